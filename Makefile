@@ -1,0 +1,42 @@
+PYTHON ?= python3
+VENV ?= .venv
+RAW ?= raw
+OUT ?= output
+EDITION ?= 11e
+OLD ?= 10e
+NEW ?= 11e
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: compile fetch diff test check clean
+
+compile: $(VENV)/.run
+	@$(BIN)/warlex compile "$(RAW)" --out "$(OUT)"
+
+fetch: $(VENV)/.run
+	@$(BIN)/warlex fetch --edition "$(EDITION)" --into "$(RAW)"
+
+diff: $(VENV)/.run
+	@$(BIN)/warlex diff "$(OLD)" "$(NEW)" --corpus "$(OUT)"
+
+test: $(VENV)/.dev
+	$(BIN)/pytest
+
+check: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+clean:
+	rm -rf $(VENV)
+
+$(VENV)/.run: pyproject.toml requirements.txt
+	$(PYTHON) -m venv $(VENV)
+	$(PIP) -r requirements.txt
+	$(PIP) --no-deps --no-build-isolation -e .
+	@touch $@
+
+$(VENV)/.dev: $(VENV)/.run requirements-dev.txt
+	$(PIP) -r requirements-dev.txt
+	@touch $@

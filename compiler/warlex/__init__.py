@@ -1,0 +1,28 @@
+"""A compiler for Warhammer 40,000 rules.
+
+The public names are imported on first use, so that loading a corpus never loads a parser.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from warlex.rules import parse_rule as parse_rule
+
+_HOMES = {
+    "compile_corpus": "warlex.build",
+    "diff_snapshots": "warlex.diff",
+    "load_corpus": "warlex.store",
+    "parse_rule": "warlex.rules",
+}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'warlex' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""Finds inputs, runs the stages and publishes the output."""

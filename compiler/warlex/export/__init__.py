@@ -1,0 +1,1 @@
+"""JSON, JSON Schema and the manifest."""

@@ -1,0 +1,1 @@
+"""Downloads an edition from Wahapedia."""

@@ -1,0 +1,1 @@
+"""Raw records to snapshots: merging, ids, names and edition parameters."""

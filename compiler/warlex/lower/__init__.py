@@ -1,0 +1,1 @@
+"""Parse trees to IR, one module per grammar file."""

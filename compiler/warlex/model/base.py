@@ -1,0 +1,79 @@
+"""What all records share."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+FORMAT_VERSION = 1
+
+Edition = Literal["10e", "11e"]
+Mode = Literal["standard", "boarding_actions", "combat_patrol", "mission"]
+# In order of preference, where sources word a rule differently.
+Format = Literal["export", "json", "html", "text"]
+Status = Literal["compiled", "partial", "unparsed", "reference"]
+Block = Literal["when", "trigger", "target", "effect", "restrictions"]
+RuleKind = Literal[
+    "ability",
+    "damaged",
+    "stratagem",
+    "enhancement",
+    "detachment_rule",
+    "army_rule",
+    "wargear_option",
+    "composition",
+    "loadout",
+    "leader",
+    "transport",
+    "core_rule",
+    "faq",
+    "erratum",
+]
+
+
+class Record(BaseModel):
+    """Frozen and closed. Validators are built on first use, which keeps imports quick."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Place(Record):
+    """Where a record came from. Lines count from 1 and both ends are included."""
+
+    path: str
+    sha256: str
+    locator: str | None = None
+    first_line: int | None = None
+    last_line: int | None = None
+
+
+class Tally(Record):
+    """What became of one file's lines or rows: read = kept + boilerplate + reported."""
+
+    unit: Literal["lines", "rows", "elements"]
+    read: int
+    kept: int
+    boilerplate: int = 0
+    reported: int = 0
+
+
+class Source(Record):
+    """One input file."""
+
+    path: str
+    sha256: str
+    format: Format
+    tally: Tally
+
+
+class Holding(Record):
+    """A claim that the sources hold all of something, so that what is absent from it does not exist.
+
+    Anything that no holding covers is held in part at most.
+    """
+
+    what: Literal["datasheet", "detachment", "core_stratagem", "core_rule", "army_rule", "faq"]
+    faction: str | None = None
+    mode: Mode = "standard"
+    legends: bool = False
+    # Whether copies of other factions' datasheets are held under this faction.
+    allies: bool = False

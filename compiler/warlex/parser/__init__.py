@@ -1,0 +1,1 @@
+"""Tokens, parse tables and the GLR driver."""

@@ -1,0 +1,1 @@
+"""Questions asked at the table: stratagems and attack odds."""

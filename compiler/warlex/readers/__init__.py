@@ -1,0 +1,1 @@
+"""Input formats to raw records. Readers know formats and nothing of meaning."""

@@ -1,0 +1,55 @@
+"""One spelling for text that sources write in many ways.
+
+Normal rule text has one paragraph a line. A list item starts with "- ", indented by two spaces for each
+level below the first. A table row is "| cell | cell |". A labelled block starts with "WHEN: " or the like.
+"""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_CHARACTERS = str.maketrans(
+    {
+        **dict.fromkeys("\u00a0\u2002\u2003\u2009\u202f\t", " "),
+        **dict.fromkeys("\u00ad\u200b\u200c\u200d\ufeff\r", ""),
+        **dict.fromkeys("\u2010\u2011\u2212", "-"),
+        **dict.fromkeys("“”″", '"'),
+        "—": "–",
+    }
+)
+_BULLET = re.compile(r"( *)(?:[-–] |[•■▪▫◦●] ?)")
+_OPENING_QUOTE = re.compile(r"(?<![^\s(\[])['‘](?=\S.*['’](?!\w))")
+_SPACE_BEFORE_STOP = re.compile(r" +(?=[,.;:)\]](?:\s|$|[,.;:)]))")
+
+
+def tidy(text: str) -> str:
+    """One line with plain spaces and hyphens. Apostrophes stay as written, so this suits names."""
+    return " ".join(unicodedata.normalize("NFC", text).translate(_CHARACTERS).split())
+
+
+def normalise(text: str) -> str:
+    """Rule text in its normal form. Applying it twice changes nothing more."""
+    lines = (_normalise_line(line) for line in text.translate(_CHARACTERS).split("\n"))
+    return "\n".join(line for line in lines if line)
+
+
+def _normalise_line(line: str) -> str:
+    marker = ""
+    if bullet := _BULLET.match(line):
+        marker, line = "  " * (len(bullet[1]) // 2) + "- ", line[bullet.end() :]
+    line = _OPENING_QUOTE.sub("‘", tidy(line)).replace("'", "’")
+    line = re.sub(r"(?<=\w)–(?=\w)", "-", line).replace(" - ", " – ")
+    line = _SPACE_BEFORE_STOP.sub("", re.sub(r"(?<=[(\[]) ", "", line))
+    return marker + line if line else ""
+
+
+@lru_cache(maxsize=1 << 16)
+def fold(name: str) -> str:
+    """A name without case, accents or punctuation, for telling whether two spellings are one name."""
+    letters = unicodedata.normalize("NFKD", re.sub("['’‘`]", "", name).casefold())
+    return " ".join(re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c))))
+
+
+def slug(name: str) -> str:
+    """A name as part of an id or a file name."""
+    return fold(name).replace(" ", "-")

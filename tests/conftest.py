@@ -1,0 +1,59 @@
+import os
+from functools import cache
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+import warlex
+from warlex.cli import main
+
+
+@pytest.fixture(scope="session")
+def real_inputs():
+    """The folder of real pages and exports, which is not ours to ship."""
+    folder = os.environ.get("WARLEX_CORPUS")
+    if not folder:
+        pytest.skip("set WARLEX_CORPUS to a folder of real inputs")
+    return Path(folder)
+
+
+@pytest.fixture
+def run(capsys):
+    """Runs the command line in this process, and gives its exit status, output and messages."""
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stopped:
+            main([str(argument) for argument in arguments])
+        captured = capsys.readouterr()
+        return SimpleNamespace(status=stopped.value.code or 0, out=captured.out, err=captured.err)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def compiled(tmp_path_factory):
+    """Compiles a folder once for the whole run, and gives the output folder."""
+
+    @cache
+    def compiled(folder):
+        out = tmp_path_factory.mktemp("corpus") / "output"
+        warlex.compile_corpus([folder], out)
+        return out
+
+    return compiled
+
+
+@pytest.fixture(scope="session")
+def sample_corpus(compiled):
+    return compiled(Path(__file__).parent.parent / "raw" / "sample")
+
+
+@pytest.fixture(scope="session")
+def pages_corpus(compiled, real_inputs):
+    return compiled(real_inputs / "pages")
+
+
+@pytest.fixture(scope="session")
+def game_corpus(compiled, real_inputs):
+    return compiled(real_inputs / "game")
