@@ -1,0 +1,286 @@
+"""HTML to normal rule text, so that the same words give the same text in every format."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache
+
+from lxml import etree
+
+from warlex.text.normalise import normalise
+
+Element = etree._Element
+
+
+@dataclass(frozen=True)
+class Prose:
+    """A rule's words, apart from what is printed with them."""
+
+    text: str
+    flavour: str | None = None
+    examples: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    # The name plate with which a core ability opens, and the section number on it.
+    title: str | None = None
+    number: str | None = None
+
+
+class Role(Enum):
+    """What an element does to the text inside it."""
+
+    INLINE = auto()
+    KEYWORD = auto()
+    ITALIC = auto()
+    WORD = auto()
+    BLOCK = auto()
+    BREAK = auto()
+    LIST = auto()
+    ITEM = auto()
+    ROW = auto()
+    ICON = auto()
+    HIDDEN = auto()
+    HEADING = auto()
+    TITLE = auto()
+    FLAVOUR = auto()
+    EXAMPLE = auto()
+    NOTE = auto()
+    # Left whole for the caller, which reads it as something else.
+    APART = auto()
+
+
+@dataclass(slots=True)
+class Line:
+    """A paragraph, list item or table row, and the element in which it ends."""
+
+    text: str
+    role: Role
+    element: Element
+    italic: bool = False
+
+
+_TAGS = {
+    tag: role
+    for role, tags in {
+        Role.KEYWORD: "k ky",
+        Role.ITALIC: "i em",
+        Role.BLOCK: "p div table td th caption blockquote section dl dt dd hr center",
+        Role.BREAK: "br",
+        Role.LIST: "ul ol",
+        Role.ITEM: "li",
+        Role.ROW: "tr",
+        Role.ICON: "img",
+        Role.HIDDEN: "script style noscript select button svg iframe ins template",
+        Role.HEADING: "h1 h2 h3 h4 h5 h6",
+    }.items()
+    for tag in tags.split()
+}
+_CLASSES = {
+    role: re.compile(rf"(?<!\S)(?:{names})(?!\S)")
+    for role, names in {
+        Role.HIDDEN: r"noprint|tooltip_templates|btnFaqErrataToggle",
+        Role.FLAVOUR: r"ShowFluff|legend\d*|str\d+Legend",
+        Role.EXAMPLE: r"redExample",
+        # A stat box beside a rule only pictures what the rule says.
+        Role.NOTE: r"blackComment|CornerSeeAlso|dsCharWrap|faqErrata(?:Spoiler|Strat|Columns)",
+        Role.TITLE: r"abName",
+        Role.HEADING: r"hi?_custom|impact18",
+        Role.KEYWORD: r"kwb2?|kwbw",
+        Role.ICON: r"cru(?:D[1-6]|Plus|OR)w?",
+        Role.WORD: r"h_number\w*|cruD6wrap|cruWE(?:wrap|right)|cruWarpCharge(?:Name|TS\w*)"
+        r"|whiteDiamond(?:Wrap|Span|Text)|redDiamondSpan|dsChar(?:Name|Value|Frame\w*)",
+    }.items()
+}
+_ASIDE_ROLES = (Role.EXAMPLE, Role.NOTE)
+_LINE_ROLES = (Role.HEADING, Role.TITLE, Role.FLAVOUR, *_ASIDE_ROLES)
+_ICON = re.compile(r"(?:\bcruD|/d)([1-6])(?:w?\b(?!-))|\bcru(Plus|OR)")
+_LABELS = r"(?:WHEN|TRIGGER|TARGETS?|EFFECT|RESTRICTIONS?):"
+_LABEL = re.compile(rf"(?:(?<=[.)\]’\"])|(?<=[a-z] )|(?<=[.)\]’\"] ))(?={_LABELS})")
+_BLOCK = re.compile(rf"({_LABELS}) ?")
+_OTHER_START = re.compile(r" *- |\||[A-Z][A-Z ]+:|\+\dCP")
+_ASIDE = re.compile(r"(?:^|(?<=[.:] )|(?<=\.))\*? ?(?:(Designer’s [Nn]otes?)|Examples?(?: \d)?) ?: ?")
+_NUMBER = re.compile(r" (\d\d(?:\.\d\d)+)$")
+_PARSER = etree.HTMLParser(remove_comments=True, remove_pis=True)
+
+
+@lru_cache(maxsize=1 << 14)
+def markup_text(html: str) -> Prose:
+    """The prose of an HTML fragment. As in a browser, a line break in the source is only a space."""
+    if "<" not in html and "&" not in html and ":" not in html:
+        return Prose(normalise(" ".join(html.split())))
+    return element_text(etree.fromstring(f"<body>{html}</body>", _PARSER))
+
+
+def element_text(element: Element) -> Prose:
+    """The prose inside an element that is already parsed."""
+    return prose_of(lines_of(element))
+
+
+def lines_of(element: Element, apart: Callable[[Element], bool] | None = None) -> list[Line]:
+    """The lines inside an element. A block for which `apart` holds gives one empty line of that role."""
+    writer = _Writer(apart)
+    writer.contents(element)
+    writer.end_line(element)
+    return writer.lines
+
+
+def prose_of(lines: Iterable[Line]) -> Prose:
+    """Sort lines into rule text and what stands beside it."""
+    parts: dict[Role, list[str]] = {role: [] for role in (Role.BLOCK, *_LINE_ROLES)}
+    text = parts[Role.BLOCK]
+    aside: list[str] | None = None
+    for line in lines:
+        if line.role is Role.APART or not (words := normalise(line.text)):
+            continue
+        if line.role is Role.FLAVOUR or (line.role is Role.TITLE and not text and not parts[Role.TITLE]):
+            parts[line.role].append(words)
+        elif found := _ASIDE.search(words):
+            if before := words[: found.start()].rstrip():
+                (parts[line.role] if line.role in _ASIDE_ROLES else text).append(before)
+            aside = parts[Role.NOTE if found[1] else Role.EXAMPLE]
+            aside.append(words[found.end() :])
+        elif aside is not None and (line.italic or not aside[-1] or aside is parts[line.role]):
+            aside[-1] = f"{aside[-1]}\n{words}".lstrip("\n")
+        elif line.role in _ASIDE_ROLES:
+            aside = parts[line.role]
+            aside.append(words)
+        else:
+            aside = None
+            text.extend(part.rstrip() for part in _LABEL.split(words))
+    title = "".join(parts[Role.TITLE])
+    number = _NUMBER.search(title)
+    return Prose(
+        text="\n".join(_one_block_a_line(text)),
+        flavour="\n".join(parts[Role.FLAVOUR]) or None,
+        examples=tuple(filter(None, parts[Role.EXAMPLE])),
+        notes=tuple(filter(None, parts[Role.NOTE])),
+        title=_NUMBER.sub("", title) or None,
+        number=number[1] if number else None,
+    )
+
+
+def _one_block_a_line(lines: Sequence[str]) -> Sequence[str]:
+    """Join the paragraphs of each block of a stratagem. Lists and tables keep their own lines."""
+    if not lines or not _BLOCK.match(lines[0]):
+        return lines
+    joined: list[str] = []
+    for line in lines:
+        if label := _BLOCK.match(line):
+            joined.append(f"{label[1]} {line[label.end() :]}".rstrip())
+        elif _BLOCK.match(joined[-1]) and not _OTHER_START.match(line):
+            joined[-1] += " " + line
+        else:
+            joined.append(line)
+    return joined
+
+
+@lru_cache(maxsize=1 << 12)
+def _role(tag: object, classes: str | None) -> Role:
+    if not isinstance(tag, str):
+        return Role.HIDDEN
+    by_tag = _TAGS.get(tag, Role.INLINE)
+    if classes is None or by_tag is Role.HIDDEN:
+        return by_tag
+    return next((role for role, names in _CLASSES.items() if names.search(classes)), by_tag)
+
+
+class _Writer:
+    """Walks elements in order and cuts their text into lines."""
+
+    def __init__(self, apart: Callable[[Element], bool] | None) -> None:
+        self.lines: list[Line] = []
+        self._apart = apart
+        self._words: list[str] = []
+        self._role = Role.BLOCK
+        self._marker = ""
+        self._depth = 0
+        self._keyword = 0
+        self._italic = 0
+        self._upright = False
+
+    def contents(self, element: Element) -> None:
+        if text := element.text:
+            self._write(text)
+        for child in element:
+            self._element(child)
+            if text := child.tail:
+                self._write(text)
+
+    def end_line(self, element: Element) -> None:
+        if not self._words:
+            return
+        if text := " ".join("".join(self._words).split()):
+            self.lines.append(Line(self._marker + text, self._role, element, not self._upright))
+            self._marker = ""
+        self._words.clear()
+        self._upright = False
+
+    def _write(self, text: str) -> None:
+        self._words.append(text.upper() if self._keyword else text)
+        if not self._upright and not self._italic:
+            self._upright = any(map(str.isalnum, text))
+
+    def _element(self, element: Element) -> None:
+        role = _role(element.tag, element.get("class"))
+        if role is Role.INLINE:
+            self.contents(element)
+        elif role is Role.KEYWORD:
+            self._keyword += 1
+            self.contents(element)
+            self._keyword -= 1
+        elif role is Role.ITALIC:
+            self._italic += 1
+            self.contents(element)
+            self._italic -= 1
+        elif role is Role.WORD:
+            self._words.append(" ")
+            self.contents(element)
+            self._words.append(" ")
+        elif role is Role.ICON:
+            self._icon(element)
+        elif role is Role.BREAK and self._marker:
+            self._words.append(" ")
+        elif role is not Role.HIDDEN:
+            self._block(element, role)
+
+    def _icon(self, element: Element) -> None:
+        found = _ICON.search(element.get("src" if element.tag == "img" else "class", ""))
+        if found and found[2] == "Plus":
+            self._words[:] = ["".join(self._words).rstrip(), "+ "]
+        elif found:
+            self._write(f" {found[1] or 'or'} ")
+        self.contents(element)
+
+    def _block(self, element: Element, role: Role) -> None:
+        self.end_line(element)
+        if self._apart and self._apart(element):
+            self.lines.append(Line("", Role.APART, element))
+            return
+        if role is Role.ROW and self._row(element):
+            return
+        outer_role, outer_depth = self._role, self._depth
+        if role is Role.LIST:
+            self._depth += 1
+        elif role is Role.ITEM:
+            self._marker = "  " * max(self._depth - 1, 0) + "- "
+        elif role in _LINE_ROLES and outer_role is Role.BLOCK:
+            self._role = role
+        self.contents(element)
+        self.end_line(element)
+        self._role, self._depth = outer_role, outer_depth
+        if role is Role.ITEM:
+            self._marker = ""
+
+    def _row(self, row: Element) -> bool:
+        """Write a row of data. False if the table only lays out the page."""
+        cells = list(row.iterchildren("td", "th"))
+        if len(cells) < 2 or next(row.iterdescendants("table", "h1", "h2", "h3"), None) is not None:
+            return False
+        contents = [lines_of(cell) for cell in cells]
+        if sum(map(bool, contents)) < 2:
+            return False
+        self.lines += [line for cell in contents for line in cell if line.role is Role.FLAVOUR]
+        texts = (" ".join(line.text for line in cell if line.role is not Role.FLAVOUR) for cell in contents)
+        self._write(f"| {' | '.join(texts)} |")
+        self.end_line(row)
+        return True
