@@ -1,0 +1,98 @@
+"""How the export and the JSON spell the parts of a datasheet, so that the same unit reads alike in both."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from warlex.model.base import Place, RuleKind
+from warlex.model.raw import RawRule
+from warlex.readers.markup import Prose, markup_text
+from warlex.text.normalise import fold, tidy
+
+_PROFILE = re.compile(r" [-–] | –|– ")
+_MARK = re.compile(r"\*+")
+_LEAD_IN = re.compile(r"This (?:model|unit) can be attached to the following units?:?", re.IGNORECASE)
+
+
+def plain(html: str) -> str:
+    """A name or a value, without markup."""
+    return tidy(markup_text(html).text if "<" in html or "&" in html else html)
+
+
+def make_rule(kind: RuleKind, name: str | None, prose: Prose, place: Place, **fields: Any) -> RawRule:
+    """A rule with the words of `prose`. A `flavour` among the fields replaces any inside the text."""
+    fields["flavour"] = fields.get("flavour") or prose.flavour
+    fields["number"] = fields.get("number") or prose.number
+    return RawRule(
+        kind=kind,
+        name=name or None,
+        text=prose.text,
+        examples=prose.examples,
+        notes=prose.notes,
+        place=place,
+        **fields,
+    )
+
+
+def joined(parts: Sequence[Prose]) -> Prose:
+    """Several pieces of prose as the paragraphs of one."""
+    return Prose(
+        text="\n".join(part.text for part in parts if part.text),
+        flavour="\n".join(part.flavour for part in parts if part.flavour) or None,
+        examples=tuple(example for part in parts for example in part.examples),
+        notes=tuple(note for part in parts for note in part.notes),
+    )
+
+
+def split_profile(name: str) -> tuple[str, str | None]:
+    """A weapon's name and its profile, from "Arc gun – low"."""
+    weapon, *profile = _PROFILE.split(name, maxsplit=1)
+    return weapon.strip(), profile[0].strip() if profile else None
+
+
+def damaged_name(wounds: str) -> str:
+    """The heading of a damaged profile, from a cell that holds its range of wounds."""
+    found = re.search(r"\d+ ?[-–] ?\d+", wounds)
+    return f"DAMAGED: {found[0]} WOUNDS REMAINING" if found else "DAMAGED"
+
+
+def is_no_option(text: str) -> bool:
+    return fold(text) in ("", "none")
+
+
+def is_lead_in(text: str) -> bool:
+    """Whether a line only introduces the list of units that a leader can join."""
+    return _LEAD_IN.fullmatch(text) is not None
+
+
+def composition_text(rows: Iterable[str]) -> str:
+    """A whole composition: a list of the rows that count models, and the other rows as they stand."""
+    lines = []
+    for row in filter(None, rows):
+        first, *rest = row.removeprefix("- ").split("\n")
+        if fold(first) == "or":
+            lines += ["OR", *rest]
+        elif first[:1].isdigit():
+            lines += [f"- {first}", *(f"  {line}" if line.lstrip()[:2] == "- " else line for line in rest)]
+        else:
+            lines += [first, *rest]
+    return "\n".join(lines)
+
+
+def group_footnotes(texts: Sequence[str]) -> list[list[int]]:
+    """The indexes of each wargear option and the footnotes that it marks. A stray footnote stands alone."""
+    footnotes = {index: mark[0] for index, text in enumerate(texts) if (mark := _MARK.match(text))}
+    groups = []
+    for index, text in enumerate(texts):
+        if index not in footnotes:
+            marks = dict.fromkeys(_MARK.findall(text))
+            notes = (_footnote_for(mark, index, footnotes) for mark in marks)
+            groups.append([index, *sorted(note for note in notes if note is not None)])
+    used = {index for group in groups for index in group}
+    return sorted(groups + [[index] for index in footnotes if index not in used])
+
+
+def _footnote_for(mark: str, option: int, footnotes: dict[int, str]) -> int | None:
+    """One mark can serve twice on a datasheet, so the next footnote that has it is the one meant."""
+    candidates = [index for index, its_mark in footnotes.items() if its_mark == mark]
+    return min(candidates, key=lambda index: (index < option, abs(index - option)), default=None)

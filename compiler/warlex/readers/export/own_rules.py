@@ -1,0 +1,114 @@
+"""The rules that are printed on a datasheet, and the abilities that it only names."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from warlex.model.base import RuleKind
+from warlex.model.raw import RawReference, RawRule
+from warlex.readers.conventions import (
+    composition_text,
+    damaged_name,
+    group_footnotes,
+    is_lead_in,
+    is_no_option,
+    joined,
+    make_rule,
+)
+from warlex.readers.export.rules import SharedRules
+from warlex.readers.export.table import Row, cells_of, distinct, place_of, report_dangling
+from warlex.readers.markup import Prose, markup_text
+from warlex.text.normalise import fold
+
+# Besides the game's own headings, the type can be a place on the printed card, named partly in Russian.
+_ABILITY_TYPES = ("datasheet", "wargear", "primarch", "psychic", "special", "fortification", "без заголовка")
+_CELLS: dict[str, RuleKind] = {
+    "loadout": "loadout",
+    "transport": "transport",
+    "leader_head": "leader",
+    "leader_footer": "leader",
+    "damaged_description": "damaged",
+}
+
+
+@dataclass
+class Abilities:
+    """A datasheet's rows of abilities. `complete` is false if one names an ability that is not defined."""
+
+    core: list[RawReference] = field(default_factory=list)
+    army: list[RawReference] = field(default_factory=list)
+    own: list[RawRule] = field(default_factory=list)
+    complete: bool = True
+
+
+def read_abilities(rows: list[Row], shared: SharedRules) -> Abilities:
+    found = Abilities()
+    defined = shared.references.get("Abilities", {})
+    content = cells_of("ability_id", "model", "name", "description", "type", "parameter")
+    for row in distinct(rows, content):
+        key, type_ = row.key("ability_id"), fold(row["type"])
+        if key in defined or (type_ in ("core", "faction") and row["name"] and not row["description"]):
+            is_core = key in shared.core_ability_ids if key in defined else type_ == "core"
+            (found.core if is_core else found.army).append(_reference(row, defined.get(key)))
+        elif row["description"] or row["name"]:
+            found.own.append(_ability(row))
+        elif key:
+            report_dangling(row, "ability_id", "ability")
+            found.complete = False
+        else:
+            row.report("empty_row", "the ability has no id, name or text", "info")
+    return found
+
+
+def _reference(row: Row, defined: RawReference | None) -> RawReference:
+    name = row.text("name") or (defined.name if defined else None)
+    model = row.text("model")
+    return RawReference(
+        name=" ".join(filter(None, (name, row.text("parameter"), model and f"({model})"))),
+        external_id=row.external_id("ability_id"),
+        place=row.place(),
+    )
+
+
+def _ability(row: Row) -> RawRule:
+    name, label, prose = row.text("name"), row.text("type"), markup_text(row["description"])
+    if not fold(label or "").startswith((*_ABILITY_TYPES, "core", "faction")):
+        row.remark("unknown_type", f"{name} has the type “{label or ''}”, and is read as a datasheet ability")
+    if not prose.text and not prose.notes:
+        row.remark("empty_rule", f"{name} has no text")
+    name = " ".join(filter(None, (name, row.text("parameter"))))
+    kind: RuleKind = "transport" if fold(name) == "transport" else "ability"
+    name = name if kind == "ability" else ""
+    return make_rule(kind, name, prose, row.place("description"), label=label, incomplete=not prose.text)
+
+
+def cell_rules(row: Row) -> Iterator[RawRule]:
+    """The rules in the datasheet's own row."""
+    for column, kind in _CELLS.items():
+        prose = markup_text(row[column])
+        if prose.text and not is_lead_in(prose.text):
+            name = damaged_name(row["damaged_w"]) if kind == "damaged" else None
+            yield make_rule(kind, name, prose, row.place(column))
+
+
+def composition_rules(rows: list[Row]) -> Iterator[RawRule]:
+    prose = [markup_text(row["description"]) for row in rows]
+    for row, words in zip(rows, prose, strict=True):
+        if not words.text:
+            row.report("empty_row", "the composition is blank", "info")
+    if text := composition_text(words.text for words in prose):
+        yield make_rule("composition", None, replace(joined(prose), text=text), place_of(rows, "description"))
+
+
+def option_rules(rows: list[Row]) -> Iterator[RawRule]:
+    # "None" is kept as the statement that there are no options. Two equal rows can be two options.
+    options = [(row, prose) for row in rows if not is_no_option((prose := _option(row)).text)]
+    for group in group_footnotes([prose.text for _, prose in options]):
+        place = place_of([options[index][0] for index in group], "description")
+        yield make_rule("wargear_option", None, joined([options[index][1] for index in group]), place)
+
+
+def _option(row: Row) -> Prose:
+    prose = markup_text(row["description"])
+    if row["button"].startswith("*") and not prose.text.startswith("*"):
+        return replace(prose, text=f"{row['button']} {prose.text}")
+    return prose

@@ -1,0 +1,134 @@
+"""The rules that no one datasheet owns: abilities, stratagems, enhancements and detachment rules."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from warlex.model.base import Edition, Mode, RuleKind
+from warlex.model.raw import RawReference, RawRule
+from warlex.readers.conventions import joined, make_rule
+from warlex.readers.export.armies import MODES, Armies
+from warlex.readers.export.edition import is_old_core_stratagem
+from warlex.readers.export.folder import Folder
+from warlex.readers.export.profiles import read_weapons
+from warlex.readers.export.table import Row, by_owner, cells_of, distinct
+from warlex.readers.markup import markup_text
+from warlex.text.normalise import fold
+
+_CATEGORIES = ("Battle Tactic", "Epic Deed", "Strategic Ploy", "Wargear")
+_TYPE = re.compile(
+    rf"(?P<group>.*?)(?:(?:^| [-–] )(?P<category>{'|'.join(_CATEGORIES)}))?(?: [-–])? ?Stratagem"
+)
+_LONG_ID = 12
+
+
+class SharedRules:
+    """The rules of four tables, and for each table the reference that a datasheet makes to each id."""
+
+    def __init__(self, folder: Folder, armies: Armies, edition: Edition | None) -> None:
+        self._folder = folder
+        self._armies = armies
+        self._edition = edition
+        self.rules: list[RawRule] = []
+        self.references: dict[str, dict[str, RawReference]] = {}
+        self.core_ability_ids: set[str] = set()
+        for row in self._rows("Abilities"):
+            self._ability(row)
+        for row in self._rows("Stratagems"):
+            self._stratagem(row)
+        for row in self._rows("Detachment_abilities"):
+            self._add(row, "detachment_rule" if armies.detachment(row) else "army_rule")
+        self._enhancements()
+
+    def _rows(self, name: str) -> Iterator[Row]:
+        if (table := self._folder.get(name)) is None:
+            return
+        self.references[name] = {}
+        for row in distinct(table.rows, cells_of(*table.columns)):
+            if row.text("name"):
+                yield row
+            else:
+                row.report("empty_row", "it has no name")
+
+    def _add(self, row: Row, kind: RuleKind, id_width: int = 9, **fields: Any) -> None:
+        prose = fields.pop("prose", None) or markup_text(row["description"])
+        if not prose.text:
+            row.remark("empty_rule", f"{row['name']} has no text")
+        fields.setdefault("mode", self._armies.mode(row))
+        rule = make_rule(
+            kind,
+            row.text("name"),
+            prose,
+            row.place("description"),
+            faction=self._armies.faction(row),
+            detachment=self._armies.detachment(row),
+            flavour=markup_text(row["legend"]).text,
+            external_id=row.external_id(width=id_width),
+            incomplete=not prose.text,
+            **fields,
+        )
+        self.rules.append(rule)
+        # One reference serves every datasheet that links to the rule: there are over 100,000 links.
+        reference = RawReference(
+            name=rule.name or "",
+            external_id=rule.external_id,
+            mode=rule.mode,
+            detachment=rule.detachment,
+            place=rule.place,
+        )
+        self.references[row.table.name].setdefault(row.key("id"), reference)
+
+    def _ability(self, row: Row) -> None:
+        if not row["faction_id"]:
+            self.core_ability_ids.add(row.key("id"))
+        self._add(row, "army_rule" if row["faction_id"] else "core_rule")
+
+    def _stratagem(self, row: Row) -> None:
+        label = row.text("type")
+        typed = _TYPE.fullmatch(label or "")
+        if self._edition == "11e" and is_old_core_stratagem(label or ""):
+            row.report("old_edition_row", f"{row['name']} is a 10th edition core stratagem", "info")
+        elif label and not typed and "stratagem" not in label.lower() and not row["cp_cost"]:
+            row.remark("not_a_stratagem", f"{row['name']} is a {label}, and is kept as a rule", "info")
+            self._add(row, self._other_kind(row), _LONG_ID, label=label)
+        else:
+            self._add(
+                row,
+                "stratagem",
+                _LONG_ID,
+                mode=self._stratagem_mode(row, fold(typed["group"]) if typed else ""),
+                cp=row.text("cp_cost"),
+                category=typed["category"] if typed else None,
+                label=label,
+                turn=row.text("turn"),
+                phase=row.text("phase"),
+            )
+
+    def _other_kind(self, row: Row) -> RuleKind:
+        if self._armies.detachment(row):
+            return "detachment_rule"
+        return "army_rule" if row["faction_id"] else "core_rule"
+
+    def _stratagem_mode(self, row: Row, group: str) -> Mode:
+        if row["detachment"] or group in ("", "core"):
+            return self._armies.mode(row)
+        # What is neither core nor a faction's comes with a mission pack, as New Orders does.
+        return MODES.get(group, "standard" if row["faction_id"] else "mission")
+
+    def _enhancements(self) -> None:
+        rows = list(self._rows("Enhancements"))
+        owners = {row.key("id"): row for row in rows}
+        weapons = by_owner(self._folder.get("Enhancements_wargear"), "enhancement_id", owners, "enhancement")
+        for row in rows:
+            prose = markup_text(row["description"])
+            if fold(row["support_leader"]) not in ("", "true", "false"):
+                prose = joined([prose, markup_text(row["support_leader"])])
+            self._add(
+                row,
+                "enhancement",
+                _LONG_ID,
+                prose=prose,
+                points=row.text("cost"),
+                label="Upgrade" if row.flag("upgrade") else None,
+                weapons=read_weapons(weapons.get(row.key("id"), [])),
+            )

@@ -1,0 +1,153 @@
+"""From a file's text to rows of cells, as the site writes them and as spreadsheets save them again."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from warlex.readers.export.layout import Layout, column_names, identify, other_game
+from warlex.readers.files import InputFile
+from warlex.text.diagnostics import InputError
+
+_DELIMITERS = "|,;\t"
+_HEADER_LINES = 8
+_HEADER_LENGTH = 4096
+_QUOTED_CELL = re.compile(r'(?<![^|\n])"[^"]*+(?:""[^"]*+)*+"(?![^|\n])')
+# A whole line of the export in quotes, or padded with empty cells: it was opened without splitting at bars.
+_WRAPPED_LINE = re.compile(r'^"[^"|\n]*\|.*(?:"([,;\t])|\|"$)|\|([,;\t])[,;\t]*$', re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Header:
+    """A table's header row. `layout` is None for a table that warlex does not know."""
+
+    line: int
+    delimiter: str
+    columns: list[str]
+    layout: Layout | None
+    other_game: str | None
+
+
+class Cells(NamedTuple):
+    """One row, and the lines that it covers. A row that does not fit the header has no values."""
+
+    values: list[str] | None
+    first_line: int
+    last_line: int
+
+
+def find_header(file: InputFile) -> Header | None:
+    """The header, if the file opens like a table of the export. A title or blank lines may stand above it."""
+    for number, line in enumerate(file.text[:_HEADER_LENGTH].split("\n")[:_HEADER_LINES], start=1):
+        # Tables of other formats, in Markdown for instance, open with a bar.
+        if line.startswith("|") or "<" in line or "{" in line:
+            return None
+        delimiter = "|" if "|" in line else max(_DELIMITERS, key=line.count)
+        cells = line.rstrip(" ,;\t").split("|") if delimiter == "|" else line.split(delimiter)
+        columns = column_names([cell.strip().strip('"') for cell in cells])
+        game = other_game(columns)
+        layout = None if game else identify(columns, file.path)
+        keyed = delimiter == "|" and any(re.fullmatch(r"\w+_id", column) for column in columns)
+        if layout or game or (keyed and number == 1):
+            return Header(number, delimiter, columns, layout, game)
+    return None
+
+
+def split_rows(file: InputFile, header: Header) -> list[Cells]:
+    """The rows below the header. Raises InputError if the file stops in the middle of one."""
+    lines = file.text.split("\n")
+    body = "\n".join(lines[header.line :])
+    try:
+        if header.delimiter != "|":
+            rows = list(_quoted_rows(body, header))
+        elif wrapper := _wrapper(lines[header.line - 1], body):
+            rows = list(_barred_rows(list(_unwrapped_lines(body, wrapper, header.line)), header))
+        elif _has_quoted_cells(body):
+            rows = list(_quoted_rows(body, header))
+        else:
+            numbered = [(line, n, n) for n, line in enumerate(lines[header.line :], start=header.line + 1)]
+            rows = list(_barred_rows(numbered, header))
+    except csv.Error as error:
+        raise InputError(file.path, f"the table is cut short, or its quotes are damaged ({error})") from error
+    if rows and rows[-1].values is None and not _is_spoilt_row(lines, rows[-1], header):
+        raise InputError(file.path, f"the table is cut short in line {rows[-1].last_line}; download it again")
+    return rows
+
+
+def _is_spoilt_row(lines: list[str], row: Cells, header: Header) -> bool:
+    """Whether a last row that does not fit has too many cells, which no cut can cause."""
+    text = "".join(lines[row.first_line - 1 : row.last_line])
+    return text.count(header.delimiter) >= len(header.columns) and '"' not in text[:1]
+
+
+def _has_quoted_cells(body: str) -> bool:
+    """The site quotes nothing, so its quote marks are inches and HTML attributes inside cells."""
+    if '"' not in body:
+        return False
+    rest, quoted = _QUOTED_CELL.subn("", body)
+    return quoted > 0 and ('"' not in rest or quoted > rest.count('"') + 1)
+
+
+def _wrapper(header_line: str, body: str) -> str | None:
+    """The delimiter with which a spreadsheet saved a table that it had not split at the bars."""
+    padding = header_line.rstrip(" ")[-1]
+    if padding in ",;\t":
+        return padding
+    found = _WRAPPED_LINE.search(body) if '\n"' in f"\n{body}" else None
+    return (found[1] or found[2] or "\x1f") if found else None
+
+
+def _unwrapped_lines(body: str, delimiter: str, offset: int) -> Iterator[tuple[str, int, int]]:
+    for cells, first, last in _csv_rows(body, delimiter, offset):
+        yield delimiter.join(cells).rstrip(delimiter), first, last
+
+
+def _csv_rows(body: str, delimiter: str, offset: int) -> Iterator[tuple[list[str], int, int]]:
+    reader = csv.reader(io.StringIO(body.replace("\r", " "), newline="\n"), delimiter=delimiter, strict=True)
+    last = offset
+    for cells in reader:
+        first, last = last + 1, offset + reader.line_num
+        yield cells, first, last
+
+
+def _quoted_rows(body: str, header: Header) -> Iterator[Cells]:
+    width = len(header.columns)
+    named = max(index for index, column in enumerate(header.columns) if column) + 1
+    unfinished_line = header.line + body.count("\n") + 1
+    for cells, first, last in _csv_rows(re.sub(r"(?m) +$", "", body), header.delimiter, header.line):
+        if not any(cell.strip() for cell in cells):
+            continue
+        # Spreadsheets drop a row's empty last cells; only where the file stops is a short row a cut one.
+        fits = not any(cells[width:]) and (len(cells) >= named or last < unfinished_line)
+        yield Cells(cells + [""] * (width - len(cells)) if fits else None, first, last)
+
+
+def _barred_rows(lines: list[tuple[str, int, int]], header: Header) -> Iterator[Cells]:
+    """Rows of unquoted cells. A cell can hold line breaks, so lines are joined until the bars add up."""
+    wanted = len(header.columns) - 1
+    index = 0
+    while index < len(lines):
+        text, first, last = lines[index]
+        index += 1
+        bars = text.count("|")
+        if not text.strip("| \t\u00a0"):
+            continue
+        while index < len(lines) and _continues(lines[index][0], bars, header):
+            more, _, end = lines[index]
+            index += 1
+            text, bars = f"{text}\n{more}", bars + more.count("|")
+            last = end if more.strip() else last
+        values = text.split("|")
+        fits = bars == wanted and (header.columns[-1] or not values[-1].strip())
+        yield Cells(values if fits else None, first, last)
+
+
+def _continues(line: str, bars: int, header: Header) -> bool:
+    """Whether a line belongs to the row before it, which has `bars` so far."""
+    wanted = len(header.columns) - 1
+    if bars < wanted:
+        return bars + line.count("|") <= wanted and (bars > 0 or "|" not in line)
+    # Without a closing bar, only the next row's bars show where the last cell ends.
+    return bool(header.columns[-1]) and wanted > 0 and "|" not in line

@@ -1,0 +1,147 @@
+"""A table's rows, their places, and the account of what became of each."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+
+from warlex.model.base import Place, Source, Tally
+from warlex.readers.conventions import plain
+from warlex.readers.export.syntax import Cells, Header
+from warlex.readers.files import InputFile
+from warlex.text.diagnostics import Diagnostic, Severity
+
+_TRUE = frozenset({"true", "1", "wahr", "vrai", "verdadero", "vero"})
+
+
+class Row:
+    """One row, read by column name. A column that this export lacks reads as empty."""
+
+    __slots__ = ("_values", "first_line", "last_line", "number", "table")
+
+    def __init__(self, table: "Table", number: int, cells: Cells) -> None:
+        self.table = table
+        self.number = number
+        self._values = cells.values or []
+        self.first_line = cells.first_line
+        self.last_line = cells.last_line
+
+    def __getitem__(self, column: str) -> str:
+        index = self.table.columns.get(column)
+        return "" if index is None else self._values[index].strip()
+
+    def text(self, column: str) -> str | None:
+        """A cell without markup, or None if it is empty."""
+        return plain(self[column]) or None
+
+    def flag(self, column: str) -> bool:
+        return self[column].lower() in _TRUE
+
+    def key(self, column: str) -> str:
+        """An id, in a form that is the same after a spreadsheet has taken it for a number."""
+        return self[column].lstrip("0")
+
+    def external_id(self, column: str = "id", width: int = 9) -> str | None:
+        """An id with the leading zeros that the site gives it."""
+        return (self[column].zfill(width) if self[column].isdigit() else self[column]) or None
+
+    def place(self, column: str | None = None) -> Place:
+        return place_of([self], column)
+
+    def report(self, code: str, message: str, severity: Severity = "warning") -> None:
+        """Leave this row out, and say why."""
+        self.table.reported.add(self.number)
+        self.remark(code, message, severity)
+
+    def remark(self, code: str, message: str, severity: Severity = "warning") -> None:
+        """Say something of a row that is kept."""
+        self.table.say(severity, code, f"{self.table.name} row {self.number}: {message}", self.first_line)
+
+
+class Table:
+    """One file of the export. Rows are numbered as a spreadsheet would, with the header as row 1."""
+
+    def __init__(self, name: str, file: InputFile, header: Header, rows: Sequence[Cells]) -> None:
+        self.name = name
+        self.file = file
+        self.columns = {column: index for index, column in enumerate(header.columns) if column}
+        self.rows: list[Row] = []
+        self.reported: set[int] = set()
+        self.diagnostics: list[Diagnostic] = []
+        self._read = len(rows)
+        for number, cells in enumerate(rows, start=2):
+            row = Row(self, number, cells)
+            if cells.values is None:
+                row.report("malformed_row", f"it does not have the header's {len(self.columns)} cells")
+            else:
+                self.rows.append(row)
+        self.intact = not self.reported
+
+    def say(self, severity: Severity, code: str, message: str, line: int | None = None) -> None:
+        self.diagnostics.append(
+            Diagnostic(severity=severity, code=code, message=message, path=self.file.path, line=line)
+        )
+
+    def report_all(self, code: str, cause: str, severity: Severity = "warning") -> None:
+        """Leave the whole table out, and say why once."""
+        self.reported.update(row.number for row in self.rows)
+        self.say(severity, code, f"the {len(self.rows)} rows of {self.name} are left out: {cause}")
+        self.rows = []
+
+    def source(self) -> Source:
+        reported = len(self.reported)
+        tally = Tally(unit="rows", read=self._read, kept=self._read - reported, reported=reported)
+        return self.file.source("export", tally)
+
+
+def place_of(rows: Sequence[Row], column: str | None = None) -> Place:
+    """The place of rows of one table, as in `Datasheets_options[12,15].description`."""
+    table = rows[0].table
+    numbers = ",".join(str(row.number) for row in rows)
+    return table.file.place(
+        min(row.first_line for row in rows),
+        max(row.last_line for row in rows),
+        f"{table.name}[{numbers}]" + (f".{column}" if column else ""),
+    )
+
+
+def distinct(rows: Iterable[Row], content: Callable[[Row], Hashable]) -> Iterator[Row]:
+    """The rows that say something new. The others are reported."""
+    seen: dict[Hashable, Row] = {}
+    for row in rows:
+        first = seen.setdefault(content(row), row)
+        if first is row:
+            yield row
+        else:
+            row.report("duplicate_row", f"it repeats row {first.number}", "info")
+
+
+def cells_of(*columns: str) -> Callable[[Row], Hashable]:
+    return lambda row: tuple(row[column] for column in columns)
+
+
+def by_id(table: Table | None) -> dict[str, Row]:
+    """A table's named rows by id. Of several with one id the first stands, and the rest are reported."""
+    found: dict[str, Row] = {}
+    for row in table.rows if table else ():
+        if not row["id"] or not row.text("name"):
+            row.report("empty_row", "it has no id or no name")
+        elif (first := found.setdefault(row.key("id"), row)) is not row:
+            row.report("duplicate_id", f"{row['name']} has the id of row {first.number}")
+    return found
+
+
+def by_owner(table: Table | None, column: str, owners: dict[str, Row], what: str) -> dict[str, list[Row]]:
+    """The rows that belong to each owner, in the order of their `line`. Rows of no owner are reported."""
+    groups: dict[str, list[Row]] = {}
+    for row in table.rows if table else ():
+        if (key := row.key(column)) in owners:
+            groups.setdefault(key, []).append(row)
+        else:
+            report_dangling(row, column, what)
+    if table and "line" in table.columns:
+        for rows in groups.values():
+            if all(row["line"].isdecimal() for row in rows):
+                rows.sort(key=lambda row: row["line"].zfill(9))
+    return groups
+
+
+def report_dangling(row: Row, column: str, what: str) -> None:
+    row.report("dangling_row", f"there is no {what} with the id {row[column] or '(blank)'}")
