@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from warlex.model.base import RuleKind
-from warlex.model.compiled import CompiledText, NameTags, Sentence
-from warlex.model.ir import RuleIR, Unparsed
+from warlex.model.compiled import CompiledText, NameTags
 from warlex.model.names import Names
+from warlex.parser.lexicon import Lexicon
+from warlex.rules.equipment import draft_equipment
+from warlex.rules.finish import audit, finish
 from warlex.text.diagnostics import Diagnostic
 from warlex.text.normalise import normalise
 
@@ -45,11 +47,7 @@ def parse_rule(
     text = normalise(text)
     if kind in ("core_rule", "faq", "erratum"):
         return ParsedRule(name, NameTags(), CompiledText(text=text, status="reference"), ())
-    span, reason = (0, len(text)), "no grammar rule fits"
-    compiled = CompiledText(
-        text=text,
-        status="unparsed",
-        ir=RuleIR(effects=(Unparsed(reason=reason, span=span),)),
-        sentences=(Sentence(block=None, text=text, span=span, status="unparsed", reason=reason),),
-    )
-    return ParsedRule(name, NameTags(), compiled, ())
+    names = context if context is None or isinstance(context, Names) else context.names
+    draft = draft_equipment(text, kind, Lexicon(names))
+    audit(draft)
+    return ParsedRule(name, NameTags(), finish(text, draft, incomplete=incomplete), ())

@@ -1,0 +1,1 @@
+"""Lowers the cells of stat lines and weapon tables."""

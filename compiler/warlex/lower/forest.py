@@ -1,0 +1,151 @@
+"""Lowers a packed forest to its distinct readings.
+
+Each production is lowered by the function named after its alias or rule. An alias `name__a__b` calls
+`name("a", "b", *children)`. A production with no function passes on its only child. A function that takes
+the keyword `words` is also given the words that it spans.
+"""
+
+import inspect
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import product
+from types import ModuleType
+from typing import Any, TypeVar
+
+from warlex.model.ir.base import Node
+from warlex.parser.glr import Forest, Token
+from warlex.parser.grammar import Production
+from warlex.parser.words import Word
+
+MAX_READINGS = 6
+# A rule's priority outweighs any distance of attachment.
+_PRIORITY_WEIGHT = 1000
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Amended = TypeVar("Amended", bound=Node)
+Reading = tuple[int, Any]
+
+
+class MisfitError(Exception):
+    """Raised by a lowering function when the parts do not fit together, which rules that reading out."""
+
+
+class _Inline(tuple[Any, ...]):
+    """The children of a rule whose name starts with an underscore, which its parent takes as its own."""
+
+
+def nearest(function: Function) -> Function:
+    """Marks a production whose last part attaches to the nearest phrase that can take it."""
+    function.nearest = True  # type: ignore[attr-defined]
+    return function
+
+
+def require(fits: object, why: str) -> None:
+    if not fits:
+        raise MisfitError(why)
+
+
+def amend(node: Amended, **changes: Any) -> Amended:
+    """A copy of a node that will take the span of all the words now being lowered."""
+    return node.but(span=None, **changes)
+
+
+class Lowering:
+    """The public functions of some modules, by the names of the productions that they lower."""
+
+    def __init__(self, modules: Iterable[ModuleType]) -> None:
+        self.functions: dict[str, Callable[..., Any]] = {}
+        for module in modules:
+            for name, function in inspect.getmembers(module, inspect.isfunction):
+                if function.__module__ == module.__name__ and not name.startswith("_"):
+                    if name in self.functions:
+                        raise ValueError(f"two modules lower {name}")
+                    self.functions[name] = function
+        self._plans: dict[str, tuple[Callable[..., Any], bool, bool]] = {}
+
+    def readings(self, forest: Forest, words: list[Word]) -> list[Any]:
+        """The readings that the attachment rules leave. Raises MisfitError when none is well typed."""
+        run = _Run(self, words)
+        found = run.lower(forest)
+        if not found:
+            raise run.misfit
+        return [value for cost, value in found if cost == found[0][0]]
+
+    def plan(self, name: str) -> tuple[Callable[..., Any], bool, bool]:
+        """A production's function, whether that takes the words, and whether it attaches to the nearest."""
+        if name not in self._plans:
+            head, *arguments = name.split("__") if not name.startswith("_") else [name]
+            function = self.functions.get(head) or (_inline if name.startswith("_") else _only_child)
+            takes_words = "words" in inspect.signature(function).parameters
+            bound = partial(function, *arguments) if arguments else function
+            self._plans[name] = bound, takes_words, hasattr(function, "nearest")
+        return self._plans[name]
+
+
+def _inline(*children: Any) -> _Inline:
+    return _Inline(children)
+
+
+def _only_child(child: Any) -> Any:
+    return child
+
+
+class _Run:
+    def __init__(self, lowering: Lowering, words: list[Word]) -> None:
+        self.lowering = lowering
+        self.words = words
+        self.done: dict[Forest, list[Reading]] = {}
+        self.misfit = MisfitError("its parts do not fit together")
+
+    def lower(self, forest: Forest | Token) -> list[Reading]:
+        if not isinstance(forest, Forest):
+            return [(0, forest.value)]
+        if forest not in self.done:
+            found: list[Reading] = []
+            for (_, children), production in forest.derivations.items():
+                self._derive(forest, production, children, found)
+            self.done[forest] = _cheapest(found) if len(found) > 1 else found
+        return self.done[forest]
+
+    def _derive(
+        self, forest: Forest, production: Production, parts: tuple[Forest | Token, ...], found: list[Reading]
+    ) -> None:
+        function, takes_words, attaches = self.lowering.plan(production.name)
+        base = -production.priority * _PRIORITY_WEIGHT + (parts[-1].start - forest.start if attaches else 0)
+        options = [self.lower(parts[index]) if index >= 0 else [(0, None)] for index in production.children]
+        for choice in product(*options):
+            cost, children = base, list[Any]()
+            for price, child in choice:
+                cost += price
+                if type(child) is _Inline:
+                    children += child
+                else:
+                    children.append(child)
+            try:
+                if takes_words:
+                    value = function(*children, words=self.words[forest.start : forest.end])
+                else:
+                    value = function(*children)
+            except MisfitError as misfit:
+                self.misfit = misfit
+                continue
+            if function is not _only_child:
+                self._place(value, forest)
+            found.append((cost, value))
+
+    def _place(self, value: Any, forest: Forest) -> None:
+        """Gives the nodes that a function has just made the span of its words."""
+        for node in value if type(value) is tuple else (value,):
+            if isinstance(node, Node) and node.span is None:
+                span = self.words[forest.start].start, self.words[forest.end - 1].end
+                object.__setattr__(node, "span", span)
+
+
+def _cheapest(found: list[Reading]) -> list[Reading]:
+    distinct: list[Reading] = []
+    for cost, value in sorted(found, key=lambda reading: reading[0]):
+        if all(value != other for _, other in distinct):
+            distinct.append((cost, value))
+            if len(distinct) == MAX_READINGS:
+                break
+    return distinct

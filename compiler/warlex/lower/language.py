@@ -1,0 +1,83 @@
+"""Reads one sentence in one of the grammar's languages.
+
+A language is a folder of warlex_grammar, and the package of the same name here that lowers it.
+"""
+
+import pkgutil
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib import import_module
+from typing import Any
+
+from warlex.lower import common
+from warlex.lower.forest import Lowering, MisfitError
+from warlex.parser.corrections import Correction, correct
+from warlex.parser.glr import StuckError, Token, TooAmbiguousError, parse
+from warlex.parser.lexicon import Lexicon
+from warlex.parser.tables import END, tables_for
+from warlex.parser.tokens import lattice
+from warlex.parser.words import Word, split_words
+
+MAX_WORDS = 600
+
+
+@dataclass(frozen=True)
+class Parsed:
+    """A sentence's readings, with spans that count from its start; or else why it has none."""
+
+    words: list[Word]
+    readings: tuple[Any, ...] = ()
+    corrections: tuple[Correction, ...] = ()
+    reason: str | None = None
+    stuck: StuckError | None = None
+
+    @property
+    def stopped_at(self) -> int | None:
+        """The offset of the word that no parse gets past."""
+        if self.stuck is None or not self.words:
+            return None
+        at = self.stuck.position
+        return self.words[at].start if at < len(self.words) else self.words[-1].end
+
+    @property
+    def expected(self) -> list[str]:
+        """What could have come where parsing stopped."""
+        names = self.stuck.expected if self.stuck else []
+        return sorted({"the end" if n == END else n[1:-1].rstrip("*") if n[0] == '"' else n for n in names})
+
+
+@cache
+def lowering_for(language: str) -> Lowering:
+    package = import_module(f"warlex.lower.{language}")
+    found = pkgutil.iter_modules(package.__path__)
+    names = [module.name for module in found if not module.name.startswith("_")]
+    return Lowering([common, *(import_module(f"{package.__name__}.{name}") for name in names)])
+
+
+def read(language: str, start: str, sentence: str, lexicon: Lexicon | None = None) -> Parsed:
+    """Parses and lowers a sentence from the rule `start`. Names are sought only with a lexicon."""
+    words = _words(sentence)[0]
+    if len(words) > MAX_WORDS:
+        return Parsed(words, reason=f"the sentence has more than {MAX_WORDS} words")
+    return _read(language, start, sentence, tuple(lexicon.tokens(words)) if lexicon else ())
+
+
+@lru_cache(maxsize=1 << 12)
+def _words(sentence: str) -> tuple[list[Word], tuple[Correction, ...]]:
+    return correct(split_words(sentence))
+
+
+@lru_cache(maxsize=1 << 13)
+def _read(language: str, start: str, sentence: str, names: tuple[Token, ...]) -> Parsed:
+    words, corrections = _words(sentence)
+    tables = tables_for(language)
+    try:
+        forest = parse(tables, start, lattice(tables, words, names))
+        return Parsed(words, tuple(lowering_for(language).readings(forest, words)), corrections)
+    except StuckError as stuck:
+        where = f"at word {stuck.position + 1}" if stuck.position < len(words) else "at its end"
+        return Parsed(words, reason=f"no grammar rule fits {where}", stuck=stuck.with_traceback(None))
+    except MisfitError as misfit:
+        return Parsed(words, reason=str(misfit))
+    except (TooAmbiguousError, RecursionError):
+        return Parsed(words, reason="the sentence is too deeply nested or has too many readings")

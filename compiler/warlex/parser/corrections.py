@@ -1,0 +1,46 @@
+"""Mends typing errors, from the table in corrections.tsv. Spans still point at what is written."""
+
+import csv
+from collections import defaultdict
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from warlex.parser.words import Word, word_texts
+
+
+class Correction(NamedTuple):
+    written: str
+    meant: str
+    reason: str
+
+
+@cache
+def _by_first_word() -> dict[str, list[Correction]]:
+    lines = files(__package__).joinpath("corrections.tsv").read_text(encoding="utf-8").splitlines()
+    table = defaultdict(list)
+    for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE):
+        table[word_texts(row["written"])[0]].append(Correction(**row))
+    return dict(table)
+
+
+def correct(words: list[Word]) -> tuple[list[Word], tuple[Correction, ...]]:
+    """The words as they were meant, and the corrections that this took."""
+    table = _by_first_word()
+    mended: list[Word] = []
+    used = []
+    position = 0
+    while position < len(words):
+        for correction in table.get(words[position].text, ()):
+            written = word_texts(correction.written)
+            found = words[position : position + len(written)]
+            if tuple(word.text for word in found) == written:
+                start, end = found[0].start, found[-1].end
+                mended += [Word(text, text, start, end) for text in word_texts(correction.meant)]
+                used.append(correction)
+                position += len(written)
+                break
+        else:
+            mended.append(words[position])
+            position += 1
+    return mended, tuple(used)

@@ -1,0 +1,124 @@
+"""Loads the .lark files as plain productions, cached by their hash so that Lark runs once a grammar."""
+
+import contextlib
+import hashlib
+import json
+import os
+import re
+import tempfile
+from importlib.resources import files
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import platformdirs
+
+from warlex.parser.words import word_texts
+
+if TYPE_CHECKING:
+    import lark
+    from lark.grammar import Rule
+
+_CACHE_VERSION = "1"
+_LITERAL = re.compile(r'//.*|"((?:[^"\\\n]|\\.)+)"')
+
+
+class Production(NamedTuple):
+    """One alternative of a rule. Terminals are "quoted" words or names in capitals."""
+
+    rule: str
+    symbols: tuple[str, ...]
+    # The alias, else the rule's name.
+    name: str
+    # Which symbols give the children, in order; -1 stands for an absent [optional] part.
+    children: tuple[int, ...]
+    priority: int
+
+
+def grammar_text(language: str) -> str:
+    """A language's files as one grammar, each quoted phrase spelt out word by word.
+
+    The files are joined rather than imported, since %import renames the rules that it brings along.
+    """
+    package = files("warlex_grammar")
+    topics = sorted(package.joinpath(language).iterdir(), key=lambda file: file.name)
+    sources = [package / "common.lark", *(file for file in topics if file.name.endswith(".lark"))]
+    return _LITERAL.sub(_spell_out, "\n".join(file.read_text(encoding="utf-8") for file in sources))
+
+
+def _spell_out(literal: re.Match[str]) -> str:
+    if literal[1] is None:
+        return ""
+    words: list[str] = []
+    for word in word_texts(literal[1].replace('\\"', '"')) or (".",):
+        if word == "*" and words:
+            words[-1] += word
+        else:
+            words.append(word)
+    quoted = " ".join(json.dumps(word, ensure_ascii=False) for word in words)
+    return quoted if len(words) == 1 else f"({quoted})"
+
+
+def start_rules(text: str) -> list[str]:
+    return re.findall(r"^\??(start_\w+)", text, re.MULTILINE)
+
+
+def load_productions(language: str) -> list[Production]:
+    text = grammar_text(language)
+    digest = hashlib.sha256((_CACHE_VERSION + text).encode()).hexdigest()[:24]
+    folder = os.environ.get("WARLEX_CACHE") or platformdirs.user_cache_dir("warlex")
+    path = Path(folder, f"{language}-{digest}.json")
+    rows = _read_cache(path)
+    if rows is None:
+        rows = _compile(text)
+        _write_cache(path, rows)
+    return [Production(rule, tuple(symbols), name, tuple(kept), p) for rule, symbols, name, kept, p in rows]
+
+
+def _compile(text: str) -> list[Any]:
+    from lark.load_grammar import load_grammar
+
+    grammar, _ = load_grammar(text, "<warlex>", [], False)  # type: ignore[no-untyped-call]
+    terminals, rules, _ = grammar.compile(start_rules(text), set())
+    spellings = terminal_spellings(terminals)
+    return [_production(rule, spellings) for rule in rules]
+
+
+def terminal_spellings(terminals: "list[lark.lexer.TerminalDef]") -> dict[str, str]:
+    """Lark's names for the quoted words, each with the quoted word."""
+    return {terminal.name: f'"{terminal.pattern.value}"' for terminal in terminals}
+
+
+def _production(rule: "Rule", spellings: dict[str, str]) -> Production:
+    if not rule.expansion:
+        raise ValueError(f"the rule {rule.origin.name} can be empty, which the GLR driver does not allow")
+    symbols = iter(enumerate(rule.expansion))
+    children = []
+    for absent in rule.options.empty_indices or [False] * len(rule.expansion):
+        index, symbol = (-1, None) if absent else next(symbols)
+        if not getattr(symbol, "filter_out", False):
+            children.append(index)
+    return Production(
+        rule=str(rule.origin.name),
+        symbols=tuple(spellings.get(symbol.name, str(symbol.name)) for symbol in rule.expansion),
+        name=str(rule.alias or rule.origin.name),
+        children=tuple(children),
+        priority=rule.options.priority or 0,
+    )
+
+
+def _read_cache(path: Path) -> list[Any] | None:
+    try:
+        digest, _, body = path.read_bytes().partition(b"\n")
+    except OSError:
+        return None
+    return json.loads(body) if digest == hashlib.sha256(body).hexdigest().encode() else None
+
+
+def _write_cache(path: Path, rows: list[Any]) -> None:
+    body = json.dumps(rows).encode()
+    # The cache only saves time, so a folder that cannot be written is no error.
+    with contextlib.suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
+            file.write(hashlib.sha256(body).hexdigest().encode() + b"\n" + body)
+        Path(file.name).replace(path)

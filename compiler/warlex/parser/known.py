@@ -1,0 +1,26 @@
+"""The names that need no corpus: those of the core rules, and the factions' own keywords."""
+
+from warlex.model.factions import CHAPTERS, FACTIONS
+from warlex.model.names import Names
+
+CORE_KEYWORDS = frozenset(
+    {
+        "AIRCRAFT", "BATTLELINE", "BEAST", "CHAOS", "CHARACTER", "DAEMON", "DEDICATED TRANSPORT", "EPIC HERO",
+        "EXPLOSIVES", "FLY", "FORTIFICATION", "FRAME", "GRENADES", "IMPERIUM", "INFANTRY", "JUMP PACK",
+        "MOBILE", "MONSTER", "MOUNTED", "PSYKER", "SMOKE", "SWARM", "TERMINATOR", "TITANIC", "TOWERING",
+        "TRANSPORT", "VEHICLE", "WALKER",
+    }
+)  # fmt: skip
+_FACTION_KEYWORDS = frozenset(
+    {"ADEPTUS ASTARTES", "AGENTS OF THE IMPERIUM", "ASURYANI", "HERETIC ASTARTES", "LEGIONES DAEMONICA"}
+    | {name.upper() for name in (*FACTIONS, *CHAPTERS)}
+)
+_CORE_STRATAGEMS = frozenset(
+    {
+        "Command Re-roll", "Counter-offensive", "Counteroffensive", "Crushing Impact", "Epic Challenge",
+        "Explosives", "Fire Overwatch", "Go to Ground", "Grenade", "Heroic Intervention", "Insane Bravery",
+        "Rapid Ingress", "Smokescreen", "Tank Shock",
+    }
+)  # fmt: skip
+
+KNOWN = Names(keywords=CORE_KEYWORDS | _FACTION_KEYWORDS, stratagems=_CORE_STRATAGEMS)

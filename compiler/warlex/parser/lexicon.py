@@ -1,0 +1,137 @@
+"""Finds the names in a sentence: keywords, weapons, abilities, stratagems and named states."""
+
+from collections.abc import Container, Iterable, Iterator
+from weakref import WeakKeyDictionary
+
+from warlex.model.names import Names
+from warlex.parser.glr import Token
+from warlex.parser.known import KNOWN
+from warlex.parser.tables import tables_for
+from warlex.parser.terms import Phrase, introduced_terms
+from warlex.parser.words import Word, word_texts
+from warlex.text.inflect import with_s
+
+KEYWORD, UNIT, WEAPON, NAME = "KEYWORD", "UNIT", "WEAPON", "NAME"
+
+
+class _Index:
+    """One scope's names by their words."""
+
+    def __init__(self) -> None:
+        self.values: dict[Phrase, dict[str, str]] = {}
+        self.longest: dict[str, int] = {}
+
+    def add(self, terminal: str, names: Iterable[str], *, upper: bool = False) -> None:
+        phrases = [(word_texts(name), name.upper() if upper else None) for name in sorted(names)]
+        self.add_phrases(terminal, [(phrase, value) for phrase, value in phrases if phrase])
+
+    def add_phrases(self, terminal: str, phrases: list[tuple[Phrase, str | None]]) -> None:
+        # A name as it stands goes before another name's plural or singular.
+        for inflect in (False, True):
+            for phrase, value in phrases:
+                for spelling in _other_numbers(phrase) if inflect else (phrase,):
+                    self.values.setdefault(spelling, {}).setdefault(terminal, value or _joined(phrase))
+                    self.longest[spelling[0]] = max(len(spelling), self.longest.get(spelling[0], 0))
+
+
+def _other_numbers(phrase: Phrase) -> list[Phrase]:
+    *rest, last = phrase
+    if last == "!":
+        return [tuple(rest)] if rest else []
+    return [(*rest, last[:-1] if last.endswith("s") and len(last) > 3 else with_s(last))]
+
+
+def _joined(phrase: Phrase) -> str:
+    return " ".join(phrase).replace(" ’s", "’s").replace(" !", "!").replace(" ,", ",")
+
+
+_INDEXES: WeakKeyDictionary[Names, _Index] = WeakKeyDictionary()
+
+
+def grammar_words() -> Container[str]:
+    return tables_for("prose").spellings
+
+
+def _index(names: Names) -> _Index:
+    if names not in _INDEXES:
+        index = _INDEXES[names] = _Index()
+        index.add(KEYWORD, (name.replace("'", "’") for name in names.keywords), upper=True)
+        index.add(UNIT, (name.replace("'", "’") for name in names.units), upper=True)
+        index.add(WEAPON, names.weapons)
+        index.add(NAME, names.abilities | names.stratagems)
+        terms = {
+            t for text in names.definitions for t in introduced_terms(text, grammar_words(), defining=True)
+        }
+        index.add_phrases(NAME, [(term, None) for term in sorted(terms)])
+    return _INDEXES[names]
+
+
+class Lexicon:
+    """The names that one rule can use, nearest scope first, with the terms that `text` itself introduces."""
+
+    def __init__(self, names: Names | None = None, text: str = "", *, defining: bool = False) -> None:
+        self._indexes = []
+        while names is not None:
+            self._indexes.append(_index(names))
+            names = names.parent
+        self._indexes.append(_index(KNOWN))
+        if text and (terms := introduced_terms(text, grammar_words(), defining=defining)):
+            own = _Index()
+            own.add_phrases(NAME, [(term, None) for term in sorted(terms)])
+            self._indexes.append(own)
+
+    def tokens(self, words: list[Word]) -> list[Token]:
+        """Every name in the words. Where keywords overlap, the longest that starts first is taken."""
+        texts = [word.text for word in words]
+        found: list[Token] = []
+        keyword_end = 0
+        for at, word in enumerate(words):
+            keyword = None
+            for end, values in self._matches(texts, at):
+                if WEAPON in values:
+                    found.append(Token(WEAPON, values[WEAPON], at, end))
+                if word.written.islower() and all(text in grammar_words() for text in texts[at:end]):
+                    continue
+                if KEYWORD in values or UNIT in values:
+                    keyword = Token(KEYWORD, values.get(KEYWORD) or values[UNIT], at, end)
+                if NAME in values:
+                    found.append(Token(NAME, values[NAME], at, end))
+            if keyword and at >= keyword_end:
+                found.append(keyword)
+                keyword_end = keyword.end
+        return found + list(_capitals(words, found))
+
+    def is_keyword(self, words: list[Word]) -> bool:
+        """Whether the words are a keyword proper, not just the name of a unit or model."""
+        phrase = tuple(word.text for word in words)
+        return any(KEYWORD in index.values.get(phrase, ()) for index in self._indexes)
+
+    def _matches(self, texts: list[str], at: int) -> Iterator[tuple[int, dict[str, str]]]:
+        first = texts[at]
+        indexes = [index for index in self._indexes if first in index.longest]
+        if not indexes:
+            return
+        for end in range(at + 1, min(len(texts), at + max(i.longest[first] for i in indexes)) + 1):
+            phrase = tuple(texts[at:end])
+            values: dict[str, str] = {}
+            for index in reversed(indexes):
+                values |= index.values.get(phrase, {})
+            if values:
+                yield end, values
+
+
+def _capitals(words: list[Word], found: list[Token]) -> Iterator[Token]:
+    """Each run of words in capitals that no known keyword covers, as one keyword."""
+    covered = {at for token in found if token.terminal == KEYWORD for at in range(token.start, token.end)}
+    start = None
+    for at in range(len(words) + 1):
+        written = words[at].written if at < len(words) else ""
+        capitals = written.isupper() and written[0].isalpha() and not written[-1].isdigit()
+        if start is not None and written == "’S":
+            continue
+        if capitals and at not in covered and written != "NON":
+            start = at if start is None else start
+        elif start is not None:
+            if sum(len(word.text) for word in words[start:at]) > 2:
+                yield Token(KEYWORD, _joined(tuple(word.text for word in words[start:at])).upper(), start, at)
+            start = None

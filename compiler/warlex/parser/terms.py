@@ -1,0 +1,76 @@
+"""Finds the states, resources and areas that a rule introduces by name, such as Afflicted or Pain tokens."""
+
+from collections import Counter
+from collections.abc import Container, Iterator
+from functools import lru_cache
+
+from warlex.parser.words import Word, split_words
+
+Phrase = tuple[str, ...]
+
+_LONGEST = 5
+_JOINERS = frozenset({"of", "the", "from", "for", "in", "to", "da", "’s"})
+_PARTICLES = frozenset({"up", "down", "the"})
+_COPULAS = frozenset({"is", "are", "becomes", "become", "be"})
+
+
+def introduced_terms(text: str, grammar_words: Container[str], *, defining: bool) -> set[Phrase]:
+    """The terms of a text, each with a word that the grammar does not know.
+
+    An army or detachment rule is `defining`: all its capitalised phrases count. In any other rule a term
+    must come twice, once where it is given and once where it is used.
+    """
+    words = _words(text)
+    found = set(_capitalised(words, grammar_words))
+    states = set(_states(words, grammar_words))
+    counts = Counter(
+        tuple(word.text for word in words[at : at + length])
+        for length in {len(phrase) for phrase in found | states}
+        for at in range(len(words))
+    )
+    return {phrase for phrase in found | states if counts[phrase] > 1 or (defining and phrase in found)}
+
+
+@lru_cache(maxsize=256)
+def _words(text: str) -> list[Word]:
+    return split_words(text.replace("\n", " . "))
+
+
+def _capitalised(words: list[Word], known: Container[str]) -> Iterator[Phrase]:
+    at = 0
+    while at < len(words):
+        opens = at == 0 or words[at - 1].text in ".:|-"
+        if not _is_title(words[at]) or (opens and words[at].text in known):
+            at += 1
+            continue
+        end = _title_end(words, at)
+        phrase = tuple(word.text for word in words[at:end])
+        unknown = any(word not in known for word in phrase)
+        if unknown and len(phrase) <= _LONGEST and not (opens and len(phrase) == 1):
+            yield phrase
+        at = end
+
+
+def _title_end(words: list[Word], at: int) -> int:
+    end = at + 1
+    for ahead in range(at + 1, len(words)):
+        word = words[ahead]
+        hyphenated = word.start == words[ahead - 1].end + 1 and word.text in ("up", "down")
+        if _is_title(word) or (ahead == end and (word.text == "!" or hyphenated)):
+            end = ahead + 1
+        elif word.text not in _JOINERS:
+            break
+    return end
+
+
+def _is_title(word: Word) -> bool:
+    return word.written[:1].isupper() and word.written[1:].islower()
+
+
+def _states(words: list[Word], known: Container[str]) -> Iterator[Phrase]:
+    """What follows "is" in lower case: "suppressed", "riled up", "losing the wager"."""
+    for at, word in enumerate(words[1:], 1):
+        if words[at - 1].text in _COPULAS and word.written.islower() and word.text not in known:
+            rest = [after.text for after in words[at + 1 : at + 3]]
+            length = 0 if not rest or rest[0] not in _PARTICLES else 2 if rest[0] == "the" else 1
+            yield (word.text, *rest[:length])

@@ -1,0 +1,68 @@
+"""Turns words and the names found in them into a lattice of the tokens that a grammar knows."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from warlex.model.values import Dice
+from warlex.parser.glr import Token
+from warlex.parser.tables import Tables
+from warlex.parser.words import CLOSE, ITEM, OPEN, Word
+
+MAX_DIGITS = 5
+MAX_DICE = 100
+
+NUMBER_WORDS = {
+    word: value
+    for value, word in enumerate(
+        ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"], 1
+    )
+} | {"fifteen": 15, "eighteen": 18, "twenty": 20}
+_MARKERS = {OPEN: "_OPEN", ITEM: "_ITEM", CLOSE: "_CLOSE"}
+_DICE = re.compile(r"([0-9]{0,3})d([0-9]{1,3})")
+_LONGEST_HEADING = 8
+
+
+def lattice(tables: Tables, words: list[Word], names: Iterable[Token]) -> list[list[Token]]:
+    """For each word, the tokens that begin there."""
+    tokens = [
+        [
+            Token(terminal, value, at, at + 1)
+            for terminal, value in _readings(tables, word)
+            if terminal in tables.terminals
+        ]
+        for at, word in enumerate(words)
+    ]
+    for token in (*names, *_headings(words)):
+        if token.terminal in tables.terminals:
+            tokens[token.start].append(token)
+    return tokens
+
+
+def _readings(tables: Tables, word: Word) -> Iterator[tuple[str, object]]:
+    text = word.text
+    for terminal in tables.spellings.get(text, ()):
+        yield terminal, text
+    if text in _MARKERS:
+        yield _MARKERS[text], text
+    elif text in NUMBER_WORDS:
+        yield "NUMBER", NUMBER_WORDS[text]
+    elif text.isdecimal():
+        if len(text) <= MAX_DIGITS:
+            yield "NUMBER", int(text)
+    elif dice := _DICE.fullmatch(text):
+        count, sides = int(dice[1] or 1), int(dice[2])
+        if 0 < count <= MAX_DICE and 1 < sides <= MAX_DICE:
+            yield "DICE", Dice(count=count, sides=sides)
+    elif text[0].isalpha():
+        yield "WORD", word.written
+
+
+def _headings(words: list[Word]) -> Iterator[Token]:
+    """The capitalised name that opens a list item and ends at a colon or a bracket."""
+    for at, word in enumerate(words[1:], 1):
+        if words[at - 1].text == ITEM and word.written[:1].isupper():
+            ahead = words[at : at + _LONGEST_HEADING + 1]
+            length = next((n for n, later in enumerate(ahead) if later.text in (":", "(")), 0)
+            named = [later for later in ahead[:length] if len(later.text) > 3]
+            if named and sum(later.written.islower() for later in named) * 2 < len(named):
+                yield Token("HEADING", " ".join(later.text for later in ahead[:length]), at, at + length)

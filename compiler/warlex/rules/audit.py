@@ -1,0 +1,64 @@
+"""Checks that each number and cue word of a sentence has a typed home in the IR.
+
+Lark drops quoted words, so a careless production could lose "not" or "wholly" and still parse.
+"""
+
+from collections.abc import Iterator
+
+from warlex.model.base import Record
+from warlex.model.ir import Node
+from warlex.model.values import Dice
+from warlex.parser.tokens import NUMBER_WORDS
+from warlex.rules.steps import Homes, Step
+
+CUES = frozenset(
+    {
+        *("can", "cannot", "must", "if", "unless", "not", "non", "excluding", "instead", "until"),
+        *("unmodified", "wholly", "once per", "up to"),
+    }
+)
+
+
+def homeless_word(step: Step, nodes: list[Node], homes: Homes) -> str | None:
+    """The first number or cue word of the sentence that no node over it accounts for."""
+    words = step.parsed.words
+    for at, word in enumerate(words):
+        pair = f"{word.text} {words[at + 1].text}" if at + 1 < len(words) else None
+        cue = word.text if word.text in CUES else pair if pair in CUES else None
+        number = _number(word.text)
+        if cue is None and number is None:
+            continue
+        offset = step.stretch.start + word.start
+        over = [node for node in nodes if node.span and node.span[0] <= offset < node.span[1]]
+        values = {value for node in over for value in _values(tuple(node.__dict__[f] for f in node.DEFAULTS))}
+        in_a_name = any(word.text in value.lower().split() for value in values if isinstance(value, str))
+        housed = number in values if cue is None else cue in homes and any(map(homes[cue], over))
+        if not (housed or in_a_name):
+            return cue or word.written
+    return None
+
+
+def _number(text: str) -> int | str | None:
+    if text.isdecimal():
+        return int(text)
+    if text[-1].isdigit():
+        return text.removeprefix("1") if text.startswith("1d") else text
+    # "One" is as often an article as a count.
+    return NUMBER_WORDS.get(text) if text != "one" else None
+
+
+def _values(value: object) -> Iterator[int | str]:
+    """The numbers, dice and names that a node holds itself, rather than in the nodes under it."""
+    if isinstance(value, tuple):
+        for part in value:
+            yield from _values(part)
+    elif isinstance(value, int):
+        if not isinstance(value, bool):
+            yield abs(value)
+    elif isinstance(value, str):
+        yield value
+    elif isinstance(value, Dice):
+        yield from (f"{value.count if value.count > 1 else ''}d{value.sides}", f"d{value.sides}")
+        yield from (value.count, abs(value.bonus))
+    elif isinstance(value, Record):
+        yield from _values(tuple(value.__dict__.values()))
