@@ -1,0 +1,82 @@
+"""One page as it is being read: what became of each line, and what there is to say about it."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
+
+from warlex.model.base import Place, Tally
+from warlex.readers.files import InputFile
+from warlex.readers.pages.lines import Line, read_lines
+from warlex.text.diagnostics import Diagnostic, Severity
+
+Outcome = Literal["boilerplate", "kept", "reported"]
+# Where several paragraphs share a line, the line counts as the last of these that any of them is.
+_OUTCOMES: tuple[Outcome, ...] = ("boilerplate", "kept", "reported")
+
+
+class Fate(NamedTuple):
+    """What became of a line. `why` is the name of the boilerplate or the code of the diagnostic."""
+
+    outcome: Outcome
+    why: str | None = None
+
+
+class Page:
+    """The lines of a file, with the account of them that the parts of the reader keep."""
+
+    def __init__(self, file: InputFile) -> None:
+        self.file = file
+        self.lines = read_lines(file.text)
+        self.fates: dict[int, Fate] = {}
+        self.diagnostics: list[Diagnostic] = []
+
+    def keep(self, lines: Sequence[Line]) -> Place:
+        """Count lines as a record's, and give that record's place."""
+        self._settle(lines, Fate("kept"))
+        numbers = [line.number for line in lines]
+        return self.file.place(min(numbers), max(numbers))
+
+    def skip(self, lines: Iterable[Line], boilerplate: str) -> None:
+        self._settle(lines, Fate("boilerplate", boilerplate))
+
+    def report(self, lines: Sequence[Line], code: str, message: str, severity: Severity = "warning") -> None:
+        """Leave lines out, and say so."""
+        if lines:
+            self._settle(lines, Fate("reported", code))
+            self.say(lines[0].number, code, message, severity)
+
+    def report_unread(self, lines: Sequence[Line]) -> None:
+        if lines:
+            more = f" (to line {lines[-1].number})" if lines[-1].number != lines[0].number else ""
+            self.report(lines, "unread_text", f"text that belongs to no record: {lines[0].text[:60]!r}{more}")
+
+    def say(self, line: int | None, code: str, message: str, severity: Severity = "warning") -> None:
+        self.diagnostics.append(self.diagnostic(line, code, message, severity))
+
+    def diagnostic(
+        self, line: int | None, code: str, message: str, severity: Severity = "warning"
+    ) -> Diagnostic:
+        return Diagnostic(severity=severity, code=code, message=message, path=self.file.path, line=line)
+
+    def close(self) -> Tally:
+        """Report any line that nothing has claimed, and count them all."""
+        for line in self.lines:
+            if line.number not in self.fates:
+                self.report_unread([line])
+        total = self.file.text.removesuffix("\n").count("\n") + 1
+        for number in range(1, total + 1):
+            self.fates.setdefault(number, Fate("boilerplate", "blank line"))
+        counts = Counter(fate.outcome for fate in self.fates.values())
+        return Tally(
+            unit="lines",
+            read=total,
+            kept=counts["kept"],
+            boilerplate=counts["boilerplate"],
+            reported=counts["reported"],
+        )
+
+    def _settle(self, lines: Iterable[Line], fate: Fate) -> None:
+        for line in lines:
+            known = self.fates.get(line.number)
+            if known is None or _OUTCOMES.index(fate.outcome) > _OUTCOMES.index(known.outcome):
+                self.fates[line.number] = fate

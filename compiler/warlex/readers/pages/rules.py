@@ -1,0 +1,75 @@
+"""Tooltips to rules."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from warlex.model.raw import RawRule
+from warlex.readers.pages.lines import Line
+from warlex.readers.pages.page import Page
+from warlex.readers.pages.prose import make_rule
+from warlex.readers.pages.stratagems import detachment_mode, read_stratagem
+from warlex.readers.pages.tooltips import Tooltip
+from warlex.text.normalise import fold
+
+_QUESTION_OR_ANSWER = re.compile(r"(?:\| )?[QA]:")
+
+
+def read_rules(page: Page, tooltips: Sequence[Tooltip], *, on_datasheet: bool) -> list[RawRule]:
+    """The rules among the tooltips, as yet with no faction."""
+    faction_text = fold(
+        " ".join(
+            line.text
+            for tooltip in tooltips
+            if tooltip.kind in ("army_rule", "detachment_rule", "enhancement", "stratagem")
+            for line in tooltip.body
+        )
+    )
+    rules = []
+    for tooltip in tooltips:
+        lines = [*tooltip.head, *tooltip.body]
+        if tooltip.kind == "unknown" and on_datasheet and fold(tooltip.name or "") in faction_text:
+            message = f"{tooltip.name} is left out: it is quoted from a faction's rule that it does not name"
+            page.report(lines, "rule_excerpt", message, "info")
+        elif tooltip.kind == "loose" or (tooltip.kind == "unknown" and not on_datasheet):
+            page.report_unread(lines)
+        elif tooltip.kind == "navigation":
+            page.skip(lines, "navigation")
+        elif rule := _rule(page, tooltip):
+            rules.append(rule)
+    return rules
+
+
+def _rule(page: Page, tooltip: Tooltip) -> RawRule | None:
+    head, body = tooltip.head, tooltip.body
+    match tooltip.kind:
+        case "stratagem":
+            return read_stratagem(page, head, body)
+        case "faq":
+            return make_rule(page, "faq", None, [_as_paragraph(x) for x in head + body], about=tooltip.name)
+        case "erratum":
+            return make_rule(page, "erratum", head[-1].text, body, head=head, about=tooltip.name)
+        case "enhancement" | "detachment_rule":
+            return make_rule(
+                page,
+                tooltip.kind,
+                tooltip.name,
+                body,
+                head=head,
+                has_flavour=True,
+                detachment=tooltip.detachment,
+                mode=detachment_mode(tooltip.detachment or ""),
+            )
+        case "army_rule":
+            return make_rule(page, "army_rule", tooltip.name, body, head=head, has_flavour=True)
+        case _:
+            number = tooltip.number if len(tooltip.number or "") > 1 else None
+            return make_rule(
+                page, "core_rule", tooltip.name, body, head=head, has_flavour=True, number=number
+            )
+
+
+def _as_paragraph(line: Line) -> Line:
+    if line.cells and _QUESTION_OR_ANSWER.match(line.text):
+        return replace(line, text=" ".join(line.cells), cells=None)
+    return line
