@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
+from typing import cast
 
 from lxml import etree
 
@@ -31,6 +32,8 @@ class Role(Enum):
 
     INLINE = auto()
     KEYWORD = auto()
+    VARIANT = auto()
+    BOLD = auto()
     ITALIC = auto()
     WORD = auto()
     BLOCK = auto()
@@ -49,20 +52,25 @@ class Role(Enum):
     APART = auto()
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Line:
-    """A paragraph, list item or table row, and the element in which it ends."""
+    """A paragraph, list item or table row, with the block that holds it and its lines in the source."""
 
     text: str
     role: Role
     element: Element
+    first: int
+    last: int
     italic: bool = False
+    # The words in bold with which it opens.
+    lead: str = ""
 
 
 _TAGS = {
     tag: role
     for role, tags in {
         Role.KEYWORD: "k ky",
+        Role.BOLD: "b strong",
         Role.ITALIC: "i em",
         Role.BLOCK: "p div table td th caption blockquote section dl dt dd hr center",
         Role.BREAK: "br",
@@ -78,16 +86,17 @@ _TAGS = {
 _CLASSES = {
     role: re.compile(rf"(?<!\S)(?:{names})(?!\S)")
     for role, names in {
-        Role.HIDDEN: r"noprint|tooltip_templates|btnFaqErrataToggle",
-        Role.FLAVOUR: r"ShowFluff|legend\d*|str\d+Legend",
-        Role.EXAMPLE: r"redExample",
+        Role.HIDDEN: r"noprint|tooltip_templates|tooltipster-base|btnFaqErrataToggle|redDiamondText\d?",
+        Role.FLAVOUR: r"ShowFluff|legend\d*|str\d+Legend|terrLegend",
+        Role.EXAMPLE: r"redExample|h_img11",
         # A stat box beside a rule only pictures what the rule says.
         Role.NOTE: r"blackComment|CornerSeeAlso|dsCharWrap|faqErrata(?:Spoiler|Strat|Columns)",
         Role.TITLE: r"abName",
         Role.HEADING: r"hi?_custom|impact18",
+        Role.VARIANT: r"snFl",
         Role.KEYWORD: r"kwb2?|kwbw",
         Role.ICON: r"cru(?:D[1-6]|Plus|OR)w?",
-        Role.WORD: r"h_number\w*|cruD6wrap|cruWE(?:wrap|right)|cruWarpCharge(?:Name|TS\w*)"
+        Role.WORD: r"h_number\w*|EnhUpgrade|dpPts|cruD6wrap|cruWE(?:wrap|right)|cruWarpCharge(?:Name|TS\w*)"
         r"|whiteDiamond(?:Wrap|Span|Text)|redDiamondSpan|dsChar(?:Name|Value|Frame\w*)",
     }.items()
 }
@@ -99,8 +108,9 @@ _LABEL = re.compile(rf"(?:(?<=[.)\]’\"])|(?<=[a-z] )|(?<=[.)\]’\"] ))(?={_LA
 _BLOCK = re.compile(rf"({_LABELS}) ?")
 _OTHER_START = re.compile(r" *- |\||[A-Z][A-Z ]+:|\+\dCP")
 _ASIDE = re.compile(r"(?:^|(?<=[.:] )|(?<=\.))\*? ?(?:(Designer’s [Nn]otes?)|Examples?(?: \d)?) ?: ?")
+_DIE_OR_MORE = re.compile(r"(?<=\b[1-6]) \+(?!\S)")
 _NUMBER = re.compile(r" (\d\d(?:\.\d\d)+)$")
-_PARSER = etree.HTMLParser(remove_comments=True, remove_pis=True)
+_normal = lru_cache(maxsize=1 << 14)(normalise)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -108,7 +118,16 @@ def markup_text(html: str) -> Prose:
     """The prose of an HTML fragment. As in a browser, a line break in the source is only a space."""
     if "<" not in html and "&" not in html and ":" not in html:
         return Prose(normalise(" ".join(html.split())))
-    return element_text(etree.fromstring(f"<body>{html}</body>", _PARSER))
+    parser = html_parser()
+    root = etree.fromstring(f"<body>{html}".encode(errors="replace"), parser)
+    if parser.error_log.filter_from_fatals():
+        # Nested too deeply for the parser, which would lose the rest.
+        return markup_text(re.sub("<[^>]*>|<", " ", html))
+    return element_text(root)
+
+
+def html_parser() -> etree.HTMLParser:
+    return etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
 
 
 def element_text(element: Element) -> Prose:
@@ -118,10 +137,23 @@ def element_text(element: Element) -> Prose:
 
 def lines_of(element: Element, apart: Callable[[Element], bool] | None = None) -> list[Line]:
     """The lines inside an element. A block for which `apart` holds gives one empty line of that role."""
-    writer = _Writer(apart)
+    writer = _Writer(element, apart)
     writer.contents(element)
-    writer.end_line(element)
+    writer.end_line()
     return writer.lines
+
+
+def source_lines(element: Element) -> tuple[int, int]:
+    """The first and last line of an element in the file that it was parsed from."""
+    last, breaks = element, 0
+    while len(last):
+        last = last[-1]
+        breaks += (last.tail or "").count("\n")
+    return _line(element), _line(last) + (last.text or "").count("\n") + breaks
+
+
+def _line(element: Element) -> int:
+    return cast("int | None", element.sourceline) or 1
 
 
 def prose_of(lines: Iterable[Line]) -> Prose:
@@ -130,7 +162,7 @@ def prose_of(lines: Iterable[Line]) -> Prose:
     text = parts[Role.BLOCK]
     aside: list[str] | None = None
     for line in lines:
-        if line.role is Role.APART or not (words := normalise(line.text)):
+        if line.role is Role.APART or not (words := _normal(line.text)):
             continue
         if line.role is Role.FLAVOUR or (line.role is Role.TITLE and not text and not parts[Role.TITLE]):
             parts[line.role].append(words)
@@ -187,47 +219,59 @@ def _role(tag: object, classes: str | None) -> Role:
 class _Writer:
     """Walks elements in order and cuts their text into lines."""
 
-    def __init__(self, apart: Callable[[Element], bool] | None) -> None:
+    def __init__(self, element: Element, apart: Callable[[Element], bool] | None) -> None:
         self.lines: list[Line] = []
         self._apart = apart
-        self._words: list[str] = []
+        self._block = element
         self._role = Role.BLOCK
-        self._marker = ""
-        self._depth = 0
-        self._keyword = 0
-        self._italic = 0
+        self._words: list[str] = []
+        self._marker = self._lead = ""
+        self._depth = self._keyword = self._italic = 0
         self._upright = False
+        self._at = _line(element)
+        self._first = self._last = 0
 
     def contents(self, element: Element) -> None:
         if text := element.text:
             self._write(text)
         for child in element:
+            self._at = _line(child)
             self._element(child)
             if text := child.tail:
                 self._write(text)
 
-    def end_line(self, element: Element) -> None:
-        if not self._words:
-            return
-        if text := " ".join("".join(self._words).split()):
-            self.lines.append(Line(self._marker + text, self._role, element, not self._upright))
-            self._marker = ""
+    def end_line(self) -> None:
+        if self._first:
+            text = self._marker + " ".join("".join(self._words).split())
+            self.lines.append(
+                Line(text, self._role, self._block, self._first, self._last, not self._upright, self._lead)
+            )
+            self._marker = self._lead = ""
+            self._first, self._upright = 0, False
         self._words.clear()
-        self._upright = False
 
     def _write(self, text: str) -> None:
         self._words.append(text.upper() if self._keyword else text)
-        if not self._upright and not self._italic:
-            self._upright = any(map(str.isalnum, text))
+        start = self._at
+        self._at += text.count("\n")
+        if not text.isspace():
+            self._first, self._last = self._first or start, self._at
+            if not self._upright and not self._italic:
+                self._upright = any(map(str.isalnum, text))
 
     def _element(self, element: Element) -> None:
         role = _role(element.tag, element.get("class"))
-        if role is Role.INLINE:
+        if role is Role.INLINE or (role is Role.VARIANT and not _follows_variant(element)):
             self.contents(element)
         elif role is Role.KEYWORD:
             self._keyword += 1
             self.contents(element)
             self._keyword -= 1
+        elif role is Role.BOLD:
+            opens = not self._first
+            self.contents(element)
+            if opens:
+                self._lead = " ".join("".join(self._words).split())
         elif role is Role.ITALIC:
             self._italic += 1
             self.contents(element)
@@ -240,8 +284,10 @@ class _Writer:
             self._icon(element)
         elif role is Role.BREAK and self._marker:
             self._words.append(" ")
-        elif role is not Role.HIDDEN:
-            self._block(element, role)
+        elif role is Role.BREAK:
+            self.end_line()
+        elif role is not Role.HIDDEN and role is not Role.VARIANT:
+            self._open(element, Role.EXAMPLE if _is_caption(element) else role)
 
     def _icon(self, element: Element) -> None:
         found = _ICON.search(element.get("src" if element.tag == "img" else "class", ""))
@@ -251,23 +297,24 @@ class _Writer:
             self._write(f" {found[1] or 'or'} ")
         self.contents(element)
 
-    def _block(self, element: Element, role: Role) -> None:
-        self.end_line(element)
+    def _open(self, element: Element, role: Role) -> None:
+        self.end_line()
         if self._apart and self._apart(element):
-            self.lines.append(Line("", Role.APART, element))
+            first, self._at = source_lines(element)
+            self.lines.append(Line("", Role.APART, element, first, self._at))
             return
-        if role is Role.ROW and self._row(element):
-            return
-        outer_role, outer_depth = self._role, self._depth
+        outer = self._block, self._role, self._depth
+        self._block = element
         if role is Role.LIST:
             self._depth += 1
         elif role is Role.ITEM:
             self._marker = "  " * max(self._depth - 1, 0) + "- "
-        elif role in _LINE_ROLES and outer_role is Role.BLOCK:
+        elif role in _LINE_ROLES and self._role is Role.BLOCK:
             self._role = role
-        self.contents(element)
-        self.end_line(element)
-        self._role, self._depth = outer_role, outer_depth
+        if role is not Role.ROW or not self._row(element):
+            self.contents(element)
+        self.end_line()
+        self._block, self._role, self._depth = outer
         if role is Role.ITEM:
             self._marker = ""
 
@@ -280,7 +327,19 @@ class _Writer:
         if sum(map(bool, contents)) < 2:
             return False
         self.lines += [line for cell in contents for line in cell if line.role is Role.FLAVOUR]
-        texts = (" ".join(line.text for line in cell if line.role is not Role.FLAVOUR) for cell in contents)
-        self._write(f"| {' | '.join(texts)} |")
-        self.end_line(row)
+        texts = [" ".join(line.text for line in cell if line.role is not Role.FLAVOUR) for cell in contents]
+        self._write(_DIE_OR_MORE.sub("+", f"| {' | '.join(texts)} |"))
+        self._last = self._at = source_lines(row)[1]
         return True
+
+
+def _follows_variant(element: Element) -> bool:
+    """The site writes some keywords once for each army filter. The first is for no filter."""
+    before = element.getprevious()
+    return before is not None and not before.tail and _role(before.tag, before.get("class")) is Role.VARIANT
+
+
+def _is_caption(element: Element) -> bool:
+    if "frameDark" not in element.get("class", "") or (before := element.getprevious()) is None:
+        return False
+    return "img-opa" in before.get("class", "") and not (before.tail or "").strip()

@@ -1,0 +1,81 @@
+"""The top of a datasheet card: its name, book and stat lines."""
+
+import re
+from dataclasses import dataclass
+
+from bs4 import Tag
+
+from warlex.model.raw import RawInvulnerable, RawModel
+from warlex.readers.html.cut import Cut
+from warlex.readers.html.page import Page
+from warlex.readers.markup import Element
+from warlex.text.normalise import normalise, tidy
+
+_STATS = 6
+
+
+@dataclass(frozen=True)
+class Banner:
+    name: str
+    book: str | None
+    flavour: str | None
+    models: tuple[RawModel, ...]
+
+
+def read_banner(page: Page, element: Element) -> Banner:
+    cut = Cut(page, element)
+    # The wounds at which a model is damaged are in its abilities too.
+    cut.drop(".dsCharName, .dsCharInvulText, .dsCharDamagedVal, .dsBaseSizeComment")
+    base = _base_size(cut, cut.soup.find(class_="dsModelBase2"))
+    profiles = cut.soup.find_all(class_="dsProfileBaseWrap")
+    banner = Banner(
+        name=cut.take(cut.soup.select_one(".dsH2Header > div")),
+        book=_title(cut, "logo3"),
+        flavour=normalise(_title(cut, "picLegend") or "") or None,
+        models=tuple(model for profile in profiles if (model := _model(cut, profile, base))),
+    )
+    cut.rest()
+    return banner
+
+
+def _title(cut: Cut, name: str) -> str | None:
+    icon = cut.soup.find(class_=name)
+    return tidy(re.sub("<[^<>]*>", " ", str(icon.get("title", "")))) or None if icon else None
+
+
+def _base_size(cut: Cut, tag: Tag | None) -> str | None:
+    return tidy(re.sub("[()⌀]", " ", cut.take(tag))) or None
+
+
+def _model(cut: Cut, profile: Tag, base: str | None) -> RawModel | None:
+    cells = profile.find_all(class_="dsCharValue")
+    if len(cells) != _STATS:
+        return None
+    move, toughness, save, wounds, leadership, oc = (cut.take(cell) or None for cell in cells)
+    return RawModel(
+        name=cut.take(profile.find(class_="dsModelName")) or None,
+        move=move,
+        toughness=toughness,
+        save=save,
+        wounds=wounds,
+        leadership=leadership,
+        oc=oc,
+        invulnerable=_invulnerable(cut, profile),
+        base_size=_base_size(cut, profile.find(class_="dsModelBase")) or base,
+        place=cut.place(profile),
+    )
+
+
+def _invulnerable(cut: Cut, profile: Tag) -> tuple[RawInvulnerable, ...]:
+    """The saves printed between a stat line and the next, each with the comment that follows it."""
+    saves: list[RawInvulnerable] = []
+    for tag in profile.find_all_next(class_=["dsProfileBaseWrap", "dsCharInvulValue", "dsInvulComment"]):
+        if "dsProfileBaseWrap" in tag["class"]:
+            break
+        if "dsCharInvulValue" in tag["class"]:
+            saves.append(RawInvulnerable(value=cut.take(tag)))
+        elif saves and (note := normalise(cut.take(tag)).lstrip("* ")):
+            saves[-1] = RawInvulnerable(
+                value=saves[-1].value, note=" ".join(filter(None, (saves[-1].note, note)))
+            )
+    return tuple(saves)

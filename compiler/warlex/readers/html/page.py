@@ -1,0 +1,160 @@
+"""A page being read: what has been found in it, and what became of each line of its text."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+from warlex.model.base import Edition, Mode, Place, Tally
+from warlex.model.raw import RawDetachment, RawRule
+from warlex.readers.files import InputFile
+from warlex.readers.html.filters import Filters
+from warlex.readers.html.tree import Locators, find
+from warlex.readers.markup import Element, Line, Prose, lines_of, prose_of, source_lines
+from warlex.text.diagnostics import Diagnostic, Severity
+from warlex.text.normalise import fold
+
+# The parser stops counting lines here.
+_LAST_LINE = 65535
+
+
+@dataclass(frozen=True)
+class Site:
+    """Where on the site a page is from."""
+
+    edition: Edition | None
+    mode: Mode
+    heading: str
+    faction: str | None
+    # False for a piece cut out of a page.
+    whole: bool
+
+
+class Page:
+    """Hands out lines of text. Those that nobody keeps or skips are reported at the end."""
+
+    def __init__(self, file: InputFile, root: Element, site: Site, cards: list[Element]) -> None:
+        self.file = file
+        self.root = root
+        self.site = site
+        self.cards = cards
+        self.rules: list[RawRule] = []
+        self.detachments: dict[str, RawDetachment] = {}
+        self.diagnostics: list[Diagnostic] = []
+        self._locators = Locators(root)
+        self._open: dict[Line, None] = {}
+        self._seen: set[tuple[str | None, ...]] = set()
+        self._kept = self._skipped = self._reported = 0
+
+    @cached_property
+    def filters(self) -> Filters:
+        return Filters(self.root, self.file.text)
+
+    def lines(self, element: Element, apart: Callable[[Element], bool] | None = None) -> list[Line]:
+        return self.track(lines_of(element, apart))
+
+    def body(self, apart: Callable[[Element], bool]) -> list[Line]:
+        """The lines between the page's heading and its footer."""
+        furniture: set[Element] = set()
+        if (heading := self.root.find(".//h1")) is not None:
+            furniture.add(heading)
+            furniture.update(*(up.itersiblings(preceding=True) for up in (heading, *heading.iterancestors())))
+        if (footer := find(self.root, "author", "div")) is not None:
+            furniture.update(*(up.itersiblings() for up in footer.iterancestors()))
+        lines = self.lines(self.root, lambda element: element in furniture or apart(element))
+        outside = {
+            line for line in lines if line.element in furniture or line.element.tag in ("html", "body")
+        }
+        outside = outside if heading is not None else set()
+        self.skip(outside)
+        return [line for line in lines if line not in outside]
+
+    def track(self, lines: list[Line]) -> list[Line]:
+        self._open.update((line, None) for line in lines if line.text)
+        return lines
+
+    def keep(self, lines: Sequence[Line]) -> Prose:
+        self._kept += self._close(lines)
+        return prose_of(lines)
+
+    def count_kept(self, count: int) -> None:
+        self._kept += count
+
+    def skip(self, lines: Iterable[Line]) -> None:
+        """Name lines as boilerplate: navigation, headings and the site's own help."""
+        self._skipped += self._close(lines)
+
+    def leave_out(self, lines: Sequence[Line], message: str) -> None:
+        """Report lines that are understood, but are no part of the corpus."""
+        if lines:
+            self._reported += self._close(lines)
+            self.warn("html-left-out", message, lines[0].first, "info")
+
+    def _close(self, lines: Iterable[Line]) -> int:
+        before = len(self._open)
+        for line in lines:
+            self._open.pop(line, None)
+        return before - len(self._open)
+
+    def warn(self, code: str, message: str, line: int | None = None, severity: Severity = "warning") -> None:
+        self.diagnostics.append(
+            Diagnostic(severity=severity, code=code, message=message, path=self.file.path, line=line)
+        )
+
+    def place(self, element: Element, lines: Sequence[Line] = (), heading: bool = False) -> Place:
+        """The place of an element, of some lines inside it, or of a heading and the lines that follow it."""
+        first, last = source_lines(element)
+        if lines:
+            first, last = first if heading else lines[0].first, max(line.last for line in lines)
+        locator = self._locators.path(element)
+        if last >= _LAST_LINE:
+            return self.file.place(None, None, locator)
+        return self.file.place(first, max(first, last), locator)
+
+    def add(self, rule: RawRule) -> None:
+        """Keep a rule, once: a page shows many in its body and again in a tooltip."""
+        key = (
+            rule.kind,
+            fold(rule.name or ""),
+            rule.text,
+            rule.mode,
+            rule.faction,
+            fold(rule.detachment or ""),
+        )
+        if key not in self._seen:
+            self._seen.add(key)
+            self.rules.append(rule)
+
+    def detachment(self, name: str, element: Element) -> RawDetachment | None:
+        """The detachment that an element belongs to, recorded from the first such element."""
+        if fold(name) not in self.detachments and self.site.faction:
+            self.detachments[fold(name)] = self.filters.detachment(
+                RawDetachment(
+                    name=name, faction=self.site.faction, mode=self.site.mode, place=self.place(element)
+                ),
+                element,
+            )
+        return self.detachments.get(fold(name))
+
+    def finish(self) -> tuple[tuple[RawRule, ...], tuple[RawDetachment, ...]]:
+        """Report the text that nothing claimed, and give the rules and detachments."""
+        for _, run in groupby(list(self._open), key=lambda line: line.first):
+            lines = list(run)
+            self._reported += self._close(lines)
+            text = " ".join(line.text for line in lines)
+            where = self._locators.path(lines[0].element)
+            self.warn(
+                "html-unclaimed-text",
+                f"text that belongs to no record: {text[:120]!r} (at {where})",
+                lines[0].first,
+            )
+        return tuple(self.rules), tuple(self.detachments.values())
+
+    def tally(self) -> Tally:
+        return Tally(
+            unit="elements",
+            read=self._kept + self._skipped + self._reported + len(self._open),
+            kept=self._kept,
+            boilerplate=self._skipped,
+            reported=self._reported,
+        )
