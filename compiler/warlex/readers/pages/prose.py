@@ -10,7 +10,7 @@ from lxml import etree
 
 from warlex.model.base import RuleKind
 from warlex.model.raw import RawRule
-from warlex.readers import markup
+from warlex.readers import conventions, markup
 from warlex.readers.pages.lines import COST, LABEL, NAMED, Line, is_title
 from warlex.readers.pages.page import Page
 
@@ -44,17 +44,8 @@ def make_rule(
     loss = None if kind in ("faq", "erratum") else _visible_loss(lines)
     page.skip((line for line in lines if line.cells == ()), "empty table")
     texts = _nested([line for line in lines if line.cells != ()])
-    prose = markup.prose_of(markup.Line(text, markup.Role.BLOCK, _NO_ELEMENT) for text in texts)
-    rule = RawRule(
-        kind=kind,
-        name=name,
-        text=prose.text,
-        flavour=flavour,
-        examples=prose.examples,
-        notes=prose.notes,
-        place=place,
-        **fields,
-    )
+    prose = markup.prose_of(markup.Line(text, markup.Role.BLOCK, _NO_ELEMENT, 0, 0) for text in texts)
+    rule = conventions.make_rule(kind, name, prose, place, flavour=flavour, **fields)
     return as_incomplete(page, rule, loss) if loss else rule
 
 

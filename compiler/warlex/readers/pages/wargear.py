@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from warlex.model.raw import RawPrice, RawRule
+from warlex.readers.conventions import group_footnotes, is_no_option
 from warlex.readers.pages.lines import Line, unglue
 from warlex.readers.pages.page import Page
 from warlex.readers.pages.prose import make_rule
 
-_FOOTNOTE = re.compile(r"(\*+) ?[^*]")
 _NEXT_FOOTNOTE = re.compile(r"(?<=\.) ?(?=\*+ ?[A-Z])")
 # What an option says and an item of its list does not, outside brackets.
 _OPTION_VERB = re.compile(r"\b(?:can|must|may|cannot)\b|:\**$|^For every\b")
@@ -20,25 +20,18 @@ _POINTS = re.compile(r"([+-]?\d+)(?: ?pts)?")
 
 def read_options(page: Page, lines: Sequence[Line]) -> list[RawRule]:
     """One rule for each option, with its list and the footnotes that mark it."""
-    options: list[list[Line]] = []
-    footnotes: list[tuple[str, Line]] = []
+    parts: list[list[Line]] = []
     for line in lines:
-        if line.item.rstrip(".").lower() == "none":
+        if is_no_option(line.item):
             page.skip([line], "no options")
-        elif _FOOTNOTE.match(line.text):
-            notes = filter(None, map(_FOOTNOTE.match, _NEXT_FOOTNOTE.split(line.text)))
-            footnotes += [(note[1], replace(line, text=note.string)) for note in notes]
-        elif options and _continues(options[-1], line):
-            options[-1].append(replace(line, text=f"- {line.item}"))
+        elif line.text.startswith("*"):
+            parts += [[replace(line, text=note)] for note in _NEXT_FOOTNOTE.split(line.text) if note]
+        elif parts and _continues(parts[-1], line):
+            parts[-1].append(replace(line, text=f"- {line.item}"))
         else:
-            options.append([replace(line, text=line.item)])
-    marks = [set(re.findall(r"\*+", " ".join(line.text for line in option))) for option in options]
-    for mark, footnote in footnotes:
-        marked = [option for option, found in zip(options, marks, strict=True) if mark in found]
-        for option in marked:
-            option.append(footnote)
-        if not marked:
-            options.append([footnote])
+            parts.append([replace(line, text=line.item)])
+    groups = group_footnotes(["\n".join(line.text for line in part) for part in parts])
+    options = [[line for index in group for line in parts[index]] for group in groups]
     return [make_rule(page, "wargear_option", None, option) for option in options]
 
 

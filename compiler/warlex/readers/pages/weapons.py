@@ -7,6 +7,7 @@ from typing import Literal
 
 from warlex.model.raw import RawWeapon
 from warlex.model.values import WEAPON_ABILITY_NAMES
+from warlex.readers.conventions import split_profile
 from warlex.readers.pages.lines import Line
 from warlex.readers.pages.page import Page
 
@@ -84,11 +85,11 @@ def read_weapons(
             title, abilities = row.title, []
         else:
             title, abilities = _part_abilities(row, last_ability, wargear.lower())
-        name, _, profile = title.partition(" – ")
+        name, profile = split_profile(title)
         weapons.append(
             RawWeapon(
                 name=name,
-                profile=profile or None,
+                profile=profile,
                 kind=row.kind,
                 **dict(
                     zip(("range", "attacks", "skill", "strength", "ap", "damage"), row.numbers, strict=True)
