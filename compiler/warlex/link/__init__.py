@@ -1,1 +1,1 @@
-"""Raw records to snapshots: merging, ids, names and edition parameters."""
+"""The readings of one snapshot, merged, linked and compiled into its record."""

@@ -1,0 +1,50 @@
+"""The cells of stat lines and weapon tables, as numbers and dice."""
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from warlex.link.findings import Findings
+from warlex.lower.values import parse_quantity
+from warlex.model.base import Place
+from warlex.model.values import Dice
+from warlex.text.normalise import tidy
+
+_NUMBER = re.compile(r'(?P<number>[-+]?[0-9]{1,5})(?P<unit>\+?"?)(?P<star>\**)')
+_NO_VALUE = ("-", "n/a")
+
+
+@lru_cache(maxsize=1 << 12)
+def _plain(cell: str) -> str:
+    """A cell without spaces, and with one spelling of dashes and inch marks."""
+    return re.sub("''|’’", '"', tidy(cell).replace("–", "-").replace(" ", ""))
+
+
+@dataclass
+class Cells:
+    """Reads the cells of one row. `printed` gathers those that say more than their value."""
+
+    findings: Findings
+    place: Place
+    printed: dict[str, str] = field(default_factory=dict)
+
+    def number(self, name: str, cell: str | None) -> int | None:
+        if not (text := _plain(cell or "")):
+            return None
+        match = _NUMBER.fullmatch(text)
+        if not match or match["star"] or match["unit"] == '+"':
+            self.printed[name] = text if match else tidy(cell or "")
+        if match:
+            return int(match["number"])
+        if text.lower() not in _NO_VALUE:
+            self.findings.warn("unreadable_value", f"{name} is {cell!r}, which is no known value", self.place)
+        return None
+
+    def quantity(self, name: str, cell: str | None) -> int | Dice | None:
+        text = _plain(cell or "")
+        dice = parse_quantity(text.rstrip("*")) if "d" in text.lower() else None
+        if dice is None:
+            return self.number(name, cell)
+        if text.endswith("*"):
+            self.printed[name] = text
+        return dice

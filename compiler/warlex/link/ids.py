@@ -1,0 +1,49 @@
+"""Readable ids, made of mode, faction, owner and name."""
+
+from collections import Counter
+
+from warlex.model.base import Mode
+from warlex.text.normalise import fold, slug
+
+_LONGEST_PART = 80
+_WORDS_IN_A_GIST = 6
+_LONGEST_OPENING = 400
+# The words that most wargear options and questions share, and that so tell none apart.
+_STOCK_WORDS = frozenset(
+    fold(
+        "a all an and any be can do does each equipped every following for have if in is it its model models "
+        "number of one q replace replaced that the their this to unit up with"
+    ).split()
+)
+
+
+def id_root(mode: Mode, faction: str | None) -> str:
+    """How the ids of a faction's records start, or those of the core rules."""
+    return id_under("" if mode == "standard" else slug(mode), faction or "core")
+
+
+def id_under(parent: str, *names: str | None) -> str:
+    """`parent` with a part for each of the names that is there."""
+    parts = (slug(name)[:_LONGEST_PART].rstrip("-") or "unnamed" for name in names if name)
+    return "/".join((parent, *parts) if parent else parts)
+
+
+def gist(text: str) -> str:
+    """What stands for the name of a rule that has none: its first telling words."""
+    words = (
+        word
+        for word in fold(text[:_LONGEST_OPENING]).split()
+        if word not in _STOCK_WORDS and not word.isdigit()
+    )
+    return " ".join(list(dict.fromkeys(words))[:_WORDS_IN_A_GIST])
+
+
+class Ids:
+    """Hands out the ids of one snapshot. Ask for those that collide in a stable order."""
+
+    def __init__(self) -> None:
+        self._asked: Counter[str] = Counter()
+
+    def take(self, wanted: str) -> str:
+        self._asked[wanted] += 1
+        return wanted if self._asked[wanted] == 1 else f"{wanted}~{self._asked[wanted]}"

@@ -1,0 +1,39 @@
+"""From the items that options, loadouts and compositions name to the datasheet's own weapons."""
+
+from collections.abc import Iterable
+
+from warlex.link.findings import Findings
+from warlex.link.sightings import grouped
+from warlex.link.spelling import name_key, near_key, singular_key
+from warlex.model.base import Place
+from warlex.model.ir import Item, RuleIR, walk
+from warlex.model.records import DatasheetRecord, Link, RuleRecord
+
+
+class Armoury:
+    """What one datasheet can be equipped with: its weapons, and the wargear that is an ability."""
+
+    def __init__(self, sheet: DatasheetRecord, rules: Iterable[RuleRecord]) -> None:
+        self._weapons_known = sheet.weapons is not None
+        weapons = [Link(name=weapon.name, id=weapon.id) for weapon in sheet.weapons or ()]
+        abilities = [Link(name=r.name, id=r.id) for r in rules if r.kind == "ability" and r.name]
+        # An ability can share the name of the weapon that it explains.
+        self._by_singular = grouped(abilities, lambda link: singular_key(link.name))
+        self._by_singular |= grouped(weapons, lambda link: singular_key(link.name))
+
+    def links(self, ir: RuleIR | None, findings: Findings, place: Place) -> tuple[Link, ...]:
+        """A link to each profile of each item that the rule names."""
+        names = dict.fromkeys(node.name for node in walk(ir) if isinstance(node, Item))
+        return tuple(dict.fromkeys(link for name in names for link in self._find(name, findings, place)))
+
+    def _find(self, name: str, findings: Findings, place: Place) -> list[Link]:
+        if found := self._by_singular.get(singular_key(name)):
+            # A table can list both a talon and talons.
+            return [link for link in found if name_key(link.name) == name_key(name)] or found
+        if near := near_key(singular_key(name), self._by_singular):
+            found = self._by_singular[near]
+            findings.warn("near_name", f"{name!r} is taken to mean {found[0].name}", place)
+            return found
+        if self._weapons_known:
+            findings.inform("unlinked_item", f"{name!r} is no weapon or ability of the datasheet", place)
+        return [Link(name=name, id=None)]

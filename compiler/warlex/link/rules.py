@@ -1,0 +1,188 @@
+"""Which sightings are one rule, its id, and all of its record but what its text compiles to."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from rapidfuzz import fuzz
+
+from warlex.link.datasheets import Datasheet
+from warlex.link.detachments import DetachmentKey, detachment_key
+from warlex.link.findings import Findings
+from warlex.link.ids import Ids, gist, id_root, id_under
+from warlex.link.prices import read_cost
+from warlex.link.sightings import Sighting, cluster, external_ids, first, grouped, parts, places
+from warlex.link.spelling import name_key, text_key
+from warlex.link.weapons import merge_weapons
+from warlex.link.wordings import Version, sort_wordings
+from warlex.model.base import Mode
+from warlex.model.compiled import NameTags
+from warlex.model.raw import RawRule
+from warlex.model.records import DetachmentRecord, RuleRecord, Wording
+from warlex.rules import split_name
+from warlex.text.diagnostics import Diagnostic
+
+# A datasheet has one of each of these, whatever heading a source gives it.
+_SECTIONS = ("composition", "loadout", "damaged", "leader", "transport")
+_DETACHMENT_KINDS = ("stratagem", "enhancement", "detachment_rule")
+# How alike, in percent, two sources' texts must be to be taken for one rule that has no name.
+_LEAST_LIKENESS = 80
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A merged rule whose wordings, one for each of `versions`, are still to be compiled."""
+
+    record: RuleRecord
+    versions: list[Version]
+    findings: Findings
+
+
+@dataclass(frozen=True)
+class _Owner:
+    """The datasheet, detachment, faction or core rules under which rules are filed."""
+
+    mode: Mode
+    faction: str | None
+    name: str | None
+    record_id: str | None
+
+    @property
+    def id_start(self) -> str:
+        return self.record_id or id_under(id_root(self.mode, self.faction), self.name)
+
+
+def merge_rules(
+    loose: list[Sighting[RawRule]],
+    datasheets: list[Datasheet],
+    detachments: dict[DetachmentKey, DetachmentRecord],
+    ids: Ids,
+    diagnostics: list[Diagnostic],
+) -> list[Rule]:
+    """All rules, by owner, and under each owner in the order of the preferred source."""
+    owned = _by_owner(loose, detachments)
+    for datasheet in datasheets:
+        sheet = datasheet.record
+        owned[_Owner(sheet.mode, sheet.faction, sheet.name, sheet.id)] = datasheet.rules
+    return [
+        rule
+        for owner in sorted(owned, key=lambda owner: owner.id_start)
+        for rule in _rules_of(owner, owned[owner], ids, diagnostics)
+    ]
+
+
+def _by_owner(
+    loose: list[Sighting[RawRule]], detachments: dict[DetachmentKey, DetachmentRecord]
+) -> dict[_Owner, list[Sighting[RawRule]]]:
+    in_detachments = grouped((s.raw for s in loose if s.raw.detachment), _key_in_faction)
+
+    def owner(sighting: Sighting[RawRule]) -> _Owner:
+        raw = sighting.raw
+        if not raw.detachment and raw.faction and raw.kind in _DETACHMENT_KINDS:
+            # A page can show an enhancement without saying whose it is, where another source does say.
+            homes = {(r.mode, r.detachment): r for r in in_detachments.get(_key_in_faction(raw), ())}
+            alike = [home for home in homes.values() if text_key(home.text) == text_key(raw.text)]
+            candidates = alike or [home for home in homes.values() if home.mode == raw.mode]
+            raw = candidates[0] if len(candidates) == 1 else raw
+        if found := detachments.get(detachment_key(raw.mode, raw.faction, raw.detachment)):
+            return _Owner(found.mode, found.faction, found.name, found.id)
+        return _Owner(raw.mode, raw.faction, raw.detachment, None)
+
+    return grouped(loose, owner)
+
+
+def _name(raw: RawRule) -> str | None:
+    """The name that identifies a rule: without its tags, and none for a section of a datasheet."""
+    return split_name(raw.name)[0] if raw.name and raw.kind not in _SECTIONS else None
+
+
+def _key(raw: RawRule) -> tuple[str, str]:
+    return raw.kind, name_key(_name(raw) or "")
+
+
+def _key_in_faction(raw: RawRule) -> tuple[str | None, str, str]:
+    return raw.faction, *_key(raw)
+
+
+def _rules_of(
+    owner: _Owner, sightings: list[Sighting[RawRule]], ids: Ids, diagnostics: list[Diagnostic]
+) -> Iterator[Rule]:
+    position = {sighting: index for index, sighting in enumerate(sightings)}
+    things = [
+        thing
+        for namesakes in grouped(sightings, lambda sighting: _key(sighting.raw)).values()
+        for thing in _tell_apart(namesakes, owner)
+    ]
+    record_ids: dict[Sighting[RawRule], str] = {}
+    for wanted, rivals in grouped((thing[0] for thing in things), lambda s: _wanted_id(owner, s.raw)).items():
+        if len(rivals) > 1:
+            # Numbered by content, since not every format keeps rules in one order.
+            rivals.sort(key=lambda sighting: (sighting.raw.number or "", text_key(sighting.raw.text)))
+        record_ids |= {sighting: ids.take(wanted) for sighting in rivals}
+    for thing in sorted(things, key=lambda thing: position[thing[0]]):
+        raw = thing[0].raw
+        title = ", ".join(filter(None, (owner.name, _name(raw) or raw.kind.replace("_", " "))))
+        yield _merge(thing, owner, ids, Findings(diagnostics, record_ids[thing[0]], title))
+
+
+def _tell_apart(namesakes: list[Sighting[RawRule]], owner: _Owner) -> list[list[Sighting[RawRule]]]:
+    raw = namesakes[0].raw
+    # No army or detachment has two of these under one name, even if one source words it twice.
+    unique = raw.kind == "army_rule" or (raw.kind in _DETACHMENT_KINDS and (owner.name or not owner.faction))
+    if unique and raw.name:
+        return [namesakes]
+    return cluster(namesakes, lambda rule: text_key(rule.text), _likeness)
+
+
+def _likeness(one: RawRule, other: RawRule) -> float | None:
+    if one.number and other.number:
+        return 200 if one.number == other.number else None
+    score = fuzz.ratio(text_key(one.text), text_key(other.text))
+    return score if _name(one) or one.kind in _SECTIONS or score >= _LEAST_LIKENESS else None
+
+
+def _wanted_id(owner: _Owner, raw: RawRule) -> str:
+    name = None if raw.kind in _SECTIONS else _name(raw) or gist(raw.text)
+    return id_under(
+        owner.id_start, "rule" if raw.kind in ("core_rule", "detachment_rule") else raw.kind, name
+    )
+
+
+def _merge(sightings: list[Sighting[RawRule]], owner: _Owner, ids: Ids, findings: Findings) -> Rule:
+    versions = sort_wordings(sightings, findings)
+    raws = [sighting.raw for version in versions for sighting in version]
+    name, tags = split_name(raws[0].name) if raws[0].name else (None, NameTags())
+    record = RuleRecord(
+        id=findings.record_id,
+        kind=raws[0].kind,
+        mode=owner.mode,
+        faction=owner.faction,
+        owner=owner.name,
+        owner_id=owner.record_id,
+        name=name,
+        tags=tags,
+        cp=findings.pick("CP", [(read_cost("CP", r.cp, findings, r.place), r.place) for r in raws]),
+        points=findings.pick(
+            "points", [(read_cost("its cost", r.points, findings, r.place), r.place) for r in raws]
+        ),
+        category=findings.pick("category", [(raw.category, raw.place) for raw in raws], key=name_key),
+        label=first(raw.label for raw in raws),
+        number=first(raw.number for raw in raws),
+        turn=first(raw.turn for raw in raws),
+        phase=first(raw.phase for raw in raws),
+        about=first(raw.about for raw in raws),
+        flavour=first(raw.flavour for raw in raws),
+        examples=first(raw.examples or None for raw in raws) or (),
+        notes=first(raw.notes or None for raw in raws) or (),
+        only_in=first(raw.only_in or None for raw in raws) or (),
+        weapons=merge_weapons(parts(sightings, lambda raw: raw.weapons) or [], ids, findings),
+        external_ids=external_ids(raw.external_id for raw in raws),
+        wordings=tuple(_uncompiled(number, version) for number, version in enumerate(versions, 1)),
+    )
+    return Rule(record, versions, findings)
+
+
+def _uncompiled(number: int, version: Version) -> Wording:
+    text = version[0].raw.text
+    return Wording(
+        text=text, status="unparsed", number=number, preferred=number == 1, provenance=places(version)
+    )

@@ -1,0 +1,94 @@
+"""The steps from the readings of one snapshot to its record."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from warlex.link.datasheets import merge_datasheets
+from warlex.link.detachments import merge_detachments
+from warlex.link.ids import Ids
+from warlex.link.items import Armoury
+from warlex.link.references import References
+from warlex.link.rules import Rule, merge_rules
+from warlex.link.sightings import Origin, Sighting, grouped
+from warlex.link.unknowns import report_unknowns
+from warlex.model.base import Edition
+from warlex.model.names import Names
+from warlex.model.raw import Reading
+from warlex.model.records import DatasheetRecord, DetachmentRecord, RuleRecord, SnapshotRecord, Wording
+from warlex.model.scopes import Scopes
+from warlex.rules import parse_rule
+from warlex.text.diagnostics import Diagnostic
+
+
+def snapshot_id(edition: Edition, date: str | None) -> str:
+    return f"{edition}-{date or 'undated'}"
+
+
+def link_snapshot(
+    edition: Edition,
+    date: str | None,
+    readings: Iterable[Reading],
+    on_progress: Callable[[float], None] = lambda share: None,
+) -> SnapshotRecord:
+    """Merge the readings, in whatever order they come. `on_progress` hears the share of rules compiled."""
+    ordered = sorted(readings, key=Origin.of)
+    diagnostics = [found for reading in ordered for found in reading.diagnostics]
+    sources = sorted((source for reading in ordered for source in reading.sources), key=lambda s: s.path)
+    holdings = sorted({held for reading in ordered for held in reading.holdings}, key=str)
+    datasheets, detachments, drafts = _merge(ordered, diagnostics)
+    # The rows of a whole game's lists take more memory than all of its IR.
+    ordered.clear()
+    rules = []
+    for rule in _compile(drafts, datasheets):
+        rules.append(rule)
+        on_progress(len(rules) / len(drafts))
+    return SnapshotRecord(
+        id=snapshot_id(edition, date),
+        edition=edition,
+        date=date,
+        sources=tuple(sources),
+        holdings=tuple(holdings),
+        datasheets=tuple(datasheets),
+        detachments=tuple(detachments),
+        rules=tuple(rules),
+        parameters=(),
+        diagnostics=tuple(sorted({*diagnostics, *report_unknowns(datasheets)}, key=_by_place)),
+    )
+
+
+def _merge(
+    readings: list[Reading], diagnostics: list[Diagnostic]
+) -> tuple[list[DatasheetRecord], list[DetachmentRecord], list[Rule]]:
+    ids = Ids()
+    origins = [(reading, Origin.of(reading)) for reading in readings]
+    sheets = [Sighting(raw, origin) for reading, origin in origins for raw in reading.datasheets]
+    described = [Sighting(raw, origin) for reading, origin in origins for raw in reading.detachments]
+    loose = [Sighting(raw, origin) for reading, origin in origins for raw in reading.rules]
+    datasheets = merge_datasheets(sheets, ids, diagnostics)
+    detachments = merge_detachments(described, loose, ids, diagnostics)
+    rules = merge_rules(loose, datasheets, detachments, ids, diagnostics)
+    references = References(datasheets, rules, (held for reading in readings for held in reading.holdings))
+    return [references.link(datasheet) for datasheet in datasheets], list(detachments.values()), rules
+
+
+def _compile(drafts: list[Rule], datasheets: list[DatasheetRecord]) -> Iterator[RuleRecord]:
+    records = [draft.record for draft in drafts]
+    scopes = Scopes(datasheets, records)
+    owned = grouped(records, lambda record: record.owner_id)
+    armouries: dict[str | None, Armoury] = {s.id: Armoury(s, owned.get(s.id, ())) for s in datasheets}
+    for draft in drafts:
+        record = draft.record
+        wordings = _wordings(draft, scopes.rule(record), armouries.get(record.owner_id))
+        yield record.model_copy(update={"wordings": tuple(wordings)})
+
+
+def _wordings(rule: Rule, names: Names, armoury: Armoury | None) -> Iterator[Wording]:
+    for wording, version in zip(rule.record.wordings, rule.versions, strict=True):
+        raw = version[0].raw
+        parsed = parse_rule(raw.text, raw.kind, raw.name, names, incomplete=raw.incomplete)
+        rule.findings.adopt(parsed.diagnostics, raw.place)
+        items = armoury.links(parsed.compiled.ir, rule.findings, raw.place) if armoury else ()
+        yield wording.model_copy(update={**dict(parsed.compiled), "items": items})
+
+
+def _by_place(found: Diagnostic) -> tuple[str, int, str, str, str, str]:
+    return found.path or "", found.line or 0, found.code, found.record_id or "", found.message, found.severity

@@ -1,0 +1,53 @@
+"""When two spellings are one name, or one text."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from rapidfuzz.distance import OSA
+
+from warlex.text.normalise import fold
+
+_SIGN = re.compile(r"(?<![\w\"])[-–](?=D?\d)|\+")
+_BETWEEN_NUMBERS = re.compile(r"(?<=\d)\W+(?=\d)")
+_PLURAL = re.compile(r"(?:(?<=[sxz]|(?<=[cs])h)es|(?<!s)[sz]|(?<=[sxz]|(?<=[cs])h)e)\b")
+_IRREGULAR = {"knives": "knife", "staves": "staff", "feet": "foot", "teeth": "tooth", "hooves": "hoof"}
+# Below the first length a name takes no slip of the pen; from the second it takes two.
+_SHORTEST_FOR_SLIPS = (6, 18)
+
+
+@lru_cache(maxsize=1 << 14)
+def name_key(name: str) -> str:
+    """A name without case, accents, punctuation or spaces."""
+    return fold(name).replace(" ", "") or name
+
+
+def words(text: str) -> list[str]:
+    """A text's words without case or punctuation. Signs count as words, for +1 is not -1."""
+    signed = _SIGN.sub(lambda sign: " plus " if sign[0] == "+" else " minus ", text)
+    return fold(_BETWEEN_NUMBERS.sub(" then ", signed)).split()
+
+
+@lru_cache(maxsize=1 << 12)
+def text_key(text: str) -> str:
+    """Equal for texts that differ only in markup, case, spacing or punctuation."""
+    return "".join(words(text))
+
+
+@lru_cache(maxsize=1 << 14)
+def singular_key(name: str) -> str:
+    """Equal for a name and its plural, whichever of its words takes the ending."""
+    stems = (_IRREGULAR.get(word) or re.sub("ies$", "y", word) for word in fold(name).split())
+    return _PLURAL.sub("", " ".join(stems)).replace(" ", "")
+
+
+def near_key(key: str, known: Iterable[str]) -> str | None:
+    """The one known key of which `key` could be a misspelling."""
+    slips = sum(len(key) >= shortest for shortest in _SHORTEST_FOR_SLIPS)
+    digits = re.findall(r"\d+", key)
+    near = [
+        other
+        for other in known
+        if OSA.distance(key, other, score_cutoff=slips) <= slips and re.findall(r"\d+", other) == digits
+    ]
+    return near[0] if len(near) == 1 else None
