@@ -1,1 +1,32 @@
-"""What changed between two snapshots."""
+"""What changed in the game between two snapshots."""
+
+from typing import Protocol
+
+from warlex.diff.arrange import arranged
+from warlex.diff.changes import Change, Diff, FieldChange
+from warlex.diff.comparison import Comparison
+from warlex.diff.side import Side
+from warlex.model.records import SnapshotRecord
+
+__all__ = ["Change", "Diff", "FieldChange", "diff_snapshots"]
+
+
+class HasRecord(Protocol):
+    """A snapshot of a loaded corpus."""
+
+    @property
+    def record(self) -> SnapshotRecord: ...
+
+
+def diff_snapshots(old: HasRecord | SnapshotRecord, new: HasRecord | SnapshotRecord) -> Diff:
+    """Pair the records of two snapshots, and say how each pair differs."""
+    before, after = (Side(each if isinstance(each, SnapshotRecord) else each.record) for each in (old, new))
+    comparison = Comparison(before, after)
+    comparison.run()
+    return Diff(
+        old=before.record.id,
+        new=after.record.id,
+        changes=arranged(comparison.changes),
+        counts=comparison.counts(),
+        snapshots=(before.info(), after.info()),
+    )

@@ -1,0 +1,67 @@
+"""warlex diff"""
+
+import sys
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from warlex.cli.options import DEFAULT_CORPUS, CorpusOption, JsonOption
+
+if TYPE_CHECKING:
+    from warlex.diff import Diff
+
+EXAMPLES = """Examples:
+
+warlex diff 10e 11e
+
+warlex diff 10e 11e --faction "Death Guard" --format markdown
+
+warlex diff 10e-2024-06-23 10e --format html > report.html"""
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    MARKDOWN = "markdown"
+    HTML = "html"
+    JSON = "json"
+
+
+def command(
+    old: Annotated[str, typer.Argument(help="A snapshot, or 10e or 11e for that edition's newest.")],
+    new: Annotated[str, typer.Argument(help="The snapshot to compare it with.")],
+    faction: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only this faction or chapter, or 'core'.")
+    ] = None,
+    form: Annotated[Format, typer.Option("--format", help="The form of the report.")] = Format.TEXT,
+    exit_code: Annotated[bool, typer.Option("--exit-code", help="Exit with 1 if anything changed.")] = False,
+    corpus: CorpusOption = DEFAULT_CORPUS,
+    as_json: JsonOption = False,
+) -> None:
+    """Say what changed in the game between two snapshots."""
+    from warlex.diff import diff_snapshots
+    from warlex.store import load_corpus
+
+    loaded = load_corpus(corpus)
+    diff = diff_snapshots(loaded.snapshot(old), loaded.snapshot(new))
+    if faction is not None:
+        diff = diff.for_faction(faction)
+    _print(diff, Format.JSON if as_json else form)
+    if exit_code and diff.changes:
+        raise typer.Exit(1)
+
+
+def _print(diff: "Diff", form: Format) -> None:
+    from rich.console import Console
+
+    from warlex.report.diff_html import diff_html
+    from warlex.report.diff_markdown import diff_markdown
+    from warlex.report.diff_text import diff_text
+
+    if form is Format.TEXT:
+        Console(soft_wrap=True).print(*diff_text(diff), sep="\n")
+        return
+    writers = {Format.MARKDOWN: diff_markdown, Format.HTML: diff_html, Format.JSON: type(diff).to_json}
+    # These forms are UTF-8 files, whatever the terminal's encoding is.
+    sys.stdout.buffer.write(writers[form](diff).encode())
+    sys.stdout.flush()

@@ -1,0 +1,124 @@
+"""What a comparison of two snapshots gives."""
+
+from typing import Literal, Self
+
+from pydantic import JsonValue
+
+from warlex.model.base import Edition, Mode, Place, Record, RuleKind, Status
+from warlex.model.factions import CHAPTERS, faction_name
+from warlex.text.diagnostics import UsageError
+from warlex.text.normalise import fold
+
+Kind = Literal["parameter", "datasheet", "detachment"] | RuleKind
+ChangeType = Literal["changed", "text_changed", "added", "removed", "reworded"]
+PairedBy = Literal["id", "spelling", "erratum", "words", "meaning", "near_name", "contents", "only_one"]
+Verdict = Literal["better", "worse", "mixed"]
+
+CORE = "Core"
+
+
+class FieldChange(Record):
+    """One value that differs. None is a value that its side does not have."""
+
+    path: str
+    old: JsonValue
+    new: JsonValue
+    # For the owner, and only where the direction is beyond doubt.
+    verdict: Verdict | None = None
+    summary: str
+
+
+class Provenance(Record):
+    """Where each side came from. A side that does not exist has no places."""
+
+    old: tuple[Place, ...] = ()
+    new: tuple[Place, ...] = ()
+
+
+class Change(Record):
+    """What happened to one record. `old_name` is set only when the name changed."""
+
+    kind: Kind
+    change: ChangeType
+    mode: Mode = "standard"
+    faction: str | None = None
+    subfaction: str | None = None
+    owner: str | None = None
+    name: str | None
+    old_name: str | None = None
+    summary: str
+    verdict: Verdict | None = None
+    fields: tuple[FieldChange, ...] = ()
+    paired_by: PairedBy | None = None
+    # All the datasheets, or for an army rule all the factions, when several have this same change.
+    shared_by: tuple[str, ...] = ()
+    old_id: str | None = None
+    new_id: str | None = None
+    old_text: str | None = None
+    new_text: str | None = None
+    old_status: Status | None = None
+    new_status: Status | None = None
+    provenance: Provenance
+
+
+class Count(Record):
+    """How many records of one kind and faction are no change, and why."""
+
+    # "same" is a fact about these two snapshots. The others are held by one side of a partial pair.
+    why: Literal["same", "only_old", "only_new"]
+    kind: Kind
+    faction: str | None
+    count: int
+
+
+class SourceFile(Record):
+    """One input file of a snapshot."""
+
+    path: str
+    sha256: str
+
+
+class SnapshotInfo(Record):
+    """One of the two snapshots. `sha256` is the hash of its sources' hashes."""
+
+    id: str
+    edition: Edition
+    date: str | None
+    sha256: str
+    factions: tuple[str, ...]
+    sources: tuple[SourceFile, ...]
+
+
+class Diff(Record):
+    """All that differs between two snapshots, core mechanics first and then by faction and unit."""
+
+    old: str
+    new: str
+    faction: str | None = None
+    changes: tuple[Change, ...]
+    counts: tuple[Count, ...]
+    snapshots: tuple[SnapshotInfo, SnapshotInfo]
+
+    def to_json(self) -> str:
+        return self.model_dump_json(indent=2) + "\n"
+
+    def for_faction(self, name: str) -> Self:
+        """The part that concerns one faction or chapter or, for "core", no faction."""
+        faction = self._find_faction(name)
+        wanted = None if faction == CORE else faction
+        chapter = next((chapter for chapter in CHAPTERS if fold(chapter) == fold(name)), None)
+        changes = tuple(
+            change
+            for change in self.changes
+            if change.faction == wanted or (change.kind == "army_rule" and faction in change.shared_by)
+            if chapter is None or change.subfaction in (None, chapter)
+        )
+        counts = tuple(count for count in self.counts if count.faction == wanted)
+        return self.model_copy(update={"faction": chapter or faction, "changes": changes, "counts": counts})
+
+    def _find_faction(self, name: str) -> str:
+        known = [CORE, *sorted({faction for side in self.snapshots for faction in side.factions})]
+        for faction in known:
+            if fold(faction) == fold(faction_name(name)):
+                return faction
+        raise UsageError(f"no faction {name!r} in {self.old} or {self.new}; there are: {', '.join(known)}")

@@ -1,0 +1,123 @@
+"""The walk over two snapshots: parameters, then detachments and datasheets with their rules."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Literal, TypeVar
+
+from warlex.diff import describe
+from warlex.diff.changes import Change, Count, FieldChange, Kind
+from warlex.diff.matching import OwnerT, declared_aliases, pair_owners, pair_rules
+from warlex.diff.owners import Datasheets, contents, detachment_changes
+from warlex.diff.pairing import Pair
+from warlex.diff.parameters import explains, parameter_change
+from warlex.diff.side import Owner, Side
+from warlex.model.ir.base import Span
+from warlex.model.records import RuleRecord
+
+T = TypeVar("T")
+_Why = Literal["same", "only_old", "only_new"]
+
+
+class Comparison:
+    """Gathers the changes, and counts what is none."""
+
+    def __init__(self, old: Side, new: Side) -> None:
+        self.old, self.new = old, new
+        self.changes: list[Change] = []
+        self._counts: Counter[tuple[_Why, Kind, str | None]] = Counter()
+        self._aliases = declared_aliases((*old.record.rules, *new.record.rules))
+        # For each side's rules, the sentences that give a parameter which changed.
+        self._reported: tuple[dict[str, list[Span]], ...] = defaultdict(list), defaultdict(list)
+
+    def run(self) -> None:
+        self._parameters()
+        self._rules(None, None)
+        for detachments in self._pair(self.old.record.detachments, self.new.record.detachments):
+            self._owner(detachments, detachment_changes(detachments.old, detachments.new))
+        pairs = self._pair(self.old.record.datasheets, self.new.record.datasheets)
+        datasheets = Datasheets.of(self.old, self.new, pairs)
+        for pair in pairs:
+            self._owner(pair, datasheets.changes(pair.old, pair.new))
+
+    def counts(self) -> tuple[Count, ...]:
+        found = sorted(self._counts.items(), key=lambda item: [part or "" for part in item[0]])
+        return tuple(Count(why=why, kind=kind, faction=faction, count=n) for (why, kind, faction), n in found)
+
+    def _parameters(self) -> None:
+        olds, news = ({each.name: each for each in side.record.parameters} for side in (self.old, self.new))
+        for name in sorted(olds.keys() | news.keys()):
+            if name not in olds or name not in news:
+                self._counts["only_old" if name in olds else "only_new", "parameter", None] += 1
+            elif olds[name].value == news[name].value:
+                self._counts["same", "parameter", None] += 1
+            else:
+                self.changes.append(parameter_change(olds[name], news[name], (self.old, self.new)))
+                for reported, parameter in zip(self._reported, (olds[name], news[name]), strict=True):
+                    reported[parameter.rule_id].append(parameter.span)
+
+    def _pair(self, olds: Sequence[OwnerT], news: Sequence[OwnerT]) -> list[Pair[OwnerT]]:
+        """Pair datasheets or detachments, and account for those that are left."""
+        pairs = []
+        for group in _groups(olds, news, lambda owner: (owner.faction, owner.mode)):
+            pairing = pair_owners(*group, self.old, self.new)
+            pairs += pairing.pairs
+            for owner in pairing.old:
+                self._lone_owner(owner, gained=False)
+            for owner in pairing.new:
+                self._lone_owner(owner, gained=True)
+        return pairs
+
+    def _lone_owner(self, owner: Owner, *, gained: bool) -> None:
+        side, other = (self.new, self.old) if gained else (self.old, self.new)
+        if other.would_hold(owner):
+            self.changes.append(
+                describe.lone_owner(owner, contents(owner, side, gained=gained), gained=gained)
+            )
+            return
+        for kind in (describe.kind_of(owner), *(rule.kind for rule in side.rules_of(owner))):
+            self._counts["only_new" if gained else "only_old", kind, owner.faction] += 1
+
+    def _owner(self, pair: Pair[OwnerT], fields: Iterable[FieldChange]) -> None:
+        change = describe.paired_owner(pair.old, pair.new, pair.how, fields)
+        self._note(change, describe.kind_of(pair.new), pair.new.faction)
+        self._rules(pair.old, pair.new)
+
+    def _rules(self, old_owner: Owner | None, new_owner: Owner | None) -> None:
+        olds, news = self.old.rules_of(old_owner), self.new.rules_of(new_owner)
+        for group in _groups(olds, news, lambda rule: (rule.kind, rule.mode, rule.faction)):
+            pairing = pair_rules(*group, self._aliases)
+            for pair in pairing.pairs:
+                change = describe.paired_rule(pair, new_owner)
+                if not (change and self._is_reported(pair, change)):
+                    self._note(change, pair.new.kind, pair.new.faction)
+            for rules, other, twin in (
+                (pairing.old, self.new, new_owner),
+                (pairing.new, self.old, old_owner),
+            ):
+                gained = other is self.old
+                for rule in rules:
+                    if other.would_hold_rule(rule, twin):
+                        self.changes.append(describe.lone_rule(rule, new_owner, gained=gained))
+                    else:
+                        self._counts["only_new" if gained else "only_old", rule.kind, rule.faction] += 1
+
+    def _is_reported(self, pair: Pair[RuleRecord], change: Change) -> bool:
+        """Whether the changes to parameters already say all that happened to a core rule."""
+        spans = self._reported[0][pair.old.id], self._reported[1][pair.new.id]
+        return change.kind == "core_rule" and explains(pair.old.wordings[0], pair.new.wordings[0], spans)
+
+    def _note(self, change: Change | None, kind: Kind, faction: str | None) -> None:
+        if change:
+            self.changes.append(change)
+        else:
+            self._counts["same", kind, faction] += 1
+
+
+def _groups(
+    olds: Iterable[T], news: Iterable[T], key: Callable[[T], Hashable]
+) -> list[tuple[list[T], list[T]]]:
+    groups: dict[Hashable, tuple[list[T], list[T]]] = defaultdict(lambda: ([], []))
+    for side, things in enumerate((olds, news)):
+        for thing in things:
+            groups[key(thing)][side].append(thing)
+    return list(groups.values())

@@ -1,0 +1,62 @@
+"""A diff in Markdown, for a forum or a pull request."""
+
+import re
+from collections.abc import Iterator
+
+from warlex.diff import Change, Diff
+from warlex.diff.parameters import describe
+from warlex.report.outline import Section, listed, mechanics, sections, tally
+from warlex.report.wording import (
+    CHANGE_TITLES,
+    CREDIT,
+    arrows,
+    caveats,
+    headline,
+    identities,
+    one_line,
+    sharers,
+)
+
+_SPECIAL = re.compile(r"[\\`*_\[\]|~#$@]|^[-+]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+
+
+def diff_markdown(diff: Diff) -> str:
+    return "\n".join(_lines(diff)) + "\n"
+
+
+def _lines(diff: Diff) -> Iterator[str]:
+    yield f"# {_plain(f'{diff.faction}: ' if diff.faction else '')}{diff.old} → {diff.new}\n"
+    yield headline(tally(diff.changes))
+    if core := mechanics(diff):
+        yield f"\n## Core mechanics\n\n| Mechanic | {diff.old} | {diff.new} |\n|---|---|---|"
+        for field in (change.fields[0] for change in core):
+            (title, old), (_, new) = describe(field.path, field.old), describe(field.path, field.new)
+            yield f"| {_plain(title)} | {_plain(old)} | {_plain(new)} |"
+    for section in sections(diff):
+        yield from _section(section)
+    yield "\n## About this report\n"
+    yield from (f"- {_plain(note)}" for note in (*caveats(diff), *identities(diff)))
+    yield f"\n{CREDIT}"
+
+
+def _section(section: Section) -> Iterator[str]:
+    yield f"\n## {_plain(section.faction)}"
+    for unit in section.units:
+        yield f"\n### {_plain(unit.title)}\n"
+        for change in unit.changes:
+            yield from _change(change)
+    if section.reworded:
+        yield f"\nReworded, with the same meaning: {_plain(section.reworded_names())}."
+
+
+def _change(change: Change) -> Iterator[str]:
+    for part in listed(change):
+        label = "" if change.change == "changed" else f"**{CHANGE_TITLES[change.change].capitalize()}.** "
+        verdict = f" *({part.verdict})*" if part.verdict else ""
+        yield f"- {label}{_plain(part.summary)}{verdict} {_plain(sharers(change))}".rstrip()
+
+
+def _plain(text: str) -> str:
+    """Text that Markdown shows as it is."""
+    return _SPECIAL.sub(r"\\\g<0>", arrows(one_line(text))).translate(_ENTITIES)

@@ -1,0 +1,28 @@
+"""Web pages: each is one file, in the frame and styles of templates/base.html."""
+
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from warlex.report.wording import CREDIT, arrows, place_title, snapshot_title
+
+
+def render_page(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(values)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("warlex.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters.update(
+        arrows=arrows, number="{:,}".format, place_title=place_title, snapshot_title=snapshot_title
+    )
+    environment.globals.update(credit=CREDIT)
+    return environment

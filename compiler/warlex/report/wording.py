@@ -1,0 +1,97 @@
+"""The words and sentences that all forms of a report share."""
+
+import re
+from collections import Counter
+from typing import Protocol
+
+from warlex.diff import Change, Diff
+from warlex.diff.changes import ChangeType
+from warlex.diff.describe import kind_title
+from warlex.model.base import Place
+
+CREDIT = "Powered by Wahapedia. The rules belong to Games Workshop; warlex is unofficial."
+
+CHANGE_TITLES: dict[ChangeType, str] = {
+    "changed": "changed",
+    "text_changed": "text changed",
+    "added": "added",
+    "removed": "removed",
+    "reworded": "reworded",
+}
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+class Dated(Protocol):
+    @property
+    def edition(self) -> str: ...
+
+    @property
+    def date(self) -> str | None: ...
+
+
+def snapshot_title(snapshot: Dated) -> str:
+    edition = snapshot.edition.replace("e", "th edition")
+    return f"{edition}, {snapshot.date}" if snapshot.date else edition
+
+
+def arrows(text: str) -> str:
+    return text.replace(" -> ", " → ")
+
+
+def one_line(text: str) -> str:
+    """Text that cannot break a line or steer a terminal."""
+    return _CONTROLS.sub(" ", text)
+
+
+def counted(count: int, noun: str) -> str:
+    plural = noun[:-1] + "ies" if noun.endswith("y") else {"erratum": "errata"}.get(noun, noun + "s")
+    return f"{count:,} {noun if count == 1 else plural}"
+
+
+def headline(counts: dict[ChangeType, int]) -> str:
+    """How many changes there are of each type."""
+    parts = ", ".join(f"{count:,} {CHANGE_TITLES[change]}" for change, count in counts.items() if count)
+    return f"{counted(sum(counts.values()), 'change')}: {parts}." if parts else "No changes."
+
+
+def sharers(change: Change) -> str:
+    return f"Shared by {', '.join(change.shared_by)}." if change.shared_by else ""
+
+
+def place_title(place: Place) -> str:
+    lines = dict.fromkeys(str(line) for line in (place.first_line, place.last_line) if line)
+    if lines:
+        return f"{place.path}:{'–'.join(lines)}"
+    return f"{place.path} {place.locator}" if place.locator else place.path
+
+
+def caveats(diff: Diff) -> list[str]:
+    """What the report does not show, and what its silence does not prove."""
+    same = sum(count.count for count in diff.counts if count.why == "same")
+    notes = [
+        f"{counted(same, 'record')} {'is' if same == 1 else 'are'} the same in these snapshots. "
+        "A source can lag behind the official rules, so this says nothing of those."
+    ]
+    for why, holder, other in (("only_old", diff.old, diff.new), ("only_new", diff.new, diff.old)):
+        kinds: Counter[str] = Counter()
+        for count in diff.counts:
+            if count.why == why:
+                kinds[count.kind] += count.count
+        if kinds:
+            listed = ", ".join(counted(count, kind_title(kind)) for kind, count in kinds.most_common())
+            notes.append(f"Only in {holder}, and not compared because {other} would not hold them: {listed}.")
+    if diff.faction not in (None, "Core"):
+        notes.append("Changes to the core rules apply to this faction too, and are left out here.")
+    return notes
+
+
+def identities(diff: Diff, most: int = 5) -> list[str]:
+    """The date and hashes of each snapshot, with its files when they are few."""
+    lines = []
+    for side in diff.snapshots[: 1 if diff.snapshots[0] == diff.snapshots[1] else 2]:
+        files = counted(len(side.sources), "file")
+        line = f"{side.id}: {side.date or 'undated'}, {files}, SHA-256 {side.sha256[:12]}"
+        if len(side.sources) <= most:
+            line += f" ({', '.join(f'{source.path} {source.sha256[:12]}' for source in side.sources)})"
+        lines.append(line)
+    return lines
