@@ -1,0 +1,1 @@
+"""Lowers the sentences of the core rules that state edition parameters."""

@@ -1,0 +1,33 @@
+"""Lowers claims.lark."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from warlex.lower.parameters.conditions import Conditions, part
+
+
+@dataclass(frozen=True)
+class Claim:
+    """What one clause says, and every condition that its sentence puts on it."""
+
+    kind: str
+    values: tuple[Any, ...] = ()
+    conditions: Conditions = frozenset()
+
+    def under(self, conditions: Conditions) -> "Claim":
+        return replace(self, conditions=self.conditions | conditions)
+
+    def given(self, kind: str) -> tuple[Any, ...]:
+        """The values of the condition of this kind."""
+        return next(found.values for found in self.conditions if found.kind == kind)
+
+
+Claims = tuple[Claim, ...]
+
+
+def claim(kind: str, *children: Any) -> Claims:
+    return (Claim(kind, *part(children)),)
+
+
+def unnamed_roll(results: tuple[int, ...]) -> tuple[None, tuple[int, ...]]:
+    return None, results

@@ -1,0 +1,33 @@
+"""Lowers conditions.lark."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+
+class Condition(NamedTuple):
+    """Something that must be so for a claim to hold."""
+
+    kind: str
+    values: tuple[Any, ...] = ()
+
+
+Conditions = frozenset[Condition]
+
+
+def part(children: Sequence[Any]) -> tuple[tuple[Any, ...], Conditions]:
+    """The children that are plain values, and the conditions that the others bring."""
+    values = tuple(child for child in children if child is not None and not isinstance(child, frozenset))
+    return values, frozenset().union(*(child for child in children if isinstance(child, frozenset)))
+
+
+def condition(kind: str, *children: Any) -> Conditions:
+    values, others = part(children)
+    return others | {Condition(kind, values)}
+
+
+def settled() -> Conditions:
+    return frozenset()
+
+
+def together(*children: Conditions | None) -> Conditions:
+    return part(children)[1]
