@@ -150,6 +150,4 @@ def _read_attachment(page: Page, card: Card, heading: Line, body: list[Line]) ->
 
 
 def _model_names(card: Card, datasheet: str) -> list[str]:
-    composition = "\n".join(rule.text for rule in card.rules if rule.kind == "composition")
-    counted = re.findall(r"\d+ (\D+?)(?= – | and \d|, \d|\*|\.?$)", composition, re.MULTILINE)
-    return [datasheet, *counted, *(model.name for model in card.models or () if model.name)]
+    return [datasheet, *wargear.model_names(card.rules), *(m.name for m in card.models or () if m.name)]

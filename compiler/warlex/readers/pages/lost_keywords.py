@@ -22,7 +22,7 @@ _WRONG_ARTICLE = {
 }
 _INDEX_WITH_HOLE = re.compile(r"\bThe (?:keyword is|and [A-Z].{0,80} keywords are) used in the following")
 # What followed a lost keyword, up to the next link, is printed after the rest of its paragraph.
-_DISPLACED_OPENING = re.compile(r"\A(.+)\n((?:model|unit)s? .*[^.:\n])\Z")
+_DISPLACED_OPENING = re.compile(r"\A(.+)\n((?:model|unit) (?:only|with) ?.*[^.:\n])\Z")
 _SCRAMBLED = re.compile(
     r"^[a-z,]|(?<![.]\w)(?<!etc)\. [a-z]{2}|Army Faction is [A-Z ]+ models"
     r"|^(?! *- ).* (?:an?|the|if|of|on|in|to|that|from|with|your|is|has|have|excluding)$",

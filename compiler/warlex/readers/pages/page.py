@@ -12,6 +12,7 @@ from warlex.text.diagnostics import Diagnostic, Severity
 Outcome = Literal["boilerplate", "kept", "reported"]
 # Where several paragraphs share a line, the line counts as the last of these that any of them is.
 _OUTCOMES: tuple[Outcome, ...] = ("boilerplate", "kept", "reported")
+_SHORTEST_PARAGRAPH = 5
 
 
 class Fate(NamedTuple):
@@ -29,6 +30,13 @@ class Page:
         self.lines = read_lines(file.text)
         self.fates: dict[int, Fate] = {}
         self.diagnostics: list[Diagnostic] = []
+
+    @property
+    def breaks_off(self) -> bool:
+        """Whether the file ends in the middle of a paragraph."""
+        last = self.lines[-1]
+        ends_sentence = last.text.rstrip("’)").endswith((".", "!", "?", ":"))
+        return last.is_prose and not (last.flattened or ends_sentence or len(last.text) < _SHORTEST_PARAGRAPH)
 
     def keep(self, lines: Sequence[Line]) -> Place:
         """Count lines as a record's, and give that record's place."""

@@ -10,6 +10,7 @@ from lxml import etree
 
 from warlex.model.base import RuleKind
 from warlex.model.raw import RawRule
+from warlex.model.values import WEAPON_ABILITY_NAMES
 from warlex.readers import conventions, markup
 from warlex.readers.pages.lines import COST, LABEL, NAMED, Line, is_title
 from warlex.readers.pages.page import Page
@@ -23,6 +24,8 @@ _RULE_WORDS = re.compile(
     r"|\b[A-Z]{4,} (?:units?|keyword)\b|\b\d\d\.\d\d\b|^[A-Z -]+:"
 )
 _POINTS_BELOW = re.compile(r"\b(?:as shown|table|as follows)(?: below)?[.:]$|\btable below\b")
+_WEAPON_ABILITY = re.compile(rf"\[(?:{'|'.join(WEAPON_ABILITY_NAMES)})\b[^\[\]]{{0,40}}\]", re.IGNORECASE)
+_WRAPPED = re.compile(r"(?<=[\w,])\n *(?=[a-z])")
 # No doubled block is further than this from its first printing.
 _REPEAT_REACH = 40
 
@@ -42,8 +45,10 @@ def make_rule(
     place = page.keep([*head, *lines])
     flavour, lines = split_flavour(lines) if has_flavour else (None, lines)
     loss = None if kind in ("faq", "erratum") else _visible_loss(lines)
-    page.skip((line for line in lines if line.cells == ()), "empty table")
-    texts = _nested([line for line in lines if line.cells != ()])
+    if page.breaks_off and place.last_line == page.lines[-1].number and kind != "core_rule":
+        loss = loss or "the file ends in mid-sentence"
+    text = "\n".join(_nested([line for line in lines if line.cells != ()]))
+    texts = _WEAPON_ABILITY.sub(lambda ability: ability[0].upper(), _WRAPPED.sub(" ", text)).split("\n")
     prose = markup.prose_of(markup.Line(text, markup.Role.BLOCK, _NO_ELEMENT, 0, 0) for text in texts)
     rule = conventions.make_rule(kind, name, prose, place, flavour=flavour, **fields)
     return as_incomplete(page, rule, loss) if loss else rule
@@ -60,6 +65,10 @@ def as_incomplete(page: Page, rule: RawRule, loss: str) -> RawRule:
     return rule.model_copy(update={"incomplete": True, "diagnostics": (*rule.diagnostics, diagnostic)})
 
 
+def ends_with_list(rule: RawRule) -> bool:
+    return rule.text.rpartition("\n")[2].lstrip().startswith("- ")
+
+
 def reads_as_rule(text: str) -> bool:
     """Whether a paragraph uses the game's terms, which flavour text does not."""
     return bool(_RULE_WORDS.search(text))
@@ -67,14 +76,15 @@ def reads_as_rule(text: str) -> bool:
 
 def split_flavour(lines: list[Line]) -> tuple[str | None, list[Line]]:
     """The flavour text with which a tooltip opens, and the rest."""
+    when = next((index for index, line in enumerate(lines) if line.text.startswith("WHEN:")), 0)
+    if when and not any(reads_as_rule(line.text) for line in lines[1:when]):
+        return " ".join(line.text for line in lines[:when]), lines[when:]
     first = [line for line in lines if line.number == lines[0].number]
     rest = lines[len(first) :]
     text = " ".join(line.text for line in first)
     if not rest or not first[0].is_prose or first[0].is_item or text.endswith(":") or LABEL.match(text):
         return None, lines
-    if reads_as_rule(text) and not rest[0].text.startswith("WHEN:"):
-        return None, lines
-    return text, rest
+    return (None, lines) if reads_as_rule(text) else (text, rest)
 
 
 def without_repeats(page: Page, body: Sequence[Line]) -> list[Line]:

@@ -12,6 +12,7 @@ from warlex.readers.pages.stratagems import detachment_mode, read_stratagem
 from warlex.readers.pages.tooltips import Tooltip
 from warlex.text.normalise import fold
 
+_OF_AN_ARMY = re.compile(r"your army includes|[A-Z]{3} (?:unit|model)s? from your army")
 _QUESTION_OR_ANSWER = re.compile(r"(?:\| )?[QA]:")
 
 
@@ -26,18 +27,30 @@ def read_rules(page: Page, tooltips: Sequence[Tooltip], *, on_datasheet: bool) -
         )
     )
     rules = []
+    unread: list[Line] = []
     for tooltip in tooltips:
         lines = [*tooltip.head, *tooltip.body]
-        if tooltip.kind == "unknown" and on_datasheet and fold(tooltip.name or "") in faction_text:
-            message = f"{tooltip.name} is left out: it is quoted from a faction's rule that it does not name"
-            page.report(lines, "rule_excerpt", message, "info")
-        elif tooltip.kind == "loose" or (tooltip.kind == "unknown" and not on_datasheet):
-            page.report_unread(lines)
-        elif tooltip.kind == "navigation":
+        if tooltip.kind == "loose" or (tooltip.kind == "unknown" and not on_datasheet):
+            unread += lines
+            continue
+        page.report_unread(unread)
+        unread = []
+        if tooltip.kind == "navigation":
             page.skip(lines, "navigation")
+        elif tooltip.kind == "unknown" and _is_excerpt(tooltip, faction_text):
+            message = (
+                f"{tooltip.name} is left out: it is part of a faction's rules, and does not say of which"
+            )
+            page.report(lines, "rule_excerpt", message, "info")
         elif rule := _rule(page, tooltip):
             rules.append(rule)
+    page.report_unread(unread)
     return rules
+
+
+def _is_excerpt(tooltip: Tooltip, faction_text: str) -> bool:
+    """Whether a tooltip with an unknown heading is a faction's rather than a core rule."""
+    return fold(tooltip.name or "") in faction_text or any(_OF_AN_ARMY.search(x.text) for x in tooltip.body)
 
 
 def _rule(page: Page, tooltip: Tooltip) -> RawRule | None:
@@ -63,9 +76,8 @@ def _rule(page: Page, tooltip: Tooltip) -> RawRule | None:
         case "army_rule":
             return make_rule(page, "army_rule", tooltip.name, body, head=head, has_flavour=True)
         case _:
-            number = tooltip.number if len(tooltip.number or "") > 1 else None
             return make_rule(
-                page, "core_rule", tooltip.name, body, head=head, has_flavour=True, number=number
+                page, "core_rule", tooltip.name, body, head=head, has_flavour=True, number=tooltip.number
             )
 
 

@@ -70,7 +70,8 @@ def read_stratagem(page: Page, head: Sequence[Line], body: Sequence[Line]) -> Ra
     named = _NUMBERED.fullmatch(parts.get("N", ""))
     if not named or not named[1] or not body:
         lost = "text" if not body else "name"
-        page.report([*head, *body], "stratagem_unread", f"a stratagem has lost its {lost}, and is left out")
+        message = f"a stratagem has lost its {lost} and is left out; the saved HTML page has all of it"
+        page.report([*head, *body], "stratagem_unread", message)
         return None
     cost = COST.fullmatch(parts.get("C", ""))
     type_ = StratagemType.parse(parts.get("T", ""))

@@ -7,6 +7,7 @@ from typing import Literal
 
 from warlex.readers.pages.lines import Line
 from warlex.readers.pages.names import BATTLEFIELD_ROLES, CORE_RULES, PARTS_OF_CORE_RULES
+from warlex.readers.pages.prose import reads_as_rule
 from warlex.readers.pages.stratagems import card_heading
 from warlex.text.normalise import fold
 
@@ -32,6 +33,7 @@ _NUMBER_FIRST = re.compile(r"(\d\d(?:\.\d\d)+|\d(?=\. ))\.? (.+)")
 _NUMBER_LAST = re.compile(r"(?<=\D) ?(\d\d(?:\.\d\d)+)(?= /|$)")
 _DETACHMENT = re.compile(r"(.+) Detachment")
 _AMENDMENT = re.compile(r"(?:Change|Add|Remove|Delete|Replace|Amend)\b")
+_CARD_OPENING = re.compile(r"WHEN:|[^.]{0,80}\b(?:model|unit) only\b")
 _BEARER = re.compile(r"\b(?:model|unit)s? only\b|\bbearer\b")
 
 
@@ -48,15 +50,16 @@ class Tooltip:
 
 
 @dataclass(frozen=True)
-class Listed:
-    """The folded names that the datasheet lists, by what they are."""
+class Context:
+    """The folded names that the datasheet lists, and whether core rules have sidebars, as in 11th edition."""
 
     army_rules: Collection[str] = ()
     detachment_rules: Collection[str] = ()
     enhancements: Collection[str] = ()
+    has_sidebars: bool = False
 
 
-def split_tooltips(lines: Sequence[Line], listed: Listed, subject: str | None) -> list[Tooltip]:
+def split_tooltips(lines: Sequence[Line], context: Context, subject: str | None) -> list[Tooltip]:
     """`subject` is the datasheet's name, which errata before any tooltip are about."""
     tooltips = [Tooltip("loose", [])]
     index = 0
@@ -68,10 +71,8 @@ def split_tooltips(lines: Sequence[Line], listed: Listed, subject: str | None) -
             index += length
             continue
         ahead = lines[index : index + 8]
-        opened = _marked(ahead, listed, current) or _annex(ahead, current, subject)
-        opened = opened or _headed(ahead, listed, current)
-        if not opened and current.kind == "navigation" and not _is_menu_entry(ahead[0]):
-            opened = Tooltip("loose", [ahead[0]])
+        opened = _marked(ahead, context, current) or _annex(ahead, current, subject)
+        opened = opened or _headed(ahead, context, current) or _headless(ahead, current)
         if opened:
             tooltips.append(opened)
             index += len(opened.head)
@@ -93,7 +94,7 @@ def _cross_references(lines: Sequence[Line], start: int) -> int:
     return end - start
 
 
-def _marked(ahead: Sequence[Line], listed: Listed, current: Tooltip) -> Tooltip | None:
+def _marked(ahead: Sequence[Line], context: Context, current: Tooltip) -> Tooltip | None:
     """A tooltip whose first lines say what it is."""
     line = ahead[0]
     is_role = current.kind == "navigation" and not line.text.isupper() and card_heading(ahead, 1)
@@ -104,22 +105,25 @@ def _marked(ahead: Sequence[Line], listed: Listed, current: Tooltip) -> Tooltip 
     if not line.is_heading or len(ahead) == 1:
         return None
     if ahead[1].is_heading and (detachment := _DETACHMENT.fullmatch(ahead[1].text)):
-        kind = _detachment_kind(ahead, listed, current)
+        kind = _detachment_kind(ahead, context, current)
         return kind and Tooltip(kind, list(ahead[:2]), line.text, detachment=detachment[1])
     if detachment := _DETACHMENT.fullmatch(line.text):
-        return Tooltip("enhancement", [line], detachment=detachment[1])
+        # Some scrapes drop a detachment rule's name too, and it then differs only in having no bearer.
+        has_bearer = any(_BEARER.search(following.text) for following in ahead[1:6])
+        kind = "enhancement" if has_bearer or not context.detachment_rules else "loose"
+        return Tooltip(kind, [line], detachment=detachment[1])
     name, number = core_rule_name(line.text)
-    if number and (len(number) > 1 or fold(name) in CORE_RULES or current.kind == "navigation"):
-        return Tooltip("core_rule", [line], name, number)
+    if number and ("." in number or fold(name) in CORE_RULES or current.kind == "navigation"):
+        return Tooltip("core_rule", [line], name, number if "." in number else None)
     return None
 
 
-def _detachment_kind(ahead: Sequence[Line], listed: Listed, current: Tooltip) -> Kind | None:
+def _detachment_kind(ahead: Sequence[Line], context: Context, current: Tooltip) -> Kind | None:
     """What the heading before "… Detachment" names. An enhancement's own name is usually lost."""
     name = fold(ahead[0].text)
-    if name in listed.detachment_rules:
+    if name in context.detachment_rules:
         return "detachment_rule"
-    if name in listed.enhancements:
+    if name in context.enhancements:
         return "enhancement"
     is_role = current.kind == "navigation" and name in BATTLEFIELD_ROLES
     return None if is_role or any(_BEARER.search(line.text) for line in ahead[2:4]) else "detachment_rule"
@@ -148,7 +152,7 @@ def _annex(ahead: Sequence[Line], current: Tooltip, subject: str | None) -> Tool
     return None
 
 
-def _headed(ahead: Sequence[Line], listed: Listed, current: Tooltip) -> Tooltip | None:
+def _headed(ahead: Sequence[Line], context: Context, current: Tooltip) -> Tooltip | None:
     """A tooltip with only a heading, unless that is a heading inside the current one."""
     line = ahead[0]
     if not line.is_heading:
@@ -162,25 +166,37 @@ def _headed(ahead: Sequence[Line], listed: Listed, current: Tooltip) -> Tooltip 
     name = core_rule_name(line.text)[0]
     folded = fold(name)
     faction_wide = any(following.text.startswith("If your Army Faction is") for following in after[:2])
-    if folded in listed.army_rules or (faction_wide and not name.isupper() and folded not in CORE_RULES):
+    if folded in context.army_rules or (faction_wide and not name.isupper() and folded not in CORE_RULES):
         return Tooltip("army_rule", head, name)
-    if _is_part(name, current):
+    if _is_part(name, context, current):
         return None
-    return Tooltip("core_rule" if folded in CORE_RULES or number else "unknown", head, name, number)
+    kind: Kind = "core_rule" if folded in CORE_RULES or number else "unknown"
+    return Tooltip(kind, head, name, number if number and "." in number else None)
 
 
-def _is_part(heading: str, current: Tooltip) -> bool:
+def _is_part(heading: str, context: Context, current: Tooltip) -> bool:
     if current.kind in ("army_rule", "detachment_rule"):
         return fold(heading) not in CORE_RULES
     if current.kind != "core_rule":
         return False
     if fold(heading) in PARTS_OF_CORE_RULES.get(fold(current.name or ""), ()):
         return True
-    # Sidebars are headed in capitals; so are the core abilities of 10th edition, which has no numbers.
-    numbered = len(current.number or "") > 1
-    if fold(heading) in CORE_RULES:
-        return numbered and heading.isupper()
-    return numbered or heading.isupper()
+    if not context.has_sidebars:
+        return False
+    return heading.isupper() or (current.number is not None and fold(heading) not in CORE_RULES)
+
+
+def _headless(ahead: Sequence[Line], current: Tooltip) -> Tooltip | None:
+    """A card that has lost its whole heading, and must not be taken for more of the one before it."""
+    line = ahead[0]
+    if current.kind == "navigation" and not _is_menu_entry(line):
+        return Tooltip("loose", [line])
+    if len(ahead) == 1 or len(current.body) < 2 or current.kind in ("erratum", "loose"):
+        return None
+    if current.kind == "stratagem" and not any(x.text.startswith("WHEN:") for x in current.body):
+        return None
+    is_flavour = not reads_as_rule(line.text) and _CARD_OPENING.match(ahead[1].text)
+    return Tooltip("loose", [line]) if is_flavour else None
 
 
 def _is_menu_entry(line: Line) -> bool:

@@ -125,14 +125,17 @@ def _ends_the_name(row: Row, word: str, title: str, later: Sequence[str], wargea
     if word in later or re.search(rf"(?<!\w){re.escape(title.lower())}s?\b", wargear):
         return True
     attacks, skill = row.numbers[1:3]
-    impossible = {
-        "lance": row.kind == "ranged",
-        "torrent": skill[:1].isdigit(),
-        "blast": attacks.isdigit() and title.count(" ") < 2,
-    }
-    if impossible.get(word) or (row.kind == "melee" and word not in ("lance", "psychic")):
-        return True
-    if word == "pistol":
-        return "close-quarters" in later
+    is_second_word = title.count(" ") == 1
     # Abilities are nearly always in alphabetical order.
-    return word in ("blast", "lance", "torrent") and bool(later) and word > later[0]
+    out_of_order = bool(later) and word > later[0]
+    match word:
+        case "psychic":
+            return False
+        case "lance":
+            return row.kind == "ranged" or is_second_word or out_of_order
+        case "blast":
+            return row.kind == "melee" or (is_second_word and attacks.isdigit()) or out_of_order
+        case "torrent":
+            return row.kind == "melee" or (is_second_word and skill[:1].isdigit())
+        case _:
+            return row.kind == "melee" or (word == "pistol" and "close-quarters" in later)
