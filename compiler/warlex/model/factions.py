@@ -53,6 +53,7 @@ _ALIASES = {
     "Adeptus Astartes": "Space Marines",
     "Agents of the Imperium": "Imperial Agents",
     "Asuryani": "Aeldari",
+    "Chaos Titan Legions": "Adeptus Titanicus",
     "Heretic Astartes": "Chaos Space Marines",
     "Legiones Daemonica": "Chaos Daemons",
     "Titan Legions": "Adeptus Titanicus",

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from warlex.model.base import Place, RuleKind
 from warlex.model.raw import RawRule
 from warlex.readers.markup import Prose, markup_text
+from warlex.text.diagnostics import Diagnostic, InputError
 from warlex.text.normalise import fold, tidy
 
 _PROFILE = re.compile(r" [-–] | –|– ")
@@ -17,6 +19,11 @@ _LEAD_IN = re.compile(r"This (?:model|unit) can be attached to the following uni
 def plain(html: str) -> str:
     """A name or a value, without markup."""
     return tidy(markup_text(html).text if "<" in html or "&" in html else html)
+
+
+def refusal(error: InputError) -> Diagnostic:
+    """What is said of one file of a folder that cannot be used, while the others are read."""
+    return Diagnostic(severity="error", code="rejected_input", message=error.cause, path=error.path)
 
 
 def make_rule(kind: RuleKind, name: str | None, prose: Prose, place: Place, **fields: Any) -> RawRule:
@@ -77,6 +84,11 @@ def composition_text(rows: Iterable[str]) -> str:
         else:
             lines += [first, *rest]
     return "\n".join(lines)
+
+
+def option_prose(prose: Prose) -> Prose:
+    """An option without a bullet of its own, or a footnote with one space after its mark."""
+    return replace(prose, text=re.sub(r"^(\*+) ?", r"\1 ", prose.text.removeprefix("- ")))
 
 
 def group_footnotes(texts: Sequence[str]) -> list[list[int]]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from warlex.model.base import Source
+from warlex.readers.conventions import refusal
 from warlex.readers.export.layout import LATER_TABLES, LAYOUTS, file_name
 from warlex.readers.export.syntax import Header, find_header, split_rows
 from warlex.readers.export.table import Table
@@ -47,10 +48,7 @@ class Folder:
         return tuple(table.source() for table in self._all())
 
     def diagnostics(self) -> list[Diagnostic]:
-        refusals = [
-            Diagnostic(severity="error", code="rejected_input", message=error.cause, path=error.path)
-            for error in sorted(self._refusals, key=str)
-        ]
+        refusals = [refusal(error) for error in sorted(self._refusals, key=str)]
         missing = [
             Diagnostic(
                 severity="warning",

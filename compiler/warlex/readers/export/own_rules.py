@@ -13,6 +13,7 @@ from warlex.readers.conventions import (
     is_no_option,
     joined,
     make_rule,
+    option_prose,
 )
 from warlex.readers.export.rules import SharedRules
 from warlex.readers.export.table import Row, cells_of, distinct, place_of, report_dangling
@@ -108,7 +109,7 @@ def option_rules(rows: list[Row]) -> Iterator[RawRule]:
 
 
 def _option(row: Row) -> Prose:
-    prose = markup_text(row["description"])
+    prose = option_prose(markup_text(row["description"]))
     if row["button"].startswith("*") and not prose.text.startswith("*"):
         return replace(prose, text=f"{row['button']} {prose.text}")
     return prose

@@ -35,11 +35,9 @@ def read_models(rows: list[Row]) -> tuple[RawModel, ...]:
 
 def _invulnerable(row: Row) -> tuple[RawInvulnerable, ...]:
     value, note = row.text("inv_sv"), row.text("inv_sv_descr")
-    if value in (None, "-", "–"):
-        if note:
-            row.remark("stray_footnote", f"there is no invulnerable save for the footnote “{note}”", "info")
+    if value in (None, "-", "–") and not note:
         return ()
-    return (RawInvulnerable(value=value or "", note=note and note.lstrip("* ")),)
+    return (RawInvulnerable(value=value or "-", note=note and note.lstrip("* ")),)
 
 
 def _base_size(row: Row) -> str | None:

@@ -1,0 +1,165 @@
+"""One datasheet of a faction file."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from warlex.model.base import Mode, RuleKind
+from warlex.model.factions import chapter_name
+from warlex.model.raw import RawDatasheet, RawKeyword, RawReference, RawRule
+from warlex.readers.conventions import (
+    composition_text,
+    damaged_name,
+    group_footnotes,
+    is_lead_in,
+    is_no_option,
+    joined,
+    make_rule,
+    option_prose,
+)
+from warlex.readers.datacards.document import Node
+from warlex.readers.datacards.markdown import prose
+from warlex.readers.datacards.profiles import WEAPON_LISTS, read_models, read_prices, read_weapons
+from warlex.text.normalise import fold
+
+WEAPON_RULE = "Wargear profile"
+# The export's type for each list of abilities.
+_ABILITY_LISTS = {"other": "Datasheet", "wargear": "Wargear", "special": "Special"}
+_OTHER_LISTS = ("core", "faction", "primarch", "invul", "damaged")
+_TAG_FLAG = re.compile(r"is([A-Z][a-z]+)")
+# Options and leader lists have lost their line breaks.
+_BEFORE_FOOTNOTE = re.compile(r"\s(?=\*+ [A-Z]|\*+[A-Z][a-z][^*]*\*?$)")
+_AFTER_LIST = re.compile(r"(?<=\*\*) {2,}")
+
+
+def read_datasheet(sheet: Node, faction: str, mode: Mode) -> RawDatasheet:
+    abilities = sheet["abilities"]
+    keywords = [
+        RawKeyword(keyword=keyword.text, is_faction=key == "factions", place=keyword.place)
+        for key in ("keywords", "factions")
+        for keyword in sheet[key]
+        if keyword.text
+    ]
+    chapter = chapter_name(keyword.keyword for keyword in keywords if keyword.is_faction)
+    support = next(
+        (node["description"] for node in abilities["special"] if _is_support(node)), sheet["support"]
+    )
+    leads, leader_rules = _attachments(sheet["leader"])
+    supports, support_rules = _attachments(support)
+    return RawDatasheet(
+        name=sheet.name,
+        faction=faction,
+        subfaction=chapter if faction == "Space Marines" else None,
+        mode=mode,
+        legends=bool(sheet["legends"]),
+        flavour=prose(sheet["fluff"].english).text or None,
+        models=read_models(sheet) or None,
+        weapons=read_weapons(sheet),
+        prices=read_prices(sheet) or None,
+        keywords=tuple(keywords) or None,
+        core_abilities=tuple(map(_reference, abilities["core"])),
+        army_rules=tuple(map(_reference, abilities["faction"])),
+        rules=(
+            *_abilities(abilities),
+            *_weapon_rules(sheet),
+            *_composition_and_loadout(sheet),
+            *_section("transport", sheet["transport"]),
+            *leader_rules,
+            *support_rules,
+            *_section("damaged", abilities["damaged"]["description"], abilities["damaged"]["range"]),
+            *_options(sheet["wargear"]),
+        ),
+        leads=leads,
+        supports=supports,
+        external_id=sheet["id"].text,
+        place=sheet.place,
+    )
+
+
+def tagged_name(node: Node) -> str:
+    """A rule's name as it is printed, with the tags that flags such as `isAura` stand for."""
+    name = node.name
+    flags = (_TAG_FLAG.fullmatch(key) for key in sorted(node.fields) if node[key].value is True)
+    tags = [flag[1] for flag in flags if flag and not re.search(rf"\([^)]*\b{flag[1]}\b", name)]
+    return f"{name} ({', '.join(tags)})" if tags else name
+
+
+def _reference(node: Node) -> RawReference:
+    if isinstance(node.value, str):
+        return RawReference(name=node.text or "", place=node.place)
+    restriction = (node["restriction"].text or "").strip("()")
+    return RawReference(name=f"{node.name} ({restriction})" if restriction else node.name, place=node.place)
+
+
+def _is_support(ability: Node) -> bool:
+    lead_in = prose(ability["description"].english).text.partition("\n")[0]
+    return fold(ability.name) == "support" and is_lead_in(lead_in)
+
+
+def _ability(node: Node, label: str) -> RawRule:
+    words = prose(node["description"].english)
+    return make_rule("ability", tagged_name(node), words, node.place, label=label, incomplete=not words.text)
+
+
+def _abilities(abilities: Node) -> Iterator[RawRule]:
+    for key, label in _ABILITY_LISTS.items():
+        yield from (_ability(node, label) for node in abilities[key] if not _is_support(node))
+    for group in abilities["primarch"]:
+        yield from (_ability(node, group.name) for node in group["abilities"])
+    for key in sorted(abilities.fields - {*_ABILITY_LISTS, *_OTHER_LISTS}):
+        if unknown := abilities[key]:
+            unknown.remark(
+                "unknown_type", f"{unknown.pointer} is a kind of ability that warlex does not know"
+            )
+        if isinstance(unknown.value, list):
+            yield from (_ability(node, key) for node in unknown)
+
+
+def _weapon_rules(sheet: Node) -> Iterator[RawRule]:
+    """The rules of this unit's own weapon abilities, which the file repeats under each weapon."""
+    nodes = (node for key in WEAPON_LISTS for weapon in sheet[key] for node in weapon["abilities"])
+    rules = [_ability(node, WEAPON_RULE) for node in nodes]
+    yield from {(rule.name, rule.text): rule for rule in rules}.values()
+
+
+def _section(kind: RuleKind, node: Node, wounds: Node | None = None) -> Iterator[RawRule]:
+    if (words := prose(node.english)).text:
+        yield make_rule(kind, None if wounds is None else damaged_name(wounds.text or ""), words, node.place)
+
+
+def _composition_and_loadout(sheet: Node) -> Iterator[RawRule]:
+    """A newer datasheet can have its loadout as a last row of its composition."""
+    rows = [row for row in sheet["composition"] if "equipped with:" not in row.english]
+    words = [prose(row.english) for row in rows]
+    if text := composition_text(row.text for row in words):
+        yield make_rule("composition", None, replace(joined(words), text=text), sheet["composition"].place)
+    loadouts = [row for row in (sheet["loadout"], *sheet["composition"]) if row not in rows and row.text]
+    if loadouts:
+        texts = dict.fromkeys(prose(row.english) for row in loadouts)
+        yield make_rule("loadout", None, joined(list(texts)), loadouts[0].place)
+
+
+def _options(wargear: Node) -> Iterator[RawRule]:
+    parts = [
+        (node, words)
+        for node in wargear
+        for part in _BEFORE_FOOTNOTE.split(node.english)
+        if not is_no_option((words := option_prose(prose(part))).text)
+    ]
+    for group in group_footnotes([words.text for _, words in parts]):
+        words = joined([parts[index][1] for index in group])
+        yield make_rule("wargear_option", None, words, parts[group[0]][0].place)
+
+
+def _attachments(node: Node) -> tuple[tuple[RawReference, ...], list[RawRule]]:
+    """The units that a leader or a support unit can join, and the rule that follows the list."""
+    words = prose(_AFTER_LIST.sub("\n", node.english))
+    lines = words.text.split("\n")
+    names = []
+    if is_lead_in(lines[0]):
+        del lines[0]
+        while lines and lines[0].startswith("- "):
+            names.append(lines.pop(0).strip("-* "))
+    text = "\n".join(lines)
+    rules = [make_rule("leader", None, replace(words, text=text), node.place)] if text else []
+    return tuple(RawReference(name=name, place=node.place) for name in names), rules

@@ -1,0 +1,125 @@
+"""A faction file: its datasheets, detachments, stratagems, enhancements and rules."""
+
+from warlex.model.base import Mode, RuleKind
+from warlex.model.factions import chapter_name, faction_name
+from warlex.model.raw import RawDetachment, RawRule
+from warlex.readers.conventions import joined, make_rule
+from warlex.readers.datacards.datasheets import read_datasheet, tagged_name
+from warlex.readers.datacards.document import Document, Node
+from warlex.readers.datacards.markdown import prose, to_html
+from warlex.readers.markup import markup_text
+
+_BLOCKS = ("when", "trigger", "target", "effect", "restrictions")
+# In the export's words.
+_TURNS = {"your": "Your turn", "opponents": "Opponent’s turn", "either": "Either player’s turn"}
+_PHASES = ("any", "command", "movement", "shooting", "charge", "fight")
+_UPGRADE = " (Upgrade)"
+
+
+class FactionFile:
+    """What one file holds. A chapter has a file of its own, whose parent is Space Marines."""
+
+    def __init__(self, document: Document) -> None:
+        root = document.root
+        self.document = document
+        self.name = root.name
+        self.faction = faction_name(root["parent_name"].text or root.name)
+        self.mode: Mode = "combat_patrol" if root["isCombatPatrol"] else "standard"
+        entries = document.entries
+        self.datasheets = entries(
+            root["datasheets"], lambda node: read_datasheet(node, self.faction, self.mode)
+        )
+        self.detachments = entries(root["detachments"], self._detachment)
+        self.rules = entries(root["rules"]["army"], lambda node: self._rule("army_rule", node, None))
+        for group in root["rules"]["detachment"]:
+            self.rules += self._detachment_rules(group)
+        self.rules += entries(root["stratagems"], self._stratagem)
+        self.rules += entries(root["enhancements"], self._enhancement)
+
+    def _detachment(self, node: Node) -> RawDetachment:
+        dispositions = node["forceDisposition"]
+        listed = list(dispositions) if isinstance(dispositions.value, list) else [dispositions]
+        return RawDetachment(
+            name=node.name,
+            faction=self.faction,
+            subfaction=chapter_name([node["faction"].text or self.name]),
+            mode=self.mode,
+            detachment_points=node["detachmentPoints"].text,
+            chapter_points=tuple(
+                (other["faction"].text or "", other["detachmentPoints"].text or "")
+                for other in node["detachmentPointsOverrides"]
+            ),
+            force_dispositions=tuple(one.name for one in (*listed, *node["forceDispositions"]) if one),
+            external_id=node["id"].text,
+            place=node.place,
+        )
+
+    def _detachment_rules(self, group: Node) -> list[RawRule]:
+        name = group["detachment"].text
+        return self.document.entries(group["rules"], lambda node: self._rule("detachment_rule", node, name))
+
+    def _rule(self, kind: RuleKind, node: Node, detachment: str | None) -> RawRule:
+        """A rule made of parts: paragraphs, headings, titled boxes and pictures."""
+        parts = sorted(node["rules"], key=lambda part: (part["order"].text or "").zfill(4))
+        texts, lost = [], []
+        for part in parts:
+            title = " ".join(filter(None, (part["title"].text, part["subTitle"].text)))
+            text = "" if part["text"].text == "-" else part["text"].english
+            texts += [prose(title), prose(text)]
+            if not text:
+                lost.append(title or f"its {part['type'].text or 'part'}")
+        message = f"{node.name} is incomplete: the file has no text for {', '.join(dict.fromkeys(lost))}"
+        return make_rule(
+            kind,
+            tagged_name(node),
+            joined(texts),
+            node.place,
+            mode=self.mode,
+            faction=self.faction,
+            detachment=detachment,
+            incomplete=bool(lost) or not parts,
+            diagnostics=(node.diagnostic("missing_text", message),) if lost else (),
+        )
+
+    def _stratagem(self, node: Node) -> RawRule:
+        blocks = (f"{block.upper()}: {to_html(node[block].english)}" for block in _BLOCKS if node[block].text)
+        turn = node["turn"].text
+        return make_rule(
+            "stratagem",
+            node.name,
+            markup_text("<br>".join(blocks)),
+            node.place,
+            cp=node["cost"].text,
+            category=node["type"].text,
+            turn=_TURNS.get(turn or "", turn),
+            phase=_phase([phase.text or "" for phase in node["phase"]]),
+            incomplete=not node["effect"].text,
+            **self._belonging(node),
+        )
+
+    def _enhancement(self, node: Node) -> RawRule:
+        name, words = tagged_name(node), prose(node["description"].english)
+        return make_rule(
+            "enhancement",
+            name.replace(_UPGRADE, ""),
+            words,
+            node.place,
+            points=node["cost"].text,
+            label="Upgrade" if _UPGRADE in name else None,
+            incomplete=not words.text,
+            **self._belonging(node),
+        )
+
+    def _belonging(self, node: Node) -> dict[str, str | None]:
+        return {
+            "mode": self.mode,
+            "faction": self.faction,
+            "detachment": node["detachment"].text,
+            "flavour": prose(node["fluff"].english).text,
+            "external_id": node["id"].text,
+        }
+
+
+def _phase(phases: list[str]) -> str | None:
+    in_order = sorted(phases, key=lambda phase: _PHASES.index(phase) if phase in _PHASES else len(_PHASES))
+    return f"{' or '.join(map(str.capitalize, in_order))} phase" if phases else None

@@ -1,0 +1,137 @@
+"""A datasheet's figures: stat lines, weapons and prices."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from warlex.model.raw import RawInvulnerable, RawModel, RawPrice, RawWeapon
+from warlex.readers.conventions import split_profile
+from warlex.readers.datacards.document import Node, ShapeError
+from warlex.readers.datacards.markdown import prose
+from warlex.text.normalise import fold
+
+WEAPON_LISTS: dict[str, Literal["ranged", "melee"]] = {"rangedWeapons": "ranged", "meleeWeapons": "melee"}
+# The price for armies with this keyword is the one that the points tables print for an assigned agent.
+_PRICE_KEYWORDS = {"Imperium": "Assigned Agent"}
+
+
+def read_models(sheet: Node) -> tuple[RawModel, ...]:
+    save = sheet["abilities"]["invul"]
+    value, note = save["value"].text, prose(save["info"].english).text.lstrip("* ")
+    invulnerable = (RawInvulnerable(value=value or "-", note=note or None),) if value or note else ()
+    return tuple(
+        RawModel(
+            name=stats["name"].text,
+            move=stats["m"].text,
+            toughness=stats["t"].text,
+            save=stats["sv"].text,
+            wounds=stats["w"].text,
+            leadership=stats["ld"].text,
+            oc=stats["oc"].text,
+            invulnerable=invulnerable,
+            base_size=_base_size(sheet["baseSize"].english, stats["name"].text or ""),
+            place=stats.place,
+        )
+        for stats in sheet["stats"]
+    )
+
+
+def _base_size(sizes: str, model: str) -> str | None:
+    """One model's size, from lines such as "Hounds: 25mm". Where none is plainly its own, all of them."""
+    lines = prose(sizes).text.split("\n")
+    for line in lines:
+        names, _, size = line.partition(": ")
+        if size and fold(model).rstrip("s") in (fold(name).rstrip("s") for name in names.split(",")):
+            return size
+    return "; ".join(lines) or None
+
+
+def read_weapons(sheet: Node) -> tuple[RawWeapon, ...]:
+    return tuple(
+        _weapon(profile, kind)
+        for key, kind in WEAPON_LISTS.items()
+        for weapon in sheet[key]
+        for profile in weapon["profiles"]
+    )
+
+
+def _weapon(node: Node, kind: Literal["ranged", "melee"]) -> RawWeapon:
+    name, profile = split_profile(node.name)
+    return RawWeapon(
+        name=name,
+        # A weapon that both shoots and fights has "– Ranged" and "– Melee" here, and no profiles in print.
+        profile=None if fold(profile or "") in (kind, fold(name)) else profile,
+        kind=kind,
+        range=node["range"].text,
+        attacks=node["attacks"].text,
+        skill=node["skill"].text,
+        strength=node["strength"].text,
+        ap=node["ap"].text,
+        damage=node["damage"].text,
+        abilities=tuple(filter(None, (keyword.text for keyword in node["keywords"]))),
+        place=node.place,
+    )
+
+
+def read_prices(sheet: Node) -> tuple[RawPrice, ...]:
+    """The prices as points tables print them: by tier and size, and then those of wargear."""
+    rows = sorted(sheet["points"], key=lambda row: (row["models"].text or "").zfill(4))
+    prices = [
+        RawPrice(description=_description(row), points=_cost(row, extra), heading=heading, place=row.place)
+        for heading, extra in _tiers(sheet["additionalCost"])
+        for row in rows
+    ]
+    first: dict[str, Node] = {}
+    for row in rows:
+        other = first.setdefault(_description(row), row)
+        if _cost(other) != _cost(row):
+            message = f"{sheet.name}: {_description(row)} at both {_cost(other)} and {_cost(row)} points"
+            row.remark("ambiguous_price", f"{message}, and the file does not say when each applies")
+    return (*prices, *_wargear_prices(sheet))
+
+
+def _description(row: Node) -> str:
+    models, keyword, detachment = row["models"].text, row["keyword"].text, row["detachment"].text
+    conditions = (
+        keyword and _PRICE_KEYWORDS.get(keyword, keyword),
+        detachment and f"{detachment} Detachment",
+    )
+    condition = ", ".join(filter(None, conditions))
+    size = f"{models} {'model' if models == '1' else 'models'}" if models else ""
+    return f"{size} ({condition})" if condition else size
+
+
+def _cost(row: Node, extra: int = 0) -> str:
+    return str(_number(row["cost"]) + extra) if extra else row["cost"].text or ""
+
+
+def _number(node: Node) -> int:
+    if not node.english.strip().isdecimal() or len(node.english) > 6:
+        raise ShapeError(f"{node.pointer} should be a number")
+    return int(node.english)
+
+
+def _tiers(additional: Node) -> list[tuple[str | None, int]]:
+    """Each tier's heading and what it adds: `additionalCost` falls on every unit after the first few."""
+    if not additional:
+        return [(None, 0)]
+    last = _number(additional["afterSelections"])
+    first_tier = "YOUR 1ST UNIT COSTS" if last == 1 else f"YOUR 1ST TO {_ordinal(last)} UNITS COST"
+    later_tier = (f"YOUR {_ordinal(last + 1)}+ UNIT COSTS", _number(additional["cost"]))
+    return [(first_tier, 0), later_tier] if last else [later_tier]
+
+
+def _ordinal(number: int) -> str:
+    return f"{number}{ {1: 'ST', 2: 'ND', 3: 'RD'}.get(number, 'TH') }"
+
+
+def _wargear_prices(sheet: Node) -> Iterator[RawPrice]:
+    seen = set()
+    for choice in sheet["wargearOptions"]:
+        for option in choice["options"]:
+            cost = option["cost"].text or "0"
+            if cost != "0" and (option.name, cost) not in seen:
+                seen.add((option.name, cost))
+                description = f"per {option.name}"
+                yield RawPrice(
+                    description=description, points=cost, heading="WARGEAR OPTIONS", place=option.place
+                )
