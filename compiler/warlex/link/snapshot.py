@@ -6,6 +6,7 @@ from warlex.link.datasheets import merge_datasheets
 from warlex.link.detachments import merge_detachments
 from warlex.link.ids import Ids
 from warlex.link.items import Armoury
+from warlex.link.parameters import find_parameters
 from warlex.link.references import References
 from warlex.link.rules import Rule, merge_rules
 from warlex.link.sightings import Origin, Sighting, grouped
@@ -41,6 +42,7 @@ def link_snapshot(
     for rule in _compile(drafts, datasheets):
         rules.append(rule)
         on_progress(len(rules) / len(drafts))
+    parameters, doubts = find_parameters(rules)
     return SnapshotRecord(
         id=snapshot_id(edition, date),
         edition=edition,
@@ -50,8 +52,8 @@ def link_snapshot(
         datasheets=tuple(datasheets),
         detachments=tuple(detachments),
         rules=tuple(rules),
-        parameters=(),
-        diagnostics=tuple(sorted({*diagnostics, *report_unknowns(datasheets)}, key=_by_place)),
+        parameters=parameters,
+        diagnostics=tuple(sorted({*diagnostics, *doubts, *report_unknowns(datasheets)}, key=_by_place)),
     )
 
 

@@ -57,7 +57,8 @@ def find_parameters(rules: Sequence[RuleRecord]) -> tuple[tuple[Parameter, ...],
                 stated.setdefault(name, []).append(_Stated(value, rule, statement.span))
             doubts += [doubt] if doubt else []
     doubts += [doubt for name, found in stated.items() for doubt in _disagreements(name, found)]
-    chosen = _with_cover_exception({name: found[0] for name, found in stated.items()})
+    chosen = {name: found[0] for name, found in stated.items()}
+    _join_cover_exception(chosen, {d.record_id for d in doubts if d.code != "parameter_conflict"})
     return tuple(_parameter(name, chosen[name]) for name in sorted(chosen)), tuple(dict.fromkeys(doubts))
 
 
@@ -111,14 +112,16 @@ def _disagreements(name: str, found: list[_Stated]) -> Iterator[Diagnostic]:
             yield other.rule.warning("parameter_conflict", message)
 
 
-def _with_cover_exception(chosen: dict[str, _Stated]) -> dict[str, _Stated]:
+def _join_cover_exception(chosen: dict[str, _Stated], doubted: set[str | None]) -> None:
     """Cover's exception has a sentence of its own, but is a part of its effect."""
     exception, effect = chosen.pop("cover.exception", None), chosen.get("cover.effect")
-    if exception and effect:
+    if effect and exception:
         ends = (*effect.span, *exception.span) if exception.rule is effect.rule else effect.span
         value = effect.value | {"except": exception.value}
         chosen["cover.effect"] = replace(effect, value=value, span=(min(ends), max(ends)))
-    return chosen
+    elif effect and effect.rule.record.id in doubted:
+        # What could not be read may be the exception, and without that the value would be wrong.
+        del chosen["cover.effect"]
 
 
 def _parameter(name: str, stated: _Stated) -> Parameter:

@@ -8,6 +8,10 @@ from warlex.lower.parameters.claims import Claim
 
 Value = Callable[[Claim], Any]
 
+_ROLLS = ("hit_roll", "wound_roll", "save_roll")
+# The headings that do not confine what is said under them to one ability or state.
+_GENERAL = (None, *_ROLLS)
+
 
 @dataclass(frozen=True)
 class Source:
@@ -22,18 +26,27 @@ class Source:
     allows: str = ""
     # The rule to look in, when that is not the one after which the parameter is named.
     topic: str | None = None
-    # For a sentence that names its own subject, and so means the same under any heading.
+    # For a sentence that names its own subject, and so needs no heading of its own.
     anywhere: bool = False
 
+    @property
+    def home(self) -> str:
+        return self.topic or self.name.partition(".")[0]
+
     def concerns(self, topic: str | None, claim: Claim) -> bool:
-        at_home = topic == (self.topic or self.name.partition(".")[0])
-        return (at_home or self.anywhere) and claim.kind in self.claims.split()
+        general = self.anywhere and topic in _GENERAL
+        if not (general or topic == self.home) or claim.kind not in self.claims.split():
+            return False
+        mentioned = {condition.kind.removeprefix("not_") for condition in claim.conditions}
+        return mentioned >= {kind.removeprefix("not_") for kind in self.needs.split()}
 
     def read(self, topic: str | None, claim: Claim) -> Any:
         """The value, or None when the claim has a condition that the parameter cannot hold."""
         kinds = [condition.kind for condition in claim.conditions]
         needed = set(self.needs.split())
-        fits = needed <= set(kinds) <= needed | {topic, *self.allows.split()}
+        # In its own rule, that the rule applies goes without saying.
+        implied = {topic, "this_ability"} if topic == self.home else set()
+        fits = needed <= set(kinds) <= needed | implied | set(self.allows.split())
         return self.value(claim) if fits and len(kinds) == len(set(kinds)) else None
 
 
@@ -57,7 +70,10 @@ def _results(roll: str) -> Value:
     """The results that a sentence or a table row names, if they are of this roll."""
 
     def results(claim: Claim) -> list[int] | None:
-        named, found = claim.values[0] if claim.values else (None, claim.given("unmodified")[0])
+        if _has(claim, "unmodified"):
+            named, found = next(iter(claim.values), None), claim.given("unmodified")[0]
+        else:
+            named, found = claim.values[0]
         return sorted(set(found)) if named in (None, roll) else None
 
     return results
@@ -122,8 +138,11 @@ def _distances() -> Iterator[Source]:
     yield Source("coherency.spread", "near_all", _nth(0, "reach"), "reach")
     for ability in ("deep_strike", "infiltrators"):
         yield Source(f"{ability}.distance", "set_up_beyond", _nth(0), allows="setting_up opted")
-    for kind, within in (("targeted_only", "attacker_within"), ("hidden", "not_attacker_within")):
-        yield Source("lone_operative.range", kind, _nth(0, within), within, "not_attached")
+    for kinds, within in (
+        ("targeted_only", "attacker_within"),
+        ("hidden hidden_from", "not_attacker_within"),
+    ):
+        yield Source("lone_operative.range", kinds, _nth(0, within), within, "not_attached indirect_fire")
 
 
 def _large_unit(claim: Claim) -> dict[str, int]:
@@ -131,7 +150,7 @@ def _large_unit(claim: Claim) -> dict[str, int]:
 
 
 def _rolls() -> Iterator[Source]:
-    for roll in ("hit_roll", "wound_roll", "save_roll"):
+    for roll in _ROLLS:
         # A table says what becomes of the attack, which succeeds when the save fails.
         row = "attack_succeeds" if roll == "save_roll" else "attack_fails"
         yield Source(f"{roll}.fails_on", "roll_fails", _results(roll))
@@ -155,8 +174,10 @@ def _effects() -> Iterator[Source]:
     yield Source("damaged.effect", modifiers, _effect, allows=attacks)
     movement = "charged moved_at_most not_set_up own_shooting_phase remained_stationary unengaged"
     for ability in ("heavy", "lance"):
-        yield Source(f"{ability}.effect", modifiers, _effect, allows=movement)
-        yield Source(f"{ability}.conditions", modifiers, _conditions(movement), allows=movement)
+        yield Source(f"{ability}.effect", modifiers, _effect, allows=f"{movement} {attacks}")
+        yield Source(
+            f"{ability}.conditions", modifiers, _conditions(movement), allows=f"{movement} {attacks}"
+        )
     yield Source("lethal_hits.optional", "auto_wound may_auto_wound", _is("may_auto_wound"), "critical_hit")
     yield Source("psychic.ignores_modifiers", "ignores_modifiers", _always(True))
     yield Source("blast.models_per_attack", "extra_attacks", _models_per_attack(1))

@@ -47,7 +47,8 @@ def _statements(
             continue
         conditions = _reading("start_lead_in", lead_in)
         if conditions is None:
-            yield Statement((start, start + len(lead_in)), ())
+            claims = _reading("start_statement", lead_in.removesuffix(":"))
+            yield Statement((start, start + len(lead_in)), under(outer, claims or ()))
         table = outer | (_UNREAD_LEAD_IN if conditions is None else conditions)
         yield from _statements(listed, start + len(lead_in) + 1, table, depth=depth + 1)
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from warlex.lower.forest import require
 from warlex.lower.parameters.conditions import Conditions, part
 
 
@@ -23,11 +24,23 @@ class Claim:
 
 
 Claims = tuple[Claim, ...]
+# The roll, if it is named, and its results.
+Unmodified = tuple[str | None, tuple[int, ...]]
 
 
 def claim(kind: str, *children: Any) -> Claims:
     return (Claim(kind, *part(children)),)
 
 
-def unnamed_roll(results: tuple[int, ...]) -> tuple[None, tuple[int, ...]]:
+def unnamed_roll(results: tuple[int, ...]) -> Unmodified:
     return None, results
+
+
+def critical_roll(unmodified: Unmodified, roll: str) -> Claims:
+    named, results = unmodified
+    require(named in (None, roll), "one kind of roll cannot make another critical")
+    return claim("roll_critical", (roll, results))
+
+
+def critical_roll_defined(roll: str, unmodified: Unmodified) -> Claims:
+    return critical_roll(unmodified, roll)

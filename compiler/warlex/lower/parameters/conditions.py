@@ -29,5 +29,9 @@ def settled() -> Conditions:
     return frozenset()
 
 
+def whatever(_ignored: object) -> Conditions:
+    return settled()
+
+
 def together(*children: Conditions | None) -> Conditions:
     return part(children)[1]
