@@ -106,6 +106,7 @@ def _key_in_faction(raw: RawRule) -> tuple[str | None, str, str]:
 def _rules_of(
     owner: _Owner, sightings: list[Sighting[RawRule]], ids: Ids, diagnostics: list[Diagnostic]
 ) -> Iterator[Rule]:
+    sightings = [_named(sighting, sightings) for sighting in sightings]
     position = {sighting: index for index, sighting in enumerate(sightings)}
     things = [
         thing
@@ -122,6 +123,19 @@ def _rules_of(
         raw = thing[0].raw
         title = ", ".join(filter(None, (owner.name, _name(raw) or raw.kind.replace("_", " "))))
         yield _merge(thing, owner, ids, Findings(diagnostics, record_ids[thing[0]], title))
+
+
+def _named(sighting: Sighting[RawRule], siblings: list[Sighting[RawRule]]) -> Sighting[RawRule]:
+    """Page text can lose a rule's name, which another source of the same text then supplies."""
+    raw = sighting.raw
+    if raw.name or raw.kind in _SECTIONS:
+        return sighting
+    others = (
+        s.raw for s in siblings if s.raw.name and s.raw.kind == raw.kind and s.origin != sighting.origin
+    )
+    scores = [(_likeness(raw, other) or 0, other.name) for other in others]
+    score, name = max(scores, default=(0, None))
+    return Sighting(raw.model_copy(update={"name": name}), sighting.origin) if score else sighting
 
 
 def _tell_apart(namesakes: list[Sighting[RawRule]], owner: _Owner) -> list[list[Sighting[RawRule]]]:
