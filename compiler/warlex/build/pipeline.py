@@ -1,0 +1,123 @@
+"""The stages of a compile, from paths to a published corpus."""
+
+import gc
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+from typing import get_args
+
+from warlex import export
+from warlex.build.inputs import Entry, Inputs, find_inputs
+from warlex.build.progress import OnProgress, Progress
+from warlex.build.publish import publishing
+from warlex.build.reading import FolderReader, SnapshotKey, folder_date
+from warlex.build.shelf import Shelf
+from warlex.build.summary import NothingToCompile, Summary
+from warlex.link.snapshot import link_snapshot, snapshot_id
+from warlex.model.base import Edition
+from warlex.report import write_reports
+from warlex.store import DATABASE, load_corpus
+from warlex.store.writer import CorpusWriter
+from warlex.text.diagnostics import Diagnostic, InputError, UsageError, WarlexError
+
+AnyPath = str | os.PathLike[str]
+
+
+def compile_corpus(
+    paths: AnyPath | Iterable[AnyPath],
+    out: AnyPath = "output",
+    *,
+    edition: Edition | None = None,
+    text: bool = True,
+    on_progress: OnProgress | None = None,
+) -> Summary:
+    """Compile files, folders and zips into the folder `out`.
+
+    `edition` is that of the inputs that do not tell their own. Without `text`, the corpus holds none of the
+    publisher's sentences. Inputs that cannot be used are listed in the result's `refused`; if none can be,
+    this raises NothingToCompile. After any error, `out` is as it was.
+    """
+    asked = [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths]
+    if not asked:
+        raise UsageError("give at least one file or folder to compile")
+    if edition not in (None, *get_args(Edition)):
+        raise UsageError(f"the edition is 10e or 11e, not {edition}")
+    inputs = find_inputs(asked)
+    progress = Progress.over(inputs.entries, on_progress)
+    summary = Summary(Path(out), inputs.only_sample)
+    try:
+        with publishing(summary.out) as draft, _few_collections():
+            _write_corpus(inputs, FolderReader(edition, progress.reading), draft, text, progress, summary)
+            if not summary.snapshots:
+                raise NothingToCompile(summary.refused, f"{', '.join(map(str, asked))}: no files to compile")
+            progress.reporting()
+            with load_corpus(draft) as corpus:
+                write_reports(corpus, draft / "reports")
+    except (OSError, sqlite3.OperationalError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise WarlexError(f"{out}: the output cannot be written ({cause})") from error
+    return summary
+
+
+def _write_corpus(
+    inputs: Inputs, reader: FolderReader, draft: Path, text: bool, progress: Progress, summary: Summary
+) -> None:
+    written = []
+    with CorpusWriter(draft / DATABASE, has_text=text) as writer, closing(Shelf(draft)) as shelf:
+        for key in _complete_snapshots(inputs.entries, reader, shelf):
+            name = snapshot_id(*key)
+            snapshot = link_snapshot(*key, shelf.take(key), partial(progress.compiling, name))
+            summary.add(snapshot)
+            progress.writing(name)
+            snapshot = snapshot if text else export.without_text(snapshot)
+            writer.add(snapshot)
+            written.append(export.write_snapshot(snapshot, draft))
+            del snapshot
+        refused = _refusals(inputs.refused + reader.refused)
+        summary.refused = sorted(summary.refused + refused, key=lambda error: error.path or "")
+        loose = refused if text else export.without_messages(refused)
+        writer.add_diagnostics(loose)
+    if written:
+        export.write_schema(draft)
+        export.write_manifest(written, draft, diagnostics=loose, has_text=text)
+
+
+def _complete_snapshots(entries: list[Entry], reader: FolderReader, shelf: Shelf) -> Iterator[SnapshotKey]:
+    """Read the inputs on to the shelf, and name each snapshot as soon as no input can add to it.
+
+    Files in undated folders come first, since they can be of any date.
+    """
+    ordered = sorted(entries, key=lambda entry: (folder_date(entry.folders) or "", entry.folders))
+    for date, dated in groupby(ordered, lambda entry: folder_date(entry.folders)):
+        for _, folder in groupby(dated, lambda entry: entry.folders):
+            _shelve(reader, list(folder), shelf)
+        if date:
+            yield from (key for key in shelf.waiting() if key.date == date)
+    yield from shelf.waiting()
+
+
+def _shelve(reader: FolderReader, folder: list[Entry], shelf: Shelf) -> None:
+    for key, reading in reader.read(folder):
+        shelf.put(key, reading)
+
+
+def _refusals(errors: list[InputError]) -> list[Diagnostic]:
+    return [
+        Diagnostic(severity="error", code="rejected_input", message=error.cause, path=error.path)
+        for error in sorted(errors, key=str)
+    ]
+
+
+@contextmanager
+def _few_collections() -> Iterator[None]:
+    """A compile makes millions of objects that last, which the collector would scan again and again."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000, *usual[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)

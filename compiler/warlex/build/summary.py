@@ -1,0 +1,103 @@
+"""What a compile did, and the few lines that say so."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from warlex.model.records import SnapshotRecord
+from warlex.text.diagnostics import Diagnostic, WarlexError
+
+_FORMATS = {"export": "export table", "json": "JSON file", "html": "HTML page", "text": "text page"}
+_SAMPLE = (
+    "This is the invented sample in raw/sample, since raw/ holds nothing else.\n"
+    "For the real game, run `make fetch` (or `warlex fetch`), or put saved pages, an export or\n"
+    "game-datacards JSON in raw/, and compile again."
+)
+
+
+class NothingToCompile(WarlexError):
+    """No input was usable, so the output was left as it was. `refused` says why, file by file."""
+
+    def __init__(self, refused: list[Diagnostic], otherwise: str) -> None:
+        super().__init__("; ".join(map(refusal, refused)) or otherwise)
+        self.refused = refused
+
+
+@dataclass(frozen=True)
+class SnapshotCounts:
+    id: str
+    files: Counter[str]
+    datasheets: int
+    # The rules, by the status of their preferred wording.
+    rules: Counter[str]
+
+
+@dataclass
+class Summary:
+    """The outcome of a compile that wrote a corpus."""
+
+    out: Path
+    only_sample: bool = False
+    snapshots: list[SnapshotCounts] = field(default_factory=list)
+    # One `error` diagnostic for each input that was rejected.
+    refused: list[Diagnostic] = field(default_factory=list)
+    # How many warnings there were of each code.
+    warnings: Counter[str] = field(default_factory=Counter)
+    # What holds for a whole snapshot, such as what its sources do not show.
+    notes: list[str] = field(default_factory=list)
+
+    def add(self, snapshot: SnapshotRecord) -> None:
+        files: Counter[str] = Counter(source.format for source in snapshot.sources)
+        rules: Counter[str] = Counter(rule.wordings[0].status for rule in snapshot.rules)
+        self.snapshots.append(SnapshotCounts(snapshot.id, files, len(snapshot.datasheets), rules))
+        self.snapshots.sort(key=lambda counts: counts.id)
+        self.refused += [found for found in snapshot.diagnostics if found.severity == "error"]
+        self.warnings.update(found.code for found in snapshot.diagnostics if found.severity == "warning")
+        self.notes += [
+            f"{snapshot.id}: {d.message}" for d in snapshot.diagnostics if d.code == "unknown_fields"
+        ]
+
+    def __str__(self) -> str:
+        return "\n".join(self._lines())
+
+    def _lines(self) -> Iterator[str]:
+        width = max((len(counts.id) for counts in self.snapshots), default=0)
+        for counts in self.snapshots:
+            files = ", ".join(
+                _count(counts.files[key], name) for key, name in _FORMATS.items() if counts.files[key]
+            )
+            yield f"{counts.id:{width}}  read {files}: {_count(counts.datasheets, 'datasheet')}"
+            yield f"{'':{width}}  {_coverage(counts.rules)}"
+        yield from ("", *self.notes) if self.notes else ()
+        if self.warnings:
+            yield f"\n{_count(self.warnings.total(), 'warning')} (the whole list is the view v_diagnostics):"
+            for code, count in sorted(self.warnings.items(), key=lambda pair: (-pair[1], pair[0])):
+                yield f"{count:7,}  {code}"
+        if self.refused:
+            yield f"\nRefused {_count(len(self.refused), 'input')}; the rest is compiled."
+        yield f"\nWrote {self.out}: corpus.sqlite, json/, schema/, manifest.json and reports/index.html."
+        yield from (_SAMPLE,) if self.only_sample else ()
+        yield "Powered by Wahapedia"
+
+
+def refusal(error: Diagnostic) -> str:
+    """The one line that names a refused file and the cause."""
+    named = error.path is None or error.message.startswith(error.path)
+    return error.message if named else f"{error.path}: {error.message}"
+
+
+def _coverage(rules: Counter[str]) -> str:
+    total = rules.total() - rules["reference"]
+    parts = [f"{rules['compiled']:,} of {_count(total, 'rule')} compiled"]
+    if total:
+        # Rounded down, so that only all of them is 100%.
+        parts[0] += f" ({1000 * rules['compiled'] // total / 10}%)"
+    labels = {"partial": "partial", "unparsed": "unparsed", "reference": "kept for reference"}
+    return ", ".join(
+        parts + [f"{rules[status]:,} {label}" for status, label in labels.items() if rules[status]]
+    )
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -1,0 +1,77 @@
+"""warlex compile"""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from warlex.cli.options import DEFAULT_CORPUS
+from warlex.model.base import Edition
+
+EXAMPLES = """Examples:
+
+warlex compile
+
+warlex compile pages/ export.zip --out corpus
+
+warlex compile stratagems.txt --edition 11e --strict
+"""
+
+
+def command(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[PATH]...", help="Files, folders and zips, in any mix.", show_default="raw"),
+    ] = None,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the corpus.")] = DEFAULT_CORPUS,
+    edition: Annotated[
+        Edition | None, typer.Option(help="The edition of inputs that do not tell their own.")
+    ] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Exit with status 1 on any warning.")] = False,
+    no_text: Annotated[
+        bool, typer.Option("--no-text", help="Leave out the publisher's sentences, to share the corpus.")
+    ] = False,
+) -> None:
+    """Compile pages, CSV exports and game-datacards JSON into a corpus."""
+    from warlex.build import NothingToCompile, compile_corpus
+    from warlex.build.summary import refusal
+
+    try:
+        with _progress_bar() as bar:
+            summary = compile_corpus(
+                paths or ["raw"], out, edition=edition, text=not no_text, on_progress=bar
+            )
+    except NothingToCompile as error:
+        if len(error.refused) < 2:
+            raise
+        _complain(*map(refusal, error.refused), f"nothing was compiled, and {out} is as it was")
+        raise typer.Exit(1) from None
+    _complain(*map(refusal, summary.refused))
+    print(summary)
+    if strict and summary.warnings:
+        _complain("there were warnings, and --strict was given")
+    if summary.refused or (strict and summary.warnings):
+        raise typer.Exit(1)
+
+
+def _complain(*lines: str) -> None:
+    for line in lines:
+        print(f"warlex: {line}", file=sys.stderr)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[str, float], None] | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+    doing = TextColumn("{task.description}", markup=False)
+    columns = BarColumn(), TaskProgressColumn(), TimeElapsedColumn(), doing
+    with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
+        task = bar.add_task("Finding the inputs", total=1)
+        yield lambda description, share: bar.update(task, description=description, completed=share)
