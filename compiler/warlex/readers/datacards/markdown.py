@@ -12,9 +12,10 @@ _ITALIC = re.compile(r"(?<![\w.)])\*(?![\s*])([^*]+)\*")
 _ITALIC_FOOTNOTE = re.compile(r"^\*(\* [^*]+)\*$")
 _BULLET_IN_ITEM = re.compile(r"(?<=<li>) *[■▪•●◦▫□]")
 _BULLET = re.compile(r"((?:<[bi]>)*) *(?:([■▪•●])|([◦▫□])|[-–] )")
-_INLINE_ITALIC_FOOTNOTE = re.compile(r"^\*(\* [^*]+)\*$")
-_BULLET_IN_ITEM = re.compile(r"(?<=<li>) *[■▪•●◦▫□]")
-_BULLET = re.compile(r" +(?=[■▪•●◦▫□])")
+_INLINE_BULLET = re.compile(r" +(?=[■▪•●◦▫□])")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f]")
+# The space after a closing tag is sometimes lost. A plural's ending is no word of its own.
+_GLUED_WORD = re.compile(r"(?<=[^\s>(\[‘/-])((?:</[bku]>)+)(?!e?s\b)(?=[A-Za-z]{2}|[aA] )")
 
 
 @lru_cache(maxsize=1 << 12)
@@ -23,7 +24,8 @@ def prose(text: str) -> Prose:
 
 
 def to_html(text: str) -> str:
-    text = _NOT_A_TAG.sub("&lt;", text.replace("\r", ""))
+    text = _NOT_A_TAG.sub("&lt;", _CONTROL.sub("", text))
+    text = _GLUED_WORD.sub(r"\1 ", text)
     text = _BULLET_IN_ITEM.sub("", _ITALIC_FOOTNOTE.sub(r"\1", text))
     # Bold can hold italics, and italics bold.
     for _ in range(2 if "*" in text else 0):
