@@ -5,15 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from warlex.model.raw import RawReference, RawRule
-from warlex.readers.pages.lines import LABEL, NAMED, Line, is_title, unglue
+from warlex.readers.pages.lines import LABEL, NAMED, Line, is_name, is_title, unglue
 from warlex.readers.pages.page import Page
-from warlex.readers.pages.prose import make_rule, reads_as_rule, without_repeats
+from warlex.readers.pages.prose import make_rule, without_repeats
 
 _NAME_LIST = re.compile(r"(CORE|FACTION):|\| (CORE ABILITIES|ARMY RULES) \| .")
-_ASIDE = re.compile(r"Designer’s Notes?|Example|Note", re.IGNORECASE)
-_SENTENCE_START = re.compile(
-    r"(?:Each time|While|If|At the|In (?:your|the)|Once per|When|This|Until|You) [a-z]"
-)
+_NO_ABILITY = re.compile(r"Designer’s Notes?|Example|Note|\d[-+].*", re.IGNORECASE)
 
 
 def name_list(line: Line) -> str | None:
@@ -57,13 +54,7 @@ def _opening_name(line: Line) -> re.Match[str] | None:
     named = NAMED.match(line.text)
     if not named or line.is_item or line.cells is not None or LABEL.match(line.text):
         return None
-    name = re.sub(r" ?\(.*\)", "", named["name"])
-    if _ASIDE.fullmatch(name) or not any(map(str.isalpha, name)) or re.match(r"\d[-+]", name):
+    name = named["name"]
+    if _NO_ABILITY.fullmatch(name) or (named.end() == len(line.text) and not is_title(name)):
         return None
-    # Some abilities have only their first word in capitals.
-    short = name[0].isupper() and name.count(" ") < 4 and named.end() < len(line.text)
-    return (
-        named
-        if is_title(name) or (short and not _SENTENCE_START.match(name) and not reads_as_rule(name))
-        else None
-    )
+    return named if is_name(name) else None

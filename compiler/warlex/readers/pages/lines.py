@@ -1,6 +1,7 @@
 """A page's lines in one spelling, however the text was saved, and the shapes that a line can have."""
 
 import re
+import textwrap
 from dataclasses import dataclass, replace
 
 from warlex.text.normalise import normalise, tidy
@@ -13,6 +14,10 @@ NAMED = re.compile(r"(?P<name>[^:.|]{1,90}|[^:|]{1,60}[!.?)]):(?: |$)")
 _SMALL_WORD = re.compile(
     r"(?:a|against|an|and|are|as|at|be|but|by|da|de|down|for|from|if|in|into|is|it|its|not|o’|of|off|on|or"
     r"|out|over|than|that|the|their|them|through|to|under|until|unto|up|upon|when|with|within|without)[,!?]?"
+)
+_PART_OF_SENTENCE = re.compile(
+    r"^(?:Each time|While|If|At the|In your|In the|Once per|When|This|Until|You|Roll|Select) [a-z]|\d"
+    r"|\b(?:units?|models?|phase|following|follows)\b"
 )
 _LONGEST_HEADING = 80
 _TABBED_CELLS = re.compile(r"\w *\t *\w+ *\t")
@@ -67,17 +72,26 @@ def is_title(text: str) -> bool:
     return all(not word[0].islower() or _SMALL_WORD.fullmatch(word) for word in words)
 
 
+def is_name(text: str) -> bool:
+    """Whether the words before a colon can be an ability's name. Some have only one capital."""
+    words = re.sub(r" ?\(.*\)", "", text)
+    is_short = words[:1].isupper() and words.count(" ") < 4
+    return is_title(words) or (is_short and not _PART_OF_SENTENCE.search(words))
+
+
 def read_lines(text: str) -> list[Line]:
     """The lines that are not blank."""
+    text = text.replace("\u00a0", " ")
     if "|" not in text and _TABBED_CELLS.search(text):
         text = re.sub(r"(?m)^([-•■]|\d\.)\t", r"\1 ", text).replace("\t", "|")
+    text = textwrap.dedent(text)
     return [line for number, raw in enumerate(text.split("\n"), 1) if (line := _read_line(number, raw)).text]
 
 
 def _read_line(number: int, raw: str) -> Line:
     if "|" not in raw:
-        return Line(number, normalise(_NUMBERED_ITEM.sub(r"\1- ", raw)))
-    cells = tuple(filter(None, map(normalise, raw.split("|"))))
+        return Line(number, normalise(_NUMBERED_ITEM.sub(r"\1- ", raw.rstrip())))
+    cells = tuple(filter(None, (normalise(tidy(cell)) for cell in raw.split("|"))))
     if len(cells) == 1 and not tidy(raw).startswith("|"):
         return Line(number, cells[0], flattened=True)
     if all(re.fullmatch(":?-{3,}:?", cell) for cell in cells):
@@ -108,7 +122,8 @@ def _without_stop(text: str) -> list[str]:
     for glue in _GLUED_WORD.finditer(text):
         head, rest = text[: glue.start()], text[glue.start() :]
         named = NAMED.match(rest[: 2 * _LONGEST_HEADING])
-        opens = is_title(named["name"] if named else rest) or rest.startswith(("The ", "Before selecting "))
+        opens = is_name(named["name"]) if named else is_title(rest)
+        opens = opens or rest.startswith(("The ", "Before selecting "))
         if opens and _RUNS_INTO_NAME.search(head[-_LONGEST_HEADING:]):
             return [head, rest]
     return [text]

@@ -61,7 +61,7 @@ def read_units(page: Page, lines: Sequence[Line]) -> list[RawReference]:
     """The units named after a lead-in such as "This model can be attached to…". Links are often lost."""
     units = {line.item: reference(page, line) for line in lines if not ATTACHMENT_LEAD_IN.match(line.text)}
     if units:
-        page.keep(lines)
+        page.skip(lines, "lead-in")
     else:
         page.report(lines, "unit_list_lost", "the page text has lost this list of units", "info")
     return list(units.values())

@@ -34,7 +34,7 @@ _REPAIRED_KINDS = ("stratagem", "enhancement", "detachment_rule", "army_rule")
 def restore_keyword(page: Page, rules: Sequence[RawRule], keyword: str | None) -> list[RawRule]:
     """The page's rules with the holes filled, and with a warning on all of the faction's if it has any."""
     exposed = [rule for rule in rules if rule.faction and rule.kind in _REPAIRED_KINDS]
-    if not (_INDEX_WITH_HOLE.search(page.file.text) or any(_HOLES.search(rule.text) for rule in exposed)):
+    if not (_INDEX_WITH_HOLE.search(page.text) or any(_HOLES.search(rule.text) for rule in exposed)):
         return list(rules)
     restored = []
     for rule in rules:

@@ -7,12 +7,14 @@ from typing import Literal, NamedTuple
 from warlex.model.base import Place, Tally
 from warlex.readers.files import InputFile
 from warlex.readers.pages.lines import Line, read_lines
-from warlex.text.diagnostics import Diagnostic, Severity
+from warlex.text.diagnostics import Diagnostic, InputError, Severity
 
 Outcome = Literal["boilerplate", "kept", "reported"]
 # Where several paragraphs share a line, the line counts as the last of these that any of them is.
 _OUTCOMES: tuple[Outcome, ...] = ("boilerplate", "kept", "reported")
 _SHORTEST_PARAGRAPH = 5
+LARGEST_PAGE = 4_000_000
+LONGEST_LINE = 20_000
 
 
 class Fate(NamedTuple):
@@ -27,7 +29,16 @@ class Page:
 
     def __init__(self, file: InputFile) -> None:
         self.file = file
+        if len(file.text) > LARGEST_PAGE:
+            raise InputError(
+                file.path, f"it has over {LARGEST_PAGE:,} characters, far more than any rules page"
+            )
+        if max(map(len, file.text.split("\n"))) > LONGEST_LINE:
+            raise InputError(
+                file.path, f"it has a line of over {LONGEST_LINE:,} characters, unlike any rules page"
+            )
         self.lines = read_lines(file.text)
+        self.text = "\n".join(line.text for line in self.lines)
         self.fates: dict[int, Fate] = {}
         self.diagnostics: list[Diagnostic] = []
 

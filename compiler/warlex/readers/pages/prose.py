@@ -136,7 +136,7 @@ def _repeats(lines: Sequence[Line]) -> dict[int, int]:
         seen[line.text] = index
         if earlier is None or line.cells is not None or COST.fullmatch(line.text.lstrip("+")):
             continue
-        if not line.is_item or repeats.get(index - 1) == earlier - 1:
+        if not line.is_item or line.item.startswith("‘") or repeats.get(index - 1) == earlier - 1:
             repeats[index] = earlier
     return repeats
 

@@ -23,15 +23,15 @@ from warlex.text.normalise import fold
 def read_page(page: Page) -> Reading:
     """Read a page, after which `page.fates` tells what became of each of its lines."""
     file = page.file
-    if cause := refusal(file.text):
+    if cause := refusal(page.text):
         raise InputError(file.path, cause)
-    edition = edition_of(file.text)
+    edition = edition_of(page.text)
     has_sidebars = edition == "11e"
     card = find_card(page.lines)
     if card and any(KEYWORDS.match(line.text) for line in page.lines[slice(*card)]):
         sheet, rules = _datasheet_page(page, *card, has_sidebars)
         datasheets = [sheet]
-    elif card and "WHEN:" not in file.text:
+    elif card and "WHEN:" not in page.text:
         raise InputError(file.path, "it is truncated: the datasheet breaks off before its keywords")
     else:
         datasheets, rules = [], _rules_page(page, has_sidebars)

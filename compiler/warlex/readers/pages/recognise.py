@@ -5,10 +5,12 @@ import re
 from warlex.model.base import Edition
 
 _RULES_PAGE = re.compile(
-    r"^[|\s]{0,9}(?:(?:RANGED|MELEE) WEAPONS\W{1,9}RANGE|UNIT COMPOSITION\s*?$|KEYWORDS(?::| \W ALL)|WHEN ?:)"
-    r"|^\d\d\.\d\d [A-Z]|[A-Z\]]\d\d\.\d\d\s*?$",
+    r"^[| \t]{0,20}(?:(?:RANGED|MELEE) WEAPONS\W{1,9}RANGE|UNIT COMPOSITION[ \t]*$"
+    r"|KEYWORDS(?::| \W ALL)|WHEN ?:)"
+    r"|^\d\d\.\d\d [A-Z]|[A-Z\]]\d\d\.\d\d[ \t]*$",
     re.MULTILINE,
 )
+_ONLY_THESE_EDITIONS = re.compile(r"WEAPONS \| RANGE \| A \| [BW]S \||^WHEN:", re.MULTILINE)
 _OTHER_GAMES = {
     "an Age of Sigmar page": r"[Ww]arscrolls?\b|\bAtk\W{1,5}Hit\W{1,5}Wnd\b",
     "a Kill Team page": r"\bAPL\b|\b(?:Firefight|Strategy) [Pp]loys?\b",
@@ -26,12 +28,12 @@ _MARKUP_OR_DATA = re.compile(r"\s*(?:<|\{|\[\s*[{\"\[])")
 # 11th edition pages still carry some 10th edition rules, so its evidence is tried first.
 _EVIDENCE: dict[Edition, re.Pattern[str]] = {
     "11e": re.compile(
-        r"\bYOUR .{0,30}COSTS?\b|^\W*KEYWORDS.*;|^\W*CORE ABILITIES\b|^Core Stratagem\s*?$|11th edition\]"
-        r"|^\d\d\.\d\d(?:\.\d\d)? [A-Z]|[A-Z\]]\d\d\.\d\d\s*?$",
+        r"\bYOUR .{0,30}COSTS?\b|^(?:\| )?KEYWORDS.*;|^(?:\| )?CORE ABILITIES\b|^Core Stratagem$"
+        r"|11th edition\]|^\d\d\.\d\d(?:\.\d\d)? [A-Z]|[A-Z\]]\d\d\.\d\d$",
         re.MULTILINE,
     ),
     "10e": re.compile(
-        r"^\W*KEYWORDS.*,|^Core\s\W\s(?:Battle|Epic|Strategic|Wargear)|\] in their profile are known as",
+        r"^(?:\| )?KEYWORDS.*,|^Core\s\W\s(?:Battle|Epic|Strategic|Wargear)|\] in their profile are known as",
         re.MULTILINE,
     ),
 }
@@ -41,12 +43,13 @@ def is_page_text(text: str) -> bool:
     """Whether the text is a rules page, or a page that `refusal` can name."""
     if _MARKUP_OR_DATA.match(text):
         return False
+    text = text.replace("\u00a0", " ")
     return bool(_RULES_PAGE.search(text)) or _mistake(text) is not None
 
 
 def refusal(text: str) -> str | None:
     """Why the text cannot be read, if it cannot."""
-    if _RULES_PAGE.search(text) and (edition_of(text) or _mistake(text) is None):
+    if _ONLY_THESE_EDITIONS.search(text) or (_RULES_PAGE.search(text) and _mistake(text) is None):
         return None
     return _mistake(text) or "it is not a rules page: it has no datasheet, stratagem or numbered rule"
 

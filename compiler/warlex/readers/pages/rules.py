@@ -13,6 +13,7 @@ from warlex.readers.pages.tooltips import Tooltip
 from warlex.text.normalise import fold
 
 _OF_AN_ARMY = re.compile(r"your army includes|[A-Z]{3} (?:unit|model)s? from your army")
+_OPENING_QUOTE = re.compile(r"^[‘’](• ?)?")
 _QUESTION_OR_ANSWER = re.compile(r"(?:\| )?[QA]:")
 
 
@@ -61,7 +62,8 @@ def _rule(page: Page, tooltip: Tooltip) -> RawRule | None:
         case "faq":
             return make_rule(page, "faq", None, [_as_paragraph(x) for x in head + body], about=tooltip.name)
         case "erratum":
-            return make_rule(page, "erratum", head[-1].text, body, head=head, about=tooltip.name)
+            quoted = [replace(line, text=_OPENING_QUOTE.sub(_quote, line.text)) for line in body]
+            return make_rule(page, "erratum", head[-1].text, quoted, head=head, about=tooltip.name)
         case "enhancement" | "detachment_rule":
             return make_rule(
                 page,
@@ -79,6 +81,11 @@ def _rule(page: Page, tooltip: Tooltip) -> RawRule | None:
             return make_rule(
                 page, "core_rule", tooltip.name, body, head=head, has_flavour=True, number=tooltip.number
             )
+
+
+def _quote(opening: re.Match[str]) -> str:
+    """An erratum's quotation can span paragraphs, and can open before a list's first marker."""
+    return "- ‘" if opening[1] else "‘"
 
 
 def _as_paragraph(line: Line) -> Line:

@@ -10,7 +10,7 @@ from warlex.readers.pages.page import Page
 _LABELS = ("M", "T", "SV", "W", "LD", "OC")
 _VALUES = re.compile(r'(\d+\+?"|-) (\d+) (\d\+) (\d+) (\d+\+) (\d+|-)')
 _VALUE = re.compile(r'\d+\+?"?\*?|-')
-_NAME = re.compile(r"([^a-z(]+?)? ?(?:\(⌀?(.*)\))?")
+_NAME = re.compile(r"([^a-z(]+?)? ?(?:\([⌀?]?(.*)\))?")
 _INVULNERABLE = re.compile(r"(?:INVULNERABLE SAVE|INSV)(\*?)", re.IGNORECASE)
 
 

@@ -14,7 +14,7 @@ from warlex.text.normalise import fold
 _NEXT_FOOTNOTE = re.compile(r"(?<=\.) ?(?=\*+ ?[A-Z])")
 # What an option says and an item of its list does not, outside brackets.
 _OPTION_VERB = re.compile(r"\b(?:can|must|may|cannot)\b|:\**$|^For every\b")
-_LEAD_IN = re.compile(r"^(?:For every|If this unit)\b|:\**$")
+_LEAD_IN = re.compile(r"^(?:For every|If)\b|:\**$")
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _LOADOUT = re.compile(r"\bequipped with\b")
 _WHOLE_UNIT = re.compile(r"\b(?:this|every|each) (?:model|unit)\b")
@@ -54,7 +54,9 @@ def _continues(option: Sequence[Line], line: Line) -> bool:
     if not _is_option(line):
         return lead.endswith(":") or "of the following" in lead
     # A list of whole options, as after "If this unit contains 10 models:", runs to the next lead-in.
-    return _lists_options(option) and not _LEAD_IN.search(line.item)
+    # An option for one named model, such as the sergeant, ends it too.
+    for_leader = line.item.startswith("The ") and not option[-1].item.startswith("The ")
+    return _lists_options(option) and not _LEAD_IN.search(line.item) and not for_leader
 
 
 def _is_option(line: Line) -> bool:

@@ -37,6 +37,14 @@ class Row:
     dice: str | None
 
 
+@dataclass(frozen=True)
+class Evidence:
+    """Text in which weapons' names stand without their abilities, and whether the page explains Lance."""
+
+    names: str
+    explains_lance: bool
+
+
 def table_kind(line: Line) -> Kind | None:
     """The kind of weapon, if the line is a weapon table's header."""
     header = re.match(r"(?:\| )?(RANGED|MELEE) WEAPONS(?:$| \|| RANGE)", line.text, re.IGNORECASE)
@@ -76,7 +84,13 @@ def read_weapons(
     """`own_abilities` are those that the datasheet defines; `wargear` is its options and loadouts."""
     bracketed = any(_BRACKETED.fullmatch(row.title) for row in rows)
     names = "|".join([*(re.escape(name.lower()) for name in own_abilities), *_CORE_ABILITIES])
-    last_ability = re.compile(rf" ((?:{names})(?:: {_TARGETS})?),?$", re.IGNORECASE)
+    last_ability = re.compile(rf"(.*) ((?:{names})(?:: {_TARGETS})?),?$", re.IGNORECASE)
+    ranged_lances = [
+        f"{row.title.partition(' lance')[0]} lance"
+        for row in rows
+        if row.kind == "ranged" and " lance" in row.title
+    ]
+    evidence = Evidence("\n".join([wargear, *ranged_lances]).lower(), "[LANCE]" in page.text)
     weapons = []
     for row in rows:
         if found := _BRACKETED.fullmatch(row.title):
@@ -84,7 +98,7 @@ def read_weapons(
         elif bracketed:
             title, abilities = row.title, []
         else:
-            title, abilities = _part_abilities(row, last_ability, wargear.lower())
+            title, abilities = _part_abilities(row, last_ability, evidence)
         name, profile = split_profile(title)
         weapons.append(
             RawWeapon(
@@ -107,22 +121,22 @@ def read_weapons(
     return weapons
 
 
-def _part_abilities(row: Row, last_ability: re.Pattern[str], wargear: str) -> tuple[str, list[str]]:
+def _part_abilities(row: Row, last_ability: re.Pattern[str], evidence: Evidence) -> tuple[str, list[str]]:
     title = row.title
     abilities: list[str] = []
-    while found := last_ability.search(title):
-        ability, before = found[1], title[: found.start()]
+    while found := last_ability.match(title):
+        before, ability = found.groups()
         if before.endswith("–") or not (ability.islower() or ability.isupper()):
             break
-        if ability in _ALSO_NOUNS and _ends_the_name(row, ability, title, abilities, wargear):
+        if ability in _ALSO_NOUNS and _ends_the_name(row, ability, title, abilities, evidence):
             break
         title, abilities = before, [ability.lower(), *abilities]
     return title, abilities
 
 
-def _ends_the_name(row: Row, word: str, title: str, later: Sequence[str], wargear: str) -> bool:
+def _ends_the_name(row: Row, word: str, title: str, later: Sequence[str], evidence: Evidence) -> bool:
     """Whether a word such as "lance" is the last of the weapon's name rather than the first ability."""
-    if word in later or re.search(rf"(?<!\w){re.escape(title.lower())}s?\b", wargear):
+    if word in later or re.search(rf"(?<!\w){re.escape(title.lower())}s?\b", evidence.names):
         return True
     attacks, skill = row.numbers[1:3]
     is_second_word = title.count(" ") == 1
@@ -132,7 +146,7 @@ def _ends_the_name(row: Row, word: str, title: str, later: Sequence[str], wargea
         case "psychic":
             return False
         case "lance":
-            return row.kind == "ranged" or is_second_word or out_of_order
+            return row.kind == "ranged" or (not evidence.explains_lance and (is_second_word or out_of_order))
         case "blast":
             return row.kind == "melee" or (is_second_word and attacks.isdigit()) or out_of_order
         case "torrent":

@@ -1,0 +1,63 @@
+"""What the reader makes of five real pages: four of 10th edition and one of 11th."""
+
+import pytest
+
+from tests.readers.pages.support import codes, read
+
+
+@pytest.fixture(scope="module")
+def readings(real_inputs):
+    found = [read(path.read_bytes()) for path in sorted(real_inputs.glob("pages/*.txt"))]
+    return {reading.datasheets[0].name: reading for reading in found}
+
+
+def named(reading, name):
+    return [rule for rule in reading.rules if rule.name == name]
+
+
+def test_datasheets(readings):
+    assert [
+        (r.edition, s.faction, s.mode, len(s.weapons), s.prices and [price.points for price in s.prices])
+        for r in readings.values()
+        for s in r.datasheets
+    ] == [
+        ("10e", "Death Guard", "standard", 4, ["300"]),
+        ("10e", "Thousand Sons", "standard", 5, ["160"]),
+        ("10e", "Drukhari", "standard", 11, ["130", "180"]),
+        ("11e", "Death Guard", "standard", 9, ["65"]),
+        ("10e", "Death Guard", "combat_patrol", 5, None),
+    ]
+    weapons = readings["Death Guard Chaos Lord"].datasheets[0].weapons
+    assert (weapons[1].name, weapons[1].abilities) == ("Plague bolt pistol", ("lethal hits", "pistol"))
+    assert (weapons[4].name, weapons[4].profile) == ("Plasma pistol", "supercharge")
+
+
+@pytest.mark.parametrize(("edition", "count"), [("10e", 36), ("11e", 13)])
+def test_distinct_stratagems(readings, edition, count):
+    rules = [rule for reading in readings.values() if reading.edition == edition for rule in reading.rules]
+    assert len({(r.name, r.mode, r.detachment) for r in rules if r.kind == "stratagem"}) == count
+
+
+def test_eleventh_edition_cards(readings):
+    reading = readings["Death Guard Chaos Lord"]
+    assert {rule.kind for rule in named(reading, "SNAP SHOOTING")} == {"core_rule"}
+    (intervention,) = named(reading, "HEROIC INTERVENTION")
+    assert [line[:4] for line in intervention.text.split("\n")[3:]] == [
+        "- Le",
+        "+1CP",
+        "- In",
+        "  - ",
+        "  - ",
+    ]
+    enhancements = [(rule.name, rule.points) for rule in reading.rules if rule.kind == "enhancement"]
+    assert enhancements == [("Rejuvenating Swarm", "20"), ("Host of the Hybridised Pox", "40")]
+
+
+def test_lost_keywords(readings):
+    scourges = readings["Scourges"]
+    (frenzy,) = named(scourges, "MALICIOUS FRENZY")
+    assert "DRUKHARI or HARLEQUINS" in frenzy.text
+    assert "keyword_restored" in codes(frenzy)
+    for name in ("DANCE MACABRE", "SKYBORNE ANNIHILATION", "WRAITHLIKE RETREAT"):
+        assert codes(*named(scourges, name)) == ["keyword_loss_suspected"]
+    assert not any("keyword_loss_suspected" in codes(rule) for rule in readings["Plague Marines"].rules)
