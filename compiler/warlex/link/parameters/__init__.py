@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from textwrap import shorten
 from typing import Any
 
 from warlex.link.parameters.audit import bears_on
@@ -13,6 +14,7 @@ from warlex.text.diagnostics import Diagnostic
 
 # The rules that give another's parameters, but only where that one says that it follows them.
 _FOLLOWED_BY = {"snap_shooting": "overwatch", "leadership": "battle_shock"}
+_LONGEST_QUOTE = 200
 
 
 @dataclass(frozen=True)
@@ -86,9 +88,10 @@ def _core_rules(records: Sequence[RuleRecord]) -> list[_CoreRule]:
 
 def _values(rule: _CoreRule, statement: Statement) -> tuple[list[tuple[str, Any]], Diagnostic | None]:
     """What a sentence gives, and a warning if it says more about a parameter than could be kept."""
-    sentence = rule.wording.text[slice(*statement.span)].replace("\n", " ")
+    sentence = rule.wording.text[slice(*statement.span)]
+    quoted = shorten(sentence, _LONGEST_QUOTE, placeholder="…")
     if not statement.claims and bears_on(rule.topic, sentence):
-        return [], rule.warning("parameter_unread", f"no parameter could be read from: {sentence}")
+        return [], rule.warning("parameter_unread", f"no parameter could be read from: {quoted}")
     values = []
     doubt = None
     for claim in statement.claims:
@@ -96,7 +99,7 @@ def _values(rule: _CoreRule, statement: Statement) -> tuple[list[tuple[str, Any]
         given = [(s.name, value) for s in sources if (value := s.read(rule.topic, claim)) is not None]
         values += given
         if sources and not given:
-            message = f"{sources[0].name} cannot hold all that this says: {sentence}"
+            message = f"{sources[0].name} cannot hold all that this says: {quoted}"
             doubt = rule.warning("parameter_qualified", message)
     return values, doubt
 

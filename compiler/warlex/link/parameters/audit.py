@@ -4,8 +4,12 @@ from warlex.parser.words import word_texts
 
 # For each rule, words with which a sentence that has a number in it is likely to state a parameter.
 _TERMS = {
+    "battle_shock": {"oc", "control"},
     "blast": {"every"},
+    "cleave": {"every"},
+    "coherency": {"horizontally", "vertically"},
     "cover": {"save", "saving", "bs", "ballistic", "hit"},
+    "damaged": {"hit"},
     "deep_strike": {'"'},
     "engagement_range": {"horizontally", "vertically"},
     "hazardous": {"mortal", "fails", "failed"},

@@ -132,7 +132,7 @@ def _distances() -> Iterator[Source]:
         yield Source(f"engagement_range.{axis}", "engaged", reach, "reach", "of_enemy of_it", anywhere=True)
         near = "of_objective of_it"
         yield Source(f"objective_range.{axis}", "in_objective_range", reach, "reach", near, anywhere=True)
-        yield Source(f"coherency.{axis}", "near_some", reach, "reach")
+        yield Source(f"coherency.{axis}", "near_some", reach, "reach", "unit_size")
     yield Source("coherency.neighbours", "near_some", _nth(0), "reach")
     yield Source("coherency.large_unit", "near_some", _large_unit, "reach unit_size")
     yield Source("coherency.spread", "near_all", _nth(0, "reach"), "reach")
