@@ -1,1 +1,17 @@
-"""JSON, JSON Schema and the manifest."""
+"""The corpus as JSON, with its JSON Schema and its manifest. Each writer takes the output folder."""
+
+from warlex.export.files import write_snapshot
+from warlex.export.manifest import Counts, Manifest, SnapshotSummary, write_manifest
+from warlex.export.no_text import without_messages, without_text
+from warlex.export.schema import write_schema
+
+__all__ = [
+    "Counts",
+    "Manifest",
+    "SnapshotSummary",
+    "without_messages",
+    "without_text",
+    "write_manifest",
+    "write_schema",
+    "write_snapshot",
+]

@@ -1,0 +1,124 @@
+"""json/<snapshot>/: one file for each faction and one for the core rules, with one record a line."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, Field
+from pydantic_core import to_json
+
+from warlex.export.manifest import SnapshotSummary, summarise
+from warlex.model.base import FORMAT_VERSION, Edition, Record
+from warlex.model.ir import dump
+from warlex.model.records import DatasheetRecord, DetachmentRecord, Parameter, RuleRecord, SnapshotRecord
+from warlex.store import CREDIT
+from warlex.text.diagnostics import Diagnostic
+from warlex.text.normalise import slug
+
+RULES_SCHEMA = "schema/rules.schema.json"
+# The tags that every rule states, true or false. Any other is there only where it is true.
+COMMON_TAGS = ("aura", "pain", "psychic")
+
+_CORE = "core"
+# In characters, which can take four bytes each.
+_LONGEST_STEM = 56
+_WINDOWS_DEVICES = {"con", "prn", "aux", "nul", *(f"{port}{n}" for port in ("com", "lpt") for n in range(10))}
+
+
+class RulesFile(Record):
+    """All that one snapshot holds of one faction or, where `faction` is null, of the core rules."""
+
+    json_schema: str = Field(default=f"../../{RULES_SCHEMA}", alias="$schema")
+    format_version: int
+    credit: str
+    snapshot: str
+    edition: Edition
+    date: str | None
+    faction: str | None
+    datasheets: tuple[DatasheetRecord, ...]
+    detachments: tuple[DetachmentRecord, ...]
+    rules: tuple[RuleRecord, ...]
+    parameters: tuple[Parameter, ...]
+    diagnostics: tuple[Diagnostic, ...]
+
+
+def write_snapshot(snapshot: SnapshotRecord, folder: Path) -> SnapshotSummary:
+    """Writes a snapshot's files under the output folder, and gives what the manifest says of it."""
+    files = _split(snapshot)
+    stems = _file_stems(file.faction for file in files)
+    paths = {faction: f"json/{snapshot.id}/{stem}.json" for faction, stem in stems.items()}
+    (folder / "json" / snapshot.id).mkdir(parents=True, exist_ok=True)
+    for file in files:
+        (folder / paths[file.faction]).write_bytes(_encode(file))
+    return summarise(snapshot, paths)
+
+
+def json_of(record: BaseModel) -> dict[str, Any]:
+    """A record as the JSON files have it."""
+    if not isinstance(record, RuleRecord):
+        return record.model_dump(mode="json")
+    fields = record.model_dump(mode="json", exclude={"wordings"})
+    fields |= {tag_field(tag): tag in record.tags.flags for tag in (*COMMON_TAGS, *record.tags.flags)}
+    fields["wordings"] = [
+        wording.model_dump(mode="json", exclude={"ir"}) | {"ir": dump(wording.ir)}
+        for wording in record.wordings
+    ]
+    return fields
+
+
+def tag_field(tag: str) -> str:
+    """The field for a tag in a rule's name: isAura for (Aura)."""
+    return "is" + slug(tag).title().replace("-", "")
+
+
+def _split(snapshot: SnapshotRecord) -> list[RulesFile]:
+    """The core file, then each faction's. A diagnostic goes with its record, if it has one."""
+    parts: dict[str | None, dict[str, Any]] = defaultdict(
+        lambda: {name: [] for name in ("datasheets", "detachments", "rules", "parameters", "diagnostics")}
+    )
+    parts[None]["parameters"] += snapshot.parameters
+    faction_of: dict[str | None, str | None] = {}
+    for name in ("datasheets", "detachments", "rules"):
+        for record in getattr(snapshot, name):
+            parts[record.faction][name].append(record)
+            for held in (record, *(getattr(record, "weapons", None) or ())):
+                faction_of[held.id] = record.faction
+    for diagnostic in snapshot.diagnostics:
+        parts[faction_of.get(diagnostic.record_id)]["diagnostics"].append(diagnostic)
+    return [
+        RulesFile(
+            format_version=FORMAT_VERSION,
+            credit=CREDIT,
+            snapshot=snapshot.id,
+            edition=snapshot.edition,
+            date=snapshot.date,
+            faction=faction,
+            **parts[faction],
+        )
+        for faction in sorted(parts, key=lambda faction: faction or "")
+    ]
+
+
+def _file_stems(factions: Iterable[str | None]) -> dict[str | None, str]:
+    """A name for each faction's file that is its own, and safe on any system."""
+    stems: dict[str | None, str] = {None: _CORE}
+    for faction in factions:
+        if faction is not None:
+            stem = slug(faction)[:_LONGEST_STEM] or "faction"
+            choices = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
+            stems[faction] = next(c for c in choices if c not in {*stems.values(), *_WINDOWS_DEVICES})
+    return stems
+
+
+def _encode(file: RulesFile) -> bytes:
+    """One record a line suits grep and diff, at a fraction of the size of indented IR."""
+    members = []
+    for name, value in file:
+        if value and isinstance(value, tuple):
+            encoded = b"[\n    " + b",\n    ".join(to_json(json_of(record)) for record in value) + b"\n  ]"
+        else:
+            encoded = to_json(value)
+        members.append(b"  " + to_json(RulesFile.model_fields[name].alias or name) + b": " + encoded)
+    return b"{\n" + b",\n".join(members) + b"\n}\n"

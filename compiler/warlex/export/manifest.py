@@ -1,0 +1,100 @@
+"""manifest.json: what a corpus holds, and what it was made from."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from pydantic import Field
+
+from warlex.model.base import FORMAT_VERSION, Edition, Holding, Record, RuleKind, Source, Status
+from warlex.model.records import SnapshotRecord
+from warlex.store import CREDIT, MANIFEST
+from warlex.text.diagnostics import Diagnostic, Severity
+
+MANIFEST_SCHEMA = "schema/manifest.schema.json"
+
+
+class Counts(Record):
+    """How much a snapshot holds. A rule counts once, with the status of its preferred wording."""
+
+    factions: int
+    datasheets: int
+    weapon_profiles: int
+    detachments: int
+    rules: int
+    parameters: int
+    kinds: dict[RuleKind, int]
+    statuses: dict[Status, int]
+    diagnostics: dict[Severity, int]
+
+
+class JsonFile(Record):
+    """One of a snapshot's JSON files. `path` starts at the manifest's folder; core rules have no faction."""
+
+    path: str
+    faction: str | None
+
+
+class SnapshotSummary(Record):
+    """One edition at one date."""
+
+    id: str
+    edition: Edition
+    date: str | None
+    counts: Counts
+    files: tuple[JsonFile, ...]
+    sources: tuple[Source, ...]
+    holdings: tuple[Holding, ...]
+
+
+class Manifest(Record):
+    """What a corpus holds, oldest snapshot first. `diagnostics` are those that belong to no snapshot."""
+
+    json_schema: str = Field(default=MANIFEST_SCHEMA, alias="$schema")
+    format_version: int
+    credit: str
+    has_text: bool
+    snapshots: tuple[SnapshotSummary, ...]
+    diagnostics: tuple[Diagnostic, ...]
+
+
+def summarise(snapshot: SnapshotRecord, paths: Mapping[str | None, str]) -> SnapshotSummary:
+    """`paths` has the JSON file of each faction, and that of the core rules under None."""
+    counts = Counts(
+        factions=len(paths.keys() - {None}),
+        datasheets=len(snapshot.datasheets),
+        weapon_profiles=sum(len(datasheet.weapons or ()) for datasheet in snapshot.datasheets),
+        detachments=len(snapshot.detachments),
+        rules=len(snapshot.rules),
+        parameters=len(snapshot.parameters),
+        kinds=Counter(sorted(rule.kind for rule in snapshot.rules)),
+        statuses=Counter(sorted(rule.wordings[0].status for rule in snapshot.rules)),
+        diagnostics=Counter(sorted(diagnostic.severity for diagnostic in snapshot.diagnostics)),
+    )
+    return SnapshotSummary(
+        id=snapshot.id,
+        edition=snapshot.edition,
+        date=snapshot.date,
+        counts=counts,
+        files=tuple(JsonFile(path=path, faction=faction) for faction, path in paths.items()),
+        sources=snapshot.sources,
+        holdings=snapshot.holdings,
+    )
+
+
+def write_manifest(
+    summaries: Iterable[SnapshotSummary],
+    folder: Path,
+    *,
+    diagnostics: Iterable[Diagnostic] = (),
+    has_text: bool = True,
+) -> Manifest:
+    manifest = Manifest(
+        format_version=FORMAT_VERSION,
+        credit=CREDIT,
+        has_text=has_text,
+        snapshots=tuple(sorted(summaries, key=lambda summary: (summary.edition, summary.date or ""))),
+        diagnostics=tuple(diagnostics),
+    )
+    (folder / MANIFEST).write_bytes(f"{manifest.model_dump_json(indent=2, by_alias=True)}\n".encode())
+    return manifest

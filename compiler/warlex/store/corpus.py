@@ -1,0 +1,96 @@
+"""A compiled corpus: its snapshots, and ways to ask all of them at once."""
+
+import os
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any, Self
+
+from warlex.model.records import SnapshotRecord
+from warlex.store.database import Database
+from warlex.store.entries import Datasheet
+from warlex.store.entry import Entry
+from warlex.store.errors import UnknownNameError
+from warlex.store.lookup import find
+from warlex.store.snapshot import Snapshot
+from warlex.store.tables import DIAGNOSTICS, SNAPSHOT_PARTS
+from warlex.text.diagnostics import Diagnostic
+
+
+class Corpus:
+    """An open corpus. It can be used in a `with` statement, or left to close when it is collected."""
+
+    def __init__(self, location: Path) -> None:
+        self._database = Database(location)
+        self.path = self._database.path.parent
+        # Whole snapshots are large. Two are enough for a diff, however many there are.
+        read_record = lru_cache(maxsize=2)(self._read_record)
+        rows = self._database.query("SELECT id, edition, date FROM snapshots ORDER BY edition, date, id")
+        # Oldest first, by edition and then by date. An undated snapshot is its edition's oldest.
+        self.snapshots = tuple(
+            Snapshot(self._database, id, edition, date, read_record) for id, edition, date in rows
+        )
+
+    def snapshot(self, name: str | None = None) -> Snapshot:
+        """A snapshot by its id, an edition's newest by `10e` or `11e`, or with no name the newest of all."""
+        for snapshot in reversed(self.snapshots):
+            if name is None or name.strip().lower() in (snapshot.id, snapshot.edition):
+                return snapshot
+        ids = [snapshot.id for snapshot in self.snapshots]
+        wanted = "snapshot" if name is None else f"snapshot {name!r}"
+        raise UnknownNameError(f"no {wanted} in {self.path}; it has {', '.join(ids) or 'none'}", ids)
+
+    def datasheet(self, name: str) -> Datasheet:
+        """A datasheet from the newest snapshot that has one of that name."""
+        pools = (snapshot.datasheets for snapshot in reversed(self.snapshots))
+        return find(name, pools, "datasheet", str(self.path))
+
+    def find(self, name: str, *, kind: str | None = None, snapshot: str | None = None) -> Entry:
+        """A datasheet, else a detachment, a parameter or a rule, from the newest snapshot that has one.
+
+        `kind` is one of those four words or a kind of rule, and `snapshot` limits the search to one.
+        """
+        snapshots = [self.snapshot(snapshot)] if snapshot else self.snapshots[::-1]
+        pools = (pool for each in snapshots for pool in each.pools(kind))
+        what = kind.replace("_", " ") if kind else "datasheet, detachment, parameter or rule"
+        return find(name, pools, what, snapshots[0].id if snapshot else str(self.path))
+
+    @cached_property
+    def has_text(self) -> bool:
+        """False if the corpus was compiled without the rules' text."""
+        return bool(self.query("SELECT has_text FROM corpus")[0][0])
+
+    @property
+    def diagnostics(self) -> tuple[Diagnostic, ...]:
+        """Those that belong to no snapshot, such as the refusal of a file."""
+        return self._database.records(DIAGNOSTICS, "snapshot IS NULL")
+
+    def query(self, sql: str, *values: object) -> list[Any]:
+        """The rows of a read-only SQL query, as tuples. A faulty query raises sqlite3.Error."""
+        return self._database.connection.execute(sql, values).fetchall()
+
+    def close(self) -> None:
+        self._database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<Corpus {self.path}>"
+
+    def _read_record(self, snapshot: Snapshot) -> SnapshotRecord:
+        parts: dict[str, Any] = {
+            part: self._database.records(table, "snapshot = ?", snapshot.id)
+            for part, table in SNAPSHOT_PARTS.items()
+        }
+        return SnapshotRecord(id=snapshot.id, edition=snapshot.edition, date=snapshot.date, **parts)
+
+
+def load_corpus(path: str | os.PathLike[str] = "output") -> Corpus:
+    """Opens what `warlex compile` wrote, given its folder or its corpus.sqlite.
+
+    Raises CorpusError if there is none, or it is damaged, or its format is newer than this release's.
+    """
+    return Corpus(Path(path))

@@ -1,0 +1,131 @@
+"""Opens the SQLite file, checks its format, and reads rows back as the fields of records."""
+
+import json
+import sqlite3
+import weakref
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from warlex.model.base import FORMAT_VERSION
+from warlex.store.columns import Codec, codecs_of
+from warlex.store.errors import CorpusError, NoCorpusError
+from warlex.store.tables import APPLICATION_ID, DATABASE, MANIFEST, Table
+
+Fields = dict[str, Any]
+_OF_PARENTS = "parent IN (SELECT value FROM json_each(?))"
+
+
+class Database:
+    """A read-only connection. Whatever is wrong with the file is raised as a CorpusError."""
+
+    def __init__(self, location: Path) -> None:
+        self.path = location if location.is_file() else location / DATABASE
+        _check_version(self.path.parent, _manifest_version(self.path.parent / MANIFEST))
+        if not self.path.is_file():
+            raise NoCorpusError(f"{location}: no corpus here; make one with `warlex compile`")
+        with self._reading():
+            address = f"{self.path.resolve().as_uri()}?mode=ro"
+            self.connection = sqlite3.connect(address, uri=True, check_same_thread=False)
+        self.close = weakref.finalize(self, self.connection.close)
+        self._codecs: dict[str, dict[str, Codec | None]] = {}
+        if self.query("PRAGMA application_id") != [(APPLICATION_ID,)]:
+            raise self._damaged("it is not a warlex database")
+        _check_version(self.path, self.query("PRAGMA user_version")[0][0])
+
+    def query(self, sql: str, *values: object) -> list[Any]:
+        with self._reading():
+            return self.connection.execute(sql, values).fetchall()
+
+    def rows(self, table: Table, where: str, *values: object, without: Collection[str] = ()) -> list[Fields]:
+        """The fields that are in a table's own rows, with `key`, `parent` and `unknown` where it has them."""
+        with self._reading():
+            if table.name not in self._codecs:
+                self._codecs[table.name] = codecs_of(self.connection, table.name)
+            codecs = self._codecs[table.name]
+            columns = _columns(table, [name for name in codecs if name not in without])
+            if table.relation:
+                where, values = f"({where}) AND relation = ?", (*values, table.relation)
+            sql = f"SELECT {', '.join(columns.values())} FROM {table.name} t WHERE {where}"
+            sql += f" ORDER BY {table.parent}, position"
+            rows = [dict(zip(columns, row, strict=True)) for row in self.connection.execute(sql, values)]
+            for name, read in [(name, codec.read) for name in columns if (codec := codecs.get(name))]:
+                for row in rows:
+                    if row[name] is not None:
+                        row[name] = read(row[name])
+            return rows
+
+    def records(
+        self, table: Table, where: str, *values: object, without: Collection[str] = ()
+    ) -> tuple[Any, ...]:
+        """Whole records, with all that they hold but the fields named in `without`."""
+        rows = self._with_children(table, self.rows(table, where, *values, without=without), without)
+        for row in rows:
+            del row["parent"]
+        with self._reading():
+            return tuple(map(table.record.model_validate, rows))
+
+    def _with_children(self, table: Table, rows: list[Fields], without: Collection[str]) -> list[Fields]:
+        """Fills in the child tables' fields, with one query for each table however many rows there are."""
+        if not rows or not table.children:
+            return rows
+        keys = [row.pop("key") for row in rows]
+        unknown = [row.pop("unknown", ()) for row in rows]
+        for name, child in table.children.items():
+            found = (
+                [] if name in without else self.rows(child, _OF_PARENTS, json.dumps(keys), without=without)
+            )
+            by_parent = defaultdict(list)
+            for fields in self._with_children(child, found, without):
+                by_parent[fields.pop("parent")].append(fields)
+            for row, key, unknown_fields in zip(rows, keys, unknown, strict=True):
+                row[name] = None if name in unknown_fields else by_parent[key]
+        return rows
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.ProgrammingError:
+            # A closed connection is the caller's mistake, not damage.
+            raise
+        except ValidationError as error:
+            raise self._damaged(f"a stored {error.title} is not valid") from error
+        except (sqlite3.DatabaseError, ValueError) as error:
+            raise self._damaged(str(error)) from error
+
+    def _damaged(self, cause: str) -> CorpusError:
+        return CorpusError(
+            f"{self.path}: cannot read the corpus ({cause}); make it again with `warlex compile`"
+        )
+
+
+def _columns(table: Table, present: Sequence[str]) -> dict[str, str]:
+    """The SQL for each field. A field that an older file has no column for is left to its default."""
+    columns = {"parent": table.parent}
+    columns |= {name: f'"{name}"' for name in ("key", "unknown", *table.plain_fields) if name in present}
+    for name, column in table.references.items():
+        columns[name] = f"(SELECT id FROM records WHERE key = t.{column})"
+    for name in table.file_fields:
+        columns[name] = f"(SELECT {name} FROM files WHERE key = t.file)"
+    return columns
+
+
+def _manifest_version(path: Path) -> object:
+    """A later format might not have this database at all, so the manifest is asked first."""
+    try:
+        return json.loads(path.read_bytes())["format_version"]
+    except (OSError, ValueError, LookupError, TypeError):
+        return None
+
+
+def _check_version(path: Path, version: object) -> None:
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise CorpusError(
+            f"{path}: the corpus has format version {version}, which is newer than this warlex reads "
+            f"({FORMAT_VERSION}); upgrade warlex, or make the corpus again with `warlex compile`"
+        )

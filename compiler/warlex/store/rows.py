@@ -1,0 +1,97 @@
+"""Flattens one snapshot's records into the rows of their tables."""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from pydantic import BaseModel
+from pydantic_core import to_json
+
+from warlex.store.columns import Codec, codecs_of
+from warlex.store.tables import Table
+
+Row = dict[str, Any]
+
+
+class Rows:
+    """Rows that wait to be inserted. A record's key is drawn when its id is first met."""
+
+    def __init__(
+        self,
+        connection: sqlite3.Connection,
+        snapshot: str | None,
+        keys: Iterator[int],
+        file_keys: Iterator[int],
+    ) -> None:
+        self._connection = connection
+        self._snapshot = snapshot
+        self._keys = keys
+        self._key_of: dict[str, int] = defaultdict(keys.__next__)
+        self._key_of_file: dict[tuple[str, ...], int] = defaultdict(file_keys.__next__)
+        self._defined: set[str] = set()
+        self._codecs: dict[str, dict[str, Codec | None]] = {}
+        self._columns: dict[str, tuple[str, ...]] = {}
+        self._waiting: dict[str, list[tuple[object, ...]]] = defaultdict(list)
+
+    def add(self, table: Table, parent: int | str | None, records: Iterable[BaseModel]) -> None:
+        """Adds records and all that they hold."""
+        if table.name not in self._codecs:
+            self._codecs[table.name] = codecs_of(self._connection, table.name)
+        codecs = self._codecs[table.name]
+        converted = [(name, codec.write) for name in table.plain_fields if (codec := codecs.get(name))]
+        for position, record in enumerate(records):
+            row = {**vars(record), table.parent: parent, "position": position}
+            for name, write in converted:
+                if row[name] is not None:
+                    row[name] = write(row[name])
+            for name, derive in table.derived.items():
+                row[name] = derive(record)
+            self._point(table, row)
+            if table.children:
+                self._add_children(table, row)
+            self._keep(table.name, row)
+
+    def insert(self) -> None:
+        if dangling := self._key_of.keys() - self._defined:
+            raise ValueError(f"{self._snapshot} refers to {min(dangling)!r}, which is no record's id")
+        for (path, sha256), key in self._key_of_file.items():
+            self._keep("files", {"key": key, "path": path, "sha256": sha256})
+        for table, rows in self._waiting.items():
+            columns = self._columns[table]
+            names, marks = ", ".join(f'"{column}"' for column in columns), ", ".join("?" * len(columns))
+            self._connection.executemany(f"INSERT INTO {table} ({names}) VALUES ({marks})", rows)
+
+    def _point(self, table: Table, row: Row) -> None:
+        """Replaces the ids and files in a row by their keys."""
+        for name, column in table.references.items():
+            target = row.pop(name)
+            row[column] = None if target is None else self._key_of[target]
+        if table.file_fields:
+            row["file"] = self._key_of_file[tuple(map(row.pop, table.file_fields))]
+        if table.relation:
+            row["relation"] = table.relation
+
+    def _add_children(self, table: Table, row: Row) -> None:
+        row["key"] = self._register(table, row.get("id"))
+        if "unknown" in self._codecs[table.name]:
+            row["unknown"] = to_json([name for name in table.children if row[name] is None]).decode()
+        for name, child in table.children.items():
+            if records := row.pop(name):
+                self.add(child, row["key"], records)
+
+    def _register(self, table: Table, id: str | None) -> int:
+        if id in self._defined:
+            raise ValueError(f"two records of {self._snapshot} have the id {id!r}")
+        if id is None:
+            key = next(self._keys)
+        else:
+            key = self._key_of[id]
+            self._defined.add(id)
+        self._keep("records", {"key": key, "snapshot": self._snapshot, "id": id, "stored_in": table.name})
+        return key
+
+    def _keep(self, table: str, row: Row) -> None:
+        if table not in self._columns:
+            self._columns[table] = tuple(row)
+        self._waiting[table].append(tuple(map(row.__getitem__, self._columns[table])))

@@ -1,0 +1,196 @@
+"""One edition at one date, and its factions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+from pydantic import JsonValue
+
+from warlex.model.base import Edition, Holding, RuleKind, Source
+from warlex.model.factions import faction_name
+from warlex.model.names import Names
+from warlex.model.records import SnapshotRecord
+from warlex.store import tables
+from warlex.store.database import Database
+from warlex.store.entries import Datasheet, Detachment, Parameter, Rule, Weapon
+from warlex.store.entry import Entry, Shelf
+from warlex.store.errors import UnknownNameError
+from warlex.store.lookup import Address, find
+from warlex.store.search import Hit, search
+from warlex.text.diagnostics import Diagnostic
+
+_FACTIONS = """
+SELECT faction FROM datasheets WHERE snapshot = ?1
+UNION SELECT faction FROM detachments WHERE snapshot = ?1
+UNION SELECT faction FROM rules WHERE snapshot = ?1 AND faction IS NOT NULL
+ORDER BY faction
+"""
+
+
+class Catalogue:
+    """The datasheets, detachments and rules of a snapshot or of one faction.
+
+    A name is `Name`, `Faction/Name` or an id. One that fits nothing raises UnknownNameError, and one that
+    fits several raises AmbiguousNameError.
+    """
+
+    def __init__(self, shelf: Shelf, title: str, where: str, *values: object) -> None:
+        self._shelf = shelf
+        self._title = title
+        self._where = where
+        self._values = values
+
+    @cached_property
+    def datasheets(self) -> tuple[Datasheet, ...]:
+        return self._shelf.select(Datasheet, self._where, *self._values)
+
+    @cached_property
+    def detachments(self) -> tuple[Detachment, ...]:
+        return self._shelf.select(Detachment, self._where, *self._values)
+
+    @cached_property
+    def rules(self) -> tuple[Rule, ...]:
+        """Rules of every kind, those of datasheets and detachments included."""
+        return self.rules_of()
+
+    def rules_of(self, *kinds: RuleKind) -> tuple[Rule, ...]:
+        """The rules of the given kinds, such as "stratagem"."""
+        of_kinds = f" AND kind IN ({', '.join('?' * len(kinds))})" if kinds else ""
+        return self._shelf.select(Rule, self._where + of_kinds, *self._values, *kinds)
+
+    def datasheet(self, name: str) -> Datasheet:
+        return find(name, [self.datasheets], "datasheet", self._title)
+
+    def detachment(self, name: str) -> Detachment:
+        return find(name, [self.detachments], "detachment", self._title)
+
+    def rule(self, name: str, kind: RuleKind | None = None) -> Rule:
+        """A rule's name can also follow that of its owner, as in `Datasheet/Ability`."""
+        rules = self.rules_of(kind) if kind else self.rules
+        return find(name, [rules], (kind or "rule").replace("_", " "), self._title)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self._title}>"
+
+
+class Faction(Catalogue):
+    """One faction in one snapshot."""
+
+    def __init__(self, shelf: Shelf, name: str) -> None:
+        self.name = name
+        self.snapshot = shelf.snapshot
+        self.address = Address(name, name, (name,))
+        title = f"{name} ({self.snapshot.id})"
+        super().__init__(shelf, title, "snapshot = ? AND faction = ?", self.snapshot.id, name)
+
+    @property
+    def army_rules(self) -> tuple[Rule, ...]:
+        return self.rules_of("army_rule")
+
+    @property
+    def names(self) -> Names:
+        return self._shelf.scopes.faction(self.name)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Snapshot(Catalogue):
+    """One edition at one date. Nothing is read until it is asked for."""
+
+    def __init__(
+        self,
+        database: Database,
+        id: str,
+        edition: Edition,
+        date: str | None,
+        read_record: Callable[[Snapshot], SnapshotRecord],
+    ) -> None:
+        self.id = id
+        self.edition = edition
+        self.date = date
+        self._read_record = read_record
+        shelf = Shelf(database, self, (Datasheet, Detachment, Rule, Weapon))
+        super().__init__(shelf, id, "snapshot = ?", id)
+
+    @property
+    def record(self) -> SnapshotRecord:
+        """The whole snapshot as plain records. For a whole game this takes seconds."""
+        return self._read_record(self)
+
+    @property
+    def factions(self) -> tuple[Faction, ...]:
+        return tuple(self._factions.values())
+
+    def faction(self, name: str) -> Faction:
+        """A faction by any of its names. A chapter's name gives the Space Marines."""
+        if name in self._factions:
+            return self._factions[name]
+        return find(faction_name(name), [self.factions], "faction", self.id)
+
+    @cached_property
+    def parameters(self) -> tuple[Parameter, ...]:
+        return self._shelf.select(Parameter, self._where, self.id)
+
+    def parameter(self, name: str) -> Parameter:
+        return find(name, [self.parameters], "parameter", self.id)
+
+    @property
+    def parameter_values(self) -> dict[str, JsonValue]:
+        """Each parameter's value by its name. One that the core rules do not give is absent."""
+        return {parameter.name: parameter.value for parameter in self.parameters}
+
+    @cached_property
+    def sources(self) -> tuple[Source, ...]:
+        return self._records(tables.SOURCES)
+
+    @cached_property
+    def holdings(self) -> tuple[Holding, ...]:
+        """What the sources hold whole, so that what is absent from it does not exist."""
+        return self._records(tables.HOLDINGS)
+
+    @cached_property
+    def diagnostics(self) -> tuple[Diagnostic, ...]:
+        return self._records(tables.DIAGNOSTICS)
+
+    @property
+    def names(self) -> Names:
+        """The names that its rules can use, which makes it a `context` for `parse_rule`."""
+        return self._shelf.scopes.snapshot
+
+    def get(self, id: str) -> Entry:
+        """The datasheet, weapon, rule or detachment with an id."""
+        if (entry := self._shelf.find("id = ? AND snapshot = ?", id, self.id)) is None:
+            raise UnknownNameError(f"nothing in {self.id} has the id {id!r}")
+        return entry
+
+    def search(
+        self, query: str, *, faction: str | None = None, kind: RuleKind | None = None, limit: int | None = 20
+    ) -> tuple[Hit, ...]:
+        """The rules whose name or text has all the words of a query, best first. Quotes mark a phrase."""
+        return search(self._shelf, query, faction and self.faction(faction).name, kind, limit)
+
+    def pools(self, kind: str | None = None) -> Iterator[Sequence[Entry]]:
+        """What a name of no stated kind is sought in, in order. Each pool is read only if it is reached."""
+        if kind in (None, "datasheet"):
+            yield self.datasheets
+        if kind in (None, "detachment"):
+            yield self.detachments
+        if kind in (None, "parameter"):
+            yield self.parameters
+        if kind not in ("datasheet", "detachment", "parameter"):
+            yield [rule for rule in self.rules if kind in (None, "rule", rule.kind)]
+
+    def __str__(self) -> str:
+        return self.id
+
+    @cached_property
+    def _factions(self) -> dict[str, Faction]:
+        return {
+            name: Faction(self._shelf, name) for (name,) in self._shelf.database.query(_FACTIONS, self.id)
+        }
+
+    def _records(self, table: tables.Table) -> tuple[Any, ...]:
+        return self._shelf.database.records(table, self._where, self.id)

@@ -1,0 +1,102 @@
+"""Which table holds which record. The writer and the reader both follow this map.
+
+A field is the column of the same name in schema.sql, unless it is listed here as a child or a reference.
+"""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from pydantic import BaseModel
+
+from warlex.model import records
+from warlex.model.base import Holding, Place, Source
+from warlex.model.compiled import Sentence
+from warlex.text.diagnostics import Diagnostic
+
+# Marks the file as ours: "WRLX".
+APPLICATION_ID = 0x57524C58
+DATABASE = "corpus.sqlite"
+MANIFEST = "manifest.json"
+CREDIT = "Powered by Wahapedia"
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """How one kind of record is stored. Those with children have a `key`, and a row in `records`."""
+
+    name: str
+    record: type[BaseModel]
+    # The column that says whose the row is.
+    parent: str = "parent"
+    # The fields that are rows of other tables.
+    children: Mapping[str, "Table"] = field(default_factory=dict)
+    # The fields that hold another record's id, and the columns that hold its key.
+    references: Mapping[str, str] = field(default_factory=dict)
+    # The fields that are stored once, in `files`.
+    file_fields: tuple[str, ...] = ()
+    # Columns that only the views read.
+    derived: Mapping[str, Callable[[Any], object]] = field(default_factory=dict)
+    # Tells apart the fields that share `links`.
+    relation: str | None = None
+
+    @cached_property
+    def plain_fields(self) -> tuple[str, ...]:
+        elsewhere = {*self.children, *self.references, *self.file_fields}
+        return tuple(name for name in self.record.model_fields if name not in elsewhere)
+
+
+def _ability_names(weapon: records.WeaponRecord) -> str:
+    return json.dumps(sorted(str(ability).lower() for ability in weapon.abilities), ensure_ascii=False)
+
+
+def _links(*relations: str) -> dict[str, Table]:
+    table = Table("links", records.Link, references={"id": "target"})
+    return {relation: replace(table, relation=relation) for relation in relations}
+
+
+_PLACED = {"provenance": Table("provenance", Place, file_fields=("path", "sha256"))}
+_SAVES = Table("invulnerable_saves", records.InvulnerableSave, references={"rule_id": "rule"})
+
+WEAPONS = Table("weapons", records.WeaponRecord, children=_PLACED, derived={"ability_names": _ability_names})
+WORDINGS = Table(
+    "wordings",
+    records.Wording,
+    children={"sentences": Table("sentences", Sentence), **_links("items"), **_PLACED},
+)
+DATASHEETS = Table(
+    "datasheets",
+    records.DatasheetRecord,
+    parent="snapshot",
+    children={
+        "models": Table("models", records.ModelRecord, children={"invulnerable_saves": _SAVES, **_PLACED}),
+        "weapons": WEAPONS,
+        "prices": Table("prices", records.Price, children=_PLACED),
+        "keywords": Table("keywords", records.Keyword),
+        **_links("army_rules", "leads", "supports", "led_by"),
+        **_links("stratagems", "enhancements", "detachment_rules"),
+        **_PLACED,
+    },
+)
+DETACHMENTS = Table("detachments", records.DetachmentRecord, parent="snapshot", children=_PLACED)
+RULES = Table(
+    "rules",
+    records.RuleRecord,
+    parent="snapshot",
+    children={"weapons": WEAPONS, "wordings": WORDINGS},
+    references={"owner_id": "owner_key"},
+)
+PARAMETERS = Table(
+    "parameters", records.Parameter, parent="snapshot", children=_PLACED, references={"rule_id": "rule"}
+)
+DIAGNOSTICS = Table("diagnostics", Diagnostic, parent="snapshot")
+SOURCES = Table("sources", Source, parent="snapshot")
+HOLDINGS = Table("holdings", Holding, parent="snapshot")
+
+# The fields of a SnapshotRecord that are rows of other tables.
+SNAPSHOT_PARTS = {
+    table.name: table
+    for table in (SOURCES, HOLDINGS, DATASHEETS, DETACHMENTS, RULES, PARAMETERS, DIAGNOSTICS)
+}
