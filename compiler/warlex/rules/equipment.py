@@ -1,15 +1,50 @@
 """Compiles wargear options, unit composition, loadouts, leader text and transport text."""
 
-from warlex.lower.language import Parsed
+import re
+from collections.abc import Container, Iterator
+from dataclasses import replace
+
+from warlex.lower.equipment._names import NameFinder
 from warlex.model.base import RuleKind
 from warlex.model.ir import RuleIR
 from warlex.parser.lexicon import Lexicon
-from warlex.rules.steps import Draft, Step
-from warlex.text.sentences import split_sentences
+from warlex.rules.equipment_binding import bind
+from warlex.rules.equipment_homes import HOMES
+from warlex.rules.steps import Draft, read_step
+from warlex.text.sentences import Stretch, split_sentences
 
 KINDS: tuple[RuleKind, ...] = ("wargear_option", "composition", "loadout", "leader", "transport")
 
+# A line, with the rest of it where the source broke it, and then its list. Sources forget the colon.
+_PARAGRAPH = re.compile(r"(.+(?:(?:(?<=;)\n(?! *- )|\n(?=[a-z])).+)*)((?:\n *- .*)*)")
+_ROWS = re.compile(r"(?:^.*:\n)?^ *- .*(?:\n(?: *- .*|(?i:or)$))*|^\d.*", re.MULTILINE)
 
-def draft_equipment(text: str, kind: RuleKind, lexicon: Lexicon) -> Draft:
-    steps = [Step(stretch, Parsed([]), "no grammar rule fits") for stretch in split_sentences(text)]
-    return Draft(steps, RuleIR(), {})
+
+def draft_equipment(text: str, kind: RuleKind, lexicon: Lexicon, *, skip: Container[int] = ()) -> Draft:
+    """Parses and binds one rule, leaving out the sentences that start at the offsets in `skip`."""
+    steps = []
+    for start, stretch in stretches(text, kind):
+        step = read_step("equipment", start, stretch, NameFinder(lexicon, stretch.text))
+        if stretch.start in skip:
+            step.failure = step.failure or "the audit found a word with no typed home"
+        steps.append(step)
+    return Draft(steps, RuleIR(equipment=bind(steps)), HOMES)
+
+
+def stretches(text: str, kind: RuleKind) -> Iterator[tuple[str, Stretch]]:
+    """Each sentence with its start rule. The rows of a composition are one sentence."""
+    done = 0
+    for rows in _ROWS.finditer(text) if kind == "composition" else ():
+        yield from _sentences(text, done, rows.start())
+        yield "start_composition", Stretch(rows[0], rows.start(), starts_paragraph=True)
+        done = rows.end()
+    yield from _sentences(text, done, len(text))
+
+
+def _sentences(text: str, start: int, end: int) -> Iterator[tuple[str, Stretch]]:
+    for paragraph in _PARAGRAPH.finditer(text, start, end):
+        found = split_sentences(paragraph[1].replace("\n", " "))
+        for sentence in found:
+            first, last = (paragraph.start() + offset for offset in sentence.span)
+            last = paragraph.end() if sentence is found[-1] else last
+            yield "start_sentence", replace(sentence, text=text[first:last], start=first)

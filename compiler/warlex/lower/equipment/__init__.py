@@ -1,0 +1,1 @@
+"""Lowers wargear options, unit composition, loadouts, leader text and transport text."""
