@@ -202,3 +202,27 @@ def test_a_missing_title_is_inferred_where_keywords_and_composition_agree():
     reading = read(page("UNIT COMPOSITION\n- 5 Sentries\nABILITIES", title=""))
     found = reading.datasheets[0]
     assert (found.faction, found.name, codes(reading)) == ("Iron Host", "Sentries", ["title_inferred"])
+
+
+def test_a_card_copied_from_a_browser_has_tabs_and_no_list_markers():
+    card = """
+RANGED WEAPONS\tRANGE\tA\tBS\tS\tAP\tD
+\tArc gun [HEAVY]\t18"\t1\t3+\t4\t0\t1
+WARGEAR OPTIONS
+This model’s arc gun can be replaced with one of the following:
+1 axe
+UNIT COMPOSITION
+1 Keeper
+1 model\t50
+LEADER
+This model can be attached to the following units:
+SENTRIES
+HOUNDS
+LAST SENTRY
+This model cannot be your Warlord.
+"""
+    found = sheet(card)
+    assert (found.weapons[0].abilities, found.prices[0].points) == (("HEAVY",), "50")
+    assert [unit.name for unit in found.leads] == ["SENTRIES", "HOUNDS"]
+    assert [rule.text.split("\n")[-1] for rule in found.rules[:2]] == ["- 1 axe", "- 1 Keeper"]
+    assert found.rules[2].name == "LAST SENTRY"

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from tests.readers.pages.support import SAMPLE_PAGES, codes, file_of, page, read, without_places
 from warlex.readers import pages
+from warlex.readers.pages.card import LONGEST_CARD
 from warlex.readers.pages.page import LARGEST_PAGE, LONGEST_LINE, Page
 from warlex.readers.pages.reading import read_page
 from warlex.text.diagnostics import InputError
@@ -71,6 +72,7 @@ def test_real_pages_read_the_same_however_they_are_saved(way, real_pages):
         (MARSHAL[: MARSHAL.index("just before you")], "truncated"),
         (MARSHAL + MARSHAL, "several datasheets"),
         (page(title=""), "no name"),
+        (page("ABILITIES\n" + "x\n" * LONGEST_CARD), "lines, unlike any"),
         (page("x" * (LONGEST_LINE + 1)), "a line of over"),
         (page("ABILITIES\n" + "x\n" * (LARGEST_PAGE // 2)), "far more than any"),
     ],

@@ -209,3 +209,12 @@ def test_stratagems_alone_take_their_faction_from_a_first_line():
     card = stratagem("RING", *BLOCKS)
     assert read(f"Orks\n{card}").rules[0].faction == "Orks"
     assert (read(card).rules[0].faction, codes(read(card))) == (None, ["faction_unknown"])
+
+
+def test_an_erratum_without_its_heading_is_not_taken_for_an_enhancement():
+    rule = "Hold the Gate\nAnvil Guard Detachment\nNo gate falls while they stand.\nYour units have Stealth."
+    found = rules(f"{rule}Anvil Guard Detachment\nHold the Gate Rule\nChange to:\n‘Your units have Stealth.’")
+    assert [(x.kind, x.name, x.about) for x in found] == [
+        ("detachment_rule", "Hold the Gate", None),
+        ("erratum", "Hold the Gate Rule", "Hold the Gate"),
+    ]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 
 from warlex.model.raw import RawKeyword, RawModel, RawPrice, RawReference, RawRule, RawWeapon
 from warlex.readers.pages import abilities, stats, wargear, weapons
@@ -12,8 +13,10 @@ from warlex.readers.pages.listings import ATTACHMENT_LEAD_IN, opens_listing, rea
 from warlex.readers.pages.page import Page
 from warlex.readers.pages.prose import make_rule
 
+LONGEST_CARD = 1000
 _FIRST_HEADINGS = ("WARGEAR OPTIONS", "ABILITIES", "UNIT COMPOSITION")
 _DAMAGED = re.compile(r"DAMAGED: ?\d")
+_ABOUT_ATTACHING = re.compile(r"\b(?:can|must) attach this\b")
 _ATTACHMENTS = {"LEADER": "leads", "SUPPORT": "supports", "LED BY": "led_by", "SUPPORTED BY": "led_by"}
 
 
@@ -89,12 +92,18 @@ def read_card(page: Page, lines: Sequence[Line], name: str) -> Card:
 
 def _sections(lines: Sequence[Line]) -> list[list[Line]]:
     sections: list[list[Line]] = []
-    for line in lines:
+    for line, following in zip_longest(lines, lines[1:]):
         current = sections[-1][0] if sections else None
         if current is None or weapons.table_kind(line) or KEYWORDS.match(line.text):
             opens = True
         elif stats.opens_stat_lines(current) or KEYWORDS.match(current.text):
             opens = line.text in _FIRST_HEADINGS
+        elif current.text in _ATTACHMENTS:
+            # A browser copies the units' names in capitals and with no list markers.
+            has_body = (
+                following is not None and not _is_heading(following) and not KEYWORDS.match(following.text)
+            )
+            opens = _is_heading(line) and has_body and not _ABOUT_ATTACHING.search(following.text)
         else:
             opens = _is_heading(line)
         if opens:
@@ -125,8 +134,10 @@ def _read_section(page: Page, card: Card, heading: Line, body: list[Line]) -> No
         )
     elif heading.text in _ATTACHMENTS:
         _read_attachment(page, card, heading, unglue(body))
-    else:
+    elif body or heading.text.endswith("ABILITIES"):
         card.rules += abilities.read_abilities(page, body, heading)
+    else:
+        page.report_unread([heading])
 
 
 def _read_attachment(page: Page, card: Card, heading: Line, body: list[Line]) -> None:

@@ -56,7 +56,7 @@ def _repaired(page: Page, rule: RawRule, keyword: str | None) -> RawRule:
         message = f"{rule.name or 'a rule'}: the lost keyword {keyword} was put back"
         repair = page.diagnostic(rule.place.first_line, "keyword_restored", message)
         rule = rule.model_copy(update={"text": text, "diagnostics": (*rule.diagnostics, repair)})
-    if _SCRAMBLED.search(text) and not rule.incomplete:
+    if _SCRAMBLED.search(text):
         return as_incomplete(page, rule, "its words are out of order around a lost keyword")
     return rule
 

@@ -15,8 +15,8 @@ from warlex.readers.pages.wargear import model_names
 from warlex.text.diagnostics import InputError
 from warlex.text.normalise import fold, tidy
 
-_FACTION_FIRST = re.compile(r"(?:# )?(?P<faction>[^:|]{2,60}?) – (?P<name>[^|]{2,120})")
-_NAME_FIRST = re.compile(r"(?P<name>[^|]{2,120}) – (?P<faction>[^:|]{2,60}) \[Warhammer 40,000.*\]")
+_FACTION_FIRST = re.compile(r"(?:# )?(?P<faction>[^:|]{2,60}?) – (?P<name>[^|]{1,120})")
+_NAME_FIRST = re.compile(r"(?P<name>[^|]{1,120}) – (?P<faction>[^:|]{2,60}) \[Warhammer 40,000.*\]")
 _CHAPTERS = {fold(chapter): chapter for chapter in CHAPTERS}
 
 

@@ -55,6 +55,8 @@ def make_rule(
 
 
 def as_incomplete(page: Page, rule: RawRule, loss: str) -> RawRule:
+    if rule.incomplete:
+        return rule
     # A core rule is only kept for reference, and every page loses the same tables of them.
     diagnostic = page.diagnostic(
         rule.place.first_line,
@@ -84,7 +86,8 @@ def split_flavour(lines: list[Line]) -> tuple[str | None, list[Line]]:
     text = " ".join(line.text for line in first)
     if not rest or not first[0].is_prose or first[0].is_item or text.endswith(":") or LABEL.match(text):
         return None, lines
-    return (None, lines) if reads_as_rule(text) else (text, rest)
+    is_fragment = text.count(" ") < 4 and not text.endswith((".", "!"))
+    return (None, lines) if is_fragment or reads_as_rule(text) else (text, rest)
 
 
 def without_repeats(page: Page, body: Sequence[Line]) -> list[Line]:
@@ -164,7 +167,7 @@ def _is_named(line: Line) -> bool:
 def _visible_loss(lines: Sequence[Line]) -> str | None:
     if not lines:
         return "its text is lost"
-    if any(line.cells == () or line.flattened for line in lines):
+    if any(line.flattened or (line.cells is not None and len(line.cells) < 2) for line in lines):
         return "a table is lost or flattened"
     ends = [line for line, following in pairwise(lines) if LABEL.match(following.text)] + [lines[-1]]
     if any(line.text.endswith(":") or line.is_heading or _POINTS_BELOW.search(line.text) for line in ends):

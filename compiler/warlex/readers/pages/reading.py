@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from warlex.model.factions import FACTIONS, faction_name
 from warlex.model.raw import RawDatasheet, RawReference, RawRule, Reading
-from warlex.readers.pages.card import find_card, read_card
+from warlex.readers.pages.card import LONGEST_CARD, find_card, read_card
 from warlex.readers.pages.datasheet import make_datasheet
 from warlex.readers.pages.enhancements import name_enhancements
 from warlex.readers.pages.keywords import KEYWORDS
@@ -55,17 +55,22 @@ def _datasheet_page(
         raise InputError(
             page.file.path, "it holds several datasheets; save one to a file, or save it as HTML"
         )
+    if end - start > LONGEST_CARD:
+        raise InputError(
+            page.file.path, f"its datasheet has over {LONGEST_CARD:,} lines, unlike any real one"
+        )
     title = find_title(page, lines[:start])
     page.report_unread([line for line in lines[:start] if not title or line.number != title.line])
     card = read_card(page, lines[start:end], title.name if title else "")
     title = title or infer_title(page, card, lines[start])
-    listings, rest = read_listings(page, lines[end:])
+    after = unglue(lines[end:])
+    listings, rest = read_listings(page, after)
     owner = find_owner(page, title, card, listings)
-    sheet = make_datasheet(page, title, owner, card, listings, lines[len(lines) - len(rest) - 1])
+    sheet = make_datasheet(page, title, owner, card, listings, [lines[end - 1], *after][-len(rest) - 1])
     context = Context(
         _folded(sheet.army_rules), _folded(sheet.detachment_rules), _folded(sheet.enhancements), has_sidebars
     )
-    rules = read_rules(page, split_tooltips(unglue(rest), context, sheet.name), on_datasheet=True)
+    rules = read_rules(page, split_tooltips(rest, context, sheet.name), on_datasheet=True)
     _check_whole(page, sheet.stratagems or (), rules)
     rules = name_enhancements(page, rules, listings.enhancements or (), listings.enhancement_points)
     rules = restore_keyword(page, [*sheet.rules, *(owned(rule, owner) for rule in rules)], owner.keyword)

@@ -7,7 +7,7 @@ from warlex.model.base import Edition
 _RULES_PAGE = re.compile(
     r"^[| \t]{0,20}(?:(?:RANGED|MELEE) WEAPONS\W{1,9}RANGE|UNIT COMPOSITION[ \t]*$"
     r"|KEYWORDS(?::| \W ALL)|WHEN ?:)"
-    r"|^\d\d\.\d\d [A-Z]|[A-Z\]]\d\d\.\d\d[ \t]*$",
+    r"|^\d\d\.\d\d [A-Z]|[A-Za-z\]] ?\d\d\.\d\d[ \t]*$",
     re.MULTILINE,
 )
 _ONLY_THESE_EDITIONS = re.compile(r"WEAPONS \| RANGE \| A \| [BW]S \||^WHEN:", re.MULTILINE)
@@ -29,7 +29,7 @@ _MARKUP_OR_DATA = re.compile(r"\s*(?:<|\{|\[\s*[{\"\[])")
 _EVIDENCE: dict[Edition, re.Pattern[str]] = {
     "11e": re.compile(
         r"\bYOUR .{0,30}COSTS?\b|^(?:\| )?KEYWORDS.*;|^(?:\| )?CORE ABILITIES\b|^Core Stratagem$"
-        r"|11th edition\]|^\d\d\.\d\d(?:\.\d\d)? [A-Z]|[A-Z\]]\d\d\.\d\d$",
+        r"|11th edition\]|^\d\d\.\d\d(?:\.\d\d)? [A-Z]|[A-Za-z\]] ?\d\d\.\d\d$",
         re.MULTILINE,
     ),
     "10e": re.compile(

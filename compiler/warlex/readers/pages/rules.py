@@ -31,7 +31,7 @@ def read_rules(page: Page, tooltips: Sequence[Tooltip], *, on_datasheet: bool) -
     unread: list[Line] = []
     for tooltip in tooltips:
         lines = [*tooltip.head, *tooltip.body]
-        if tooltip.kind == "loose" or (tooltip.kind == "unknown" and not on_datasheet):
+        if tooltip.kind == "loose" or (not on_datasheet and _is_page_section(tooltip)):
             unread += lines
             continue
         page.report_unread(unread)
@@ -47,6 +47,12 @@ def read_rules(page: Page, tooltips: Sequence[Tooltip], *, on_datasheet: bool) -
             rules.append(rule)
     page.report_unread(unread)
     return rules
+
+
+def _is_page_section(tooltip: Tooltip) -> bool:
+    """Whether a heading is more likely that of a section of a faction's page than of a rule."""
+    opens_with_heading = tooltip.detachment is not None and any(line.is_heading for line in tooltip.body[:1])
+    return tooltip.kind == "unknown" or opens_with_heading
 
 
 def _is_excerpt(tooltip: Tooltip, faction_text: str) -> bool:

@@ -32,7 +32,9 @@ _NAVIGATION = re.compile(
 _NUMBER_FIRST = re.compile(r"(\d\d(?:\.\d\d)+|\d(?=\. ))\.? (.+)")
 _NUMBER_LAST = re.compile(r"(?<=\D) ?(\d\d(?:\.\d\d)+)(?= /|$)")
 _DETACHMENT = re.compile(r"(.+) Detachment")
-_AMENDMENT = re.compile(r"(?:Change|Add|Remove|Delete|Replace|Amend)\b")
+_AMENDMENT = re.compile(
+    r"(?:Change|Replace)\b[^.]{0,60}\b(?:to|with|to read):|(?:Add|Remove|Delete) (?:‘|the following\b)"
+)
 _CARD_OPENING = re.compile(r"WHEN:|[^.]{0,80}\b(?:model|unit) only\b")
 _BEARER = re.compile(r"\b(?:model|unit)s? only\b|\bbearer\b")
 
@@ -71,7 +73,7 @@ def split_tooltips(lines: Sequence[Line], context: Context, subject: str | None)
             index += length
             continue
         ahead = lines[index : index + 8]
-        opened = _marked(ahead, context, current) or _annex(ahead, current, subject)
+        opened = _annex(ahead, current, subject) or _marked(ahead, context, current)
         opened = opened or _headed(ahead, context, current) or _headless(ahead, current)
         if opened:
             tooltips.append(opened)
@@ -144,12 +146,19 @@ def _annex(ahead: Sequence[Line], current: Tooltip, subject: str | None) -> Tool
         return Tooltip("navigation", [line])
     if re.match(r"(?:\| )?Q:", line.text):
         return Tooltip("faq", [line], subject)
-    if line.text == "Errata":
-        return Tooltip("erratum", list(ahead[:2]), subject)
-    amends = len(ahead) > 1 and (_AMENDMENT.match(ahead[1].text) or (line.is_heading and "," in line.text))
-    if current.kind == "erratum" and current.body and amends and not re.search(r"[.:]’?$", line.text):
-        return Tooltip("erratum", [line], subject)
+    # An erratum's title may stand under the name of its detachment, and the heading "Errata" may be lost.
+    lead = 1 if line.text == "Errata" else 0
+    lead += sum(bool(_DETACHMENT.fullmatch(x.text)) for x in ahead[lead : lead + 1])
+    if len(ahead) < lead + 2 or not _is_erratum_title(ahead[lead]):
+        return None
+    is_next = current.kind == "erratum" and current.body and not lead and line.is_heading and "," in line.text
+    if line.text == "Errata" or is_next or _AMENDMENT.match(ahead[lead + 1].text):
+        return Tooltip("erratum", list(ahead[: lead + 1]), subject)
     return None
+
+
+def _is_erratum_title(line: Line) -> bool:
+    return not line.is_item and line.cells is None and not line.text.rstrip("’").endswith((".", ":"))
 
 
 def _headed(ahead: Sequence[Line], context: Context, current: Tooltip) -> Tooltip | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from warlex.model.raw import RawPrice, RawRule
-from warlex.readers.conventions import group_footnotes, is_no_option
+from warlex.readers.conventions import composition_text, group_footnotes, is_no_option
 from warlex.readers.pages.lines import Line, unglue
 from warlex.readers.pages.page import Page
 from warlex.readers.pages.prose import as_incomplete, make_rule
@@ -75,7 +75,7 @@ def read_composition(page: Page, lines: Sequence[Line]) -> tuple[list[RawRule], 
         if _LOADOUT.search(line.text) and not line.is_item:
             loadouts.append(line)
         else:
-            models.append(replace(line, text="OR") if line.item.upper().rstrip(":") == "OR" else line)
+            models.append(replace(line, text=composition_text([line.text])))
     rules = [make_rule(page, "composition", None, models)] if models else []
     if loadouts:
         rules.append(_loadout(page, loadouts, model_names(rules)))
