@@ -1,0 +1,75 @@
+import sys
+
+import pytest
+
+from tests.build.invented import column, write, write_export, write_stratagem
+from warlex import compile_corpus
+
+
+@pytest.fixture(autouse=True)
+def _in_a_project(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+
+def test_it_compiles_raw_into_output_and_sums_up(run, tmp_path):
+    rusty = [f"7|{n}|1||Gun {n}|rusty|12|Ranged|1|3|4|0|1" for n in (1, 2)]
+    write_export(tmp_path / "raw", Datasheets_wargear=rusty)
+    result = run("compile")
+    assert (result.status, result.err) == (0, "")
+    assert "10e-2025-03-01  read 19 export tables: 1 datasheet\n" in result.out
+    assert "2  unknown_weapon_ability\n" in result.out
+    assert "Wrote output: corpus.sqlite" in result.out
+    assert result.out.endswith("Powered by Wahapedia\n")
+    assert (tmp_path / "output" / "reports" / "index.html").is_file()
+
+
+@pytest.mark.parametrize(("ability", "status"), [("heavy", 0), ("rusty", 1)])
+def test_strict_fails_on_a_warning_but_still_writes(run, tmp_path, ability, status):
+    write_export(tmp_path / "raw", Datasheets_wargear=[f"7|1|1||Gun|{ability}|12|Ranged|1|3|4|0|1"])
+    assert run("compile", "--strict").status == status
+    assert column(tmp_path / "output", "SELECT weapon FROM v_weapons") == ["Gun"]
+
+
+def test_no_text_leaves_the_sentences_out_of_every_file(run, tmp_path):
+    write_stratagem(tmp_path / "raw" / "a.txt")
+    assert run("compile", "--edition", "11e", "--no-text").status == 0
+    written = [path.read_bytes() for path in (tmp_path / "output").rglob("*") if path.is_file()]
+    assert any(b"HOLD FAST" in content for content in written)
+    assert not any(b"has the Stealth ability" in content for content in written)
+
+
+@pytest.mark.parametrize(
+    "arguments", [["missing"], ["raw", "--edition", "9e"], ["raw", "--out", "raw/10e/a.txt"]]
+)
+def test_a_wrong_call_exits_with_2(run, tmp_path, arguments):
+    write_stratagem(tmp_path / "raw" / "10e" / "a.txt")
+    assert run("compile", *arguments).status == 2
+    assert not (tmp_path / "output").exists()
+
+
+def test_an_empty_folder_is_named(run, tmp_path):
+    (tmp_path / "raw").mkdir()
+    result = run("compile")
+    assert (result.status, result.err) == (1, "warlex: raw: no files to compile\n")
+
+
+def test_each_refused_file_has_its_line(run, tmp_path):
+    result = run("compile", write(tmp_path / "b", b"\0"), write(tmp_path / "a", ""))
+    assert [line.split(": ")[1] for line in result.err.splitlines()[:2]] == ["a", "b"]
+    assert "nothing was compiled" in result.err
+
+
+def test_a_terminal_gets_a_progress_bar(run, monkeypatch, tmp_path):
+    write_stratagem(tmp_path / "raw" / "10e" / "a.txt")
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    assert "Writing the reports" in run("compile").err
+
+
+def test_progress_only_grows(tmp_path):
+    for folder in ("10e", "11e", "11e-2026-01-01"):
+        write_stratagem(tmp_path / "raw" / folder / "a.txt")
+    shares = []
+    compile_corpus("raw", on_progress=lambda doing, share: shares.append(round(share, 6)))
+    assert shares == sorted(shares)
+    assert shares[0] == 0 < shares[-1] <= 1
