@@ -22,6 +22,8 @@ from warlex.readers.markup import Prose, markup_text
             "WHEN: Now.\nTARGET: One unit.\nEFFECT: Win. Rest:\n- a",
         ),
         ("Keep<script>x()</script><!-- y --> this.", "Keep this."),
+        ('<span class="snFl AAAA">HOST</span><span class="snFl AABB">HOST</span> only.', "HOST only."),
+        pytest.param("<div>" * 2000 + "Deep down.", "Deep down.", id="too deep to parse"),
         ("", ""),
         ("1 < 2", "1 < 2"),
     ],

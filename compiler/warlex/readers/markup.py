@@ -78,7 +78,7 @@ _TAGS = {
         Role.ITEM: "li",
         Role.ROW: "tr",
         Role.ICON: "img",
-        Role.HIDDEN: "script style noscript select button svg iframe ins template",
+        Role.HIDDEN: "head script style noscript select button svg iframe ins template",
         Role.HEADING: "h1 h2 h3 h4 h5 h6",
     }.items()
     for tag in tags.split()
@@ -104,7 +104,7 @@ _ASIDE_ROLES = (Role.EXAMPLE, Role.NOTE)
 _LINE_ROLES = (Role.HEADING, Role.TITLE, Role.FLAVOUR, *_ASIDE_ROLES)
 _ICON = re.compile(r"(?:\bcruD|/d)([1-6])(?:w?\b(?!-))|\bcru(Plus|OR)")
 _LABELS = r"(?:WHEN|TRIGGER|TARGETS?|EFFECT|RESTRICTIONS?):"
-_LABEL = re.compile(rf"(?:(?<=[.)\]’\"])|(?<=[a-z] )|(?<=[.)\]’\"] ))(?={_LABELS})")
+_LABEL = re.compile(rf"(?={_LABELS})(?:(?<=[.)\]’\"])|(?<=[a-z.)\]’\"] ))")
 _BLOCK = re.compile(rf"({_LABELS}) ?")
 _OTHER_START = re.compile(r" *- |\||[A-Z][A-Z ]+:|\+\dCP")
 _ASIDE = re.compile(r"(?:^|(?<=[.:] )|(?<=\.))\*? ?(?:(Designer’s [Nn]otes?)|Examples?(?: \d)?) ?: ?")
@@ -166,7 +166,7 @@ def prose_of(lines: Iterable[Line]) -> Prose:
             continue
         if line.role is Role.FLAVOUR or (line.role is Role.TITLE and not text and not parts[Role.TITLE]):
             parts[line.role].append(words)
-        elif found := _ASIDE.search(words):
+        elif ("Example" in words or "Designer" in words) and (found := _ASIDE.search(words)):
             if before := words[: found.start()].rstrip():
                 (parts[line.role] if line.role in _ASIDE_ROLES else text).append(before)
             aside = parts[Role.NOTE if found[1] else Role.EXAMPLE]
@@ -178,7 +178,7 @@ def prose_of(lines: Iterable[Line]) -> Prose:
             aside.append(words)
         else:
             aside = None
-            text.extend(part.rstrip() for part in _LABEL.split(words))
+            text.extend(map(str.rstrip, _LABEL.split(words)))
     title = "".join(parts[Role.TITLE])
     number = _NUMBER.search(title)
     return Prose(

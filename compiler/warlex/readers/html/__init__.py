@@ -6,10 +6,9 @@ from warlex.readers.files import InputFile
 from warlex.readers.html.card import read_cards
 from warlex.readers.html.core import read_core_rules
 from warlex.readers.html.faction import read_faction_rules
-from warlex.readers.html.identify import Kind, claims, open_page
+from warlex.readers.html.identify import Kind, claims, not_rules, open_page
 from warlex.readers.html.page import Page
 from warlex.readers.html.tooltips import read_tooltips
-from warlex.text.diagnostics import InputError
 
 __all__ = ["claims", "read"]
 
@@ -28,7 +27,7 @@ def read(file: InputFile) -> Reading:
         tooltips = read_tooltips(page, faction_rules=True)
         datasheets = read_cards(page, tooltips)
     if not datasheets and not page.rules:
-        raise InputError(file.path, "it is a web page with no Wahapedia datasheet or rules in it")
+        raise not_rules(file, page.root)
     rules, detachments = page.finish()
     return Reading(
         sources=(file.source("html", page.tally()),),
@@ -44,7 +43,8 @@ def read(file: InputFile) -> Reading:
 def _holdings(page: Page, kind: Kind, legends: bool) -> tuple[Holding, ...]:
     """What a page shows all of. A chapter's or a patrol's page shows only a part of its faction."""
     site = page.site
-    if not site.whole or site.mode != "standard":
+    is_damaged = any(found.severity == "error" for found in page.diagnostics)
+    if is_damaged or not site.whole or site.mode != "standard":
         return ()
     if kind is Kind.CORE_RULES:
         has_stratagems = any(rule.kind == "stratagem" and rule.label for rule in page.rules)

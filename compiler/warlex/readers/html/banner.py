@@ -9,7 +9,7 @@ from warlex.model.raw import RawInvulnerable, RawModel
 from warlex.readers.html.cut import Cut
 from warlex.readers.html.page import Page
 from warlex.readers.markup import Element
-from warlex.text.normalise import normalise, tidy
+from warlex.text.normalise import fold, normalise, tidy
 
 _STATS = 6
 
@@ -23,19 +23,29 @@ class Banner:
 
 
 def read_banner(page: Page, element: Element) -> Banner:
-    cut = Cut(page, element)
     # The wounds at which a model is damaged are in its abilities too.
-    cut.drop(".dsCharName, .dsCharInvulText, .dsCharDamagedVal, .dsBaseSizeComment")
+    cut = Cut(page, element, without=("dsCharName", "dsCharInvulText", "dsCharDamagedVal"))
     base = _base_size(cut, cut.soup.find(class_="dsModelBase2"))
     profiles = cut.soup.find_all(class_="dsProfileBaseWrap")
+    models = [model for profile in profiles if (model := _model(cut, profile, base))]
     banner = Banner(
         name=cut.take(cut.soup.select_one(".dsH2Header > div")),
         book=_title(cut, "logo3"),
         flavour=normalise(_title(cut, "picLegend") or "") or None,
-        models=tuple(model for profile in profiles if (model := _model(cut, profile, base))),
+        models=tuple(_share_last_save(models) if page.site.edition == "11e" else models),
     )
     cut.rest()
     return banner
+
+
+def _share_last_save(models: list[RawModel]) -> list[RawModel]:
+    """11th edition prints a save that every model has only once, below the last stat line."""
+    if not models or any(model.invulnerable for model in models[:-1]):
+        return models
+    last = models[-1]
+    if any(last.name and fold(last.name) in fold(save.note or "") for save in last.invulnerable or ()):
+        return models
+    return [model.model_copy(update={"invulnerable": last.invulnerable}) for model in models]
 
 
 def _title(cut: Cut, name: str) -> str | None:
@@ -44,7 +54,9 @@ def _title(cut: Cut, name: str) -> str | None:
 
 
 def _base_size(cut: Cut, tag: Tag | None) -> str | None:
-    return tidy(re.sub("[()⌀]", " ", cut.take(tag))) or None
+    comment = cut.take(tag.find(class_="dsBaseSizeComment")) if tag else ""
+    size = tidy(re.sub("[()⌀]", " ", cut.take(tag)))
+    return f"{size} ({comment})" if comment else size or None
 
 
 def _model(cut: Cut, profile: Tag, base: str | None) -> RawModel | None:

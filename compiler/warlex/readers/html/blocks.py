@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from warlex.model.base import Mode, Place, RuleKind
+from warlex.model.base import Mode, RuleKind
 from warlex.model.raw import RawRule, RawWeapon
+from warlex.readers.conventions import make_rule
 from warlex.readers.html.page import Page
-from warlex.readers.html.tree import classes, find, find_all, with_class, words
+from warlex.readers.html.tree import classes, find, with_class, words
 from warlex.readers.html.weapons import read_weapons
-from warlex.readers.markup import Element, Line, Prose
-from warlex.text.normalise import normalise
+from warlex.readers.markup import Element, Line
+from warlex.text.normalise import normalise, tidy
 
 _TURNS = {"Your": "Your turn", "Enemy": "Opponent’s turn", "Either": "Either player’s turn"}
 _UNIVERSAL: dict[str, Mode] = {
@@ -19,25 +20,16 @@ _UNIVERSAL: dict[str, Mode] = {
     "Challenger": "mission",
 }
 _SECTION_NUMBER = re.compile(r" (\d\d(?:\.\d\d)*)$")
+_POINTS = re.compile(r"([+-]?\d+) ?pts$")
+_QUESTION_ROW = re.compile(r"^\| ([QA]:) \| (.*) \|$")
 _CARD_PARTS = {f"str{edition}{part}": part for edition in (10, 11) for part in ("Name", "CP", "Type")}
 
+_is_question_heading = with_class("faqErrataHead", "faqErrataColH")
+is_feature = with_class("s10Wrap", "s10EnhWrap")
 is_card = with_class("str10Wrap", "str11Wrap")
 is_question = with_class(
     "faqErrataSpoiler", "faqErrataStrat", "faqErrataColumns", "faq", "errata_H", "errata"
 )
-
-
-def raw_rule(kind: RuleKind, name: str | None, prose: Prose, place: Place, **fields: Any) -> RawRule:
-    return RawRule(
-        kind=kind,
-        name=name,
-        text=prose.text,
-        flavour=prose.flavour,
-        examples=prose.examples,
-        notes=prose.notes,
-        place=place,
-        **fields,
-    )
 
 
 def numbered(title: Element) -> tuple[str, str | None]:
@@ -50,7 +42,7 @@ def numbered(title: Element) -> tuple[str, str | None]:
 
 def is_stratagem(element: Element) -> bool:
     """The same card frames moves and abilities, which cost no CP."""
-    return is_card(element) and any(find(element, name, "div") is not None for name in ("str10CP", "str11CP"))
+    return is_card(element) and "CP" in card_parts(element)
 
 
 def split_type(printed: str) -> tuple[str | None, str | None, Mode | None]:
@@ -61,96 +53,96 @@ def split_type(printed: str) -> tuple[str | None, str | None, Mode | None]:
     return owner or None, category or None, None
 
 
-def read_card_rule(page: Page, card: Element, detachment: str | None = None) -> RawRule | None:
-    """A stratagem, or a core rule in the same frame."""
-    lines = page.lines(card, with_class(*_CARD_PARTS))
-    parts = {
-        _CARD_PARTS[name]: line.element
-        for line in lines
-        for name in classes(line.element) & _CARD_PARTS.keys()
+def card_parts(card: Element) -> dict[str, Element]:
+    """A card's Name, CP and Type, of those that it has."""
+    return {
+        _CARD_PARTS[name]: div for div in card.iter("div") for name in classes(div) if name in _CARD_PARTS
     }
+
+
+def read_card_rule(page: Page, card: Element) -> RawRule | None:
+    """A stratagem, or a core rule in the same frame."""
+    parts = card_parts(card)
+    lines = page.lines(card, lambda part: part in parts.values() or is_question(part))
     if "Name" not in parts:
         return None
     name, number = numbered(parts["Name"])
-    if not page.site.whole and is_last(card) and card.find(".//div[@class='str11Bg']") is None:
-        page.leave_out(lines, f"{name} may be cut short by the end of the file, and is left out")
+    if page.is_cut(card):
+        page.leave_out(lines, f"{name} is cut short by the end of the file, and is left out")
         return None
-    prose, place = page.keep(lines), page.place(card)
-    if "CP" not in parts:
-        return raw_rule("core_rule", name, prose, place, number=number, mode=page.site.mode)
+    fields = _stratagem_fields(page, card, parts) if "CP" in parts else {"mode": page.site.core_mode}
+    kind: RuleKind = "stratagem" if "CP" in parts else "core_rule"
+    rule = make_rule(kind, name, page.keep(lines), page.place(card), number=number, **fields)
+    read_questions(page, lines, name, rule.faction)
+    return rule
+
+
+def _stratagem_fields(page: Page, card: Element, parts: dict[str, Element]) -> dict[str, Any]:
     label = words(parts["Type"]) if "Type" in parts else ""
-    printed, category, mode = split_type(label)
+    detachment, category, mode = split_type(label)
     colours = " ".join(part.get("class", "") for part in (card, *parts.values()))
-    return raw_rule(
-        "stratagem",
-        name,
-        prose,
-        place,
-        cp=words(parts["CP"]).removesuffix("CP").strip() or None,
-        category=category,
-        label=label or None,
-        number=number,
-        turn=next((turn for colour, turn in _TURNS.items() if f"Color{colour}" in colours), None),
-        **({"mode": mode} if mode else {"detachment": detachment or printed, "faction": page.site.faction}),
-    )
+    return {
+        "cp": words(parts["CP"]).removesuffix("CP").strip() or None,
+        "category": category,
+        "label": label or None,
+        "turn": next((turn for colour, turn in _TURNS.items() if f"Color{colour}" in colours), None),
+        "mode": mode or page.site.mode,
+        "faction": None if mode else page.site.faction,
+        "detachment": detachment,
+    }
 
 
-def is_last(element: Element) -> bool:
-    """Whether the file ends inside or just after an element."""
-    return all(
-        up.getnext() is None and not (up.tail or "").strip() for up in (element, *element.iterancestors())
-    )
+def tagged_name(title: Element) -> tuple[str, str | None]:
+    """An enhancement's title without the badge that marks an Upgrade, and the badge's word."""
+    badge = find(title, "EnhUpgrade", "span")
+    if badge is None:
+        return words(title), None
+    before, _, after = words(title).rpartition(words(badge) or " ")
+    return tidy(before + after), words(badge).capitalize() or None
 
 
 def read_enhancement(page: Page, title: Element, lines: Sequence[Line]) -> RawRule:
     """An enhancement, from the line with its name and points and the lines below that."""
-    heading = re.fullmatch(r"(?:- )?(.*?) ?(?:([+-]?\d+) ?pts)?", " ".join(words(title).split()), re.DOTALL)
-    name, points = heading.groups() if heading else ("", None)
-    tags = [words(tag) for tag in find_all(title, "EnhUpgrade")]
+    name, tag = tagged_name(title)
+    points = _POINTS.search(name)
     weapons: list[RawWeapon] = []
     for line in lines:
         if not line.text and "wTable" in classes(line.element):
             weapons += read_weapons(page, line.element)[0]
-    return raw_rule(
+    return make_rule(
         "enhancement",
-        name.removesuffix("".join(tags)).strip() or None,
+        name[: points.start() if points else None].removeprefix("- ").strip(),
         page.keep(lines),
         page.place(parent if (parent := title.getparent()) is not None else title),
         faction=page.site.faction,
-        points=points,
-        label="".join(tags) or None,
+        points=points[1] if points else None,
+        label=tag,
         weapons=tuple(weapons),
     )
 
 
 def read_questions(page: Page, lines: Sequence[Line], about: str | None, faction: str | None) -> None:
     """The FAQ and errata among some lines, which follow the rule that they are about."""
-    title = None
-    for line in lines:
-        element, names = line.element, classes(line.element)
-        if line.text or not is_question(element):
-            continue
-        if "errata_H" in names:
-            title = words(element)
-        elif names & {"faq", "errata"}:
-            kind: RuleKind = "faq" if "faq" in names else "erratum"
-            text = "\n".join(part.text for part in page.lines(element) if page.keep([part]))
-            text = normalise(re.sub(r"(?m)^\| ([QA]:) \| (.*) \|$", r"\1 \2", text))
-            name, place = (title if kind == "erratum" else None), page.place(element)
-            page.add(
-                RawRule(
-                    kind=kind,
-                    name=name,
-                    text=text,
-                    about=about,
-                    faction=faction,
-                    mode=page.site.mode,
-                    place=place,
-                )
-            )
-        else:
+    for element in (line.element for line in lines if not line.text and is_question(line.element)):
+        if classes(element) & {"faq", "errata"}:
+            page.add(_question(page, element, about, faction))
+        elif "errata_H" not in classes(element):
             inner = page.lines(element, lambda part: is_question(part) or _is_question_heading(part))
             read_questions(page, inner, about, faction)
 
 
-_is_question_heading = with_class("faqErrataHead", "faqErrataColH")
+def _question(page: Page, element: Element, about: str | None, faction: str | None) -> RawRule:
+    lines = page.lines(element)
+    page.keep(lines)
+    # An answer's examples stay in its text, so the lines are not sorted as a rule's are.
+    text = normalise("\n".join(_QUESTION_ROW.sub(r"\1 \2", line.text) for line in lines))
+    title = element.getprevious()
+    return RawRule(
+        kind="faq" if "faq" in classes(element) else "erratum",
+        name=words(title) if title is not None and "errata_H" in classes(title) else None,
+        text=text,
+        about=about,
+        faction=faction,
+        mode=page.site.mode if faction else page.site.core_mode,
+        place=page.place(element),
+    )

@@ -1,11 +1,12 @@
 """A datasheet card, in either edition's layout."""
 
-from warlex.model.factions import CHAPTERS
+from warlex.model.factions import chapter_name
 from warlex.model.raw import RawDatasheet, RawKeyword, RawPrice, RawReference, RawRule, RawWeapon
+from warlex.readers.conventions import refusal
 from warlex.readers.html.banner import Banner, read_banner
-from warlex.readers.html.blocks import is_last, is_question, read_questions
+from warlex.readers.html.blocks import is_feature, is_question, read_questions
 from warlex.readers.html.card_rules import CardRules
-from warlex.readers.html.features import is_feature, read_feature
+from warlex.readers.html.features import read_feature
 from warlex.readers.html.keywords import read_keywords
 from warlex.readers.html.outline import is_contents
 from warlex.readers.html.page import Page
@@ -14,7 +15,6 @@ from warlex.readers.html.tree import classes, find, inside, with_class, words
 from warlex.readers.html.weapons import read_weapons
 from warlex.readers.markup import Element, Line
 from warlex.text.diagnostics import InputError
-from warlex.text.normalise import fold
 
 # The site spells these with a Cyrillic С, except in the columns of 11th edition.
 _COLUMNS = frozenset(
@@ -34,7 +34,6 @@ _is_part = with_class(
     "dsOuterFrame",
 )
 _FEATURES = {"STRATAGEM": "stratagems", "ENHANCEMENT": "enhancements", "DETACHMENT": "detachment_rules"}
-_CHAPTERS = {fold(name): name for name in CHAPTERS}
 
 
 def read_cards(page: Page, tooltips: dict[str, RawRule]) -> list[RawDatasheet]:
@@ -46,7 +45,15 @@ def read_cards(page: Page, tooltips: dict[str, RawRule]) -> list[RawDatasheet]:
             roles[line.element] = role
         elif line.element.tag == "h2":
             role = words(line.element)
-    return [_CardReader(page, card, tooltips).datasheet(role) for card, role in roles.items()]
+    datasheets = []
+    for card, role in roles.items():
+        try:
+            datasheets.append(_CardReader(page, card, tooltips).datasheet(role))
+        except InputError as error:
+            if len(roles) == 1:
+                raise
+            page.diagnostics.append(refusal(error))
+    return datasheets
 
 
 def _is_price_table(element: Element) -> bool:
@@ -119,12 +126,12 @@ class _CardReader:
     def datasheet(self, role: str | None) -> RawDatasheet:
         self._walk(self._card)
         page, banner, lists = self._page, self._banner, self._text.lists
+        cut_short = page.is_cut(self._card)
+        if cut_short and not self._keywords:
+            raise InputError(page.file.path, "its datasheet is cut short")
         if banner is None or not banner.name or page.site.faction is None:
             raise InputError(page.file.path, "a datasheet in it does not give its name and faction")
         features = find(self._card, "ShowDatasheetFeatures", "div")
-        cut_short = not page.site.whole and is_last(self._card)
-        if cut_short and not self._keywords:
-            raise InputError(page.file.path, f"the datasheet of {banner.name} is cut short")
         listed: dict[str, tuple[RawReference, ...]] = {
             to: tuple(lists.get(to, ())) for to in ("core_abilities", "army_rules", "leads", "supports")
         }
@@ -132,15 +139,13 @@ class _CardReader:
             listed |= {to: tuple(lists.get(to, ())) for to in ("led_by", *_FEATURES.values())}
         elif "led_by" in lists:
             listed["led_by"] = tuple(lists["led_by"])
-        chapters = (
-            _CHAPTERS.get(fold(word.keyword))
-            for word in self._keywords
-            if word.is_faction and not word.only_in
+        chapter = chapter_name(
+            word.keyword for word in self._keywords if word.is_faction and not word.only_in
         )
         return RawDatasheet(
             name=banner.name,
             faction=page.site.faction,
-            subfaction=next(filter(None, chapters), None) if page.site.faction == "Space Marines" else None,
+            subfaction=chapter if page.site.faction == "Space Marines" else None,
             mode=page.site.mode,
             legends="sLegendary" in classes(self._card) or "Legends" in (banner.book or ""),
             role=role,

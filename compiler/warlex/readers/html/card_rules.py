@@ -2,13 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from warlex.model.base import RuleKind
 from warlex.model.raw import RawReference, RawRule
-from warlex.readers.html.blocks import raw_rule
+from warlex.readers.conventions import (
+    composition_text,
+    group_footnotes,
+    is_no_option,
+    make_rule,
+    option_prose,
+)
 from warlex.readers.html.page import Page
-from warlex.readers.markup import Element, Line, prose_of
+from warlex.readers.markup import Element, Line, Prose, prose_of
 from warlex.text.normalise import tidy
 
 _LISTS = {"LEADER": "leads", "SUPPORT": "supports", "LED BY": "led_by", "SUPPORTED BY": "led_by"}
@@ -21,8 +27,8 @@ _LISTED = {
 _BARE_LEAD_IN = re.compile(
     r"This \w+ can be (?:attached to|led by|supported by) the following units?:?", re.IGNORECASE
 )
+_LOADOUT = re.compile(r"(?! *- ).*\bequipped with")
 _LISTED_LINE = re.compile(rf"(?:\| )?({'|'.join(_LISTED)})(?::| \|) (.*?)(?: \|)?")
-_FOOTNOTE = re.compile(r"\*+")
 
 
 @dataclass
@@ -53,19 +59,27 @@ class CardRules:
         else:
             self._ability(label, lines)
 
-    def _add(self, kind: RuleKind, name: str | None, label: str | None, lines: Sequence[Line]) -> None:
+    def _add(
+        self,
+        kind: RuleKind,
+        name: str | None,
+        label: str | None,
+        lines: Sequence[Line],
+        text: str | None = None,
+    ) -> None:
         prose = self.page.keep(lines)
-        if not prose.text and self.rules:
+        if not prose.text and not name and self.rules:
             # A designer's note in a box of its own is about the rule above.
             above = self.rules[-1]
             aside = {"notes": above.notes + prose.notes, "examples": above.examples + prose.examples}
             self.rules[-1] = above.model_copy(update=aside)
-        elif lines:
-            place = self.page.place(_holder(lines), lines)
-            only_in = self.page.filters.only_in(lines[0].element, self.card, detachments=True)
-            self.rules.append(
-                raw_rule(kind, name, prose, place, label=label, only_in=only_in, mode=self.page.site.mode)
-            )
+            return
+        place = self.page.place(_holder(lines), lines)
+        only_in = self.page.filters.only_in(lines[0].element, self.card, detachments=True)
+        prose = replace(prose, text=text or prose.text)
+        self.rules.append(
+            make_rule(kind, name, prose, place, label=label, only_in=only_in, incomplete=not prose.text)
+        )
 
     def _refer(self, to: str, name: str, line: Line, only_in: tuple[str, ...]) -> None:
         self.page.keep([line])
@@ -92,15 +106,11 @@ class CardRules:
             self._add("ability", None if label and label.endswith("ABILITIES") else label, label, lines)
 
     def _composition(self, label: str | None, lines: list[Line]) -> None:
-        loadout = next(
-            (i for i, line in enumerate(lines) if "equipped with" in line.text and line.text[0] != "-"),
-            len(lines),
-        )
-        for line in lines[:loadout]:
-            if line.text.strip("- :").upper() == "OR":
-                line.text = "OR"
+        starts = (index for index, line in enumerate(lines) if _LOADOUT.match(line.text))
+        loadout = next(starts, len(lines))
         if loadout:
-            self._add("composition", None, label, lines[:loadout])
+            rows = map(_raised, _items(lines[:loadout]))
+            self._add("composition", None, label, lines[:loadout], composition_text(rows))
         if lines[loadout:]:
             self._add("loadout", None, label, lines[loadout:])
 
@@ -124,33 +134,31 @@ class CardRules:
             self._add("leader", None, heading, lines)
 
     def _options(self, label: str | None, lines: list[Line]) -> None:
-        options = list(_split_options(lines))
-        notes = [option for option in options if option[0].text.startswith("*")]
-        used = []
-        for option in (option for option in options if option not in notes):
-            marks = set(_FOOTNOTE.findall(" ".join(line.text for line in option)))
-            own = [note for note in notes if _FOOTNOTE.findall(note[0].text)[0] in marks]
-            used += own
-            if len(option) == 1 and option[0].text.rstrip(".") == "None":
-                self.page.skip(option)
+        options = list(_items(lines))
+        texts = [option_prose(Prose(_raised(option))).text for option in options]
+        for group in group_footnotes(texts):
+            own = [line for index in group for line in options[index]]
+            if is_no_option(texts[group[0]]):
+                self.page.skip(own)
             else:
-                self._add("wargear_option", None, label, [line for part in (option, *own) for line in part])
-        for note in notes:
-            if note not in used:
-                self._add("wargear_option", None, label, note)
+                self._add("wargear_option", None, label, own, "\n".join(texts[index] for index in group))
 
 
-def _split_options(lines: list[Line]) -> Iterator[list[Line]]:
-    """Each outermost item or paragraph, with the list under it raised one level."""
-    option: list[Line] = []
+def _items(lines: list[Line]) -> Iterator[list[Line]]:
+    """Each outermost item or paragraph, with the list under it."""
+    item: list[Line] = []
     for line in lines:
         nested = line.text.startswith("  ")
-        if option and not nested:
-            yield option
-            option = []
-        line.text = line.text[2:] if nested else line.text.removeprefix("- ")
-        option.append(line)
-    yield option
+        if item and not nested:
+            yield item
+            item = []
+        item.append(line)
+    yield item
+
+
+def _raised(item: list[Line]) -> str:
+    """An item's text as if it stood alone, outside its list."""
+    return re.sub("(?m)^  ", "", prose_of(item).text.removeprefix("- "))
 
 
 def _holder(lines: Sequence[Line]) -> Element:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from warlex.readers.conventions import make_rule
 from warlex.readers.html.blocks import (
     is_card,
     is_question,
     numbered,
-    raw_rule,
     read_card_rule,
     read_questions,
 )
@@ -21,66 +21,62 @@ from warlex.readers.markup import Element, Line, prose_of
 _STEP = re.compile(r"^\d+\. ")
 
 
-def is_core_part(element: Element) -> bool:
-    return is_heading(element) or is_card(element) or is_question(element) or "abWrap" in classes(element)
+def is_inset(element: Element) -> bool:
+    """Whether an element is a frame of its own, set among a rule's text."""
+    return is_card(element) or is_question(element) or "abWrap" in classes(element)
+
+
+def rule_name(heading: str) -> str:
+    return _STEP.sub("", heading)
 
 
 def read_core_rules(page: Page) -> None:
     chapter = None
-    for section in sections(page.body(lambda element: is_core_part(element) or is_contents(element))):
-        if section.heading is None or numbered(section.heading)[0] == "Books":
-            page.skip(section.lines)
-            read_core_section(page, None, None, section.lines, None)
-            continue
-        name, number = numbered(section.heading)
-        if classes(section.heading) & {"outline_header", "super_header"}:
-            chapter = name
-        read_core_section(page, section.heading, (name, number), section.lines, chapter)
+    for section in sections(page.body(lambda part: is_heading(part) or is_inset(part) or is_contents(part))):
+        heading, lines = section.heading, section.lines
+        title, number = numbered(heading) if heading is not None else ("", None)
+        if heading is None or title == "Books":
+            page.skip(lines)
+        else:
+            chapter = title if classes(heading) & {"outline_header", "super_header"} else chapter
+            read_core_rule(page, heading, rule_name(title), lines, number=number, label=chapter)
+        read_insets(page, lines, rule_name(title) or None, chapter)
 
 
-def read_core_section(
-    page: Page,
-    heading: Element | None,
-    title: tuple[str, str | None] | None,
-    lines: Sequence[Line],
-    chapter: str | None,
+def read_core_rule(
+    page: Page, start: Element, name: str, lines: Sequence[Line], **fields: str | None
 ) -> None:
-    """The rule under a heading, then the abilities, cards and questions set in it."""
-    name, number = (_STEP.sub("", title[0]), title[1]) if title else (None, None)
+    """The rule that some lines give. A heading with only flavour under it introduces other rules."""
     prose = prose_of(lines)
-    if heading is not None and (prose.text or prose.examples or prose.notes):
-        page.keep(lines)
-        if not prose.text:
-            prose = replace(prose, text="\n".join((*prose.notes, *prose.examples)), notes=(), examples=())
-        place = page.place(heading, [line for line in lines if line.text], heading=True)
-        page.add(raw_rule("core_rule", name, prose, place, number=number, label=chapter, mode=page.site.mode))
-    elif heading is not None:
+    if not prose.text:
+        prose = replace(prose, text="\n".join((*prose.notes, *prose.examples)), notes=(), examples=())
+    if not prose.text:
         page.skip(lines)
-    for line in lines:
-        if not line.text:
-            name = _read_inset(page, line, name, chapter)
+        return
+    page.keep(lines)
+    place = page.place(start, [line for line in lines if line.text], heading=True)
+    page.add(make_rule("core_rule", name, prose, place, mode=page.site.core_mode, **fields))
 
 
-def _read_inset(page: Page, line: Line, about: str | None, chapter: str | None) -> str | None:
-    """Read what stands apart in a section, and give the name of the rule that later questions are about."""
-    element = line.element
-    if is_card(element) and (rule := read_card_rule(page, element)):
-        if not rule.detachment:
-            page.add(rule)
-        return rule.name
-    if "abWrap" in classes(element) and (plate := find(element, "abName")) is not None:
-        lines = page.lines(element, lambda part: part is plate or is_question(part))
-        name, number = numbered(plate)
-        place = page.place(element)
-        page.add(
-            raw_rule(
-                "core_rule", name, page.keep(lines), place, number=number, label=chapter, mode=page.site.mode
-            )
-        )
-        read_questions(page, lines, name, None)
-        return name
-    if is_question(element):
-        read_questions(page, [line], about, None)
-    elif not is_contents(element):
-        page.lines(element)
-    return about
+def read_insets(page: Page, lines: Sequence[Line], about: str | None, chapter: str | None = None) -> None:
+    """The core abilities, cards and questions among some lines. A question is about the rule before it."""
+    for line in (line for line in lines if not line.text and not is_contents(line.element)):
+        element = line.element
+        if is_question(element):
+            read_questions(page, [line], about, None)
+        elif is_card(element):
+            if rule := read_card_rule(page, element):
+                page.add(rule)
+                about = rule.name
+        elif (plate := find(element, "abName")) is not None:
+            about = _read_ability(page, element, plate, chapter)
+        else:
+            page.lines(element)
+
+
+def _read_ability(page: Page, frame: Element, plate: Element, chapter: str | None) -> str:
+    lines = page.lines(frame, lambda part: part is plate or is_question(part))
+    name, number = numbered(plate)
+    read_core_rule(page, frame, name, lines, number=number, label=chapter)
+    read_questions(page, lines, name, None)
+    return name

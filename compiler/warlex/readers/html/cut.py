@@ -1,27 +1,44 @@
-"""The tabular parts of a page, cut out for BeautifulSoup. Parsing whole pages with it is 40 times slower."""
+"""The tabular parts of a page, cut out for BeautifulSoup. It is too slow for whole pages."""
+
+from collections.abc import Iterable, Iterator
+from copy import deepcopy
 
 from bs4 import BeautifulSoup, Tag
 from lxml import etree
 
 from warlex.model.base import Place
 from warlex.readers.html.page import Page
+from warlex.readers.html.tree import with_class
 from warlex.readers.markup import Element, Line, lines_of
 from warlex.text.normalise import tidy
 
 _INDEX = "data-warlex"
 
 
+def _shown(tag: Tag) -> Iterator[str]:
+    for part in tag.descendants:
+        if not isinstance(part, Tag):
+            yield str(part)
+        elif part.name == "br":
+            yield " "
+
+
 class Cut:
     """An element as a soup whose tags lead back to the page. Text leaves it as it is taken."""
 
-    def __init__(self, page: Page, element: Element) -> None:
+    def __init__(self, page: Page, element: Element, without: Iterable[str] = ()) -> None:
+        """`without` names the classes of labels and repeats, which say nothing of their own."""
         self._page = page
         self._element = element
         self._originals = list(element.iter())
-        for index, original in enumerate(self._originals):
-            original.set(_INDEX, str(index))
+        copy = deepcopy(element)
+        for index, part in enumerate(copy.iter()):
+            part.set(_INDEX, str(index))
+        for part in list(filter(with_class(*without), copy.iterdescendants())):
+            part.text = None
+            del part[:]
         self.soup = BeautifulSoup(
-            etree.tostring(element, encoding="unicode", method="html", with_tail=False), "lxml"
+            etree.tostring(copy, encoding="unicode", method="html", with_tail=False), "lxml"
         )
 
     def original(self, tag: Tag) -> Element:
@@ -34,17 +51,10 @@ class Cut:
         """The text of a tag, as one line."""
         if tag is None:
             return ""
-        for line_break in tag.find_all("br"):
-            line_break.replace_with(" ")
-        text = tidy(tag.get_text())
+        text = tidy("".join(_shown(tag)))
         self._page.count_kept(bool(text))
         tag.clear()
         return text
-
-    def drop(self, selector: str) -> None:
-        """Clear labels and repeats, which say nothing of their own."""
-        for tag in self.soup.select(selector):
-            tag.clear()
 
     def rest(self) -> list[Line]:
         """The text that was neither taken nor dropped, as lines that the page still has to account for."""

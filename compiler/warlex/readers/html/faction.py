@@ -4,13 +4,12 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Literal
 
-from warlex.model.base import Mode
+from warlex.model.base import Mode, RuleKind
 from warlex.model.raw import RawRule
+from warlex.readers.conventions import make_rule
 from warlex.readers.html.blocks import (
-    is_last,
     is_question,
     is_stratagem,
-    raw_rule,
     read_card_rule,
     read_enhancement,
     read_questions,
@@ -58,7 +57,7 @@ def read_faction_rules(page: Page) -> None:
         heading = section.heading
         title = _title(heading) if heading is not None else ""
         in_crusade = topic == "Crusade Rules" and not _is_top(heading)
-        if heading is not None and not in_crusade and _move(page, at, section, title, found[index + 1 :]):
+        if heading is not None and not in_crusade and _move(page, at, heading, title, found[index:]):
             topic = title
         if at.part == "left_out":
             left_out.setdefault(topic, []).extend(section.lines)
@@ -74,7 +73,7 @@ def _starts_section(element: Element) -> bool:
 
 def _stands_apart(element: Element) -> bool:
     if "wTable" in classes(element):
-        return any(find(cell, "EnhancementsPts") is not None for cell in element.iterancestors("td"))
+        return any("EnhancementsPts" in classes(part) for cell in element.iterancestors() for part in cell)
     return (
         is_stratagem(element)
         or is_question(element)
@@ -83,8 +82,12 @@ def _stands_apart(element: Element) -> bool:
     )
 
 
+def _is_outline(heading: Element) -> bool:
+    return "outline_header" in classes(heading)
+
+
 def _is_top(heading: Element | None) -> bool:
-    return heading is not None and heading.tag == "h2" and "outline_header" in classes(heading)
+    return heading is not None and heading.tag == "h2" and _is_outline(heading)
 
 
 def _title(heading: Element) -> str:
@@ -92,31 +95,29 @@ def _title(heading: Element) -> str:
     return words(heading).removesuffix(words(points) if points is not None else "").strip()
 
 
-def _move(page: Page, at: _Position, section: Section, title: str, later: list[Section]) -> bool:
+def _move(page: Page, at: _Position, heading: Element, title: str, onward: list[Section]) -> bool:
     """Follow a heading of the outline. False for one that only names a rule."""
-    heading = section.heading
-    assert heading is not None
     part = _PARTS.get(fold(title))
-    if "outline_header" not in classes(heading):
-        # A rule may have a subheading KEYWORDS.
-        if (
-            part is None
-            or (part == "navigation" and at.part != "navigation")
-            or "EnhancementsPts" in classes(heading)
-        ):
+    if not _is_outline(heading):
+        # A rule or an enhancement may itself be called KEYWORDS.
+        names_rule = "EnhancementsPts" in classes(heading) or (part == "navigation" and at.part != part)
+        if part is None or names_rule:
             return False
         at.part = part
         return True
     if _is_top(heading):
         at.mode = "boarding_actions" if title == "Boarding Actions" else page.site.mode
     at.part, at.detachment = part or "unknown", None
-    below = takewhile(lambda s: s.heading is not None and "outline_header" not in classes(s.heading), later)
-    if part is None and any(
-        _PARTS.get(fold(words(s.heading))) in _DETACHMENT_PARTS for s in below if s.heading is not None
-    ):
+    if part is None and _has_detachment_parts(onward[1:]):
         at.detachment = title
-        _add_detachment(page, at, heading, section.lines)
+        _add_detachment(page, at, heading, onward[0].lines)
     return True
+
+
+def _has_detachment_parts(later: list[Section]) -> bool:
+    headings = (section.heading for section in later if section.heading is not None)
+    own = takewhile(lambda heading: not _is_outline(heading), headings)
+    return any(_PARTS.get(fold(words(heading))) in _DETACHMENT_PARTS for heading in own)
 
 
 def _add_detachment(page: Page, at: _Position, heading: Element, lines: list[Line]) -> None:
@@ -137,54 +138,40 @@ def _add_detachment(page: Page, at: _Position, heading: Element, lines: list[Lin
 
 
 def _read_section(page: Page, at: _Position, section: Section, title: str) -> None:
-    heading, lines, rule = section.heading, section.lines, None
-    if (
-        not page.site.whole
-        and heading is not None
-        and lines
-        and lines[-1].text
-        and is_last(lines[-1].element)
-    ):
-        page.leave_out(lines, f"{title} may be cut short by the end of the file, and is left out")
+    """The rule under a heading, then the stratagems and questions set among its lines."""
+    rule = _rule(page, at, section, title)
+    if rule:
+        _add(page, at, rule)
+    for line in (line for line in section.lines if not line.text):
+        if is_stratagem(line.element) and (rule := read_card_rule(page, line.element)):
+            _add(page, at, rule)
+        elif "wTable" in classes(line.element) and not (rule and rule.weapons):
+            page.lines(line.element)
+        read_questions(page, [line], rule.name if rule else None, page.site.faction)
+
+
+def _rule(page: Page, at: _Position, section: Section, title: str) -> RawRule | None:
+    heading, lines = section.heading, section.lines
+    if heading is not None and lines and lines[-1].text and page.is_cut(lines[-1].element):
+        page.leave_out(lines, f"{title} is cut short by the end of the file, and is left out")
     elif heading is not None and "EnhancementsPts" in classes(heading):
         cell = heading.getparent()
         own = [line for line in lines if cell in (line.element, *line.element.iterancestors())]
-        rule = _add(page, at, read_enhancement(page, heading, own))
+        return read_enhancement(page, heading, own)
     elif at.part == "navigation" or all(line.role in (Role.FLAVOUR, Role.APART) for line in lines):
         page.skip(lines)
-    elif (
-        heading is not None
-        and (at.part == "army_rule" or at.part == "detachment_rule")
-        and prose_of(lines).text
-    ):
+    elif heading is not None and at.part in ("army_rule", "detachment_rule") and prose_of(lines).text:
+        kind: RuleKind = "army_rule" if at.part == "army_rule" else "detachment_rule"
         place = page.place(heading, [line for line in lines if line.text], heading=True)
-        only_in = page.filters.only_in(heading) if at.part == "army_rule" else ()
-        rule = _add(
-            page,
-            at,
-            raw_rule(at.part, title, page.keep(lines), place, faction=page.site.faction, only_in=only_in),
-        )
-    for line in lines:
-        if (
-            not line.text
-            and is_stratagem(line.element)
-            and (card := read_card_rule(page, line.element, at.detachment))
-        ):
-            rule = _add(page, at, card) if card.faction else card
-            page.add(rule)
-        elif not line.text and is_question(line.element):
-            read_questions(page, list(_from(line, lines)), rule.name if rule else None, page.site.faction)
+        only_in = page.filters.only_in(heading) if kind == "army_rule" else ()
+        return make_rule(kind, title, page.keep(lines), place, faction=page.site.faction, only_in=only_in)
+    return None
 
 
-def _from(line: Line, lines: list[Line]) -> list[Line]:
-    """An erratum's text needs the title before it."""
-    index = lines.index(line)
-    return lines[max(index - 1, 0) : index + 1] if "errata" in classes(line.element) else [line]
-
-
-def _add(page: Page, at: _Position, rule: RawRule) -> RawRule:
-    detachment = None if rule.kind == "army_rule" else at.detachment or rule.detachment
-    known = page.detachments.get(fold(detachment or ""))
-    rule = rule.model_copy(update={"mode": known.mode if known else at.mode, "detachment": detachment})
+def _add(page: Page, at: _Position, rule: RawRule) -> None:
+    """Keep a rule, in the mode and detachment of its place on the page. A core stratagem has neither."""
+    if rule.faction:
+        detachment = None if rule.kind == "army_rule" else at.detachment or rule.detachment
+        known = page.detachments.get(fold(detachment or ""))
+        rule = rule.model_copy(update={"mode": known.mode if known else at.mode, "detachment": detachment})
     page.add(rule)
-    return rule

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 from string import capwords
 
-from warlex.model.factions import CHAPTERS
+from warlex.model.factions import chapter_name
 from warlex.model.raw import RawDetachment
 from warlex.readers.html.tree import classes, inside, words
 from warlex.readers.markup import Element
@@ -15,7 +15,6 @@ _BITS = re.compile(r"_wahaFBits\s*=\s*(\{[^;]*\})")
 _MASK = re.compile(r"(\w\w):([0-9a-fA-F]{1,64})")
 _CHAPTER_GROUP = "CH"
 _NO_SUPPLEMENT = "C0"
-_CHAPTERS = {fold(name): name for name in CHAPTERS}
 
 
 @dataclass
@@ -88,7 +87,7 @@ class Filters:
         elif choice is not None:
             facts["subfaction"] = _chapter_above(choice)
         elif len(only := self.only_in(element)) == 1:
-            facts["subfaction"] = _CHAPTERS.get(fold(only[0]))
+            facts["subfaction"] = chapter_name(only)
         if choice is not None and choice.tag == "label":
             chapters = self._groups.get(_CHAPTER_GROUP, _Group()).names
             facts["detachment_points"] = choice.get("data-dp-base") or None
@@ -111,7 +110,7 @@ def _chapter_above(choice: Element) -> str | None:
     start = choice.getparent() if choice.tag == "label" else choice
     for before in start.itersiblings(preceding=True) if start is not None else ():
         if classes(before) & {"ctrlOptionHeader", "DetFilterGroupHeader"}:
-            return _CHAPTERS.get(fold(words(before)))
+            return chapter_name([words(before)])
     return None
 
 

@@ -16,12 +16,14 @@ from warlex.text.diagnostics import InputError
 from warlex.text.normalise import tidy
 
 _OPENING = re.compile(r"<!doctype html|<html[\s>]|<head>|<body[\s>]", re.IGNORECASE)
-_CLOSING = re.compile(r'</html>|</body>|class="author"', re.IGNORECASE)
+# A page is whole if it gets as far as its footer.
+_ENDINGS = ('class="author"', "</body>", "</html>", "</HTML>")
 _SITE_MARKUP = re.compile(r'class="[^"<>]{0,40}(?:dsOuterFrame|str1\dWrap|outline_header)')
 _TABLE_HEADER = re.compile(r"\s*\w+(?:[|,;\t]\w+)+")
 _SECTION = re.compile(r"/(wh40k\d+ed(?:_cp)?|aos\d+|kill-team\d*)/")
 _DESCRIPTION = re.compile(r"Wahapedia: (.+? \d+\w\w edition)")
 _EDITIONS: dict[str, Edition] = {"10": "10e", "11": "11e"}
+_ARMY_HEADINGS = ("Army Rules", "Detachment Rule", "Detachment Rules")
 _OTHER_GAMES = {"aos": "Age of Sigmar", "kill-team": "Kill Team"}
 
 
@@ -49,11 +51,13 @@ def open_page(file: InputFile) -> tuple[Page, Kind]:
     section = _commonest(_SECTION.findall(file.text))
     edition = _edition(file, root, section)
     whole = _OPENING.search(file.text, 0, 2000) is not None
-    if whole and section and not _CLOSING.search(file.text):
+    if whole and section and not any(ending in file.text for ending in _ENDINGS):
         raise InputError(file.path, "the page is cut short; save or download it again")
     cards = find_all(root, "dsOuterFrame", "div")
     heading, subject = _heading(root)
-    kind = _kind(root, cards, heading, subject)
+    kind = _kind(root, cards, heading, subject, is_faction=not whole or faction_name(heading) in FACTIONS)
+    if kind is None:
+        raise not_rules(file, root)
     site = Site(
         edition=edition,
         mode="combat_patrol" if section.endswith("_cp") else "standard",
@@ -63,8 +67,14 @@ def open_page(file: InputFile) -> tuple[Page, Kind]:
     )
     page = Page(file, root, site, cards)
     if not whole:
-        page.warn("html-fragment", "this is only a piece of a page; what was cut off is unknown")
+        page.warn("page_fragment", "this is only a piece of a page; what was cut off is unknown")
     return page, kind
+
+
+def not_rules(file: InputFile, root: Element) -> InputError:
+    title = tidy(root.findtext(".//title") or "")[:80]
+    page = f"a web page titled “{title}”" if title else "a web page"
+    return InputError(file.path, f"it is {page}, not a Wahapedia datasheet, faction or core rules page")
 
 
 def faction_of_link(address: str) -> str | None:
@@ -112,14 +122,13 @@ def _heading(root: Element) -> tuple[str, str]:
     return heading, subject
 
 
-def _kind(root: Element, cards: list[Element], heading: str, subject: str) -> Kind:
-    parts = {words(title) for title in root.iter("h2", "h3")}
-    has_detachments = parts & {"Detachment Rule", "Detachment Rules", "Army Rules", "Enhancements"}
-    if cards and not has_detachments:
+def _kind(root: Element, cards: list[Element], heading: str, subject: str, is_faction: bool) -> Kind | None:
+    has_army = any(words(title) in _ARMY_HEADINGS for title in root.iter("h2", "h3"))
+    if cards and not has_army and "Core Rules" not in heading:
         return Kind.COLLATED if subject == "Datasheets" else Kind.DATASHEET
     if "Core Rules" in heading or heading in ("Rules Appendix", "Rules Commentary"):
         return Kind.CORE_RULES
-    return Kind.FACTION
+    return Kind.FACTION if has_army or is_faction else None
 
 
 def _faction(file: InputFile, root: Element, heading: str, section: str) -> str | None:

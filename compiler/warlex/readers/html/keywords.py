@@ -15,8 +15,8 @@ _SEPARATOR = re.compile("([,;:])")
 def read_keywords(page: Page, box: Element, card: Element, is_faction: bool) -> list[RawKeyword]:
     """Each word has a span of its own, so keywords are told apart by punctuation alone."""
     cut = Cut(page, box)
-    for divider in cut.soup.select(".dsVertLine, br"):
-        divider.string = "," if divider.name != "br" else " "
+    for divider in cut.soup.find_all(class_="dsVertLine"):
+        divider.string = ","
     for repeat in cut.soup.select(".snFl + .snFl"):
         repeat.clear()
     keywords: list[RawKeyword] = []

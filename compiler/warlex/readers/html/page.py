@@ -9,7 +9,7 @@ from warlex.model.base import Edition, Mode, Place, Tally
 from warlex.model.raw import RawDetachment, RawRule
 from warlex.readers.files import InputFile
 from warlex.readers.html.filters import Filters
-from warlex.readers.html.tree import Locators, find
+from warlex.readers.html.tree import Locators, inside
 from warlex.readers.markup import Element, Line, Prose, lines_of, prose_of, source_lines
 from warlex.text.diagnostics import Diagnostic, Severity
 from warlex.text.normalise import fold
@@ -28,6 +28,11 @@ class Site:
     faction: str | None
     # False for a piece cut out of a page.
     whole: bool
+
+    @property
+    def core_mode(self) -> Mode:
+        """A patrol's pages quote the ordinary core rules; only Combat Patrol's own rules page differs."""
+        return "standard" if self.faction else self.mode
 
 
 class Page:
@@ -59,13 +64,12 @@ class Page:
         if (heading := self.root.find(".//h1")) is not None:
             furniture.add(heading)
             furniture.update(*(up.itersiblings(preceding=True) for up in (heading, *heading.iterancestors())))
-        if (footer := find(self.root, "author", "div")) is not None:
+        if (footer := self.root.find(".//div[@class='author']")) is not None:
             furniture.update(*(up.itersiblings() for up in footer.iterancestors()))
         lines = self.lines(self.root, lambda element: element in furniture or apart(element))
-        outside = {
-            line for line in lines if line.element in furniture or line.element.tag in ("html", "body")
-        }
-        outside = outside if heading is not None else set()
+        # Browsers and advertisers add words of their own after the footer.
+        end = source_lines(footer)[1] if footer is not None else _LAST_LINE
+        outside = {line for line in lines if line.element in furniture or end < line.first < _LAST_LINE}
         self.skip(outside)
         return [line for line in lines if line not in outside]
 
@@ -88,7 +92,7 @@ class Page:
         """Report lines that are understood, but are no part of the corpus."""
         if lines:
             self._reported += self._close(lines)
-            self.warn("html-left-out", message, lines[0].first, "info")
+            self.warn("left_out", message, lines[0].first, "info")
 
     def _close(self, lines: Iterable[Line]) -> int:
         before = len(self._open)
@@ -110,6 +114,13 @@ class Page:
         if last >= _LAST_LINE:
             return self.file.place(None, None, locator)
         return self.file.place(first, max(first, last), locator)
+
+    def is_cut(self, element: Element) -> bool:
+        """Whether the file ends inside an element."""
+        if self.site.whole or self.file.text.rstrip().endswith("</div>"):
+            return False
+        outward = (element, *element.iterancestors())
+        return all(up.getnext() is None and not (up.tail or "").strip() for up in outward)
 
     def add(self, rule: RawRule) -> None:
         """Keep a rule, once: a page shows many in its body and again in a tooltip."""
@@ -136,6 +147,12 @@ class Page:
             )
         return self.detachments.get(fold(name))
 
+    def mode_of(self, detachment: str | None, element: Element) -> Mode:
+        """The mode of a rule, from its detachment or else from the element that shows it."""
+        if known := detachment and self.detachment(detachment, element):
+            return known.mode
+        return "boarding_actions" if inside(element, "sShowBoardingActions") else self.site.mode
+
     def finish(self) -> tuple[tuple[RawRule, ...], tuple[RawDetachment, ...]]:
         """Report the text that nothing claimed, and give the rules and detachments."""
         for _, run in groupby(list(self._open), key=lambda line: line.first):
@@ -144,7 +161,7 @@ class Page:
             text = " ".join(line.text for line in lines)
             where = self._locators.path(lines[0].element)
             self.warn(
-                "html-unclaimed-text",
+                "unclaimed_text",
                 f"text that belongs to no record: {text[:120]!r} (at {where})",
                 lines[0].first,
             )

@@ -5,20 +5,19 @@ import re
 from bs4 import Tag
 
 from warlex.model.raw import RawWeapon
+from warlex.readers.conventions import split_profile
 from warlex.readers.html.cut import Cut
 from warlex.readers.html.page import Page
 from warlex.readers.html.tree import words
 from warlex.readers.markup import Element, Line
 
-_PROFILE = re.compile(r" [–-] ")
 _NUMBERS = 6
 
 
 def read_weapons(page: Page, table: Element) -> tuple[list[RawWeapon], list[Line]]:
     """A table's weapons, and its lines that are no weapon."""
-    cut = Cut(page, table)
     # Each weapon has a second row, for narrow screens.
-    cut.drop("tr.wTable2_long, .dsHeader")
+    cut = Cut(page, table, without=("wTable2_long", "dsHeader"))
     weapons = []
     for name in cut.soup.find_all("td", class_="wTable2_short"):
         numbers = name.find_next_siblings("td")
@@ -30,7 +29,7 @@ def read_weapons(page: Page, table: Element) -> tuple[list[RawWeapon], list[Line
 def _weapon(cut: Cut, row: Tag, cell: Tag, numbers: list[Tag]) -> RawWeapon:
     listed = ",".join(cut.take(span) for span in cell.find_all(class_="kwbw"))
     abilities = (ability.strip(" []") for ability in listed.split(","))
-    name, *profile = _PROFILE.split(cut.take(cell), maxsplit=1)
+    name, profile = split_profile(cut.take(cell))
     reach, attacks, skill, strength, ap, damage = (cut.take(number) or None for number in numbers)
     dice = None
     for before in cell.find_previous_siblings("td"):
@@ -38,7 +37,7 @@ def _weapon(cut: Cut, row: Tag, cell: Tag, numbers: list[Tag]) -> RawWeapon:
         cut.take(before)
     return RawWeapon(
         name=name,
-        profile=profile[0] if profile else None,
+        profile=profile,
         kind="melee" if (reach or "").lower() == "melee" else "ranged",
         range=reach,
         attacks=attacks,

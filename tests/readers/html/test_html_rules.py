@@ -1,0 +1,47 @@
+from tests.readers.html.invented import CORE_RULES, FACTION, read
+
+
+def test_faction_page():
+    reading = read(FACTION)
+    assert [(r.kind, r.name, r.detachment, r.mode, r.text) for r in reading.rules] == [
+        ("army_rule", "Sworn Watch", None, "standard", "Pick a post.\nHIGH POST\nSee further."),
+        ("faq", None, None, "standard", "Q: Any post?\nA: Yes."),
+        ("army_rule", "Hooded Watch", None, "standard", "Hide."),
+        ("detachment_rule", "Hold", "Last Wall", "standard", "Stay put."),
+        ("erratum", "Hold", None, "standard", "Change to: Stay."),
+        ("enhancement", "Gate Key", "Last Wall", "standard", "It has this weapon:"),
+        ("stratagem", "BAR THE GATE", "Last Wall", "standard", "WHEN: Fight phase.\nEFFECT: Bar the gate."),
+        ("detachment_rule", "Brace", "Hatch Crew", "boarding_actions", "Lean in."),
+    ]
+    assert reading.rules[1].about == "Sworn Watch"
+    assert reading.rules[2].only_in == ("Dark Angels",)
+    assert [weapon.name for weapon in reading.rules[5].weapons] == ["Key"]
+    assert [(d.name, d.detachment_points, d.force_dispositions) for d in reading.detachments] == [
+        ("Last Wall", "3", ("Siege",)),
+        ("Hatch Crew", None, ()),
+    ]
+    assert {(held.what, held.mode) for held in reading.holdings} == {
+        ("detachment", "standard"),
+        ("detachment", "boarding_actions"),
+    }
+
+
+def test_parts_of_a_faction_page_that_are_not_compiled_are_named():
+    found = [(d.severity, d.message.partition(":")[0]) for d in read(FACTION).diagnostics]
+    assert found == [("info", "Crusade Rules"), ("info", "Rules Adaptations")]
+
+
+def test_core_rules_page():
+    reading = read(CORE_RULES)
+    assert reading.diagnostics == ()
+    assert [(rule.kind, rule.name, rule.number, rule.faction) for rule in reading.rules] == [
+        ("core_rule", "Parry Roll", "31.01", None),
+        ("faq", None, None, None),
+        ("core_rule", "RIPOSTE", "31.02", None),
+        ("core_rule", "SIDE STEP", None, None),
+        ("stratagem", "SECOND WIND", None, None),
+    ]
+    parry = reading.rules[0]
+    assert (parry.text, parry.label) == ("Roll one D6.\n| Even blades | 4+ |", "Duels")
+    assert (parry.notes, parry.examples) == (("Parries are rare.",), ("A duel.",))
+    assert [held.what for held in reading.holdings] == ["core_rule", "core_stratagem"]
