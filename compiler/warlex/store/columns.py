@@ -20,7 +20,7 @@ class Codec(NamedTuple):
     read: Callable[[Any], object]
 
 
-def _write_json(value: object) -> str:
+def write_json(value: object) -> str:
     return "[]" if value == () else to_json(value).decode()
 
 
@@ -29,7 +29,7 @@ def _read_json(text: str) -> object:
 
 
 def _write_ir(ir: RuleIR) -> str:
-    return _write_json(dump(ir))
+    return write_json(dump(ir))
 
 
 def _write_quantity(value: object) -> object:
@@ -45,7 +45,7 @@ def _read_quantity(value: object) -> object:
 _CODECS = {
     "BOOLEAN": Codec(int, bool),
     "IR TEXT": Codec(_write_ir, from_json),
-    "JSON TEXT": Codec(_write_json, _read_json),
+    "JSON TEXT": Codec(write_json, _read_json),
     "QUANTITY": Codec(_write_quantity, _read_quantity),
 }
 

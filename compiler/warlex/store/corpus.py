@@ -5,12 +5,15 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Self
 
+from warlex.model.base import RuleKind
+from warlex.model.factions import faction_name
 from warlex.model.records import SnapshotRecord
 from warlex.store.database import Database
 from warlex.store.entries import Datasheet
 from warlex.store.entry import Entry
 from warlex.store.errors import UnknownNameError
 from warlex.store.lookup import find
+from warlex.store.search import Hit
 from warlex.store.snapshot import Snapshot
 from warlex.store.tables import DIAGNOSTICS, SNAPSHOT_PARTS
 from warlex.text.diagnostics import Diagnostic
@@ -39,25 +42,42 @@ class Corpus:
         wanted = "snapshot" if name is None else f"snapshot {name!r}"
         raise UnknownNameError(f"no {wanted} in {self.path}; it has {', '.join(ids) or 'none'}", ids)
 
-    def datasheet(self, name: str) -> Datasheet:
-        """A datasheet from the newest snapshot that has one of that name."""
-        pools = (snapshot.datasheets for snapshot in reversed(self.snapshots))
-        return find(name, pools, "datasheet", str(self.path))
+    def datasheet(self, name: str, *, snapshot: str | None = None) -> Datasheet:
+        """A datasheet from the given snapshot, or else from the newest that has one of that name."""
+        pools = (each.datasheets for each in self._newest_first(snapshot))
+        return find(name, pools, "datasheet", self._title(snapshot))
 
     def find(self, name: str, *, kind: str | None = None, snapshot: str | None = None) -> Entry:
         """A datasheet, else a detachment, a parameter or a rule, from the newest snapshot that has one.
 
         `kind` is one of those four words or a kind of rule, and `snapshot` limits the search to one.
         """
-        snapshots = [self.snapshot(snapshot)] if snapshot else self.snapshots[::-1]
-        pools = (pool for each in snapshots for pool in each.pools(kind))
+        pools = (pool for each in self._newest_first(snapshot) for pool in each.pools(kind))
         what = kind.replace("_", " ") if kind else "datasheet, detachment, parameter or rule"
-        return find(name, pools, what, snapshots[0].id if snapshot else str(self.path))
+        return find(name, pools, what, self._title(snapshot))
+
+    def search(
+        self,
+        query: str,
+        *,
+        snapshot: str | None = None,
+        faction: str | None = None,
+        kind: RuleKind | None = None,
+        limit: int | None = 20,
+    ) -> tuple[Hit, ...]:
+        """What `Snapshot.search` finds in the newest snapshot where it finds anything."""
+        snapshots = self._newest_first(snapshot)
+        if faction is not None:
+            pools = (each.factions for each in snapshots)
+            faction = find(faction_name(faction), pools, "faction", self._title(snapshot)).name
+            snapshots = [each for each in snapshots if faction in map(str, each.factions)]
+        found = (each.search(query, faction=faction, kind=kind, limit=limit) for each in snapshots)
+        return next(filter(None, found), ())
 
     @cached_property
     def has_text(self) -> bool:
         """False if the corpus was compiled without the rules' text."""
-        return bool(self.query("SELECT has_text FROM corpus")[0][0])
+        return bool(self._database.query("SELECT has_text FROM corpus")[0][0])
 
     @property
     def diagnostics(self) -> tuple[Diagnostic, ...]:
@@ -79,6 +99,12 @@ class Corpus:
 
     def __repr__(self) -> str:
         return f"<Corpus {self.path}>"
+
+    def _newest_first(self, only: str | None) -> list[Snapshot]:
+        return list(reversed(self.snapshots)) if only is None else [self.snapshot(only)]
+
+    def _title(self, only: str | None) -> str:
+        return "the corpus" if only is None else self.snapshot(only).id
 
     def _read_record(self, snapshot: Snapshot) -> SnapshotRecord:
         parts: dict[str, Any] = {

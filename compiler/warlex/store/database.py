@@ -6,18 +6,24 @@ import weakref
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
 from warlex.model.base import FORMAT_VERSION
+from warlex.model.records import Link
 from warlex.store.columns import Codec, codecs_of
 from warlex.store.errors import CorpusError, NoCorpusError
 from warlex.store.tables import APPLICATION_ID, DATABASE, MANIFEST, Table
 
 Fields = dict[str, Any]
 _OF_PARENTS = "parent IN (SELECT value FROM json_each(?))"
+_LINKS = f"""
+SELECT parent, name, id, only_in FROM links LEFT JOIN records ON key = target
+WHERE {_OF_PARENTS} AND relation = ? ORDER BY parent, position
+"""
 
 
 class Database:
@@ -48,8 +54,6 @@ class Database:
                 self._codecs[table.name] = codecs_of(self.connection, table.name)
             codecs = self._codecs[table.name]
             columns = _columns(table, [name for name in codecs if name not in without])
-            if table.relation:
-                where, values = f"({where}) AND relation = ?", (*values, table.relation)
             sql = f"SELECT {', '.join(columns.values())} FROM {table.name} t WHERE {where}"
             sql += f" ORDER BY {table.parent}, position"
             rows = [dict(zip(columns, row, strict=True)) for row in self.connection.execute(sql, values)]
@@ -69,22 +73,39 @@ class Database:
         with self._reading():
             return tuple(map(table.record.model_validate, rows))
 
+    def links(self, relation: str, parent: int) -> list[Link]:
+        return [link for _, link in self._links(relation, json.dumps([parent]))]
+
     def _with_children(self, table: Table, rows: list[Fields], without: Collection[str]) -> list[Fields]:
         """Fills in the child tables' fields, with one query for each table however many rows there are."""
         if not rows or not table.children:
             return rows
         keys = [row.pop("key") for row in rows]
         unknown = [row.pop("unknown", ()) for row in rows]
+        parents = json.dumps(keys)
         for name, child in table.children.items():
-            found = (
-                [] if name in without else self.rows(child, _OF_PARENTS, json.dumps(keys), without=without)
-            )
             by_parent = defaultdict(list)
-            for fields in self._with_children(child, found, without):
-                by_parent[fields.pop("parent")].append(fields)
+            for parent, held in () if name in without else self._children(child, parents, without):
+                by_parent[parent].append(held)
             for row, key, unknown_fields in zip(rows, keys, unknown, strict=True):
                 row[name] = None if name in unknown_fields else by_parent[key]
         return rows
+
+    def _children(self, table: Table, parents: str, without: Collection[str]) -> Sequence[tuple[int, object]]:
+        if table.relation:
+            return self._links(table.relation, parents)
+        rows = self._with_children(table, self.rows(table, _OF_PARENTS, parents, without=without), without)
+        return [(row.pop("parent"), row) for row in rows]
+
+    def _links(self, relation: str, parents: str) -> list[tuple[int, Link]]:
+        """Links are most of a snapshot's rows, and most of them are repeats, which can share one record."""
+
+        @cache
+        def link(name: str, id: str | None, only_in: str) -> Link:
+            return Link(name=name, id=id, only_in=json.loads(only_in))
+
+        with self._reading():
+            return [(row[0], link(*row[1:])) for row in self.connection.execute(_LINKS, (parents, relation))]
 
     @contextmanager
     def _reading(self) -> Iterator[None]:

@@ -46,6 +46,7 @@ class Rule(Entry):
     examples: tuple[str, ...]
     notes: tuple[str, ...]
     only_in: tuple[str, ...]
+    external_ids: tuple[str, ...]
 
     @cached_property
     def record(self) -> records.RuleRecord:
@@ -132,6 +133,7 @@ class RuleOwner(Entry):
     subfaction: str | None
     mode: Mode
     flavour: str | None
+    external_ids: tuple[str, ...]
 
     @property
     def faction(self) -> Faction:

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, cast
 
 from warlex.model import records
-from warlex.model.base import Place
+from warlex.model.base import Place, Record
 from warlex.model.scopes import Scopes
 from warlex.store.database import Database, Fields
 from warlex.store.lookup import Address
@@ -81,6 +81,11 @@ class Entry:
         return self._shelf.snapshot
 
     @property
+    def record(self) -> Record:
+        """All of this as a plain, frozen record."""
+        raise NotImplementedError
+
+    @property
     def address(self) -> Address:
         """The names by which a look-up finds this."""
         raise NotImplementedError
@@ -109,8 +114,9 @@ class Entry:
         return self._shelf.database.records(self._table.children[name], "parent = ?", self._row["key"])
 
     def _links(self, relation: str) -> tuple[Link[Any], ...] | None:
-        links = self._part(relation)
-        return None if links is None else self._linked(links)
+        if relation in self._row["unknown"]:
+            return None
+        return self._linked(self._shelf.database.links(relation, self._row["key"]))
 
     def _linked(self, links: Iterable[records.Link]) -> tuple[Link[Any], ...]:
         return tuple(Link(link.name, link.id, link.only_in, self.snapshot) for link in links)

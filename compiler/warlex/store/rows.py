@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from pydantic import BaseModel
-from pydantic_core import to_json
 
-from warlex.store.columns import Codec, codecs_of
+from warlex.model.records import Link
+from warlex.store.columns import Codec, codecs_of, write_json
 from warlex.store.tables import Table
 
 Row = dict[str, Any]
+_LINK_COLUMNS = ("parent", "relation", "position", "name", "target", "only_in")
 
 
 class Rows:
@@ -31,7 +32,7 @@ class Rows:
         self._key_of_file: dict[tuple[str, ...], int] = defaultdict(file_keys.__next__)
         self._defined: set[str] = set()
         self._codecs: dict[str, dict[str, Codec | None]] = {}
-        self._columns: dict[str, tuple[str, ...]] = {}
+        self._columns: dict[str, tuple[str, ...]] = {"links": _LINK_COLUMNS}
         self._waiting: dict[str, list[tuple[object, ...]]] = defaultdict(list)
 
     def add(self, table: Table, parent: int | str | None, records: Iterable[BaseModel]) -> None:
@@ -69,16 +70,28 @@ class Rows:
             row[column] = None if target is None else self._key_of[target]
         if table.file_fields:
             row["file"] = self._key_of_file[tuple(map(row.pop, table.file_fields))]
-        if table.relation:
-            row["relation"] = table.relation
 
     def _add_children(self, table: Table, row: Row) -> None:
         row["key"] = self._register(table, row.get("id"))
         if "unknown" in self._codecs[table.name]:
-            row["unknown"] = to_json([name for name in table.children if row[name] is None]).decode()
+            row["unknown"] = write_json([name for name in table.children if row[name] is None])
         for name, child in table.children.items():
             if records := row.pop(name):
-                self.add(child, row["key"], records)
+                (self._add_links if child.relation else self.add)(child, row["key"], records)
+
+    def _add_links(self, table: Table, parent: int, links: Iterable[Link]) -> None:
+        """Links are most of a snapshot's rows, so they take a shorter way."""
+        self._waiting[table.name] += [
+            (
+                parent,
+                table.relation,
+                n,
+                link.name,
+                link.id and self._key_of[link.id],
+                write_json(link.only_in),
+            )
+            for n, link in enumerate(links)
+        ]
 
     def _register(self, table: Table, id: str | None) -> int:
         if id in self._defined:

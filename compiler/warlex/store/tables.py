@@ -5,7 +5,7 @@ A field is the column of the same name in schema.sql, unless it is listed here a
 
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -53,8 +53,7 @@ def _ability_names(weapon: records.WeaponRecord) -> str:
 
 
 def _links(*relations: str) -> dict[str, Table]:
-    table = Table("links", records.Link, references={"id": "target"})
-    return {relation: replace(table, relation=relation) for relation in relations}
+    return {relation: Table("links", records.Link, relation=relation) for relation in relations}
 
 
 _PLACED = {"provenance": Table("provenance", Place, file_fields=("path", "sha256"))}

@@ -1,0 +1,67 @@
+"""A datasheet's stat lines, weapons and prices as rows of text, written as the game prints them."""
+
+from collections.abc import Sequence
+
+from warlex.model.records import InvulnerableSave, ModelRecord, Price
+from warlex.store import Weapon
+
+UNKNOWN = "unknown"
+
+Rows = list[list[str]]
+
+# Each field's heading, and the sign that follows its number.
+_MODEL_COLUMNS = {
+    "move": ("M", '"'),
+    "toughness": ("T", ""),
+    "save": ("Sv", "+"),
+    "wounds": ("W", ""),
+    "leadership": ("Ld", "+"),
+    "oc": ("OC", ""),
+}
+_WEAPON_COLUMNS = {
+    "range": ("Range", '"'),
+    "attacks": ("A", ""),
+    "skill": ("Skill", "+"),
+    "strength": ("S", ""),
+    "ap": ("AP", ""),
+    "damage": ("D", ""),
+}
+
+
+def model_table(models: Sequence[ModelRecord]) -> Rows:
+    rows = [["", *(heading for heading, _ in _MODEL_COLUMNS.values()), "Invulnerable"]]
+    for model in models:
+        cells = (_cell(model, field, sign) for field, (_, sign) in _MODEL_COLUMNS.items())
+        saves = model.invulnerable_saves
+        rows.append([model.name, *cells, UNKNOWN if saves is None else ", ".join(map(_save, saves)) or "none"])
+    return rows
+
+
+def weapon_table(weapons: Sequence[Weapon]) -> Rows:
+    rows = [["", *(heading for heading, _ in _WEAPON_COLUMNS.values()), "Abilities"]]
+    for weapon in weapons:
+        cells = {field: _cell(weapon, field, sign) for field, (_, sign) in _WEAPON_COLUMNS.items()}
+        if weapon.kind == "melee" and weapon.range is None:
+            cells["range"] = "Melee"
+        rows.append([weapon.full_name, *cells.values(), ", ".join(map(str, weapon.abilities))])
+    return rows
+
+
+def price_table(prices: Sequence[Price]) -> Rows:
+    return [[price.description, str(price.points), _condition(price)] for price in prices]
+
+
+def _cell(profile: ModelRecord | Weapon, field: str, sign: str) -> str:
+    value = getattr(profile, field)
+    return profile.printed.get(field) or (UNKNOWN if value is None else f"{value}{sign}")
+
+
+def _save(save: InvulnerableSave) -> str:
+    against = f" against {save.against} attacks" if save.against else ""
+    return f"{save.value}+{against}{' (conditional)' if save.conditional else ''}"
+
+
+def _condition(price: Price) -> str:
+    if price.condition:
+        return "" if price.condition == price.description else price.condition
+    return f"up to unit {price.last_unit}" if price.last_unit else ""
