@@ -1,5 +1,7 @@
 """Small invented pages for the page-text reader's tests."""
 
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 from warlex.readers import pages
@@ -37,6 +39,11 @@ def texts(rules, kind):
 
 def codes(found):
     return [diagnostic.code for diagnostic in found.diagnostics]
+
+
+def select(corpus, query):
+    with closing(sqlite3.connect(corpus / "corpus.sqlite")) as database:
+        return database.execute(query).fetchall()
 
 
 def without_places(value):

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.readers.pages.support import SAMPLE_PAGES, codes, file_of, page, read, without_places
+from tests.readers.pages.support import SAMPLE_PAGES, codes, file_of, page, read, select, without_places
 from warlex.readers import pages
 from warlex.readers.pages.card import LONGEST_CARD
 from warlex.readers.pages.page import LARGEST_PAGE, LONGEST_LINE, Page
@@ -34,6 +34,7 @@ SAVED = {
     "hyphens": lambda text: text.replace("–", "-"),
     "no-break spaces": lambda text: text.replace(" ", "\u00a0"),
     "blank lines and trailing spaces": lambda text: "\n" + text.replace("\n", "  \n\n"),
+    "colour codes": lambda text: text.replace(": ", ": \x1b[32m"),
     "indented": lambda text: "  " + text.replace("\n", "\n  "),
     "tabs": lambda text: re.sub(r" ?\| ?", "\t", text),
     "newer rows": newer_rows,
@@ -97,6 +98,12 @@ def test_the_sample_has_both_editions_and_nothing_unread():
     for path, text in zip(SAMPLE_PAGES, SAMPLES, strict=True):
         reading = read(text)
         assert (reading.edition, reading.sources[0].tally.reported) == (path.parent.name, 0)
+
+
+def test_the_samples_only_warnings_are_for_its_one_page_with_a_lost_keyword(sample_corpus):
+    found = select(sample_corpus, "SELECT DISTINCT code, path FROM v_diagnostics WHERE severity != 'info'")
+    assert {code for code, _ in found} == {"keyword_restored", "keyword_loss_suspected"}
+    assert all(path.endswith("10e/soot-stalker.txt") for _, path in found)
 
 
 def placed_records(value):

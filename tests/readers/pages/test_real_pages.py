@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.readers.pages.support import codes, read
+from tests.readers.pages.support import codes, read, select
 
 
 @pytest.fixture(scope="module")
@@ -61,3 +61,14 @@ def test_lost_keywords(readings):
     for name in ("DANCE MACABRE", "SKYBORNE ANNIHILATION", "WRAITHLIKE RETREAT"):
         assert codes(*named(scourges, name)) == ["keyword_loss_suspected"]
     assert not any("keyword_loss_suspected" in codes(rule) for rule in readings["Plague Marines"].rules)
+
+
+def test_two_wordings_of_a_stratagem_each_keep_their_two_pages(pages_corpus):
+    query = """
+        SELECT count(DISTINCT p.path) FROM v_rules r
+        JOIN v_provenance p ON (p.snapshot, p.record_id, p.wording) = (r.snapshot, r.id, r.wording)
+        WHERE r.snapshot = '10e-undated' AND r.name = 'FIRE OVERWATCH' GROUP BY r.wording
+    """
+    assert select(pages_corpus, query) == [(2,), (2,)]
+    conflicts = select(pages_corpus, "SELECT message FROM v_diagnostics WHERE code = 'conflict'")
+    assert sum("FIRE OVERWATCH" in message for (message,) in conflicts) == 1

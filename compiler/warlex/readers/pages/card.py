@@ -53,11 +53,11 @@ def _opens_card(line: Line) -> bool:
 
 
 def _end_of_keywords(lines: Sequence[Line], start: int) -> int:
+    seen: set[str] = set()
     for end in range(start + 1, len(lines)):
         text, previous = lines[end].text, lines[end - 1].text
-        continues = (
-            previous.endswith((":", ",", ";")) or text == previous or (text.isupper() and ": " in text)
-        )
+        continues = previous.endswith((":", ",", ";")) or text in seen or (text.isupper() and ": " in text)
+        seen.add(text)
         if opens_listing(lines[end]) or not (continues or KEYWORDS.match(text)):
             return end
     return len(lines)
@@ -134,6 +134,8 @@ def _read_section(page: Page, card: Card, heading: Line, body: list[Line]) -> No
         )
     elif heading.text in _ATTACHMENTS:
         _read_attachment(page, card, heading, unglue(body))
+    elif heading.text.startswith("INVULNERABLE SAVE"):
+        page.report([heading, *body], "stat_line_unread", "an invulnerable save has lost its stat line")
     elif body or heading.text.endswith("ABILITIES"):
         card.rules += abilities.read_abilities(page, body, heading)
     else:

@@ -20,6 +20,7 @@ _PART_OF_SENTENCE = re.compile(
     r"|\b(?:units?|models?|phase|following|follows)\b"
 )
 _LONGEST_HEADING = 80
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _TABBED_CELLS = re.compile(r"\w *\t *\w+ *\t")
 _NUMBERED_ITEM = re.compile(r"^( *)\d\. (?=.*[.:]$)")
 _GLUED_ITEM = re.compile(r"(?<=[.:])(?:[-–]|(?<=\.) –) (?=[A-Z\[‘\d])")
@@ -81,7 +82,7 @@ def is_name(text: str) -> bool:
 
 def read_lines(text: str) -> list[Line]:
     """The lines that are not blank."""
-    text = text.replace("\u00a0", " ")
+    text = _COLOUR_CODE.sub("", text.replace("\u00a0", " "))
     if "|" not in text and _TABBED_CELLS.search(text):
         text = re.sub(r"(?m)^([-•■]|\d\.)\t", r"\1 ", text).replace("\t", "|")
     text = textwrap.dedent(text)

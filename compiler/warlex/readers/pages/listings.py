@@ -34,9 +34,11 @@ def opens_listing(line: Line) -> bool:
 
 
 def read_listings(page: Page, lines: Sequence[Line]) -> tuple[Listings, list[Line]]:
-    """The lists with which the lines start, and the lines after them."""
+    """The lists, and the lines around them. A card's errata can stand before its lists."""
     listings = Listings()
-    start = 0
+    first = start = next((index for index, line in enumerate(lines) if line.text == "STRATAGEMS"), 0)
+    if lines and opens_listing(lines[0]):
+        first = start = 0
     while start < len(lines) and opens_listing(heading := lines[start]):
         page.skip([heading], "heading")
         end = _end_of_listing(lines, start + 1)
@@ -50,7 +52,7 @@ def read_listings(page: Page, lines: Sequence[Line]) -> tuple[Listings, list[Lin
         elif units := read_units(page, entries):
             listings.led_by = [*(listings.led_by or ()), *units]
         start = end
-    return listings, list(lines[start:])
+    return listings, [*lines[:first], *lines[start:]]
 
 
 def reference(page: Page, line: Line) -> RawReference:

@@ -8,11 +8,11 @@ from warlex.readers.pages.page import Page
 from warlex.readers.pages.prose import as_incomplete
 
 _DETERMINER = r"\b(?:[Oo]ne|an?|[Tt]hat|friendly|two|three|more|other)"
-# Each matches the empty place where a keyword and a space belong.
+# Each matches the words before a hole.
 _HOLES = re.compile(
-    rf"(?P<before>{_DETERMINER} (?=(?:or|and) [A-Z]{{2}})|\ban (?=(?:unit|model|datasheet)\b)"
+    rf"{_DETERMINER} (?=(?:or|and) [A-Z]{{2}})|\ban (?=(?:unit|model|datasheet)\b)"
     r"|[A-Z]{2} (?:or|and) (?=(?:unit|model)s? from\b)|^(?=(?:model|unit)s? (?:only|from|with)\b)"
-    r"|Army Faction is(?=,))",
+    r"|Army Faction is(?=,)",
     re.MULTILINE,
 )
 # An article that does not fit the next keyword is a hole too, on a page that is known to have some.
