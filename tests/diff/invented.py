@@ -38,7 +38,9 @@ def weapon(name="Arc gun", **changes):
 
 
 def price(points, models=5, **changes):
-    return Price(models=models, points=points, provenance=HERE, **{"description": f"{models} models"} | changes)
+    return Price(
+        models=models, points=points, provenance=HERE, **{"description": f"{models} models"} | changes
+    )
 
 
 def keywords(*names, faction=FACTION):

@@ -62,7 +62,9 @@ def test_dice_have_a_direction_only_beyond_doubt(old, new, verdict):
 
 
 def test_a_weapon_pairs_by_a_near_name():
-    assert fields({"weapons": (weapon("The Beacon"),)}, {"weapons": (weapon("Beacon", range=30, ap=-1),)}) == [
+    assert fields(
+        {"weapons": (weapon("The Beacon"),)}, {"weapons": (weapon("Beacon", range=30, ap=-1),)}
+    ) == [
         ("weapons[Beacon].name", "The Beacon", "Beacon", None),
         ("weapons[Beacon].range", 24, 30, "better"),
         ("weapons[Beacon].ap", 0, -1, "better"),
@@ -116,5 +118,7 @@ def test_a_leader_loses_only_units_that_both_sides_hold():
     def keeper(*units):
         return datasheet("Keeper", leads=tuple(Link(name=unit.name, id=unit.id) for unit in units))
 
-    (change,) = diff_snapshots(snapshot(keeper(hounds, old_guard), hounds, old_guard), snapshot(keeper(), hounds)).changes
+    (change,) = diff_snapshots(
+        snapshot(keeper(hounds, old_guard), hounds, old_guard), snapshot(keeper(), hounds)
+    ).changes
     assert [(field.path, field.old) for field in change.fields] == [("leads", "Hounds")]

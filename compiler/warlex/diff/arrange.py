@@ -5,9 +5,9 @@ from collections.abc import Hashable, Iterable
 from typing import get_args
 
 from warlex.diff.changes import Change, Provenance
-from warlex.diff.parameters import parameter_order
 from warlex.diff.words import spelling, wording_key
 from warlex.model.base import Mode
+from warlex.model.parameters import PARAMETER_NAMES
 from warlex.text.normalise import fold
 
 _DETACHMENT_KINDS = ("detachment", "detachment_rule", "enhancement", "stratagem")
@@ -22,6 +22,7 @@ _DATASHEET_KINDS = (
     "transport",
 )
 _KINDS = ("parameter", "army_rule", *_DETACHMENT_KINDS, *_DATASHEET_KINDS, "core_rule", "erratum", "faq")
+_PARAMETERS = {name: place for place, name in enumerate(PARAMETER_NAMES)}
 
 
 def arranged(changes: Iterable[Change]) -> tuple[Change, ...]:
@@ -42,7 +43,7 @@ def _sharing(change: Change) -> Hashable:
     """What the copies of one rule have in common: several datasheets, or factions, print it."""
     if change.kind not in ("ability", "army_rule") or not change.name:
         return None
-    if change.old_text is None or change.new_text is None:
+    if not change.old_text or not change.new_text:
         return None
     return (
         change.kind,
@@ -77,7 +78,7 @@ def _merged(copies: list[Change]) -> Change:
 
 def _order(change: Change) -> tuple[object, ...]:
     if change.kind == "parameter":
-        return 0, parameter_order(change.name or "")
+        return 0, _PARAMETERS.get(change.name or "", len(_PARAMETERS)), change.name
     under = heading(change)
     return (
         1,

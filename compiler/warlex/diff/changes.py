@@ -13,6 +13,8 @@ Kind = Literal["parameter", "datasheet", "detachment"] | RuleKind
 ChangeType = Literal["changed", "text_changed", "added", "removed", "reworded"]
 PairedBy = Literal["id", "spelling", "erratum", "words", "meaning", "near_name", "contents", "only_one"]
 Verdict = Literal["better", "worse", "mixed"]
+# The same in these two snapshots; held by one side of a partial pair; or with neither text nor meaning.
+NoChange = Literal["same", "only_old", "only_new", "no_text"]
 
 CORE = "Core"
 
@@ -54,6 +56,9 @@ class Change(Record):
     shared_by: tuple[str, ...] = ()
     old_id: str | None = None
     new_id: str | None = None
+    # The whole values of a parameter.
+    old_value: JsonValue = None
+    new_value: JsonValue = None
     old_text: str | None = None
     new_text: str | None = None
     old_status: Status | None = None
@@ -64,8 +69,7 @@ class Change(Record):
 class Count(Record):
     """How many records of one kind and faction are no change, and why."""
 
-    # "same" is a fact about these two snapshots. The others are held by one side of a partial pair.
-    why: Literal["same", "only_old", "only_new"]
+    why: NoChange
     kind: Kind
     faction: str | None
     count: int

@@ -2,20 +2,20 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 from warlex.diff import describe
-from warlex.diff.changes import Change, Count, FieldChange, Kind
+from warlex.diff.changes import Change, Count, FieldChange, Kind, NoChange
 from warlex.diff.matching import OwnerT, declared_aliases, pair_owners, pair_rules
 from warlex.diff.owners import Datasheets, contents, detachment_changes
 from warlex.diff.pairing import Pair
 from warlex.diff.parameters import explains, parameter_change
+from warlex.diff.rules import is_comparable
 from warlex.diff.side import Owner, Side
 from warlex.model.ir.base import Span
 from warlex.model.records import RuleRecord
 
 T = TypeVar("T")
-_Why = Literal["same", "only_old", "only_new"]
 
 
 class Comparison:
@@ -24,7 +24,7 @@ class Comparison:
     def __init__(self, old: Side, new: Side) -> None:
         self.old, self.new = old, new
         self.changes: list[Change] = []
-        self._counts: Counter[tuple[_Why, Kind, str | None]] = Counter()
+        self._counts: Counter[tuple[NoChange, Kind, str | None]] = Counter()
         self._aliases = declared_aliases((*old.record.rules, *new.record.rules))
         # For each side's rules, the sentences that give a parameter which changed.
         self._reported: tuple[dict[str, list[Span]], ...] = defaultdict(list), defaultdict(list)
@@ -78,8 +78,10 @@ class Comparison:
             self._counts["only_new" if gained else "only_old", kind, owner.faction] += 1
 
     def _owner(self, pair: Pair[OwnerT], fields: Iterable[FieldChange]) -> None:
-        change = describe.paired_owner(pair.old, pair.new, pair.how, fields)
-        self._note(change, describe.kind_of(pair.new), pair.new.faction)
+        if change := describe.paired_owner(pair.old, pair.new, pair.how, fields):
+            self.changes.append(change)
+        else:
+            self._counts["same", describe.kind_of(pair.new), pair.new.faction] += 1
         self._rules(pair.old, pair.new)
 
     def _rules(self, old_owner: Owner | None, new_owner: Owner | None) -> None:
@@ -87,30 +89,30 @@ class Comparison:
         for group in _groups(olds, news, lambda rule: (rule.kind, rule.mode, rule.faction)):
             pairing = pair_rules(*group, self._aliases)
             for pair in pairing.pairs:
-                change = describe.paired_rule(pair, new_owner)
-                if not (change and self._is_reported(pair, change)):
-                    self._note(change, pair.new.kind, pair.new.faction)
-            for rules, other, twin in (
-                (pairing.old, self.new, new_owner),
-                (pairing.new, self.old, old_owner),
-            ):
-                gained = other is self.old
-                for rule in rules:
-                    if other.would_hold_rule(rule, twin):
-                        self.changes.append(describe.lone_rule(rule, new_owner, gained=gained))
-                    else:
-                        self._counts["only_new" if gained else "only_old", rule.kind, rule.faction] += 1
+                self._rule(pair, new_owner)
+            for rule in pairing.old:
+                self._lone_rule(rule, new_owner, self.new.would_hold_rule(rule, new_owner), gained=False)
+            for rule in pairing.new:
+                self._lone_rule(rule, new_owner, self.old.would_hold_rule(rule, old_owner), gained=True)
+
+    def _rule(self, pair: Pair[RuleRecord], owner: Owner | None) -> None:
+        change = describe.paired_rule(pair, owner)
+        if change is None:
+            known = is_comparable(pair.old.wordings[0], pair.new.wordings[0])
+            self._counts["same" if known else "no_text", pair.new.kind, pair.new.faction] += 1
+        elif not self._is_reported(pair, change):
+            self.changes.append(change)
+
+    def _lone_rule(self, rule: RuleRecord, owner: Owner | None, missed: bool, *, gained: bool) -> None:
+        if missed:
+            self.changes.append(describe.lone_rule(rule, owner, gained=gained))
+        else:
+            self._counts["only_new" if gained else "only_old", rule.kind, rule.faction] += 1
 
     def _is_reported(self, pair: Pair[RuleRecord], change: Change) -> bool:
         """Whether the changes to parameters already say all that happened to a core rule."""
         spans = self._reported[0][pair.old.id], self._reported[1][pair.new.id]
         return change.kind == "core_rule" and explains(pair.old.wordings[0], pair.new.wordings[0], spans)
-
-    def _note(self, change: Change | None, kind: Kind, faction: str | None) -> None:
-        if change:
-            self.changes.append(change)
-        else:
-            self._counts["same", kind, faction] += 1
 
 
 def _groups(

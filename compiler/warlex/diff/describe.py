@@ -73,7 +73,7 @@ def paired_owner(old: Owner, new: Owner, how: PairedBy, changes: Iterable[FieldC
 
 def lone_rule(rule: RuleRecord, owner: Owner | None, *, gained: bool) -> Change:
     side, wording = "new" if gained else "old", rule.wordings[0]
-    if rule.name and rule.kind not in _NAMELESS:
+    if (rule.name and rule.kind not in _NAMELESS) or not wording.text:
         phrase = f"{'a new' if gained else 'a removed'} {kind_title(rule.kind)}"
     else:
         phrase = f"{'adds' if gained else 'drops'} ‘{_opening(wording.text)}’"

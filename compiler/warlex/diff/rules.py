@@ -27,22 +27,28 @@ def value_changes(old: RuleRecord, new: RuleRecord) -> Iterator[FieldChange]:
 
 def text_change(old: Wording, new: Wording) -> tuple[ChangeType | None, list[FieldChange]]:
     """How two wordings differ, if they do, and the parts of their meaning that are known to."""
-    if same_words(old.text, new.text):
+    if old.text and new.text and same_words(old.text, new.text):
         fields = _limit_changes(old, new)
         return "changed" if fields else None, fields
     if old.meaning and new.meaning:
         if old.meaning == new.meaning:
-            return "reworded", []
+            return "reworded" if old.text and new.text else None, []
         fields = [difference.field() for difference in differences(old.ir, new.ir)]
         return "changed", fields or [_reordered("ir", old.text, new.text)]
     blocks = [
         block
         for block, meaning in old.block_meanings.items()
         if new.block_meanings.get(block, meaning) != meaning
-        if not same_words(_block_text(old, block), _block_text(new, block))
+        if not (old.text and same_words(_block_text(old, block), _block_text(new, block)))
     ]
-    fields = [field for block in blocks for field in _block_changes(old, new, block)]
-    return "changed" if blocks else "text_changed", fields
+    if blocks:
+        return "changed", [field for block in blocks for field in _block_changes(old, new, block)]
+    return "text_changed" if is_comparable(old, new) else None, []
+
+
+def is_comparable(old: Wording, new: Wording) -> bool:
+    """False for a rule that did not compile, in a corpus without text."""
+    return bool((old.text and new.text) or (old.meaning and new.meaning))
 
 
 def _limit_changes(old: Wording, new: Wording) -> list[FieldChange]:

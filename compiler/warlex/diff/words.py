@@ -39,7 +39,7 @@ def same_words(old: str, new: str) -> bool:
 
 def text_likeness(old: str, new: str) -> float:
     """The share of words that two texts have in common and in order, from 0 to 1."""
-    return fuzz.ratio(words(old), words(new)) / 100
+    return fuzz.ratio(words(old), words(new)) / 100 if old and new else 0
 
 
 def name_likeness(old: str, new: str) -> float:

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from warlex.diff import Change, Diff
 from warlex.diff.describe import kind_title, subject
 from warlex.diff.edits import stretches
-from warlex.diff.parameters import describe
 from warlex.report.outline import mechanics, sections, tally, unit_title
 from warlex.report.page import render_page
-from warlex.report.wording import CHANGE_TITLES, caveats, headline, sharers
+from warlex.report.wording import CHANGE_TITLES, caveats, headline, sharers, side_by_side
 from warlex.text.normalise import slug
 
 _MOVES_EACH_WAY = 8
@@ -55,9 +54,9 @@ def diff_html(diff: Diff, index: str | None = None) -> str:
         change_titles=CHANGE_TITLES,
         paired_by=_PAIRED_BY,
         anchor=lambda change: anchors[id(change)],
-        describe=describe,
         headline=headline,
         sharers=sharers,
+        side_by_side=side_by_side,
         slug=slug,
         stretches=stretches,
         subject=subject,

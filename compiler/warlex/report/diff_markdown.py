@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from warlex.diff import Change, Diff
-from warlex.diff.parameters import describe
 from warlex.report.outline import Section, listed, mechanics, sections, tally
 from warlex.report.wording import (
     CHANGE_TITLES,
@@ -15,6 +14,7 @@ from warlex.report.wording import (
     identities,
     one_line,
     sharers,
+    side_by_side,
 )
 
 _SPECIAL = re.compile(r"[\\`*_\[\]|~#$@]|^[-+]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
@@ -30,9 +30,7 @@ def _lines(diff: Diff) -> Iterator[str]:
     yield headline(tally(diff.changes))
     if core := mechanics(diff):
         yield f"\n## Core mechanics\n\n| Mechanic | {diff.old} | {diff.new} |\n|---|---|---|"
-        for field in (change.fields[0] for change in core):
-            (title, old), (_, new) = describe(field.path, field.old), describe(field.path, field.new)
-            yield f"| {_plain(title)} | {_plain(old)} | {_plain(new)} |"
+        yield from (f"| {' | '.join(map(_plain, side_by_side(change)))} |" for change in core)
     for section in sections(diff):
         yield from _section(section)
     yield "\n## About this report\n"

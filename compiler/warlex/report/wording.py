@@ -8,6 +8,7 @@ from warlex.diff import Change, Diff
 from warlex.diff.changes import ChangeType
 from warlex.diff.describe import kind_title
 from warlex.model.base import Place
+from warlex.model.parameters import describe_parameter, parameter_title
 
 CREDIT = "Powered by Wahapedia. The rules belong to Games Workshop; warlex is unofficial."
 
@@ -54,6 +55,13 @@ def headline(counts: dict[ChangeType, int]) -> str:
     return f"{counted(sum(counts.values()), 'change')}: {parts}." if parts else "No changes."
 
 
+def side_by_side(mechanic: Change) -> tuple[str, str, str]:
+    """A parameter's title, and its old and new values in English."""
+    name = mechanic.name or ""
+    old, new = (describe_parameter(name, value) for value in (mechanic.old_value, mechanic.new_value))
+    return parameter_title(name), old, new
+
+
 def sharers(change: Change) -> str:
     return f"Shared by {', '.join(change.shared_by)}." if change.shared_by else ""
 
@@ -72,14 +80,19 @@ def caveats(diff: Diff) -> list[str]:
         f"{counted(same, 'record')} {'is' if same == 1 else 'are'} the same in these snapshots. "
         "A source can lag behind the official rules, so this says nothing of those."
     ]
-    for why, holder, other in (("only_old", diff.old, diff.new), ("only_new", diff.new, diff.old)):
+    apart = {
+        "only_old": f"Only in {diff.old}, and not compared because {diff.new} would not hold them",
+        "only_new": f"Only in {diff.new}, and not compared because {diff.old} would not hold them",
+        "no_text": "Not compared, because they did not compile and the corpus lacks their text",
+    }
+    for why, reason in apart.items():
         kinds: Counter[str] = Counter()
         for count in diff.counts:
             if count.why == why:
                 kinds[count.kind] += count.count
         if kinds:
             listed = ", ".join(counted(count, kind_title(kind)) for kind, count in kinds.most_common())
-            notes.append(f"Only in {holder}, and not compared because {other} would not hold them: {listed}.")
+            notes.append(f"{reason}: {listed}.")
     if diff.faction not in (None, "Core"):
         notes.append("Changes to the core rules apply to this faction too, and are left out here.")
     return notes
