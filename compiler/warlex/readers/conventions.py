@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from warlex.model.base import Place, RuleKind
@@ -16,6 +17,7 @@ _MARK = re.compile(r"\*+")
 _LEAD_IN = re.compile(r"This (?:model|unit) can be attached to the following units?:?", re.IGNORECASE)
 
 
+@lru_cache(maxsize=1 << 14)
 def plain(html: str) -> str:
     """A name or a value, without markup."""
     return tidy(markup_text(html).text if "<" in html or "&" in html else html)

@@ -6,7 +6,8 @@ from warlex.model.raw import RawDatasheet, RawReference
 from warlex.readers.export.armies import Armies
 from warlex.readers.export.folder import Folder
 from warlex.readers.export.own_rules import cell_rules, composition_rules, option_rules, read_abilities
-from warlex.readers.export.profiles import read_keywords, read_models, read_prices, read_weapons
+from warlex.readers.export.prices import read_prices
+from warlex.readers.export.profiles import read_keywords, read_models, read_weapons
 from warlex.readers.export.rules import SharedRules
 from warlex.readers.export.table import Row, by_id, by_owner, distinct, report_dangling
 from warlex.text.normalise import fold

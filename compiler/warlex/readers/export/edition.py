@@ -26,20 +26,25 @@ def edition_of(folder: Folder) -> Edition | None:
     if linked and shown and linked != shown:
         message = f"the links say {linked}, but the core stratagems are those of {shown}; read as {shown}"
         folder.tables["Stratagems"].say("warning", "edition_conflict", message)
-    return shown or linked or ("11e" if _has_new_columns(folder) else None)
-
-
-def _has_new_columns(folder: Folder) -> bool:
-    return any(folder.has_column(*column) for column in _NEW_COLUMNS)
+    has_new_columns = any(folder.has_column(*column) for column in _NEW_COLUMNS)
+    return shown or linked or ("11e" if has_new_columns else None)
 
 
 def _shown_edition(folder: Folder) -> Edition | None:
-    stratagems = folder.get("Stratagems")
-    types = {row["type"] for row in stratagems.rows} if stratagems else set()
+    types = _values(folder, "Stratagems", "type")
     if "Core Stratagem" in types:
         return "11e"
-    # The 11th edition table still holds the old core stratagems, so they prove nothing beside new columns.
-    return "10e" if any(map(is_old_core_stratagem, types)) and not _has_new_columns(folder) else None
+    # The 11th edition table still holds the old core stratagems, so they prove nothing beside new data.
+    has_tiers = "" in _values(folder, "Datasheets_models_cost", "cost")
+    has_new_data = has_tiers or any(
+        _values(folder, *column) - {"", "false", "FALSE", "0"} for column in _NEW_COLUMNS
+    )
+    return "10e" if any(map(is_old_core_stratagem, types)) and not has_new_data else None
+
+
+def _values(folder: Folder, name: str, column: str) -> set[str]:
+    table = folder.get(name)
+    return {row[column] for row in table.rows} if table else set()
 
 
 def _linked_edition(folder: Folder) -> Edition | None:

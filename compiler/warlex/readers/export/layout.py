@@ -120,6 +120,6 @@ def identify(columns: Collection[str], path: str) -> Layout | None:
 
     best = max(LAYOUTS.values(), key=likeness)
     named = next((layout for layout in LAYOUTS.values() if layout.name.lower() == file_name(path)[0]), None)
-    if named and likeness(named) >= 0.5 and not (best.required <= present and best.required > named.required):
-        return best if likeness(best) == 1 and likeness(named) < 0.75 else named
+    if named and likeness(named) >= (0.75 if likeness(best) == 1 else 0.5):
+        return named
     return best if likeness(best) >= 0.75 else None

@@ -48,7 +48,7 @@ def read_abilities(rows: list[Row], shared: SharedRules) -> Abilities:
     for row in distinct(rows, content):
         key, type_ = row.key("ability_id"), fold(row["type"])
         if key in defined or (type_ in ("core", "faction") and row["name"] and not row["description"]):
-            is_core = key in shared.core_ability_ids if key in defined else type_ == "core"
+            is_core = type_ == "core" or (type_ != "faction" and key in shared.core_ability_ids)
             (found.core if is_core else found.army).append(_reference(row, defined.get(key)))
         elif row["description"] or row["name"]:
             found.own.append(_ability(row))

@@ -1,17 +1,15 @@
-"""A datasheet's tables of figures: stat lines, weapons, prices and keywords."""
+"""A datasheet's tables of figures: stat lines, weapons and keywords."""
 
 import re
-from collections.abc import Iterator
 from typing import Literal
 
-from warlex.model.raw import RawInvulnerable, RawKeyword, RawModel, RawPrice, RawWeapon
+from warlex.model.raw import RawInvulnerable, RawKeyword, RawModel, RawWeapon
 from warlex.readers.conventions import split_profile
 from warlex.readers.export.table import Row, cells_of, distinct
 from warlex.text.normalise import fold
 
 _KINDS: dict[str, Literal["ranged", "melee"]] = {"ranged": "ranged", "range": "ranged", "melee": "melee"}
 _WHOLE_UNIT = ("", "all", "all models")
-_PRICED = re.compile(r"\d|per ", re.IGNORECASE)
 
 
 def read_models(rows: list[Row]) -> tuple[RawModel, ...]:
@@ -78,35 +76,6 @@ def _weapon(row: Row) -> RawWeapon | None:
         dice=row.text("dice"),
         place=row.place(),
     )
-
-
-def read_prices(rows: list[Row]) -> tuple[RawPrice, ...]:
-    """The prices, each once. Some 11th edition datasheets repeat the whole list, interleaved with itself."""
-    headings = dict(_with_headings(rows))
-    prices = []
-    first: dict[tuple[str | None, str], Row] = {}
-    for row in distinct(headings, lambda row: (headings[row], row["description"], row["cost"])):
-        description = row.text("description") or ""
-        if (other := first.setdefault((headings[row], description), row)) is not row:
-            row.remark("ambiguous_price", f"{description} costs {row['cost']} here, {other['cost']} above")
-        points = row.text("cost") or ""
-        prices.append(
-            RawPrice(description=description, points=points, heading=headings[row], place=row.place())
-        )
-    return tuple(prices)
-
-
-def _with_headings(rows: list[Row]) -> Iterator[tuple[Row, str | None]]:
-    """Each row that has a cost, with the last row above it that has none."""
-    heading = None
-    for row in rows:
-        description = row.text("description")
-        if row["cost"]:
-            yield row, heading
-        elif not description or _PRICED.match(description):
-            row.report("empty_row", f"{description or 'it'} has no cost")
-        else:
-            heading = description
 
 
 def read_keywords(rows: list[Row]) -> tuple[RawKeyword, ...]:

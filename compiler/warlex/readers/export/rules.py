@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from warlex.model.base import Edition, Mode, RuleKind
 from warlex.model.raw import RawReference, RawRule
-from warlex.readers.conventions import joined, make_rule
+from warlex.readers.conventions import make_rule
 from warlex.readers.export.armies import MODES, Armies
 from warlex.readers.export.edition import is_old_core_stratagem
 from warlex.readers.export.folder import Folder
@@ -121,8 +122,8 @@ class SharedRules:
         weapons = by_owner(self._folder.get("Enhancements_wargear"), "enhancement_id", owners, "enhancement")
         for row in rows:
             prose = markup_text(row["description"])
-            if fold(row["support_leader"]) not in ("", "true", "false"):
-                prose = joined([prose, markup_text(row["support_leader"])])
+            if attachments := row.text("support_leader"):
+                prose = replace(prose, notes=(*prose.notes, attachments))
             self._add(
                 row,
                 "enhancement",

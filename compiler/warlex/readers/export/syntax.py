@@ -15,8 +15,9 @@ _DELIMITERS = "|,;\t"
 _HEADER_LINES = 8
 _HEADER_LENGTH = 4096
 _QUOTED_CELL = re.compile(r'(?<![^|\n])"[^"]*+(?:""[^"]*+)*+"(?![^|\n])')
-# A whole line of the export in quotes, or padded with empty cells: it was opened without splitting at bars.
-_WRAPPED_LINE = re.compile(r'^"[^"|\n]*\|.*(?:"([,;\t])|\|"$)|\|([,;\t])[,;\t]*$', re.MULTILINE)
+# A row in quotes with its bars inside: a spreadsheet opened the table without splitting it at them.
+_WRAPPED_ROW = re.compile(r'^"[^"|\n]*\|(?:[^"\n]|"")*+"([,;\t]?)', re.MULTILINE)
+_NO_DELIMITER = "\x1f"
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,8 @@ def find_header(file: InputFile) -> Header | None:
         # Tables of other formats, in Markdown for instance, open with a bar.
         if line.startswith("|") or "<" in line or "{" in line:
             return None
+        if not re.search("[_|,;\t]", line):
+            continue
         delimiter = "|" if "|" in line else max(_DELIMITERS, key=line.count)
         cells = line.rstrip(" ,;\t").split("|") if delimiter == "|" else line.split(delimiter)
         columns = column_names([cell.strip().strip('"') for cell in cells])
@@ -95,8 +98,8 @@ def _wrapper(header_line: str, body: str) -> str | None:
     padding = header_line.rstrip(" ")[-1]
     if padding in ",;\t":
         return padding
-    found = _WRAPPED_LINE.search(body) if '\n"' in f"\n{body}" else None
-    return (found[1] or found[2] or "\x1f") if found else None
+    after_quotes = _WRAPPED_ROW.findall(body) if '\n"' in f"\n{body}" else []
+    return (max(after_quotes) or _NO_DELIMITER) if after_quotes else None
 
 
 def _unwrapped_lines(body: str, delimiter: str, offset: int) -> Iterator[tuple[str, int, int]]:
@@ -148,6 +151,8 @@ def _continues(line: str, bars: int, header: Header) -> bool:
     """Whether a line belongs to the row before it, which has `bars` so far."""
     wanted = len(header.columns) - 1
     if bars < wanted:
-        return bars + line.count("|") <= wanted and (bars > 0 or "|" not in line)
+        # A stray line is not the start of the next row's id.
+        is_open = bars > 0 or "|" not in line or not header.columns[0].endswith("id")
+        return is_open and bars + line.count("|") <= wanted
     # Without a closing bar, only the next row's bars show where the last cell ends.
     return bool(header.columns[-1]) and wanted > 0 and "|" not in line

@@ -1,0 +1,356 @@
+import json
+from copy import deepcopy
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.readers.export import invented
+from tests.readers.export.invented import said, sheet
+from warlex.readers import datacards
+from warlex.readers.datacards.markdown import prose
+from warlex.readers.files import InputFile
+
+
+def en(text):
+    return {"de": "Nicht dieser Text", "en": text}
+
+
+def named(name, description=None, **fields):
+    return {"name": en(name), **({"description": en(description)} if description else {}), **fields}
+
+
+def profile(name, **fields):
+    return named(name, range='18"', attacks="2", skill="3+", strength="4", ap="0", **fields)
+
+
+HEAD = {"source": "40k-11e", "updated": "2031-03-04T10:20:30.000Z"}
+WARDEN = named(
+    "Reef Warden",
+    factions=["Tidewatch"],
+    keywords=[en("Character")],
+    stats=[named("Reef Warden", m='6"', t="4", sv="3+", w="5", ld="6+", oc="1")],
+    baseSize=en("Lamp Boy: 25mm\nReef Wardens: 40mm"),
+    rangedWeapons=[
+        {
+            "profiles": [profile("Arc gun – Low", keywords=["Assault"])],
+            "abilities": [named("Arcing", "It arcs.")],
+        },
+        {"profiles": [profile("Boathook – Ranged")], "abilities": [named("Arcing", "It arcs.")]},
+    ],
+    abilities={
+        "core": [named("Deadly Demise D3", restriction=en("(Lamp Boy only)"))],
+        "faction": [named("Turning Tide")],
+        "other": [
+            named(
+                "Lamplight",
+                'While a friendly <k>Tidewatch</k> unit is within 6" of this model, add 1 to its '
+                "**Leadership** characteristic.",
+                isAura=True,
+            )
+        ],
+        "invul": {"value": "5+", "info": en("*Against ranged attacks only*")},
+    },
+    composition=[en("**1 Reef Warden**")],
+    loadout=en("**This model is equipped with:** arc gun; boathook."),
+    wargear=[en("None")],
+    leader=en(
+        "This model can be attached to the following units:  ■ **NETCASTERS**  *This model must lead a unit.*"
+    ),
+    points=[{"cost": "70", "models": "1"}, {"cost": "85", "models": "1", "keyword": en("Imperium")}],
+)
+NETCASTERS = named(
+    "Netcasters",
+    abilities={
+        "special": [named("Support", "This unit can be attached to the following units:\n\n■ **DIVERS**")]
+    },
+    composition=[en("**1 Netmaster and 4 Netcasters**"), en("OR"), en("▪ 2 Netmasters and 8 Netcasters")],
+    loadout=en("**Every model is equipped with:** net; knife."),
+    wargear=[
+        en(
+            "1 Netcaster’s net can be replaced with one of the following: ◦ 1 gaff* ◦ 1 flare  "
+            "* That model’s knife cannot be replaced."
+        ),
+        en("The Netmaster can be equipped with 1 whistle."),
+        en("1 Netcaster can be equipped with 1 lantern.*"),
+    ],
+    points=[{"cost": "90", "models": "10"}, {"cost": "45", "models": "5"}],
+    additionalCost={"cost": "10", "afterSelections": 2},
+    wargearOptions=[
+        {"options": [named("Gaff", cost="5"), named("Flare", cost="0"), named("Gaff", cost="5")]}
+    ],
+)
+FACTION = {
+    **HEAD,
+    "name": "Tidewatch",
+    "datasheets": [WARDEN, NETCASTERS],
+    "detachments": [named("Harbour Guard", detachmentPoints=3, forceDisposition=named("Disruption"))],
+    "stratagems": [
+        named(
+            "Undertow",
+            cost=1,
+            type="",
+            turn="either",
+            phase=["fight", "shooting"],
+            detachment="Harbour Guard",
+            effect=en('Move your unit up to 2".'),
+            when=en("Fight phase."),
+        )
+    ],
+    "enhancements": [named("Brass Sextant (Upgrade)", "It gleams.", cost="15", detachment="Harbour Guard")],
+    "rules": {
+        "army": [
+            named(
+                "Turning Tide",
+                rules=[
+                    {"order": 10, "type": "image", "text": en("-")},
+                    {"order": 2, "type": "accordion", "title": en("Ebb"), "text": en("Units fall back.")},
+                    {"order": 3, "type": "quote", "text": en("***Example:** A skiff drifts.*")},
+                    {"order": 1, "type": "text", "text": en("Select a tide.")},
+                ],
+            )
+        ],
+        "detachment": [
+            {"detachment": "Harbour Guard", "rules": [named("Sea Wall", rules=[{"text": en("It stands.")}])]}
+        ],
+    },
+}
+SWIMMING = [
+    {"type": "text", "text": en("A <b>swimmer</b>can cross water.")},
+    {"type": "accordion", "title": en("31.01.01 - Deep Water"), "text": en("It is deep.")},
+    {"type": "header", "text": en("Crossing")},
+    {"type": "image", "imageUrl": "crossing.png"},
+    {"type": "text", "text": en("Unit A crosses.")},
+]
+WADING = {
+    "id": "x",
+    "effect": en("It wades."),
+    "eligibleIf": en("It is wet."),
+    "whileSinking": en("It bails."),
+}
+CORE = {
+    **HEAD,
+    "sections": [
+        {
+            "containers": [
+                {"title": en("[SWIMMING]"), "subTitle": en("31.01"), "components": SWIMMING},
+                {"title": en("Wading Move"), "subTitle": en("31.02"), "behaviour": WADING},
+                {"title": en("Second Wind"), "type": "stratagem", "components": []},
+            ]
+        }
+    ],
+}
+GLOSSARY = {
+    **HEAD,
+    "keywords": [
+        {"name": "Swimming", "description": "A swimmer can cross water.", "matchType": "exact"},
+        {"name": "Buoyant", "description": "It floats.", "matchType": "exact"},
+    ],
+}
+FAQ = {
+    **HEAD,
+    "updated": "2031-03-05T00:00:00Z",
+    "faqs": [
+        {"publication": named("Core Rules"), "question": en("Can barges swim?"), "answer": en("No.")},
+        {
+            "publication": named("Codex Supplement: Space Wolves"),
+            "errataHeader": en("Skiff, Keywords"),
+            "errataText": en("Add **DAMP**."),
+            "targets": [named("Skiff")],
+        },
+    ],
+}
+
+
+def file(name, value):
+    return InputFile(f"cards/{name}.json", json.dumps(value, indent=2, ensure_ascii=False).encode())
+
+
+def read(**documents):
+    return datacards.read([file(name, value) for name, value in (documents or {"faction": FACTION}).items()])
+
+
+@pytest.mark.parametrize("name", ["Reef Warden", "Netcasters"])
+def test_the_same_words_give_the_text_that_the_export_gives(name):
+    def rules(reading):
+        own = sheet(reading, name).rules
+        return {(r.kind, r.name, r.text) for r in own if r.name not in ("Arcing", "KEEPER OF KEYS")}
+
+    assert rules(read()) == rules(invented.read())
+
+
+def test_a_datasheet_has_its_figures():
+    warden = sheet(read(), "Reef Warden")
+    (model,) = warden.models
+    assert (model.move, model.base_size) == ('6"', "40mm")
+    assert [(save.value, save.note) for save in model.invulnerable] == [("5+", "Against ranged attacks only")]
+    weapons = [(weapon.name, weapon.profile, weapon.abilities) for weapon in warden.weapons]
+    assert weapons == [("Arc gun", "Low", ("Assault",)), ("Boathook", None, ())]
+    assert [(k.keyword, k.is_faction) for k in warden.keywords] == [("Character", False), ("Tidewatch", True)]
+    assert [ability.name for ability in warden.core_abilities] == ["Deadly Demise D3 (Lamp Boy only)"]
+    assert [rule.label for rule in warden.rules if rule.name == "Arcing"] == ["Wargear profile"]
+
+
+def test_lists_of_units_are_references():
+    warden, casters = read().datasheets
+    assert ([unit.name for unit in warden.leads], warden.supports) == (["NETCASTERS"], ())
+    assert ([unit.name for unit in casters.supports], casters.leads) == (["DIVERS"], ())
+
+
+def test_an_additional_cost_becomes_tiers():
+    warden, casters = read().datasheets
+    assert [(price.heading, price.description, price.points) for price in casters.prices] == [
+        ("YOUR 1ST TO 2ND UNITS COST", "5 models", "45"),
+        ("YOUR 1ST TO 2ND UNITS COST", "10 models", "90"),
+        ("YOUR 3RD+ UNIT COSTS", "5 models", "55"),
+        ("YOUR 3RD+ UNIT COSTS", "10 models", "100"),
+        ("WARGEAR OPTIONS", "per Gaff", "5"),
+    ]
+    assert [price.description for price in warden.prices] == ["1 model", "1 model (Assigned Agent)"]
+
+
+def test_two_prices_for_one_size_are_both_kept():
+    points = [{"cost": "70", "models": "1"}, {"cost": "75", "models": "1"}]
+    reading = read(faction=FACTION | {"datasheets": [WARDEN | {"points": points}]})
+    assert [price.points for price in reading.datasheets[0].prices] == ["70", "75"]
+    assert said(reading, "ambiguous_price")
+
+
+def test_rules_of_the_faction():
+    tide, wall, undertow, sextant = read().rules
+    assert (tide.text, tide.examples) == ("Select a tide.\nEbb\nUnits fall back.", ("A skiff drifts.",))
+    assert (tide.incomplete, tide.diagnostics[0].code) == (True, "missing_text")
+    assert (wall.kind, wall.detachment, wall.incomplete) == ("detachment_rule", "Harbour Guard", False)
+    assert undertow.text == 'WHEN: Fight phase.\nEFFECT: Move your unit up to 2".'
+    assert (undertow.cp, undertow.category, undertow.phase) == ("1", None, "Shooting or Fight phase")
+    assert (sextant.name, sextant.label, sextant.points) == ("Brass Sextant", "Upgrade", "15")
+
+
+def test_a_chapter_is_a_subfaction_and_one_file_is_not_all_space_marines():
+    sheets = [WARDEN | {"factions": ["Adeptus Astartes", "Space Wolves"]}, NETCASTERS]
+    chapter = FACTION | {"name": "Space Wolves", "parent_name": "Adeptus Astartes", "datasheets": sheets}
+    reading = read(chapter=chapter)
+    assert [(s.faction, s.subfaction) for s in (*reading.datasheets, *reading.detachments)] == [
+        ("Space Marines", "Space Wolves"),
+        ("Space Marines", None),
+        ("Space Marines", "Space Wolves"),
+    ]
+    assert reading.holdings == ()
+    assert ("datasheet", False, False) in [(h.what, h.legends, h.allies) for h in read().holdings]
+
+
+def test_core_rules_glossary_and_faq():
+    reading = read(a_glossary=GLOSSARY, core=CORE, faq=FAQ)
+    assert (reading.edition, reading.date) == ("11e", "2031-03-05")
+    assert [(rule.kind, rule.name, rule.number, rule.text) for rule in reading.rules] == [
+        ("core_rule", "[SWIMMING]", "31.01", "A swimmer can cross water."),
+        ("core_rule", "Deep Water", "31.01.01", "It is deep."),
+        (
+            "core_rule",
+            "Wading Move",
+            "31.02",
+            "ELIGIBLE IF: It is wet.\nEFFECT: It wades.\nWHILE SINKING: It bails.",
+        ),
+        ("faq", None, None, "Q: Can barges swim?\nA: No."),
+        ("erratum", "Skiff, Keywords", None, "Add DAMP."),
+        ("core_rule", "Buoyant", None, "It floats."),
+    ]
+    assert reading.rules[0].examples == ("Crossing\nUnit A crosses.",)
+    assert (reading.rules[4].faction, reading.rules[4].about) == ("Space Marines", "Skiff")
+    assert [(source.tally.kept, source.tally.reported) for source in reading.sources] == [
+        (2, 1),
+        (2, 0),
+        (1, 1),
+    ]
+
+
+def test_a_place_is_a_pointer_and_the_lines_of_its_value():
+    lines = file("faction", FACTION).text.split("\n")
+    reading = read()
+    records = [
+        *reading.rules,
+        *reading.datasheets,
+        *reading.datasheets[0].weapons,
+        *reading.datasheets[0].rules[:2],
+    ]
+    for record in records:
+        value = FACTION
+        for step in record.place.locator.split("/")[1:]:
+            value = value[int(step) if isinstance(value, list) else step]
+        assert record.name.split(" (")[0] in value["name"]["en"]
+        assert (
+            json.loads("".join(lines[record.place.first_line - 1 : record.place.last_line]).rstrip(","))
+            == value
+        )
+
+
+@pytest.mark.parametrize(
+    ("written", "text"),
+    [
+        (
+            "Select:\n\n■ One **TIDE**:\n◦ ebb\n◦ flood\n■ None.",
+            "Select:\n- One TIDE:\n  - ebb\n  - flood\n- None.",
+        ),
+        ("*Only if a* **BARGE** *is near.*", "Only if a BARGE is near."),
+        ("**3 Skiffs***", "3 Skiffs*"),
+        ("1 gaff*, 1 net* and 1 rope**", "1 gaff*, 1 net* and 1 rope**"),
+        ("Make a <tide type> move.", "Make a <tide type> move."),
+        ("Two <b>swimmer</b>s are <u>not</u>dry.\a", "Two swimmers are not dry."),
+    ],
+)
+def test_markup(written, text):
+    assert prose(written).text == text
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (file("bad", FACTION).data[:900], "cut short"),
+        (file("bad", FACTION | {"source": "40k-10e"}).data, "40k-10e"),
+        (file("bad", HEAD).data, "no datasheets"),
+        (file("bad", FACTION | {"datasheets": 3}).data, "/datasheets should be a list"),
+        (b'{"source": "40k-11e", "x": ' + b"[" * 200_000, "nested too deeply"),
+    ],
+    ids=["cut", "edition", "empty", "shape", "deep"],
+)
+def test_a_bad_file_is_refused_and_the_others_are_read(data, cause):
+    bad = InputFile("cards/bad.json", data)
+    assert datacards.claims(bad)
+    reading = datacards.read([bad, file("faction", FACTION)])
+    (error,) = said(reading, "rejected_input")
+    assert (error.path, cause in error.message) == ("cards/bad.json", True)
+    assert len(reading.datasheets) == 2
+
+
+def test_an_entry_without_english_is_reported_and_the_faction_is_not_whole():
+    reading = read(faction=FACTION | {"datasheets": [WARDEN | {"name": {"de": "Riffwart"}}, NETCASTERS]})
+    assert "no English" in said(reading, "malformed_entry")[0].message
+    assert ([sheet.name for sheet in reading.datasheets], reading.holdings) == (["Netcasters"], ())
+
+
+@pytest.mark.parametrize("data", [b"", b"[]", b'{"name": "left-pad"}', b'id|"source": "40k-11e"|'])
+def test_other_files_are_not_claimed(data):
+    assert not datacards.claims(InputFile("cards/x.json", data))
+
+
+ANY_VALUE = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.text("a*<>■\n 1", max_size=8),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["en", "name"]), inner),
+    max_leaves=3,
+)
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=100)
+@given(st.data(), st.sampled_from([FACTION, FACTION, CORE, GLOSSARY, FAQ]), ANY_VALUE)
+def test_any_value_anywhere_gives_a_reading_or_a_refusal(data, document, value):
+    def slots(parent):
+        for key in parent if isinstance(parent, dict) else range(len(parent)):
+            yield parent, key
+            yield from slots(parent[key]) if isinstance(parent[key], dict | list) else ()
+
+    document = deepcopy(document)
+    parent, key = data.draw(st.sampled_from(list(slots(document))))
+    parent[key] = value
+    reading = read(damaged=document)
+    assert len(reading.sources) + len(said(reading, "rejected_input")) == 1
+    assert all(len(reading.diagnostics) >= source.tally.reported for source in reading.sources)
