@@ -4,6 +4,8 @@ import pytest
 
 from tests.store import invented
 from warlex import export
+from warlex.report.show import show_entry
+from warlex.store import load_corpus
 
 
 @pytest.fixture(scope="module")
@@ -118,3 +120,13 @@ def test_search_says_when_there_are_more_or_none(run, folder):
     assert "More than 2 match" in some.err
     none = run("search", "dragon", "--json", "--corpus", folder)
     assert (none.status, json.loads(none.out), none.err) == (0, [], "No rule matches 'dragon'.\n")
+
+
+def test_a_real_rule_that_may_have_lost_a_keyword_says_so(run, pages_corpus):
+    assert "keyword_loss_suspected" in run("show", "dance macabre", "--corpus", pages_corpus).out
+
+
+def test_everything_in_the_sample_can_be_shown(sample_corpus):
+    with load_corpus(sample_corpus) as corpus:
+        for entry in (entry for pool in corpus.snapshot().pools() for entry in pool):
+            assert entry.address.id in "\n".join(line.plain for line in show_entry(entry))

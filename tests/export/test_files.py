@@ -101,3 +101,9 @@ def test_a_schema_has_the_format_version_and_describes_every_node(folder, name):
     assert schema["format_version"] == FORMAT_VERSION
     nodes = {name: node for name, node in schema["$defs"].items() if "properties" in node}
     assert [name for name, node in nodes.items() if not node.get("description")] == []
+
+
+def test_the_compiled_sample_follows_its_schemas(sample_corpus):
+    paths = [sample_corpus / "manifest.json", *sample_corpus.glob("json/*/*.json")]
+    assert len(paths) > 1
+    assert [error for path in paths for error in schema_errors(path)] == []

@@ -1,5 +1,10 @@
+import re
+import shutil
+from pathlib import Path
+
 import pytest
 
+import warlex
 from tests.store import invented
 from warlex import export
 from warlex.store import load_corpus
@@ -41,3 +46,19 @@ def test_stats_meanings_and_provenance_stay(bare):
 def test_a_diagnostic_keeps_its_code_and_place():
     [left] = export.without_messages([invented.REFUSAL])
     assert (left.code, left.path, left.message) == ("refused", "notes.txt", "left out with the text")
+
+
+def test_no_sentence_of_the_sample_is_left_by_the_build(sample_corpus, tmp_path):
+    warlex.compile_corpus([Path(__file__).parents[2] / "raw" / "sample"], tmp_path / "output", text=False)
+    with load_corpus(sample_corpus) as corpus:
+        texts = [
+            wording.text for each in corpus.snapshots for rule in each.rules for wording in rule.wordings
+        ]
+    # The reports are left out: their English for the IR can happen to be the source's.
+    output = tmp_path / "output"
+    shutil.rmtree(output / "reports")
+    whole, left = all_bytes(sample_corpus), all_bytes(output)
+    runs = {run.encode() for text in texts for run in re.findall(r"(?:[a-z]+ ){5}[a-z]+", text)}
+    assert runs
+    assert all(run in whole for run in runs)
+    assert [run for run in runs if run in left] == []

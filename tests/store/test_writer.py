@@ -135,3 +135,13 @@ def test_a_full_disk_is_an_os_error(tmp_path):
     with pytest.raises(OSError, match=DATABASE) as raised:
         write()
     assert raised.value.errno == errno.ENOSPC
+
+
+def test_the_compiled_sample_is_written_again_as_it_was_read(sample_corpus, tmp_path):
+    with load_corpus(sample_corpus) as corpus:
+        invented.write_corpus(tmp_path, *(snapshot.record for snapshot in corpus.snapshots))
+    paths = [path.relative_to(sample_corpus) for path in sample_corpus.glob("json/*/*.json")]
+    assert paths
+    assert [
+        path for path in paths if (tmp_path / path).read_bytes() != (sample_corpus / path).read_bytes()
+    ] == []

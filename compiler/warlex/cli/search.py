@@ -16,6 +16,8 @@ warlex search mortal wounds
 warlex search '"deep strike" charge' --kind stratagem
 
 warlex search re-roll --faction Necrons --snapshot 10e --json"""
+# A query such as "-1 to hit" is no option.
+SETTINGS = {"ignore_unknown_options": True}
 
 
 def command(
