@@ -168,5 +168,7 @@ CORE_RULES = page(
 {stratagem("SIDE STEP", "", 11, cp=None)}{stratagem("SECOND WIND", "Core Stratagem", 11)}""",
     heading="Core Rules",
     edition=11,
-    tooltips={"1": rule_tooltip("31.01 Parry Roll", "/wh40k11ed/the-rules/core-rules/#Parry", "Roll a D6.")},
+    tooltips={
+        "1": rule_tooltip("31.01 Parry Roll", "/wh40k11ed/the-rules/core-rules/#Parry", "Roll one D6.")
+    },
 )

@@ -31,6 +31,17 @@ def test_parts_of_a_faction_page_that_are_not_compiled_are_named():
     assert found == [("info", "Crusade Rules"), ("info", "Rules Adaptations")]
 
 
+def test_a_step_is_not_named_as_a_core_ability():
+    assert read(CORE_RULES.replace("1. Parry Roll", "1. Fights First")).rules[0].name == "1. Fights First"
+
+
+def test_an_appendix_rule_may_share_its_name_with_a_core_rule():
+    rules = read(
+        CORE_RULES.replace("31.01 Parry Roll", "31.01.01 Parry Roll").replace("D6.<br>", "D3.<br>")
+    ).rules
+    assert [rule.number for rule in rules if rule.name == "Parry Roll"] == ["31.01", "31.01.01"]
+
+
 def test_core_rules_page():
     reading = read(CORE_RULES)
     assert reading.diagnostics == ()

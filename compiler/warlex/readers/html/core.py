@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from warlex.lower.values import parse_core_ability
 from warlex.readers.conventions import make_rule
 from warlex.readers.html.blocks import (
     is_card,
@@ -27,7 +28,9 @@ def is_inset(element: Element) -> bool:
 
 
 def rule_name(heading: str) -> str:
-    return _STEP.sub("", heading)
+    """A heading without its step number, unless only the number tells it from a core ability."""
+    name = _STEP.sub("", heading)
+    return heading if name != heading and parse_core_ability(name) else name
 
 
 def read_core_rules(page: Page) -> None:

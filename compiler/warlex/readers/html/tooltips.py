@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from warlex.model.base import RuleKind
 from warlex.model.raw import RawRule
@@ -24,6 +25,8 @@ from warlex.text.normalise import fold, normalise
 
 _NAVIGATION = re.compile("tooltip_content(?:LoginForm|ArmyList|FactionRules|TooltipContents|tooltipPointy)")
 _CORE_LINK = re.compile("/the-rules/(?:core-rules|rules-appendix|rules-commentary)")
+# A faction's or a chapter's own page. A datasheet's address has capitals.
+_FACTION_LINK = re.compile(r"/factions/[a-z0-9/-]+(?:#|$)")
 _NUMBERED = re.compile(r"(\d\d(?:\.\d\d)*) ")
 _INDEXES = frozenset({"contents", "tooltipFilterBody", "BatRole", "altModelsWrap"})
 _is_label = with_class("tooltip_header", "detachName", "EnhancementsPts")
@@ -50,6 +53,13 @@ class _Tooltip:
     def card(self) -> Element | None:
         return self.parts.get("str10Wrap", self.parts.get("str11Wrap"))
 
+    @cached_property
+    def heading(self) -> tuple[str, str | None]:
+        """The name in its header, and the section number before that."""
+        header = self.says("tooltip_header")
+        number = _NUMBERED.match(header)
+        return (rule_name(header[number.end() :]), number[1]) if number else (rule_name(header), None)
+
     def says(self, name: str) -> str:
         return words(self.parts[name]) if name in self.parts else ""
 
@@ -59,7 +69,7 @@ def read_tooltips(page: Page, faction_rules: bool) -> dict[str, RawRule]:
 
     Without `faction_rules` only core rules are added, as the body of the page has its own.
     """
-    known = {fold(rule.name or "") for rule in page.rules if rule.faction is None}
+    known = {(fold(rule.name or ""), rule.number) for rule in page.rules if rule.faction is None}
     users = _users(page)
     by_id: dict[str, RawRule] = {}
     others: list[Line] = []
@@ -67,8 +77,11 @@ def read_tooltips(page: Page, faction_rules: bool) -> dict[str, RawRule]:
         name = element.get("id", "")
         if _NAVIGATION.match(name) or not (tooltip := _open(element)):
             continue
-        if _is_core(tooltip):
-            _read_core(page, tooltip, known)
+        title, number = tooltip.heading
+        if title and (fold(title), number) in known:
+            others += page.lines(element, _is_label)
+        elif _is_core(tooltip):
+            _read_core(page, tooltip)
         elif faction_rules and (rule := _read_faction_rule(page, tooltip, users.get(name, element))):
             by_id[name] = rule
         else:
@@ -106,23 +119,19 @@ def _is_core(tooltip: _Tooltip) -> bool:
     if "abWrap" in tooltip.parts:
         return True
     if tooltip.title is not None or tooltip.card is None:
-        return _NUMBERED.match(tooltip.says("tooltip_header")) is not None
+        return tooltip.heading[1] is not None
     if printed := tooltip.says("str10Type") or tooltip.says("str11Type"):
         return split_type(printed)[2] is not None
     return find(tooltip.card, "h_number", "span") is not None
 
 
-def _read_core(page: Page, tooltip: _Tooltip, known: set[str]) -> None:
-    header = tooltip.says("tooltip_header")
-    number = _NUMBERED.match(header)
-    name = rule_name(header[number.end() :] if number else header)
-    if name and fold(name) in known:
-        return
+def _read_core(page: Page, tooltip: _Tooltip) -> None:
+    name, number = tooltip.heading
     # Subheadings stay in the text: a tooltip is one rule.
     lines = page.lines(tooltip.element, lambda part: _is_label(part) or is_inset(part))
     lines = [line for line in lines if line.element is not tooltip.title]
     if name:
-        read_core_rule(page, tooltip.element, name, lines, number=number[1] if number else None)
+        read_core_rule(page, tooltip.element, name, lines, number=number)
     read_insets(page, lines, name or None)
 
 
@@ -130,7 +139,7 @@ def _read_faction_rule(page: Page, tooltip: _Tooltip, user: Element) -> RawRule 
     """A stratagem, an enhancement, or a rule that links to its faction's page. None for anything else."""
     is_enhancement = "EnhancementsPts" in tooltip.parts
     is_card = tooltip.card is not None and is_stratagem(tooltip.card)
-    if not (is_enhancement or is_card or "/factions/" in tooltip.link):
+    if not (is_enhancement or is_card or _FACTION_LINK.search(tooltip.link)):
         return None
 
     def apart(part: Element) -> bool:
