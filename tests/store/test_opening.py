@@ -73,3 +73,8 @@ def test_a_column_that_an_older_file_lacks_takes_its_default(folder):
 def test_queries_cannot_write(corpus):
     with pytest.raises(sqlite3.OperationalError, match="readonly"):
         corpus.query("DELETE FROM rules")
+
+
+def test_a_path_that_the_system_refuses_is_named():
+    with pytest.raises(CorpusError, match="x" * 300):
+        load_corpus("x" * 300)

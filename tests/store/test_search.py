@@ -24,6 +24,7 @@ def test_a_rule_is_listed_once_however_many_wordings_match(snapshot):
 def test_quotes_mark_a_phrase_but_inches_do_not(snapshot):
     assert ids(snapshot.search('"eels climb"')) == ["core/faq"]
     assert ids(snapshot.search('"climb eels"')) == []
+    assert ids(snapshot.search("“climb eels”")) == []
     assert ids(snapshot.search('2" reach is 2"')) == ["core/reach"]
 
 

@@ -30,11 +30,12 @@ class Database:
     """A read-only connection. Whatever is wrong with the file is raised as a CorpusError."""
 
     def __init__(self, location: Path) -> None:
-        self.path = location if location.is_file() else location / DATABASE
-        _check_version(self.path.parent, _manifest_version(self.path.parent / MANIFEST))
-        if not self.path.is_file():
-            raise NoCorpusError(f"{location}: no corpus here; make one with `warlex compile`")
+        self.path = location
         with self._reading():
+            self.path = location if location.is_file() else location / DATABASE
+            _check_version(self.path.parent, _manifest_version(self.path.parent / MANIFEST))
+            if not self.path.is_file():
+                raise NoCorpusError(f"{location}: no corpus here; make one with `warlex compile`")
             address = f"{self.path.resolve().as_uri()}?mode=ro"
             self.connection = sqlite3.connect(address, uri=True, check_same_thread=False)
         self.close = weakref.finalize(self, self.connection.close)
@@ -116,6 +117,8 @@ class Database:
             raise
         except ValidationError as error:
             raise self._damaged(f"a stored {error.title} is not valid") from error
+        except OSError as error:
+            raise CorpusError(f"{self.path}: cannot read the corpus ({error.strerror})") from error
         except (sqlite3.DatabaseError, ValueError) as error:
             raise self._damaged(str(error)) from error
 

@@ -68,7 +68,7 @@ class Rule(Entry):
     @cached_property
     def weapons(self) -> tuple[Weapon, ...]:
         """The weapons that the rule brings, as some enhancements do."""
-        return self._shelf.select(Weapon, "parent = ?", self._row["key"])
+        return self._registry.select(Weapon, "parent = ?", self._row["key"])
 
     @cached_property
     def wordings(self) -> tuple[records.Wording, ...]:
@@ -121,7 +121,7 @@ class Rule(Entry):
     def _summary(self) -> tuple[str, Status, str | None]:
         """Read apart from the wordings, so that listing rules never loads their IR."""
         sql = "SELECT text, status, meaning FROM wordings WHERE parent = ? AND position = 0"
-        text, status, meaning = self._shelf.database.query(sql, self._row["key"])[0]
+        text, status, meaning = self._registry.database.query(sql, self._row["key"])[0]
         return text, status, meaning
 
 
@@ -142,7 +142,7 @@ class RuleOwner(Entry):
     @cached_property
     def rules(self) -> tuple[Rule, ...]:
         """Its own rules, of every kind."""
-        return self._shelf.select(Rule, "owner_key = ?", self._row["key"])
+        return self._registry.select(Rule, "owner_key = ?", self._row["key"])
 
     def rule(self, name: str) -> Rule:
         return find(name, [self.rules], "rule", self.name)
@@ -187,7 +187,7 @@ class Datasheet(RuleOwner):
         """One for each profile."""
         if "weapons" in self._row["unknown"]:
             return None
-        return self._shelf.select(Weapon, "parent = ?", self._row["key"])
+        return self._registry.select(Weapon, "parent = ?", self._row["key"])
 
     def weapon(self, name: str) -> Weapon:
         """One profile, by `Name`, `Name – profile` or `melee/Name`."""
@@ -242,7 +242,7 @@ class Datasheet(RuleOwner):
     @property
     def names(self) -> Names:
         """The names that its rules can use, which makes it a `context` for `parse_rule`."""
-        return self._shelf.scopes.datasheet(self.id)
+        return self._registry.scopes.datasheet(self.id)
 
 
 class Detachment(RuleOwner):
@@ -299,7 +299,7 @@ class Weapon(Entry):
     @property
     def owner(self) -> Datasheet | Rule:
         """The datasheet that has the weapon, or the rule that brings it."""
-        return cast("Datasheet | Rule", self._shelf.find("key = ?", self._row["parent"]))
+        return cast("Datasheet | Rule", self._registry.find("key = ?", self._row["parent"]))
 
     @property
     def datasheet(self) -> Datasheet | None:

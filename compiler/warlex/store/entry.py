@@ -24,7 +24,7 @@ E = TypeVar("E", bound="Entry")
 _NAMELESS = ("ir", "sentences", "items", "provenance", "stratagems", "enhancements", "detachment_rules")
 
 
-class Shelf:
+class Registry:
     """Makes one snapshot's entries, each of them once, so that all routes lead to the same object."""
 
     def __init__(self, database: Database, snapshot: Snapshot, kinds: tuple[type[Entry], ...]) -> None:
@@ -69,8 +69,8 @@ class Entry:
     def __init_subclass__(cls) -> None:
         cls._columns += tuple(inspect.get_annotations(cls))
 
-    def __init__(self, shelf: Shelf, row: Fields) -> None:
-        self._shelf = shelf
+    def __init__(self, registry: Registry, row: Fields) -> None:
+        self._registry = registry
         self._row = row
         for name in self._columns:
             value = row.get(name)
@@ -78,7 +78,7 @@ class Entry:
 
     @property
     def snapshot(self) -> Snapshot:
-        return self._shelf.snapshot
+        return self._registry.snapshot
 
     @property
     def record(self) -> Record:
@@ -99,30 +99,30 @@ class Entry:
     def diagnostics(self) -> tuple[Diagnostic, ...]:
         """The repairs and doubts that concern this."""
         where = "snapshot = ? AND record_id = ?"
-        return self._shelf.database.records(DIAGNOSTICS, where, self.snapshot.id, self.address.id)
+        return self._registry.database.records(DIAGNOSTICS, where, self.snapshot.id, self.address.id)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.address.label} ({self.snapshot.id})>"
 
     def _record(self) -> Any:
-        return self._shelf.database.records(self._table, "key = ?", self._row["key"])[0]
+        return self._registry.database.records(self._table, "key = ?", self._row["key"])[0]
 
     def _part(self, name: str) -> Any:
         """The records of one child table, or None if they are unknown."""
         if name in self._row.get("unknown", ()):
             return None
-        return self._shelf.database.records(self._table.children[name], "parent = ?", self._row["key"])
+        return self._registry.database.records(self._table.children[name], "parent = ?", self._row["key"])
 
     def _links(self, relation: str) -> tuple[Link[Any], ...] | None:
         if relation in self._row["unknown"]:
             return None
-        return self._linked(self._shelf.database.links(relation, self._row["key"]))
+        return self._linked(self._registry.database.links(relation, self._row["key"]))
 
     def _linked(self, links: Iterable[records.Link]) -> tuple[Link[Any], ...]:
         return tuple(Link(link.name, link.id, link.only_in, self.snapshot) for link in links)
 
     def _faction(self) -> Faction:
-        return self._shelf.snapshot.faction(self._row["faction"])
+        return self._registry.snapshot.faction(self._row["faction"])
 
 
 @dataclass(frozen=True)

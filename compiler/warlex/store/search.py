@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from warlex.model.base import RuleKind
 from warlex.store.entries import Rule
-from warlex.store.entry import Shelf
+from warlex.store.entry import Registry
+from warlex.text.normalise import tidy
 
 _TERM = re.compile(r'"([^"]*)"(?![^\s"])|(\S+)')
 _WORD = re.compile(r"[^\W_]+")
@@ -36,22 +37,24 @@ class Hit:
 
 
 def search(
-    shelf: Shelf, query: str, faction: str | None, kind: RuleKind | None, limit: int | None
+    registry: Registry, query: str, faction: str | None, kind: RuleKind | None, limit: int | None
 ) -> tuple[Hit, ...]:
     if not (expression := _expression(query)):
         return ()
     best: dict[int, tuple[int, str]] = {}
-    for key, wording, marked in shelf.database.query(_SEARCH, expression, shelf.snapshot.id, faction, kind):
+    for key, wording, marked in registry.database.query(
+        _SEARCH, expression, registry.snapshot.id, faction, kind
+    ):
         best.setdefault(key, (wording, marked))
     return tuple(
-        Hit(shelf.select(Rule, "key = ?", key)[0], wording, *_unmark(marked))
+        Hit(registry.select(Rule, "key = ?", key)[0], wording, *_unmark(marked))
         for key, (wording, marked) in list(best.items())[:limit]
     )
 
 
 def _expression(query: str) -> str:
     """Each word or quoted phrase as an FTS5 string, in which nothing is an operator."""
-    terms = (" ".join(_WORD.findall(phrase or word)) for phrase, word in _TERM.findall(query))
+    terms = (" ".join(_WORD.findall(phrase or word)) for phrase, word in _TERM.findall(tidy(query)))
     return " ".join(f'"{term}"' for term in terms if term)
 
 

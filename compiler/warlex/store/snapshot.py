@@ -15,7 +15,7 @@ from warlex.model.records import SnapshotRecord
 from warlex.store import tables
 from warlex.store.database import Database
 from warlex.store.entries import Datasheet, Detachment, Parameter, Rule, Weapon
-from warlex.store.entry import Entry, Shelf
+from warlex.store.entry import Entry, Registry
 from warlex.store.errors import UnknownNameError
 from warlex.store.lookup import Address, find
 from warlex.store.search import Hit, search
@@ -36,19 +36,19 @@ class Catalogue:
     fits several raises AmbiguousNameError.
     """
 
-    def __init__(self, shelf: Shelf, title: str, where: str, *values: object) -> None:
-        self._shelf = shelf
+    def __init__(self, registry: Registry, title: str, where: str, *values: object) -> None:
+        self._registry = registry
         self._title = title
         self._where = where
         self._values = values
 
     @cached_property
     def datasheets(self) -> tuple[Datasheet, ...]:
-        return self._shelf.select(Datasheet, self._where, *self._values)
+        return self._registry.select(Datasheet, self._where, *self._values)
 
     @cached_property
     def detachments(self) -> tuple[Detachment, ...]:
-        return self._shelf.select(Detachment, self._where, *self._values)
+        return self._registry.select(Detachment, self._where, *self._values)
 
     @cached_property
     def rules(self) -> tuple[Rule, ...]:
@@ -58,7 +58,7 @@ class Catalogue:
     def rules_of(self, *kinds: RuleKind) -> tuple[Rule, ...]:
         """The rules of the given kinds, such as "stratagem"."""
         of_kinds = f" AND kind IN ({', '.join('?' * len(kinds))})" if kinds else ""
-        return self._shelf.select(Rule, self._where + of_kinds, *self._values, *kinds)
+        return self._registry.select(Rule, self._where + of_kinds, *self._values, *kinds)
 
     def datasheet(self, name: str) -> Datasheet:
         return find(name, [self.datasheets], "datasheet", self._title)
@@ -78,12 +78,12 @@ class Catalogue:
 class Faction(Catalogue):
     """One faction in one snapshot."""
 
-    def __init__(self, shelf: Shelf, name: str) -> None:
+    def __init__(self, registry: Registry, name: str) -> None:
         self.name = name
-        self.snapshot = shelf.snapshot
+        self.snapshot = registry.snapshot
         self.address = Address(name, name, (name,))
         title = f"{name} ({self.snapshot.id})"
-        super().__init__(shelf, title, "snapshot = ? AND faction = ?", self.snapshot.id, name)
+        super().__init__(registry, title, "snapshot = ? AND faction = ?", self.snapshot.id, name)
 
     @property
     def army_rules(self) -> tuple[Rule, ...]:
@@ -91,7 +91,7 @@ class Faction(Catalogue):
 
     @property
     def names(self) -> Names:
-        return self._shelf.scopes.faction(self.name)
+        return self._registry.scopes.faction(self.name)
 
     def __str__(self) -> str:
         return self.name
@@ -112,8 +112,8 @@ class Snapshot(Catalogue):
         self.edition = edition
         self.date = date
         self._read_record = read_record
-        shelf = Shelf(database, self, (Datasheet, Detachment, Rule, Weapon))
-        super().__init__(shelf, id, "snapshot = ?", id)
+        registry = Registry(database, self, (Datasheet, Detachment, Rule, Weapon))
+        super().__init__(registry, id, "snapshot = ?", id)
 
     @property
     def record(self) -> SnapshotRecord:
@@ -132,7 +132,7 @@ class Snapshot(Catalogue):
 
     @cached_property
     def parameters(self) -> tuple[Parameter, ...]:
-        return self._shelf.select(Parameter, self._where, self.id)
+        return self._registry.select(Parameter, self._where, self.id)
 
     def parameter(self, name: str) -> Parameter:
         return find(name, [self.parameters], "parameter", self.id)
@@ -158,11 +158,11 @@ class Snapshot(Catalogue):
     @property
     def names(self) -> Names:
         """The names that its rules can use, which makes it a `context` for `parse_rule`."""
-        return self._shelf.scopes.snapshot
+        return self._registry.scopes.snapshot
 
     def get(self, id: str) -> Entry:
         """The datasheet, weapon, rule or detachment with an id."""
-        if (entry := self._shelf.find("id = ? AND snapshot = ?", id, self.id)) is None:
+        if (entry := self._registry.find("id = ? AND snapshot = ?", id, self.id)) is None:
             raise UnknownNameError(f"nothing in {self.id} has the id {id!r}")
         return entry
 
@@ -170,7 +170,7 @@ class Snapshot(Catalogue):
         self, query: str, *, faction: str | None = None, kind: RuleKind | None = None, limit: int | None = 20
     ) -> tuple[Hit, ...]:
         """The rules whose name or text has all the words of a query, best first. Quotes mark a phrase."""
-        return search(self._shelf, query, faction and self.faction(faction).name, kind, limit)
+        return search(self._registry, query, faction and self.faction(faction).name, kind, limit)
 
     def pools(self, kind: str | None = None) -> Iterator[Sequence[Entry]]:
         """What a name of no stated kind is sought in, in order. Each pool is read only if it is reached."""
@@ -189,8 +189,9 @@ class Snapshot(Catalogue):
     @cached_property
     def _factions(self) -> dict[str, Faction]:
         return {
-            name: Faction(self._shelf, name) for (name,) in self._shelf.database.query(_FACTIONS, self.id)
+            name: Faction(self._registry, name)
+            for (name,) in self._registry.database.query(_FACTIONS, self.id)
         }
 
     def _records(self, table: tables.Table) -> tuple[Any, ...]:
-        return self._shelf.database.records(table, self._where, self.id)
+        return self._registry.database.records(table, self._where, self.id)
