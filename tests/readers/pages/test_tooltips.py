@@ -218,3 +218,15 @@ def test_an_erratum_without_its_heading_is_not_taken_for_an_enhancement():
         ("detachment_rule", "Hold the Gate", None),
         ("erratum", "Hold the Gate Rule", "Hold the Gate"),
     ]
+
+
+def test_a_capital_inside_a_word_is_no_glue_and_flavour_may_use_the_games_words():
+    flavour, text = "It is the model of a helm.", "KEEPER model only. The bearer has a 5+ InSv."
+    (rule,) = rules(f"Anvil Guard Detachment\n{flavour}\n{text}")
+    assert (rule.flavour, rule.text) == (flavour, text)
+
+
+def test_errata_may_stand_between_the_card_and_its_lists():
+    reading = read(page(after="Errata\nSentries, Keywords\nAdd ‘FLY’.\nSTRATAGEMS\nRING\n1CP\nCore\nC"))
+    assert [stratagem.name for stratagem in reading.datasheets[0].stratagems] == ["RING"]
+    assert [(rule.kind, rule.about) for rule in reading.rules] == [("erratum", "Sentries")]

@@ -5,16 +5,14 @@ from collections.abc import Sequence
 from warlex.model.base import RuleKind
 from warlex.model.raw import RawDatasheet, RawReference
 from warlex.readers.pages.card import Card
-from warlex.readers.pages.lines import Line
 from warlex.readers.pages.listings import Listings
 from warlex.readers.pages.owner import Owner, Title
 from warlex.readers.pages.page import Page
 from warlex.readers.pages.prose import ends_with_list
 
 
-def make_datasheet(
-    page: Page, title: Title, owner: Owner, card: Card, listings: Listings, last: Line
-) -> RawDatasheet:
+def make_datasheet(page: Page, title: Title, owner: Owner, card: Card, listings: Listings) -> RawDatasheet:
+    """The datasheet, whose place runs from its title to the last line that has been read."""
     led_by = card.lists.get("led_by") or listings.led_by
     return RawDatasheet(
         name=title.name,
@@ -35,7 +33,7 @@ def make_datasheet(
         stratagems=_known(listings.stratagems and [_in_mode(s, owner) for s in listings.stratagems]),
         enhancements=_known(listings.enhancements),
         detachment_rules=_known(listings.detachment_rules),
-        place=page.file.place(title.line, last.number),
+        place=page.file.place(title.line, max(page.fates)),
     )
 
 

@@ -12,8 +12,9 @@ LABEL = re.compile(r"(WHEN|TRIGGER|TARGETS?|EFFECT|RESTRICTIONS?) ?:")
 NAMED = re.compile(r"(?P<name>[^:.|]{1,90}|[^:|]{1,60}[!.?)]):(?: |$)")
 
 _SMALL_WORD = re.compile(
-    r"(?:a|against|an|and|are|as|at|be|but|by|da|de|down|for|from|if|in|into|is|it|its|not|o’|of|off|on|or"
-    r"|out|over|than|that|the|their|them|through|to|under|until|unto|up|upon|when|with|within|without)[,!?]?"
+    r"(?:a|against|all|an|and|are|as|at|be|but|by|da|de|down|for|from|if|in|into|is|it|its|no|not"
+    r"|o’|of|off|on|or|our|out|over|than|that|the|their|them|through|to|under|until|unto|up|upon|when|with"
+    r"|within|without|your)[,!?]?"
 )
 _PART_OF_SENTENCE = re.compile(
     r"^(?:Each time|While|If|At the|In your|In the|Once per|When|This|Until|You|Roll|Select) [a-z]|\d"
@@ -28,7 +29,7 @@ _GLUED_SENTENCE = re.compile(
     r"(?:(?<=[.!?:])|(?<=[.!?][)’]))(?<!\b[A-Z]\.(?=[A-Z]\.))(?=[A-Z\[]|‘[A-Z])"
     r"|(?<=[^\d\s][.!?])(?=\d\d\.\d\d|\d\. [A-Z]|\d+(?:st|nd|rd|th) [A-Z]|(?:unit|model)s? )"
 )
-_GLUED_WORD = re.compile(r"(?<=[a-z,])(?=[A-Z])")
+_GLUED_WORD = re.compile(r"(?<=[a-z,])(?<![A-Z]{2}[a-z])(?=[A-Z])")
 _RUNS_INTO_NAME = re.compile(r"(?:^| )(?:[a-z]\S* |[a-z,]\S*$)")
 _COST_AFTER_NAME = re.compile(r"([^a-z+]{3,80}?(?:\d\d\.\d\d ?|[A-Z!?] ?))(\dCP)")
 
@@ -123,7 +124,7 @@ def _without_stop(text: str) -> list[str]:
     for glue in _GLUED_WORD.finditer(text):
         head, rest = text[: glue.start()], text[glue.start() :]
         named = NAMED.match(rest[: 2 * _LONGEST_HEADING])
-        opens = is_name(named["name"]) if named else is_title(rest)
+        opens = is_name(named["name"]) if named else Line(0, rest).is_heading and len(rest) > 3
         opens = opens or rest.startswith(("The ", "Before selecting "))
         if opens and _RUNS_INTO_NAME.search(head[-_LONGEST_HEADING:]):
             return [head, rest]

@@ -47,7 +47,9 @@ class Page:
         """Whether the file ends in the middle of a paragraph."""
         last = self.lines[-1]
         ends_sentence = last.text.rstrip("’)").endswith((".", "!", "?", ":"))
-        return last.is_prose and not (last.flattened or ends_sentence or len(last.text) < _SHORTEST_PARAGRAPH)
+        return last.is_prose and not (
+            last.flattened or last.is_item or ends_sentence or len(last.text) < _SHORTEST_PARAGRAPH
+        )
 
     def keep(self, lines: Sequence[Line]) -> Place:
         """Count lines as a record's, and give that record's place."""

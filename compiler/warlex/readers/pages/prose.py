@@ -15,6 +15,8 @@ from warlex.readers import conventions, markup
 from warlex.readers.pages.lines import COST, LABEL, NAMED, Line, is_title
 from warlex.readers.pages.page import Page
 
+# How the rule itself starts on a stratagem's or an enhancement's card.
+CARD_OPENING = re.compile(r"WHEN:|[^.]{0,80}\b(?:model|unit) only\b")
 _NO_ELEMENT = etree.Element("p")
 _RULE_WORDS = re.compile(
     r"\[[A-Z]|\d[\"+]|\bD[36]\b|\b(?:Hit|Wound|Charge|Advance|dice) roll|\b[Rr]oll one\b|re-roll"
@@ -86,6 +88,8 @@ def split_flavour(lines: list[Line]) -> tuple[str | None, list[Line]]:
     text = " ".join(line.text for line in first)
     if not rest or not first[0].is_prose or first[0].is_item or text.endswith(":") or LABEL.match(text):
         return None, lines
+    if CARD_OPENING.match(rest[0].text) and not CARD_OPENING.match(text):
+        return text, rest
     is_fragment = text.count(" ") < 4 and not text.endswith((".", "!"))
     return (None, lines) if is_fragment or reads_as_rule(text) else (text, rest)
 

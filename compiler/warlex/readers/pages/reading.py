@@ -66,7 +66,7 @@ def _datasheet_page(
     after = unglue(lines[end:])
     listings, rest = read_listings(page, after)
     owner = find_owner(page, title, card, listings)
-    sheet = make_datasheet(page, title, owner, card, listings, [lines[end - 1], *after][-len(rest) - 1])
+    sheet = make_datasheet(page, title, owner, card, listings)
     context = Context(
         _folded(sheet.army_rules), _folded(sheet.detachment_rules), _folded(sheet.enhancements), has_sidebars
     )

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from warlex.readers.pages.lines import Line
 from warlex.readers.pages.names import BATTLEFIELD_ROLES, CORE_RULES, PARTS_OF_CORE_RULES
-from warlex.readers.pages.prose import reads_as_rule
+from warlex.readers.pages.prose import CARD_OPENING, reads_as_rule
 from warlex.readers.pages.stratagems import card_heading
 from warlex.text.normalise import fold
 
@@ -35,7 +35,6 @@ _DETACHMENT = re.compile(r"(.+) Detachment")
 _AMENDMENT = re.compile(
     r"(?:Change|Replace)\b[^.]{0,60}\b(?:to|with|to read):|(?:Add|Remove|Delete) (?:‘|the following\b)"
 )
-_CARD_OPENING = re.compile(r"WHEN:|[^.]{0,80}\b(?:model|unit) only\b")
 _BEARER = re.compile(r"\b(?:model|unit)s? only\b|\bbearer\b")
 
 
@@ -59,10 +58,14 @@ class Context:
     detachment_rules: Collection[str] = ()
     enhancements: Collection[str] = ()
     has_sidebars: bool = False
+    # Whether a detachment rule that the datasheet lists has no tooltip under its name.
+    has_lost_names: bool = False
 
 
 def split_tooltips(lines: Sequence[Line], context: Context, subject: str | None) -> list[Tooltip]:
     """`subject` is the datasheet's name, which errata before any tooltip are about."""
+    headings = {fold(line.text) for line in lines if line.is_heading}
+    context = replace(context, has_lost_names=not headings.issuperset(context.detachment_rules))
     tooltips = [Tooltip("loose", [])]
     index = 0
     while index < len(lines):
@@ -112,7 +115,7 @@ def _marked(ahead: Sequence[Line], context: Context, current: Tooltip) -> Toolti
     if detachment := _DETACHMENT.fullmatch(line.text):
         # Some scrapes drop a detachment rule's name too, and it then differs only in having no bearer.
         has_bearer = any(_BEARER.search(following.text) for following in ahead[1:6])
-        kind = "enhancement" if has_bearer or not context.detachment_rules else "loose"
+        kind = "enhancement" if has_bearer or not context.has_lost_names else "loose"
         return Tooltip(kind, [line], detachment=detachment[1])
     name, number = core_rule_name(line.text)
     if number and ("." in number or fold(name) in CORE_RULES or current.kind == "navigation"):
@@ -204,7 +207,7 @@ def _headless(ahead: Sequence[Line], current: Tooltip) -> Tooltip | None:
         return None
     if current.kind == "stratagem" and not any(x.text.startswith("WHEN:") for x in current.body):
         return None
-    is_flavour = not reads_as_rule(line.text) and _CARD_OPENING.match(ahead[1].text)
+    is_flavour = not reads_as_rule(line.text) and CARD_OPENING.match(ahead[1].text)
     return Tooltip("loose", [line]) if is_flavour else None
 
 
