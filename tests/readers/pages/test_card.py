@@ -87,7 +87,7 @@ Low Bell (Aura): Friendly units have Stealth.
 DAMAGED: 1-3 WOUNDS REMAINING
 This model has -1 to hit rolls.
 LAST SENTRY
-This model cannot be your Warlord.
+This model never leaves its post.
 TRANSPORT
 This model has a transport capacity of 3 IRON HOST models.
 """
@@ -219,7 +219,7 @@ This model can be attached to the following units:
 SENTRIES
 HOUNDS
 LAST SENTRY
-This model cannot be your Warlord.
+This model never leaves its post.
 """
     found = sheet(card)
     assert (found.weapons[0].abilities, found.prices[0].points) == (("HEAVY",), "50")

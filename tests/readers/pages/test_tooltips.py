@@ -164,9 +164,9 @@ def test_a_lost_keyword_is_put_back_and_casts_doubt_on_the_factions_other_rules(
 
 def test_words_displaced_by_a_lost_keyword_are_put_in_order_or_marked():
     head = "Anvil Guard Detachment\nA fine old helm.\n"
-    (opening,) = rules(f"{head}Stealth ability.\nmodel only. The bearer has the\nArmy List")
+    (opening,) = rules(f"{head}Hover ability.\nmodel only. The bearer has the\nArmy List")
     assert (opening.text, opening.incomplete) == (
-        "IRON HOST model only. The bearer has the Stealth ability.",
+        "IRON HOST model only. The bearer has the Hover ability.",
         False,
     )
     (middle,) = rules(
