@@ -17,7 +17,9 @@ KINDS: tuple[RuleKind, ...] = ("wargear_option", "composition", "loadout", "lead
 
 # A line, with the rest of it where the source broke it, and then its list. Sources forget the colon.
 _PARAGRAPH = re.compile(r"(.+(?:(?:(?<=;)\n(?! *- )|\n(?=[a-z])).+)*)((?:\n *- .*)*)")
-_ROWS = re.compile(r"(?:^.*:\n)?^ *- .*(?:\n(?: *- .*|(?i:or)$))*|^\d.*", re.MULTILINE)
+_ROWS = re.compile(
+    r"(?:^.*:\n)?^ *- .*(?:\n(?: *- .*|(?i:or)$))*|^\d.*(?:\n(?:\d.*|(?i:or)$))*", re.MULTILINE
+)
 
 
 def draft_equipment(text: str, kind: RuleKind, lexicon: Lexicon, *, skip: Container[int] = ()) -> Draft:

@@ -1,7 +1,7 @@
 """Binds the sentences of an equipment rule to one another: footnotes, "that model" and "if you do"."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from warlex.lower.equipment._pending import Mark, Remark
@@ -86,6 +86,8 @@ class _Binder:
     def _limited(self, previous: list[Node]) -> Node:
         if len(previous) != 1 or not isinstance(previous[0], WargearOption):
             raise _UnboundError("it limits an option, but no single option that compiles comes before it")
+        if previous[0].holder.which == "this_unit":
+            raise _UnboundError("it limits a model, but the option before it is the unit’s")
         return previous[0].but(limits=previous[0].limits + self._bound(_limits(self.step)))
 
     def _with_footnotes(self, option: WargearOption) -> WargearOption:
@@ -117,12 +119,21 @@ def _limits(step: Step) -> tuple[Node, ...]:
 
 def _with_shared_limits(option: WargearOption) -> WargearOption:
     """A limit that every kit has is the option's, wherever it was written."""
-    first, *others = (kit for change in option.changes for kit in change.kits)
+    every_kit = [kit for change in option.changes for kit in change.kits]
+    written = [limit for kit in every_kit for limit in kit.limits]
     shared = option.limits + tuple(
-        limit for limit in first.limits if all(limit in kit.limits for kit in others)
+        _spanning([other for other in written if other == limit])
+        for limit in every_kit[0].limits
+        if all(limit in kit.limits for kit in every_kit)
     )
     changes = []
     for change in option.changes:
         kits = (kit.but(limits=tuple(own for own in kit.limits if own not in shared)) for kit in change.kits)
         changes.append(change.but(kits=tuple(kits)))
     return option.but(changes=tuple(changes), limits=shared)
+
+
+def _spanning(copies: Sequence[Node]) -> Any:
+    """One node for several that are equal, with a span over them all."""
+    offsets = [offset for copy in copies for offset in copy.span or ()]
+    return copies[0].but(span=(min(offsets), max(offsets)))

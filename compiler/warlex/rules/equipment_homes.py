@@ -87,7 +87,7 @@ HOMES: Homes = {
         wargear.ItemLimit,
         leaders.LostIfUnattached,
         leaders.Merger,
-        negated=True,
+        has="none",
         duplicates=False,
         only_if_unattached=True,
         only_if_unsplit=True,

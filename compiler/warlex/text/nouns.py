@@ -1,6 +1,7 @@
 """The singular and plural of the names of items and models, in lower case."""
 
 import re
+from functools import lru_cache
 
 from warlex.text.inflect import with_s
 
@@ -23,6 +24,7 @@ _ENDINGS = (
 )
 
 
+@lru_cache(maxsize=1 << 13)
 def singular(name: str) -> str:
     head, *rest = _PREPOSITION.split(name)
     for ending, replacement in _ENDINGS:

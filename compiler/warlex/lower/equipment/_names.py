@@ -17,31 +17,33 @@ from warlex.text.nouns import singular
 
 LONGEST_NAME = 6
 
+# Determiners; the rules' own terms; pronouns; conjunctions; prepositions; auxiliaries, adverbs and verbs.
 _FUNCTION_WORDS = frozenset(NUMBER_WORDS).union(
     """
     a an the this that these those each every all any some no none both either neither another other others
-    such
-    same different several many few fewer more most less least half dozen once twice thrice
-    additional following listed duplicate duplicates maximum minimum max min option options choice
-    model models unit units army turn phase round point points pts free
+    such same different several many few fewer more most less least half dozen once twice thrice
+
+    additional following listed duplicate duplicates maximum minimum max min option options choice model
+    models unit units army turn phase round point points pts free ability abilities keyword remaining
+
     i you your it its itself they them their he him his she her we our who whom whose which what whichever
-    whatever
-    nothing anything something everything nobody anyone someone
+    whatever nothing anything something everything nobody anyone someone
+
     and or nor but if unless when whenever where wherever while whilst until because although though since
-    so
-    than then as provided providing assuming given except excepting excluding including whether
+    so than then as provided providing assuming given except excepting excluding including whether
+
     about above after against alongside among at before behind below beside besides between beyond by
-    despite
-    during for from in inside instead into like minus near of off on onto outside over per plus through to
-    under
-    up upon versus via with within without
+    despite during for from in inside instead into like minus near of off on onto outside over per plus
+    through to under up upon versus via with within without
+
     am is are was were be been being has have had having do does did can cannot could may might must shall
-    should
-    will would not never always only also too again already ever even just still sometimes often otherwise
-    additionally optionally respectively together apiece here there now
-    equipped armed carrying replace replaces replaced replacing take takes taken taking added using allowed
+    should will would not never always only also too again already ever even just still sometimes often
+    otherwise additionally optionally respectively together apiece here there now equipped armed carrying
+    replace replaces replaced replacing take takes taken taking added using allowed
     """.split()  # noqa: SIM905
 )
+# A name ends in a noun; a participle or an adverb after it starts to say something about it.
+_TRAILING = re.compile(r"[a-z]{3,}(?:ing|(?<!e)ed|(?<!b)ly)")
 _DICE = re.compile(r"\d*d\d+")
 
 
@@ -78,9 +80,15 @@ class NameFinder(Lexicon):
                 found += [token, token._replace(terminal="MODEL", value=written)]
             elif token.terminal == NAME:
                 found.append(token._replace(value=written))
+        found += [
+            Token("_OR_LINE", None, at, at + 1) for at, word in enumerate(words) if self._is_or_line(word)
+        ]
         if quiet != words:
             found += [t for t in self._lexicon.tokens(words) if t not in known and _is_keyword(t, words)]
         return found
+
+    def _is_or_line(self, word: Word) -> bool:
+        return word.text == "or" and self._sentence[word.start - 1 : word.end + 1] == f"\n{word.written}\n"
 
     def _weapon(self, token: Token, words: list[Word]) -> Token:
         """A weapon's name with its hyphens as written, and singular or plural as its table has it."""
@@ -100,7 +108,8 @@ class NameFinder(Lexicon):
             if 0 < len(run) <= LONGEST_NAME:
                 start, end = run[0].start, run[-1].stop
                 text = self._spell(words[start:end])
-                if not any(weapon.start == start and weapon.end < end for weapon in weapons):
+                runs_on = any(weapon.start == start and weapon.end < end for weapon in weapons)
+                if not runs_on and not (len(run) > 1 and _TRAILING.fullmatch(words[run[-1].start].written)):
                     yield Token("TERM", text, start, end)
                 if all(self._has_capital(words[part.start]) for part in run):
                     yield Token("TITLE", text, start, end)
@@ -133,7 +142,7 @@ class NameFinder(Lexicon):
         for last, word in pairwise(words):
             gap = self._sentence[last.end : word.start]
             glued = word.text == "’s" or (gap in ("", "-") and word.start >= last.end)
-            parts += [gap if glued else " ", word.text]
+            parts += [gap if glued else " ", word.written.lower() if word.text == "’s" else word.text]
         return "".join(parts)
 
 

@@ -25,10 +25,12 @@ def lineup(*rows: tuple[ModelCount, ...]) -> Lineup:
     return Lineup(models=tuple(models for row in rows for models in row))
 
 
-def model_count(counted: range, name: str, keyword: str | None, mark: Mark | None) -> ModelCount:
+def model_count(counted: range, name: str, epic_hero: bool | None, mark: Mark | None) -> ModelCount:
     least, most = counted[0], counted[-1]
     name = canonical_model(name, many=most > 1)
-    return ModelCount(name=name, least=least, most=most, keyword=keyword, mark=mark.stars if mark else None)
+    return ModelCount(
+        name=name, least=least, most=most, epic_hero=bool(epic_hero), mark=mark.stars if mark else None
+    )
 
 
 def model_range(*bounds: int) -> range:

@@ -39,6 +39,10 @@ def co_leader(number: str, other: bool | None, leaders: ModelFilter) -> CoLeader
     return CoLeader(leaders=leaders, count=1 if number == "one" else None, other=bool(other))
 
 
+def any_leader(excluding: ModelFilter | None) -> ModelFilter:
+    return ModelFilter(excluding=excluding)
+
+
 def named_co_leader(leader: ModelFilter) -> CoLeader:
     return CoLeader(leaders=leader)
 

@@ -51,6 +51,10 @@ def no_duplicates() -> Limits:
     return most_taken(1, "model")
 
 
+def once_each_in_unit() -> Limits:
+    return most_taken(1, "unit")
+
+
 def most_taken(most: int, per: Any) -> Limits:
     return (ItemLimit(most=most, per=per),)
 

@@ -1,10 +1,12 @@
 """Lowers names.lark."""
 
+import re
 from typing import Any, NamedTuple
 
 from warlex.lower.equipment._names import Name
 from warlex.lower.forest import amend, require
 from warlex.model.ir.equipment.wargear import Carries, Holder, Item
+from warlex.parser.words import Word
 from warlex.text.nouns import singular
 
 # These describe items rather than name one.
@@ -20,8 +22,9 @@ def spaced(*parts: str) -> str:
     return " ".join(parts)
 
 
-def possessed(owner: str, thing: str) -> str:
-    return f"{owner}’s {thing}"
+def possessed(owner: str, thing: str, *, words: list[Word]) -> str:
+    ending = next(word.written for word in reversed(words) if word.text == "’s")
+    return f"{owner}{ending.lower()} {thing}"
 
 
 def open_name(article: str | None, term: str) -> Name:
@@ -52,8 +55,9 @@ def one() -> int:
 
 def canonical_model(name: str, *, many: bool) -> str:
     """A model's name in the singular and in capitals. That of a lone model is taken to be singular."""
-    parts = name.removeprefix("the ").split(" with ")
-    return " with ".join(map(singular, parts) if many else parts).upper()
+    # Each model has its own mount or wargear, so those are singular too.
+    parts = re.split("( with | on )", name.removeprefix("the "))
+    return "".join(map(singular, parts) if many else parts).upper()
 
 
 def counted_item(count: int, additional: bool | None, name: Name) -> Item:
@@ -95,14 +99,10 @@ def some_models(counted: Quantifier, besides: Any, name: str | None) -> Holder:
     return Holder(which=counted.which, count=counted.number, name=name, besides=besides)
 
 
-def holder(head: Holder, carries: Carries | None) -> Holder:
-    return amend(head, carries=carries)
+def holder(head: Holder, carried: Carries | None) -> Holder:
+    return amend(head, carries=carried)
 
 
-def has_all(*items: Item) -> Carries:
+def carries(has: Any, *items: Item) -> Carries:
     require(not any(item.up_to or item.additional for item in items), "that is no item that a model has")
-    return Carries(items=items)
-
-
-def has_none(*items: Item) -> Carries:
-    return has_all(*items).but(negated=True)
+    return Carries(items=items, has=has)

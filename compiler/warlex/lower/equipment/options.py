@@ -103,8 +103,8 @@ def deeds(modal: str, *alternatives: Changes) -> Deeds:
     return Deeds(modal == "must", tuple(change for changes in alternatives for change in changes))
 
 
-def either_deed(modal: str, first: Changes, other_modal: str, second: Changes) -> Deeds:
-    require(modal == other_modal, "one alternative is compulsory and the other is not")
+def either_deed(modal: str, first: Changes, other_modal: str | None, second: Changes) -> Deeds:
+    require(other_modal in (modal, None), "one alternative is compulsory and the other is not")
     return deeds(modal, first, second)
 
 

@@ -16,7 +16,7 @@ from warlex.render.equipment.wargear import guards, is_several, models
 @english.register
 def _model_count(count: ModelCount) -> str:
     number = count.most if count.least == count.most else f"{count.least}-{count.most}"
-    keyword = f" – {count.keyword}" if count.keyword else ""
+    keyword = " – EPIC HERO" * count.epic_hero
     return f"{number} {models(count.most, count.name)}{keyword}{'*' * (count.mark or 0)}"
 
 

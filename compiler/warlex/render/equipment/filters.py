@@ -23,5 +23,5 @@ def such(models: ModelFilter, noun: str = "models") -> str:
     if models.began_attached_to:
         parts.append(f"that began the battle attached to a {english(models.began_attached_to)} unit")
     if models.excluding:
-        parts.append(f"(excluding {such(models.excluding)})")
+        parts.append(f"(excluding {such(models.excluding, 'units' if 'unit' in noun else 'models')})")
     return " ".join(parts)

@@ -52,8 +52,8 @@ def _owned(items: tuple[Item, ...]) -> str:
 
 @english.register
 def _carries(carries: Carries) -> str:
-    items = listed(map(english, carries.items), "or" if carries.negated else "and")
-    return f"{'not ' * carries.negated}equipped with {items}"
+    items = listed(map(english, carries.items), "and" if carries.has == "all" else "or")
+    return f"{'not ' * (carries.has == 'none')}equipped with {items}"
 
 
 @english.register

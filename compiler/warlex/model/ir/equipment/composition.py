@@ -10,8 +10,7 @@ class ModelCount(Node):
     name: str
     least: int
     most: int
-    # Printed after the name, as EPIC HERO is.
-    keyword: str | None = None
+    epic_hero: bool = False
     # The asterisks that point to a footnote, which is part of the datasheet's loadout.
     mark: int | None = None
 

@@ -19,10 +19,10 @@ class Item(Node):
 
 
 class Carries(Node):
-    """The model has all of these items; or, when `negated`, none of them."""
+    """The model has all of these items, at least one of them, or none."""
 
     items: tuple[Item, ...]
-    negated: bool = False
+    has: Literal["all", "any", "none"] = "all"
 
     def unordered(self) -> tuple[str, ...]:
         return ("items",)
