@@ -1,7 +1,7 @@
 """How the export and the JSON spell the parts of a datasheet, so that the same unit reads alike in both."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -14,6 +14,7 @@ from warlex.text.normalise import fold, tidy
 
 _PROFILE = re.compile(r" [-–] | –|– ")
 _MARK = re.compile(r"\*+")
+_COMPOSITION_ROW = re.compile(r"(?i)or:?|- \d(?!.*equipped).*")
 _LEAD_IN = re.compile(r"This (?:model|unit) can be attached to the following units?:?", re.IGNORECASE)
 
 
@@ -84,13 +85,47 @@ def composition_text(rows: Iterable[str]) -> str:
         elif first[:1].isdigit():
             lines += [f"- {first}", *(f"  {line}" if line.lstrip()[:2] == "- " else line for line in rest)]
         else:
-            lines += [first, *rest]
+            lines += [_spaced_mark(first), *rest]
     return "\n".join(lines)
+
+
+def regroup(composition: list[str], loadout: str) -> tuple[str, str]:
+    """The texts of a composition and a loadout, which are printed as one block and not always cut right.
+
+    The loadout can open with rows of the composition, and can hold the footnote to one.
+    """
+    rows, lines = list(composition), loadout.split("\n")
+    while lines and _COMPOSITION_ROW.fullmatch(lines[0]):
+        rows.append(lines.pop(0))
+    if any(row.endswith("*") for row in rows):
+        rows += [line for line in lines if line.startswith("*")]
+        lines = [line for line in lines if not line.startswith("*")]
+    return composition_text(rows), "\n".join(lines)
+
+
+def _spaced_mark(text: str) -> str:
+    return re.sub(r"^(\*+) ?", r"\1 ", text)
 
 
 def option_prose(prose: Prose) -> Prose:
     """An option without a bullet of its own, or a footnote with one space after its mark."""
-    return replace(prose, text=re.sub(r"^(\*+) ?", r"\1 ", prose.text.removeprefix("- ")))
+    return replace(prose, text=_spaced_mark(prose.text.removeprefix("- ")))
+
+
+def wargear_options(entries: Sequence[Prose]) -> Iterator[tuple[list[int], Prose]]:
+    """Each option with its footnotes, and the indexes of the entries that it is made of."""
+    parts: dict[int, Prose] = {}
+    for index, entry in enumerate(entries):
+        if not is_no_option(entry.text):
+            parts[index] = option_prose(entry)
+        elif parts and (entry.notes or entry.examples):
+            # A footnote can be nothing but a designer's note, and then its mark is no part of the rule.
+            last = parts[max(parts)]
+            parts[max(parts)] = joined([replace(last, text=last.text.rstrip("* ")), replace(entry, text="")])
+    indexes = list(parts)
+    for group in group_footnotes([part.text for part in parts.values()]):
+        members = [indexes[position] for position in group]
+        yield members, joined([parts[index] for index in members])
 
 
 def group_footnotes(texts: Sequence[str]) -> list[list[int]]:

@@ -179,6 +179,21 @@ def test_the_same_words_give_the_text_that_the_export_gives(name):
     assert rules(read()) == rules(invented.read())
 
 
+@pytest.mark.parametrize(
+    ("written", "text", "notes"),
+    [
+        ("Take 1 oar.* * Oars are wet.", "Take 1 oar.*\n* Oars are wet.", ()),
+        ("Take 1 oar.* * *Oars are wet.*", "Take 1 oar.*\n* Oars are wet.", ()),
+        ("Take 1 oar.* **Oars are wet*.", "Take 1 oar.*\n* Oars are wet.", ()),
+        ("Take 1 oar.** ** A model has one.", "Take 1 oar.**\n** A model has one.", ()),
+        ("Take 1 oar. *  * **Designer’s Note:** *Oars float.*", "Take 1 oar.", ("Oars float.",)),
+    ],
+)
+def test_a_footnote_in_the_line_of_its_option(written, text, notes):
+    reading = read(faction=FACTION | {"datasheets": [named("Skiff", wargear=[en(written)])]})
+    assert [(rule.text, rule.notes) for rule in reading.datasheets[0].rules] == [(text, notes)]
+
+
 def test_a_datasheet_has_its_figures():
     warden = sheet(read(), "Reef Warden")
     (model,) = warden.models

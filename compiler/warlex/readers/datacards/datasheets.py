@@ -8,14 +8,12 @@ from warlex.model.base import Mode, RuleKind
 from warlex.model.factions import chapter_name
 from warlex.model.raw import RawDatasheet, RawKeyword, RawReference, RawRule
 from warlex.readers.conventions import (
-    composition_text,
     damaged_name,
-    group_footnotes,
     is_lead_in,
-    is_no_option,
     joined,
     make_rule,
-    option_prose,
+    regroup,
+    wargear_options,
 )
 from warlex.readers.datacards.document import Node
 from warlex.readers.datacards.markdown import prose
@@ -28,7 +26,9 @@ _ABILITY_LISTS = {"other": "Datasheet", "wargear": "Wargear", "special": "Specia
 _OTHER_LISTS = ("core", "faction", "primarch", "invul", "damaged")
 _TAG_FLAG = re.compile(r"is([A-Z][a-z]+)")
 # Options and leader lists have lost their line breaks.
-_BEFORE_FOOTNOTE = re.compile(r"(?<!\s\*)\s+(?=\*+ \*?[A-Z]|\*+[A-Z][a-z][^*]*\*?\s*$|\* \*\*)")
+_BEFORE_FOOTNOTE = re.compile(
+    r"(?<!\s\*)(?<!:\*\*)\s+(?=\*+ \*?[A-Z]|\*+[A-Z][a-z][^*]*(?:\*\.?)?\s*$|\* \*\*)"
+)
 _AFTER_LIST = re.compile(r"(?<=\*\*) {2,}")
 
 
@@ -129,25 +129,24 @@ def _section(kind: RuleKind, node: Node, wounds: Node | None = None) -> Iterator
 
 def _composition_and_loadout(sheet: Node) -> Iterator[RawRule]:
     """A newer datasheet can have its loadout as a last row of its composition."""
-    rows = [row for row in sheet["composition"] if "equipped with:" not in row.english]
-    words = [prose(row.english) for row in rows]
-    if text := composition_text(row.text for row in words):
-        yield make_rule("composition", None, replace(joined(words), text=text), sheet["composition"].place)
-    loadouts = [row for row in (sheet["loadout"], *sheet["composition"]) if row not in rows and row.text]
-    if loadouts:
-        texts = dict.fromkeys(prose(row.english) for row in loadouts)
-        yield make_rule("loadout", None, joined(list(texts)), loadouts[0].place)
+    rows: list[Node] = []
+    loadouts = [sheet["loadout"]] if sheet["loadout"].text else []
+    for row in sheet["composition"]:
+        (loadouts if "equipped with:" in row.english else rows).append(row)
+    counts = [prose(row.english) for row in rows]
+    equipment = joined(list(dict.fromkeys(prose(row.english) for row in loadouts)))
+    composition, loadout = regroup([words.text for words in counts], equipment.text)
+    if composition:
+        yield make_rule(
+            "composition", None, replace(joined(counts), text=composition), sheet["composition"].place
+        )
+    if loadout:
+        yield make_rule("loadout", None, replace(equipment, text=loadout), loadouts[0].place)
 
 
 def _options(wargear: Node) -> Iterator[RawRule]:
-    parts = [
-        (node, words)
-        for node in wargear
-        for part in _BEFORE_FOOTNOTE.split(node.english)
-        if not is_no_option((words := option_prose(prose(part))).text)
-    ]
-    for group in group_footnotes([words.text for _, words in parts]):
-        words = joined([parts[index][1] for index in group])
+    parts = [(node, part) for node in wargear for part in _BEFORE_FOOTNOTE.split(node.english)]
+    for group, words in wargear_options([prose(part) for _, part in parts]):
         yield make_rule("wargear_option", None, words, parts[group[0]][0].place)
 
 

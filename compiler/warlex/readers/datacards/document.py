@@ -67,6 +67,8 @@ class Node:
             if "en" not in value:
                 raise ShapeError(f"{self.pointer} has no English text")
             value = value["en"]
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)
         if isinstance(value, list | dict) and value:
             raise ShapeError(f"{self.pointer} should be a text")
         return "" if value in (None, [], {}) else _SURROGATE.sub("\ufffd", str(value))
@@ -80,7 +82,7 @@ class Node:
     def name(self) -> str:
         """The name that this entry must have."""
         if (name := self["name"].text) is None:
-            raise ShapeError(f"{self.pointer} has no name")
+            raise ShapeError(f"{self.pointer or 'the faction'} has no name")
         return name
 
     @property

@@ -5,7 +5,7 @@ from warlex.model.factions import chapter_name
 from warlex.model.raw import RawDatasheet, RawReference
 from warlex.readers.export.armies import Armies
 from warlex.readers.export.folder import Folder
-from warlex.readers.export.own_rules import cell_rules, composition_rules, option_rules, read_abilities
+from warlex.readers.export.own_rules import cell_rules, composition_and_loadout, option_rules, read_abilities
 from warlex.readers.export.prices import read_prices
 from warlex.readers.export.profiles import read_keywords, read_models, read_weapons
 from warlex.readers.export.rules import SharedRules
@@ -57,14 +57,13 @@ class Datasheets:
         keywords = read_keywords(parts["keywords"])
         abilities = read_abilities(parts["abilities"], self._shared)
         has_references = self._has("abilities") and abilities.complete
-        composition = tuple(composition_rules(parts["unit_composition"]))
+        make_up = tuple(composition_and_loadout(parts["unit_composition"], row))
         known: dict[RuleKind, bool] = {
             "ability": self._has("abilities"),
-            "composition": bool(composition),
-            # Where the export lacks a composition, it lacks the whole back of the card.
-            "loadout": bool(composition or row["loadout"]),
-            "wargear_option": self._has("options")
-            and bool(composition or row["loadout"] or parts["options"]),
+            "composition": bool(parts["unit_composition"]),
+            # Where the export has neither composition nor loadout, it lacks the whole back of the card.
+            "loadout": bool(make_up),
+            "wargear_option": self._has("options") and bool(make_up or parts["options"]),
         }
         attached = self._attached(parts["leader"])
         unattached = None if attached is None else ()
@@ -85,7 +84,7 @@ class Datasheets:
             keywords=keywords or None,
             core_abilities=tuple(abilities.core) if has_references or abilities.core else None,
             army_rules=tuple(abilities.army) if has_references or abilities.army else None,
-            rules=(*abilities.own, *composition, *cell_rules(row), *option_rules(parts["options"])),
+            rules=(*abilities.own, *make_up, *cell_rules(row), *option_rules(parts["options"])),
             unknown_rules=tuple(kind for kind, is_known in known.items() if not is_known),
             leads=unattached if row.flag("is_support") else attached,
             supports=attached if row.flag("is_support") else unattached,

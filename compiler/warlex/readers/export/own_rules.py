@@ -6,14 +6,12 @@ from dataclasses import dataclass, field, replace
 from warlex.model.base import RuleKind
 from warlex.model.raw import RawReference, RawRule
 from warlex.readers.conventions import (
-    composition_text,
     damaged_name,
-    group_footnotes,
     is_lead_in,
-    is_no_option,
     joined,
     make_rule,
-    option_prose,
+    regroup,
+    wargear_options,
 )
 from warlex.readers.export.rules import SharedRules
 from warlex.readers.export.table import Row, cells_of, distinct, place_of, report_dangling
@@ -23,7 +21,6 @@ from warlex.text.normalise import fold
 # Besides the game's own headings, the type can be a place on the printed card, named partly in Russian.
 _ABILITY_TYPES = ("datasheet", "wargear", "primarch", "psychic", "special", "fortification", "без заголовка")
 _CELLS: dict[str, RuleKind] = {
-    "loadout": "loadout",
     "transport": "transport",
     "leader_head": "leader",
     "leader_footer": "leader",
@@ -91,25 +88,29 @@ def cell_rules(row: Row) -> Iterator[RawRule]:
             yield make_rule(kind, name, prose, row.place(column))
 
 
-def composition_rules(rows: list[Row]) -> Iterator[RawRule]:
-    prose = [markup_text(row["description"]) for row in rows]
-    for row, words in zip(rows, prose, strict=True):
+def composition_and_loadout(rows: list[Row], sheet: Row) -> Iterator[RawRule]:
+    counts, equipment = [markup_text(row["description"]) for row in rows], markup_text(sheet["loadout"])
+    for row, words in zip(rows, counts, strict=True):
         if not words.text:
             row.report("empty_row", "the composition is blank", "info")
-    if text := composition_text(words.text for words in prose):
-        yield make_rule("composition", None, replace(joined(prose), text=text), place_of(rows, "description"))
+    composition, loadout = regroup([words.text for words in counts], equipment.text)
+    if composition:
+        place = place_of(rows, "description") if rows else sheet.place("loadout")
+        yield make_rule("composition", None, replace(joined(counts), text=composition), place)
+    if loadout:
+        yield make_rule("loadout", None, replace(equipment, text=loadout), sheet.place("loadout"))
 
 
 def option_rules(rows: list[Row]) -> Iterator[RawRule]:
     # "None" is kept as the statement that there are no options. Two equal rows can be two options.
-    options = [(row, prose) for row in rows if not is_no_option((prose := _option(row)).text)]
-    for group in group_footnotes([prose.text for _, prose in options]):
-        place = place_of([options[index][0] for index in group], "description")
-        yield make_rule("wargear_option", None, joined([options[index][1] for index in group]), place)
+    for group, prose in wargear_options([_option(row) for row in rows]):
+        yield make_rule(
+            "wargear_option", None, prose, place_of([rows[index] for index in group], "description")
+        )
 
 
 def _option(row: Row) -> Prose:
-    prose = option_prose(markup_text(row["description"]))
+    prose = markup_text(row["description"])
     if row["button"].startswith("*") and not prose.text.startswith("*"):
         return replace(prose, text=f"{row['button']} {prose.text}")
     return prose

@@ -43,7 +43,7 @@ def find_header(file: InputFile) -> Header | None:
     """The header, if the file opens like a table of the export. A title or blank lines may stand above it."""
     for number, line in enumerate(file.text[:_HEADER_LENGTH].split("\n")[:_HEADER_LINES], start=1):
         # Tables of other formats, in Markdown for instance, open with a bar.
-        if line.startswith("|") or "<" in line or "{" in line:
+        if line.startswith("| ") or "<" in line or "{" in line:
             return None
         if not re.search("[_|,;\t]", line):
             continue

@@ -36,11 +36,12 @@ class Row:
 
     def key(self, column: str) -> str:
         """An id, in a form that is the same after a spreadsheet has taken it for a number."""
-        return self[column].lstrip("0")
+        return self[column].lstrip("0").removesuffix(".0")
 
     def external_id(self, column: str = "id", width: int = 9) -> str | None:
         """An id with the leading zeros that the site gives it."""
-        return (self[column].zfill(width) if self[column].isdigit() else self[column]) or None
+        key = self.key(column)
+        return key.zfill(width) if key.isdigit() else self[column] or None
 
     def place(self, column: str | None = None) -> Place:
         return place_of([self], column)
