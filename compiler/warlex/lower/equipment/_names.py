@@ -42,8 +42,9 @@ _FUNCTION_WORDS = frozenset(NUMBER_WORDS).union(
     replace replaces replaced replacing take takes taken taking added using allowed
     """.split()  # noqa: SIM905
 )
-# A name ends in a noun; a participle or an adverb after it starts to say something about it.
-_TRAILING = re.compile(r"[a-z]{3,}(?:ing|(?<!e)ed|(?<!b)ly)")
+# A name ends in a noun; a participle or an adverb after it starts to say something about it. In a name of
+# two words, one in -ing is the noun: "ablative plating".
+_TRAILING = re.compile(r"(?: \w{3,}(?:(?<!e)ed|(?<!b)ly)| .+ \w{3,}ing)$")
 _DICE = re.compile(r"\d*d\d+")
 
 
@@ -109,7 +110,7 @@ class NameFinder(Lexicon):
                 start, end = run[0].start, run[-1].stop
                 text = self._spell(words[start:end])
                 runs_on = any(weapon.start == start and weapon.end < end for weapon in weapons)
-                if not runs_on and not (len(run) > 1 and _TRAILING.fullmatch(words[run[-1].start].written)):
+                if not runs_on and not _TRAILING.search(text):
                     yield Token("TERM", text, start, end)
                 if all(self._has_capital(words[part.start]) for part in run):
                     yield Token("TITLE", text, start, end)
@@ -150,7 +151,7 @@ def _can_name(compound: list[Word], *, inside: bool) -> bool:
     first = compound[0]
     if len(compound) > 1:
         return first.text != "non"
-    if inside and first.written == "One":
+    if inside and first.written in ("One", "ONE"):
         return True
     return first.text[0].isalpha() and first.text not in _FUNCTION_WORDS and not _DICE.fullmatch(first.text)
 
