@@ -132,4 +132,4 @@ def test_a_seeded_edit_to_a_source_is_reported_exactly_once(what, seed, sample_c
     if change.change != "text_changed":
         assert [(field.old, field.new) for field in change.fields] == [(old, new)]
     else:
-        assert change.summary.endswith(f"has ‘{new}’ for ‘{old}’.")
+        assert change.summary.endswith(f"changes ‘{old}’ to ‘{new}’.")

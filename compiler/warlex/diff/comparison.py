@@ -6,12 +6,16 @@ from typing import TypeVar
 
 from warlex.diff import describe
 from warlex.diff.changes import Change, Count, FieldChange, Kind, NoChange
+from warlex.diff.fields import is_rename
+from warlex.diff.layout import is_elsewhere, is_only_a_heading, is_recut
+from warlex.diff.lists import Attachments
 from warlex.diff.matching import OwnerT, declared_aliases, pair_owners, pair_rules
-from warlex.diff.owners import Datasheets, contents, detachment_changes
+from warlex.diff.owners import are_alike, contents, datasheet_changes, detachment_changes
 from warlex.diff.pairing import Pair
 from warlex.diff.parameters import explains, parameter_change
 from warlex.diff.rules import is_comparable
 from warlex.diff.side import Owner, Side
+from warlex.diff.words import singular
 from warlex.model.ir.base import Span
 from warlex.model.records import RuleRecord
 
@@ -23,6 +27,7 @@ class Comparison:
 
     def __init__(self, old: Side, new: Side) -> None:
         self.old, self.new = old, new
+        self._sides = old, new
         self.changes: list[Change] = []
         self._counts: Counter[tuple[NoChange, Kind, str | None]] = Counter()
         self._aliases = declared_aliases((*old.record.rules, *new.record.rules))
@@ -31,27 +36,27 @@ class Comparison:
 
     def run(self) -> None:
         self._parameters()
-        self._rules(None, None)
+        self._rules(None, None, set())
         for detachments in self._pair(self.old.record.detachments, self.new.record.detachments):
             self._owner(detachments, detachment_changes(detachments.old, detachments.new))
         pairs = self._pair(self.old.record.datasheets, self.new.record.datasheets)
-        datasheets = Datasheets.of(self.old, self.new, pairs)
+        attachments = Attachments(self._sides, pairs)
         for pair in pairs:
-            self._owner(pair, datasheets.changes(pair.old, pair.new))
+            self._owner(pair, datasheet_changes(pair.old, pair.new, self._sides, attachments))
 
     def counts(self) -> tuple[Count, ...]:
         found = sorted(self._counts.items(), key=lambda item: [part or "" for part in item[0]])
         return tuple(Count(why=why, kind=kind, faction=faction, count=n) for (why, kind, faction), n in found)
 
     def _parameters(self) -> None:
-        olds, news = ({each.name: each for each in side.record.parameters} for side in (self.old, self.new))
+        olds, news = ({each.name: each for each in side.record.parameters} for side in self._sides)
         for name in sorted(olds.keys() | news.keys()):
             if name not in olds or name not in news:
                 self._counts["only_old" if name in olds else "only_new", "parameter", None] += 1
             elif olds[name].value == news[name].value:
                 self._counts["same", "parameter", None] += 1
             else:
-                self.changes.append(parameter_change(olds[name], news[name], (self.old, self.new)))
+                self.changes.append(parameter_change(olds[name], news[name], self._sides))
                 for reported, parameter in zip(self._reported, (olds[name], news[name]), strict=True):
                     reported[parameter.rule_id].append(parameter.span)
 
@@ -69,7 +74,7 @@ class Comparison:
 
     def _lone_owner(self, owner: Owner, *, gained: bool) -> None:
         side, other = (self.new, self.old) if gained else (self.old, self.new)
-        if other.would_hold(owner):
+        if other.would_hold(owner, side):
             self.changes.append(
                 describe.lone_owner(owner, contents(owner, side, gained=gained), gained=gained)
             )
@@ -77,34 +82,42 @@ class Comparison:
         for kind in (describe.kind_of(owner), *(rule.kind for rule in side.rules_of(owner))):
             self._counts["only_new" if gained else "only_old", kind, owner.faction] += 1
 
-    def _owner(self, pair: Pair[OwnerT], fields: Iterable[FieldChange]) -> None:
+    def _owner(self, pair: Pair[OwnerT], changes: Iterable[FieldChange]) -> None:
+        fields = list(changes)
         if change := describe.paired_owner(pair.old, pair.new, pair.how, fields):
             self.changes.append(change)
         else:
             self._counts["same", describe.kind_of(pair.new), pair.new.faction] += 1
-        self._rules(pair.old, pair.new)
+        self._rules(pair.old, pair.new, {_respelling(field) for field in fields if is_rename(field)})
 
-    def _rules(self, old_owner: Owner | None, new_owner: Owner | None) -> None:
-        olds, news = self.old.rules_of(old_owner), self.new.rules_of(new_owner)
-        for group in _groups(olds, news, lambda rule: (rule.kind, rule.mode, rule.faction)):
+    def _rules(self, old_owner: Owner | None, new_owner: Owner | None, renames: set[tuple[str, str]]) -> None:
+        """Compare the rules of one owner, or those of none. `renames` are reported with the owner."""
+        around = self.old.rules_of(old_owner), self.new.rules_of(new_owner)
+        alike = bool(old_owner and new_owner and are_alike(old_owner, new_owner, self._sides))
+        for group in _groups(*around, lambda rule: (rule.kind, rule.mode, rule.faction)):
             pairing = pair_rules(*group, self._aliases)
             for pair in pairing.pairs:
-                self._rule(pair, new_owner)
+                recut = is_recut(pair.old, pair.new, around if new_owner else group, alike)
+                self._rule(pair, describe.paired_rule(pair, new_owner, recut=recut), renames)
             for rule in pairing.old:
-                self._lone_rule(rule, new_owner, self.new.would_hold_rule(rule, new_owner), gained=False)
+                self._lone_rule(rule, new_owner, new_owner, alike, gained=False)
             for rule in pairing.new:
-                self._lone_rule(rule, new_owner, self.old.would_hold_rule(rule, old_owner), gained=True)
+                self._lone_rule(rule, new_owner, old_owner, alike, gained=True)
 
-    def _rule(self, pair: Pair[RuleRecord], owner: Owner | None) -> None:
-        change = describe.paired_rule(pair, owner)
+    def _rule(self, pair: Pair[RuleRecord], change: Change | None, renames: set[tuple[str, str]]) -> None:
         if change is None:
             known = is_comparable(pair.old.wordings[0], pair.new.wordings[0])
             self._counts["same" if known else "no_text", pair.new.kind, pair.new.faction] += 1
-        elif not self._is_reported(pair, change):
+        elif not self._is_reported(pair, change) and not _follows_renames(change, renames):
             self.changes.append(change)
 
-    def _lone_rule(self, rule: RuleRecord, owner: Owner | None, missed: bool, *, gained: bool) -> None:
-        if missed:
+    def _lone_rule(
+        self, rule: RuleRecord, owner: Owner | None, twin: Owner | None, alike: bool, *, gained: bool
+    ) -> None:
+        """`owner` is its owner on the new side, and `twin` its owner on the side that lacks it."""
+        side, other = (self.new, self.old) if gained else (self.old, self.new)
+        elsewhere = is_elsewhere(rule, twin, other, alike) or is_only_a_heading(rule, side, other)
+        if other.would_hold_rule(rule, twin) and not elsewhere:
             self.changes.append(describe.lone_rule(rule, owner, gained=gained))
         else:
             self._counts["only_new" if gained else "only_old", rule.kind, rule.faction] += 1
@@ -113,6 +126,17 @@ class Comparison:
         """Whether the changes to parameters already say all that happened to a core rule."""
         spans = self._reported[0][pair.old.id], self._reported[1][pair.new.id]
         return change.kind == "core_rule" and explains(pair.old.wordings[0], pair.new.wordings[0], spans)
+
+
+def _respelling(field: FieldChange) -> tuple[str, str]:
+    return singular(str(field.old)), singular(str(field.new))
+
+
+def _follows_renames(change: Change, renames: set[tuple[str, str]]) -> bool:
+    """Whether a rule only calls a weapon, or its unit, by a new name."""
+    return bool(change.fields) and all(
+        field.path.startswith("ir.") and _respelling(field) in renames for field in change.fields
+    )
 
 
 def _groups(

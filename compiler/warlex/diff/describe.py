@@ -9,7 +9,7 @@ from warlex.diff.fields import is_rename, overall_verdict, rename, sentence
 from warlex.diff.pairing import Pair
 from warlex.diff.rules import text_change, value_changes
 from warlex.diff.side import Owner
-from warlex.diff.words import spelling
+from warlex.diff.words import singular
 from warlex.model.records import DatasheetRecord, RuleRecord
 from warlex.text.normalise import fold
 
@@ -87,12 +87,13 @@ def lone_rule(rule: RuleRecord, owner: Owner | None, *, gained: bool) -> Change:
     )
 
 
-def paired_rule(pair: Pair[RuleRecord], owner: Owner | None) -> Change | None:
+def paired_rule(pair: Pair[RuleRecord], owner: Owner | None, *, recut: bool) -> Change | None:
+    """The change of a rule, if any. The text of one that is `recut` does not count."""
     old, new = pair.old, pair.new
     before, after = old.wordings[0], new.wordings[0]
     named = new.kind not in _NAMELESS
     values = list(value_changes(old, new))
-    text, meanings = text_change(before, after)
+    text, meanings = (None, []) if recut else text_change(before, after)
     fields = (*values, *meanings, *(_renamed(old.name, new.name) if named else ()))
     if not text and not fields:
         return None
@@ -100,7 +101,7 @@ def paired_rule(pair: Pair[RuleRecord], owner: Owner | None) -> Change | None:
     if text == "reworded":
         phrases.append("reworded, with the same meaning")
     elif text == "text_changed":
-        phrases.append(f"the text {word_edits(before.text, after.text)}")
+        phrases.append(word_edits(before.text, after.text))
     return Change(
         **_rule_heading(new, owner),
         change="changed" if values else text or "reworded",
@@ -134,7 +135,7 @@ def _opening(text: str, length: int = 20) -> str:
 
 
 def _renamed(old: str | None, new: str | None) -> list[FieldChange]:
-    return [rename("name", old, new)] if old and new and spelling(old) != spelling(new) else []
+    return [rename("name", old, new)] if old and new and singular(old) != singular(new) else []
 
 
 def _old_name(old: str | None, new: str | None) -> str | None:

@@ -3,11 +3,13 @@
 import re
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 from warlex.diff.words import words
 
 _TOKEN = re.compile(r"\S+\s*")
-_LONGEST_QUOTE = 14
+_LONGEST_QUOTE = 18
+_MOST_QUOTES = 3
 
 
 @dataclass(frozen=True)
@@ -19,7 +21,8 @@ class Stretch:
     edited: bool
 
 
-def stretches(old: str, new: str) -> list[Stretch]:
+@lru_cache(maxsize=1 << 12)
+def stretches(old: str, new: str) -> tuple[Stretch, ...]:
     """Two texts, cut into what they share and what they do not."""
     before, after = _tokens(old), _tokens(new)
     keys = [["".join(words(token)) for token in tokens] for tokens in (before, after)]
@@ -32,22 +35,26 @@ def stretches(old: str, new: str) -> list[Stretch]:
             parts = (found.pop(-2), found.pop(), stretch)
             stretch = Stretch("".join(part.old for part in parts), "".join(part.new for part in parts), True)
         found.append(stretch)
-    return found
+    return tuple(found)
 
 
 def word_edits(old: str, new: str) -> str:
-    """What happened to a text, to follow the words "the text"."""
+    """What happened to a text: its first short edits, those to numbers before the rest."""
     edits = [stretch for stretch in stretches(old, new) if stretch.edited]
-    longest = max((len(side.split()) for edit in edits for side in (edit.old, edit.new)), default=0)
-    if not edits or len(edits) > 3 or longest > _LONGEST_QUOTE:
-        return f"differs in {len(edits)} places" if len(edits) > 1 else "differs"
-    return ", ".join(dict.fromkeys(map(_phrase, edits)))
+    short = [edit for edit in edits if len(edit.old.split()) + len(edit.new.split()) <= _LONGEST_QUOTE]
+    numbers = [edit for edit in short if re.search(r"\d", edit.old) and re.search(r"\d", edit.new)]
+    # A few small words out of a rewritten text would say nothing.
+    shown = short if len(short) == len(edits) <= _MOST_QUOTES else numbers[:_MOST_QUOTES]
+    if not shown:
+        return f"the text differs in {len(edits)} places" if len(edits) > 1 else "the text differs"
+    rest = ", among other edits" if len(shown) < len(edits) else ""
+    return f"the text {', '.join(dict.fromkeys(map(_phrase, shown)))}{rest}"
 
 
 def _phrase(edit: Stretch) -> str:
     old, new = (" ".join(side.split()).rstrip(".,;:- ") for side in (edit.old, edit.new))
     if old and new:
-        return f"has ‘{new}’ for ‘{old}’"
+        return f"changes ‘{old}’ to ‘{new}’"
     return f"adds ‘{new}’" if new else f"drops ‘{old}’"
 
 

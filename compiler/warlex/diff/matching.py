@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from warlex.diff.pairing import Pairing, overlap
 from warlex.diff.side import Owner, Side
-from warlex.diff.words import name_likeness, spelling, text_likeness, wording_key
+from warlex.diff.words import name_likeness, singular, spelling, text_likeness, wording_key
 from warlex.model.records import DatasheetRecord, DetachmentRecord, RuleRecord
 from warlex.text.normalise import fold
 
@@ -44,7 +44,7 @@ def pair_owners(olds: Sequence[OwnerT], news: Sequence[OwnerT], old: Side, new: 
         if _own_name(a) == _own_name(b):
             return 2 + contents
         # Beside a partial snapshot, a similar name is more likely a sibling than a new name.
-        if not (new.would_hold(a) and old.would_hold(b)):
+        if not (new.would_hold(a, old) and old.would_hold(b, new)):
             return 0
         return name + contents if name >= 0.7 and contents >= 0.45 and name + contents >= 1.45 else 0
 
@@ -84,6 +84,7 @@ def pair_rules(olds: list[RuleRecord], news: list[RuleRecord], aliases: Aliases)
 
     pairing = Pairing(olds, news, lambda rule: rule.id)
     pairing.by_key("spelling", lambda rule: spelling(rule.name) if rule.name else None, _text_likeness)
+    pairing.by_key("spelling", lambda rule: singular(rule.name) if rule.name else None, _text_likeness)
     if aliases:
         pairing.by_score("erratum", declared)
     pairing.by_key("words", lambda rule: wording_key(rule.wordings[0].text) or None)

@@ -1,68 +1,39 @@
 """Changes to datasheets and detachments, apart from their rules."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 from warlex.diff.changes import FieldChange
 from warlex.diff.fields import LOWER, member_changes, presence_change, value_change
-from warlex.diff.pairing import Pair
+from warlex.diff.lists import Attachments, keyword_changes
 from warlex.diff.prices import listed_price, price_changes
 from warlex.diff.profiles import model_changes, weapon_changes
 from warlex.diff.side import Owner, Side
 from warlex.diff.words import spelling
-from warlex.model.factions import faction_name
-from warlex.model.records import DatasheetRecord, DetachmentRecord, Link
+from warlex.model.records import DatasheetRecord, DetachmentRecord
 
 
-@dataclass(frozen=True)
-class Datasheets:
-    """Compares paired datasheets, which needs the other pairs: a leader's list names them."""
+def datasheet_changes(
+    old: DatasheetRecord, new: DatasheetRecord, sides: tuple[Side, Side], attachments: Attachments
+) -> Iterator[FieldChange]:
+    alike = are_alike(old, new, sides)
+    if old.legends is not None and new.legends is not None and old.legends != new.legends:
+        summary = "moves to Legends" if new.legends else "leaves Legends"
+        yield FieldChange(path="legends", old=old.legends, new=new.legends, summary=summary)
+    # Every datasheet has stats and a price, so none at all is a gap in the source.
+    if old.prices and new.prices:
+        yield from price_changes(old.prices, new.prices, alike)
+    if old.models and new.models:
+        yield from model_changes(old.models, new.models)
+    if old.weapons is not None and new.weapons is not None:
+        yield from weapon_changes(old.weapons, new.weapons)
+    yield from _ability_changes(old, new)
+    yield from keyword_changes((old, new), sides)
+    yield from attachments.changes((old, new), alike)
 
-    old: Side
-    new: Side
-    # For the id of each paired datasheet, on the old side and on the new: its name in the new snapshot.
-    names: tuple[dict[str, str], dict[str, str]]
 
-    @classmethod
-    def of(cls, old: Side, new: Side, pairs: Sequence[Pair[DatasheetRecord]]) -> "Datasheets":
-        return cls(old, new, ({p.old.id: p.new.name for p in pairs}, {p.new.id: p.new.name for p in pairs}))
-
-    def changes(self, old: DatasheetRecord, new: DatasheetRecord) -> Iterator[FieldChange]:
-        if old.legends is not None and new.legends is not None and old.legends != new.legends:
-            summary = "moves to Legends" if new.legends else "leaves Legends"
-            yield FieldChange(path="legends", old=old.legends, new=new.legends, summary=summary)
-        # Every datasheet has stats and a price, so none at all is a gap in the source.
-        if old.prices and new.prices:
-            yield from price_changes(old.prices, new.prices)
-        if old.models and new.models:
-            yield from model_changes(old.models, new.models)
-        if old.weapons is not None and new.weapons is not None:
-            yield from weapon_changes(old.weapons, new.weapons)
-        yield from _ability_changes(old, new)
-        if old.keywords and new.keywords:
-            own = {spelling(old.name), spelling(new.name)}
-            yield from _name_changes("keywords", _keywords(old, own), _keywords(new, own), "the keyword {}")
-        alike = bool(self.old.formats(old.provenance) & self.new.formats(new.provenance))
-        for path, label in (("leads", "{} as a unit to lead"), ("supports", "{} as a unit to support")):
-            before, after = getattr(old, path), getattr(new, path)
-            if before is not None and after is not None:
-                yield from _name_changes(
-                    path, self._units(before, 0, alike), self._units(after, 1, alike), label
-                )
-
-    def _units(self, links: Sequence[Link], side: int, alike: bool) -> dict[str, str]:
-        """The units of a leader's list that the other side's list could have named.
-
-        One that was itself added or removed is reported as that, and not again by each of its leaders.
-        """
-        other = self.old if side else self.new
-        units = {}
-        for link in links:
-            if link.id in self.names[side]:
-                units[spelling(self.names[side][link.id])] = self.names[side][link.id]
-            elif alike if link.id is None else not other.record.holdings:
-                units[spelling(link.name)] = link.name
-        return units
+def are_alike(old: Owner, new: Owner, sides: tuple[Side, Side]) -> bool:
+    """Whether two records come from the same format, so that what one lists the other would."""
+    return sides[0].formats(old.provenance) == sides[1].formats(new.provenance)
 
 
 def _ability_changes(old: DatasheetRecord, new: DatasheetRecord) -> Iterator[FieldChange]:
@@ -77,12 +48,6 @@ def _ability_changes(old: DatasheetRecord, new: DatasheetRecord) -> Iterator[Fie
             {spelling(link.name): link.name for link in links} for links in (old.army_rules, new.army_rules)
         )
         yield from _name_changes("army_rules", before, after, "the army rule {}")
-
-
-def _keywords(sheet: DatasheetRecord, own_names: set[str]) -> dict[str, str]:
-    """A datasheet's keywords but its own name, which sources list or leave out as they please."""
-    keywords = {spelling(faction_name(each.keyword)): each.keyword for each in sheet.keywords or ()}
-    return {key: keyword for key, keyword in keywords.items() if key not in own_names}
 
 
 def _name_changes(path: str, old: dict[str, str], new: dict[str, str], label: str) -> Iterator[FieldChange]:

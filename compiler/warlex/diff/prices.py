@@ -13,16 +13,19 @@ from warlex.model.records import Price
 _Tiers = list[Price]
 
 
-def price_changes(olds: Sequence[Price], news: Sequence[Price]) -> Iterator[FieldChange]:
+def price_changes(olds: Sequence[Price], news: Sequence[Price], alike: bool) -> Iterator[FieldChange]:
     pairing = Pairing(_tiers(olds), _tiers(news), lambda tiers: _bought(tiers[0]))
     pairing.by_key("spelling", lambda tiers: (spelling(_bought(tiers[0])), _condition(tiers[0])))
     pairing.by_key("contents", lambda tiers: (_size(tiers[0]), _condition(tiers[0])), _closeness)
-    pairing.by_key("contents", lambda tiers: (_size(tiers[0]), tiers[0].points))
+    pairing.by_key("contents", lambda tiers: _size(tiers[0]), _closeness)
     for pair in sorted(pairing.pairs, key=lambda pair: _order(pair.new)):
         yield from _tier_changes(pair.old, pair.new)
     for unpaired, gained in ((pairing.old, False), (pairing.new, True)):
+        paired = {(pair.new if gained else pair.old)[0].points for pair in pairing.pairs}
         for tiers in sorted(unpaired, key=_order):
-            yield from (listed_price(price, gained=gained) for price in tiers)
+            # Only some formats list each size of a bracket, and the prices that hold in certain armies.
+            if alike or tiers[0].per_item or not (tiers[0].points in paired or _condition(tiers[0])):
+                yield from (listed_price(price, gained=gained) for price in tiers)
 
 
 def listed_price(price: Price, *, gained: bool) -> FieldChange:

@@ -14,7 +14,7 @@ from warlex.diff.fields import (
     within,
 )
 from warlex.diff.pairing import Pairing
-from warlex.diff.words import name_likeness, spelling
+from warlex.diff.words import name_likeness, singular, spelling
 from warlex.model.records import ModelRecord, WeaponRecord
 from warlex.model.values import WeaponAbility
 
@@ -88,7 +88,7 @@ def weapon_changes(olds: Sequence[WeaponRecord], news: Sequence[WeaponRecord]) -
     for pair in sorted(pairing.pairs, key=lambda pair: (pair.new.kind != "ranged", _title(pair.new))):
         old, new = pair.old, pair.new
         path = f"weapons[{_title(new)}]"
-        if _singular(old) != _singular(new):
+        if singular(_title(old)) != singular(_title(new)):
             yield rename(f"{path}.name", _title(old), _title(new))
         abilities = member_changes("abilities", _abilities(old), _abilities(new))
         yield from within(path, _title(new), (*_cell_changes(old, new, _WEAPON), *abilities))
@@ -100,10 +100,6 @@ def weapon_changes(olds: Sequence[WeaponRecord], news: Sequence[WeaponRecord]) -
 
 def _title(weapon: WeaponRecord) -> str:
     return f"{weapon.name} – {weapon.profile}" if weapon.profile else weapon.name
-
-
-def _singular(weapon: WeaponRecord) -> str:
-    return spelling(_title(weapon)).removesuffix("s")
 
 
 def _weapon_values(weapon: WeaponRecord) -> tuple[object, ...]:

@@ -4,20 +4,29 @@ import re
 import unicodedata
 from functools import lru_cache
 from itertools import groupby
+from zlib import crc32
 
 from rapidfuzz import fuzz
 
 from warlex.text.normalise import fold
 
 # A sign and the plus of a roll belong to their number; the hyphen of a range does not.
-_WORD = re.compile(r"(?:(?<![\w+])-|\+ ?)?\d+(?:\+(?! ?\d))?|[^\W\d_]+")
+_WORD = re.compile(r"(?:(?<![\w+])-|\+)?\d+(?:\+(?!\d))?|[^\W\d_]+")
+_SPACED_PLUS = re.compile(r" \+ (?=\d)")
+# Bullets, and pointers to other places in a book.
+_LAYOUT = re.compile(r"^ *- |\((?:see [^()]*|below|above|pg \d+|\d\d(?:\.\d\d)+)\)", re.MULTILINE)
 _ITEM = re.compile(r"( *)- ")
 _ORDERED = re.compile(r"\b(sequence|in order|following order|steps)\b", re.IGNORECASE)
 
 
 def words(text: str) -> list[str]:
     """The words and numbers of a text, in lower case and without accents."""
-    plain = unicodedata.normalize("NFKD", text.casefold())
+    return [word for token in _SPACED_PLUS.sub("+", text).split() for word in _token_words(token)]
+
+
+@lru_cache(maxsize=1 << 16)
+def _token_words(token: str) -> list[str]:
+    plain = unicodedata.normalize("NFKD", token.casefold())
     return _WORD.findall(re.sub("[\u0300-\u036f’']", "", plain))
 
 
@@ -26,20 +35,24 @@ def spelling(name: str) -> str:
     return fold(name).replace(" ", "")
 
 
-@lru_cache(maxsize=1 << 15)
+def singular(name: str) -> str:
+    """A spelling that a name shares with its plural."""
+    return "".join(word.removesuffix("s") for word in fold(name).split())
+
+
 def wording_key(text: str) -> str:
     """Equal for two texts that differ only in case, punctuation, layout or the order of a list."""
-    return "".join(_letters(line) for line in _sorted_lists(text.split("\n")))
+    return "".join(letters(line) for line in _sorted_lists(text.split("\n")))
 
 
 def same_words(old: str, new: str) -> bool:
     # A source that runs a list into its sentence has no items to sort.
-    return old == new or wording_key(old) == wording_key(new) or _letters(old) == _letters(new)
+    return old == new or wording_key(old) == wording_key(new) or letters(old) == letters(new)
 
 
 def text_likeness(old: str, new: str) -> float:
     """The share of words that two texts have in common and in order, from 0 to 1."""
-    return fuzz.ratio(words(old), words(new)) / 100 if old and new else 0
+    return fuzz.ratio(_hashed_words(old), _hashed_words(new)) / 100 if old and new else 0
 
 
 def name_likeness(old: str, new: str) -> float:
@@ -47,9 +60,15 @@ def name_likeness(old: str, new: str) -> float:
     return max(fuzz.token_set_ratio(fold(old), fold(new)), fuzz.ratio(spelling(old), spelling(new))) / 100
 
 
-def _letters(text: str) -> str:
-    unmarked = re.sub(r"(?m)^ *- ", "", text)
-    return "".join(word if word.isalpha() else f"<{word.replace(' ', '')}>" for word in words(unmarked))
+@lru_cache(maxsize=1 << 14)
+def letters(text: str) -> str:
+    """A text's words run together, so that one text can be looked for in another."""
+    return "".join(word if word.isalpha() else f"<{word}>" for word in words(_LAYOUT.sub("", text)))
+
+
+@lru_cache(maxsize=1 << 11)
+def _hashed_words(text: str) -> list[int]:
+    return [crc32(word.encode()) for word in words(text)]
 
 
 def _sorted_lists(lines: list[str]) -> list[str]:
@@ -57,7 +76,7 @@ def _sorted_lists(lines: list[str]) -> list[str]:
     result: list[str] = []
     for is_list, run in groupby(lines, key=lambda line: bool(_ITEM.match(line))):
         if is_list and not (result and _ORDERED.search(result[-1])):
-            result += sorted(_items(list(run)), key=_letters)
+            result += sorted(_items(list(run)), key=letters)
         else:
             result += run
     return result

@@ -81,8 +81,8 @@ def caveats(diff: Diff) -> list[str]:
         "A source can lag behind the official rules, so this says nothing of those."
     ]
     apart = {
-        "only_old": f"Only in {diff.old}, and not compared because {diff.new} would not hold them",
-        "only_new": f"Only in {diff.new}, and not compared because {diff.old} would not hold them",
+        "only_old": f"Only in {diff.old}, and no change, because {diff.new} would not list them",
+        "only_new": f"Only in {diff.new}, and no change, because {diff.old} would not list them",
         "no_text": "Not compared, because they did not compile and the corpus lacks their text",
     }
     for why, reason in apart.items():

@@ -1,0 +1,97 @@
+"""Changes to a datasheet's keywords, and to the units that it can join."""
+
+from collections.abc import Iterator, Sequence
+
+from rapidfuzz import fuzz
+
+from warlex.diff.changes import FieldChange
+from warlex.diff.fields import presence_change
+from warlex.diff.pairing import Pair
+from warlex.diff.side import Side
+from warlex.diff.words import singular, spelling
+from warlex.model.factions import CHAPTERS, faction_name
+from warlex.model.records import DatasheetRecord, Keyword, Link
+from warlex.text.normalise import fold
+
+
+def keyword_changes(sheets: Sequence[DatasheetRecord], sides: Sequence[Side]) -> Iterator[FieldChange]:
+    """The keywords that an old and a new datasheet do not share, but for those that sources list at will."""
+    if not all(sheet.keywords for sheet in sheets):
+        return
+    listed = [{_identity(keyword): keyword for keyword in sheet.keywords or ()} for sheet in sheets]
+    exported = ["export" in side.formats(sheet.provenance) for sheet, side in zip(sheets, sides, strict=True)]
+    for key in sorted(listed[0].keys() ^ listed[1].keys()):
+        has = int(key in listed[1])
+        keyword = listed[has][key]
+        if keyword.only_in or any(_is_own_name(key, sheet) for sheet in sheets):
+            continue
+        # The export lists the keywords that a detachment or chapter grants as if they were the unit's own.
+        if exported[has] and not exported[not has] and _is_granted(keyword, sheets[has], sides[has]):
+            continue
+        yield presence_change("keywords", f"the keyword {keyword.keyword}", keyword.keyword, gained=bool(has))
+
+
+def _identity(keyword: Keyword) -> str:
+    # A faction has several names, but a chapter is not one of them.
+    is_chapter = keyword.keyword.title() in CHAPTERS
+    return singular(keyword.keyword if is_chapter else faction_name(keyword.keyword))
+
+
+def _is_own_name(key: str, sheet: DatasheetRecord) -> bool:
+    return fuzz.ratio(key, singular(sheet.name)) >= 90
+
+
+def _is_granted(keyword: Keyword, sheet: DatasheetRecord, side: Side) -> bool:
+    """Whether a rule of the faction speaks of this keyword, as a keyword, and of this datasheet."""
+    wanted = fold(keyword.keyword)
+    marks = {fold(each.keyword) for each in sheet.keywords or ()} - {wanted}
+    for text in side.faction_texts(sheet.faction):
+        named = any(wanted in fold(line) and "keyword" in line.lower() for line in text.split("\n"))
+        if named and any(mark in fold(text) for mark in marks):
+            return True
+    return False
+
+
+class Attachments:
+    """Compares the lists of units that leaders can join, which needs all the pairs of datasheets."""
+
+    def __init__(self, sides: Sequence[Side], pairs: Sequence[Pair[DatasheetRecord]]) -> None:
+        self._sides = sides
+        self._pairs = {pair.old.id: pair for pair in pairs}, {pair.new.id: pair for pair in pairs}
+
+    def changes(self, sheets: Sequence[DatasheetRecord], alike: bool) -> Iterator[FieldChange]:
+        """Leading and supporting count as one: a switch between them shows in the core abilities."""
+        if any(sheet.leads is None for sheet in sheets):
+            return
+        links = [(*(sheet.leads or ()), *(sheet.supports or ())) for sheet in sheets]
+        units = [{spelling(self._name(link, side)): link for link in links[side]} for side in (0, 1)]
+        for key in sorted(units[0].keys() ^ units[1].keys()):
+            has = int(key in units[1])
+            link = units[has][key]
+            if self._could_list(link, has, links[not has], alike):
+                name = self._name(link, has)
+                path = "leads" if link in (sheets[has].leads or ()) else "supports"
+                yield presence_change(path, f"{name} as a unit to join", name, gained=bool(has))
+
+    def _name(self, link: Link, side: int) -> str:
+        pair = self._pairs[side].get(link.id or "")
+        return pair.new.name if pair else link.name
+
+    def _could_list(self, link: Link, side: int, others: Sequence[Link], alike: bool) -> bool:
+        """Whether the other side's list would name this unit, if the leader could join it."""
+        pair = self._pairs[side].get(link.id or "")
+        if pair is None:
+            # A unit that was itself added or removed is reported as that, not again by each of its leaders.
+            return alike and (link.id is None or not self._sides[not side].record.holdings)
+        return alike or not _is_implied(pair.old if side else pair.new, self._sides[not side], others)
+
+
+def _is_implied(unit: DatasheetRecord, side: Side, links: Sequence[Link]) -> bool:
+    """Whether a list takes in a unit without naming it, where another format would spell it out.
+
+    The list may give keywords, or the unit's own rule may say who else can be attached to it.
+    """
+    keywords = set(fold(" ".join(each.keyword for each in unit.keywords or ())).split())
+    if any(link.id is None and set(fold(link.name).split()) <= keywords for link in links):
+        return True
+    return any("be attached to" in rule.wordings[0].text for rule in side.rules_of(unit))
