@@ -47,6 +47,28 @@ def test_a_wrong_call_exits_with_2(run, tmp_path, arguments):
     assert not (tmp_path / "output").exists()
 
 
+def test_without_raw_it_says_how_to_get_input(run):
+    result = run("compile")
+    assert result.status == 2
+    assert "warlex fetch" in result.err
+
+
+def test_a_fault_in_the_parser_costs_only_that_rule(run, monkeypatch, tmp_path):
+    write_stratagem(tmp_path / "raw" / "10e" / "a.txt")
+    monkeypatch.setattr("warlex.link.snapshot.parse_rule", lambda *arguments, **options: 1 / 0)
+    assert "1  parser_failed" in run("compile").out
+    assert column(tmp_path / "output", "SELECT status FROM v_rules") == ["unparsed"]
+
+
+def test_any_other_fault_is_one_line_and_writes_nothing(run, monkeypatch, tmp_path):
+    write_stratagem(tmp_path / "raw" / "10e" / "a.txt")
+    monkeypatch.setattr("warlex.build.pipeline.write_reports", lambda *arguments: 1 / 0)
+    result = run("compile")
+    [line] = result.err.splitlines()
+    assert (result.status, [path.name for path in tmp_path.iterdir()]) == (1, ["raw"])
+    assert "ZeroDivisionError" in line
+
+
 def test_an_empty_folder_is_named(run, tmp_path):
     (tmp_path / "raw").mkdir()
     result = run("compile")

@@ -5,16 +5,18 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePath
+from unicodedata import category
 
 from warlex.build import limits
 from warlex.build.publish import written_files
-from warlex.build.zips import is_zip, members, read_member
+from warlex.build.zips import is_zip, open_zip, read_member
 from warlex.readers.files import InputFile
 from warlex.text.diagnostics import InputError, UsageError
 
 # What file managers and zip tools leave behind.
 _LITTER = frozenset(("thumbs.db", "desktop.ini", "__macosx"))
 _PAGE_ENDINGS = (".html", ".htm")
+_UNPRINTABLE = ("Cc", "Cf", "Cs", "Zl", "Zp")
 _INPUTS, _SAMPLE = "raw", "sample"
 
 
@@ -87,7 +89,7 @@ class _Search:
         if (real := os.path.realpath(path)) in self._seen:
             return
         self._seen.add(real)
-        name = _printable(path.relative_to(self.root) if path != self.root else path)
+        name = printable(path.relative_to(self.root).as_posix() if path != self.root else path.name)
         try:
             if path.is_dir():
                 for child in self._children(path):
@@ -124,20 +126,21 @@ def _is_ignored(name: str, is_folder: bool, beside: Iterable[str]) -> bool:
 
 
 def _in_zip(path: Path, name: str) -> Iterator[Entry]:
-    found = [(PurePath(member.filename.replace("\\", "/")).parts, member) for member in members(path, name)]
+    archive, members = open_zip(path, name)
+    found = [(PurePath(member.filename.replace("\\", "/")).parts, member) for member in members]
     names = {parts[-1] for parts, _ in found}
     for parts, member in found:
         if not any(_is_ignored(part, depth < len(parts), names) for depth, part in enumerate(parts, 1)):
-            member_name = f"{name}/{_printable(PurePath(*parts)).lstrip('/')}"
+            member_name = f"{name}/{printable(PurePath(*parts).as_posix()).lstrip('/')}"
             folders = (*path.parent.parts, path.stem, *parts[:-1])
             yield Entry(
-                member_name, folders, member.file_size, partial(read_member, path, member, member_name)
+                member_name, folders, member.file_size, partial(read_member, archive, member, member_name)
             )
 
 
-def _printable(path: PurePath) -> str:
-    """A path with the bytes that are no text, and control characters, as escapes."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in path.as_posix())
+def printable(name: str) -> str:
+    """A name with the bytes that are no text, and control characters, as escapes."""
+    return "".join(c.encode("unicode_escape").decode() if category(c) in _UNPRINTABLE else c for c in name)
 
 
 def _unreadable(name: str, error: OSError) -> InputError:

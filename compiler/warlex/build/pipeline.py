@@ -17,6 +17,7 @@ from warlex.build.publish import publishing
 from warlex.build.reading import FolderReader, SnapshotKey, folder_date
 from warlex.build.shelf import Shelf
 from warlex.build.summary import NothingToCompile, Summary
+from warlex.link.findings import fault
 from warlex.link.snapshot import link_snapshot, snapshot_id
 from warlex.model.base import Edition
 from warlex.report import write_reports
@@ -50,7 +51,7 @@ def compile_corpus(
     progress = Progress.over(inputs.entries, on_progress)
     summary = Summary(Path(out), inputs.only_sample)
     try:
-        with publishing(summary.out) as draft, _few_collections():
+        with publishing(summary.out, {DATABASE, "manifest.json"}) as draft, _few_collections():
             _write_corpus(inputs, FolderReader(edition, progress.reading), draft, text, progress, summary)
             if not summary.snapshots:
                 raise NothingToCompile(summary.refused, f"{', '.join(map(str, asked))}: no files to compile")
@@ -60,6 +61,10 @@ def compile_corpus(
     except (OSError, sqlite3.OperationalError) as error:
         cause = getattr(error, "strerror", None) or error
         raise WarlexError(f"{out}: the output cannot be written ({cause})") from error
+    except WarlexError:
+        raise
+    except Exception as error:
+        raise WarlexError(f"{out} is as it was, for {fault(error)}") from error
     return summary
 
 

@@ -33,12 +33,17 @@ def written_files(folder: Path) -> set[str]:
 
 
 @contextmanager
-def publishing(out: Path) -> Iterator[Path]:
-    """A draft folder, whose content becomes the output if the block ends without an error."""
+def publishing(out: Path, expected: set[str]) -> Iterator[Path]:
+    """A draft folder, whose content becomes the output if the block ends without an error.
+
+    A clash with one of the `expected` files is refused before the work, and any other after it.
+    """
     target = out.resolve()
     if target.exists() and not target.is_dir():
         raise UsageError(f"{out}: the output must be a folder, and this is a file")
     with _draft(target) as draft:
+        with locked(draft.parent):
+            _refuse_clashes(out, expected)
         yield draft
         files = {path.relative_to(draft).as_posix() for path in _walk(draft) if not path.is_dir()}
         _write_listing(draft, files)

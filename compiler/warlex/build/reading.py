@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from warlex.build.inputs import Entry
+from warlex.build.inputs import Entry, printable
+from warlex.link.findings import fault
 from warlex.model.base import Edition
 from warlex.model.raw import Reading
 from warlex.readers import datacards, export, html, pages
@@ -68,7 +69,7 @@ class FolderReader:
         cards: list[InputFile] = []
         for entry in entries:
             self.on_entry(entry)
-            with self._refusing(entry.path):
+            with self._refusing(entry.path, entry.folders[-1]):
                 file = entry.load()
                 if export.claims(file):
                     tables.append(file)
@@ -80,19 +81,20 @@ class FolderReader:
                     yield _read_page(file)
         for files, read in ((tables, export.read), (cards, datacards.read)):
             if files:
-                with self._refusing(files[0].path):
+                with self._refusing(files[0].path, entries[0].folders[-1]):
                     yield read(files)
 
     @contextmanager
-    def _refusing(self, path: str) -> Iterator[None]:
+    def _refusing(self, path: str, folder: str) -> Iterator[None]:
         try:
             yield
         except InputError as error:
-            self.refused.append(InputError(error.path, error.cause))
+            # Paths start below the folder that was asked for, which leaves that folder itself no name.
+            name = printable(folder) if error.path == "." else error.path
+            self.refused.append(InputError(name, printable(error.cause)))
         except Exception as error:
             # However odd one file is, the others are still compiled.
-            fault = " ".join(f"{type(error).__name__}: {error}".split())[:200]
-            self.refused.append(InputError(path, f"warlex failed to read it ({fault})"))
+            self.refused.append(InputError(path, printable(f"it was not read, for {fault(error)}")))
 
 
 def _read_page(file: InputFile) -> Reading:

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from warlex.build.inputs import printable
 from warlex.model.records import SnapshotRecord
 from warlex.text.diagnostics import Diagnostic, WarlexError
 
 _FORMATS = {"export": "export table", "json": "JSON file", "html": "HTML page", "text": "text page"}
+_OUTPUTS = "corpus.sqlite, json/, schema/, manifest.json and reports/index.html"
 _SAMPLE = (
     "This is the invented sample in raw/sample, since raw/ holds nothing else.\n"
     "For the real game, run `make fetch` (or `warlex fetch`), or put saved pages, an export or\n"
@@ -76,7 +78,7 @@ class Summary:
                 yield f"{count:7,}  {code}"
         if self.refused:
             yield f"\nRefused {_count(len(self.refused), 'input')}; the rest is compiled."
-        yield f"\nWrote {self.out}: corpus.sqlite, json/, schema/, manifest.json and reports/index.html."
+        yield f"\nWrote {printable(str(self.out))}: {_OUTPUTS}."
         yield from (_SAMPLE,) if self.only_sample else ()
         yield "Powered by Wahapedia"
 

@@ -20,13 +20,13 @@ def is_zip(path: Path) -> bool:
         return file.read(4) in _SIGNATURES
 
 
-def members(path: Path, name: str) -> list[ZipInfo]:
-    """The files in a zip, which messages call `name`."""
+def open_zip(path: Path, name: str) -> tuple[ZipFile, list[ZipInfo]]:
+    """A zip, which messages call `name`, and its files. It stays open for as long as it is referred to."""
     try:
-        with ZipFile(path) as archive:
-            files = [member for member in archive.infolist() if member.filename.rpartition("/")[2].strip(".")]
+        archive = ZipFile(path)
     except _DAMAGE as error:
         raise InputError(name, "the zip is damaged or cut short") from error
+    files = [member for member in archive.infolist() if member.filename.rpartition("/")[2].strip(".")]
     if not files:
         raise InputError(name, "the zip is empty")
     if any(member.filename in _OFFICE_PARTS for member in files):
@@ -39,12 +39,12 @@ def members(path: Path, name: str) -> list[ZipInfo]:
         raise InputError(name, f"the zip unpacks to more than {limits.LARGEST_ZIP // limits.MEGABYTE:,} MB")
     if any(m.file_size > max(limits.MEGABYTE, m.compress_size * limits.GREATEST_EXPANSION) for m in files):
         raise InputError(name, f"the zip expands more than {limits.GREATEST_EXPANSION} times")
-    return files
+    return archive, files
 
 
-def read_member(path: Path, member: ZipInfo, name: str) -> bytes:
+def read_member(archive: ZipFile, member: ZipInfo, name: str) -> bytes:
     try:
-        with ZipFile(path) as archive, archive.open(member) as file:
+        with archive.open(member) as file:
             # Never more than the size that the limits were checked against.
             data = file.read(member.file_size)
     except _DAMAGE as error:

@@ -10,6 +10,9 @@ import typer
 
 from warlex.cli.options import DEFAULT_CORPUS
 from warlex.model.base import Edition
+from warlex.text.diagnostics import UsageError
+
+_DEFAULT_INPUTS = Path("raw")
 
 EXAMPLES = """Examples:
 
@@ -39,10 +42,12 @@ def command(
     from warlex.build import NothingToCompile, compile_corpus
     from warlex.build.summary import refusal
 
+    if not paths and not _DEFAULT_INPUTS.exists():
+        raise UsageError("there is no raw folder here; name the files to compile, or run `warlex fetch`")
     try:
         with _progress_bar() as bar:
             summary = compile_corpus(
-                paths or ["raw"], out, edition=edition, text=not no_text, on_progress=bar
+                paths or [_DEFAULT_INPUTS], out, edition=edition, text=not no_text, on_progress=bar
             )
     except NothingToCompile as error:
         if len(error.refused) < 2:

@@ -73,3 +73,8 @@ class Findings:
 def listed(values: Iterable[object]) -> str:
     """Values as a message lists them."""
     return ", ".join(sorted(map(str, values))) or "none"
+
+
+def fault(error: Exception) -> str:
+    """One line for an error that nothing foresaw."""
+    return f"warlex met a fault of its own ({' '.join(f'{type(error).__name__}: {error}'.split())[:200]})"

@@ -116,8 +116,8 @@ def _rules_of(
     record_ids: dict[Sighting[RawRule], str] = {}
     for wanted, rivals in grouped((thing[0] for thing in things), lambda s: _wanted_id(owner, s.raw)).items():
         if len(rivals) > 1:
-            # Numbered by content, since not every format keeps rules in one order.
-            rivals.sort(key=lambda sighting: (sighting.raw.number or "", text_key(sighting.raw.text)))
+            # Numbered by format and content, since not every format keeps rules in one order.
+            rivals.sort(key=lambda s: (s.origin.rank, s.raw.number or "", text_key(s.raw.text)))
         record_ids |= {sighting: ids.take(wanted) for sighting in rivals}
     for thing in sorted(things, key=lambda thing: position[thing[0]]):
         raw = thing[0].raw

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from warlex.link.datasheets import merge_datasheets
 from warlex.link.detachments import merge_detachments
+from warlex.link.findings import fault
 from warlex.link.ids import Ids
 from warlex.link.items import Armoury
 from warlex.link.parameters import find_parameters
@@ -86,10 +87,16 @@ def _compile(drafts: list[Rule], datasheets: list[DatasheetRecord]) -> Iterator[
 def _wordings(rule: Rule, names: Names, armoury: Armoury | None) -> Iterator[Wording]:
     for wording, version in zip(rule.record.wordings, rule.versions, strict=True):
         raw = version[0].raw
-        parsed = parse_rule(raw.text, raw.kind, raw.name, names, incomplete=raw.incomplete)
+        try:
+            parsed = parse_rule(raw.text, raw.kind, raw.name, names, incomplete=raw.incomplete)
+        except Exception as error:
+            # One sentence that trips the parser must not cost the user the whole game.
+            rule.findings.warn("parser_failed", f"left unparsed, for {fault(error)}", raw.place)
+            yield wording
+            continue
         rule.findings.adopt(parsed.diagnostics, raw.place)
         items = armoury.links(parsed.compiled.ir, rule.findings, raw.place) if armoury else ()
-        yield wording.model_copy(update={**dict(parsed.compiled), "items": items})
+        yield wording.model_copy(update={**vars(parsed.compiled), "items": items})
 
 
 def _by_place(found: Diagnostic) -> tuple[str, int, str, str, str, str]:
