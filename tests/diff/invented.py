@@ -89,7 +89,7 @@ def parameter(name, value, source):
     return Parameter(name=name, value=value, rule_id=source.id, wording=1, span=span, provenance=HERE)
 
 
-def snapshot(*records, edition="10e", date=None, holdings=WHOLE):
+def snapshot(*records, edition="10e", date=None, holdings=WHOLE, form="export"):
     def of(kind):
         return tuple(record for record in records if isinstance(record, kind))
 
@@ -98,7 +98,7 @@ def snapshot(*records, edition="10e", date=None, holdings=WHOLE):
         id=f"{edition}-{date or 'undated'}",
         edition=edition,
         date=date,
-        sources=(Source(path=HERE[0].path, sha256=HERE[0].sha256, format="export", tally=tally),),
+        sources=(Source(path=HERE[0].path, sha256=HERE[0].sha256, format=form, tally=tally),),
         holdings=holdings,
         datasheets=of(DatasheetRecord),
         detachments=of(DetachmentRecord),

@@ -84,7 +84,7 @@ def test_a_new_detachment_is_one_change_that_lists_its_rules():
 
 def test_what_the_other_side_would_not_hold_is_counted_apart():
     legends = datasheet("Old Guard", legends=True)
-    ally = datasheet("Borrowed Mob", keywords=keywords("INFANTRY", faction="Orks"))
+    ally = datasheet("Mob", keywords=keywords("INFANTRY", faction="Orks"))
     stranger = datasheet("Mob", faction="Orks")
     diff = diff_snapshots(snapshot(legends, ally, stranger), snapshot())
     assert diff.changes == ()
@@ -93,7 +93,7 @@ def test_what_the_other_side_would_not_hold_is_counted_apart():
         ("only_old", "Orks", 1),
     ]
     everything = (Holding(what="datasheet", faction=FACTION, legends=True, allies=True),)
-    assert len(diff_snapshots(snapshot(legends, ally), snapshot(holdings=everything)).changes) == 2
+    assert len(diff_snapshots(snapshot(legends, ally, stranger), snapshot(holdings=everything)).changes) == 2
 
 
 def test_single_pages_add_and_remove_nothing():

@@ -10,7 +10,7 @@ from warlex.diff.fields import is_rename
 from warlex.diff.layout import is_elsewhere, is_only_a_heading, is_recut
 from warlex.diff.lists import Attachments
 from warlex.diff.matching import OwnerT, declared_aliases, pair_owners, pair_rules
-from warlex.diff.owners import are_alike, contents, datasheet_changes, detachment_changes
+from warlex.diff.owners import are_alike, datasheet_changes, detachment_changes
 from warlex.diff.pairing import Pair
 from warlex.diff.parameters import explains, parameter_change
 from warlex.diff.rules import is_comparable
@@ -75,9 +75,7 @@ class Comparison:
     def _lone_owner(self, owner: Owner, *, gained: bool) -> None:
         side, other = (self.new, self.old) if gained else (self.old, self.new)
         if other.would_hold(owner, side):
-            self.changes.append(
-                describe.lone_owner(owner, contents(owner, side, gained=gained), gained=gained)
-            )
+            self.changes.append(describe.lone_owner(owner, side, gained=gained))
             return
         for kind in (describe.kind_of(owner), *(rule.kind for rule in side.rules_of(owner))):
             self._counts["only_new" if gained else "only_old", kind, owner.faction] += 1

@@ -6,9 +6,10 @@ from typing import Any, Literal
 from warlex.diff.changes import Change, FieldChange, PairedBy, Provenance
 from warlex.diff.edits import word_edits
 from warlex.diff.fields import is_rename, overall_verdict, rename, sentence
+from warlex.diff.owners import contents, named_rules
 from warlex.diff.pairing import Pair
 from warlex.diff.rules import text_change, value_changes
-from warlex.diff.side import Owner
+from warlex.diff.side import Owner, Side
 from warlex.diff.words import singular
 from warlex.model.records import DatasheetRecord, RuleRecord
 from warlex.text.normalise import fold
@@ -42,15 +43,17 @@ def subject(record: RuleRecord | Change) -> str:
     return title[0].upper() + title[1:]
 
 
-def lone_owner(owner: Owner, fields: Iterable[FieldChange], *, gained: bool) -> Change:
+def lone_owner(owner: Owner, home: Side, *, gained: bool) -> Change:
+    """A datasheet or detachment that came or went. Its rules come or go with it, as its fields and text."""
     side = "new" if gained else "old"
+    texts = [f"{rule.name}\n{text}" for rule in named_rules(owner, home) if (text := rule.wordings[0].text)]
     return Change(
         **_owner_heading(owner),
         change="added" if gained else "removed",
-        summary=f"{owner.name}: {'a new' if gained else 'no longer a'} {kind_of(owner)}.",
-        fields=tuple(fields),
+        summary=f"{owner.name}: {'a new' if gained else 'a removed'} {kind_of(owner)}.",
+        fields=tuple(contents(owner, home, gained=gained)),
         provenance=Provenance(**{side: owner.provenance}),
-    ).model_copy(update={f"{side}_id": owner.id})
+    ).model_copy(update={f"{side}_id": owner.id, f"{side}_text": "\n\n".join(texts) or None})
 
 
 def paired_owner(old: Owner, new: Owner, how: PairedBy, changes: Iterable[FieldChange]) -> Change | None:

@@ -9,7 +9,7 @@ from warlex.diff.prices import listed_price, price_changes
 from warlex.diff.profiles import model_changes, weapon_changes
 from warlex.diff.side import Owner, Side
 from warlex.diff.words import spelling
-from warlex.model.records import DatasheetRecord, DetachmentRecord
+from warlex.model.records import DatasheetRecord, DetachmentRecord, RuleRecord
 
 
 def datasheet_changes(
@@ -71,8 +71,14 @@ def detachment_changes(old: DetachmentRecord, new: DetachmentRecord) -> Iterator
 def contents(owner: Owner, side: Side, *, gained: bool) -> Iterator[FieldChange]:
     """What comes or goes with a whole datasheet or detachment: its prices and its named rules."""
     if isinstance(owner, DatasheetRecord):
-        yield from (listed_price(price, gained=gained) for price in owner.prices or ())
-    for rule in side.rules_of(owner):
-        if rule.name and rule.kind in ("ability", "detachment_rule", "enhancement", "stratagem"):
-            label = f"the {rule.kind.replace('_', ' ')} {rule.name}"
-            yield presence_change(f"rules.{rule.kind}", label, rule.name, gained=gained)
+        for price in owner.prices or ():
+            summary = f"{price.points} points ({price.description})"
+            yield listed_price(price, gained=gained).model_copy(update={"summary": summary})
+    for rule in named_rules(owner, side):
+        field = presence_change(f"rules.{rule.kind}", "", rule.name, gained=gained)
+        yield field.model_copy(update={"summary": f"{rule.name} ({rule.kind.replace('_', ' ')})"})
+
+
+def named_rules(owner: Owner, side: Side) -> list[RuleRecord]:
+    kinds = ("ability", "detachment_rule", "enhancement", "stratagem")
+    return [rule for kind in kinds for rule in side.rules_of(owner) if rule.kind == kind and rule.name]

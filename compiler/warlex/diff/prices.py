@@ -1,6 +1,6 @@
 """Changes to a datasheet's points."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from warlex.diff.changes import FieldChange
@@ -9,13 +9,14 @@ from warlex.diff.pairing import Pairing
 from warlex.diff.words import spelling
 from warlex.model.records import Price
 
+LATER_UNITS = "from the"
 # The prices of one size of unit, or of one item, from the army's first such unit on.
 _Tiers = list[Price]
 
 
 def price_changes(olds: Sequence[Price], news: Sequence[Price], alike: bool) -> Iterator[FieldChange]:
     pairing = Pairing(_tiers(olds), _tiers(news), lambda tiers: _bought(tiers[0]))
-    pairing.by_key("spelling", lambda tiers: (spelling(_bought(tiers[0])), _condition(tiers[0])))
+    pairing.by_key("spelling", lambda tiers: (spelling(_bought(tiers[0])), _condition(tiers[0])), _closeness)
     pairing.by_key("contents", lambda tiers: (_size(tiers[0]), _condition(tiers[0])), _closeness)
     pairing.by_key("contents", lambda tiers: _size(tiers[0]), _closeness)
     for pair in sorted(pairing.pairs, key=lambda pair: _order(pair.new)):
@@ -48,9 +49,13 @@ def _tier_changes(old: _Tiers, new: _Tiers) -> Iterator[FieldChange]:
 
 
 def _tiers(prices: Sequence[Price]) -> list[_Tiers]:
-    groups: dict[tuple[str, str], _Tiers] = defaultdict(list)
-    for price in sorted(prices, key=_first):
-        groups[spelling(_bought(price)), _condition(price)].append(price)
+    """The prices by what they buy. Where one thing has two prices in a tier, the dearer ones go together."""
+    groups: dict[tuple[str, str, int], _Tiers] = defaultdict(list)
+    seen: Counter[tuple[str, str, int]] = Counter()
+    for price in sorted(prices, key=lambda price: (_first(price), price.points)):
+        what = spelling(_bought(price)), _condition(price)
+        groups[*what, seen[*what, _first(price)]].append(price)
+        seen[*what, _first(price)] += 1
     return list(groups.values())
 
 
@@ -81,7 +86,7 @@ def _label(price: Price, unit: int) -> str:
     if price.condition and _condition(price) not in spelling(parts[0]):
         parts.append(price.condition)
     if unit > 1:
-        parts.append(f"from the {unit}{ {2: 'nd', 3: 'rd'}.get(unit, 'th') } unit")
+        parts.append(f"{LATER_UNITS} {unit}{ {2: 'nd', 3: 'rd'}.get(unit, 'th') } unit")
     return ", ".join(parts)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from warlex.diff import Change, Diff
 from warlex.diff.describe import kind_title, subject
 from warlex.diff.edits import stretches
+from warlex.diff.prices import LATER_UNITS
 from warlex.report.outline import mechanics, sections, tally, unit_title
 from warlex.report.page import render_page
 from warlex.report.wording import CHANGE_TITLES, caveats, headline, sharers, side_by_side
@@ -26,7 +27,7 @@ _PAIRED_BY = {
 
 @dataclass(frozen=True)
 class Move:
-    """The largest step in one datasheet's prices."""
+    """The largest step in what an army's first unit of one datasheet costs."""
 
     change: Change
     what: str
@@ -71,7 +72,8 @@ def largest_moves(diff: Diff) -> list[Move]:
         own = [
             Move(change, field.path.removeprefix("points[").removesuffix("]"), field.old, field.new)
             for field in change.fields
-            if field.path.startswith("points[") and isinstance(field.old, int) and isinstance(field.new, int)
+            if field.path.startswith("points[") and LATER_UNITS not in field.path
+            if isinstance(field.old, int) and isinstance(field.new, int)
         ]
         if own:
             moves.append(max(own, key=lambda move: abs(move.step)))

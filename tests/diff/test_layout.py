@@ -1,0 +1,84 @@
+from tests.diff.invented import FACTION, WHOLE, datasheet, detachment, keywords, price, rule, snapshot, weapon
+from warlex import diff_snapshots
+from warlex.model.base import Holding
+from warlex.model.records import Link
+from warlex.model.values import WeaponAbility
+
+MARCH = "Engines from your army may march through any wall that stands before them."
+HYMN = "Priests from your army may sing one hymn at the start of each round."
+COHORT = detachment()
+
+
+def summaries(old, new, form="json", **more):
+    """The changes from an export to a snapshot in `form`."""
+    before, after = snapshot(*old, **more), snapshot(*new, edition="11e", form=form, **more)
+    return [change.summary for change in diff_snapshots(before, after).changes]
+
+
+def cohort(*rules):
+    return COHORT, *(rule(name, text, COHORT, "detachment_rule") for name, text in rules)
+
+
+def test_text_that_is_cut_into_rules_at_another_place_is_no_change():
+    assert (
+        summaries(cohort(("March", f"{MARCH}\nHYMNS\n{HYMN}")), cohort(("March", MARCH), ("Hymns", HYMN)))
+        == []
+    )
+
+
+def test_a_section_that_one_format_does_not_print_is_a_change_only_within_a_format():
+    old, new = cohort(("March", f"{MARCH}\nRESTRICTIONS\n{HYMN}")), cohort(("March", MARCH))
+    assert summaries(old, new) == []
+    assert len(summaries(old, new, "export")) == 1
+
+
+def test_a_lost_sentence_is_a_change():
+    assert len(summaries(cohort(("March", f"{MARCH}\n{HYMN}")), cohort(("March", MARCH)))) == 1
+
+
+def test_a_weapon_ability_that_one_format_explains_is_not_removed():
+    sheet = datasheet(weapons=(weapon(abilities=(WeaponAbility(name="one shot"),)),))
+    rules = rule("One Shot", "It fires once.", sheet), rule("Grim", "It scowls.", sheet)
+    assert summaries((sheet, *rules), (sheet,)) == ["Grim: a removed ability."]
+
+
+def test_a_keyword_that_a_detachment_grants_is_not_lost():
+    rules = cohort(("Sworn", "INFANTRY units from your army gain the OATHBOUND keyword."))
+    old = datasheet(keywords=keywords("INFANTRY", "OATHBOUND", "SMOKE"))
+    assert summaries((old, *rules), (datasheet(), *rules)) == ["Sentries: loses the keyword SMOKE."]
+
+
+def test_a_leaders_list_may_give_keywords_for_names():
+    units = datasheet(), datasheet("Tank", keywords=keywords("VEHICLE"))
+    old = datasheet("Keeper", leads=tuple(Link(name=unit.name, id=unit.id) for unit in units))
+    new = datasheet("Keeper", leads=(Link(name=f"{FACTION} INFANTRY", id=None),))
+    assert summaries((old, *units), (new, *units)) == ["Keeper: loses Tank as a unit to join."]
+
+
+def test_the_sizes_inside_a_bracket_are_no_new_prices():
+    old = datasheet(prices=(price(90), price(170, 10)))
+    assert summaries((old,), (datasheet(prices=(price(90), price(170, 6), price(170, 10))),)) == []
+
+
+def test_two_prices_for_one_size_pair_with_the_nearest():
+    old, new = (datasheet(prices=(price(dear), price(90))) for dear in (170, 175))
+    assert summaries((old,), (new,)) == ["Sentries: points (5 models) 170 -> 175."]
+
+
+def test_a_new_rulebook_adds_abilities_but_not_headings():
+    def core(name, text):
+        return rule(name, text, kind="core_rule")
+
+    cleaver = datasheet(
+        "Reaper", "Orks", weapons=(weapon(abilities=(WeaponAbility(name="cleave", value=1),)),)
+    )
+    old, new = (core("Marching", MARCH),), (core("Singing", HYMN), core("Cleave", "It cuts."), cleaver)
+    assert summaries(old, new, holdings=(*WHOLE, Holding(what="core_rule"))) == ["Cleave: a new core rule."]
+
+
+def test_a_renamed_weapon_is_not_reported_again_with_the_loadout():
+    def army(gun):
+        sheet = datasheet(weapons=(weapon(gun),))
+        return sheet, rule(None, f"Every model is equipped with: {gun}.", sheet, "loadout")
+
+    assert summaries(army("arc gun"), army("arc rifle")) == ["Sentries: arc gun is now called arc rifle."]
