@@ -7,7 +7,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from warlex.build import compile_corpus as compile_corpus
+    from warlex.diff import diff_snapshots as diff_snapshots
     from warlex.rules import parse_rule as parse_rule
+    from warlex.store import load_corpus as load_corpus
 
 _HOMES = {
     "compile_corpus": "warlex.build",

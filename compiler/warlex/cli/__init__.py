@@ -22,7 +22,8 @@ def make_app() -> typer.Typer:
     for found in pkgutil.iter_modules(__path__):
         module = import_module(f"{__name__}.{found.name}")
         if hasattr(module, "command"):
-            app.command(found.name, epilog=module.EXAMPLES)(module.command)
+            settings = getattr(module, "SETTINGS", None)
+            app.command(found.name, epilog=module.EXAMPLES, context_settings=settings)(module.command)
     return app
 
 

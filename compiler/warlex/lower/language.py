@@ -26,6 +26,7 @@ class Parsed:
     """A sentence's readings, with spans that count from its start; or else why it has none."""
 
     words: list[Word]
+    names: tuple[Token, ...] = ()
     readings: tuple[Any, ...] = ()
     corrections: tuple[Correction, ...] = ()
     reason: str | None = None
@@ -73,11 +74,11 @@ def _read(language: str, start: str, sentence: str, names: tuple[Token, ...]) ->
     tables = tables_for(language)
     try:
         forest = parse(tables, start, lattice(tables, words, names))
-        return Parsed(words, tuple(lowering_for(language).readings(forest, words)), corrections)
+        return Parsed(words, names, tuple(lowering_for(language).readings(forest, words)), corrections)
     except StuckError as stuck:
         where = f"at word {stuck.position + 1}" if stuck.position < len(words) else "at its end"
-        return Parsed(words, reason=f"no grammar rule fits {where}", stuck=stuck.with_traceback(None))
+        return Parsed(words, names, reason=f"no grammar rule fits {where}", stuck=stuck.with_traceback(None))
     except MisfitError as misfit:
-        return Parsed(words, reason=str(misfit))
+        return Parsed(words, names, reason=str(misfit))
     except (TooAmbiguousError, RecursionError):
         return Parsed(words, reason="the sentence is too deeply nested or has too many readings")

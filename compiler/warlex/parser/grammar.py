@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from lark.grammar import Rule
 
 _CACHE_VERSION = "1"
+_DECLARED = frozenset({"number", "dice", "word", "heading", "keyword", "weapon", "name"})
 _LITERAL = re.compile(r'//.*|"((?:[^"\\\n]|\\.)+)"')
 
 
@@ -54,6 +55,8 @@ def _spell_out(literal: re.Match[str]) -> str:
             words[-1] += word
         else:
             words.append(word)
+    # Lark would name the word "dice" DICE, in place of the declared terminal. With an apostrophe it cannot.
+    words = [f"{word}'" if word in _DECLARED else word for word in words]
     quoted = " ".join(json.dumps(word, ensure_ascii=False) for word in words)
     return quoted if len(words) == 1 else f"({quoted})"
 
@@ -85,7 +88,7 @@ def _compile(text: str) -> list[Any]:
 
 def terminal_spellings(terminals: "list[lark.lexer.TerminalDef]") -> dict[str, str]:
     """Lark's names for the quoted words, each with the quoted word."""
-    return {terminal.name: f'"{terminal.pattern.value}"' for terminal in terminals}
+    return {terminal.name: '"' + terminal.pattern.value.rstrip("'") + '"' for terminal in terminals}
 
 
 def _production(rule: "Rule", spellings: dict[str, str]) -> Production:

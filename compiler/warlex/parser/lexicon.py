@@ -7,7 +7,7 @@ from warlex.model.names import Names
 from warlex.parser.glr import Token
 from warlex.parser.known import KNOWN
 from warlex.parser.tables import tables_for
-from warlex.parser.terms import Phrase, introduced_terms
+from warlex.parser.terms import Phrase, introduced_keywords, introduced_terms
 from warlex.parser.words import Word, word_texts
 from warlex.text.inflect import with_s
 
@@ -56,6 +56,7 @@ def _index(names: Names) -> _Index:
     if names not in _INDEXES:
         index = _INDEXES[names] = _Index()
         index.add(KEYWORD, (name.replace("'", "’") for name in names.keywords), upper=True)
+        index.add(KEYWORD, {k for text in names.definitions for k in introduced_keywords(text)}, upper=True)
         index.add(UNIT, (name.replace("'", "’") for name in names.units), upper=True)
         index.add(WEAPON, names.weapons)
         index.add(NAME, names.abilities | names.stratagems)

@@ -1,5 +1,6 @@
 """Finds the states, resources and areas that a rule introduces by name, such as Afflicted or Pain tokens."""
 
+import re
 from collections import Counter
 from collections.abc import Container, Iterator
 from functools import lru_cache
@@ -36,6 +37,11 @@ def _words(text: str) -> list[Word]:
     return split_words(text.replace("\n", " . "))
 
 
+def introduced_keywords(text: str) -> set[str]:
+    """The runs of words in capitals: keywords that a rule hands out, which no datasheet lists."""
+    return set(re.findall(r"(?<=[a-z] )[A-Z][A-Z’-]{2,}(?: [A-Z][A-Z’-]+)*(?= keyword\b)", text))
+
+
 def _capitalised(words: list[Word], known: Container[str]) -> Iterator[Phrase]:
     at = 0
     while at < len(words):
@@ -70,7 +76,9 @@ def _is_title(word: Word) -> bool:
 def _states(words: list[Word], known: Container[str]) -> Iterator[Phrase]:
     """What follows "is" in lower case: "suppressed", "riled up", "losing the wager"."""
     for at, word in enumerate(words[1:], 1):
-        if words[at - 1].text in _COPULAS and word.written.islower() and word.text not in known:
+        if words[at - 1].text in _COPULAS and word.written.islower():
             rest = [after.text for after in words[at + 1 : at + 3]]
             length = 0 if not rest or rest[0] not in _PARTICLES else 2 if rest[0] == "the" else 1
-            yield (word.text, *rest[:length])
+            phrase = (word.text, *rest[:length])
+            if word.text not in known or (word.text.endswith("ing") and phrase[-1] not in known):
+                yield phrase

@@ -13,3 +13,9 @@ def english(node: object) -> str:
 def listed(parts: Iterable[str], conjunction: str = "and") -> str:
     *rest, last = parts
     return f"{', '.join(rest)} {conjunction} {last}" if rest else last
+
+
+@singledispatch
+def predicate(condition: object, plural: bool, negative: bool = False) -> str:
+    """A condition as what is said of a subject: "is engaged", "have not shot"."""
+    raise TypeError(f"{condition!r} is no predicate")

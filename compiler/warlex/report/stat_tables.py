@@ -33,7 +33,9 @@ def model_table(models: Sequence[ModelRecord]) -> Rows:
     for model in models:
         cells = (_cell(model, field, sign) for field, (_, sign) in _MODEL_COLUMNS.items())
         saves = model.invulnerable_saves
-        rows.append([model.name, *cells, UNKNOWN if saves is None else ", ".join(map(_save, saves)) or "none"])
+        rows.append(
+            [model.name, *cells, UNKNOWN if saves is None else ", ".join(map(_save, saves)) or "none"]
+        )
     return rows
 
 

@@ -3,14 +3,26 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from warlex.model.base import RuleKind
-from warlex.model.compiled import CompiledText, NameTags
+from warlex.model.base import RuleKind, Status
+from warlex.model.compiled import CompiledText, NameTags, Sentence
+from warlex.model.ir import Limit, RuleIR
 from warlex.model.names import Names
 from warlex.parser.lexicon import Lexicon
-from warlex.rules.equipment import draft_equipment
+from warlex.render import render
+from warlex.rules import equipment
+from warlex.rules.capitals import capitalised
 from warlex.rules.finish import audit, finish
-from warlex.text.diagnostics import Diagnostic
+from warlex.rules.names import hides_a_limit, read_name, split_name
+from warlex.rules.prose import draft_prose, read_prose
+from warlex.rules.steps import Draft, Step
+from warlex.text.diagnostics import Diagnostic, UsageError
 from warlex.text.normalise import normalise
+
+__all__ = ["HasNames", "ParsedRule", "parse_rule", "split_name"]
+
+_REFERENCE_KINDS = ("core_rule", "faq", "erratum")
+_DEFINING_KINDS = ("army_rule", "detachment_rule")
+_PROSE_KINDS = ("ability", "damaged", "stratagem", "enhancement", *_DEFINING_KINDS)
 
 
 class HasNames(Protocol):
@@ -27,12 +39,32 @@ class ParsedRule:
     name: str | None
     tags: NameTags
     compiled: CompiledText
-    diagnostics: tuple[Diagnostic, ...]
+    diagnostics: tuple[Diagnostic, ...] = ()
+    steps: tuple[Step, ...] = ()
 
+    @property
+    def text(self) -> str:
+        return self.compiled.text
 
-def split_name(name: str) -> tuple[str, NameTags]:
-    """A rule's name without its tags, and the tags."""
-    return name, NameTags()
+    @property
+    def status(self) -> Status:
+        return self.compiled.status
+
+    @property
+    def meaning(self) -> str | None:
+        return self.compiled.meaning
+
+    @property
+    def ir(self) -> RuleIR | None:
+        return self.compiled.ir
+
+    @property
+    def sentences(self) -> tuple[Sentence, ...]:
+        return self.compiled.sentences
+
+    def render(self) -> str:
+        """Canonical English, which compiles to the same meaning. A reference rule has only its text."""
+        return self.text if self.ir is None else render(self.ir)
 
 
 def parse_rule(
@@ -44,10 +76,49 @@ def parse_rule(
     incomplete: bool = False,
 ) -> ParsedRule:
     """Compile one rule. `context` supplies names; `incomplete` says that part of the text is lost."""
+    kinds = (*_PROSE_KINDS, *equipment.KINDS, *_REFERENCE_KINDS)
+    if kind not in kinds:
+        raise UsageError(f"there is no rule kind {kind!r}; the kinds are {', '.join(kinds)}")
     text = normalise(text)
-    if kind in ("core_rule", "faq", "erratum"):
-        return ParsedRule(name, NameTags(), CompiledText(text=text, status="reference"), ())
+    if kind in _REFERENCE_KINDS:
+        return ParsedRule(name, NameTags(), CompiledText(text=text, status="reference"))
+    name, tags, limit = read_name(name) if name else (name, NameTags(), None)
     names = context if context is None or isinstance(context, Names) else context.names
-    draft = draft_equipment(text, kind, Lexicon(names))
-    audit(draft)
-    return ParsedRule(name, NameTags(), finish(text, draft, incomplete=incomplete), ())
+    if kind in equipment.KINDS:
+        draft = _equipment(text, kind, Lexicon(names))
+    else:
+        lexicon = Lexicon(names, text, defining=kind in _DEFINING_KINDS)
+        draft = _prose(text, kind, lexicon, limit)
+        text = capitalised(text, draft.steps, lexicon)
+    lost = "the source has lost part of the text" if incomplete else None
+    if name and hides_a_limit(name):
+        lost = "the limit in the rule’s name is not understood"
+    return ParsedRule(name, tags, finish(text, draft, lost), _corrections(draft.steps), tuple(draft.steps))
+
+
+def _prose(text: str, kind: RuleKind, lexicon: Lexicon, limit: Limit | None) -> Draft:
+    steps = read_prose(text, lexicon, stratagem=kind == "stratagem")
+    while True:
+        draft = draft_prose(steps, limit, stratagem=kind == "stratagem")
+        if audit(draft):
+            return draft
+
+
+def _equipment(text: str, kind: RuleKind, lexicon: Lexicon) -> Draft:
+    draft = equipment.draft_equipment(text, kind, lexicon)
+    while not audit(draft):
+        failures = {step.stretch.start: step.failure for step in draft.steps if step.failure}
+        draft = equipment.draft_equipment(text, kind, lexicon, skip=failures)
+        for step in draft.steps:
+            step.failure = failures.get(step.stretch.start, step.failure)
+    return draft
+
+
+def _corrections(steps: list[Step]) -> tuple[Diagnostic, ...]:
+    used = dict.fromkeys(correction for step in steps for correction in step.parsed.corrections)
+    return tuple(
+        Diagnostic(
+            severity="info", code="typo_corrected", message=f"read ‘{written}’ as ‘{meant}’ ({reason})"
+        )
+        for written, meant, reason in used
+    )

@@ -9,11 +9,12 @@ from warlex.model.base import Record
 from warlex.model.ir import Node
 from warlex.model.values import Dice
 from warlex.parser.tokens import NUMBER_WORDS
+from warlex.parser.words import word_texts
 from warlex.rules.steps import Homes, Step
 
 CUES = frozenset(
     {
-        *("can", "cannot", "must", "if", "unless", "not", "non", "excluding", "instead", "until"),
+        *("can", "cannot", "if", "unless", "not", "non", "excluding", "instead", "until"),
         *("unmodified", "wholly", "once per", "up to"),
     }
 )
@@ -26,12 +27,12 @@ def homeless_word(step: Step, nodes: list[Node], homes: Homes) -> str | None:
         pair = f"{word.text} {words[at + 1].text}" if at + 1 < len(words) else None
         cue = word.text if word.text in CUES else pair if pair in CUES else None
         number = _number(word.text)
-        if cue is None and number is None:
+        if (cue is None and number is None) or (at and words[at - 1].text == "#"):
             continue
         offset = step.stretch.start + word.start
         over = [node for node in nodes if node.span and node.span[0] <= offset < node.span[1]]
         values = {value for node in over for value in _values(tuple(node.__dict__[f] for f in node.DEFAULTS))}
-        in_a_name = any(word.text in value.lower().split() for value in values if isinstance(value, str))
+        in_a_name = any(word.text in word_texts(value) for value in values if isinstance(value, str))
         housed = number in values if cue is None else cue in homes and any(map(homes[cue], over))
         if not (housed or in_a_name):
             return cue or word.written

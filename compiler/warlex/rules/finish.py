@@ -2,7 +2,6 @@
 
 from typing import cast
 
-
 from warlex.model.base import Block, Status
 from warlex.model.compiled import CompiledText, Sentence
 from warlex.model.ir import Node, RuleIR, Unparsed, walk
@@ -21,11 +20,11 @@ def audit(draft: Draft) -> bool:
     return clean
 
 
-def finish(text: str, draft: Draft, *, incomplete: bool) -> CompiledText:
+def finish(text: str, draft: Draft, lost: str | None) -> CompiledText:
+    """`lost` says why the rule cannot be whole, whatever its sentences say."""
     failed = [step for step in draft.steps if step.failure]
     unparsed = [Unparsed(reason=step.failure or "", span=step.stretch.span) for step in failed]
-    if incomplete or not draft.steps:
-        reason = "the source has lost part of the text" if incomplete else "the rule has no text"
+    if reason := lost or _what_is_missing(draft):
         unparsed.append(Unparsed(reason=reason, span=(len(text), len(text))))
     ir = draft.ir.but(unparsed=tuple(unparsed), span=(0, len(text)))
     status: Status = "unparsed" if len(failed) == len(draft.steps) else "partial" if unparsed else "compiled"
@@ -33,17 +32,39 @@ def finish(text: str, draft: Draft, *, incomplete: bool) -> CompiledText:
         text=text,
         status=status,
         meaning=meaning_of(ir) if status == "compiled" else None,
-        block_meanings={},
+        block_meanings=_block_meanings(draft),
         ir=ir,
-        sentences=tuple(map(_sentence, draft.steps)),
+        sentences=tuple(_sentence(text, step) for step in draft.steps),
     )
 
 
-def _sentence(step: Step) -> Sentence:
+def _what_is_missing(draft: Draft) -> str | None:
+    if not draft.steps:
+        return "the rule has no text"
+    ir = draft.ir
+    if not any(step.failure for step in draft.steps) and not (ir.effects or ir.equipment):
+        return "the rule has no effect"
+    return None
+
+
+def _block_meanings(draft: Draft) -> dict[Block, str]:
+    ir = draft.ir
+    parts: dict[Block, RuleIR] = {
+        "when": RuleIR(when=ir.when),
+        "trigger": RuleIR(when=ir.when, targeting=ir.targeting),
+        "target": RuleIR(targets=ir.targets, targeting=ir.targeting),
+        "effect": RuleIR(effects=ir.effects),
+        "restrictions": RuleIR(restrictions=ir.restrictions),
+    }
+    whole = {s.stretch.block for s in draft.steps} - {s.stretch.block for s in draft.steps if s.failure}
+    return {block: meaning_of(part) for block, part in parts.items() if block in whole}
+
+
+def _sentence(text: str, step: Step) -> Sentence:
     stopped = step.parsed.stopped_at
     return Sentence(
         block=cast(Block | None, step.stretch.block),
-        text=step.stretch.text,
+        text=text[slice(*step.stretch.span)],
         span=step.stretch.span,
         status="unparsed" if step.failure else "compiled",
         reason=step.failure,

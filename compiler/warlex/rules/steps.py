@@ -29,7 +29,7 @@ class Step:
 
 @dataclass
 class Draft:
-    """A rule before its audit. `ir` holds the sentences that have not failed, with spans in the rule's text."""
+    """A rule before its audit. `ir` holds the sentences that have not failed."""
 
     steps: list[Step]
     ir: RuleIR

@@ -25,7 +25,7 @@ class _Tagged:
     DEFAULTS: ClassVar[dict[str, Any]]
 
     def __init_subclass__(cls) -> None:
-        kind = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", cls.__name__).lower()
+        kind = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", cls.__name__).lower()
         cls.__annotations__ = {"kind": Literal[kind], **cls.__annotations__}
         cls.kind = kind  # type: ignore[attr-defined]
         made: Any = dataclass(frozen=True, kw_only=True, repr=False)(cls)

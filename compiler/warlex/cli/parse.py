@@ -1,0 +1,48 @@
+"""warlex parse: compile one rule's text."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from warlex.cli.options import DEFAULT_CORPUS, JsonOption, SnapshotOption
+
+EXAMPLES = """Examples:
+
+warlex parse "Each time this model makes an attack, add 1 to the Hit roll."
+
+warlex parse --kind stratagem - < stratagem.txt
+
+warlex parse --corpus output --snapshot 10e "While this unit is Afflicted, it has Stealth."
+"""
+
+
+def command(
+    text: Annotated[str, typer.Argument(help="The rule, or - to read it from standard input.")],
+    kind: Annotated[
+        str, typer.Option(help="The rule's kind, such as stratagem or wargear_option.")
+    ] = "ability",
+    name: Annotated[str | None, typer.Option(help="The rule's name, which can carry a limit.")] = None,
+    corpus: Annotated[Path | None, typer.Option(metavar="DIR", help="Take names from this corpus.")] = None,
+    snapshot: SnapshotOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show a rule's IR and its English rendering, or where parsing stopped."""
+    from warlex.report.parse import parse_json, parse_text
+    from warlex.rules import parse_rule
+
+    text = sys.stdin.read() if text == "-" else text.replace("\\n", "\n")
+    rule_kind: Any = kind
+    rule = parse_rule(text, rule_kind, name, _context(corpus, snapshot))
+    print(json.dumps(parse_json(rule), indent=2, ensure_ascii=False) if as_json else parse_text(rule))
+
+
+def _context(corpus: Path | None, snapshot: str | None) -> Any:
+    if corpus is None and snapshot is None:
+        return None
+    from warlex.store import load_corpus
+
+    loaded = load_corpus(corpus or DEFAULT_CORPUS)
+    return loaded.snapshot(snapshot) if snapshot else loaded.snapshots[-1]

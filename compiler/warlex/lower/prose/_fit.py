@@ -1,0 +1,132 @@
+"""Which descriptions suit which nouns, and which details suit which verbs. These types settle attachment."""
+
+from typing import Any
+
+from warlex.model.ir import (
+    AllOf,
+    AnyOf,
+    Called,
+    Did,
+    Does,
+    Either,
+    Involving,
+    Manner,
+    Not,
+    Relation,
+    Role,
+    State,
+)
+
+_BODIES = {"unit", "model", None}
+_FEATURES = {"objective_marker", "terrain_feature", "terrain_area", "hatchway", "wall", "marker", "point"}
+_RULES = {"ability", "stratagem", "enhancement", "rule", "order"}
+_HARM = {"attack", "wound", "mortal_wound", "hit", "critical_hit", "critical_wound"}
+_MOVE_TYPES = "normal advance fall_back charge pile_in consolidation ingress surge scout disembark"
+
+_STATE_NOUNS: dict[str, set[Any]] = {
+    **dict.fromkeys(_MOVE_TYPES.split(), {"move"}),
+    **dict.fromkeys(("ranged", "melee"), {"weapon", "attack"}),
+    **dict.fromkeys(("open", "closed"), {"hatchway"}),
+    **dict.fromkeys(("successful", "failed"), {"attack", "charge", "hit"}),
+    **dict.fromkeys(("friendly", "enemy"), _BODIES | _RULES | {"attack"}),
+    **dict.fromkeys(("visible", "closest"), _BODIES | _FEATURES | {"battlefield_edge"}),
+    "psychic": {"weapon", "attack", "ability"},
+    "leader": _BODIES | {"ability"},
+    "aura": {"ability"},
+    "lost": {"wound"},
+    "secured": {"objective_marker"},
+    **dict.fromkeys(("active", "chosen", "limited_in_range"), _RULES),
+}
+_ANY_NOUN = {"other", "additional", "different", "same", "including", "among", "is", "such_that"}
+_RELATION_NOUNS: dict[str, set[Any]] = {
+    "belonging_to": {"weapon", "attack", "move", "charge"} | _RULES,
+    "made_with": {"attack"},
+    "targeting": {"attack", "weapon"},
+    "having": _BODIES | {"weapon", "attack", "terrain_feature"},
+    "inflicted_by": _HARM,
+    "listed_in": _RULES,
+    "active_for": _RULES,
+    "in": _BODIES | _FEATURES | {"ability", "dice", "token"},
+    **dict.fromkeys(("controlled_by", "secured_by"), {"objective_marker"}),
+    **dict.fromkeys(("visible_to", "closest_to", "containing"), _BODIES | _FEATURES),
+}
+_KIND_NOUNS: dict[str, set[Any]] = {
+    "within": _BODIES | _FEATURES,
+    "keyword": _BODIES | {"terrain_feature"},
+    "compare": _BODIES | _FEATURES | {"weapon", "attack"},
+}
+_VERB_NOUNS: dict[str, set[Any]] = {
+    **dict.fromkeys(
+        ("target", "hit", "wound", "score", "destroy", "inflict"), _BODIES | {"attack", "weapon"}
+    ),
+    **dict.fromkeys(("be_allocated", "be_inflicted", "be_scored"), _HARM),
+    "be_made": {"attack", "move", "charge"},
+    "be_used": _RULES | {"weapon"},
+    "be_selected": _BODIES | _FEATURES | _RULES | {"weapon"},
+    "be_issued": _BODIES | {"order"},
+}
+
+
+def fits(noun: str | None, condition: Any, *, before: bool = False) -> bool:
+    """Whether a condition can describe a noun; `before` says that it stands in front of it."""
+    if isinstance(condition, Not):
+        return fits(noun, condition.condition, before=before)
+    if isinstance(condition, AnyOf | AllOf):
+        return all(fits(noun, part, before=before) for part in condition.conditions)
+    if isinstance(condition, Called):
+        return (noun == "weapon") if condition.weapon else noun not in ("attack", "weapon") or not before
+    if isinstance(condition, State):
+        return condition.state in _ANY_NOUN or noun in _STATE_NOUNS.get(condition.state, _BODIES)
+    if isinstance(condition, Relation):
+        if before and condition.relation == "having":
+            return noun == "weapon"
+        return condition.relation in _ANY_NOUN or noun in _RELATION_NOUNS.get(condition.relation, _BODIES)
+    if isinstance(condition, Did | Does):
+        actions = condition.action.actions if isinstance(condition.action, Either) else (condition.action,)
+        return all(noun in _VERB_NOUNS.get(action.verb, _BODIES) for action in actions)
+    return condition.kind in _ANY_NOUN or noun in _KIND_NOUNS.get(condition.kind, _BODIES)
+
+
+_PLACING = "where on into from using wounds_left to"
+_MOVING = "where distance through over towards"
+_VERB_DETAILS = {
+    verb: frozenset(details.split())
+    for verbs, details in {
+        "make": f"{_MOVING} for against with",
+        "move be_moved": _MOVING,
+        "start end": "where on for",
+        "shoot fight attack fire_overwatch": "with against",
+        "resolve declare": "with against for",
+        "select_targets": "for",
+        "select be_selected": "for as with",
+        "target be_targeted": "with by for",
+        "be_hit be_destroyed be_affected be_charged destroy": "by with",
+        "hit wound score be_scored": "against for with on",
+        "inflict be_inflicted": "on by",
+        "suffer lose": "by from",
+        "use be_used": "on for against to",
+        "disembark": "from where",
+        "arrive set_up be_set_up redeploy deploy place be_placed return be_returned add": _PLACING,
+        "remove be_removed discard": "from",
+        "issue be_issued": "to by",
+        "attach be_attached allocate be_allocated": "to",
+        "be_made": "by with against for",
+        "include be_included": "where",
+        "count": "for",
+        "pass fail reroll": "for",
+    }.items()
+    for verb in verbs.split()
+}
+_SHOOTING_MANNERS = ("using_snap", "using_normal", "using_assault", "using_close", "using_indirect")
+
+
+def takes(verb: str, detail: Any) -> bool:
+    """Whether a verb can have this detail."""
+    allowed = _VERB_DETAILS.get(verb, frozenset())
+    if isinstance(detail, Involving):
+        if detail.preposition in ("on", "into") and "where" in allowed and verb != "end":
+            return isinstance(detail.thing, Role)
+        return detail.preposition in allowed
+    if isinstance(detail, Manner):
+        return verb == "shoot" or not detail.manner.startswith(_SHOOTING_MANNERS)
+    return detail.kind in ("proviso", "in_turn_of") or detail.kind in allowed

@@ -1,0 +1,271 @@
+"""Lowers actions.lark."""
+
+from typing import Any
+
+from warlex.lower.forest import amend, nearest, require
+from warlex.lower.prose._fit import takes
+from warlex.lower.prose._words import first_verb, forms_of
+from warlex.lower.prose.conditions import all_of, during
+from warlex.lower.syntax import Anaphor, Phrase
+from warlex.model.ir import (
+    Action,
+    AllOf,
+    Distance,
+    Either,
+    Group,
+    InTurnOf,
+    Involving,
+    Manner,
+    Named,
+    Proviso,
+    Relation,
+    Resource,
+    Role,
+    Roll,
+    State,
+    Timing,
+    Where,
+    WoundsLeft,
+)
+from warlex.parser.words import Word
+
+_BODIES = {"unit", "model", None}
+_RULES = {"ability", "stratagem", "enhancement", "rule", "order", None}
+# The nouns that each verb can have as its object. A verb that is not here takes units and models.
+_OBJECTS: dict[str, set[Any]] = {
+    "make": {"move", "attack", "charge", "roll", "rule"},
+    "perform": {"action", "name"},
+    "start": {"move", "action"},
+    "end": {"move"},
+    "resolve": {"attack", "charge", "ability", "rule", "name"},
+    "declare": {"charge"},
+    "score": {"hit", "critical_hit", "critical_wound", "wound"},
+    "inflict": {"mortal_wound", "wound"},
+    "suffer": {"mortal_wound", "wound"},
+    "lose": {"wound", "token", "resource"},
+    "regain": {"wound"},
+    "use": _RULES | {"name", "weapon", "dice"},
+    "activate": _RULES | {"name"},
+    "issue": {"order", "name"},
+    "be_issued": {"order", "name"},
+    "be_given": {"enhancement", "name"},
+    "control": {"objective_marker"},
+    "allocate": {"attack", "mortal_wound", "wound"},
+    "spend": {"token", "dice", "point", "resource"},
+    "gain": {"token", "dice", "point", "resource"},
+    "discard": {"token", "dice"},
+    "operate": {"hatchway"},
+    "place": _BODIES | {"marker", "token"},
+    "remove": _BODIES | {"marker", "token"},
+    "move": _BODIES | {"marker"},
+    "add": _BODIES | {"token", "dice"},
+    **dict.fromkeys(("pass", "fail", "reroll"), {"roll"}),
+}
+
+
+@nearest
+def either(*actions: Any, words: list[Word]) -> Either:
+    forms = [forms_of(first_verb(words, action)) for action in actions]
+    require(set.intersection(*forms), "the verbs do not agree")
+    return Either(actions=sharing_details(tuple(part for action in actions for part in alternatives(action))))
+
+
+def alternatives(action: Any) -> tuple[Action, ...]:
+    return action.actions if isinstance(action, Either) else (action,)
+
+
+def sharing_details(actions: tuple[Action, ...]) -> tuple[Action, ...]:
+    """In "shoot or charge in a turn in which it Advanced", the last words cover both."""
+    *earlier, last = actions
+    shared = tuple(
+        d for d in last.details if isinstance(d, InTurnOf) or getattr(d, "proviso", "") == "even_if"
+    )
+    return (*(a if a.details else a.but(details=shared) for a in earlier), last)
+
+
+@nearest
+def detailed(action: Any, detail: Any, *, words: list[Word]) -> Any:
+    if isinstance(action, Either):
+        return amend(action, actions=tuple(_with(part, detail) for part in action.actions))
+    require(not action.verb.startswith("be_") or words[0].text == "{", "a passive has its own details")
+    return _with(action, detail)
+
+
+@nearest
+def detailed_passive(action: Action, detail: Any) -> Action:
+    return _with(action, detail)
+
+
+def _with(action: Action, detail: Any) -> Action:
+    if isinstance(detail, Involving):
+        action, detail = _respelt(action, detail)
+    if isinstance(detail, Involving) and action.verb in ("make", "fail", "pass") and _is_for(detail):
+        require(_sorts(action.object) != {"roll"} if action.object else False, "that says whose roll it is")
+    if isinstance(detail, Where):
+        detail = _place_of(action, detail)
+    require(takes(action.verb, detail), "that detail does not fit its verb")
+    if action.verb == "make":
+        moves = _sorts(action.object) <= {"move"}
+        require(
+            moves == (detail.kind in ("where", "distance") or _is_path(detail)) or _is_free(detail), "no fit"
+        )
+    return amend(action, details=_merged(action.details, detail))
+
+
+def _is_path(detail: Any) -> bool:
+    return getattr(detail, "preposition", None) in ("through", "over", "towards")
+
+
+def _is_free(detail: Any) -> bool:
+    return detail.kind in ("proviso", "in_turn_of", "manner")
+
+
+def _is_for(detail: Any) -> bool:
+    return getattr(detail, "preposition", None) == "for"
+
+
+def _respelt(action: Action, detail: Involving) -> tuple[Action, Involving]:
+    """One spelling for "targeted with" and "targeted by", and for "selected as the target of"."""
+    if action.verb == "select" and detail.preposition == "as":
+        return action.but(verb="target"), detail.but(preposition="with")
+    if action.verb == "be_targeted" and detail.preposition == "with":
+        return action, detail.but(preposition="by")
+    if action.verb in ("target", "select") and detail.thing == Role(role="this_ability"):
+        return action.but(verb="target"), detail.but(preposition="with")
+    return action, detail
+
+
+def _place_of(action: Action, detail: Where) -> Any:
+    """ "In Strategic Reserves" and "on the battlefield" say where a thing is put, as "into" does."""
+    parts = detail.position.conditions if isinstance(detail.position, AllOf) else (detail.position,)
+    for part in parts:
+        require(not isinstance(part, State) or part.state not in ("friendly", "enemy"), "that is no place")
+    place = parts[0].object if isinstance(parts[0], Relation) and parts[0].relation == "in" else None
+    if place is None:
+        return detail
+    require(len(parts) == 1 and isinstance(place, Role) and "reserves" in place.role, "that is no place")
+    return Involving(preposition="into", thing=place, span=detail.span)
+
+
+def _merged(details: tuple[Any, ...], detail: Any) -> tuple[Any, ...]:
+    if isinstance(detail, Where) and (where := next((d for d in details if isinstance(d, Where)), None)):
+        span = (where.span[0], detail.span[1]) if where.span and detail.span else None
+        both = Where(position=all_of(where.position, detail.position), span=span)
+        return tuple(both if d is where else d for d in details)
+    return (*details, detail)
+
+
+def starts_or_ends(thing: Any) -> Either:
+    return Either(actions=(verb("start", thing), verb("end", thing)))
+
+
+def automatically(action: Action) -> Action:
+    require(isinstance(action, Action) and action.verb not in ("pass", "hit", "wound"), "that is a roll")
+    return amend(action, details=(*action.details, Manner(manner="automatically")))
+
+
+def verb(name: Any, thing: Any = None) -> Action:
+    if thing is not None and name != "select":
+        wanted = _OBJECTS.get(name, _BODIES)
+        if isinstance(thing, Anaphor) and thing.pointer == "it" and not wanted & {"unit"}:
+            require(len(wanted) == 1 or name == "use", "ambiguous: ‘it’ could be several sorts of thing")
+            thing = thing.but(noun="ability" if name == "use" else next(iter(wanted)))
+        own = (
+            name in ("make", "resolve")
+            and getattr(thing, "plural", False)
+            and [f.kind for f in thing.filters] == ["relation"]
+        )
+        require(not (own and getattr(thing.filters[0].object, "pointer", "") == "it"), "that is to attack")
+        require(_sorts(thing) <= wanted, "that verb does not take such an object")
+    return Action(verb=name, object=thing)
+
+
+def _sorts(thing: Any) -> set[Any]:
+    if isinstance(thing, Group):
+        return {sort for member in thing.members for sort in _sorts(member)}
+    if isinstance(thing, Named) or thing.kind == "ability":
+        return {"unit" if getattr(thing, "noun", None) == "target" else "name"}
+    if isinstance(thing, Role):
+        return {"ability" if thing.role == "this_ability" else "unit"}
+    return {thing.kind if isinstance(thing, Roll | Resource) else getattr(thing, "noun", None)}
+
+
+def moves(kind: Any) -> Action:
+    return Action(verb="make", object=Phrase(noun="move", quantifier="a", filters=(State(state=kind),)))
+
+
+def charges(target: Any, *, words: list[Word]) -> Action:
+    """To have charged is to have made a Charge move; to be able to charge is to be able to declare one."""
+    if "past" in forms_of(words[0].text):
+        require(target is None, "a finished charge has no object")
+        return moves("charge")
+    details = (Involving(preposition="against", thing=target),) if target else ()
+    return Action(verb="declare", object=Phrase(noun="charge", quantifier="a"), details=details)
+
+
+def rolls_several() -> Action:
+    return Action(verb="roll", details=(Manner(manner="more_than_one_dice_together"),))
+
+
+def rolls_fast() -> Action:
+    return Action(verb="roll", details=(Manner(manner="using_fast_dice_rolling"),))
+
+
+def gains_tokens(thing: Phrase) -> Action:
+    return verb("gain", thing)
+
+
+def selected_to(purpose: Any, *, words: list[Word]) -> Action:
+    require("base" in forms_of(first_verb(words, purpose)), "‘selected to’ needs a plain verb")
+    if purpose == Action(verb="attack"):
+        purpose = Either(actions=(Action(verb="shoot"), Action(verb="fight")))
+    return Action(verb="be_selected", purpose=purpose)
+
+
+def targeted_by(thing: Any) -> Action:
+    return Action(verb="be_targeted", details=(Involving(preposition="by", thing=thing),))
+
+
+def involving(preposition: Any, thing: Any) -> Involving:
+    require(preposition != "for" or not isinstance(thing, Roll), "nothing is done for a roll")
+    return Involving(preposition=preposition, thing=thing)
+
+
+def where(position: Any) -> Where:
+    return Where(position=position)
+
+
+def distance(up_to: Any, instead_of: Any = None) -> Distance:
+    return Distance(up_to=up_to, instead_of=instead_of)
+
+
+def wounds_left(wounds: Any = None) -> WoundsLeft:
+    return WoundsLeft(wounds=wounds)
+
+
+def proviso(kind: Any, condition: Any) -> Proviso:
+    return Proviso(proviso=kind, condition=condition)
+
+
+def as_if_during(timings: tuple[Timing, ...]) -> Proviso:
+    return Proviso(proviso="as_if", condition=during(timings))
+
+
+def in_turn_of(action: Any, *, words: list[Word]) -> InTurnOf:
+    require("past" in forms_of(first_verb(words, action)), "that needs a past tense")
+    return InTurnOf(action=action)
+
+
+def manner(name: Any) -> Manner:
+    return Manner(manner=name)
+
+
+def be(action: Action) -> Action:
+    return amend(action)
+
+
+@nearest
+def in_order_to(action: Action, purpose: Any, *, words: list[Word]) -> Action:
+    require(getattr(action, "verb", None) in ("use", "enable", "select", "spend"), "that verb has no purpose")
+    require("base" in forms_of(first_verb(words, purpose)) and not action.purpose, "‘to’ needs a plain verb")
+    return amend(action, purpose=purpose)

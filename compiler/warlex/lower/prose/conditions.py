@@ -1,0 +1,88 @@
+"""Lowers conditions.lark."""
+
+from typing import Any
+
+from warlex.lower.forest import amend, require
+from warlex.lower.prose._fit import fits
+from warlex.lower.syntax import Anaphor
+from warlex.model.ir import (
+    AllOf,
+    AnyOf,
+    Compare,
+    During,
+    Exists,
+    Holds,
+    Is,
+    Not,
+    Relation,
+    Role,
+    Roll,
+    Timing,
+)
+
+# What "it" may be, where the predicate does not suit a unit.
+_OTHER_NOUNS = ("attack", "objective_marker", "weapon")
+
+
+def any_of(*conditions: Any) -> Any:
+    return _combined(AnyOf, conditions)
+
+
+def all_of(*conditions: Any) -> Any:
+    return _combined(AllOf, conditions)
+
+
+def _combined(kind: type[AnyOf | AllOf], conditions: tuple[Any, ...]) -> Any:
+    parts = tuple(part for c in conditions for part in (c.conditions if isinstance(c, kind) else (c,)))
+    return parts[0] if len(parts) == 1 else kind(conditions=parts)
+
+
+def negated(condition: Any) -> Not:
+    return Not(condition=condition)
+
+
+def holds(subject: Any, predicate: Any) -> Holds:
+    if isinstance(subject, Anaphor) and subject.pointer == "it":
+        subject = subject.but(noun=noun_wanted(predicate))
+    noun = getattr(subject, "noun", None)
+    if noun and not isinstance(subject, Roll) and subject.kind != "named":
+        require(fits(noun, predicate), "that cannot be said of such a thing")
+    return Holds(subject=subject, predicate=predicate)
+
+
+def noun_wanted(predicate: Any) -> Any:
+    """The sort of thing that a predicate must be about, or None for a unit or model."""
+    inner = predicate.condition if isinstance(predicate, Not) else predicate
+    if isinstance(inner, Is):
+        noun = getattr(inner.thing, "noun", None)
+        return noun if noun in _OTHER_NOUNS else None
+    return None if fits("unit", predicate) else next((n for n in _OTHER_NOUNS if fits(n, predicate)), None)
+
+
+def compare_to_bound(left: Any, bound: Compare) -> Compare:
+    return amend(bound, left=left)
+
+
+def bounded(comparison: Any, right: Any) -> Compare:
+    """The left side is filled in by the phrase that takes the bound."""
+    return Compare(left=0, comparison=comparison, right=right)
+
+
+def minus(number: int) -> int:
+    return -number
+
+
+def exists(things: Any) -> Exists:
+    return Exists(things=things)
+
+
+def during(timings: tuple[Timing, ...]) -> Any:
+    return any_of(*(During(timing=timing) for timing in timings))
+
+
+def not_during(timings: tuple[Timing, ...]) -> Not:
+    return negated(during(timings))
+
+
+def you_have(resource: Any) -> Holds:
+    return Holds(subject=Role(role="you"), predicate=Relation(relation="having", object=resource))

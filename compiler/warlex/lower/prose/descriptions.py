@@ -1,0 +1,389 @@
+"""Lowers descriptions.lark."""
+
+from typing import Any
+
+from warlex.lower.forest import amend, require
+from warlex.lower.prose._words import AUXILIARIES, first_verb, forms_of, is_plural_verb
+from warlex.lower.prose.conditions import all_of, any_of, negated
+from warlex.lower.syntax import Anaphor, Modifier, Phrase
+from warlex.model.ir import (
+    Ability,
+    Able,
+    Action,
+    AllOf,
+    Characteristic,
+    Compare,
+    Did,
+    Does,
+    Group,
+    Holds,
+    Involving,
+    Is,
+    Keyword,
+    Named,
+    Not,
+    Relation,
+    Role,
+    Roll,
+    State,
+    SuchThat,
+    Timing,
+    UnitOf,
+    Within,
+)
+from warlex.model.ir.descriptions import members_of
+from warlex.parser.words import Word
+
+_SAME = Role(role="the_same")
+_AREAS = ("terrain_feature", "terrain_area")
+
+
+def plain_modifier(condition: Any) -> Modifier:
+    return Modifier(condition=condition)
+
+
+def negated_modifier(condition: Any) -> Modifier:
+    return Modifier(condition=negated(condition))
+
+
+def relative(condition: Any, *, words: list[Word]) -> Modifier:
+    return Modifier(condition=condition, relative=True, plural=_number(words))
+
+
+def _number(words: list[Word]) -> bool | None:
+    after = next(at for at, word in enumerate(words) if word.text in ("that", "which")) + 1
+    return None if words[after].text == "{" else is_plural_verb(first_verb(words[after:]))
+
+
+def further_relative(condition: Any, *, words: list[Word]) -> Modifier:
+    return Modifier(condition=condition, relative=True, plural=_number(words), follows="relative")
+
+
+def loosely_further(condition: Any, *, words: list[Word]) -> Modifier:
+    return Modifier(condition=condition, relative=True, plural=_number(words), follows="modifier")
+
+
+def side(name: Any) -> Modifier:
+    return Modifier(condition=State(state=name))
+
+
+def such_that(condition: Any) -> SuchThat:
+    return SuchThat(condition=condition)
+
+
+def done_to(action: Action, during: Timing | None) -> Modifier:
+    require(action.details or action.purpose or during, "a lone participle goes before its noun")
+    require(action.verb != "be_made" or during, "that says whose attack it is")
+    return Modifier(condition=Did(action=action, during=during))
+
+
+def excluding(thing: Any) -> Not:
+    return Not(condition=Is(thing=thing))
+
+
+def made_with(thing: Any) -> Any:
+    require(_nouns(thing) == {"weapon"} or thing == Role(role="the_attacking_weapon"), "that is no weapon")
+    return relation("made_with", thing)
+
+
+def _nouns(thing: Any) -> set[Any]:
+    members = members_of(thing)
+    return {getattr(member, "noun", None) for member in members}
+
+
+def _require_one_object(thing: Any) -> None:
+    """In "one model in your unit and one enemy unit", the second count starts a new thing."""
+    if isinstance(thing, Group) and thing.span:
+        counted = [getattr(member, "quantifier", None) in ("exactly", "up_to") for member in thing.members]
+        require(counted[0] or not any(counted), "that count starts a new thing")
+
+
+def relation(name: Any, thing: Any) -> Any:
+    _require_one_object(thing)
+    if name == "in":
+        if thing in (Role(role="your_army"), Role(role="your_opponents_army")):
+            return State(state="friendly" if thing.role == "your_army" else "enemy")
+        if isinstance(thing, Named) and thing.noun == "section":
+            name = "listed_in"
+        require(_nouns(thing) <= {"unit", "section", None, *_AREAS}, "nothing is in such a thing")
+    if name in ("controlled_by", "secured_by", "active_for") and thing == Role(role="you"):
+        thing = Role(role="your_army")
+    if name in ("belonging_to", "targeting", "leading", "visible_to", "embarked_within", "attached_to"):
+        require(_nouns(thing) <= {"unit", "model", "target", None}, "that needs a unit or a model")
+    return Relation(relation=name, object=thing)
+
+
+def not_relation(name: Any, thing: Any) -> Any:
+    return negated(relation(name, thing))
+
+
+def yours(name: Any) -> Any:
+    return relation(name, Role(role="you"))
+
+
+def within(wholly: bool | None, reach: Within, thing: Any) -> Any:
+    _require_one_object(thing)
+    if reach.range == "engagement_range" and not wholly and _is_any_enemy(thing):
+        return State(state="engaged")
+    return amend(reach, wholly=bool(wholly), of=thing)
+
+
+def _is_any_enemy(thing: Any) -> bool:
+    """ "Within Engagement Range of one or more enemy units" is "engaged"."""
+    if not isinstance(thing, Phrase) or thing.noun not in ("unit", "model") or thing.braced:
+        return False
+    return thing.filters == (State(state="enemy"),) and thing.quantifier in ("some", "all") and thing.plural
+
+
+def within_reach(wholly: bool | None, reach: Within) -> Within:
+    require(reach.range in (None, "half_range", "range"), "that range is measured from something")
+    return amend(reach, wholly=bool(wholly))
+
+
+def inside(wholly: bool | None, area: Any) -> Any:
+    members = members_of(area)
+    for member in members:
+        zone = isinstance(member, Role) and ("zone" in member.role or "land" in member.role)
+        require(zone or isinstance(member, Named) or _nouns(member) <= set(_AREAS), "that is no area")
+    if isinstance(area, Named):
+        require(area.noun is None, "that is no area")
+        return Within(named_range=area.name, of=area.owner, wholly=bool(wholly))
+    return Within(of=area, wholly=bool(wholly))
+
+
+def within_and_visible(wholly: bool | None, reach: Within, thing: Any) -> Within:
+    _require_one_object(thing)
+    return amend(reach, wholly=bool(wholly), of=thing, visible=True)
+
+
+def beyond(reach: Within, thing: Any) -> Not:
+    """More than so far from all of them is within that distance of none."""
+    require(reach.distance is not None, "that is no distance")
+    members = tuple(_as_any(member) for member in (members_of(thing)))
+    of = thing.but(members=members, conjunction="or") if isinstance(thing, Group) else members[0]
+    return Not(condition=reach.but(of=of))
+
+
+def _as_any(thing: Any) -> Any:
+    if not isinstance(thing, Phrase) or thing.quantifier == "the":
+        return thing
+    require(thing.quantifier in ("all", "some"), "ambiguous: away from one of them, or from all")
+    return thing.but(quantifier="some")
+
+
+def engaged_with(thing: Any) -> Any:
+    return within(None, range_reach("engagement_range"), thing)
+
+
+def distance_reach(distance: Any, horizontally: bool | None, vertical: int | None = None) -> Within:
+    return Within(distance=distance, horizontally=bool(horizontally), vertical=vertical)
+
+
+def range_reach(name: Any) -> Within:
+    return Within(range=name)
+
+
+def named_reach(name: str) -> Within:
+    return Within(named_range=name)
+
+
+def having(granted: Any) -> Any:
+    if isinstance(granted, Group) and granted.conjunction != "and_or":
+        parts = map(having, granted.members)
+        return all_of(*parts) if granted.conjunction == "and" else any_of(*parts)
+    if isinstance(granted, Named) and granted.noun == "keyword":
+        return Keyword(keyword=granted.name)
+    if isinstance(granted, Ability) and granted.ability.name == "psychic":
+        return State(state="psychic")
+    return Relation(relation="having", object=granted)
+
+
+def possessing(thing: Any) -> Relation:
+    require(isinstance(thing, Phrase) and thing.noun in ("token", "enhancement"), "that is not had")
+    return Relation(relation="having", object=thing)
+
+
+def with_characteristic(name: Any, bound: Compare) -> Compare:
+    return amend(bound, left=Characteristic(characteristic=name))
+
+
+def wounds_up_to(most: int) -> AllOf:
+    wounds = Characteristic(characteristic="wounds_remaining")
+    low, high = (
+        Compare(left=wounds, comparison="at_least", right=1),
+        with_wounds(Compare(left=0, comparison="at_most", right=most)),
+    )
+    return AllOf(conditions=(low, high))
+
+
+def with_wounds(bound: Compare) -> Compare:
+    return with_characteristic("wounds_remaining", bound)
+
+
+def with_height(bound: Compare) -> Compare:
+    return with_characteristic("height", bound)
+
+
+def either_predicate(*parts: Any, words: list[Word]) -> Any:
+    return any_of(*_coordinated(parts, words))
+
+
+def both_predicates(*parts: Any, words: list[Word]) -> Any:
+    return all_of(*_coordinated(parts, words))
+
+
+def _coordinated(parts: tuple[Any, ...], words: list[Word]) -> list[Any]:
+    """Refuses an order that follows a predicate, and shares a closing "this turn" among the deeds."""
+    first = first_verb(words)
+    for part in parts[1:]:
+        verb = first_verb(words, part)
+        order = isinstance(part, Does | Relation) and forms_of(verb) == {"base"} and verb not in AUXILIARIES
+        require(not order or is_plural_verb(first), "the verbs do not agree")
+    last = parts[-1].condition if isinstance(parts[-1], Not) else parts[-1]
+    if not isinstance(last, Did) or last.during is None:
+        return list(parts)
+    undated = [isinstance(part, Did) and not part.during and not part.just for part in parts]
+    if not all(undated[:-1]) or first in AUXILIARIES:
+        return list(parts)
+    return [part.but(during=last.during) for part in parts[:-1]] + [parts[-1]]
+
+
+def can_keyword(keyword: str) -> Keyword:
+    require(keyword == "FLY", "only FLY is used as a verb")
+    return Keyword(keyword=keyword)
+
+
+def cannot_keyword(keyword: str) -> Any:
+    return negated(can_keyword(keyword))
+
+
+def able(action: Any, *, words: list[Word]) -> Able:
+    require("base" in forms_of(first_verb(words, action)), "that needs a plain verb")
+    return Able(action=action)
+
+
+def unable(action: Any, *, words: list[Word]) -> Any:
+    return negated(able(action, words=words))
+
+
+def was_able(action: Any, during: Timing | None, *, words: list[Word]) -> Able:
+    return able(action, words=words).but(during=during)
+
+
+def braced_predicate(condition: Any, *, words: list[Word]) -> Any:
+    return negated(condition) if words[0].text == "not" else condition
+
+
+def finite(action: Any, during: Timing | None, *, words: list[Word]) -> Any:
+    verb = first_verb(words)
+    forms = forms_of(verb)
+    require(forms != {"ing"} and verb not in ("be", "been"), "that verb needs an auxiliary")
+    return Did(action=action, during=during) if "past" in forms or during else _doing(action)
+
+
+def _doing(action: Any) -> Any:
+    if isinstance(action, Action) and not action.details and action.object is not None:
+        if action.verb == "target":
+            return relation("targeting", action.object)
+        if action.verb == "include":
+            return relation("containing", action.object)
+    return Does(action=action)
+
+
+def perfect(
+    negative: bool | None, recency: str | None, action: Any, during: Timing | None, *, words: list[Word]
+) -> Any:
+    require("past" in forms_of(first_verb(words, action)), "‘has’ needs a participle")
+    did = Did(action=action, during=during, just=recency == "just")
+    return negated(did) if negative else did
+
+
+def does_not(action: Any, during: Timing | None, *, words: list[Word]) -> Any:
+    require("base" in forms_of(first_verb(words, action)), "‘not’ needs a plain verb")
+    past = words[0].text == "did" or during
+    return negated(Did(action=action, during=during) if past else _doing(action))
+
+
+def not_done_to(recency: str | None, action: Action, during: Timing | None, *, words: list[Word]) -> Any:
+    return negated(recently_done_to(recency, action, during, words=words))
+
+
+def recently_done_to(recency: str | None, action: Action, during: Timing | None, *, words: list[Word]) -> Any:
+    if "past" in forms_of(words[0].text) or during:
+        return Did(action=action, during=during, just=recency == "just")
+    return Does(action=action)
+
+
+def progressive(negative: bool | None, action: Any, *, words: list[Word]) -> Any:
+    require(forms_of(first_verb(words, action)) == {"ing"}, "‘is’ needs a verb in -ing")
+    return negated(_doing(action)) if negative else _doing(action)
+
+
+def just_did(action: Any, *, words: list[Word]) -> Did:
+    require("past" in forms_of(first_verb(words, action)), "‘just’ needs a past tense")
+    return Did(action=action, just=True)
+
+
+def is_thing(thing: Any) -> Any:
+    require(not isinstance(thing, Phrase) or thing.noun or thing.quantifier != "all", "that is a keyword")
+    if isinstance(thing, Named) and thing.noun is None:
+        require(thing.owner, "that is a named state")
+    return State(state="warlord") if thing == Role(role="your_warlord") else Is(thing=thing)
+
+
+def gap(subject: Any, predicate: Any, during: Timing | None) -> Any:
+    known = (
+        isinstance(subject, Anaphor | Role | UnitOf | Group) or getattr(subject, "quantifier", "") == "some"
+    )
+    require(known, "a clause without ‘that’ needs a known subject")
+    require(during is None or isinstance(predicate, Did), "only a past deed has an occasion")
+    bare = predicate.condition if isinstance(predicate, Not) else predicate
+    if isinstance(bare, Does) and bare.action == Action(verb="control", object=_SAME):
+        owner = Role(role="your_army") if subject == Role(role="you") else subject
+        controlled = Relation(relation="controlled_by", object=owner)
+        return negated(controlled) if bare is not predicate else controlled
+    predicate = predicate.but(during=during) if during else predicate
+    return SuchThat(condition=Holds(subject=subject, predicate=predicate))
+
+
+def roll_taken_for(roll: Roll) -> Did:
+    return Did(action=Action(verb="make", object=roll), just=True)
+
+
+def gap_verb(verb: Any, *, words: list[Word]) -> Any:
+    return _in_tense(Action(verb=verb, object=_SAME), words)
+
+
+def _in_tense(action: Action, words: list[Word]) -> Did | Does:
+    forms = forms_of(words[0].text)
+    require(forms != {"ing"}, "that verb needs an auxiliary")
+    return Did(action=action) if "past" in forms else Does(action=action)
+
+
+def gap_not(verb: Any) -> Not:
+    return Not(condition=Does(action=Action(verb=verb, object=_SAME)))
+
+
+def gap_relation(name: Any) -> Relation:
+    return Relation(relation=name, object=_SAME)
+
+
+def gap_engaged() -> Within:
+    return Within(range="engagement_range", of=_SAME)
+
+
+def gap_within(reach: Within) -> Within:
+    return amend(reach, of=_SAME)
+
+
+def gap_via(verb: Any, preposition: Any, *, words: list[Word]) -> Any:
+    return _in_tense(Action(verb=verb, details=(Involving(preposition=preposition, thing=_SAME),)), words)
+
+
+def gap_charged(*, words: list[Word]) -> Any:
+    declared = gap_via("declare", "against", words=words)
+    return declared.but(action=declared.action.but(object=Phrase(noun="charge", quantifier="a")))
+
+
+def gap_attachable() -> Able:
+    return Able(action=Action(verb="be_attached", details=(Involving(preposition="to", thing=_SAME),)))

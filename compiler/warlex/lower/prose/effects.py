@@ -1,0 +1,441 @@
+"""Lowers effects.lark. Each function gives a tuple of effects."""
+
+from typing import Any
+
+from warlex.lower.forest import amend, require
+from warlex.lower.prose._words import first_verb, forms_of
+from warlex.lower.prose.actions import alternatives, sharing_details
+from warlex.lower.prose.things import joined
+from warlex.lower.syntax import Anaphor, Gap, Phrase, pointer_to
+from warlex.model.ir import (
+    Ability,
+    Act,
+    Action,
+    Benefit,
+    Called,
+    Characteristic,
+    Did,
+    Grant,
+    Group,
+    Heal,
+    IgnoreModifiers,
+    Is,
+    LimitAct,
+    Manner,
+    May,
+    ModifyCharacteristic,
+    ModifyRoll,
+    MortalWounds,
+    Named,
+    NoBar,
+    Not,
+    NotCumulative,
+    Ref,
+    Relation,
+    Reroll,
+    Role,
+    Roll,
+    RollCounts,
+    RollDice,
+    Select,
+    SetRoll,
+    SetState,
+    State,
+    Timing,
+)
+from warlex.model.ir.descriptions import members_of
+from warlex.model.ir.vocabulary import LOWER_IS_BETTER
+from warlex.model.values import Dice
+from warlex.parser.words import Word
+
+Effects = tuple[Any, ...]
+Bounds = dict[str, int]
+
+GAP: Any = Gap()
+_YOU = Role(role="you")
+
+
+def change(operation: Any, amount: Any, changed: tuple[Any, ...], bounds: Bounds | None) -> Effects:
+    return _sharing_subjects(tuple(_changed(part, operation, amount, bounds or {}) for part in changed))
+
+
+def _changed(part: Any, operation: Any, amount: Any, bounds: Bounds) -> Any:
+    higher: Any = {"improve": "add", "worsen": "subtract"}.get(operation, operation)
+    if not isinstance(part, Characteristic):
+        require(isinstance(part, Roll) and not bounds and higher in ("add", "subtract"), "no such change")
+        return ModifyRoll(roll=part, operation=higher, amount=amount)
+    require(part.characteristic != "any", "that names no characteristic")
+    return ModifyCharacteristic(
+        subject=part.subject or pointer_to("attack"),
+        characteristic=part.characteristic,
+        operation=operation if part.characteristic in LOWER_IS_BETTER else higher,
+        amount=amount,
+        minimum=bounds.get("minimum"),
+        maximum=bounds.get("maximum"),
+    )
+
+
+def _sharing_subjects(effects: Effects) -> Effects:
+    """Effects that were written with one subject refer to it, rather than describe it again."""
+    subjects = [getattr(effect, "subject", None) for effect in effects]
+    return tuple(
+        effect.but(subject=GAP) if at and subjects[at] and subjects[at] is subjects[at - 1] else effect
+        for at, effect in enumerate(effects)
+    )
+
+
+def change_by(operation: Any, changed: tuple[Any, ...], amount: Any, bounds: Bounds | None) -> Effects:
+    return change(operation, amount, changed, bounds)
+
+
+def scale(operation: Any, changed: tuple[Any, ...], bounds: Bounds | None) -> Effects:
+    return change(operation, None, changed, bounds)
+
+
+def set_characteristics(changed: tuple[Any, ...], amount: Any) -> Effects:
+    return change("set", amount, changed, None)
+
+
+def _plain_rolls(rolls: tuple[Any, ...]) -> tuple[Roll, ...]:
+    require(all(isinstance(roll, Roll) for roll in rolls), "those rolls have too little in common")
+    return rolls
+
+
+def set_rolls(rolls: tuple[Roll, ...], unmodified: bool | None, value: Any) -> Effects:
+    return tuple(SetRoll(roll=roll, value=value, unmodified=bool(unmodified)) for roll in _plain_rolls(rolls))
+
+
+def set_result(value: Any) -> Effects:
+    return set_rolls((Roll(types=()),), None, value)
+
+
+def reroll(rolls: tuple[Roll, ...], *, words: list[Word]) -> Effects:
+    """ "The Hit roll or the Wound roll" is one of them; "Hit or Wound rolls" is all."""
+    singular = not any(word.text in ("rolls", "tests", "throws") for word in words)
+    choice = singular and any(word.text == "or" for word in words)
+    return tuple(
+        Reroll(roll=roll.but(count=roll.count or 1) if choice and len(roll.types) > 1 else roll)
+        for roll in _plain_rolls(rolls)
+    )
+
+
+def reroll_one(roll: Roll) -> Effects:
+    require(roll.count, "that selects no roll")
+    return (Reroll(roll=roll),)
+
+
+def select(thing: Any) -> Effects:
+    return (Select(selected=thing),)
+
+
+def selects(thing: Any, *, words: list[Word]) -> Effects:
+    require(words[0].text == "selects", "that is an order")
+    return (Select(selected=thing, by=GAP),)
+
+
+def roll_dice(rolled: RollDice, per: tuple[Any, int] | None, maximum: int | None) -> Effects:
+    things, every = per or (None, 1)
+    return (amend(rolled, per=things, every=every, maximum=maximum),)
+
+
+def psychic_roll(rolled: RollDice) -> Effects:
+    return (amend(rolled, psychic=True),)
+
+
+def dice_times(dice: Dice, number: Any = 1) -> RollDice:
+    return RollDice(dice=dice, number=number)
+
+
+def times_dice(number: Any, dice: Dice) -> RollDice:
+    return RollDice(dice=dice, number=number)
+
+
+def for_every(things: Any) -> tuple[Any, int]:
+    return things, 1
+
+
+def for_every_so_many(every: int, things: Any) -> tuple[Any, int]:
+    return things, every
+
+
+def counted_nominal(nominal: Phrase, label: int | None) -> Phrase:
+    return amend(nominal, quantifier="all", label=label)
+
+
+def do_not(action: Any, *, words: list[Word]) -> Effects:
+    return act("cannot", (action,), words=words, subject=_YOU)
+
+
+def do(action: Any, *, words: list[Word]) -> Effects:
+    require("base" in forms_of(first_verb(words)) and words[0].text != "be", "an order needs a plain verb")
+    return act("must", (action,), words=words, subject=_YOU)
+
+
+def both_changed(first: tuple[Any, ...], second: tuple[Any, ...]) -> tuple[Any, ...]:
+    """In "the Strength characteristic and the Damage characteristic of it", both are its."""
+    if isinstance(first[0], Characteristic) and isinstance(second[0], Characteristic):
+        first = tuple(part if part.subject else part.but(subject=second[0].subject) for part in first)
+    return first + second
+
+
+def at_lowest(minimum: int) -> Bounds:
+    return {"minimum": minimum}
+
+
+def at_highest(maximum: int) -> Bounds:
+    return {"maximum": maximum}
+
+
+def ignore_modifiers(changed: tuple[Any, ...], *, words: list[Word]) -> Effects:
+    return ignore_more((IgnoreModifiers(optional=words[1].text == "or"),), changed)
+
+
+def ignore_more(ignored: Effects, changed: tuple[Any, ...]) -> Effects:
+    (before,) = ignored
+    parts = [part for found in changed for part in (members_of(found))]
+    rolls = tuple(part for part in parts if isinstance(part, Roll))
+    others = tuple(part for part in parts if isinstance(part, Characteristic))
+    return (amend(before, rolls=before.rolls + rolls, characteristics=before.characteristics + others),)
+
+
+def ignore_listed(*lists: tuple[Any, ...], words: list[Word]) -> Effects:
+    return ignore_modifiers(tuple(part for changed in lists for part in changed), words=words)
+
+
+def lose(granted: Any) -> Effects:
+    return tuple(effect.but(operation="lose") for effect in grant(granted, None, None))
+
+
+def deny(granted: Any, against: Any) -> Effects:
+    return tuple(effect.but(operation="deny") for effect in grant(granted, against, None))
+
+
+def may_do(effects: Effects) -> Effects:
+    return (May(), *effects)
+
+
+def act(modality: Any, deeds: tuple[Any, ...], *, words: list[Word], subject: Any = GAP) -> Effects:
+    for deed in deeds:
+        require("base" in forms_of(first_verb(words, deed)), "that needs a plain verb")
+        verbs = {action.verb for action in alternatives(deed)}
+        require(modality not in ("must", "can") or not verbs & _HAVE_NODES, "that effect has its own node")
+        plain_select = isinstance(deed, Action) and deed.verb == "select" and not deed.details
+        require(not (plain_select and modality == "must"), "selecting has its own node")
+    return tuple(Act(subject=subject, modality=modality, action=deed) for deed in deeds)
+
+
+_HAVE_NODES = {"suffer", "regain"}
+
+
+def all_deeds(*actions: Any) -> tuple[Any, ...]:
+    return sharing_details(actions) if all(isinstance(a, Action) for a in actions) else actions
+
+
+def may_reroll(rolls: tuple[Roll, ...], *, words: list[Word]) -> Effects:
+    found = reroll(rolls, words=words)
+    return tuple(effect.but(optional=True, roll=_for_the_subject(effect.roll)) for effect in found)
+
+
+def _for_the_subject(roll: Roll) -> Roll:
+    return roll if roll.subject or not roll.types else roll.but(subject=GAP)
+
+
+def may_ignore(ignored: Effects) -> Effects:
+    (effect,) = ignored
+    return (amend(effect, optional=True, rolls=tuple(map(_for_the_subject, effect.rolls))),)
+
+
+def may_use() -> Effects:
+    return (May(by=GAP),)
+
+
+def limit_act(action: Any, limit: Any) -> Effects:
+    return (LimitAct(subject=GAP, action=action, limit=limit),)
+
+
+def goes_next(action: Action) -> Effects:
+    return (Act(subject=GAP, modality="must", action=action.but(details=(Manner(manner="next"),))),)
+
+
+def become(state: Any) -> Effects:
+    bare = state.condition if isinstance(state, Not) else state
+    settable = isinstance(bare, Called | State | Is) or (isinstance(bare, Relation) and bare.relation in _SET)
+    require(settable, "that is not a state that a rule can set")
+    return (SetState(subject=GAP, state=state),)
+
+
+_SET = {
+    "secured_by",
+    "controlled_by",
+    "active_for",
+    "equipped_with",
+    "affected_by",
+    "inflicted_by",
+    "attached_to",
+}
+
+
+def stop_being(state: Any) -> Effects:
+    return become(Not(condition=state))
+
+
+def treat_as(state: Any, purposes: Any) -> Effects:
+    return (SetState(subject=GAP, state=state, treated=True, purposes=purposes),)
+
+
+def having_done(action: Any, during: Timing | None, *, words: list[Word]) -> Did:
+    require("past" in forms_of(first_verb(words, action)), "‘having’ needs a participle")
+    return Did(action=action, during=during)
+
+
+def stays_controlled() -> Effects:
+    """Staying controlled means with or without models in range, so those words add nothing."""
+    return (SetState(subject=GAP, state=Relation(relation="controlled_by", object=Role(role="your_army"))),)
+
+
+def auto(kind: Any) -> Effects:
+    return auto_pass(Roll(types=(kind,)))
+
+
+def auto_pass(roll: Roll) -> Effects:
+    return (RollCounts(roll=_for_the_subject(roll), outcome="success"),)
+
+
+def no_bar(subject: Any, condition: Any) -> Effects:
+    return (NoBar(cause=GAP, subject=subject, condition=condition),)
+
+
+def being_no_bar(cause: Any, subject: Any, condition: Any) -> Effects:
+    return (NoBar(cause=cause, subject=subject, condition=condition),)
+
+
+def roll_with_modifier(roll: Roll, operation: Any, amount: Any, same: Roll) -> Effects:
+    require(same.types in ((), roll.types), "the modifier is to another roll")
+    return roll_at_modifier(roll, operation, amount)
+
+
+def roll_at_modifier(roll: Roll, operation: Any, amount: Any) -> Effects:
+    made = Act(subject=GAP, modality="must", action=Action(verb="make", object=roll))
+    return made, ModifyRoll(roll=Roll(types=roll.types), operation=operation, amount=amount)
+
+
+def does(action: Any, *, words: list[Word]) -> Effects:
+    verb = first_verb(words)
+    require(forms_of(verb) & {"base", "third"} and verb != "be", "an effect is in the present tense")
+    return is_done(action)
+
+
+def is_done(action: Any) -> Effects:
+    verbs = {part.verb for part in alternatives(action)}
+    require(not verbs & {*_HAVE_NODES, "select", "reroll", "control", "target"}, "that is no effect")
+    if action == Action(verb="be_destroyed"):
+        return become(State(state="destroyed"))
+    return (Act(subject=GAP, modality="must", action=action),)
+
+
+def suffer(amount: Any, in_addition: bool | None, maximum: int | None) -> Effects:
+    return (MortalWounds(subject=GAP, amount=amount, maximum=maximum, in_addition=bool(in_addition)),)
+
+
+def heal(up_to: bool | None, amount: Any) -> Effects:
+    return (Heal(subject=GAP, amount=amount, up_to=bool(up_to)),)
+
+
+def heal_fully() -> Effects:
+    return (Heal(subject=GAP, amount=None),)
+
+
+def all_traits(*traits: Effects) -> Effects:
+    return tuple(effect for trait in traits for effect in trait)
+
+
+def grant(granted: Any, against: Any, instead_of: Any) -> Effects:
+    several = isinstance(granted, Group) and granted.conjunction == "and"
+    require(several or not isinstance(granted, Group), "ambiguous: nothing says who chooses")
+    require(not (several and against), "ambiguous: ‘against’ may cover one ability or all")
+    parts = granted.members if several else (granted,)
+    return tuple(Grant(subject=GAP, granted=part, against=against, instead_of=instead_of) for part in parts)
+
+
+def grant_choice(granted: Any) -> Effects:
+    require(isinstance(granted, Group) and granted.conjunction == "or", "there is nothing to choose from")
+    return Select(selected=granted), Grant(subject=GAP, granted=pointer_to("ability"))
+
+
+def roll_bonus(operation: Any, amount: Any, rolls: tuple[Roll, ...]) -> Effects:
+    return change(operation, amount, tuple(map(_for_the_subject, _plain_rolls(rolls))), None)
+
+
+def characteristic_bonus(sign: str, amount: Any, names: tuple[Any, ...], bounds: Bounds | None) -> Effects:
+    """A plus always makes it better: +1 AP turns -1 into -2. Detection range and cost are plain numbers."""
+    operation = "improve" if sign == "add" else "worsen"
+    return change(operation, amount, _of_the_subject(names), bounds)
+
+
+def _of_the_subject(names: tuple[Any, ...]) -> tuple[Characteristic, ...]:
+    return tuple(Characteristic(characteristic=name, subject=GAP) for name in names)
+
+
+def cost_bonus(operation: Any, amount: Any) -> Effects:
+    return change(operation, amount, _of_the_subject(("cp_cost",)), None)
+
+
+def use_costs(operation: Any, amount: Any) -> Effects:
+    return (cost_bonus(operation, amount)[0].but(subject=Role(role="that_use")),)
+
+
+def characteristic_set(names: tuple[Any, ...], amount: Any) -> Effects:
+    return set_characteristics(_of_the_subject(names), amount)
+
+
+def keywords_granted(keywords: tuple[str, ...]) -> Any:
+    return joined("and", *(Named(name=keyword, noun="keyword") for keyword in keywords))
+
+
+def invulnerable_save(value: int | None) -> Benefit:
+    return Benefit(benefit="invulnerable_save", value=value)
+
+
+def benefit(name: Any) -> Benefit:
+    return Benefit(benefit=name)
+
+
+def granted_thing(thing: Any) -> Any:
+    ability = isinstance(thing, Anaphor | Ref | Phrase) and thing.noun in ("ability", "keyword", "rule")
+    require(ability or thing == Role(role="this_ability") or isinstance(thing, Ability), "that is no ability")
+    return thing
+
+
+def roll_scores(roll: Roll, kind: str) -> Effects:
+    require(roll.types == (kind,) and roll.lowest, "that roll does not score that")
+    return (RollCounts(roll=roll, outcome="critical"),)
+
+
+def scored_on(kind: str, roll: Roll) -> Effects:
+    return roll_scores(roll, kind)
+
+
+def roll_required(roll: Roll) -> Effects:
+    require(roll.types == ("hit",) and roll.lowest, "that roll scores no hit")
+    return (RollCounts(roll=roll, outcome="success", only=True),)
+
+
+def roll_counts(outcome: Any, roll: Roll) -> Effects:
+    return (RollCounts(roll=roll, outcome=outcome),)
+
+
+def not_cumulative(negative: bool | None = None, roll: Roll | None = None) -> Effects:
+    return (NotCumulative(negative_only=bool(negative)),)
+
+
+def be_warlord() -> Effects:
+    return become(State(state="warlord"))
+
+
+def grant_besides(granted: Any, other: Any) -> Effects:
+    return tuple(effect.but(besides=other) for effect in grant(granted, None, None))
+
+
+def reroll_one_or_all(roll: Roll, whole: tuple[Any, ...]) -> Effects:
+    in_full = Action(verb="reroll", object=Roll(types=whole), details=(Manner(manner="in_full"),))
+    return *reroll_one(amend(roll, excluding=whole)), Act(subject=_YOU, modality="only", action=in_full)

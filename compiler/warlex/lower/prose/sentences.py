@@ -1,0 +1,426 @@
+"""Lowers sentences.lark."""
+
+from typing import Any
+
+from warlex.lower.forest import amend, require
+from warlex.lower.prose._attacks import attack_trigger
+from warlex.lower.prose._words import first_verb, forms_of
+from warlex.lower.prose.conditions import negated, noun_wanted
+from warlex.lower.prose.effects import GAP, act, may_ignore, may_reroll, roll_dice
+from warlex.lower.prose.things import group, modified
+from warlex.lower.prose.timing import at_moment, on_events, this_period
+from warlex.lower.syntax import Anaphor, Clause, Eligibility, IfDone, Modifier, Passage, Phrase, Usually
+from warlex.model.ir import (
+    Act,
+    Action,
+    AsAResult,
+    Choose,
+    Despite,
+    DoingSo,
+    Done,
+    Event,
+    ForEach,
+    GrantRule,
+    Group,
+    Holds,
+    If,
+    IgnoreModifiers,
+    Limit,
+    Limited,
+    May,
+    OnAttack,
+    OnResult,
+    Option,
+    Otherwise,
+    Relation,
+    Reroll,
+    Role,
+    Roll,
+    Scope,
+    Select,
+    SetState,
+    State,
+    Timing,
+    Trigger,
+    Until,
+    When,
+    While,
+    walk,
+)
+from warlex.model.ir.descriptions import members_of
+from warlex.parser.words import Word
+
+Sentence = tuple[Clause, ...]
+Effects = tuple[Any, ...]
+Passages = tuple[Passage, ...]
+
+_YOU = Role(role="you")
+
+
+def targets(thing: Any) -> tuple[Any, ...]:
+    apart = isinstance(thing, Group) and thing.conjunction == "and" and thing.label is None
+    return thing.members if apart else (thing,)
+
+
+def listed_targets(*things: Any) -> tuple[Any, ...]:
+    return (Group(conjunction="or", members=things),)
+
+
+def linked(sentence: Sentence, link: Any, clause: Clause) -> Sentence:
+    if link == "colon":
+        require(clause.openers and isinstance(clause.openers[0], OnResult | If), "a colon leads to a result")
+    require(not sentence[-1].items, "a list ends its sentence")
+    return (*sentence, clause.but(link=link))
+
+
+def with_aside(sentence: Sentence, aside: Sentence) -> Sentence:
+    return (*sentence, aside[0].but(link="aside"), *aside[1:])
+
+
+def alternative(sentence: Sentence, clause: Clause) -> Sentence:
+    require("instead" in clause.marks, "‘or’ between effects needs ‘instead’")
+    return linked(sentence, "or", clause)
+
+
+def alternative_trait(sentence: Sentence, trait: Effects, scope: Scope) -> Sentence:
+    return linked(sentence, "or", Clause(effects=trait, closers=(scope,), marks=("instead",)))
+
+
+def continued(sentence: Sentence, clause: Clause) -> Sentence:
+    return linked(sentence, "comma", clause)
+
+
+def continuation(clause: Clause, *, words: list[Word]) -> Clause:
+    """A bare comma joins "adding 1 to the result", a further result, or the next of a run of orders."""
+    opener = clause.openers[0] if clause.openers else None
+    require(opener is None or isinstance(opener, OnResult), "a comma alone does not join these")
+    return clause
+
+
+def opened(opener: Scope, clause: Clause) -> Clause:
+    return amend(clause, openers=(opener, *clause.openers))
+
+
+def marked(mark: str, clause: Clause) -> Clause:
+    return amend(clause, marks=(*clause.marks, mark))
+
+
+def opened_list(opener: Scope, passages: Passages) -> Clause:
+    return Clause(openers=(opener,), items=passages)
+
+
+def closed(clause: Clause, closer: Scope) -> Clause:
+    require(not clause.items, "a list ends its sentence")
+    return amend(clause, closers=(*clause.closers, closer))
+
+
+def ordered(effects: Effects) -> Clause:
+    scopes = tuple(effect for effect in effects if isinstance(effect, Scope))
+    return Clause(inner=scopes, effects=tuple(effect for effect in effects if not isinstance(effect, Scope)))
+
+
+def carried_on(effects: Effects, *, words: list[Word]) -> Clause:
+    """A verb with no subject shares the one before, unless it could be an order."""
+    verb = first_verb(words)
+    order = forms_of(verb) == {"base"} and isinstance(effects[0], Act) and effects[0].modality == "must"
+    require(not order or verb in ("must", "are"), "that is an order")
+    return ordered(effects)
+
+
+def you_can(effects: Effects, *, words: list[Word]) -> Clause:
+    require("base" in forms_of(first_verb(words[2:])), "‘can’ needs a plain verb")
+    if all(isinstance(effect, Reroll | IgnoreModifiers) for effect in effects):
+        return ordered(tuple(amend(effect, optional=True) for effect in effects))
+    if effects == (Act(subject=_YOU, modality="must", action=Action(verb="use", object=_THIS_ABILITY)),):
+        return ordered((May(),))
+    return ordered((May(), *effects))
+
+
+_THIS_ABILITY = Role(role="this_ability")
+
+
+def you_can_instead(effects: Effects, *, words: list[Word]) -> Clause:
+    return marked("instead", you_can(effects, words=words[1:]))
+
+
+def you_must(effects: Effects) -> Clause:
+    return ordered(effects)
+
+
+def said(subject: Any, effects: Effects) -> Clause:
+    first = effects[0]
+    if subject == _YOU:
+        require(isinstance(first, Act | SetState) or first.kind == "limit_act", "that is not said of you")
+        require(getattr(first, "modality", "") not in ("can", "must"), "that is an order")
+    if isinstance(subject, Anaphor) and subject.pointer == "it" and isinstance(first, SetState):
+        subject = subject.but(noun=noun_wanted(first.state))
+    if isinstance(first, Act) and first.modality == "can" and isinstance(first.action, Action):
+        require(first.action.verb != "reroll", "re-rolling has its own node")
+        require(first.action != Action(verb="use", object=_THIS_ABILITY), "using an ability has its own node")
+    return ordered(effects).but(subject=subject)
+
+
+def said_instead(subject: Any, effects: Effects) -> Clause:
+    return marked("instead", said(subject, effects))
+
+
+def can_instead(subject: Any, deeds: Effects, *, words: list[Word]) -> Clause:
+    return said_instead(subject, act("can", deeds, words=words))
+
+
+def said_of_each(subject: Any, *clauses: Clause) -> Clause:
+    return said_in_list(subject, tuple(Passage(clauses=(clause,)) for clause in clauses))
+
+
+def said_in_list(subject: Any, passages: Passages) -> Clause:
+    require(any(node == GAP for node in walk(passages[0])), "the list says nothing of its subject")
+    return Clause(subject=subject, items=passages)
+
+
+def grant_rule(subject: Any, name: str, tags: tuple[str, ...] | None, passage: Passage) -> Clause:
+    return Clause(inner=(GrantRule(subject=subject, name=name, tags=tags or ()),), items=(passage,))
+
+
+def grant_unnamed_rule(subject: Any, passages: Passages) -> Clause:
+    return Clause(inner=(GrantRule(subject=subject),), items=passages)
+
+
+def sequence(passages: Passages) -> Clause:
+    return Clause(items=passages)
+
+
+def choose(size: Any, options: Passages) -> Clause:
+    quantifier, count, _ = ("at_least", 1, ()) if size[0] == "some" else size
+    require(quantifier in ("exactly", "up_to", "at_least") and isinstance(count, int), "that is no number")
+    if all(isinstance(option, Select) for option in options):
+        require((quantifier, count) == ("exactly", 1), "abilities are chosen one at a time")
+        members = tuple(option.selected for option in options)  # type: ignore[attr-defined]
+        return Clause(effects=(Select(selected=Group(conjunction="or", members=members)),))
+    require(all(isinstance(option, Passage) for option in options), "the options are of two sorts")
+    return Clause(inner=(Choose(count=count).but(quantifier=quantifier),), items=options)
+
+
+def may_choose(size: Any, options: Passages) -> Clause:
+    clause = choose(size, options)
+    return clause.but(inner=(May(), *clause.inner))
+
+
+def roll_and_list(rolled: Any, per: Any, maximum: int | None, passages: Passages) -> Clause:
+    return Clause(inner=roll_dice(rolled, per, maximum), items=passages)
+
+
+def passage(*sentences: Sentence) -> Passage:
+    return Passage(clauses=tuple(clause for sentence in sentences for clause in sentence))
+
+
+def listed(effects: Effects) -> Clause:
+    return ordered(effects)
+
+
+def listed_can(action: Any, *, words: list[Word]) -> Clause:
+    require(getattr(action, "verb", "") != "reroll", "re-rolling has its own node")
+    return ordered(act("can", (action,), words=words))
+
+
+def listed_reroll(rolls: Any, *, words: list[Word]) -> Clause:
+    return ordered(may_reroll(rolls, words=words))
+
+
+def listed_ignore(ignored: Effects) -> Clause:
+    return ordered(may_ignore(ignored))
+
+
+def option_of(extra_cp: int | None, name: str | None, body: Passage) -> Passage:
+    return listed_option(extra_cp, name, (body,))
+
+
+def listed_option(extra_cp: int | None, name: str | None, passages: Passages) -> Passage:
+    return Passage(clauses=(Clause(inner=(Option(name=name, extra_cp=extra_cp or 0),), items=passages),))
+
+
+def granted_option(extra_cp: int | None, granted: Any) -> Select:
+    require(extra_cp is None, "an ability has no surcharge")
+    return Select(selected=granted)
+
+
+def once_for_each(period: Any, *, words: list[Word]) -> Limited:
+    return limited(Limit(times=1, period=period, per="unit" if words[-1].text == "unit" else "model"))
+
+
+def limited(limit: Limit) -> Limited:
+    return Limited(limit=limit)
+
+
+def if_done(who: Any) -> IfDone:
+    return IfDone(who=who)
+
+
+def if_not_done() -> If:
+    return If(condition=negated(Done()))
+
+
+def if_roll(outcome: Any) -> If:
+    return If(condition=Holds(subject=Roll(types=()), predicate=State(state=outcome)))
+
+
+def otherwise() -> Otherwise:
+    return Otherwise()
+
+
+def doing_so() -> DoingSo:
+    return DoingSo()
+
+
+def optionally(by: Any = None) -> May:
+    return May(by=by)
+
+
+def usually() -> Usually:
+    return Usually()
+
+
+def on_result(unmodified: bool | None, results: tuple[int, int | None]) -> OnResult:
+    return OnResult(lowest=results[0], highest=results[1], unmodified=bool(unmodified))
+
+
+def on_each_result(unmodified: bool | None, results: tuple[int, int | None]) -> OnResult:
+    return on_result(unmodified, results).but(each=True)
+
+
+def for_this_period(period: str) -> Until:
+    return for_the_rest((this_period(period),))
+
+
+def if_so(condition: Any) -> If:
+    return If(condition=condition)
+
+
+def unless(condition: Any) -> If:
+    return If(condition=negated(condition))
+
+
+def while_so(condition: Any) -> While:
+    return While(condition=condition)
+
+
+def until(ends: tuple[Trigger, ...]) -> Until:
+    return Until(ends=ends)
+
+
+def for_the_rest(periods: tuple[Timing, ...]) -> Until:
+    return Until(ends=(Trigger(timings=at_moment(("end",), periods)),))
+
+
+def in_timings(timings: tuple[Timing, ...]) -> When:
+    return When(triggers=(Trigger(timings=timings),))
+
+
+def at_timings(timings: tuple[Timing, ...]) -> When:
+    require(all(timing.moment for timing in timings), "‘at’ needs a start or an end")
+    return in_timings(timings)
+
+
+def before_the_battle() -> When:
+    return in_timings((Timing(period="battle", moment="before"),))
+
+
+def from_timings(timings: tuple[Timing, ...]) -> When:
+    require(all(timing.onwards for timing in timings), "‘from’ needs ‘onwards’")
+    return in_timings(timings)
+
+
+def on_event(events: tuple[Event, ...], period: str | None) -> When | OnAttack:
+    if len(events) == 1 and not period and (scope := attack_trigger(events[0])):
+        return scope
+    return When(triggers=(Trigger(timings=(this_period(period),) if period else (), events=events),))
+
+
+def on_triggers(triggers: tuple[Trigger, ...]) -> When:
+    return When(triggers=triggers)
+
+
+def for_each(things: Any) -> ForEach:
+    return ForEach(things=things)
+
+
+def for_each_so_many(every: int, things: Any) -> ForEach:
+    return ForEach(things=things, every=every)
+
+
+def timed_end(timings: tuple[Timing, ...]) -> Trigger:
+    return Trigger(timings=timings)
+
+
+def event_end(events: tuple[Event, ...]) -> Trigger:
+    return Trigger(events=events)
+
+
+def until_outcontrolled(marker: Any, timings: tuple[Timing, ...]) -> Trigger:
+    """A player controls an objective by having the greater Level of Control over it."""
+    return until_controlled(Role(role="your_opponent"), marker, timings)
+
+
+def until_controlled(player: Any, marker: Any, timings: tuple[Timing, ...]) -> Trigger:
+    require(isinstance(marker, Anaphor), "that is no known objective")
+    taken = Relation(relation="controlled_by", object=player)
+    return Trigger(
+        timings=timings, condition=Holds(subject=marker.but(noun="objective_marker"), predicate=taken)
+    )
+
+
+def bearer_only(bearer: Any, exception: Any) -> Eligibility:
+    members = members_of(bearer)
+    if exception is not None:
+        members = tuple(modified(member, Modifier(condition=exception)) for member in members)
+    return Eligibility(bearer=bearer.but(members=members) if isinstance(bearer, Group) else members[0])
+
+
+def any_such(nominal: Phrase) -> Phrase:
+    require(nominal.noun in ("model", "unit", None) and nominal.filters, "that is no model or unit")
+    return amend(nominal, quantifier="a")
+
+
+def either_bearer(*bearers: Any) -> Group:
+    require(all(bearer.noun for bearer in bearers), "those are keywords of one model")
+    return group("or", *bearers)
+
+
+def instead_list(passages: Passages) -> Clause:
+    return Clause(items=passages, marks=("instead",))
+
+
+def rendered_option(name: str | None, extra_cp: int | None, passages: Passages) -> Passage:
+    return listed_option(extra_cp, name, passages)
+
+
+def grant_listed_rule(subject: Any, name: str, tags: tuple[str, ...] | None, passages: Passages) -> Clause:
+    return Clause(inner=(GrantRule(subject=subject, name=name, tags=tags or ()),), items=passages)
+
+
+def heading(name: str) -> str:
+    require(name != "option", "that is no name")
+    return name
+
+
+def no_name() -> None:
+    return None
+
+
+def despite(condition: Any) -> Despite:
+    return Despite(condition=condition)
+
+
+def targets_despite(thing: Any, condition: Any) -> tuple[Any, ...]:
+    return (*targets(thing), Clause(inner=(Despite(condition=condition),)))
+
+
+def as_a_result() -> AsAResult:
+    return AsAResult()
+
+
+def once_done(events: tuple[Event, ...]) -> When:
+    return When(triggers=(Trigger(events=on_events("after", events)),))
+
+
+def despite_alone(condition: Any) -> Sentence:
+    return (Clause(inner=(Despite(condition=condition),)),)

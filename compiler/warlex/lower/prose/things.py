@@ -1,0 +1,395 @@
+"""Lowers things.lark."""
+
+from typing import Any
+
+from warlex.lower.forest import amend, nearest, require
+from warlex.lower.prose._fit import fits
+from warlex.lower.syntax import Anaphor, Modifier, Phrase, pointer_to
+from warlex.model.ir import (
+    Ability,
+    AllOf,
+    AnyOf,
+    Called,
+    Group,
+    Keyword,
+    Named,
+    Not,
+    Ref,
+    Relation,
+    Role,
+    State,
+    UnitOf,
+)
+from warlex.model.values import CoreAbility, WeaponAbility
+from warlex.parser.words import Word
+
+Determiner = tuple[Any, Any, tuple[Any, ...]]
+
+
+def braced(thing: Any, label: int | None) -> Any:
+    require(label is None or isinstance(thing, Group), "only a group takes a label after its braces")
+    if isinstance(thing, Phrase):
+        return thing.but(braced=True)
+    return thing.but(label=label) if label else thing
+
+
+@nearest
+def group(conjunction: Any, *members: Any) -> Group:
+    require(len({_sort(member) for member in members}) == 1, "these things cannot be listed together")
+    require(Role(role="you") not in members, "a player cannot be listed with things")
+    *earlier, last = members
+    if isinstance(last, Phrase) and last.modifiers and not last.braced:
+        earlier = [_sharing(member, last, conjunction) for member in earlier]
+    return Group(conjunction=conjunction, members=(*earlier, last))
+
+
+def _sort(thing: Any) -> str:
+    noun = getattr(thing, "noun", None)
+    if isinstance(thing, Named | Ability) or noun in ("ability", "stratagem", "rule"):
+        return "name"
+    if isinstance(thing, Role) and not thing.role.endswith(("model", "unit", "target", "warlord")):
+        return "attack" if "attack" in thing.role else "area"
+    if noun in ("terrain_area", "battlefield_edge"):
+        return "area"
+    return "harm" if noun in ("attack", "mortal_wound", "weapon", "wound") else "body"
+
+
+def _sharing(member: Any, last: Phrase, conjunction: str) -> Any:
+    """In "one X unit or one Y unit from your army", both are from your army."""
+    if not isinstance(member, Phrase) or member.braced or member.noun != last.noun:
+        return member
+    if conjunction == "and" and member.quantifier != "all":
+        return member
+    shared = last.filters[-last.modifiers :]
+    if not member.modifiers:
+        return member.but(filters=member.filters + shared, modifiers=len(shared))
+    own = member.filters[-member.modifiers :]
+    require(own == shared or own != shared[: len(own)], "ambiguous: the last clause may cover both choices")
+    return member
+
+
+def ref(noun: Phrase, label: int) -> Ref:
+    return Ref(label=label, noun=noun.noun)
+
+
+def bare_ref(label: int) -> Ref:
+    return Ref(label=label)
+
+
+def unit_of(owner: Any) -> Any:
+    if owner == Role(role="this_model"):
+        return Role(role="this_unit")
+    if owner == Role(role="the_attacking_model"):
+        return Role(role="the_attacking_unit")
+    require(getattr(owner, "noun", None) in ("model", None), "only a model has a unit")
+    require(not isinstance(owner, Role) or "model" in owner.role or "warlord" in owner.role, "no such unit")
+    return UnitOf(model=owner)
+
+
+def each_of(things: Any) -> Any:
+    require(isinstance(things, Anaphor) and things.plural, "‘each of’ needs several things")
+    return things
+
+
+def role(name: Any) -> Role:
+    return Role(role=name)
+
+
+def role_of(name: Any, keywords: Any = None) -> Role:
+    """In "this TRANSPORT" the keyword only says which word the rule uses for its owner."""
+    return Role(role=name)
+
+
+def that(selected: bool | None, nominal: Phrase) -> Any:
+    require(nominal.noun or nominal.filters, "that is either of two things")
+    require(not _is_unique(nominal), "that describes a thing rather than pointing back to one")
+    return _pointing("that", nominal, selected)
+
+
+def this_one(nominal: Phrase) -> Any:
+    require(nominal.noun in ("move", "attack", "charge", "weapon"), "‘this’ does not go with that noun")
+    return _pointing("that", nominal)
+
+
+def your(selected: bool | None, nominal: Phrase) -> Any:
+    require(State(state="warlord") not in nominal.filters, "your Warlord is a role")
+    return _pointing("your", nominal, selected)
+
+
+def _pointing(pointer: Any, nominal: Phrase, selected: bool | None = None) -> Any:
+    return Anaphor(
+        pointer=pointer,
+        noun=nominal.noun,
+        plural=nominal.plural,
+        filters=nominal.filters,
+        selected=bool(selected),
+    )
+
+
+def _is_unique(nominal: Phrase) -> bool:
+    return State(state="closest") in nominal.filters or State(state="same") in nominal.filters
+
+
+def also_friendly(anaphor: Anaphor) -> Anaphor:
+    require(anaphor.pointer == "that" and anaphor.noun in ("unit", "model", None), "that is in no army")
+    return amend(anaphor, filters=(*anaphor.filters, State(state="friendly")))
+
+
+def it() -> Anaphor:
+    return Anaphor(pointer="it")
+
+
+def they() -> Anaphor:
+    return Anaphor(pointer="it", plural=True)
+
+
+@nearest
+def modified(phrase: Phrase, modifier: Modifier) -> Phrase:
+    require(isinstance(phrase, Phrase), "a known thing takes no description")
+    require(modifier.plural in (None, phrase.plural), "the verb does not agree with its noun")
+    require(modifier.follows != "relative" or phrase.relative, "‘and that’ follows no ‘that’")
+    require(modifier.follows != "modifier" or phrase.modifiers, "‘and that’ follows no description")
+    condition = modifier.condition
+    added = condition.conditions if isinstance(condition, AllOf) else (condition,)
+    require(all(fits(phrase.noun, part) for part in added), "that cannot be said of such a thing")
+    return amend(
+        phrase,
+        filters=phrase.filters + added,
+        modifiers=phrase.modifiers + len(added),
+        relative=phrase.relative or modifier.relative,
+    )
+
+
+def determined(determiner: Determiner, nominal: Phrase, label: int | None = None) -> Phrase:
+    quantifier, count, filters = determiner
+    several = quantifier == "exactly" and count != 1
+    require(not (quantifier == "a" and nominal.plural and nominal.noun), "‘a’ does not go with a plural")
+    plural = nominal.plural or (several and not nominal.noun)
+    return amend(
+        nominal,
+        quantifier=quantifier,
+        count=count,
+        filters=filters + nominal.filters,
+        label=label,
+        plural=plural,
+    )
+
+
+def bare(nominal: Phrase, label: int | None) -> Phrase:
+    named = any(isinstance(part, Called) for part in nominal.filters) and nominal.noun == "weapon"
+    harm = nominal.noun == "attack" and nominal.filters
+    require(nominal.noun != "rule" or nominal.plural, "that is one rule’s name")
+    require(nominal.plural or nominal.noun is None or named or harm, "a singular noun needs an article")
+    return amend(nominal, quantifier="all", label=label, bare=True)
+
+
+def the_one(nominal: Phrase, label: int | None) -> Phrase:
+    return amend(nominal, quantifier="the", label=label)
+
+
+def possessed(owner: Any, nominal: Phrase, label: int | None = None) -> Phrase:
+    require(nominal.noun != "unit" or nominal.filters, "a model’s unit is not one of its possessions")
+    require(getattr(owner, "noun", None) in ("unit", "model", None), "such a thing has no possessions")
+    require(owner != Role(role="your_opponent") or nominal.noun == "unit", "a player has no such thing")
+    part = Relation(relation="in" if nominal.noun in ("model", None) else "belonging_to", object=owner)
+    every = nominal.plural or nominal.noun == "weapon"
+    return amend(nominal, quantifier="all" if every else "the", filters=(*nominal.filters, part), label=label)
+
+
+def partitive(determiner: Determiner, label: int | None, things: Any, *, words: list[Word]) -> Phrase:
+    quantifier, count, filters = determiner
+    require(quantifier != "all" or label, "‘each of them’ is all of them")
+    require(getattr(things, "plural", isinstance(things, Ref)), "one of several needs several")
+    require(getattr(things, "pointer", None) != "your", "those are your own")
+    require(
+        things.noun not in ("ability", "rule") or all(w.text != "the" for w in words),
+        "those are listed elsewhere",
+    )
+    return Phrase(
+        noun=things.noun,
+        quantifier=quantifier,
+        count=count,
+        filters=(*filters, Relation(relation="among", object=things)),
+        label=label,
+        plural=quantifier == "some" or count not in (None, 1),
+    )
+
+
+def partitive_possessed(determiner: Determiner, owner: Any, nominal: Phrase) -> Phrase:
+    require(nominal.plural, "one of several needs several")
+    return determined(determiner, possessed(owner, nominal)).but(plural=determiner[1] != 1)
+
+
+def partitive_friendly(determiner: Determiner, nominal: Phrase) -> Phrase:
+    return partitive(determiner, None, _pointing("that", nominal), words=[]).but(
+        filters=(Relation(relation="among", object=_pointing("your", nominal)),)
+    )
+
+
+def as_many(quantifier: Any, nominal: Phrase, label: int | None, amount: Any) -> Phrase:
+    return amend(nominal, quantifier=quantifier, count=amount, label=label)
+
+
+def quantifier(name: str, count: Any = None) -> Determiner:
+    return name, count, ()
+
+
+def another() -> Determiner:
+    return "a", None, (State(state="other"),)
+
+
+def at_least(count: int) -> Determiner:
+    return quantifier("some") if count == 1 else quantifier("at_least", count)
+
+
+def more_than(count: int) -> Determiner:
+    return quantifier("more_than", count)
+
+
+def described(*parts: Any) -> Any:
+    *adjectives, noun = parts
+    filters = _flat(adjectives) + noun.filters
+    if noun.noun == "attack":
+        filters = tuple(_of_the_weapon(part) for part in filters)
+    require(all(fits(noun.noun, part, before=True) for part in filters), "that word does not fit its noun")
+    return amend(noun, filters=filters)
+
+
+def _of_the_weapon(adjective: Any) -> Any:
+    """A "[BLAST] attack" is one made with a [BLAST] weapon."""
+    if isinstance(adjective, Called | Relation):
+        weapon = Phrase(noun="weapon", quantifier="a", filters=(adjective,))
+        return Relation(relation="made_with", object=weapon, span=adjective.span)
+    return adjective
+
+
+def _flat(conditions: Any) -> tuple[Any, ...]:
+    return tuple(p for c in conditions for p in (c.conditions if isinstance(c, AllOf) else (c,)))
+
+
+def keyworded(*parts: Any, words: list[Word]) -> Phrase:
+    filters = _flat(parts)
+    require(all(fits(None, part, before=True) for part in filters), "that word does not fit a keyword")
+    return Phrase(noun=None, quantifier="a", filters=filters, plural=words[-1].text.endswith("s"))
+
+
+def armed(*parts: Any, words: list[Word]) -> Any:
+    require(all(isinstance(part, State) for part in parts[:-1]), "that word does not fit a weapon")
+    return described(*parts, noun_of("weapon", words=words))
+
+
+def pistols() -> Phrase:
+    return Phrase(
+        noun="weapon", quantifier="a", filters=(with_ability(WeaponAbility(name="pistol")),), plural=True
+    )
+
+
+def noun_of(name: Any, *, words: list[Word]) -> Phrase:
+    last = words[-1].text
+    require(not last.endswith(("ed", "ing")) or name == "weapon", "that is a verb")
+    return Phrase(noun=name, quantifier="a", plural=last.endswith("s"))
+
+
+def eligible_target(*, words: list[Word]) -> Phrase:
+    return noun_of("unit", words=words).but(filters=(State(state="eligible"),))
+
+
+def with_ability(ability: WeaponAbility) -> Any:
+    if ability.name == "psychic":
+        return State(state="psychic")
+    return Relation(relation="having", object=Ability(ability=ability))
+
+
+def called(name: str) -> Called:
+    return Called(name=name)
+
+
+def weapon_called(name: str) -> Called:
+    return Called(name=name, weapon=True)
+
+
+def state(name: Any) -> State:
+    return State(state=name)
+
+
+def not_state(name: Any) -> Not:
+    return Not(condition=State(state=name))
+
+
+def keyword_slot(*keywords: str) -> Any:
+    options = tuple(Keyword(keyword=keyword) for keyword in keywords)
+    return options[0] if len(options) == 1 else AnyOf(conditions=options)
+
+
+def keyword_run(*slots: Any) -> Any:
+    """ "A B/A C" repeats its first keyword, so there the slash parts whole runs."""
+    if len(slots) == 1:
+        return slots[0]
+    runs: list[list[Any]] = [[]]
+    for slot in slots:
+        first, *others = slot.conditions if isinstance(slot, AnyOf) else (slot,)
+        runs[-1].append(first)
+        runs += [[other] for other in others]
+    if len(runs) > 1 and all(len(run) > 1 for run in runs):
+        ends = {run[0] for run in runs}, {run[-1] for run in runs}
+        require(any(len(end) == 1 for end in ends), "ambiguous: the slash may part keywords or runs of them")
+        return AnyOf(conditions=tuple(AllOf(conditions=tuple(run)) for run in runs))
+    return AllOf(conditions=slots)
+
+
+def owned(owner: Any, abilities: Any) -> Any:
+    require(not isinstance(abilities, Group), "several abilities cannot share an owner")
+    return amend(abilities, owner=owner)
+
+
+def ability(value: WeaponAbility | CoreAbility) -> Ability:
+    return Ability(ability=value)
+
+
+def named(noun: Any, name: str) -> Named:
+    return Named(name=name, noun=noun)
+
+
+def all_named(noun: Any, names: tuple[str, ...]) -> Any:
+    return joined("or", *(named(noun, name) for name in names))
+
+
+def joined(conjunction: Any, *members: Any) -> Any:
+    return members[0] if len(members) == 1 else Group(conjunction=conjunction, members=members)
+
+
+def your_target(name: str) -> Named:
+    return Named(name=name, noun="target")
+
+
+def target_of(owner: Any, name: str) -> Named:
+    return Named(name=name, noun="target", owner=owner)
+
+
+def just_named(name: str) -> Named:
+    return Named(name=name)
+
+
+def named_of(owner: Any, name: str) -> Named:
+    return Named(name=name, owner=None if owner == Role(role="your_army") else owner)
+
+
+def unit_or_model(*, words: list[Word]) -> Phrase:
+    return noun_of(None, words=words)
+
+
+def that_unit_or_model() -> Group:
+    return Group(conjunction="or", members=(pointer_to("unit"), pointer_to("model")))
+
+
+def named_rule(*parts: Any, words: list[Word]) -> Phrase:
+    """ "A Ritual" is one of the rules that go by that name."""
+    *adjectives, name = parts
+    require(all(isinstance(part, State) and fits("rule", part) for part in adjectives), "that is no rule")
+    plural = words[-1].text.endswith("s") and not name.endswith("s")
+    return Phrase(noun="rule", quantifier="a", filters=(*adjectives, Called(name=name)), plural=plural)
+
+
+def one_of_the(determiner: Determiner, nominal: Phrase) -> Phrase:
+    require(nominal.noun in ("ability", "rule", "order", "stratagem"), "those were not spoken of")
+    return determined(determiner, nominal).but(plural=determiner[1] != 1)

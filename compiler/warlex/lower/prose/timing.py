@@ -1,0 +1,165 @@
+"""Lowers timing.lark."""
+
+from typing import Any
+
+from warlex.lower.forest import amend, require
+from warlex.lower.prose._words import first_verb, forms_of
+from warlex.lower.prose.actions import alternatives
+from warlex.lower.prose.rolls import roll_choice
+from warlex.lower.syntax import Anaphor, Phrase
+from warlex.model.ir import Action, Event, Limit, Role, Roll, Timing, Trigger
+from warlex.parser.words import Word
+
+Timings = tuple[Timing, ...]
+Events = tuple[Event, ...]
+
+# These take time, so "after" differs from "when". For any other verb the two are one moment.
+_LASTING = {"shoot", "fight", "attack", "resolve", "make", "move", "be_destroyed", "use", "fire_overwatch"}
+
+
+def timing_list(*groups: Timings) -> Timings:
+    """In "the start of your Shooting phase or the Fight phase", both are starts."""
+    found = list(groups[0])
+    for group in groups[1:]:
+        moment = found[-1].moment
+        found += [timing.but(moment=moment) if timing.moment is None else timing for timing in group]
+    return tuple(found)
+
+
+def at_moment(moments: tuple[Any, ...], periods: Timings) -> Timings:
+    return tuple(amend(period, moment=moment) for period in periods for moment in moments)
+
+
+def _timing(period: Any, whose: str | None, which: Any = None, **fields: Any) -> Timing:
+    turn: Any = whose if whose in ("your", "opponent") else "either"
+    return Timing(period=period, turn=turn, which=which or ("current" if whose == "this" else None), **fields)
+
+
+def phase_period(whose: str | None, which: Any, phases: tuple[Any, ...]) -> Timings:
+    return tuple(_timing("phase", whose, which, phase=phase) for phase in phases)
+
+
+def whole_period(whose: str, which: Any, period: str) -> Timings:
+    if period == "battle":
+        require(whose in ("the", "this") and not which, "there is one battle")
+        return (Timing(period="battle"),)
+    return (_timing(period, "this" if whose == "the" else whose, which),)
+
+
+def step_period(whose: str | None, step: Any, periods: Timings | None) -> Timings:
+    if periods is None:
+        return (_timing("step", whose, step=step),)
+    require(whose in (None, "the") and all(p.period == "phase" for p in periods), "a step is part of a phase")
+    return tuple(amend(period, period="step", step=step) for period in periods)
+
+
+def nth_period(whose: str | None, ordinals: tuple[int, ...], period: str, onwards: bool | None) -> Timings:
+    return tuple(_timing(period, whose, ordinal=ordinal, onwards=bool(onwards)) for ordinal in ordinals)
+
+
+def nth_phase(whose: str | None, ordinals: tuple[int, ...], phases: tuple[Any, ...]) -> Timings:
+    return tuple(_timing("phase", whose, phase=p, ordinal=ordinal) for ordinal in ordinals for p in phases)
+
+
+def nth(number: str) -> int:
+    return int(number)
+
+
+def this_period(period: str) -> Timing:
+    return whole_period("this", None, period)[0]
+
+
+def one_timing(timings: Timings) -> Timing:
+    require(len(timings) == 1, "a deed has one occasion")
+    return timings[0]
+
+
+def event_list(*groups: Events) -> Events:
+    return tuple(event for group in groups for event in group)
+
+
+def event_of(subject: Any, action: Any, *, words: list[Word]) -> Events:
+    verb = first_verb(words, action)
+    require(forms_of(verb) & {"base", "third"} and verb != "be", "an event is in the present tense")
+    return _events("when", subject, action)
+
+
+def finished_event(subject: Any, action: Any, *, words: list[Word]) -> Events:
+    require("past" in forms_of(first_verb(words, action)), "‘has’ needs a participle")
+    return _events("after", subject, action)
+
+
+def _events(moment: Any, subject: Any, action: Any) -> Events:
+    if subject == Role(role="you") and isinstance(action, Action) and action.verb in ("make", "pass", "fail"):
+        # "You take a test for a unit" is that unit taking it.
+        roll = action.object
+        if isinstance(roll, Roll) and roll.subject is not None:
+            subject, action = roll.subject, action.but(object=roll.but(subject=None))
+    return (_at(moment, Event(subject=subject, action=action)),)
+
+
+def _at(moment: Any, event: Event) -> Event:
+    if moment == "after" and not any(action.verb in _LASTING for action in alternatives(event.action)):
+        moment = "when"
+    return event.but(moment=moment)
+
+
+def on_events(moment: Any, events: Events) -> Events:
+    require(moment != "before" or all(e.moment == "when" for e in events), "‘before’ is not ‘after’")
+    return tuple(amend(event if moment == "when" else _at(moment, event)) for event in events)
+
+
+def first_time(events: Events) -> Events:
+    return first_time_each("battle", events)
+
+
+def first_time_each(period: Any, events: Events) -> Events:
+    return tuple(amend(event, first_in=period) for event in events)
+
+
+def first_time_in(events: Events, period: Any) -> Events:
+    return first_time_each(period, events)
+
+
+def in_doing(moment: Any, action: Any, *, words: list[Word]) -> Events:
+    """ "When resolving those attacks" names no subject."""
+    require(forms_of(first_verb(words, action)) == {"ing"}, "that needs a verb in -ing")
+    return (_at(moment, Event(action=action)),)
+
+
+def at_move(moments: tuple[Any, ...], move: Any) -> Events:
+    require(isinstance(move, Anaphor | Phrase) and move.noun == "move", "that has no start or end")
+    return tuple(Event(action=Action(verb=moment, object=move)) for moment in moments)
+
+
+def on_listed_rolls(subject: Any, *rolls: Roll) -> Events:
+    (roll,) = roll_choice(*rolls)
+    return (Event(moment="after", subject=subject, action=Action(verb="make", object=roll)),)
+
+
+def trigger_of(timings: Timings, events: Events | None, condition: Any) -> Trigger:
+    return Trigger(timings=timings, events=events or (), condition=condition)
+
+
+def event_trigger(events: Events, condition: Any) -> Trigger:
+    return Trigger(events=events, condition=condition)
+
+
+def limit_of(times: int, period: Any, owner: Any) -> Limit:
+    return Limit(times=times, period=period, per=owner)
+
+
+def limit_for(times: int, owner: Any, period: Any) -> Limit:
+    return limit_of(times, period, owner)
+
+
+def only_once() -> Limit:
+    return Limit(times=1, period="battle")
+
+
+def all_for(events: Events, subject: Any) -> Events:
+    """ "After you make a Hit roll, or after you make a Wound roll, for it" has it make either."""
+    rolls = [getattr(event.action, "object", None) for event in events]
+    require(all(isinstance(roll, Roll) and roll.subject is None for roll in rolls), "those are not rolls")
+    require(len({(event.moment, event.subject) for event in events}) == 1, "those events differ")
+    return on_listed_rolls(subject, *rolls)  # type: ignore[arg-type]

@@ -1,0 +1,88 @@
+"""Nodes that stand between a sentence and the IR. Binding replaces every one; none reaches a corpus."""
+
+from typing import Any, Literal
+
+from warlex.model.ir.base import Node
+from warlex.model.ir.descriptions import Condition, Selector
+from warlex.model.ir.scopes import Scope
+from warlex.model.ir.vocabulary import Noun
+
+
+class Phrase(Selector):
+    """A selector with what attachment needs to know of its words."""
+
+    plural: bool = False
+    # The filters that followed the noun.
+    modifiers: int = 0
+    relative: bool = False
+    braced: bool = False
+    # It has no determiner.
+    bare: bool = False
+
+
+class Modifier(Node):
+    """What follows a noun. A relative clause agrees with it in number."""
+
+    condition: Condition
+    relative: bool = False
+    plural: bool | None = None
+    follows: Literal["modifier", "relative"] | None = None
+
+
+class Anaphor(Node):
+    """Words that point back: "that enemy unit", "your model", "it"."""
+
+    pointer: Literal["that", "your", "it"]
+    noun: Noun | None = None
+    plural: bool = False
+    filters: tuple[Condition, ...] = ()
+    selected: bool = False
+
+
+def pointer_to(noun: Noun) -> Any:
+    """ "That" and the noun, in a place where the IR wants a thing."""
+    return Anaphor(pointer="that", noun=noun)
+
+
+class Gap(Node):
+    """The subject of the clause before."""
+
+
+class IfDone(Scope):
+    """ "If you do" or "if it does"."""
+
+    who: Literal["you", "it", "plain"]
+
+
+class Usually(Scope):
+    """The effects that the next "instead" replaces."""
+
+
+class Eligibility(Node):
+    """Who can have an enhancement."""
+
+    bearer: Any
+
+
+Link = Literal["stop", "and", "then", "but", "or", "semicolon", "colon", "comma", "aside"]
+
+
+class Clause(Node):
+    """Effects with the scopes written before and after them, and the list that they lead in to."""
+
+    link: Link = "stop"
+    openers: tuple[Scope, ...] = ()
+    closers: tuple[Scope, ...] = ()
+    # The scopes that the verb itself opens, such as "you can".
+    inner: tuple[Scope, ...] = ()
+    effects: tuple[Node, ...] = ()
+    marks: tuple[str, ...] = ()
+    # The subject of the items that have none.
+    subject: Any = None
+    items: tuple["Passage", ...] = ()
+
+
+class Passage(Node):
+    """The clauses of one list item."""
+
+    clauses: tuple[Clause, ...]

@@ -1,0 +1,434 @@
+"""The nodes that describe the game: things, amounts, conditions, actions and times."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal, TypeAlias
+
+from pydantic import Field
+
+from warlex.model.ir.base import Node
+from warlex.model.ir.vocabulary import (
+    CharacteristicName,
+    MannerName,
+    Noun,
+    Period,
+    Phase,
+    Preposition,
+    Quantifier,
+    RelationName,
+    RoleName,
+    RollName,
+    StateName,
+    StepName,
+    Verb,
+)
+from warlex.model.values import CoreAbility, Dice, WeaponAbility
+
+TAGGED = Field(discriminator="kind")
+
+# Things
+
+
+class Selector(Node):
+    """The things that pass all the filters. With no noun, they are units or models, as their keywords say."""
+
+    noun: Noun | None
+    quantifier: Quantifier
+    count: Amount | None = None
+    filters: tuple[Condition, ...] = ()
+    label: int | None = None
+
+    def unordered(self) -> tuple[str, ...]:
+        return ("filters",)
+
+
+class Group(Node):
+    """Several things together, or a choice of them."""
+
+    conjunction: Literal["and", "or", "and_or"]
+    members: tuple[Thing, ...]
+    label: int | None = None
+
+    def unordered(self) -> tuple[str, ...]:
+        return ("members",)
+
+
+def members_of(thing: object) -> tuple[Any, ...]:
+    """A group's members, or else the one thing."""
+    return thing.members if isinstance(thing, Group) else (thing,)
+
+
+class Ref(Node):
+    """Whatever the selector or group with this label stands for."""
+
+    label: int
+    noun: Noun | None = None
+
+
+class Role(Node):
+    """Whoever or whatever the rule's place in the game fixes. An enhancement's bearer is `this_model`."""
+
+    role: RoleName
+
+
+class UnitOf(Node):
+    """The unit that a model belongs to."""
+
+    model: Thing
+
+
+class Named(Node):
+    """An ability, stratagem, area or other thing that another rule defines, by its name in lower case."""
+
+    name: str
+    noun: Literal["ability", "stratagem", "order", "target", "section", "keyword"] | None = None
+    owner: Thing | None = None
+
+
+class Ability(Node):
+    """A weapon ability or core ability, with its value."""
+
+    ability: Annotated[WeaponAbility | CoreAbility, TAGGED]
+    owner: Thing | None = None
+
+
+class Benefit(Node):
+    """An invulnerable save with its value, the benefit of cover, or the bonus for charging."""
+
+    benefit: Literal["invulnerable_save", "cover", "charge_bonus"]
+    value: int | None = None
+
+
+class Roll(Node):
+    """Rolls or tests of any of these types. With no subject, it is the roll of the enclosing scope."""
+
+    types: tuple[RollName, ...]
+    subject: Thing | None = None
+    # How many single rolls are meant; None for every one.
+    count: int | None = None
+    # Only the rolls that show from `lowest` to `highest`.
+    lowest: int | None = None
+    highest: int | None = None
+    unmodified: bool = False
+    # Only the rolls that succeed in the usual way.
+    successful: bool = False
+    excluding: tuple[RollName, ...] = ()
+
+    def unordered(self) -> tuple[str, ...]:
+        return ("types", "excluding")
+
+
+class Resource(Node):
+    """An amount of command points ("cp"), victory points ("vp") or a resource that another rule names."""
+
+    resource: str
+    amount: Amount | None = None
+    quantifier: Literal["exactly", "up_to", "at_least"] = "exactly"
+
+
+# Amounts
+
+
+class Characteristic(Node):
+    """A characteristic's value. With no subject, it is that of the thing being described."""
+
+    characteristic: CharacteristicName
+    subject: Thing | None = None
+
+
+class Count(Node):
+    """How many of these things there are."""
+
+    things: Thing
+
+
+class Half(Node):
+    """Half of an amount."""
+
+    amount: Amount
+    rounding: Literal["up", "down"] | None = None
+
+
+class Sum(Node):
+    """Amounts added together."""
+
+    amounts: tuple[Amount, ...]
+
+
+class BattleRound(Node):
+    """The number of the current battle round."""
+
+
+# Conditions on a thing: a selector's filters, or the predicate of `holds`
+
+
+class Keyword(Node):
+    """It has this keyword, among its own or its faction keywords."""
+
+    keyword: str
+
+
+class State(Node):
+    """It is in this state, or of this sort."""
+
+    state: StateName
+
+
+class Called(Node):
+    """It has this name or, for a unit or marker, is in the state that a rule gives this name."""
+
+    name: str
+    # The name is that of a weapon in some datasheet.
+    weapon: bool = False
+
+
+class Relation(Node):
+    """It stands in this relation to the object."""
+
+    relation: RelationName
+    object: Thing
+
+
+class Within(Node):
+    """It is within a distance in inches, or a range, of something; with neither, inside that area.
+
+    With no `of`, the distance is from the attacker or, for a named range, from whatever gives that range.
+    """
+
+    distance: Amount | None = None
+    range: Literal["engagement_range", "range", "half_range", "unit_coherency"] | None = None
+    named_range: str | None = None
+    of: Thing | None = None
+    wholly: bool = False
+    horizontally: bool = False
+    vertical: int | None = None
+    # It must also be visible to the same thing.
+    visible: bool = False
+
+
+class Is(Node):
+    """It is one of these things."""
+
+    thing: Thing
+
+
+class Does(Node):
+    """It is doing this."""
+
+    action: Doing
+
+
+class Did(Node):
+    """It has done this: `during` that time, or `just` now."""
+
+    action: Doing
+    during: Timing | None = None
+    just: bool = False
+
+
+class Able(Node):
+    """It is eligible or allowed to do this, or was so `during` that time."""
+
+    action: Doing
+    during: Timing | None = None
+
+
+class SuchThat(Node):
+    """The condition holds with it in the place of the role `the_same`."""
+
+    condition: Condition
+
+
+# Conditions in their own right
+
+
+class Holds(Node):
+    """The predicate is true of the subject."""
+
+    subject: Thing
+    predicate: Condition
+
+
+class Compare(Node):
+    """One amount against another. "Good" and "bad" follow the characteristic: a 2+ save is good."""
+
+    left: Amount
+    comparison: Literal[
+        "equal_to",
+        "greater_than",
+        "less_than",
+        "at_least",
+        "at_most",
+        "at_least_as_good_as",
+        "at_least_as_bad_as",
+    ]
+    right: Amount
+
+
+class Exists(Node):
+    """There are such things."""
+
+    things: Thing
+
+
+class During(Node):
+    """It is this time."""
+
+    timing: Timing
+
+
+class Done(Node):
+    """The optional step just before this one was carried out."""
+
+
+class Not(Node):
+    """The condition is false."""
+
+    condition: Condition
+
+
+class AnyOf(Node):
+    """At least one of the conditions is true."""
+
+    conditions: tuple[Condition, ...]
+
+    def unordered(self) -> tuple[str, ...]:
+        return ("conditions",)
+
+
+class AllOf(Node):
+    """All of the conditions are true."""
+
+    conditions: tuple[Condition, ...]
+
+    def unordered(self) -> tuple[str, ...]:
+        return ("conditions",)
+
+
+# Actions
+
+
+class Action(Node):
+    """Something done in the game. A move of any type is `make` with that move as its object."""
+
+    verb: Verb
+    object: Thing | None = None
+    # What it is selected for: "selected to shoot".
+    purpose: Doing | None = None
+    details: tuple[Detail, ...] = ()
+
+    def unordered(self) -> tuple[str, ...]:
+        return ("details",)
+
+
+class Either(Node):
+    """Any one of these actions."""
+
+    actions: tuple[Action, ...]
+
+    def unordered(self) -> tuple[str, ...]:
+        return ("actions",)
+
+
+class Involving(Node):
+    """A further thing that an action involves, such as the transport that a unit disembarks `from`."""
+
+    preposition: Preposition
+    thing: Thing
+
+
+class Where(Node):
+    """Where the moved or placed thing is."""
+
+    position: Condition
+
+
+class Distance(Node):
+    """The most inches that may be moved, and the usual distance that this replaces."""
+
+    up_to: Amount
+    instead_of: Amount | None = None
+
+
+class WoundsLeft(Node):
+    """The wounds that a returned model has; None for its full wounds."""
+
+    wounds: Amount | None = None
+
+
+class Proviso(Node):
+    """A condition that the action needs, pretends, or is allowed in spite of."""
+
+    proviso: Literal["provided", "as_if", "even_if"]
+    condition: Condition
+
+
+class InTurnOf(Node):
+    """In a turn in which the same subject did this."""
+
+    action: Doing
+
+
+class Manner(Node):
+    """How the action is done."""
+
+    manner: MannerName
+
+
+# Times
+
+
+class Timing(Node):
+    """A step, phase, turn, battle round or battle, or its start or end. A phase of None is any phase."""
+
+    period: Period
+    moment: Literal["start", "end", "before"] | None = None
+    turn: Literal["your", "opponent", "either"] = "either"
+    phase: Phase | None = None
+    step: StepName | None = None
+    which: Literal["current", "next", "previous"] | None = None
+    # "The first battle round" is 1; with `onwards`, later ones count too.
+    ordinal: int | None = None
+    onwards: bool = False
+
+
+class Event(Node):
+    """Someone does something. With `first_in`, only the first time in that period counts."""
+
+    moment: Literal["when", "before", "after", "during"] = "when"
+    # None where the rule does not say who, as in "when resolving that attack".
+    subject: Thing | None = None
+    action: Doing
+    first_in: Period | None = None
+
+
+class Trigger(Node):
+    """In any of the timings, on any of the events, if the condition holds. What is empty is no bar."""
+
+    timings: tuple[Timing, ...] = ()
+    events: tuple[Event, ...] = ()
+    condition: Condition | None = None
+
+    def unordered(self) -> tuple[str, ...]:
+        return ("timings", "events")
+
+
+class Limit(Node):
+    """So many times in each period, counted for each army, unit or model where the rule says so."""
+
+    times: int
+    period: Period
+    per: Literal["army", "unit", "model"] | None = None
+
+
+Thing: TypeAlias = Annotated[
+    Selector | Group | Ref | Role | UnitOf | Named | Ability | Benefit | Roll | Resource, TAGGED
+]
+Amount: TypeAlias = int | Annotated[Dice | Characteristic | Count | Half | Sum | BattleRound | Roll, TAGGED]
+Condition: TypeAlias = Annotated[
+    Keyword | State | Called | Relation | Within | Is | Does | Did | Able | SuchThat
+    | Holds | Compare | Exists | During | Done | Not | AnyOf | AllOf,
+    TAGGED,
+]  # fmt: skip
+Doing: TypeAlias = Annotated[Action | Either, TAGGED]
+Detail: TypeAlias = Annotated[Involving | Where | Distance | WoundsLeft | Proviso | InTurnOf | Manner, TAGGED]

@@ -1,0 +1,143 @@
+"""The nodes that change the game."""
+
+from typing import Literal, TypeAlias
+
+from warlex.model.ir.base import Node
+from warlex.model.ir.descriptions import Amount, Characteristic, Condition, Doing, Limit, Roll, Thing
+from warlex.model.ir.vocabulary import CharacteristicName
+
+
+class ModifyRoll(Node):
+    """Adds to a roll or subtracts from it."""
+
+    roll: Roll
+    operation: Literal["add", "subtract"]
+    amount: Amount
+
+
+class Reroll(Node):
+    """Re-rolls a roll: by choice when `optional`, else always."""
+
+    roll: Roll
+    optional: bool = False
+
+
+class SetRoll(Node):
+    """Changes a roll's result to this value, or takes it as that without rolling."""
+
+    roll: Roll
+    value: Amount
+    unmodified: bool = False
+
+
+class RollCounts(Node):
+    """The rolls described count as this outcome; with `only`, no others do, whatever the skill."""
+
+    roll: Roll
+    outcome: Literal["success", "failure", "critical"]
+    only: bool = False
+
+
+class ModifyCharacteristic(Node):
+    """Changes a characteristic. Where higher is better, improving is spelt `add` and worsening `subtract`."""
+
+    subject: Thing
+    characteristic: CharacteristicName
+    operation: Literal["add", "subtract", "improve", "worsen", "set", "halve", "double"]
+    amount: Amount | None = None
+    minimum: int | None = None
+    maximum: int | None = None
+
+
+class IgnoreModifiers(Node):
+    """Modifiers to these rolls and characteristics are ignored: any of them by choice when `optional`."""
+
+    rolls: tuple[Roll, ...] = ()
+    characteristics: tuple[Characteristic, ...] = ()
+    optional: bool = False
+
+    def unordered(self) -> tuple[str, ...]:
+        return ("rolls", "characteristics")
+
+
+class Grant(Node):
+    """The subject has an ability, keyword or benefit, loses it, or cannot have it."""
+
+    subject: Thing
+    granted: Thing
+    operation: Literal["gain", "lose", "deny"] = "gain"
+    # The attacks or wounds against which it works.
+    against: Thing | None = None
+    # An ability of the subject's that this one takes the place of.
+    instead_of: Thing | None = None
+    # One of the same sort that it keeps, though normally it could have only one.
+    besides: Thing | None = None
+
+
+class SetState(Node):
+    """The condition becomes true of the subject or, with `treated`, counts as true for the purposes given."""
+
+    subject: Thing
+    state: Condition
+    treated: bool = False
+    purposes: Thing | None = None
+
+
+class MortalWounds(Node):
+    """The subject suffers mortal wounds. `maximum` caps the total from this step."""
+
+    subject: Thing
+    amount: Amount
+    maximum: int | None = None
+    in_addition: bool = False
+
+
+class Heal(Node):
+    """The subject regains lost wounds; all of them when there is no amount."""
+
+    subject: Thing
+    amount: Amount | None
+    up_to: bool = False
+
+
+class Select(Node):
+    """You, or the player named, select something that later effects refer to."""
+
+    selected: Thing
+    by: Thing | None = None
+
+
+class Act(Node):
+    """The subject must, can or cannot do something. `only` forbids doing it in any other way."""
+
+    subject: Thing
+    modality: Literal["must", "can", "cannot", "only", "eligible", "ineligible", "need_not"]
+    action: Doing
+
+
+class LimitAct(Node):
+    """The subject cannot do this more often than the limit."""
+
+    subject: Thing
+    action: Doing
+    limit: Limit
+
+
+class NoBar(Node):
+    """The cause does not stop the subject from meeting the condition."""
+
+    cause: Thing | Condition
+    subject: Thing
+    condition: Condition
+
+
+class NotCumulative(Node):
+    """The effect before this one does not add to others: any of its kind, or only the negative ones."""
+
+    negative_only: bool = False
+
+
+Leaf: TypeAlias = (
+    ModifyRoll | Reroll | SetRoll | RollCounts | ModifyCharacteristic | IgnoreModifiers | Grant | SetState
+    | MortalWounds | Heal | Select | Act | LimitAct | NoBar | NotCumulative
+)  # fmt: skip

@@ -1,0 +1,198 @@
+"""The nodes that say when, for how long and on what terms the effects inside them apply."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal, TypeAlias
+
+from warlex.model.ir.base import Node
+from warlex.model.ir.descriptions import TAGGED, Amount, Condition, Limit, Relation, Thing, Trigger
+from warlex.model.ir.effects import (
+    Act,
+    Grant,
+    IgnoreModifiers,
+    Leaf,
+    LimitAct,
+    ModifyCharacteristic,
+    ModifyRoll,
+    NoBar,
+    Reroll,
+    RollCounts,
+)
+from warlex.model.values import Dice
+
+
+class Scope(Node):
+    """A node with effects inside it, in the order in which they happen."""
+
+    effects: tuple[Effect, ...] = ()
+
+    def unordered(self) -> tuple[str, ...]:
+        return ("effects",) if in_any_order(self.effects) else ()
+
+
+class When(Scope):
+    """Each time that any of the triggers is met."""
+
+    triggers: tuple[Trigger, ...]
+
+
+class OnAttack(Scope):
+    """For each attack `by` one thing `against` another that passes the filters. None is anyone.
+
+    A change to a model's weapons is spelt as the same change to its attacks.
+    """
+
+    by: Thing | None = None
+    against: Thing | None = None
+    filters: tuple[Condition, ...] = ()
+    # It applies once the attack is allocated to a model, and `against` is that model or its unit.
+    allocated: bool = False
+
+    @staticmethod
+    def over(filters: tuple[Condition, ...]) -> OnAttack:
+        """The scope over the attacks that pass the filters."""
+        sides: dict[str, Any] = {}
+        rest = []
+        for part in filters:
+            side = {"belonging_to": "by", "targeting": "against"}.get(getattr(part, "relation", ""))
+            if isinstance(part, Relation) and side and side not in sides:
+                sides[side] = part.object
+            else:
+                rest.append(part)
+        return OnAttack(filters=tuple(rest), **sides)
+
+    def unordered(self) -> tuple[str, ...]:
+        return ("filters", *super().unordered())
+
+
+class If(Scope):
+    """If the condition holds at this point."""
+
+    condition: Condition
+
+
+class While(Scope):
+    """For as long as the condition holds."""
+
+    condition: Condition
+
+
+class Despite(Scope):
+    """Even if the condition holds. With no effects, it is said of the stratagem's target."""
+
+    condition: Condition
+
+
+class AsAResult(Scope):
+    """Only as the outcome of the step just before this one."""
+
+
+class Otherwise(Scope):
+    """When the `if`, `while` or `on_result` just before this did not apply."""
+
+
+class Until(Scope):
+    """From now until the first of these ends."""
+
+    ends: tuple[Trigger, ...]
+
+
+class May(Scope):
+    """If you choose to; `by` is the model or unit that uses the ability, where that is not its owner."""
+
+    by: Thing | None = None
+
+
+class Limited(Scope):
+    """No more often than the limit."""
+
+    limit: Limit
+
+
+class ForEach(Scope):
+    """Once for each of the things, or for every full `every` of them."""
+
+    things: Thing
+    every: int = 1
+
+
+class RollDice(Scope):
+    """Rolls `number` of these dice, once for each of `per`. Inside are its modifiers and results."""
+
+    dice: Dice
+    number: Amount = 1
+    per: Thing | None = None
+    every: int = 1
+    maximum: int | None = None
+    psychic: bool = False
+
+
+class OnResult(Scope):
+    """If the enclosing roll is from `lowest` to `highest`; with `each`, once for each such dice."""
+
+    lowest: int
+    highest: int | None = None
+    each: bool = False
+    unmodified: bool = False
+
+
+class DoingSo(Scope):
+    """How the step just before this one is carried out."""
+
+
+class Instead(Scope):
+    """If the condition holds, or there is none, the effects replace the `usual` ones.
+
+    With no usual effects, they replace what the core rules would have happen.
+    """
+
+    usual: tuple[Effect, ...] = ()
+    condition: Condition | None = None
+
+
+class Choose(Scope):
+    """You choose so many of the options inside."""
+
+    count: int = 1
+    quantifier: Literal["exactly", "up_to", "at_least"] = "exactly"
+
+
+class Option(Scope):
+    """One choice, with its name in lower case and what it adds to a stratagem's cost."""
+
+    name: str | None = None
+    extra_cp: int = 0
+
+
+class GrantRule(Scope):
+    """The subject has the ability inside, in which `this_model` and `this_unit` mean the subject."""
+
+    subject: Thing
+    name: str | None = None
+    tags: tuple[str, ...] = ()
+
+
+Effect: TypeAlias = Annotated[
+    Leaf | When | OnAttack | If | While | Otherwise | Until | May | Limited | ForEach | RollDice | OnResult
+    | DoingSo | Instead | Choose | Option | GrantRule | Despite | AsAResult,
+    TAGGED,
+]  # fmt: skip
+
+_STANDING = (
+    ModifyRoll, Reroll, RollCounts, ModifyCharacteristic, IgnoreModifiers, Grant, LimitAct, NoBar,
+    OnAttack, While, GrantRule,
+)  # fmt: skip
+
+
+def is_standing(effect: Node) -> bool:
+    """Whether an effect stays in force, rather than happening once."""
+    if isinstance(effect, Act):
+        return effect.modality != "must"
+    if isinstance(effect, If | Instead | Despite):
+        return all(map(is_standing, effect.effects))
+    return isinstance(effect, _STANDING)
+
+
+def in_any_order(effects: tuple[Node, ...]) -> bool:
+    """Whether the effects mean the same in any order. A unit that "can" do two things does them in order."""
+    return all(is_standing(e) and not (isinstance(e, Act) and e.modality == "can") for e in effects)

@@ -1,0 +1,106 @@
+"""The closed sets of words that nodes use. Each value, with spaces for underscores, is its English."""
+
+from typing import Literal
+
+Noun = Literal[
+    "unit", "model", "weapon", "attack", "move", "charge", "wound", "mortal_wound", "hit", "critical_hit",
+    "critical_wound", "ability", "stratagem", "enhancement", "rule", "keyword", "order", "action", "token",
+    "marker", "dice", "objective_marker", "terrain_feature", "terrain_area", "battlefield_edge", "hatchway",
+    "wall", "point", "player", "army",
+]  # fmt: skip
+
+# "a" is one at a time, "some" is one or more together, and "the" is the only one that fits.
+Quantifier = Literal[
+    "a", "the", "some", "all", "no", "any_number", "exactly", "up_to", "at_least", "more_than", "fewer_than"
+]
+
+RoleName = Literal[
+    "you", "your_opponent", "your_army", "your_opponents_army", "your_warlord",
+    # The owner of the rule, and the target of a stratagem.
+    "this_model", "this_unit", "this_ability", "your_unit", "your_model",
+    # The parts of the attack, or attacks, that the enclosing scope is about.
+    "that_attack", "those_attacks", "the_attacking_weapon", "the_attacking_model", "the_attacking_unit",
+    "the_target", "the_wounded_model",
+    # What the enclosing scope or an earlier step is about.
+    "that_move", "that_charge", "that_use", "those_mortal_wounds",
+    # In a `such_that`, the thing that is being described.
+    "the_same",
+    "the_battlefield", "reserves", "strategic_reserves", "your_deployment_zone",
+    "your_opponents_deployment_zone", "no_mans_land", "your_battlefield_edge",
+    "your_opponents_battlefield_edge", "the_centre_of_the_battlefield",
+]  # fmt: skip
+
+StateName = Literal[
+    "friendly", "enemy", "other", "additional", "different", "same", "closest", "eligible", "visible",
+    "fully_visible", "hidden", "engaged", "battle_shocked", "destroyed", "embarked", "attached", "leader",
+    "bodyguard", "warlord", "below_half_strength", "at_half_strength", "below_starting_strength",
+    "at_starting_strength", "in_unit_coherency", "within_the_maximum_distance", "unoccupied", "open",
+    "closed", "secured", "active", "successful", "failed", "lost", "aura", "chosen", "limited_in_range",
+    "ranged", "melee", "psychic", "normal", "advance", "fall_back", "charge", "pile_in", "consolidation",
+    "ingress", "surge", "scout", "disembark",
+]  # fmt: skip
+
+RelationName = Literal[
+    # A model in a unit or army, or anything in a place.
+    "in",
+    # A weapon's bearer, an attack's maker, an ability's owner.
+    "belonging_to", "among", "containing", "having", "equipped_with", "made_with", "targeting", "targeted_by",
+    "leading", "led_by", "attached_to", "embarked_within", "visible_to", "fully_visible_to", "obscured_by",
+    "controlled_by", "secured_by", "affected_by", "active_for", "inflicted_by", "listed_in",
+    "in_base_contact_with", "closest_to", "as_close_as_possible_to", "closer_to", "on_top_of", "drawn_from",
+    "including",
+]  # fmt: skip
+
+Verb = Literal[
+    "make", "start", "end", "move", "remain_stationary", "shoot", "fight", "attack", "resolve", "declare",
+    "select_targets", "select", "target", "hit", "wound", "score", "destroy", "inflict", "suffer", "lose",
+    "regain", "take", "pass", "fail", "roll", "use", "embark", "disembark", "arrive", "set_up", "redeploy",
+    "deploy", "remove", "place", "return", "add", "issue", "include", "control", "attach", "allocate",
+    "spend", "gain", "discard", "activate", "perform", "operate", "fire_overwatch", "determine", "count",
+    "split", "reroll", "muster", "enable", "be_selected", "be_targeted", "be_hit", "be_destroyed",
+    "be_set_up", "be_removed", "be_placed", "be_allocated", "be_attached", "be_issued", "be_affected",
+    "be_made", "be_used", "be_scored", "be_returned", "be_charged", "be_given", "be_included", "be_inflicted",
+    "be_moved",
+]  # fmt: skip
+
+Preposition = Literal[
+    "by", "with", "against", "to", "from", "into", "through", "over", "for", "using", "on", "as", "towards"
+]
+
+MannerName = Literal[
+    "again", "next", "first", "in_full", "normally", "automatically", "separately", "anywhere",
+    "as_if_they_were_not_there", "as_close_as_possible_to_where_it_was_destroyed", "using_snap_shooting",
+    "using_normal_shooting", "using_assault_shooting", "using_close_quarters_shooting",
+    "using_indirect_shooting", "using_fast_dice_rolling", "more_than_one_dice_together", "horizontally",
+    "vertically", "regardless_of_how_many_units_are_in_strategic_reserves",
+    "regardless_of_other_uses_this_phase", "regardless_of_any_mission_rules",
+    "in_a_battle_round_in_which_it_normally_could_not",
+]  # fmt: skip
+
+RollName = Literal[
+    "hit", "wound", "save", "armour_save", "invulnerable_save", "damage", "attacks", "advance", "charge",
+    "battle_shock", "leadership", "desperate_escape", "hazard", "psychic", "feel_no_pain", "deadly_demise",
+    # The dice of the enclosing `roll_dice`; whichever of several rolls set off the trigger; any roll or test.
+    "dice", "triggering", "any",
+]  # fmt: skip
+
+CharacteristicName = Literal[
+    "move", "toughness", "save", "wounds", "leadership", "objective_control", "range", "attacks",
+    "ballistic_skill", "weapon_skill", "strength", "armour_penetration", "damage", "detection_range",
+    "starting_strength", "wounds_remaining", "height", "level_of_control", "cp_cost", "transport_capacity",
+    "any",
+]  # fmt: skip
+OF_WEAPONS: frozenset[CharacteristicName] = frozenset(
+    {"range", "attacks", "ballistic_skill", "weapon_skill", "strength", "armour_penetration", "damage"}
+)
+# Improving one of these lowers its number.
+LOWER_IS_BETTER: frozenset[CharacteristicName] = frozenset(
+    {"save", "leadership", "ballistic_skill", "weapon_skill", "armour_penetration"}
+)
+
+Phase = Literal["command", "movement", "shooting", "charge", "fight"]
+StepName = Literal[
+    "battle_shock", "command", "reinforcements", "move_units", "fight", "declare_battle_formations",
+    "deploy_armies", "muster_armies", "resolve_pre_battle_rules",
+]  # fmt: skip
+Period = Literal["step", "phase", "turn", "battle_round", "battle"]

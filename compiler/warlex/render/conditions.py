@@ -1,0 +1,192 @@
+"""English for conditions."""
+
+from typing import Any
+
+from warlex.model.ir import (
+    Able,
+    AllOf,
+    AnyOf,
+    Called,
+    Characteristic,
+    Compare,
+    Did,
+    Does,
+    Done,
+    During,
+    Exists,
+    Holds,
+    Is,
+    Keyword,
+    Not,
+    Relation,
+    State,
+    SuchThat,
+    Within,
+)
+from warlex.render.actions import action_text, occasion
+from warlex.render.english import english, listed, predicate
+from warlex.render.things import amount_text, enclosed, is_plural, spelt, titled
+
+_COMPLEMENTS = (Keyword, State, Called, Relation, Within, Is, Able, SuchThat)
+
+
+def _be(complement: str, plural: bool, negative: bool) -> str:
+    return f"{'are' if plural else 'is'}{' not' * negative} {complement}"
+
+
+def _have(possession: str, plural: bool, negative: bool) -> str:
+    if negative:
+        return f"{'do' if plural else 'does'} not have {possession}"
+    return f"{'have' if plural else 'has'} {possession}"
+
+
+def complement(condition: Any) -> str:
+    """What follows "is"."""
+    if isinstance(condition, Not):
+        return f"not {complement(condition.condition)}"
+    if isinstance(condition, Keyword):
+        return condition.keyword
+    if isinstance(condition, State):
+        return spelt(condition.state)
+    if isinstance(condition, Called):
+        return f"named {condition.name}" if condition.weapon else titled(condition.name)
+    if isinstance(condition, Relation):
+        return f"{spelt(condition.relation)} {enclosed(condition.object)}"
+    if isinstance(condition, Within):
+        return _within(condition)
+    if isinstance(condition, Is):
+        return enclosed(condition.thing)
+    if isinstance(condition, Able) and condition.during is None:
+        return f"eligible to {action_text(condition.action, closed=True)}"
+    if isinstance(condition, SuchThat):
+        return f"such that {{{english(condition.condition)}}}"
+    return f"one that {{{predicate(condition, False)}}}"
+
+
+def _within(node: Within) -> str:
+    words = ["wholly within" if node.wholly else "within"]
+    if node.distance is not None:
+        words += [f'{node.distance}"', *["horizontally"] * node.horizontally]
+        words += [f'and {node.vertical}" vertically'] if node.vertical is not None else []
+    elif node.range or node.named_range:
+        words.append(spelt(node.range) if node.range else titled(node.named_range or ""))
+    if node.of is not None:
+        words += ["of"] * (len(words) > 1) + ["and visible to"] * node.visible + [enclosed(node.of)]
+    return " ".join(words)
+
+
+def _plain(condition: Any, plural: bool, negative: bool = False) -> str:
+    if isinstance(condition, Keyword):
+        return _have(f"the {condition.keyword} keyword", plural, negative)
+    if isinstance(condition, Relation) and condition.relation == "having":
+        return _have(enclosed(condition.object), plural, negative)
+    if isinstance(condition, Able) and condition.during:
+        text = f"was eligible to {action_text(condition.action, closed=True)} {occasion(condition.during)}"
+        return f"not {{{text}}}" if negative else text
+    return _be(complement(condition), plural, negative)
+
+
+for _kind in _COMPLEMENTS:
+    predicate.register(_kind, _plain)
+    english.register(_kind, complement)
+
+
+@predicate.register
+def _does(node: Does, plural: bool, negative: bool = False) -> str:
+    if negative:
+        return f"{'do' if plural else 'does'} not {action_text(node.action, closed=True)}"
+    return action_text(node.action, "base" if plural else "third", closed=True, finite=True)
+
+
+@predicate.register
+def _did(node: Did, plural: bool, negative: bool = False) -> str:
+    done = action_text(node.action, "participle", closed=True)
+    during = f" {occasion(node.during)}" if node.during else ""
+    return f"{'have' if plural else 'has'}{' not' * negative}{' just' * node.just} {done}{during}"
+
+
+@predicate.register
+def _compared(node: Compare, plural: bool, negative: bool = False) -> str:
+    if isinstance(node.left, Characteristic) and node.left.subject is None:
+        name = titled(spelt(node.left.characteristic))
+        return _have(
+            f"a {name} characteristic {spelt(node.comparison)} {amount_text(node.right)}", plural, negative
+        )
+    return _be(f"such that {{{english(node)}}}", plural, negative)
+
+
+@predicate.register
+def _negative(node: Not, plural: bool, negative: bool = False) -> str:
+    return f"not {{{predicate(node, plural)}}}" if negative else predicate(node.condition, plural, True)
+
+
+@predicate.register(AnyOf)
+@predicate.register(AllOf)
+def _several(node: AnyOf | AllOf, plural: bool, negative: bool = False) -> str:
+    parts = (
+        f"{{{predicate(part, plural)}}}" if _needs_braces(part) else predicate(part, plural)
+        for part in node.conditions
+    )
+    text = (" or " if isinstance(node, AnyOf) else " and ").join(parts)
+    return f"not {{{text}}}" if negative else text
+
+
+def _needs_braces(part: Any) -> bool:
+    return isinstance(part, AnyOf | AllOf | Does) or (isinstance(part, Did) and part.during is None)
+
+
+def _is_statement(condition: Any) -> bool:
+    if isinstance(condition, Not):
+        return _is_statement(condition.condition)
+    if isinstance(condition, AnyOf | AllOf):
+        return _is_statement(condition.conditions[0])
+    return isinstance(condition, Holds | Compare | Exists | During | Done)
+
+
+@english.register(Did)
+@english.register(Does)
+def _deed(node: Did | Does) -> str:
+    return predicate(node, False)
+
+
+@english.register
+def _holds(node: Holds) -> str:
+    return f"{enclosed(node.subject)} {predicate(node.predicate, is_plural(node.subject))}"
+
+
+@english.register
+def _compare(node: Compare) -> str:
+    left = english(node.left) if isinstance(node.left, Characteristic) else amount_text(node.left)
+    return f"{left} is {spelt(node.comparison)} {amount_text(node.right)}"
+
+
+@english.register
+def _exists(node: Exists) -> str:
+    return f"there {'are' if is_plural(node.things) else 'is'} {enclosed(node.things)}"
+
+
+@english.register
+def _during(node: During) -> str:
+    return f"it is {english(node.timing)}"
+
+
+@english.register
+def _done(node: Done) -> str:
+    return "that is done"
+
+
+@english.register
+def _not(node: Not) -> str:
+    if isinstance(node.condition, Done):
+        return "that is not done"
+    return f"not {{{english(node.condition)}}}" if _is_statement(node) else predicate(node, False)
+
+
+@english.register(AnyOf)
+@english.register(AllOf)
+def _joined(node: AnyOf | AllOf) -> str:
+    if not _is_statement(node):
+        return predicate(node, False)
+    return listed(
+        (f"{{{english(part)}}}" for part in node.conditions), "or" if isinstance(node, AnyOf) else "and"
+    )

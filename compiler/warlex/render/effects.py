@@ -1,0 +1,160 @@
+"""English for the effects that change the game."""
+
+from typing import Any
+
+from warlex.model.ir import (
+    Act,
+    Characteristic,
+    Grant,
+    Heal,
+    IgnoreModifiers,
+    LimitAct,
+    ModifyCharacteristic,
+    ModifyRoll,
+    MortalWounds,
+    NoBar,
+    Not,
+    NotCumulative,
+    Reroll,
+    Role,
+    RollCounts,
+    Select,
+    SetRoll,
+    SetState,
+)
+from warlex.render.actions import action_text
+from warlex.render.conditions import complement
+from warlex.render.english import english, predicate
+from warlex.render.things import amount_text, enclosed, is_plural, spelt
+from warlex.text.inflect import with_s
+
+_INCHES = {"move", "range", "detection_range"}
+_MODALS = {"only": "can only", "need_not": "need not"}
+
+
+def _says(subject: Any, verb: str) -> str:
+    """The subject with a verb that agrees with it."""
+    agreed = ("are" if verb == "be" else verb) if is_plural(subject) else with_s(verb)
+    return f"{enclosed(subject)} {agreed}"
+
+
+def _adding(operation: str, amount: str, changed: str) -> str:
+    return f"{operation} {amount} {'to' if operation == 'add' else 'from'} {changed}"
+
+
+@english.register
+def _modify_roll(node: ModifyRoll) -> str:
+    return _adding(node.operation, amount_text(node.amount), english(node.roll))
+
+
+@english.register
+def _reroll(node: Reroll) -> str:
+    return f"{'you can ' * node.optional}re-roll {english(node.roll)}"
+
+
+@english.register
+def _set_roll(node: SetRoll) -> str:
+    return f"change {english(node.roll)} to {'an unmodified ' * node.unmodified}{amount_text(node.value)}"
+
+
+@english.register
+def _roll_counts(node: RollCounts) -> str:
+    if node.outcome == "critical":
+        return f"{english(node.roll)} scores a critical {node.roll.types[0]}"
+    if node.only:
+        return f"{english(node.roll)} is required to score a hit"
+    return f"{english(node.roll)} always {'succeeds' if node.outcome == 'success' else 'fails'}"
+
+
+@english.register
+def _modify_characteristic(node: ModifyCharacteristic) -> str:
+    changed = english(Characteristic(characteristic=node.characteristic, subject=node.subject))
+    inches = node.characteristic in _INCHES and not hasattr(node.amount, "span")
+    amount = amount_text(node.amount) + '"' * inches
+    if node.operation in ("add", "subtract"):
+        text = _adding(node.operation, amount, changed)
+    elif node.operation == "set":
+        text = f"change {changed} to {amount}"
+    else:
+        text = f"{node.operation} {changed}" + (f" by {amount}" if node.amount is not None else "")
+    bounds = (("minimum", node.minimum), ("maximum", node.maximum))
+    return text + "".join(f" (to a {name} of {bound})" for name, bound in bounds if bound is not None)
+
+
+@english.register
+def _ignore_modifiers(node: IgnoreModifiers) -> str:
+    named = "; ".join(map(english, (*node.rolls, *node.characteristics)))
+    return f"ignore {'any or ' * node.optional}all modifiers to the following: {named}"
+
+
+@english.register
+def _grant(node: Grant) -> str:
+    verb = {"gain": _says(node.subject, "have"), "lose": _says(node.subject, "lose")}.get(node.operation)
+    text = f"{verb or enclosed(node.subject) + ' cannot have'} {enclosed(node.granted)}"
+    text += f" against {enclosed(node.against)}" if node.against else ""
+    text += f" in addition to {enclosed(node.besides)}" if node.besides else ""
+    return text + (f" instead of {enclosed(node.instead_of)}" if node.instead_of else "")
+
+
+@english.register
+def _set_state(node: SetState) -> str:
+    if node.treated:
+        purposes = f" for the purposes of {enclosed(node.purposes)}" if node.purposes else ""
+        return f"{_says(node.subject, 'be')} treated as one that {{{predicate(node.state, False)}}}{purposes}"
+    if isinstance(node.state, Not):
+        return f"{_says(node.subject, 'be')} no longer {complement(node.state.condition)}"
+    return f"{_says(node.subject, 'be')} {complement(node.state)}"
+
+
+def _wounds(amount: Any, noun: str) -> str:
+    return f"{amount_text(amount)} {noun}{'' if amount == 1 else 's'}"
+
+
+@english.register
+def _mortal_wounds(node: MortalWounds) -> str:
+    text = f"{_says(node.subject, 'suffer')} {_wounds(node.amount, 'mortal wound')}"
+    text += " in addition to any normal damage" * node.in_addition
+    return text + (f" (to a maximum of {node.maximum} mortal wounds)" if node.maximum else "")
+
+
+@english.register
+def _heal(node: Heal) -> str:
+    healed = (
+        "all lost wounds"
+        if node.amount is None
+        else "up to " * node.up_to + _wounds(node.amount, "lost wound")
+    )
+    return f"{_says(node.subject, 'regain')} {healed}"
+
+
+@english.register
+def _select(node: Select) -> str:
+    return f"{_says(node.by, 'select') if node.by else 'select'} {english(node.selected)}"
+
+
+@english.register
+def _act(node: Act) -> str:
+    action = action_text(node.action)
+    if node.modality in ("eligible", "ineligible"):
+        return f"{_says(node.subject, 'be')} {'not ' * (node.modality == 'ineligible')}eligible to {action}"
+    if node.subject == Role(role="you") and node.modality == "must":
+        return action
+    return f"{enclosed(node.subject)} {_MODALS.get(node.modality, spelt(node.modality))} {action}"
+
+
+@english.register
+def _limit_act(node: LimitAct) -> str:
+    action = action_text(node.action, closed=True)
+    return f"{enclosed(node.subject)} cannot {action} more than {english(node.limit)}"
+
+
+@english.register
+def _no_bar(node: NoBar) -> str:
+    is_thing = node.cause.kind in ("role", "ref", "selector", "named", "group")
+    cause = _says(node.cause, "do") if is_thing else f"being {complement(node.cause)} does"
+    return f"{cause} not prevent {enclosed(node.subject)} from being {complement(node.condition)}"
+
+
+@english.register
+def _not_cumulative(node: NotCumulative) -> str:
+    return "this is not cumulative" + " with any other negative modifiers" * node.negative_only

@@ -1,0 +1,232 @@
+"""Builds a rule's tree of scopes from its flat clauses."""
+
+from typing import Any
+
+from warlex.lower.syntax import Clause, IfDone, Usually
+from warlex.model.ir import (
+    Act,
+    AllOf,
+    Done,
+    ForEach,
+    GrantRule,
+    If,
+    Instead,
+    May,
+    ModifyRoll,
+    OnAttack,
+    Reroll,
+    Select,
+    SetState,
+    Until,
+    When,
+    While,
+)
+from warlex.model.ir.scopes import is_standing
+from warlex.rules.attachment import Site, depth_for
+from warlex.rules.frames import Frame
+from warlex.rules.mentions import UnboundError
+from warlex.rules.references import References
+from warlex.rules.replacement import replaced
+
+# A scope written after its effect is bound first if the effect can refer to it.
+_INTRODUCING = (When, OnAttack, ForEach)
+
+
+class Binder:
+    """Takes one rule's sentences in order. Each block of a stratagem has a tree of its own."""
+
+    def __init__(self, *, stratagem: bool) -> None:
+        self.references = References()
+        self.roots: dict[str, Frame] = {}
+        self._stratagem = stratagem
+        self._open: list[Frame] = []
+        self._sentence = 0
+        self._previous: Clause | None = None
+
+    def enter(self, block: str) -> None:
+        """Goes on in this block, if not there already."""
+        root = self.roots.setdefault(block, Frame())
+        if self._open[:1] != [root]:
+            for mention in self.references.mentions:
+                mention.home = None
+            self._open = [root]
+
+    def skip(self) -> None:
+        """After a sentence that failed, nothing is known of what is open or was last spoken of."""
+        del self._open[1:]
+        self.references.mentions = [mention for mention in self.references.mentions if mention.target]
+        self.references.bind_subject(None)
+
+    def add(self, clauses: tuple[Clause, ...], *, starts_item: bool, starts_paragraph: bool) -> None:
+        self._passage(clauses, 0, starts_item, starts_paragraph, None)
+
+    def _passage(
+        self, clauses: tuple[Clause, ...], base: int, item: bool, paragraph: bool, lead: Any
+    ) -> None:
+        for at, clause in enumerate(clauses):
+            if clause.link == "stop":
+                self._sentence += 1
+                self.references.share_subject(lead)
+            self._clause(clause, base, item and not at, paragraph and not at)
+            self._previous = clause
+
+    def _clause(self, clause: Clause, base: int, starts_item: bool, starts_paragraph: bool) -> None:
+        floor = base
+        if clause.openers and isinstance(clause.openers[0], IfDone):
+            clause, floor = self._after_choice(clause, base)
+            starts_item = True
+        clause = self._inheriting(clause)
+        frames, effects, here = self._bind(clause)
+        used = [self._open.index(frame) for frame in self.references.used if frame in self._open]
+        site = Site(
+            clause=clause,
+            scopes=[frame.scope for frame in frames],
+            effects=effects,
+            open=self._open,
+            base=base,
+            need=max([floor, *used]),
+            sentence=self._sentence,
+            starts_item=starts_item,
+            starts_paragraph=starts_paragraph,
+            in_stratagem=self._stratagem,
+        )
+        depth, frames = (
+            self._instead(site, frames) if "instead" in clause.marks else (depth_for(site), frames)
+        )
+        self._reach_back(site, frames, depth)
+        self._attach(depth, frames, effects, here)
+        self._items(clause)
+
+    def _bind(self, clause: Clause) -> tuple[list[Frame], list[Any], Frame]:
+        references = self.references
+        openers = [Frame(scope, sentence=self._sentence) for scope in clause.openers]
+        closers = [Frame(scope, sentence=self._sentence, closed=True) for scope in reversed(clause.closers)]
+        inner = [Frame(scope, sentence=self._sentence) for scope in clause.inner]
+        # Stands for wherever the clause's own effects end up.
+        here = Frame()
+        references.visible, references.used = [*self._open, *openers, *closers, *inner, here], []
+        early = [frame for frame in closers if isinstance(frame.scope, _INTRODUCING)]
+        for frame in openers:
+            self._bind_scope(frame)
+        if clause.subject is not None:
+            references.bind_subject(clause.subject)
+            references.foresee(clause.subject)
+        for frame in (*early, *inner):
+            self._bind_scope(frame)
+        references.home = here
+        effects = [references.bind(effect) for effect in clause.effects]
+        for frame in reversed(closers):
+            if frame not in early:
+                self._bind_scope(frame)
+        return [*openers, *closers, *inner], effects, here
+
+    def _bind_scope(self, frame: Frame) -> None:
+        if isinstance(frame.scope, IfDone):
+            frame.scope = If(condition=Done(), span=frame.scope.span)
+        self.references.home = frame
+        frame.scope = self.references.bind(frame.scope)
+
+    def _attach(self, depth: int, frames: list[Frame], effects: list[Any], here: Frame) -> None:
+        del self._open[depth + 1 :]
+        for frame in frames:
+            self._open[-1].body.append(frame)
+            self._open.append(frame)
+        self._open[-1].body += effects
+        for mention in self.references.mentions:
+            if mention.home is here:
+                mention.home = self._open[-1]
+        self.references.settle(here, self._open[-1])
+
+    def _items(self, clause: Clause) -> None:
+        base = len(self._open) - 1
+        lead = self.references.shared_subject() if clause.subject is not None else None
+        earlier = self.references.mentions
+        if isinstance(self._open[-1].scope, GrantRule) and clause.items:
+            self.references.mentions = []
+        for item in clause.items:
+            self._passage(item.clauses, base, True, False, lead)
+        if clause.items:
+            if isinstance(self._open[base].scope, GrantRule):
+                self.references.mentions = earlier
+            del self._open[base + 1 :]
+
+    def _after_choice(self, clause: Clause, base: int) -> tuple[Clause, int]:
+        """ "If you do" joins the choice that it follows, or else asks whether the last step was taken."""
+        done: Any = clause.openers[0]
+        asked = clause.but(openers=(If(condition=Done(), span=done.span), *clause.openers[1:]))
+        if done.who == "plain":
+            return asked, base
+        for depth in range(len(self._open) - 1, base - 1, -1):
+            frame = self._open[depth]
+            last = frame.body[-1] if frame.body else None
+            can = isinstance(last, Act) and last.modality in ("can", "eligible")
+            if (can and done.who == "it") or (isinstance(last, Reroll) and last.optional):
+                return asked, depth
+            if isinstance(frame.scope, May):
+                start = frame.scope.span[0] if frame.scope.span else 0
+                frame.scope = frame.scope.but(span=(start, done.span[1]))
+                return clause.but(openers=clause.openers[1:]), depth
+        last = self._open[-1].body[-1] if self._open[-1].body else None
+        if isinstance(last, Act | Select) or "either_case" in clause.marks:
+            return asked, len(self._open) - 1 - ("either_case" in clause.marks)
+        raise UnboundError("‘if you do’ follows no choice")
+
+    def _inheriting(self, clause: Clause) -> Clause:
+        """In "you can re-roll the Hit roll and re-roll the Wound roll", both are optional."""
+        before = self._previous.effects[-1:] if self._previous and clause.link != "stop" else ()
+        optional = before and isinstance(before[0], Reroll) and before[0].optional
+        if optional and not clause.openers and all(isinstance(effect, Reroll) for effect in clause.effects):
+            return clause.but(effects=tuple(effect.but(optional=True) for effect in clause.effects))
+        return clause
+
+    def _instead(self, site: Site, frames: list[Frame]) -> tuple[int, list[Frame]]:
+        tests = [frame for frame in frames if isinstance(frame.scope, If | While)]
+        rest = [frame for frame in frames if frame not in tests]
+        found = replaced(site, [frame.scope for frame in rest])
+        marker = Frame(Instead(span=site.clause.span), sentence=self._sentence)
+        if found is None:
+            return depth_for(site), [*frames, marker]
+        depth, usual = found
+        if not tests and not any(isinstance(frame.scope, May) for frame in rest) and not site.clause.items:
+            optional = all(getattr(e, "optional", getattr(e, "modality", "") == "can") for e in site.effects)
+            if not (optional or rest):
+                raise UnboundError("ambiguous: nothing says when ‘instead’ applies")
+        body = self._open[depth].body
+        body[:] = [item for item in body if not any(item is gone for gone in usual)]
+        marker.usual = usual[0].body if isinstance(getattr(usual[0], "scope", None), Usually) else usual
+        conditions = tuple(frame.scope.condition for frame in tests)
+        if conditions:
+            condition = conditions[0] if len(conditions) == 1 else AllOf(conditions=conditions)
+            marker.scope = marker.scope.but(condition=condition)
+        for mention in self.references.mentions:
+            if mention.home in tests or (
+                mention.home in self._open and self._open.index(mention.home) > depth
+            ):
+                mention.home = marker
+        return depth, [marker, *rest]
+
+    def _reach_back(self, site: Site, frames: list[Frame], depth: int) -> None:
+        """A scope written after "A and B" may cover A too. A duration does; a condition leaves it open."""
+        previous, clause = self._previous, site.clause
+        if clause.link not in ("and", "comma") or clause.openers or not clause.closers or previous is None:
+            return
+        body = self._open[depth].body
+        count = len(previous.effects)
+        if previous.closers or not count or depth != len(self._open) - 1 or clause.marks or previous.marks:
+            return
+        closer = frames[0]
+        if isinstance(closer.scope, Until):
+            lasting = all(is_standing(leaf) or isinstance(leaf, SetState) for leaf in body[-count:])
+            if lasting and not site.deepest(Until) and len(frames) == 1:
+                closer.body, body[-count:] = body[-count:], []
+        elif isinstance(closer.scope, If | While) and not _modifies_a_roll_made(site, previous):
+            raise UnboundError("ambiguous: the condition at the end may cover one effect or both")
+
+
+def _modifies_a_roll_made(site: Site, previous: Clause) -> bool:
+    """ "Take a test, subtracting 1 if…" has a condition on the modifier alone."""
+    return (
+        isinstance(site.effects[0], ModifyRoll) and isinstance(previous.effects[-1], Act)
+        if site.effects
+        else False
+    )

@@ -1,0 +1,95 @@
+"""The nodes that can be the typed home of each cue word in prose."""
+
+from typing import Any
+
+from warlex.model.ir import (
+    Able,
+    Act,
+    Choose,
+    Despite,
+    Distance,
+    Grant,
+    Heal,
+    If,
+    Instead,
+    Keyword,
+    Limit,
+    LimitAct,
+    Manner,
+    May,
+    NoBar,
+    Not,
+    NotCumulative,
+    Proviso,
+    Relation,
+    Roll,
+    Selector,
+    SetState,
+    Trigger,
+    Until,
+    While,
+    Within,
+)
+from warlex.rules.steps import Homes
+
+
+def _permits(node: Any) -> bool:
+    allowed = isinstance(node, Act) and node.modality != "must"
+    return allowed or isinstance(node, May | Able | LimitAct | Keyword) or getattr(node, "optional", False)
+
+
+def _forbids(node: Any) -> bool:
+    if isinstance(node, Act):
+        return node.modality in ("cannot", "ineligible", "need_not")
+    if isinstance(node, Grant):
+        return node.operation == "deny"
+    negative = isinstance(node, Relation) and node.relation == "obscured_by"
+    return negative or isinstance(node, Not | NoBar | NotCumulative | LimitAct) or _says(node, "not")
+
+
+def _says(node: Any, word: str) -> bool:
+    return isinstance(node, Manner) and word in node.manner.split("_")
+
+
+def _tests(node: Any) -> bool:
+    tested = isinstance(node, Trigger | Instead) and node.condition is not None
+    return tested or isinstance(node, If | While | Despite | Proviso | May | SetState) or _says(node, "if")
+
+
+def _excludes(node: Any) -> bool:
+    against = getattr(getattr(node, "ability", None), "against", None)
+    return (
+        isinstance(node, Not)
+        or bool(isinstance(node, Roll) and node.excluding)
+        or bool(against and against.negated)
+    )
+
+
+def _replaces(node: Any) -> bool:
+    return isinstance(node, Instead) or getattr(node, "instead_of", None) is not None
+
+
+def _caps(node: Any) -> bool:
+    counted = isinstance(node, Selector | Choose) or node.kind == "resource"
+    return (
+        (counted and node.quantifier == "up_to")
+        or isinstance(node, Distance | Limit)
+        or (isinstance(node, Heal) and node.up_to)
+    )
+
+
+HOMES: Homes = {
+    "can": _permits,
+    "cannot": _forbids,
+    "not": _forbids,
+    "if": _tests,
+    "unless": lambda node: isinstance(node, Not),
+    "non": _excludes,
+    "excluding": _excludes,
+    "instead": _replaces,
+    "until": lambda node: isinstance(node, Until),
+    "unmodified": lambda node: getattr(node, "unmodified", False),
+    "wholly": lambda node: isinstance(node, Within) and node.wholly,
+    "once per": lambda node: isinstance(node, Limit),
+    "up to": _caps,
+}

@@ -1,0 +1,93 @@
+"""What a rule has spoken of so far, and which of those things "that unit" or "it" means."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from warlex.lower.syntax import Anaphor
+from warlex.model.ir import Called, Group, Keyword, Not, Selector, State, UnitOf, walk
+from warlex.rules.frames import Frame
+
+_BODIES = ("unit", "model", None)
+# These say which thing is meant without adding to what was said of it.
+_POINTING = frozenset({"friendly", "enemy", "destroyed", "same", "other", "attached", "bodyguard", "leader"})
+
+
+class UnboundError(Exception):
+    """A sentence whose references or scope cannot be settled."""
+
+
+@dataclass
+class Mention:
+    """One thing spoken of. `referent` is what a reference to it becomes."""
+
+    referent: Any
+    noun: str | None
+    # The scope in which it exists; None for the whole rule.
+    home: Frame | None = None
+    plural: bool = False
+    side: str | None = None
+    traits: frozenset[Any] = frozenset()
+    # "It" means a topic: a subject, or something selected.
+    topic: bool = False
+    # "That unit" means the rule's own unit, or one inside another's description, only for want of another.
+    weak: bool = False
+    selected: bool = False
+    target: bool = False
+    # For rolls and attacks: the rolls that it offers, and who makes them.
+    rolls: tuple[str, ...] = ()
+    maker: Any = None
+
+
+def side_of(filters: Sequence[Any]) -> str | None:
+    return next((f.state for f in filters if isinstance(f, State) and f.state in ("friendly", "enemy")), None)
+
+
+def traits_of(thing: Any) -> frozenset[Any]:
+    """The keywords, states and names by which a thing is described."""
+    if isinstance(thing, Group):
+        return frozenset(trait for member in thing.members for trait in traits_of(member))
+    own = [f for f in getattr(thing, "filters", ()) if not any(isinstance(n, Selector) for n in walk(f))]
+    return frozenset(n for n in walk(tuple(own)) if isinstance(n, Keyword | State | Called | Not))
+
+
+def antecedent(anaphor: Anaphor, mentions: Sequence[Mention], unlike: Any) -> Mention | None:
+    """The latest fitting mention of the first tier that has one. `unlike` is the clause's subject."""
+    fitting = [m for m in reversed(mentions) if _fits(anaphor, m)]
+    side = side_of(anaphor.filters)
+    tiers: list[Callable[[Mention], object]]
+    if anaphor.pointer == "your":
+        tiers = [lambda m: m.target and m.side != "enemy", lambda m: m.side == "friendly" and _is_labelled(m)]
+    elif anaphor.pointer == "it":
+        body = anaphor.noun in _BODIES and not anaphor.plural
+        tiers = [lambda m: m.topic and m.referent != unlike, lambda m: m.topic or not body]
+    elif anaphor.selected:
+        tiers = [lambda m: m.selected or m.target]
+    else:
+        tiers = [
+            lambda m: not m.weak and m.referent != unlike and (side is None or m.side == side),
+            lambda m: side is not None and m.side == side and _is_labelled(m),
+            lambda m: not m.weak and m.referent != unlike,
+            lambda m: m.referent != unlike and _is_labelled(m),
+            lambda m: True,
+        ]
+    return next((m for tier in tiers for m in fitting if tier(m)), None)
+
+
+def _is_labelled(mention: Mention) -> bool:
+    return bool(mention.referent.kind == "ref" or isinstance(mention.referent, UnitOf))
+
+
+def _fits(anaphor: Anaphor, mention: Mention) -> bool:
+    if anaphor.noun in _BODIES and mention.noun in _BODIES:
+        same_noun = anaphor.noun == mention.noun or None in (anaphor.noun, mention.noun)
+    else:
+        same_noun = anaphor.noun == mention.noun
+    if not same_noun or anaphor.plural != mention.plural:
+        return False
+    side = side_of(anaphor.filters)
+    if side and mention.side and side != mention.side:
+        return False
+    said = {t for t in traits_of(anaphor) if not (isinstance(t, State) and t.state in _POINTING)}
+    implicit = mention.referent.kind == "role" and mention.noun not in _BODIES
+    return said <= mention.traits or (implicit and all(isinstance(trait, State) for trait in said))

@@ -1,0 +1,42 @@
+"""Reads the tags in a rule's name, such as (Aura) or (Once per battle, per unit)."""
+
+import re
+from functools import lru_cache
+
+from warlex.lower.language import read
+from warlex.model.compiled import NameTags
+from warlex.model.ir import Limit
+from warlex.model.ir.base import shifted
+from warlex.text.normalise import tidy
+
+_LAST_BRACKET = re.compile(r"(.+?) ?\(([^()]+)\)")
+
+
+@lru_cache(maxsize=1 << 13)
+def read_name(name: str) -> tuple[str, NameTags, Limit | None]:
+    """The name without its tags, the tags, and the limit among them. Other brackets stay in the name."""
+    name = tidy(name)
+    flags: set[str] = set()
+    level = limit = None
+    while (bracket := _LAST_BRACKET.fullmatch(name)) and (
+        found := read("prose", "start_tags", bracket[2]).readings
+    ):
+        name = bracket[1]
+        for tag in found[0]:
+            if isinstance(tag, Limit):
+                limit = shifted(tag.but(span=None), 0)
+            elif isinstance(tag, int):
+                level = tag
+            else:
+                flags.add(tag)
+    return name, NameTags(flags=tuple(sorted(flags)), psychic_level=level), limit
+
+
+def split_name(name: str) -> tuple[str, NameTags]:
+    """A rule's name without its tags, and the tags."""
+    return read_name(name)[:2]
+
+
+def hides_a_limit(name: str) -> bool:
+    """Whether brackets that were not understood speak of a limit, so that the meaning is not all known."""
+    return bool(re.search(r"\([^)]*\b(once|twice|per)\b", name, re.IGNORECASE))

@@ -1,0 +1,79 @@
+"""Finds the effects that an "instead" replaces."""
+
+from typing import Any
+
+from warlex.lower.syntax import Usually
+from warlex.model.ir import Act, Action, Grant, Instead, ModifyCharacteristic, OnResult, Roll, RollDice, walk
+from warlex.model.ir.scopes import is_standing
+from warlex.rules.attachment import Site
+from warlex.rules.frames import Frame
+from warlex.rules.mentions import UnboundError
+
+
+def replaced(site: Site, scopes: list[Any]) -> tuple[int, list[Any]] | None:
+    """The depth of the effects that are replaced, and those effects; None if it is the core rules' outcome.
+
+    `scopes` are the clause's own, less its conditions.
+    """
+    if any(isinstance(scope, OnResult) for scope in scopes):
+        raise UnboundError("ambiguous: a result that replaces another")
+    if site.clause.items:
+        last = site.open[site.base].body[-1:]
+        return (site.base, last) if last and isinstance(getattr(last[0], "scope", None), Usually) else None
+    wanted = _matters([*site.effects, *scopes])
+    top = (site.deepest(Instead) or len(site.open)) - 1
+    for depth in range(top, site.base - 1, -1):
+        found = [item for item in site.open[depth].body if _matters([item]) & wanted]
+        if found:
+            return _widened(site, depth, found, scopes, wanted)
+    return _unmatched(site, top)
+
+
+def _widened(
+    site: Site, depth: int, found: list[Any], scopes: list[Any], wanted: set[Any]
+) -> tuple[int, list[Any]]:
+    """A clause that repeats the duration or trigger replaces the whole of that scope."""
+    same = site.deepest(type(scopes[0]), above=depth + 1) if scopes else None
+    if same:
+        depth, found = same - 1, [site.open[same]]
+    if not _matters(found) <= wanted and any(isinstance(item, Frame) for item in found):
+        raise UnboundError("ambiguous: ‘instead’ may replace some of the effects before it, or all")
+    return depth, found
+
+
+def _unmatched(site: Site, top: int) -> tuple[int, list[Any]] | None:
+    body = site.open[top].body
+    if not body or (isinstance(body[-1], Act) and (body[-1].modality == "cannot" or _is_test(body[-1]))):
+        return None
+    before = [leaf for item in body for leaf in (item.leaves() if isinstance(item, Frame) else (item,))]
+    if len(body) == 1 and site.effects and all(map(is_standing, (*before, *site.effects))):
+        return top, list(body)
+    raise UnboundError("ambiguous: nothing shows what ‘instead’ replaces")
+
+
+def _is_test(act: Act) -> bool:
+    return isinstance(act.action, Action) and isinstance(act.action.object, Roll)
+
+
+def _matters(items: list[Any]) -> set[Any]:
+    """What the effects bear on: a roll, a characteristic, an ability or an action."""
+    found: set[Any] = set()
+    for item in items:
+        if isinstance(item, Frame):
+            found |= _matters([item.scope, *item.usual, *item.body])
+        elif hasattr(item, "roll"):
+            found |= set(item.roll.types)
+        elif isinstance(item, ModifyCharacteristic):
+            found.add(item.characteristic)
+        elif isinstance(item, Grant):
+            found.add(next((n.name for n in walk(item.granted) if hasattr(n, "name")), item.granted.kind))
+        elif isinstance(item, Act):
+            found.add((item.modality == "cannot", getattr(item.action, "verb", None), _object(item.action)))
+        elif isinstance(item, RollDice) or not hasattr(item, "effects"):
+            found.add(item.kind)
+    return found
+
+
+def _object(action: Any) -> Any:
+    thing = getattr(action, "object", None)
+    return thing.types if isinstance(thing, Roll) else getattr(thing, "noun", None)

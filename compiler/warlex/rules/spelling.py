@@ -1,0 +1,287 @@
+"""Gives a bound rule its one spelling, so that rules that mean the same have the same IR."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from warlex.model.ir import (
+    AllOf,
+    AnyOf,
+    Called,
+    Characteristic,
+    Does,
+    Grant,
+    Group,
+    Holds,
+    If,
+    Is,
+    Keyword,
+    Limited,
+    May,
+    ModifyCharacteristic,
+    Node,
+    Not,
+    OnAttack,
+    Ref,
+    Relation,
+    Role,
+    Roll,
+    RuleIR,
+    Scope,
+    Select,
+    Selector,
+    SetState,
+    State,
+    UnitOf,
+    When,
+    While,
+    Within,
+    walk,
+)
+from warlex.model.ir.base import map_children
+from warlex.model.ir.scopes import is_standing
+from warlex.rules.attacks import as_attack_effects, merged_attacks, with_attack_roles
+from warlex.rules.mentions import UnboundError
+
+_OWNERS = (Role(role="you"), Role(role="this_model"), Role(role="this_unit"))
+
+
+def respell(ir: RuleIR, roles: dict[int, Role], *, stratagem: bool) -> RuleIR:
+    """`roles` has the label of a stratagem's one friendly target."""
+    ir = with_attack_roles(ir)
+    if roles:
+        blocks = {
+            name: _substituted(getattr(ir, name), roles) for name in ("targeting", "effects", "restrictions")
+        }
+        ir = ir.but(**blocks)
+    used = {node.label for node in walk(ir) if isinstance(node, Ref)}
+    ir = _respelt(ir, used)
+    if not stratagem:
+        ir = ir.but(effects=tuple(map(_continuous, ir.effects)))
+    return _renumbered(ir, used) if used else ir
+
+
+def _substituted(value: Any, roles: dict[int, Role]) -> Any:
+    if isinstance(value, tuple):
+        return tuple(_substituted(part, roles) for part in value)
+    if isinstance(value, Ref) and value.label in roles:
+        return roles[value.label].but(span=value.span)
+    return map_children(value, lambda child: _substituted(child, roles))
+
+
+def _renumbered(ir: RuleIR, used: set[int]) -> RuleIR:
+    defined = [n.label for n in walk(ir) if isinstance(n, Selector | Group) and n.label is not None]
+    if not used <= set(defined):
+        raise UnboundError("a label refers to nothing")
+    numbers = {label: number for number, label in enumerate(dict.fromkeys(defined), 1)}
+
+    def renumber(node: Any) -> Any:
+        node = map_children(node, renumber)
+        return node.but(label=numbers[node.label]) if getattr(node, "label", None) else node
+
+    return renumber(ir)  # type: ignore[no-any-return]
+
+
+def _respelt(node: Any, used: set[int]) -> Any:
+    node = map_children(node, lambda child: _respelt(child, used))
+    if isinstance(node, Selector | Group) and node.label not in used:
+        node = node.but(label=None)
+    rule = _RULES.get(type(node))
+    node = rule(node) if rule else node
+    if isinstance(node, Scope | RuleIR):
+        fields = [name for name in ("usual", "targeting", "effects", "restrictions") if hasattr(node, name)]
+        node = node.but(**{name: _body(getattr(node, name)) for name in fields})
+    return _chained(node) if isinstance(node, Scope) else node
+
+
+def whole_unit(thing: Any, quantifiers: Iterable[str] = ("all",)) -> Any:
+    """ "Models in this unit" is "this unit"."""
+    if not isinstance(thing, Selector) or thing.noun != "model" or thing.label or len(thing.filters) != 1:
+        return thing
+    (part,) = thing.filters
+    inside = isinstance(part, Relation) and part.relation == "in" and thing.quantifier in quantifiers
+    if not inside or getattr(part.object, "role", "unit").rpartition("_")[2] not in ("unit", "target"):  # type: ignore[union-attr]
+        return thing
+    unit = part.object  # type: ignore[union-attr]
+    if isinstance(unit, Selector):
+        return (
+            unit.but(quantifier=thing.quantifier)
+            if unit.quantifier == "some" and unit.noun == "unit"
+            else thing
+        )
+    return unit
+
+
+def _any(thing: Any) -> Any:
+    """Being near "a unit" is being near "one or more units"."""
+    plain = isinstance(thing, Selector) and thing.quantifier == "a" and thing.label is None
+    return thing.but(quantifier="some") if plain else thing
+
+
+def _selector(selector: Selector) -> Selector:
+    filters = (_described(part, selector.noun) for part in selector.filters)
+    return selector.but(filters=tuple(dict.fromkeys(_conjuncts(filters))))
+
+
+def _conjuncts(conditions: Iterable[Any]) -> list[Any]:
+    return [part for c in conditions for part in (c.conditions if isinstance(c, AllOf) else (c,))]
+
+
+def _described(condition: Any, noun: Any) -> Any:
+    """ "Is a VEHICLE unit" is "has the VEHICLE keyword"."""
+    if isinstance(condition, Not):
+        return _not(condition.but(condition=_described(condition.condition, noun)))
+    if isinstance(condition, AnyOf | AllOf):
+        return _flattened(condition.but(conditions=tuple(_described(c, noun) for c in condition.conditions)))
+    if not isinstance(condition, Is):
+        return condition
+    thing = condition.thing
+    if isinstance(thing, Group) and thing.label is None:
+        options = tuple(_described(Is(thing=member, span=member.span), noun) for member in thing.members)
+        return _flattened(AnyOf(conditions=options, span=condition.span))
+    if not isinstance(thing, Selector) or thing.label or thing.quantifier not in ("a", "some", "all"):
+        return condition
+    if not thing.filters or (thing.noun != noun and not all(map(_is_adjective, thing.filters))):
+        return condition.but(thing=thing.but(quantifier="a"))
+    return (
+        thing.filters[0] if len(thing.filters) == 1 else AllOf(conditions=thing.filters, span=condition.span)
+    )
+
+
+def _is_adjective(condition: Any) -> bool:
+    return all(isinstance(n, Keyword | State | Called | Not | AnyOf | AllOf) for n in walk(condition))
+
+
+def _flattened(node: Any) -> Any:
+    parts = [p for c in node.conditions for p in (c.conditions if type(c) is type(node) else (c,))]
+    return parts[0] if len(set(parts)) == 1 else node.but(conditions=tuple(dict.fromkeys(parts)))
+
+
+def _not(node: Not) -> Any:
+    """ "Unless it is X" is "if it is not X"."""
+    inner = node.condition
+    if isinstance(inner, Holds) and not isinstance(inner.subject, Selector | Group):
+        return inner.but(predicate=_not(node.but(condition=inner.predicate)), span=node.span)
+    return node
+
+
+def _holds(node: Holds) -> Holds:
+    noun = getattr(node.subject, "noun", None) or getattr(node.subject, "role", "").rpartition("_")[2]
+    return node.but(predicate=_described(node.predicate, "unit" if noun == "target" else noun or "unit"))
+
+
+def _relation(node: Relation) -> Relation:
+    owned = node.relation == "belonging_to"
+    return node.but(object=_any(whole_unit(node.object, ("all", "some", "a")) if owned else node.object))
+
+
+def _within(node: Within) -> Within:
+    return node.but(of=_any(node.of))
+
+
+def _does(node: Does) -> Any:
+    plain = getattr(node.action, "verb", None) == "be_destroyed" and not node.action.details  # type: ignore[union-attr]
+    return State(state="destroyed", span=node.span) if plain else node
+
+
+def _of_units(node: Any) -> Any:
+    return node.but(subject=whole_unit(node.subject))
+
+
+def _set_state(node: SetState) -> SetState:
+    return _of_units(node).but(state=_described(node.state, None))  # type: ignore[no-any-return]
+
+
+def _roll(node: Roll) -> Roll:
+    of_the_attack = node.subject in (Role(role="that_attack"), Role(role="the_attacking_weapon"))
+    return node.but(subject=None if of_the_attack else whole_unit(node.subject, ("all", "some")))
+
+
+def _select(node: Select) -> Select:
+    thing = node.selected
+    one = isinstance(thing, Selector) and thing.quantifier == "a"
+    return node.but(selected=thing.but(quantifier="exactly", count=1)) if one else node
+
+
+def _may(node: May) -> May:
+    if not node.effects:
+        raise UnboundError("nothing says what using the ability does")
+    return node.but(by=None) if node.by in _OWNERS or node.by == Role(role="your_unit") else node
+
+
+def _on_attack(node: OnAttack) -> OnAttack:
+    sides = {
+        name: _one_at_a_time(whole_unit(getattr(node, name), ("a", "all", "some")))
+        for name in ("by", "against")
+    }
+    effects = tuple(
+        If(condition=e.condition, effects=e.effects, span=e.span) if isinstance(e, While) else e
+        for e in node.effects
+    )
+    return node.but(
+        effects=effects, filters=tuple(_conjuncts(_described(f, "attack") for f in node.filters)), **sides
+    )
+
+
+def _one_at_a_time(thing: Any) -> Any:
+    if isinstance(thing, Group):
+        return thing.but(conjunction="or", members=tuple(map(_one_at_a_time, thing.members)))
+    several = isinstance(thing, Selector) and thing.quantifier in ("all", "some")
+    return thing.but(quantifier="a") if several else thing
+
+
+def _unit_of(node: UnitOf) -> Any:
+    known = {"this_model": "this_unit", "the_attacking_model": "the_attacking_unit"}
+    role: Any = known.get(getattr(node.model, "role", ""))
+    return Role(role=role, span=node.span) if role else node
+
+
+_RULES: dict[type, Any] = {
+    Selector: _selector,
+    Not: _not,
+    AnyOf: _flattened,
+    AllOf: _flattened,
+    Holds: _holds,
+    Relation: _relation,
+    Within: _within,
+    Does: _does,
+    Characteristic: _of_units,
+    ModifyCharacteristic: _of_units,
+    Grant: _of_units,
+    SetState: _set_state,
+    Roll: _roll,
+    Select: _select,
+    May: _may,
+    OnAttack: _on_attack,
+    UnitOf: _unit_of,
+}
+
+
+def _body(effects: tuple[Any, ...]) -> tuple[Any, ...]:
+    found = [part for effect in effects for part in as_attack_effects(effect)]
+    return merged_attacks([_on_attack(e) if isinstance(e, OnAttack) else e for e in found])
+
+
+def _chained(scope: Any) -> Any:
+    """Orders a run of scopes that each hold only the next: limits first, and a phase with its event."""
+    if len(scope.effects) != 1 or getattr(scope, "usual", None):
+        return scope
+    (inner,) = scope.effects
+    if isinstance(inner, Limited) and isinstance(scope, When | While | If):
+        return inner.but(effects=(_chained(scope.but(effects=inner.effects)),))
+    if (
+        isinstance(scope, When)
+        and isinstance(inner, When)
+        and len(scope.triggers) == len(inner.triggers) == 1
+    ):
+        timed, event = scope.triggers[0], inner.triggers[0]
+        if not (timed.events or timed.condition or event.timings or any(t.moment for t in timed.timings)):
+            span = (scope.span[0], inner.span[1]) if scope.span and inner.span else None
+            return inner.but(triggers=(event.but(timings=timed.timings, span=span),), span=span)
+    return scope
+
+
+def _continuous(effect: Node) -> Node:
+    """An ability's opening "if" is tested all the time, as "while" is."""
+    if isinstance(effect, If) and is_standing(effect) and effect.condition.kind != "done":
+        return While(condition=effect.condition, effects=effect.effects, span=effect.span)
+    return effect
