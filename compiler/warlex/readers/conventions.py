@@ -54,6 +54,18 @@ def joined(parts: Sequence[Prose]) -> Prose:
     )
 
 
+def notes_attached(abilities: Iterable[RawRule]) -> list[RawRule]:
+    """A datasheet's abilities. A designer's note that is listed as one joins the ability above it."""
+    rules: list[RawRule] = []
+    for rule in abilities:
+        if rules and fold(rule.name or "") == "designers note":
+            notes = (*rules[-1].notes, *filter(None, (rule.text, *rule.notes)))
+            rules[-1] = rules[-1].model_copy(update={"notes": notes})
+        else:
+            rules.append(rule)
+    return rules
+
+
 def split_profile(name: str) -> tuple[str, str | None]:
     """A weapon's name and its profile, from "Arc gun – low"."""
     weapon, *profile = _PROFILE.split(name, maxsplit=1)

@@ -369,3 +369,18 @@ def test_any_value_anywhere_gives_a_reading_or_a_refusal(data, document, value):
     reading = read(damaged=document)
     assert len(reading.sources) + len(said(reading, "rejected_input")) == 1
     assert all(len(reading.diagnostics) >= source.tally.reported for source in reading.sources)
+
+
+def test_weapon_names_give_up_their_dice_and_a_lost_name_is_found():
+    weapons = [{"profiles": [profile("Melee")]}, {"profiles": [profile("Net – Wide (1-3)")]}]
+    skiff = named("Skiff", meleeWeapons=weapons, wargearOptions=[{"options": [named("Oar"), named("Net")]}])
+    reading = read(faction=FACTION | {"datasheets": [skiff]})
+    found = [(weapon.name, weapon.profile, weapon.dice) for weapon in reading.datasheets[0].weapons]
+    assert found == [("Oar", None, None), ("Net", "Wide", "1-3")]
+    assert "taken to be Oar" in said(reading, "weapon_without_name")[0].message
+
+
+def test_the_italic_opening_of_a_box_is_flavour():
+    box = {"type": "accordion", "title": en("Ebb"), "text": en("*The sea sighs.*\n\nUnits wade.Barges stay.")}
+    tide, *_ = read(faction=FACTION | {"rules": {"army": [named("Tide", rules=[box])]}}).rules
+    assert (tide.text, tide.flavour) == ("Ebb\nUnits wade. Barges stay.", "The sea sighs.")

@@ -279,3 +279,15 @@ def test_only_whole_tables_make_holdings():
     assert {what for what, _, _ in held(read(Stratagems=None))} == {"datasheet", "army_rule"}
     first_row_only = "".join(TENTH["Datasheets"].splitlines(keepends=True)[:2])
     assert held(read(Datasheets=first_row_only)) == set()
+
+
+def test_a_type_names_the_detachment_where_that_column_is_blank():
+    reading = read(ELEVENTH, Stratagems=ELEVENTH["Stratagems"].replace("|Harbour Guard|000000030|", "|||"))
+    (undertow,) = (rule for rule in reading.rules if rule.name == "UNDERTOW")
+    assert (undertow.detachment, undertow.category) == ("Harbour Guard", None)
+
+
+def test_a_designers_note_joins_the_ability_above_it_without_its_placeholder():
+    row = "000000001|4|||Designer’s Note|<i>Keys are heavy.</i><br>$000000777|Без заголовка||\n"
+    warden = sheet(read(Datasheets_abilities=TENTH["Datasheets_abilities"] + row), "Reef Warden")
+    assert [rule.notes for rule in warden.rules if rule.kind == "ability"] == [(), ("Keys are heavy.",)]

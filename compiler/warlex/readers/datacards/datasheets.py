@@ -12,6 +12,7 @@ from warlex.readers.conventions import (
     is_lead_in,
     joined,
     make_rule,
+    notes_attached,
     regroup,
     wargear_options,
 )
@@ -60,7 +61,7 @@ def read_datasheet(sheet: Node, faction: str, mode: Mode) -> RawDatasheet:
         core_abilities=tuple(map(_reference, abilities["core"])),
         army_rules=tuple(map(_reference, abilities["faction"])),
         rules=(
-            *_abilities(abilities),
+            *notes_attached(_abilities(abilities)),
             *_weapon_rules(sheet),
             *_composition_and_loadout(sheet),
             *_section("transport", sheet["transport"]),

@@ -1,5 +1,8 @@
 """A faction file: its datasheets, detachments, stratagems, enhancements and rules."""
 
+import re
+from dataclasses import replace
+
 from warlex.model.base import Mode, RuleKind
 from warlex.model.factions import chapter_name, faction_name
 from warlex.model.raw import RawDetachment, RawRule
@@ -7,12 +10,13 @@ from warlex.readers.conventions import joined, make_rule
 from warlex.readers.datacards.datasheets import read_datasheet, tagged_name
 from warlex.readers.datacards.document import Document, Node
 from warlex.readers.datacards.markdown import prose, to_html
-from warlex.readers.markup import markup_text
+from warlex.readers.markup import Prose, markup_text
 
 _BLOCKS = ("when", "trigger", "target", "effect", "restrictions")
 # In the export's words.
 _TURNS = {"your": "Your turn", "opponents": "Opponent’s turn", "either": "Either player’s turn"}
 _PHASES = ("any", "command", "movement", "shooting", "charge", "fight")
+_IN_ITALICS = re.compile(r"\*[^*].*[^*]\*\.?|<i>.*</i>")
 _UPGRADE = " (Upgrade)"
 
 
@@ -63,9 +67,11 @@ class FactionFile:
         parts = sorted(node["rules"], key=lambda part: (part["order"].text or "").zfill(4))
         texts, lost = [], []
         for part in parts:
-            title = " ".join(filter(None, (part["title"].text, part["subTitle"].text)))
+            # Only a box shows its title.
+            titles = () if part["type"].text == "text" else (part["title"].text, part["subTitle"].text)
+            title = " ".join(filter(None, titles))
             text = "" if part["text"].text == "-" else part["text"].english
-            texts += [prose(title), prose(text)]
+            texts += [prose(title), _box_prose(text) if title else prose(text)]
             if not text:
                 lost.append(title or f"its {part['type'].text or 'part'}")
         message = f"{node.name} is incomplete: the file has no text for {', '.join(dict.fromkeys(lost))}"
@@ -118,6 +124,14 @@ class FactionFile:
             "flavour": prose(node["fluff"].english).text,
             "external_id": node["id"].text,
         }
+
+
+def _box_prose(text: str) -> Prose:
+    """A titled box can open with a paragraph of flavour text, in italics."""
+    opening, _, rest = text.strip().partition("\n")
+    if rest and _IN_ITALICS.fullmatch(opening.strip()):
+        return replace(prose(rest), flavour=prose(opening).text)
+    return prose(text)
 
 
 def _phase(phases: list[str]) -> str | None:

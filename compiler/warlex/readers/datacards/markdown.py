@@ -16,6 +16,7 @@ _INLINE_BULLET = re.compile(r" +(?=[■▪•●◦▫□])")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f]")
 # The space after a closing tag is sometimes lost. A plural's ending is no word of its own.
 _GLUED_WORD = re.compile(r"(?<=[^\s>(\[‘/-])((?:</[bku]>)+)(?!e?s\b)(?=[A-Za-z]{2}|[aA] )")
+_GLUED_SENTENCE = re.compile(r"(?<=[a-z>]\.)(?=(?:<[bu]>)?[A-Z][a-z])")
 
 
 @lru_cache(maxsize=1 << 12)
@@ -24,8 +25,8 @@ def prose(text: str) -> Prose:
 
 
 def to_html(text: str) -> str:
-    text = _NOT_A_TAG.sub("&lt;", _CONTROL.sub("", text))
-    text = _GLUED_WORD.sub(r"\1 ", text)
+    text = _NOT_A_TAG.sub("&lt;", _CONTROL.sub("", "\n".join(text.splitlines())))
+    text = _GLUED_SENTENCE.sub(" ", _GLUED_WORD.sub(r"\1 ", text))
     text = _BULLET_IN_ITEM.sub("", _ITALIC_FOOTNOTE.sub(r"\1", text))
     # Bold can hold italics, and italics bold.
     for _ in range(2 if "*" in text else 0):

@@ -1,5 +1,6 @@
 """A datasheet's figures: stat lines, weapons and prices."""
 
+import re
 from collections.abc import Iterator
 from typing import Literal
 
@@ -10,6 +11,8 @@ from warlex.readers.datacards.markdown import prose
 from warlex.text.normalise import fold
 
 WEAPON_LISTS: dict[str, Literal["ranged", "melee"]] = {"rangedWeapons": "ranged", "meleeWeapons": "melee"}
+_PROFILE_NAMES = ("ranged", "melee", "strike", "sweep", "standard")
+_DICE = re.compile(r" \((\d-\d)\)$")
 # The price for armies with this keyword is the one that the points tables print for an assigned agent.
 _PRICE_KEYWORDS = {"Imperium": "Assigned Agent"}
 
@@ -46,18 +49,42 @@ def _base_size(sizes: str, model: str) -> str | None:
 
 
 def read_weapons(sheet: Node) -> tuple[RawWeapon, ...]:
-    return tuple(
-        _weapon(profile, kind)
+    nodes = [
+        (profile, kind)
         for key, kind in WEAPON_LISTS.items()
         for weapon in sheet[key]
         for profile in weapon["profiles"]
-    )
+    ]
+    weapons = [_weapon(node, kind) for node, kind in nodes]
+    for index, weapon in enumerate(weapons):
+        if fold(weapon.name) in _PROFILE_NAMES:
+            weapons[index] = _renamed(weapon, nodes[index][0], _unmatched_wargear(sheet, weapons))
+    return tuple(weapons)
+
+
+def _unmatched_wargear(sheet: Node, weapons: list[RawWeapon]) -> set[str]:
+    """The pieces of wargear that the datasheet lists, but gives neither a profile nor an ability."""
+    known = {fold(weapon.name) for weapon in weapons} | {
+        fold(one.name) for one in sheet["abilities"]["wargear"]
+    }
+    listed = {option.name for choice in sheet["wargearOptions"] for option in choice["options"]}
+    return {name for name in listed if fold(name) not in known}
+
+
+def _renamed(weapon: RawWeapon, node: Node, candidates: set[str]) -> RawWeapon:
+    """A weapon that has only its profile's name is the one piece of wargear that is left over."""
+    name = min(candidates) if len(candidates) == 1 else None
+    outcome = f"it is taken to be {name}" if name else "its name is lost"
+    node.remark("weapon_without_name", f"the weapon at {node.pointer} is called {weapon.name}; {outcome}")
+    return weapon.model_copy(update={"name": name or weapon.name})
 
 
 def _weapon(node: Node, kind: Literal["ranged", "melee"]) -> RawWeapon:
-    name, profile = split_profile(node.name)
+    dice = _DICE.search(node.name)
+    name, profile = split_profile(_DICE.sub("", node.name))
     return RawWeapon(
         name=name,
+        dice=dice[1] if dice else None,
         # A weapon that both shoots and fights has "– Ranged" and "– Melee" here, and no profiles in print.
         profile=None if fold(profile or "") in (kind, fold(name)) else profile,
         kind=kind,

@@ -7,7 +7,6 @@ from warlex.model.factions import FACTION_CODES, faction_name
 from warlex.model.raw import RawDetachment
 from warlex.readers.export.folder import Folder
 from warlex.readers.export.table import Row, by_id, by_owner, cells_of, distinct
-from warlex.readers.markup import markup_text
 from warlex.text.normalise import fold
 
 MODES: dict[str, Mode] = {
@@ -64,7 +63,7 @@ class Armies:
             for left_out in (row, *chapters):
                 left_out.report("empty_row", f"the detachment {row['name']} has no faction")
             return None
-        legend = markup_text(row["legend"])
+        legend = row.prose("legend")
         points = distinct(chapters, cells_of("keyword", "dp"))
         return RawDetachment(
             name=row.text("name") or "",

@@ -3,6 +3,7 @@
 from warlex.model.base import Mode, RuleKind
 from warlex.model.factions import chapter_name
 from warlex.model.raw import RawDatasheet, RawReference
+from warlex.readers.conventions import notes_attached
 from warlex.readers.export.armies import Armies
 from warlex.readers.export.folder import Folder
 from warlex.readers.export.own_rules import cell_rules, composition_and_loadout, option_rules, read_abilities
@@ -84,7 +85,12 @@ class Datasheets:
             keywords=keywords or None,
             core_abilities=tuple(abilities.core) if has_references or abilities.core else None,
             army_rules=tuple(abilities.army) if has_references or abilities.army else None,
-            rules=(*abilities.own, *make_up, *cell_rules(row), *option_rules(parts["options"])),
+            rules=(
+                *notes_attached(abilities.own),
+                *make_up,
+                *cell_rules(row),
+                *option_rules(parts["options"]),
+            ),
             unknown_rules=tuple(kind for kind, is_known in known.items() if not is_known),
             leads=unattached if row.flag("is_support") else attached,
             supports=attached if row.flag("is_support") else unattached,

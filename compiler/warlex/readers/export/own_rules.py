@@ -15,7 +15,7 @@ from warlex.readers.conventions import (
 )
 from warlex.readers.export.rules import SharedRules
 from warlex.readers.export.table import Row, cells_of, distinct, place_of, report_dangling
-from warlex.readers.markup import Prose, markup_text
+from warlex.readers.markup import Prose
 from warlex.text.normalise import fold
 
 # Besides the game's own headings, the type can be a place on the printed card, named partly in Russian.
@@ -68,7 +68,7 @@ def _reference(row: Row, defined: RawReference | None) -> RawReference:
 
 
 def _ability(row: Row) -> RawRule:
-    name, label, prose = row.text("name"), row.text("type"), markup_text(row["description"])
+    name, label, prose = row.text("name"), row.text("type"), row.prose("description")
     if not fold(label or "").startswith((*_ABILITY_TYPES, "core", "faction")):
         row.remark("unknown_type", f"{name} has the type “{label or ''}”, and is read as a datasheet ability")
     if not prose.text and not prose.notes:
@@ -82,14 +82,14 @@ def _ability(row: Row) -> RawRule:
 def cell_rules(row: Row) -> Iterator[RawRule]:
     """The rules in the datasheet's own row."""
     for column, kind in _CELLS.items():
-        prose = markup_text(row[column])
+        prose = row.prose(column)
         if prose.text and not is_lead_in(prose.text):
             name = damaged_name(row["damaged_w"]) if kind == "damaged" else None
             yield make_rule(kind, name, prose, row.place(column))
 
 
 def composition_and_loadout(rows: list[Row], sheet: Row) -> Iterator[RawRule]:
-    counts, equipment = [markup_text(row["description"]) for row in rows], markup_text(sheet["loadout"])
+    counts, equipment = [row.prose("description") for row in rows], sheet.prose("loadout")
     for row, words in zip(rows, counts, strict=True):
         if not words.text:
             row.report("empty_row", "the composition is blank", "info")
@@ -110,7 +110,7 @@ def option_rules(rows: list[Row]) -> Iterator[RawRule]:
 
 
 def _option(row: Row) -> Prose:
-    prose = markup_text(row["description"])
+    prose = row.prose("description")
     if row["button"].startswith("*") and not prose.text.startswith("*"):
         return replace(prose, text=f"{row['button']} {prose.text}")
     return prose

@@ -13,7 +13,6 @@ from warlex.readers.export.edition import is_old_core_stratagem
 from warlex.readers.export.folder import Folder
 from warlex.readers.export.profiles import read_weapons
 from warlex.readers.export.table import Row, by_owner, cells_of, distinct
-from warlex.readers.markup import markup_text
 from warlex.text.normalise import fold
 
 _CATEGORIES = ("Battle Tactic", "Epic Deed", "Strategic Ploy", "Wargear")
@@ -52,9 +51,10 @@ class SharedRules:
                 row.report("empty_row", "it has no name")
 
     def _add(self, row: Row, kind: RuleKind, id_width: int = 9, **fields: Any) -> None:
-        prose = fields.pop("prose", None) or markup_text(row["description"])
+        prose = fields.pop("prose", None) or row.prose("description")
         if not prose.text:
             row.remark("empty_rule", f"{row['name']} has no text")
+        detachment = fields.pop("detachment", None) or self._armies.detachment(row)
         fields.setdefault("mode", self._armies.mode(row))
         rule = make_rule(
             kind,
@@ -62,8 +62,8 @@ class SharedRules:
             prose,
             row.place("description"),
             faction=self._armies.faction(row),
-            detachment=self._armies.detachment(row),
-            flavour=markup_text(row["legend"]).text,
+            detachment=detachment,
+            flavour=row.prose("legend").text,
             external_id=row.external_id(width=id_width),
             incomplete=not prose.text,
             **fields,
@@ -87,6 +87,7 @@ class SharedRules:
     def _stratagem(self, row: Row) -> None:
         label = row.text("type")
         typed = _TYPE.fullmatch(label or "")
+        group = typed["group"] if typed else ""
         if self._edition == "11e" and is_old_core_stratagem(label or ""):
             row.report("old_edition_row", f"{row['name']} is a 10th edition core stratagem", "info")
         elif label and not typed and "stratagem" not in label.lower() and not row["cp_cost"]:
@@ -97,7 +98,11 @@ class SharedRules:
                 row,
                 "stratagem",
                 _LONG_ID,
-                mode=self._stratagem_mode(row, fold(typed["group"]) if typed else ""),
+                mode=self._stratagem_mode(row, fold(group)),
+                # The type names the detachment too, which serves where that column is blank.
+                detachment=group
+                if row["faction_id"] and not row["detachment"] and _is_detachment(group)
+                else None,
                 cp=row.text("cp_cost"),
                 category=typed["category"] if typed else None,
                 label=label,
@@ -121,7 +126,7 @@ class SharedRules:
         owners = {row.key("id"): row for row in rows}
         weapons = by_owner(self._folder.get("Enhancements_wargear"), "enhancement_id", owners, "enhancement")
         for row in rows:
-            prose = markup_text(row["description"])
+            prose = row.prose("description")
             if attachments := row.text("support_leader"):
                 prose = replace(prose, notes=(*prose.notes, attachments))
             self._add(
@@ -133,3 +138,7 @@ class SharedRules:
                 label="Upgrade" if row.flag("upgrade") else None,
                 weapons=read_weapons(weapons.get(row.key("id"), [])),
             )
+
+
+def _is_detachment(group: str) -> bool:
+    return fold(group) not in ("", "core", "core stratagem", *MODES)

@@ -1,13 +1,17 @@
 """A table's rows, their places, and the account of what became of each."""
 
+import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
 from warlex.model.base import Place, Source, Tally
 from warlex.readers.conventions import plain
 from warlex.readers.export.syntax import Cells, Header
 from warlex.readers.files import InputFile
+from warlex.readers.markup import Prose, markup_text
 from warlex.text.diagnostics import Diagnostic, Severity
 
+# Where the site would insert a picture or its FAQ.
+_PLACEHOLDER = re.compile(r"\$(?:FAQ\$|\d{9})")
 _TRUE = frozenset({"true", "1", "wahr", "vrai", "verdadero", "vero"})
 
 
@@ -30,6 +34,10 @@ class Row:
     def text(self, column: str) -> str | None:
         """A cell without markup, or None if it is empty."""
         return plain(self[column]) or None
+
+    def prose(self, column: str) -> Prose:
+        cell = self[column]
+        return markup_text(_PLACEHOLDER.sub("", cell) if "$" in cell else cell)
 
     def flag(self, column: str) -> bool:
         return self[column].lower() in _TRUE
