@@ -55,5 +55,8 @@ def pages_corpus(compiled, real_inputs):
 
 
 @pytest.fixture(scope="session")
-def game_corpus(compiled, real_inputs):
-    return compiled(real_inputs / "game")
+def game_corpus(compiled, request):
+    """The whole game. Compiling it is slow, so WARLEX_GAME_BUILD can name an output folder to use instead."""
+    if ready := os.environ.get("WARLEX_GAME_BUILD"):
+        return Path(ready)
+    return compiled(request.getfixturevalue("real_inputs") / "game")
