@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import cast
 
 from lxml import etree
@@ -40,7 +40,6 @@ class Role(Enum):
     BREAK = auto()
     LIST = auto()
     ITEM = auto()
-    ROW = auto()
     ICON = auto()
     HIDDEN = auto()
     HEADING = auto()
@@ -72,11 +71,10 @@ _TAGS = {
         Role.KEYWORD: "k ky",
         Role.BOLD: "b strong",
         Role.ITALIC: "i em",
-        Role.BLOCK: "p div table td th caption blockquote section dl dt dd hr center",
+        Role.BLOCK: "p div table tr td th caption blockquote section dl dt dd hr center",
         Role.BREAK: "br",
         Role.LIST: "ul ol",
         Role.ITEM: "li",
-        Role.ROW: "tr",
         Role.ICON: "img",
         Role.HIDDEN: "head script style noscript select button svg iframe ins template",
         Role.HEADING: "h1 h2 h3 h4 h5 h6",
@@ -235,8 +233,7 @@ class _Writer:
         if text := element.text:
             self._write(text)
         for child in element:
-            self._at = _line(child)
-            self._element(child)
+            _handler(child.tag, child.get("class"))(self, child)
             if text := child.tail:
                 self._write(text)
 
@@ -259,37 +256,43 @@ class _Writer:
             if not self._upright and not self._italic:
                 self._upright = any(map(str.isalnum, text))
 
-    def _element(self, element: Element) -> None:
-        role = _role(element.tag, element.get("class"))
-        if role is Role.INLINE or (role is Role.VARIANT and not _follows_variant(element)):
-            self.contents(element)
-        elif role is Role.KEYWORD:
-            self._keyword += 1
-            self.contents(element)
-            self._keyword -= 1
-        elif role is Role.BOLD:
-            opens = not self._first
-            self.contents(element)
-            if opens:
-                self._lead = " ".join("".join(self._words).split())
-        elif role is Role.ITALIC:
-            self._italic += 1
-            self.contents(element)
-            self._italic -= 1
-        elif role is Role.WORD:
-            self._words.append(" ")
-            self.contents(element)
-            self._words.append(" ")
-        elif role is Role.ICON:
-            self._icon(element)
-        elif role is Role.BREAK and self._marker:
-            self._words.append(" ")
-        elif role is Role.BREAK:
-            self.end_line()
-        elif role is not Role.HIDDEN and role is not Role.VARIANT:
-            self._open(element, Role.EXAMPLE if _is_caption(element) else role)
+    def keyword(self, element: Element) -> None:
+        self._keyword += 1
+        self.contents(element)
+        self._keyword -= 1
 
-    def _icon(self, element: Element) -> None:
+    def variant(self, element: Element) -> None:
+        """The site writes some keywords once for each army filter. The first is for no filter."""
+        before = element.getprevious()
+        if before is None or before.tail or _role(before.tag, before.get("class")) is not Role.VARIANT:
+            self.contents(element)
+
+    def bold(self, element: Element) -> None:
+        opens = not self._first
+        self.contents(element)
+        if opens:
+            self._lead = " ".join("".join(self._words).split())
+
+    def italic(self, element: Element) -> None:
+        self._italic += 1
+        self.contents(element)
+        self._italic -= 1
+
+    def word(self, element: Element) -> None:
+        self._words.append(" ")
+        self.contents(element)
+        self._words.append(" ")
+
+    def line_break(self, element: Element) -> None:
+        if self._marker:
+            self._words.append(" ")
+        else:
+            self.end_line()
+
+    def hidden(self, element: Element) -> None:
+        self._at = source_lines(element)[1]
+
+    def icon(self, element: Element) -> None:
         found = _ICON.search(element.get("src" if element.tag == "img" else "class", ""))
         if found and found[2] == "Plus":
             self._words[:] = ["".join(self._words).rstrip(), "+ "]
@@ -297,26 +300,32 @@ class _Writer:
             self._write(f" {found[1] or 'or'} ")
         self.contents(element)
 
-    def _open(self, element: Element, role: Role) -> None:
+    def block(self, element: Element, role: Role) -> None:
         self.end_line()
         if self._apart and self._apart(element):
             first, self._at = source_lines(element)
             self.lines.append(Line("", Role.APART, element, first, self._at))
             return
         outer = self._block, self._role, self._depth
-        self._block = element
+        self._block, self._at = element, _line(element)
+        if role is not Role.BLOCK:
+            self._enter(role)
+        elif _is_caption(element):
+            self._enter(Role.EXAMPLE)
+        if element.tag != "tr" or not self._row(element):
+            self.contents(element)
+        self.end_line()
+        self._block, self._role, self._depth = outer
+        if element.tag == "li":
+            self._marker = ""
+
+    def _enter(self, role: Role) -> None:
         if role is Role.LIST:
             self._depth += 1
         elif role is Role.ITEM:
             self._marker = "  " * max(self._depth - 1, 0) + "- "
-        elif role in _LINE_ROLES and self._role is Role.BLOCK:
+        elif self._role is Role.BLOCK:
             self._role = role
-        if role is not Role.ROW or not self._row(element):
-            self.contents(element)
-        self.end_line()
-        self._block, self._role, self._depth = outer
-        if role is Role.ITEM:
-            self._marker = ""
 
     def _row(self, row: Element) -> bool:
         """Write a row of data. False if the table only lays out the page."""
@@ -333,10 +342,23 @@ class _Writer:
         return True
 
 
-def _follows_variant(element: Element) -> bool:
-    """The site writes some keywords once for each army filter. The first is for no filter."""
-    before = element.getprevious()
-    return before is not None and not before.tail and _role(before.tag, before.get("class")) is Role.VARIANT
+_INLINE_HANDLERS = {
+    Role.INLINE: _Writer.contents,
+    Role.KEYWORD: _Writer.keyword,
+    Role.VARIANT: _Writer.variant,
+    Role.BOLD: _Writer.bold,
+    Role.ITALIC: _Writer.italic,
+    Role.WORD: _Writer.word,
+    Role.ICON: _Writer.icon,
+    Role.BREAK: _Writer.line_break,
+    Role.HIDDEN: _Writer.hidden,
+}
+
+
+@lru_cache(maxsize=1 << 12)
+def _handler(tag: object, classes: str | None) -> Callable[[_Writer, Element], None]:
+    role = _role(tag, classes)
+    return _INLINE_HANDLERS.get(role) or partial(_Writer.block, role=role)
 
 
 def _is_caption(element: Element) -> bool:

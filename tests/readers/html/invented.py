@@ -9,7 +9,7 @@ def read(text):
 
 
 def page(body, heading="Space Marines – Gate Wardens", edition=10, filters="", tooltips=(), script=""):
-    templates = "\n".join(
+    templates = "".join(
         f'<div class="tooltip_templates"><span id="tooltip_content{key}">{content}</span></div>'
         for key, content in dict(tooltips).items()
     )
@@ -169,6 +169,7 @@ CORE_RULES = page(
     heading="Core Rules",
     edition=11,
     tooltips={
-        "1": rule_tooltip("31.01 Parry Roll", "/wh40k11ed/the-rules/core-rules/#Parry", "Roll one D6.")
+        "1": rule_tooltip("31.01 Parry Roll", "/wh40k11ed/the-rules/core-rules/#Parry", "Roll one D6."),
+        "2": stratagem("BAR THE GATE", "Last Wall Stratagem", 11).replace("Bar the", "Lock the"),
     },
 )

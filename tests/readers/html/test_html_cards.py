@@ -238,6 +238,12 @@ def test_collated_page_reads_past_a_card_without_a_name():
     assert [(held.what, held.faction) for held in whole.holdings] == [("datasheet", "Space Marines")]
 
 
+def test_a_restyled_header_still_gives_the_name():
+    reading = read(page(card().replace("dsH2Header", "dsTitle")))
+    assert [found.name for found in reading.datasheets] == ["Gate Wardens"]
+    assert [found.code for found in reading.diagnostics] == ["restyled_card"]
+
+
 def test_combat_patrol_takes_its_faction_from_the_keywords():
     text = page(card(), heading="Night Shift – Gate Wardens").replace("wh40k10ed", "wh40k10ed_cp")
     (found,) = read(text).datasheets

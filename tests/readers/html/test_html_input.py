@@ -6,7 +6,17 @@ from bs4 import BeautifulSoup
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.readers.html.invented import CORE_RULES, DATASHEET, FACTION, card, page, read, weapon, weapons
+from tests.readers.html.invented import (
+    CORE_RULES,
+    DATASHEET,
+    FACTION,
+    card,
+    page,
+    read,
+    stratagem,
+    weapon,
+    weapons,
+)
 from warlex.readers import html
 from warlex.readers.files import InputFile
 from warlex.text.diagnostics import InputError
@@ -98,6 +108,21 @@ def test_places_lead_back(text):
         lines = " ".join(text.split("\n")[place.first_line - 1 : place.last_line])
         assert (record.name or "Q:") in element.parent.get_text()
         assert re.findall(r"\w+", getattr(record, "text", record.name))[-1] in lines
+
+
+def test_a_repeated_tooltip_has_its_place_on_each_page():
+    first, second = stratagem("BAR IT", "Core Stratagem"), stratagem("SEAL IT", "Core Stratagem")
+    for tooltips in (
+        {"1": first, "2": second},
+        {"7": '<span class="contents">\n</span>', "8": second, "9": first},
+    ):
+        text = page(card(), tooltips=tooltips)
+        rules = read(text).rules
+        assert len(rules) == 2
+        for rule in rules:
+            (element,) = BeautifulSoup(text, "lxml").select(rule.place.locator)
+            assert element.div.string == rule.name
+            assert rule.name in text.split("\n")[rule.place.first_line - 1]
 
 
 @settings(max_examples=150, derandomize=True, deadline=None, database=None)

@@ -44,7 +44,7 @@ def test_an_appendix_rule_may_share_its_name_with_a_core_rule():
 
 def test_core_rules_page():
     reading = read(CORE_RULES)
-    assert reading.diagnostics == ()
+    assert [found.code for found in reading.diagnostics] == ["left_out"]
     assert [(rule.kind, rule.name, rule.number, rule.faction) for rule in reading.rules] == [
         ("core_rule", "Parry Roll", "31.01", None),
         ("faq", None, None, None),

@@ -15,16 +15,16 @@ __all__ = ["claims", "read"]
 
 def read(file: InputFile) -> Reading:
     """All that one page holds. Raises InputError for another game, a cut download or a page without rules."""
-    page, kind = open_page(file)
+    page, kind, templates = open_page(file)
     datasheets = []
     if kind is Kind.CORE_RULES:
         read_core_rules(page)
-        read_tooltips(page, faction_rules=False)
+        read_tooltips(page, templates, faction_rules=False)
     elif kind is Kind.FACTION:
         read_faction_rules(page)
-        read_tooltips(page, faction_rules=False)
+        read_tooltips(page, templates, faction_rules=False)
     else:
-        tooltips = read_tooltips(page, faction_rules=True)
+        tooltips = read_tooltips(page, templates, faction_rules=True)
         datasheets = read_cards(page, tooltips)
     if not datasheets and not page.rules:
         raise not_rules(file, page.root)

@@ -23,19 +23,33 @@ class Banner:
 
 
 def read_banner(page: Page, element: Element) -> Banner:
-    # The wounds at which a model is damaged are in its abilities too.
-    cut = Cut(page, element, without=("dsCharName", "dsCharInvulText", "dsCharDamagedVal"))
+    # The wounds at which a model is damaged are in its abilities too, and its icons are there twice.
+    cut = Cut(
+        page,
+        element,
+        without=("dsCharName", "dsCharInvulText", "dsCharDamagedVal", "dsIconsWide", "dsPicWide"),
+    )
     base = _base_size(cut, cut.soup.find(class_="dsModelBase2"))
     profiles = cut.soup.find_all(class_="dsProfileBaseWrap")
     models = [model for profile in profiles if (model := _model(cut, profile, base))]
     banner = Banner(
-        name=cut.take(cut.soup.select_one(".dsH2Header > div")),
+        name=cut.take(cut.soup.select_one(".dsH2Header > div")) or _restyled_name(page, cut),
         book=_title(cut, "logo3"),
         flavour=normalise(_title(cut, "picLegend") or "") or None,
         models=tuple(_share_last_save(models) if page.site.edition == "11e" else models),
     )
     cut.rest()
     return banner
+
+
+def _restyled_name(page: Page, cut: Cut) -> str:
+    """Where the header has another class, the name is the first text that no stat line took."""
+    tag = next((text.parent for text in cut.soup.find_all(string=True) if text.strip()), None)
+    if tag is None or tag.find(class_="dsProfileBaseWrap") or tag.find_previous(class_="dsProfileBaseWrap"):
+        return ""
+    line, name = cut.place(tag).first_line, cut.take(tag)
+    page.warn("restyled_card", f"a card lacks the usual header; its first words give the name {name}", line)
+    return name
 
 
 def _share_last_save(models: list[RawModel]) -> list[RawModel]:

@@ -25,7 +25,6 @@ _QUESTION_ROW = re.compile(r"^\| ([QA]:) \| (.*) \|$")
 _CARD_PARTS = {f"str{edition}{part}": part for edition in (10, 11) for part in ("Name", "CP", "Type")}
 
 _is_question_heading = with_class("faqErrataHead", "faqErrataColH")
-is_feature = with_class("s10Wrap", "s10EnhWrap")
 is_card = with_class("str10Wrap", "str11Wrap")
 is_question = with_class(
     "faqErrataSpoiler", "faqErrataStrat", "faqErrataColumns", "faq", "errata_H", "errata"

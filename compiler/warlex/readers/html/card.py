@@ -4,14 +4,14 @@ from warlex.model.factions import chapter_name
 from warlex.model.raw import RawDatasheet, RawKeyword, RawPrice, RawReference, RawRule, RawWeapon
 from warlex.readers.conventions import refusal
 from warlex.readers.html.banner import Banner, read_banner
-from warlex.readers.html.blocks import is_feature, is_question, read_questions
+from warlex.readers.html.blocks import is_question, read_questions
 from warlex.readers.html.card_rules import CardRules
-from warlex.readers.html.features import read_feature
+from warlex.readers.html.features import is_feature, read_feature
 from warlex.readers.html.keywords import read_keywords
 from warlex.readers.html.outline import is_contents
 from warlex.readers.html.page import Page
 from warlex.readers.html.prices import read_prices
-from warlex.readers.html.tree import classes, find, inside, with_class, words
+from warlex.readers.html.tree import classes, find, find_all, inside, with_class, words
 from warlex.readers.html.weapons import read_weapons
 from warlex.readers.markup import Element, Line
 from warlex.text.diagnostics import InputError
@@ -131,11 +131,11 @@ class _CardReader:
             raise InputError(page.file.path, "its datasheet is cut short")
         if banner is None or not banner.name or page.site.faction is None:
             raise InputError(page.file.path, "a datasheet in it does not give its name and faction")
-        features = find(self._card, "ShowDatasheetFeatures", "div")
+        features = find_all(self._card, "ShowDatasheetFeatures")
         listed: dict[str, tuple[RawReference, ...]] = {
             to: tuple(lists.get(to, ())) for to in ("core_abilities", "army_rules", "leads", "supports")
         }
-        if features is not None and not cut_short:
+        if features and not cut_short:
             listed |= {to: tuple(lists.get(to, ())) for to in ("led_by", *_FEATURES.values())}
         elif "led_by" in lists:
             listed["led_by"] = tuple(lists["led_by"])

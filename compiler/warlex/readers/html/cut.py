@@ -13,6 +13,9 @@ from warlex.readers.markup import Element, Line, lines_of
 from warlex.text.normalise import tidy
 
 _INDEX = "data-warlex"
+_DROPPED, _UNWRAPPED = "dropped", "unwrapped"
+# These only colour one word.
+_WORD_CLASSES = frozenset({"tt kwbu", "ttw kwbu", "kwb kwbu", "kwb"})
 
 
 def _shown(tag: Tag) -> Iterator[str]:
@@ -23,6 +26,21 @@ def _shown(tag: Tag) -> Iterator[str]:
             yield " "
 
 
+def _lean_markup(element: Element, without: Iterable[str]) -> str:
+    """An element's markup with each tag numbered, and without the tags that the soup would waste time on."""
+    copy, is_unwanted = deepcopy(element), with_class(*without)
+    for index, part in enumerate(list(copy.iter())):
+        if index and is_unwanted(part):
+            part.tag = _DROPPED
+        elif part.get("class") in _WORD_CLASSES and "data-f" not in part.attrib:
+            part.tag = _UNWRAPPED
+        else:
+            part.set(_INDEX, str(index))
+    etree.strip_elements(copy, _DROPPED, with_tail=False)
+    etree.strip_tags(copy, _UNWRAPPED)
+    return etree.tostring(copy, encoding="unicode", method="html", with_tail=False)
+
+
 class Cut:
     """An element as a soup whose tags lead back to the page. Text leaves it as it is taken."""
 
@@ -31,15 +49,7 @@ class Cut:
         self._page = page
         self._element = element
         self._originals = list(element.iter())
-        copy = deepcopy(element)
-        for index, part in enumerate(copy.iter()):
-            part.set(_INDEX, str(index))
-        for part in list(filter(with_class(*without), copy.iterdescendants())):
-            part.text = None
-            del part[:]
-        self.soup = BeautifulSoup(
-            etree.tostring(copy, encoding="unicode", method="html", with_tail=False), "lxml"
-        )
+        self.soup = BeautifulSoup(_lean_markup(element, without), "lxml")
 
     def original(self, tag: Tag) -> Element:
         return self._originals[int(str(tag.get(_INDEX, "0")))]
@@ -52,7 +62,7 @@ class Cut:
         if tag is None:
             return ""
         text = tidy("".join(_shown(tag)))
-        self._page.count_kept(bool(text))
+        self._page.count(kept=bool(text))
         tag.clear()
         return text
 

@@ -4,8 +4,10 @@ from warlex.model.raw import RawReference, RawRule
 from warlex.readers.html.blocks import split_type, tagged_name
 from warlex.readers.html.page import Page
 from warlex.readers.html.tooltips import tooltip_id
-from warlex.readers.html.tree import classes, find, words
+from warlex.readers.html.tree import classes, find, with_class, words
 from warlex.readers.markup import Element
+
+is_feature = with_class("s10Wrap", "s10EnhWrap")
 
 
 def read_feature(page: Page, entry: Element, tooltips: dict[str, RawRule]) -> RawReference | None:
@@ -21,5 +23,5 @@ def read_feature(page: Page, entry: Element, tooltips: dict[str, RawRule]) -> Ra
         rule = tooltips.get(tooltip_id(entry))
         detachment = rule.detachment if rule else detachment
         mode = page.mode_of(detachment, entry)
-    page.count_kept(1)
+    page.count(kept=1)
     return RawReference(name=spelling, mode=mode, detachment=detachment, place=page.place(entry))

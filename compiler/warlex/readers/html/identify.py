@@ -10,6 +10,7 @@ from warlex.model.base import Edition
 from warlex.model.factions import FACTIONS, faction_name
 from warlex.readers.files import InputFile
 from warlex.readers.html.page import Page, Site
+from warlex.readers.html.templates import Template, cut_templates, parsed_templates
 from warlex.readers.html.tree import find, find_all, words
 from warlex.readers.markup import Element, html_parser
 from warlex.text.diagnostics import InputError
@@ -45,15 +46,16 @@ def claims(file: InputFile) -> bool:
     return not _TABLE_HEADER.match(text) and _SITE_MARKUP.search(text) is not None
 
 
-def open_page(file: InputFile) -> tuple[Page, Kind]:
+def open_page(file: InputFile) -> tuple[Page, Kind, list[Template]]:
     """Parse a page, or raise InputError saying what it is instead."""
-    root = _parse(file)
-    section = _commonest(_SECTION.findall(file.text))
+    source, templates = cut_templates(file.text)
+    root = _parse(file, source)
+    section = _commonest(_SECTION.findall(source) or _SECTION.findall(file.text))
     edition = _edition(file, root, section)
     whole = _OPENING.search(file.text, 0, 2000) is not None
     if whole and section and not any(ending in file.text for ending in _ENDINGS):
         raise InputError(file.path, "the page is cut short; save or download it again")
-    cards = find_all(root, "dsOuterFrame", "div")
+    cards = find_all(root, "dsOuterFrame")
     heading, subject = _heading(root)
     kind = _kind(root, cards, heading, subject, is_faction=not whole or faction_name(heading) in FACTIONS)
     if kind is None:
@@ -68,7 +70,7 @@ def open_page(file: InputFile) -> tuple[Page, Kind]:
     page = Page(file, root, site, cards)
     if not whole:
         page.warn("page_fragment", "this is only a piece of a page; what was cut off is unknown")
-    return page, kind
+    return page, kind, sorted([*templates, *parsed_templates(root)], key=lambda template: template.line)
 
 
 def not_rules(file: InputFile, root: Element) -> InputError:
@@ -85,9 +87,9 @@ def faction_of_link(address: str) -> str | None:
     return next((name for name in FACTIONS if re.sub(r"\W", "", name).lower() == letters), None)
 
 
-def _parse(file: InputFile) -> Element:
+def _parse(file: InputFile, source: str) -> Element:
     parser = html_parser()
-    root = etree.fromstring(file.text.encode(), parser)
+    root = etree.fromstring(source.encode(), parser)
     if root is None:
         raise InputError(file.path, "it is an empty web page")
     if parser.error_log.filter_from_fatals():
@@ -117,7 +119,7 @@ def _edition(file: InputFile, root: Element, section: str) -> Edition | None:
 
 def _heading(root: Element) -> tuple[str, str]:
     """The two halves of the page's heading: "Faction – Unit"."""
-    title = root.find(".//h1")
+    title = next(root.iter("h1"), None)
     heading, _, subject = (words(title) if title is not None else "").partition(" – ")
     return heading, subject
 

@@ -45,5 +45,5 @@ def read_keywords(page: Page, box: Element, card: Element, is_faction: bool) -> 
                 )
             )
         text = ""
-    page.count_kept(len(keywords))
+    page.count(kept=len(keywords))
     return keywords

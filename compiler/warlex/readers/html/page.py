@@ -9,7 +9,7 @@ from warlex.model.base import Edition, Mode, Place, Tally
 from warlex.model.raw import RawDetachment, RawRule
 from warlex.readers.files import InputFile
 from warlex.readers.html.filters import Filters
-from warlex.readers.html.tree import Locators, inside
+from warlex.readers.html.tree import Locators, find_all, inside
 from warlex.readers.markup import Element, Line, Prose, lines_of, prose_of, source_lines
 from warlex.text.diagnostics import Diagnostic, Severity
 from warlex.text.normalise import fold
@@ -64,7 +64,7 @@ class Page:
         if (heading := self.root.find(".//h1")) is not None:
             furniture.add(heading)
             furniture.update(*(up.itersiblings(preceding=True) for up in (heading, *heading.iterancestors())))
-        if (footer := self.root.find(".//div[@class='author']")) is not None:
+        if (footer := next(iter(find_all(self.root, "author")), None)) is not None:
             furniture.update(*(up.itersiblings() for up in footer.iterancestors()))
         lines = self.lines(self.root, lambda element: element in furniture or apart(element))
         # Browsers and advertisers add words of their own after the footer.
@@ -81,8 +81,17 @@ class Page:
         self._kept += self._close(lines)
         return prose_of(lines)
 
-    def count_kept(self, count: int) -> None:
-        self._kept += count
+    def count(self, kept: int = 0, boilerplate: int = 0, reported: int = 0) -> None:
+        """Count text that was not handed out as lines."""
+        self._kept += kept
+        self._skipped += boilerplate
+        self._reported += reported
+
+    def absorb(self, tally: Tally, diagnostics: Iterable[Diagnostic], line: int) -> None:
+        """Take over the account of a part that starts at `line` and was read on its own."""
+        self.count(tally.kept, tally.boilerplate, tally.reported)
+        for found in diagnostics:
+            self.warn(found.code, found.message, line + (found.line or 1) - 1, found.severity)
 
     def skip(self, lines: Iterable[Line]) -> None:
         """Name lines as boilerplate: navigation, headings and the site's own help."""
@@ -110,7 +119,9 @@ class Page:
         first, last = source_lines(element)
         if lines:
             first, last = first if heading else lines[0].first, max(line.last for line in lines)
-        locator = self._locators.path(element)
+        return self.place_at(self._locators.path(element), first, last)
+
+    def place_at(self, locator: str, first: int, last: int) -> Place:
         if last >= _LAST_LINE:
             return self.file.place(None, None, locator)
         return self.file.place(first, max(first, last), locator)
@@ -136,20 +147,23 @@ class Page:
             self._seen.add(key)
             self.rules.append(rule)
 
-    def detachment(self, name: str, element: Element) -> RawDetachment | None:
+    def detachment(self, name: str, element: Element, place: Place | None = None) -> RawDetachment | None:
         """The detachment that an element belongs to, recorded from the first such element."""
         if fold(name) not in self.detachments and self.site.faction:
             self.detachments[fold(name)] = self.filters.detachment(
                 RawDetachment(
-                    name=name, faction=self.site.faction, mode=self.site.mode, place=self.place(element)
+                    name=name,
+                    faction=self.site.faction,
+                    mode=self.site.mode,
+                    place=place or self.place(element),
                 ),
                 element,
             )
         return self.detachments.get(fold(name))
 
-    def mode_of(self, detachment: str | None, element: Element) -> Mode:
+    def mode_of(self, detachment: str | None, element: Element, place: Place | None = None) -> Mode:
         """The mode of a rule, from its detachment or else from the element that shows it."""
-        if known := detachment and self.detachment(detachment, element):
+        if known := detachment and self.detachment(detachment, element, place):
             return known.mode
         return "boarding_actions" if inside(element, "sShowBoardingActions") else self.site.mode
 

@@ -1,14 +1,18 @@
 """Finding elements in a parsed page, and naming where they are."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Callable
 from functools import cached_property, lru_cache
 from typing import cast
 
+from lxml import etree
+
 from warlex.readers.markup import Element, lines_of
 from warlex.text.normalise import tidy
 
+_MAY_HAVE_CLASS = etree.XPath("descendant::div[contains(@class, $name)]")
 _PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 
 
@@ -26,9 +30,10 @@ def with_class(*names: str) -> Callable[[Element], bool]:
     return lambda element: not classes(element).isdisjoint(names)
 
 
-def find_all(element: Element, name: str, tag: str | None = None) -> list[Element]:
-    """The descendants that have a class. Naming their tag makes it quicker."""
-    return [found for found in element.iterdescendants(tag) if name in classes(found)]
+def find_all(element: Element, name: str) -> list[Element]:
+    """The divs that have a class. This is the quick way through a whole page."""
+    candidates = cast("list[Element]", _MAY_HAVE_CLASS(element, name=name))
+    return [found for found in candidates if name in classes(found)]
 
 
 def find(element: Element, name: str, tag: str | None = None) -> Element | None:
@@ -45,16 +50,20 @@ def words(element: Element) -> str:
     return tidy(" ".join(line.text for line in lines_of(element)))
 
 
+def id_selector(name: str) -> str:
+    return f"#{name}" if _PLAIN_NAME.fullmatch(name) else f"[id={json.dumps(name, ensure_ascii=False)}]"
+
+
 class Locators:
     """CSS paths that each select one element of a page."""
 
     def __init__(self, root: Element) -> None:
         self._root = root
-        self._paths = {root: "html"}
+        self._paths = {root: id_selector(root.get("id", "")) if "id" in root.attrib else "html"}
 
     @cached_property
     def _ids(self) -> Counter[str]:
-        return Counter(cast("list[str]", self._root.xpath("//@id", smart_strings=False)))
+        return Counter(cast("list[str]", self._root.xpath("descendant::*/@id", smart_strings=False)))
 
     def path(self, element: Element) -> str:
         if element not in self._paths:
