@@ -1,6 +1,6 @@
 // Lists the rules of the newest snapshot whose IR has a node of some kind. It needs only Node.js.
 //
-//   node examples/rules_with_node.js output item
+//   node examples/rules_with_node.js output reroll
 
 const { readFileSync } = require("node:fs");
 const { join } = require("node:path");

@@ -114,6 +114,10 @@ def test_search_lists_rules_with_excerpts(run, folder):
     assert shown[1:3] == ["Q: Can eels climb?", "core/faq"]
 
 
+def test_a_query_can_start_with_a_minus(run, folder):
+    assert "core/reach" in run("search", "-2 reach", "--corpus", folder).out
+
+
 def test_search_says_when_there_are_more_or_none(run, folder):
     some = run("search", "marsh", "--limit", 2, "--json", "--corpus", folder)
     assert [hit["text"] for hit in json.loads(some.out)] == [invented.HYMN] * 2

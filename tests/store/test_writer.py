@@ -5,6 +5,7 @@ import pytest
 
 from tests.store import invented
 from warlex.model.records import Link
+from warlex.rules import parse_rule
 from warlex.store import DATABASE, load_corpus
 from warlex.store.writer import CorpusWriter
 
@@ -82,6 +83,23 @@ def test_a_rule_has_a_row_for_each_wording(corpus):
     rows = select(corpus, "wording, preferred, owner, ir", "v_rules", "name = 'Dread Hymn'")
     assert [row[:3] for row in rows] == [(1, 1, "Ka’ra Rêve"), (2, 0, "Ka’ra Rêve")]
     assert json.loads(rows[0][3])["unparsed"][0]["kind"] == "unparsed"
+
+
+def test_effects_tell_a_penalty_to_be_hit_from_a_penalty_to_hit(tmp_path):
+    texts = {
+        "veil": "Each time a ranged attack targets this unit, subtract 1 from the Hit roll.",
+        "limp": "Each time this model makes an attack, subtract 1 from the Hit roll.",
+    }
+    rules = [
+        invented.rule(id, "ability", id, invented.wording(**dict(parse_rule(text).compiled)))
+        for id, text in texts.items()
+    ]
+    invented.write_corpus(tmp_path, invented.snapshot(datasheets=(), rules=rules, parameters=()))
+    with load_corpus(tmp_path) as corpus:
+        assert sorted(select(corpus, "rule_id, subject, role, operation, value, attack", "v_effects")) == [
+            ("limp", "hit", "attacker", "subtract", 1, None),
+            ("veil", "hit", "target", "subtract", 1, "ranged"),
+        ]
 
 
 def test_parameter_values_are_json(corpus):

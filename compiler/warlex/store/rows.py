@@ -52,6 +52,9 @@ class Rows:
             if table.children:
                 self._add_children(table, row)
             self._keep(table.name, row)
+            for name, derive_rows in table.derived_tables.items():
+                for number, derived in enumerate(derive_rows(record)):
+                    self._keep(name, {"parent": row["key"], "position": number, **vars(derived)})
 
     def insert(self) -> None:
         if dangling := self._key_of.keys() - self._defined:

@@ -4,7 +4,7 @@ A field is the column of the same name in schema.sql, unless it is listed here a
 """
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -14,6 +14,7 @@ from pydantic import BaseModel
 from warlex.model import records
 from warlex.model.base import Holding, Place, Source
 from warlex.model.compiled import Sentence
+from warlex.model.ir.effect_rows import effect_rows
 from warlex.text.diagnostics import Diagnostic
 
 # Marks the file as ours: "WRLX".
@@ -39,6 +40,8 @@ class Table:
     file_fields: tuple[str, ...] = ()
     # Columns that only the views read.
     derived: Mapping[str, Callable[[Any], object]] = field(default_factory=dict)
+    # Tables that only the views read, and what gives a record's rows in each, as dataclasses.
+    derived_tables: Mapping[str, Callable[[Any], Iterable[object]]] = field(default_factory=dict)
     # Tells apart the fields that share `links`.
     relation: str | None = None
 
@@ -64,6 +67,7 @@ WORDINGS = Table(
     "wordings",
     records.Wording,
     children={"sentences": Table("sentences", Sentence), **_links("items"), **_PLACED},
+    derived_tables={"effects": lambda wording: effect_rows(wording.ir) if wording.ir else ()},
 )
 DATASHEETS = Table(
     "datasheets",
