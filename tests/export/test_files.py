@@ -94,6 +94,20 @@ def test_the_schema_refuses_what_is_not_the_format(folder, wardens, change):
     assert not Draft202012Validator(read(folder / "schema/rules.schema.json")).is_valid(wardens | change)
 
 
+@pytest.mark.parametrize(
+    ("effect", "valid"),
+    [
+        ({"kind": "reroll", "roll": {"kind": "roll", "types": ["hit"]}}, True),
+        ({"kind": "reroll", "roll": {"kind": "roll", "types": ["luck"]}}, False),
+        ({"kind": "wish", "roll": {"kind": "roll", "types": ["hit"]}}, False),
+        ({"roll": {"kind": "roll", "types": ["hit"]}}, False),
+    ],
+)
+def test_the_schema_checks_each_node_by_its_kind(folder, wardens, effect, valid):
+    wardens["rules"][0]["wordings"][0]["ir"]["effects"] = [effect]
+    assert Draft202012Validator(read(folder / "schema/rules.schema.json")).is_valid(wardens) == valid
+
+
 @pytest.mark.parametrize("name", ["rules", "manifest"])
 def test_a_schema_has_the_format_version_and_describes_every_node(folder, name):
     schema = read(folder / f"schema/{name}.schema.json")

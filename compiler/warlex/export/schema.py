@@ -32,7 +32,9 @@ def _schema(document: type[BaseModel]) -> dict[str, Any]:
         "const": FORMAT_VERSION,
         "description": "The version of the corpus format that this schema describes.",
     }
-    definitions = schema.pop("$defs")
+    unions: dict[str, Any] = {}
+    schema = _share_unions(schema, unions)
+    definitions = schema.pop("$defs") | unions
     return {
         "$schema": _Generator.schema_dialect,
         "$id": f"urn:warlex:{FORMAT_VERSION}:{document.__name__}",
@@ -40,6 +42,40 @@ def _schema(document: type[BaseModel]) -> dict[str, Any]:
         **schema,
         "$defs": definitions,
     }
+
+
+def _share_unions(part: Any, unions: dict[str, Any]) -> Any:
+    """Replaces each union of tagged nodes by a reference to its one definition, which goes in `unions`."""
+    if isinstance(part, list):
+        return [_share_unions(item, unions) for item in part]
+    if not isinstance(part, dict):
+        return part
+    if "discriminator" not in part:
+        return {key: _share_unions(value, unions) for key, value in part.items()}
+    references = part["discriminator"]["mapping"]
+    union = {
+        "description": f"A node of one of these kinds: {', '.join(references)}.",
+        "type": "object",
+        "required": ["kind"],
+        "discriminator": part["discriminator"],
+        **_by_kind(list(references.items())),
+    }
+    name = next((name for name, known in unions.items() if known == union), f"Union{len(unions) + 1}")
+    unions[name] = union
+    rest = {key: value for key, value in part.items() if key not in ("discriminator", "oneOf")}
+    return {"$ref": f"#/$defs/{name}", **rest}
+
+
+def _by_kind(references: list[tuple[str, str]]) -> dict[str, Any]:
+    """Halves the kinds until one is left.
+
+    With `oneOf`, validators try every kind at every level, which takes time exponential in the IR's depth.
+    """
+    if len(references) == 1:
+        return {"$ref": references[0][1]}
+    first, second = references[: len(references) // 2], references[len(references) // 2 :]
+    test = {"properties": {"kind": {"enum": [kind for kind, _ in first]}}}
+    return {"if": test, "then": _by_kind(first), "else": _by_kind(second)}
 
 
 def _rules_schema() -> dict[str, Any]:
