@@ -110,6 +110,7 @@ def test_spelling_layout_and_gaps_are_no_change(new):
 def test_two_ways_to_print_no_value_are_no_change():
     old, new = ({"weapons": (weapon(skill=None, printed={"skill": cell}),)} for cell in ("N/A", "-"))
     assert changes(old, new) == ()
+    assert changes({"models": (model(oc=None, printed={"oc": "-"}),)}, {"models": (model(oc=0),)}) == ()
 
 
 def test_a_leader_loses_only_units_that_both_sides_hold():

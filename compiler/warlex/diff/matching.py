@@ -40,13 +40,16 @@ def pair_owners(olds: Sequence[OwnerT], news: Sequence[OwnerT], old: Side, new: 
         return overlap(old_contents[a.id], new_contents[b.id])
 
     def near(a: OwnerT, b: OwnerT) -> float:
-        name, contents = name_likeness(a.name, b.name), likeness(a, b)
-        if _own_name(a) == _own_name(b):
-            return 2 + contents
+        names, contents = (_own_name(a), _own_name(b)), likeness(a, b)
+        if names[0] == names[1]:
+            return 3 + contents
         # Beside a partial snapshot, a similar name is more likely a sibling than a new name.
         if not (new.would_hold(a, old) and old.would_hold(b, new)):
             return 0
-        return name + contents if name >= 0.7 and contents >= 0.45 and name + contents >= 1.45 else 0
+        name = name_likeness(*names)
+        if name < 0.7 or contents < 0.45 or name + contents < 1.45:
+            return 0
+        return name + contents + text_likeness(*names) / 2
 
     pairing = Pairing(olds, news, lambda owner: owner.id)
     # Namesakes are numbered, and a number may pass to another: so their contents decide, not their ids.
@@ -64,8 +67,11 @@ def _version(owner: Owner) -> tuple[str | None, bool]:
 
 
 def _own_name(owner: Owner) -> str:
-    """The name without the faction's, so that Death Guard Helbrute is Helbrute."""
-    return spelling(fold(owner.name).removeprefix(fold(owner.faction) + " "))
+    """The name in the singular and without its faction's, so that Death Guard Helbrute is Helbrute."""
+    name = fold(owner.name)
+    for prefix in (owner.faction, owner.subfaction or ""):
+        name = name.removeprefix(fold(prefix) + " ")
+    return " ".join(map(singular, name.split()))
 
 
 def _contents(owner: Owner, side: Side) -> set[str]:

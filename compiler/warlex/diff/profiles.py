@@ -133,7 +133,9 @@ def _cell_changes(
         label, unit, good = columns[column]
         if isinstance(new, WeaponRecord) and column == "skill":
             label = "BS" if new.kind == "ranged" else "WS"
-        yield from value_change(column, label, before, after, good=good, unit=unit)
+        # Exports have printed an Objective Control of nothing in both ways.
+        if column != "oc" or {before, after} != {"-", 0}:
+            yield from value_change(column, label, before, after, good=good, unit=unit)
 
 
 def _agreement(old: ModelRecord | WeaponRecord, new: ModelRecord | WeaponRecord, columns: _Columns) -> float:
