@@ -2,17 +2,23 @@
 
 import codecs
 import hashlib
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
 from warlex.model.base import Format, Place, Source, Tally
 from warlex.text.diagnostics import InputError
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+# UTF-16 is told by its byte order mark, or else by the zeros between its first letters.
+_ENCODINGS = (
+    (re.compile(b"\xff\xfe|\xfe\xff"), "utf-16"),
+    (re.compile(b"(?:[\t-~]\0){4}"), "utf-16-le"),
+    (re.compile(b"(?:\0[\t-~]){4}"), "utf-16-be"),
 )
+# How bytes that are no UTF-8 are decoded at first, and what only UTF-8 gives.
+_STRAY_BYTES = re.compile("[\udc80-\udcff]+")
+_WIDE = re.compile("[^\0-\x7f\udc80-\udcff]")
+_BINARY = "it is a binary file, not text"
 
 
 @dataclass(frozen=True)
@@ -29,9 +35,14 @@ class InputFile:
     @cached_property
     def text(self) -> str:
         """The decoded file, with CRLF as LF. Raises InputError when it is empty or not text."""
-        text = _decode(self.data)
-        if text is None or "\0" in text:
-            raise InputError(self.path, "it is a binary file, not text")
+        try:
+            text = _decode(self.data)
+        except UnicodeDecodeError:
+            raise InputError(self.path, _BINARY) from None
+        except EOFError:
+            raise InputError(self.path, "it is truncated: it ends in the middle of a character") from None
+        if "\0" in text:
+            raise InputError(self.path, _BINARY)
         if not text.strip():
             raise InputError(self.path, "the file is empty")
         return text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
@@ -45,11 +56,16 @@ class InputFile:
         return Source(path=self.path, sha256=self.sha256, format=format, tally=tally)
 
 
-def _decode(data: bytes) -> str | None:
-    marked = [encoding for mark, encoding in _BYTE_ORDER_MARKS if data.startswith(mark)]
-    for encoding in marked or ["utf-8", "cp1252"]:
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    return None
+def _decode(data: bytes) -> str:
+    """Raises UnicodeDecodeError for what is not text, and EOFError for text that ends inside a character."""
+    encoding = next((name for start, name in _ENCODINGS if start.match(data)), "utf-8-sig")
+    decoder = codecs.getincrementaldecoder(encoding)(
+        "surrogateescape" if encoding == "utf-8-sig" else "strict"
+    )
+    text = decoder.decode(data)
+    unfinished, _ = decoder.getstate()
+    if unfinished and "\0" not in text and (encoding != "utf-8-sig" or _WIDE.search(text)):
+        raise EOFError
+    # What is no UTF-8 is Windows-1252, byte by byte, since a file that was edited can hold both.
+    text = _STRAY_BYTES.sub(lambda stray: stray[0].encode("utf-8", "surrogateescape").decode("cp1252"), text)
+    return text + unfinished.decode("cp1252")
