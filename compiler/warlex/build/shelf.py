@@ -3,6 +3,7 @@
 import pickle
 import tempfile
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 from warlex.build.reading import SnapshotKey
@@ -25,13 +26,14 @@ class Shelf:
         self._turn_to(key)
         self._readings.append(reading)
 
-    def take(self, key: SnapshotKey) -> list[Reading]:
+    def take(self, key: SnapshotKey) -> Iterator[Reading]:
+        """A snapshot's readings. Once they are iterated over, nothing here keeps them in memory."""
         self._turn_to(key)
         readings, self._readings, self._in_hand = self._readings, [], None
         for offset in self._offsets.pop(key):
             self._file.seek(offset)
             readings += pickle.load(self._file)
-        return readings
+        return iter(readings)
 
     def close(self) -> None:
         self._file.close()

@@ -29,11 +29,17 @@ RuleKind = Literal[
     "erratum",
 ]
 
+_NO_FIELDS: set[str] = set()
+
 
 class Record(BaseModel):
     """Frozen and closed. Validators are built on first use, which keeps imports quick."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    def model_post_init(self, context: object) -> None:
+        # Nothing here asks which fields were given, and a set of them for each record doubles its size.
+        object.__setattr__(self, "__pydantic_fields_set__", _NO_FIELDS)
 
 
 class Place(Record):
