@@ -31,6 +31,7 @@ def option_links(item, *weapons, rules=()):
     [
         ("Flak cannon", "flak cannons"),
         ("Axe", "axes"),
+        ("Axe of Ash", "the axe of ash"),
         ("Lash", "lashes"),
         ("Battery", "batteries"),
         ("Combat knife", "combat knives"),

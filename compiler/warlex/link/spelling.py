@@ -36,8 +36,10 @@ def text_key(text: str) -> str:
 
 @lru_cache(maxsize=1 << 14)
 def singular_key(name: str) -> str:
-    """Equal for a name and its plural, whichever of its words takes the ending."""
-    stems = (_IRREGULAR.get(word) or re.sub("ies$", "y", word) for word in fold(name).split())
+    """Equal for a name and its plural, whichever of its words takes the ending, with or without "the"."""
+    stems = (
+        _IRREGULAR.get(word) or re.sub("ies$", "y", word) for word in fold(name).removeprefix("the ").split()
+    )
     return _PLURAL.sub("", " ".join(stems)).replace(" ", "")
 
 

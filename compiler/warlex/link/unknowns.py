@@ -21,7 +21,7 @@ def report_unknowns(datasheets: Sequence[DatasheetRecord]) -> list[Diagnostic]:
     if not counts:
         return []
     unknowns = ", ".join(f"{unknown} ({count})" for unknown, count in counts.items())
-    message = f"unknown for some of the {len(datasheets)} datasheets, as no source shows them: {unknowns}"
+    message = f"in no source, and so unknown (with how many datasheets lack each): {unknowns}"
     return [Diagnostic(severity="info", code="unknown_fields", message=message)]
 
 
