@@ -10,7 +10,7 @@ from warlex.model.values import Dice
 Value = int | str | Dice | None
 
 HIGHER, LOWER = 1, -1
-_LONGEST_SUMMARY = 240
+_LONGEST_SUMMARY = 600
 
 
 def value_change(
@@ -23,7 +23,7 @@ def value_change(
             old=plain(old),
             new=plain(new),
             verdict=_direction(old, new, good),
-            summary=f"{label} {_shown(old, unit)} -> {_shown(new, unit)}",
+            summary=f"{label} {_shown(old, unit)} -> {_shown(new, unit)}".lstrip(),
         )
 
 
@@ -52,7 +52,7 @@ def rename(path: str, old: str, new: str) -> FieldChange:
 def within(path: str, label: str, fields: Iterable[FieldChange]) -> Iterator[FieldChange]:
     """The fields of a part of a record, as fields of the whole."""
     for field in fields:
-        summary = f"{label} {field.summary.strip()}".strip()
+        summary = f"{label} {field.summary}".lstrip()
         yield field.model_copy(update={"path": f"{path}.{field.path}", "summary": summary})
 
 
@@ -70,7 +70,7 @@ def overall_verdict(fields: Sequence[FieldChange]) -> Verdict | None:
 
 def sentence(subject: str, phrases: Iterable[str]) -> str:
     """One sentence of as many phrases as can be read at a glance."""
-    distinct = [phrase.strip() for phrase in dict.fromkeys(phrases)]
+    distinct = list(dict.fromkeys(phrases))
     shown = distinct[:1]
     while len(shown) < len(distinct) and len("; ".join(distinct[: len(shown) + 1])) <= _LONGEST_SUMMARY:
         shown.append(distinct[len(shown)])

@@ -1,13 +1,15 @@
 """Changes to one rule: its cost, its words and what they mean."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from warlex.diff.changes import ChangeType, FieldChange
 from warlex.diff.fields import LOWER, member_changes, value_change
+from warlex.diff.phrases import ir_fields
 from warlex.diff.profiles import weapon_changes
-from warlex.diff.trees import differences
+from warlex.diff.trees import Difference, rule_differences
 from warlex.diff.words import same_words
 from warlex.model.base import Block
+from warlex.model.ir import Limit, walk
 from warlex.model.ir.base import Span
 from warlex.model.records import RuleRecord, Wording
 
@@ -33,8 +35,7 @@ def text_change(old: Wording, new: Wording) -> tuple[ChangeType | None, list[Fie
     if old.meaning and new.meaning:
         if old.meaning == new.meaning:
             return "reworded" if old.text and new.text else None, []
-        fields = [difference.field() for difference in differences(old.ir, new.ir)]
-        return "changed", fields or [_reordered("ir", old.text, new.text)]
+        return "changed", _meaning_changes(old, new, lambda _: True) or [_reordered(old, new)]
     blocks = [
         block
         for block, meaning in old.block_meanings.items()
@@ -51,32 +52,36 @@ def is_comparable(old: Wording, new: Wording) -> bool:
     return bool((old.text and new.text) or (old.meaning and new.meaning))
 
 
+def _meaning_changes(old: Wording, new: Wording, wanted: Callable[[Difference], bool]) -> list[FieldChange]:
+    if old.ir is None or new.ir is None:
+        return []
+    return ir_fields(filter(wanted, rule_differences(old.ir, new.ir)), old.ir, new.ir)
+
+
 def _limit_changes(old: Wording, new: Wording) -> list[FieldChange]:
-    """With the same words, only a limit that the rule's name gives can differ. It has no span of text."""
+    """With the same words, only a limit that the rule's name gives can differ."""
     if not old.meaning or not new.meaning or old.meaning == new.meaning:
         return []
-    return [
-        difference.field()
-        for difference in differences(old.ir, new.ir)
-        if difference.path.startswith("ir.limit")
-    ]
+    before, after = ({node for node in walk(each.ir) if isinstance(node, Limit)} for each in (old, new))
+    return _meaning_changes(old, new, lambda _: before != after)
 
 
 def _block_changes(old: Wording, new: Wording, block: Block) -> list[FieldChange]:
     """The differences inside one block of a stratagem that did not compile whole."""
-    fields = [
-        difference.field()
-        for difference in differences(old.ir, new.ir)
-        if difference.is_known() and any(spans := difference.spans())
-        if _inside(spans[0], old, block) and _inside(spans[1], new, block)
-    ]
+
+    def in_block(difference: Difference) -> bool:
+        spans = difference.spans()
+        inside = _inside(spans[0], old, block) and _inside(spans[1], new, block)
+        return difference.is_known() and any(spans) and inside
+
+    fields = _meaning_changes(old, new, in_block)
     before, after = _block_text(old, block), _block_text(new, block)
     summary = f"{block.upper()} {before.removesuffix('.')} -> {after.removesuffix('.')}"
     return fields or [FieldChange(path=f"ir.{block}", old=before, new=after, summary=summary)]
 
 
-def _reordered(path: str, old: str, new: str) -> FieldChange:
-    return FieldChange(path=path, old=old, new=new, summary="the same steps come in another order")
+def _reordered(old: Wording, new: Wording) -> FieldChange:
+    return FieldChange(path="ir", old=old.text, new=new.text, summary="the same steps come in another order")
 
 
 def _block_text(wording: Wording, block: Block) -> str:

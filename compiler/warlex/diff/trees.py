@@ -3,16 +3,9 @@
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
-from pydantic import JsonValue
-
-from warlex.diff.changes import FieldChange
 from warlex.diff.pairing import Pairing, overlap
-from warlex.model.ir import Node, Unparsed, walk
+from warlex.model.ir import Node, Ref, Unparsed, walk
 from warlex.model.ir.base import Span
-from warlex.render import render
-
-_CONTEXT_WORDS = 4
-_LONGEST_PHRASE = 12
 
 
 @dataclass(frozen=True)
@@ -23,6 +16,11 @@ class Difference:
     old: object
     new: object
     around: tuple[tuple[Node, Node], ...]
+
+    @property
+    def part(self) -> str:
+        """The field of the whole rule in which it lies."""
+        return self.path.split(".")[1].partition("[")[0]
 
     def spans(self) -> tuple[Span | None, Span | None]:
         """The closest stretch of each side's text. A side that lacks a node which the other has, has none."""
@@ -35,21 +33,13 @@ class Difference:
     def is_known(self) -> bool:
         return not any(isinstance(node, Unparsed) for node in walk((self.old, self.new)))
 
-    def field(self) -> FieldChange:
-        return FieldChange(path=self.path, old=_value(self.old), new=_value(self.new), summary=self._phrase())
 
-    def _phrase(self) -> str:
-        if isinstance(self.old, Node) and self.new is None:
-            return f"drops ‘{_english(self.old)}’"
-        if isinstance(self.new, Node) and self.old is None:
-            return f"adds ‘{_english(self.new)}’"
-        nodes = [*self.around]
-        if isinstance(self.old, Node) and isinstance(self.new, Node):
-            nodes.append((self.old, self.new))
-        for old, new in reversed(nodes):
-            if (before := _english(old)) != (after := _english(new)):
-                return " -> ".join(_trimmed(before.split(), after.split()))
-        return f"{self.path.rpartition('.')[2].replace('_', ' ')} {_value(self.old)} -> {_value(self.new)}"
+def rule_differences(old: Node, new: Node) -> list[Difference]:
+    """The differences between two rules, but for the numbers by which they label the same things."""
+    found = list(differences(old, new))
+    labels = [each for each in found if each.path.endswith(".label")]
+    renumbered = {(each.old, each.new) for each in labels if not isinstance(each.around[-1][0], Ref)}
+    return [each for each in found if each not in labels or (each.old, each.new) not in renumbered]
 
 
 def differences(
@@ -99,35 +89,3 @@ def _leaves(value: object) -> set[Hashable]:
         for name, leaf in node.__dict__.items()
         if leaf and name != "span" and next(walk(leaf), None) is None
     }
-
-
-def _value(value: object) -> JsonValue:
-    """A single value: a whole node is given as its English."""
-    if value is None or isinstance(value, bool | int | str):
-        return value
-    if isinstance(value, tuple):
-        return ", ".join(str(_value(item)) for item in value)
-    return _english(value) if isinstance(value, Node) else str(value)
-
-
-def _english(node: Node) -> str:
-    return " ".join(render(node).split()).removesuffix(".")
-
-
-def _trimmed(old: list[str], new: list[str]) -> tuple[str, str]:
-    """Two long phrases without most of the words with which both start and end."""
-    if max(len(old), len(new)) <= _LONGEST_PHRASE:
-        return " ".join(old), " ".join(new)
-    start = _shared_start(old, new)
-    end = _shared_start(old[start:][::-1], new[start:][::-1])
-    start, end = max(start - _CONTEXT_WORDS, 0), max(end - _CONTEXT_WORDS, 0)
-    before, after = (
-        "…" * bool(start) + " ".join(w[start : len(w) - end]) + "…" * bool(end) for w in (old, new)
-    )
-    return before, after
-
-
-def _shared_start(old: list[str], new: list[str]) -> int:
-    return next(
-        (i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new))
-    )

@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from typing import Protocol
 
+from warlex import store
 from warlex.diff import Change, Diff
 from warlex.diff.changes import ChangeType
 from warlex.diff.describe import kind_title
 from warlex.model.base import Place
 from warlex.model.parameters import describe_parameter, parameter_title
 
-CREDIT = "Powered by Wahapedia. The rules belong to Games Workshop; warlex is unofficial."
+CREDIT = f"{store.CREDIT}. The rules belong to Games Workshop; warlex is unofficial."
 
 CHANGE_TITLES: dict[ChangeType, str] = {
     "changed": "changed",
