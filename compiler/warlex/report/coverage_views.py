@@ -1,0 +1,111 @@
+"""Coverage as tables for the terminal and as a web page."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from warlex.report.coverage import (
+    CORE,
+    GROUPS,
+    NEW,
+    TARGET,
+    WHEN,
+    Coverage,
+    Example,
+    Failure,
+    Share,
+    measure_coverage,
+    newest_snapshots,
+)
+from warlex.report.wording import counted, one_line
+from warlex.store import Corpus
+
+PAGE = "coverage.html"
+_FAILURES_ON_PAGE = 150
+# How much of a sentence the terminal shows on each side of where it stopped.
+_CONTEXT = 48
+_TITLES = {
+    WHEN: "WHEN sentences",
+    TARGET: "TARGET sentences",
+    CORE: "Core stratagems",
+    NEW: "New in 11th edition",
+    "ability": "Abilities",
+    "damaged": "Damaged profiles",
+    "leader": "Leader text",
+    "transport": "Transport text",
+}
+
+# Each row's title, with its share in each snapshot.
+Rows = list[tuple[str, list[Share | None]]]
+
+
+def coverage_text(coverage: Coverage, most_failures: int) -> str:
+    ids = [snapshot.id for snapshot in coverage.snapshots]
+    lines = ["Distinct rule texts that are compiled", ""]
+    lines += _tables(ids, {"By kind": _by_kind(coverage), "By faction": _by_faction(coverage)})
+    if listed := coverage.failures[:most_failures]:
+        sentences = counted(sum(failure.count for failure in coverage.failures), "sentence")
+        lines.append(f"Commonest failures ({len(listed):,} of {len(coverage.failures):,}, in {sentences})")
+        lines += (line for failure in listed for line in _failure_lines(failure))
+    return "\n".join(map(one_line, lines)).rstrip()
+
+
+def write_coverage_page(corpus: Corpus, folder: Path) -> None:
+    """Writes the page for each edition's newest snapshot."""
+    # Imported here so that the terminal view does not load Jinja.
+    from warlex.report.page import render_page
+
+    snapshots = newest_snapshots(corpus)
+    coverage = measure_coverage(corpus, snapshots)
+    page = render_page(
+        PAGE,
+        index="index.html",
+        snapshots=snapshots,
+        has_text=corpus.has_text,
+        kinds=_by_kind(coverage),
+        factions=_by_faction(coverage),
+        failures=coverage.failures,
+        most_failures=_FAILURES_ON_PAGE,
+    )
+    folder.mkdir(exist_ok=True)
+    (folder / PAGE).write_text(page, encoding="utf-8", newline="\n")
+
+
+def _by_kind(coverage: Coverage) -> Rows:
+    rows: Rows = [("All rules", [snapshot.overall for snapshot in coverage.snapshots])]
+    for name in GROUPS:
+        title = _TITLES.get(name, f"{name.replace('_', ' ').capitalize()}s")
+        rows.append((title, [snapshot.groups.get(name) for snapshot in coverage.snapshots]))
+    return [row for row in rows if any(row[1])]
+
+
+def _by_faction(coverage: Coverage) -> Rows:
+    names = sorted({name for snapshot in coverage.snapshots for name in snapshot.factions}, key=str.casefold)
+    return [(name, [snapshot.factions.get(name) for snapshot in coverage.snapshots]) for name in names]
+
+
+def _tables(ids: Sequence[str], tables: dict[str, Rows]) -> Iterator[str]:
+    width = max(len(title) + 2 for heading, rows in tables.items() for title in (heading, *dict(rows)))
+    for heading, rows in tables.items():
+        yield f"{heading:{width}}" + "".join(f"{id:>26}" for id in ids)
+        for title, shares in rows:
+            yield f"{'  ' + title:{width}}" + "".join(f"{_cell(share):>26}" for share in shares)
+        yield ""
+
+
+def _cell(share: Share | None) -> str:
+    return "-" if share is None else f"{share.compiled:,}/{share.total:,} {share.percent:6}%"
+
+
+def _failure_lines(failure: Failure) -> Iterator[str]:
+    yield ""
+    yield f"{failure.count:5,}  {failure.reason or f'stops at ‘{failure.phrase}’'}"
+    for example in failure.examples:
+        yield f"       {_excerpt(example)}"
+
+
+def _excerpt(example: Example) -> str:
+    text, at = example.text, example.stopped_at
+    if at is None:
+        return text[: 2 * _CONTEXT] + "…" * (len(text) > 2 * _CONTEXT)
+    before = "…" * (at > _CONTEXT) + text[max(0, at - _CONTEXT) : at]
+    return f"{before}▸{text[at : at + _CONTEXT]}{'…' * (len(text) > at + _CONTEXT)}"
