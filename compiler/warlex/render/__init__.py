@@ -5,7 +5,7 @@ Braces group words, and #1 labels a thing so that "unit #1" can refer to it.
 
 from typing import Any
 
-from warlex.model.ir import Group, Node, RuleIR, Unparsed
+from warlex.model.ir import Node, RuleIR, Unparsed
 from warlex.model.ir.descriptions import members_of
 from warlex.render import effects as effects  # Importing it registers its nodes.
 from warlex.render.actions import triggers_text
