@@ -86,6 +86,7 @@ def test_what_is_not_input_is_passed_over(raw, out):
 
 def test_the_sample_is_compiled_only_when_raw_holds_nothing_else(raw, out):
     write_stratagem(raw / "sample" / "10e" / "invented.txt")
+    write(raw / "README.md", "Put pages here.")
     assert "make fetch" in str(compile_corpus([raw], out))
     write_stratagem(raw / "10e" / "mine.txt")
     assert "sample" not in str(compile_corpus([raw], out)).replace(str(out), "")

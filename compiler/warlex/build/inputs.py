@@ -1,6 +1,7 @@
 """Finds the files to compile among any mix of files, folders and zips."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -13,8 +14,8 @@ from warlex.build.zips import is_zip, open_zip, read_member
 from warlex.readers.files import InputFile
 from warlex.text.diagnostics import InputError, UsageError
 
-# What file managers and zip tools leave behind.
-_LITTER = frozenset(("thumbs.db", "desktop.ini", "__macosx"))
+# Hidden files, what file managers and zip tools leave behind, and the notes that people keep with inputs.
+_NO_INPUT = re.compile(r"(?is)\..*|thumbs\.db|desktop\.ini|__macosx|(?:readme|licen[cs]e|notice)(?:\.\w+)?")
 _PAGE_ENDINGS = (".html", ".htm")
 _UNPRINTABLE = ("Cc", "Cf", "Cs", "Zl", "Zp")
 _INPUTS, _SAMPLE = "raw", "sample"
@@ -30,7 +31,6 @@ class Entry:
     folders: tuple[str, ...]
     size: int
     read_bytes: Callable[[], bytes]
-    asked_by_name: bool = False
 
     def load(self) -> InputFile:
         if self.size > limits.LARGEST_FILE:
@@ -100,7 +100,7 @@ class _Search:
             elif is_zip(path):
                 yield from _in_zip(path, name)
             else:
-                yield Entry(name, path.parent.parts, path.stat().st_size, path.read_bytes, path in self.asked)
+                yield Entry(name, path.parent.parts, path.stat().st_size, path.read_bytes)
         except OSError as error:
             yield _unreadable(name, error)
         except InputError as error:
@@ -118,8 +118,8 @@ class _Search:
 
 
 def _is_ignored(name: str, is_folder: bool, beside: Iterable[str]) -> bool:
-    """Whether this is hidden, litter, or the images and scripts that a browser saved beside a page."""
-    if name.startswith(".") or name.lower() in _LITTER:
+    """Whether this is no input, or the images and scripts that a browser saved beside a page."""
+    if _NO_INPUT.fullmatch(name):
         return True
     page = name.removesuffix("_files")
     return is_folder and page != name and any(page + ending in beside for ending in _PAGE_ENDINGS)

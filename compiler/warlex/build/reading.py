@@ -17,8 +17,6 @@ from warlex.text.diagnostics import InputError
 
 _DATED = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}$")
 _EDITIONS: tuple[Edition, ...] = ("10e", "11e")
-# People keep these beside their inputs.
-_NOTES = re.compile(r"(?:.*/)?(?:readme|licen[cs]e|notice)(?:\.\w+)?", re.IGNORECASE)
 _NO_FORMAT = "it is not a Wahapedia page or table, nor game-datacards JSON"
 _NO_EDITION = "nothing in it tells its edition; pass --edition, or put it in a folder named 10e or 11e"
 
@@ -77,7 +75,7 @@ class FolderReader:
                     cards.append(file)
                 elif html.claims(file):
                     yield html.read(file)
-                elif entry.asked_by_name or not _NOTES.fullmatch(entry.path):
+                else:
                     yield _read_page(file)
         for files, read in ((tables, export.read), (cards, datacards.read)):
             if files:

@@ -156,9 +156,8 @@ def _likeness(one: RawRule, other: RawRule) -> float | None:
 
 def _wanted_id(owner: _Owner, raw: RawRule) -> str:
     name = None if raw.kind in _SECTIONS else _name(raw) or gist(raw.text)
-    return id_under(
-        owner.id_start, "rule" if raw.kind in ("core_rule", "detachment_rule") else raw.kind, name
-    )
+    kind = "rule" if raw.kind in ("core_rule", "detachment_rule") else raw.kind
+    return id_under(owner.id_start, kind, name)
 
 
 def _merge(sightings: list[Sighting[RawRule]], owner: _Owner, ids: Ids, findings: Findings) -> Rule:
