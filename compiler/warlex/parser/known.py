@@ -24,3 +24,8 @@ _CORE_STRATAGEMS = frozenset(
 )  # fmt: skip
 
 KNOWN = Names(keywords=CORE_KEYWORDS | _FACTION_KEYWORDS, stratagems=_CORE_STRATAGEMS)
+
+
+GAME_WORDS = frozenset(
+    {"stealth", "bodyguard", "leader", "scout", "scouts", "support", "infiltrator", "assault", "heavy", "command"}
+)

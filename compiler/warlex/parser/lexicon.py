@@ -1,17 +1,21 @@
 """Finds the names in a sentence: keywords, weapons, abilities, stratagems and named states."""
 
+from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from weakref import WeakKeyDictionary
 
 from warlex.model.names import Names
 from warlex.parser.glr import Token
-from warlex.parser.known import KNOWN
+from warlex.parser.known import GAME_WORDS, KNOWN
 from warlex.parser.tables import tables_for
 from warlex.parser.terms import Phrase, introduced_keywords, introduced_terms
 from warlex.parser.words import Word, word_texts
 from warlex.text.inflect import with_s
 
-KEYWORD, UNIT, WEAPON, NAME = "KEYWORD", "UNIT", "WEAPON", "NAME"
+KEYWORD, UNIT, WEAPON, FAMILY, NAME = "KEYWORD", "UNIT", "WEAPON", "FAMILY", "NAME"
+# A run of capitals with one of these is a shouted clause, not a keyword.
+_NO_KEYWORD = frozenset({"not", "if", "when", "unless", "while", "until", "only", "each", "warlord"})
+_ARMS = ("weapon", "attack", "ranged", "melee")
 
 
 class _Index:
@@ -59,6 +63,8 @@ def _index(names: Names) -> _Index:
         index.add(KEYWORD, {k for text in names.definitions for k in introduced_keywords(text)}, upper=True)
         index.add(UNIT, (name.replace("'", "’") for name in names.units), upper=True)
         index.add(WEAPON, names.weapons)
+        shared = Counter(word for weapon in names.weapons for word in set(word_texts(weapon)))
+        index.add(FAMILY, (word for word, count in shared.items() if count > 2 and word not in grammar_words()))
         index.add(NAME, names.abilities | names.stratagems)
         terms = {
             t for text in names.definitions for t in introduced_terms(text, grammar_words(), defining=True)
@@ -91,15 +97,18 @@ class Lexicon:
             for end, values in self._matches(texts, at):
                 if WEAPON in values:
                     found.append(Token(WEAPON, values[WEAPON], at, end))
+                elif FAMILY in values and texts[end : end + 1] and texts[end].startswith(_ARMS):
+                    found.append(Token(FAMILY, values[FAMILY], at, end))
                 if word.written.islower() and all(text in grammar_words() for text in texts[at:end]):
                     continue
-                if KEYWORD in values or UNIT in values:
+                if (KEYWORD in values or UNIT in values) and not _is_game_word(words[at:end]):
                     keyword = Token(KEYWORD, values.get(KEYWORD) or values[UNIT], at, end)
                 if NAME in values:
                     found.append(Token(NAME, values[NAME], at, end))
             if keyword and at >= keyword_end:
                 found.append(keyword)
                 keyword_end = keyword.end
+        found = [token for token in found if token.terminal != KEYWORD or token.value != "WARLORD"]
         return found + list(_capitals(words, found))
 
     def is_keyword(self, words: list[Word]) -> bool:
@@ -121,6 +130,11 @@ class Lexicon:
                 yield end, values
 
 
+def _is_game_word(words: list[Word]) -> bool:
+    """Some datasheets have a keyword such as STEALTH, which outside capitals is the game's own word."""
+    return len(words) == 1 and words[0].text in GAME_WORDS and not words[0].written.isupper()
+
+
 def _capitals(words: list[Word], found: list[Token]) -> Iterator[Token]:
     """Each run of words in capitals that no known keyword covers, as one keyword."""
     covered = {at for token in found if token.terminal == KEYWORD for at in range(token.start, token.end)}
@@ -133,6 +147,7 @@ def _capitals(words: list[Word], found: list[Token]) -> Iterator[Token]:
         if capitals and at not in covered and written != "NON":
             start = at if start is None else start
         elif start is not None:
-            if sum(len(word.text) for word in words[start:at]) > 2:
+            run = {word.text for word in words[start:at]}
+            if sum(map(len, run)) > 2 and not run & _NO_KEYWORD:
                 yield Token(KEYWORD, _joined(tuple(word.text for word in words[start:at])).upper(), start, at)
             start = None

@@ -12,6 +12,8 @@ Phrase = tuple[str, ...]
 _LONGEST = 5
 _JOINERS = frozenset({"of", "the", "from", "for", "in", "to", "da", "’s"})
 _PARTICLES = frozenset({"up", "down", "the"})
+_COUNTERS = frozenset({"token", "tokens", "dice", "marker", "markers", "point", "points"})
+_OWNERS = frozenset({"’s", "your", "its"})
 _COPULAS = frozenset({"is", "are", "becomes", "become", "be"})
 
 
@@ -23,7 +25,7 @@ def introduced_terms(text: str, grammar_words: Container[str], *, defining: bool
     """
     words = _words(text)
     found = set(_capitalised(words, grammar_words))
-    states = set(_states(words, grammar_words))
+    states = {*_states(words, grammar_words), *_possessions(words, grammar_words)}
     counts = Counter(
         tuple(word.text for word in words[at : at + length])
         for length in {len(phrase) for phrase in found | states}
@@ -51,7 +53,8 @@ def _capitalised(words: list[Word], known: Container[str]) -> Iterator[Phrase]:
             continue
         end = _title_end(words, at)
         phrase = tuple(word.text for word in words[at:end])
-        unknown = any(word not in known for word in phrase)
+        counted = end < len(words) and words[end].text in _COUNTERS
+        unknown = counted or any(word not in known for word in phrase)
         if unknown and len(phrase) <= _LONGEST and not (opens and len(phrase) == 1):
             yield phrase
         at = end
@@ -82,3 +85,15 @@ def _states(words: list[Word], known: Container[str]) -> Iterator[Phrase]:
             phrase = (word.text, *rest[:length])
             if word.text not in known or (word.text.endswith("ing") and phrase[-1] not in known):
                 yield phrase
+
+
+def _possessions(words: list[Word], known: Container[str]) -> Iterator[Phrase]:
+    """What follows an owner in lower case: "quarry", "hated foe", "focus of hatred"."""
+    texts = [word.text for word in words]
+    for at, word in enumerate(words[1:], 1):
+        if texts[at - 1] in _OWNERS and word.written.islower() and word.text not in known:
+            end = at + 1
+            while end < len(texts) and texts[end + (texts[end] == "of" and end + 1 < len(texts))] not in known:
+                end += 1 + (texts[end] == "of")
+            if end - at <= _LONGEST:
+                yield tuple(texts[at:end])

@@ -9,7 +9,7 @@ OPEN, ITEM, CLOSE = "⟨", "•", "⟩"
 
 _PIECE = re.compile(
     r"""
-    (?P<skip>\((?:\d\d(?:\.\d\d)*|(?:see|pg|page)\ [^()]{1,45})\)  # a cross-reference is layout
+    (?P<skip>\((?:\d\d(?:\.\d\d)*|(?:see|pg|page)\ (?![^()]*\b(?:not|when|if|unless)\b)[^()]{1,45})\)  # a cross-reference is layout
         | (?<=[^\W\d])-(?=[^\W\d]) | ‘ | (?<![s])’(?![^\W\d]))
     | (?P<possessive>’s\b|’(?![^\W\d]))
     | \d*d(?=\d)\d+\b | \d+

@@ -38,7 +38,11 @@ def action_text(action: Any, form: Form = "base", *, closed: bool = False, finit
     first, *rest = (phrase.removesuffix(" within") if action.object is None else phrase).split()
     inflected = first if form == "base" else _INFLECTIONS[form](first)
     words = ["are" if finite and inflected == "be" else inflected, *rest]
-    if action.object is not None:
+    if action.verb == "include" and action.object is None:
+        words.append("in your army")
+    elif action.verb == "determine":
+        words.append(f"{{{english(action.object)}}}")
+    elif action.object is not None:
         words.append(_object(action.object, new=action.verb in ("make", "pass", "fail")))
     if action.purpose is not None:
         purpose = action_text(action.purpose)
@@ -60,7 +64,8 @@ english.register(Either, action_text)
 
 @english.register
 def _involving(node: Involving) -> str:
-    return f"{'as the target of' if node.preposition == 'as' else node.preposition} {enclosed(node.thing)}"
+    lead = {"as": "as the target of", "instead_of": "in place of"}.get(node.preposition, node.preposition)
+    return f"{lead} {enclosed(node.thing)}"
 
 
 @english.register
@@ -85,7 +90,8 @@ def _wounds_left(node: WoundsLeft) -> str:
 
 @english.register
 def _proviso(node: Proviso) -> str:
-    return f"{spelt(node.proviso)} {{{english(node.condition)}}}"
+    lead = {"unless": "but not if", "while": "at a time when"}.get(node.proviso, spelt(node.proviso))
+    return f"{lead} {{{english(node.condition)}}}"
 
 
 @english.register
@@ -133,11 +139,13 @@ def _event(event: Event) -> str:
         lead = "while" if event.moment == "during" else "upon" if event.moment == "when" else event.moment
         return f"{lead} {action_text(event.action, 'ing', closed=True)}"
     form: Form = "base" if is_plural(event.subject) else "third"
-    if event.moment == "after" and event.first_in:
+    if event.moment == "after" and (event.first_in or event.next_only):
         happening = f"has {action_text(event.action, 'participle', closed=True)}"
     else:
         happening = action_text(event.action, form, closed=True, finite=True)
     text = f"{enclosed(event.subject)} {happening}"
+    if event.next_only:
+        return f"the next time {text}"
     if event.first_in:
         return f"the first time each {spelt(event.first_in)} that {text}"
     return f"while {{{text}}}" if event.moment == "during" else f"{event.moment} {text}"

@@ -2,6 +2,9 @@
 
 from typing import Any
 
+from warlex.model.ir import Was
+from warlex.model.ir import Obscured
+from warlex.model.ir import Across
 from warlex.model.ir import (
     Able,
     AllOf,
@@ -27,7 +30,7 @@ from warlex.render.actions import action_text, occasion
 from warlex.render.english import english, listed, predicate
 from warlex.render.things import amount_text, enclosed, is_plural, spelt, titled
 
-_COMPLEMENTS = (Keyword, State, Called, Relation, Within, Is, Able, SuchThat)
+_COMPLEMENTS = (Keyword, State, Called, Relation, Within, Is, Able, SuchThat, Obscured, Across)
 
 
 def _be(complement: str, plural: bool, negative: bool) -> str:
@@ -54,6 +57,11 @@ def complement(condition: Any) -> str:
         return f"{spelt(condition.relation)} {enclosed(condition.object)}"
     if isinstance(condition, Within):
         return _within(condition)
+    if isinstance(condition, Obscured):
+        return f"not fully visible to {enclosed(condition.viewer)} because of {enclosed(condition.obstacle)}"
+    if isinstance(condition, Across):
+        side = f"on the opposite side of {enclosed(condition.hatchway)} from {enclosed(condition.other)}"
+        return "wholly " * condition.wholly + side
     if isinstance(condition, Is):
         return enclosed(condition.thing)
     if isinstance(condition, Able) and condition.during is None:
@@ -106,6 +114,13 @@ def _did(node: Did, plural: bool, negative: bool = False) -> str:
 
 
 @predicate.register
+def _was(node: Was, plural: bool, negative: bool = False) -> str:
+    at = f"at {{{english(node.at)}}}" if node.at else "just before"
+    text = f"{'were' if plural else 'was'} {complement(node.condition)} {at}"
+    return f"not {{{text}}}" if negative else text
+
+
+@predicate.register
 def _compared(node: Compare, plural: bool, negative: bool = False) -> str:
     if isinstance(node.left, Characteristic) and node.left.subject is None:
         name = titled(spelt(node.left.characteristic))
@@ -143,9 +158,10 @@ def _is_statement(condition: Any) -> bool:
     return isinstance(condition, Holds | Compare | Exists | During | Done)
 
 
+@english.register(Was)
 @english.register(Did)
 @english.register(Does)
-def _deed(node: Did | Does) -> str:
+def _deed(node: Was | Did | Does) -> str:
     return predicate(node, False)
 
 

@@ -44,7 +44,10 @@ def _adding(operation: str, amount: str, changed: str) -> str:
 
 @english.register
 def _modify_roll(node: ModifyRoll) -> str:
-    return _adding(node.operation, amount_text(node.amount), english(node.roll))
+    if node.operation == "halve":
+        return f"halve {english(node.roll)}"
+    most = f" (to a maximum of {node.maximum})" if node.maximum else ""
+    return _adding(node.operation, amount_text(node.amount), english(node.roll)) + most
 
 
 @english.register
@@ -60,10 +63,14 @@ def _set_roll(node: SetRoll) -> str:
 @english.register
 def _roll_counts(node: RollCounts) -> str:
     if node.outcome == "critical":
-        return f"{english(node.roll)} scores a critical {node.roll.types[0]}"
-    if node.only:
-        return f"{english(node.roll)} is required to score a hit"
-    return f"{english(node.roll)} always {'succeeds' if node.outcome == 'success' else 'fails'}"
+        outcome = f"scores a critical {node.roll.types[0]}"
+    elif node.only:
+        outcome = "is required to score a hit"
+    else:
+        outcome = f"always {'succeeds' if node.outcome == 'success' else 'fails'}"
+    return f"{english(node.roll)} {outcome}" + (
+        f", instead of a {node.instead_of}" if node.instead_of else ""
+    )
 
 
 @english.register
@@ -71,7 +78,9 @@ def _modify_characteristic(node: ModifyCharacteristic) -> str:
     changed = english(Characteristic(characteristic=node.characteristic, subject=node.subject))
     inches = node.characteristic in _INCHES and not hasattr(node.amount, "span")
     amount = amount_text(node.amount) + '"' * inches
-    if node.operation in ("add", "subtract"):
+    if node.operation == "recount":
+        text = f"{changed} is increased accordingly"
+    elif node.operation in ("add", "subtract"):
         text = _adding(node.operation, amount, changed)
     elif node.operation == "set":
         text = f"change {changed} to {amount}"
@@ -83,6 +92,8 @@ def _modify_characteristic(node: ModifyCharacteristic) -> str:
 
 @english.register
 def _ignore_modifiers(node: IgnoreModifiers) -> str:
+    if node.cause is not None:
+        return f"ignore the penalty to {english(node.rolls[0])} that comes when it {{{predicate(node.cause, False)}}}"
     named = "; ".join(map(english, (*node.rolls, *node.characteristics)))
     return f"ignore {'any or ' * node.optional}all modifiers to the following: {named}"
 
@@ -99,11 +110,13 @@ def _grant(node: Grant) -> str:
 @english.register
 def _set_state(node: SetState) -> str:
     if node.treated:
-        purposes = f" for the purposes of {enclosed(node.purposes)}" if node.purposes else ""
-        return f"{_says(node.subject, 'be')} treated as one that {{{predicate(node.state, False)}}}{purposes}"
-    if isinstance(node.state, Not):
-        return f"{_says(node.subject, 'be')} no longer {complement(node.state.condition)}"
-    return f"{_says(node.subject, 'be')} {complement(node.state)}"
+        state = f"treated as one that {{{predicate(node.state, False)}}}"
+    elif isinstance(node.state, Not):
+        state = f"no longer {complement(node.state.condition)}"
+    else:
+        state = complement(node.state)
+    others = (("instead of", node.instead_of), ("in addition to", node.besides))
+    return f"{_says(node.subject, 'be')} {state}" + "".join(f" {w} {enclosed(t)}" for w, t in others if t)
 
 
 def _wounds(amount: Any, noun: str) -> str:

@@ -4,6 +4,10 @@ from collections.abc import Iterable
 from functools import singledispatch
 from typing import Any
 
+from warlex.render.actions import action_text
+from warlex.model.ir import ForPurposes
+from warlex.model.ir import Either
+from warlex.model.ir import Action
 from warlex.model.ir import (
     Act,
     Choose,
@@ -190,3 +194,9 @@ def _grant_rule(scope: GrantRule) -> str:
     tags = f" ({', '.join(scope.tags)})" if scope.tags else ""
     name = f"the following ability:\n- {titled(scope.name)}{tags}" if scope.name else "this ability"
     return f"{enclosed(scope.subject)} has {name}"
+
+
+@opener.register
+def _for_purposes(scope: ForPurposes) -> str:
+    doing = isinstance(scope.purposes, Action | Either)
+    return f"for the purposes of {action_text(scope.purposes, 'ing') if doing else enclosed(scope.purposes)}"

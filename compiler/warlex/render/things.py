@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from warlex.model.ir import Does
+from warlex.model.ir import Did
 from warlex.model.ir import (
     Ability,
     AllOf,
@@ -78,7 +80,7 @@ def is_plural(thing: Any) -> bool:
         return thing.conjunction == "and"
     return (
         isinstance(thing, Role)
-        and thing.role.startswith(("you", "those"))
+        and thing.role.startswith(("you", "those", "both"))
         and not thing.role.startswith("your")
     )
 
@@ -125,6 +127,10 @@ def _head_and_tail(selector: Selector, plural: bool) -> tuple[str, str]:
         slashed.insert(0, slashed[0])
     after = slashed[1:] + after
     before = sorted((part for part in before if part not in slashed[1:]), key=_is_keyword)
+    if selector.noun == "instance" and any(isinstance(part, Called) for part in before):
+        words = [*map(str, map(_adjective, sorted(before, key=lambda part: isinstance(part, Called))))]
+        words[-1] = with_s(words[-1]) if plural and not words[-1].endswith("s") else words[-1]
+        return " ".join(words + [f"#{selector.label}"] * bool(selector.label)), _relative(after, plural)
     noun = spelt(selector.noun) if selector.noun else "" if any(map(_is_keyword, before)) else "unit or model"
     noun = noun if not (plural and selector.noun) or noun == "dice" else with_s(noun)
     words = [*map(str, map(_adjective, before)), noun, f"#{selector.label}" if selector.label else ""]
@@ -141,7 +147,8 @@ def _relative(conditions: list[Any], plural: bool) -> str:
     if len(conditions) == 1 and isinstance(conditions[0], Relation) and conditions[0].relation == "in":
         return f"in {enclosed(conditions[0].object)}"
     together = conditions[0] if len(conditions) == 1 else AllOf(conditions=tuple(conditions))
-    return f"that {predicate(together, plural)}"
+    text = predicate(together, plural)
+    return f"that {{{text}}}" if isinstance(together, AnyOf | Did | Does) else f"that {text}"
 
 
 @english.register
@@ -185,6 +192,8 @@ def _unit_of(unit: UnitOf) -> str:
 
 @english.register
 def _named(named: Named) -> str:
+    if named.noun == "keyword":
+        return f"the {named.name} keyword"
     owner = owning(named.owner) if named.owner else "your" if named.noun == "target" else "the"
     return f"{owner} {titled(named.name)} {named.noun or ''}".strip()
 
@@ -208,7 +217,10 @@ def results(lowest: int, highest: int | None) -> str:
 
 def roll_text(roll: Roll, *, new: bool = False) -> str:
     """With `new`, the roll is being made rather than referred to."""
-    if roll.types == ("any",):
+    if roll.dice:
+        kinds = "" if roll.types in (("dice",), ("triggering",)) else f" {'/'.join(map(spelt, roll.types))}"
+        name = f"{'a' if roll.lowest or kinds else 'that'} {roll.dice}{kinds} roll"
+    elif roll.types == ("any",):
         name = "any roll or test"
     elif roll.types == ("triggering",):
         name = "one of those rolls" if roll.count else f"that {'unmodified ' * roll.unmodified}roll"

@@ -193,7 +193,7 @@ def _has_ended(site: Site, scope: Any) -> bool:
 def _new_sentence(site: Site) -> int:
     if any(isinstance(effect, LimitAct) and _is_about_the_rule(effect) for effect in site.effects):
         return site.base
-    if _is_definition(site):
+    if _is_definition(site) or "gloss" in site.clause.marks:
         return site.base
     if "as_well" in site.clause.marks:
         return _beside_last(site)

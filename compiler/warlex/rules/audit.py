@@ -27,7 +27,8 @@ def homeless_word(step: Step, nodes: list[Node], homes: Homes) -> str | None:
         pair = f"{word.text} {words[at + 1].text}" if at + 1 < len(words) else None
         cue = word.text if word.text in CUES else pair if pair in CUES else None
         number = _number(word.text)
-        if (cue is None and number is None) or (at and words[at - 1].text == "#"):
+        one_or_more = number == 1 and [later.text for later in words[at + 1 : at + 3]] == ["or", "more"]
+        if (cue is None and number is None) or one_or_more or (at and words[at - 1].text == "#"):
             continue
         offset = step.stretch.start + word.start
         over = [node for node in nodes if node.span and node.span[0] <= offset < node.span[1]]

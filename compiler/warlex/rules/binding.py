@@ -28,8 +28,8 @@ from warlex.rules.mentions import UnboundError
 from warlex.rules.references import References
 from warlex.rules.replacement import replaced
 
-# A scope written after its effect is bound first if the effect can refer to it.
-_INTRODUCING = (When, OnAttack, ForEach)
+# A scope written after its effect can still introduce what the effect refers to.
+_INTRODUCING = (When, OnAttack, ForEach, If)
 
 
 class Binder:
@@ -98,27 +98,40 @@ class Binder:
         self._items(clause)
 
     def _bind(self, clause: Clause) -> tuple[list[Frame], list[Any], Frame]:
+        """Binds a clause in the order written or, if it needs a trigger that follows it, that trigger first."""
+        checkpoint = self.references.checkpoint()
+        try:
+            return self._bind_in_order(clause, ())
+        except UnboundError:
+            if not any(isinstance(scope, _INTRODUCING) for scope in clause.closers):
+                raise
+            self.references.rewind(checkpoint)
+            return self._bind_in_order(clause, _INTRODUCING)
+
+    def _bind_in_order(self, clause: Clause, first: tuple[type, ...]) -> tuple[list[Frame], list[Any], Frame]:
         references = self.references
         openers = [Frame(scope, sentence=self._sentence) for scope in clause.openers]
-        closers = [Frame(scope, sentence=self._sentence, closed=True) for scope in reversed(clause.closers)]
+        closers = [Frame(scope, sentence=self._sentence, closed=True) for scope in clause.closers]
         inner = [Frame(scope, sentence=self._sentence) for scope in clause.inner]
         # Stands for wherever the clause's own effects end up.
         here = Frame()
         references.visible, references.used = [*self._open, *openers, *closers, *inner, here], []
-        early = [frame for frame in closers if isinstance(frame.scope, _INTRODUCING)]
-        for frame in openers:
+        early = [frame for frame in closers if isinstance(frame.scope, first)]
+        for frame in (*openers, *early):
             self._bind_scope(frame)
         if clause.subject is not None:
             references.bind_subject(clause.subject)
-            references.foresee(clause.subject)
-        for frame in (*early, *inner):
+        for frame in inner:
             self._bind_scope(frame)
         references.home = here
         effects = [references.bind(effect) for effect in clause.effects]
-        for frame in reversed(closers):
+        count = len(references.mentions)
+        for frame in closers:
             if frame not in early:
                 self._bind_scope(frame)
-        return [*openers, *closers, *inner], effects, here
+        if closers:
+            references.restate(count)
+        return [*openers, *reversed(closers), *inner], effects, here
 
     def _bind_scope(self, frame: Frame) -> None:
         if isinstance(frame.scope, IfDone):

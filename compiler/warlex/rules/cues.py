@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from warlex.model.ir import Obscured
 from warlex.model.ir import (
     Able,
     Act,
@@ -34,7 +35,9 @@ from warlex.rules.steps import Homes
 
 
 def _permits(node: Any) -> bool:
-    allowed = isinstance(node, Act) and node.modality != "must"
+    allowed = (isinstance(node, Act) and node.modality != "must") or getattr(
+        node, "purpose", None
+    ) is not None
     return allowed or isinstance(node, May | Able | LimitAct | Keyword) or getattr(node, "optional", False)
 
 
@@ -43,8 +46,10 @@ def _forbids(node: Any) -> bool:
         return node.modality in ("cannot", "ineligible", "need_not")
     if isinstance(node, Grant):
         return node.operation == "deny"
-    negative = isinstance(node, Relation) and node.relation == "obscured_by"
-    return negative or isinstance(node, Not | NoBar | NotCumulative | LimitAct) or _says(node, "not")
+    excused = getattr(node, "cause", None) is not None or getattr(node, "proviso", None) == "unless"
+    return (
+        excused or isinstance(node, Not | Obscured | NoBar | NotCumulative | LimitAct) or _says(node, "not")
+    )
 
 
 def _says(node: Any, word: str) -> bool:
@@ -66,7 +71,11 @@ def _excludes(node: Any) -> bool:
 
 
 def _replaces(node: Any) -> bool:
-    return isinstance(node, Instead) or getattr(node, "instead_of", None) is not None
+    return (
+        isinstance(node, Instead)
+        or getattr(node, "instead_of", None) is not None
+        or getattr(node, "preposition", None) == "instead_of"
+    )
 
 
 def _caps(node: Any) -> bool:
@@ -83,13 +92,15 @@ HOMES: Homes = {
     "cannot": _forbids,
     "not": _forbids,
     "if": _tests,
-    "unless": lambda node: isinstance(node, Not),
+    "unless": lambda node: isinstance(node, Not) or getattr(node, "proviso", None) == "unless",
     "non": _excludes,
     "excluding": _excludes,
     "instead": _replaces,
     "until": lambda node: isinstance(node, Until),
-    "unmodified": lambda node: getattr(node, "unmodified", False),
-    "wholly": lambda node: isinstance(node, Within) and node.wholly,
+    "unmodified": lambda node: (
+        getattr(getattr(node, "roll", node), "unmodified", False) or getattr(node, "unmodified", False)
+    ),
+    "wholly": lambda node: getattr(node, "wholly", False),
     "once per": lambda node: isinstance(node, Limit),
     "up to": _caps,
 }

@@ -1,7 +1,10 @@
 """Audits a draft and gives the rule its status and meaning."""
 
-from typing import cast
+from typing import cast, get_args
 
+from warlex.model.ir.base import shifted
+from warlex.model.ir import Select
+from warlex.model.ir.effects import Leaf
 from warlex.model.base import Block, Status
 from warlex.model.compiled import CompiledText, Sentence
 from warlex.model.ir import Node, RuleIR, Unparsed, walk
@@ -26,7 +29,7 @@ def finish(text: str, draft: Draft, lost: str | None) -> CompiledText:
     unparsed = [Unparsed(reason=step.failure or "", span=step.stretch.span) for step in failed]
     if reason := lost or _what_is_missing(draft):
         unparsed.append(Unparsed(reason=reason, span=(len(text), len(text))))
-    ir = draft.ir.but(unparsed=tuple(unparsed), span=(0, len(text)))
+    ir = shifted(draft.ir.but(unparsed=tuple(unparsed), span=(0, len(text))), 0)
     status: Status = "unparsed" if len(failed) == len(draft.steps) else "partial" if unparsed else "compiled"
     return CompiledText.model_construct(
         text=text,
@@ -44,7 +47,14 @@ def _what_is_missing(draft: Draft) -> str | None:
     ir = draft.ir
     if not any(step.failure for step in draft.steps) and not (ir.effects or ir.equipment):
         return "the rule has no effect"
+    if not any(step.failure for step in draft.steps) and _only_selects(ir):
+        return "the rule selects something and does nothing with it"
     return None
+
+
+def _only_selects(ir: RuleIR) -> bool:
+    leaves = [node for node in walk(ir.effects) if isinstance(node, get_args(Leaf))]
+    return bool(leaves) and all(isinstance(leaf, Select) and not leaf.by for leaf in leaves)
 
 
 def _block_meanings(draft: Draft) -> dict[Block, str]:

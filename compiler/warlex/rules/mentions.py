@@ -61,6 +61,8 @@ def antecedent(anaphor: Anaphor, mentions: Sequence[Mention], unlike: Any) -> Me
     elif anaphor.pointer == "it":
         body = anaphor.noun in _BODIES and not anaphor.plural
         tiers = [lambda m: m.topic and m.referent != unlike, lambda m: m.topic or not body]
+        if len({m.referent for m in fitting}) == 1:
+            tiers.append(lambda m: True)
     elif anaphor.selected:
         tiers = [lambda m: m.selected or m.target]
     else:
@@ -81,6 +83,8 @@ def _is_labelled(mention: Mention) -> bool:
 def _fits(anaphor: Anaphor, mention: Mention) -> bool:
     if anaphor.noun in _BODIES and mention.noun in _BODIES:
         same_noun = anaphor.noun == mention.noun or None in (anaphor.noun, mention.noun)
+    elif anaphor.pointer == "it" and anaphor.noun is None:
+        same_noun = mention.noun == "army" and mention.topic
     else:
         same_noun = anaphor.noun == mention.noun
     if not same_noun or anaphor.plural != mention.plural:

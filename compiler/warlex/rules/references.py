@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from warlex.model.ir import Called
 from warlex.lower.syntax import Anaphor, Gap, Phrase
 from warlex.model.ir import (
     Ability,
@@ -38,6 +39,7 @@ _ROLE_NOUNS = {
     **dict.fromkeys(("this_model", "your_warlord", "the_attacking_model", "the_wounded_model"), "model"),
     **dict.fromkeys(("this_unit", "the_attacking_unit", "the_target"), "unit"),
     "this_ability": "ability",
+    "your_army": "army",
 }
 _NOUN_ROLES: dict[Any, Any] = {"move": "that_move", "charge": "that_charge"}
 # Labels that the renderer writes stay clear of the ones made here.
@@ -88,10 +90,17 @@ class References:
         self.subject, self._gap = shared or (None, None)
         self._list_subject = shared
 
-    def foresee(self, subject: Any) -> None:
-        """Lets a trigger written after the subject refer to it: "this unit has cover when it is targeted"."""
-        if isinstance(subject, Role | Anaphor):
-            self._bind_gap(Gap(), Position())
+    def checkpoint(self) -> tuple[Any, ...]:
+        return list(self.mentions), self.subject, self._gap
+
+    def rewind(self, checkpoint: tuple[Any, ...]) -> None:
+        mentions, self.subject, self._gap = checkpoint
+        self.mentions, self.used, self._actor = list(mentions), [], None
+
+    def restate(self, count: int) -> None:
+        """After "it can fight once the attacker has fought", "it" is still the one that can fight."""
+        topics = [mention for mention in self.mentions[:count] if mention.topic]
+        self.mentions += [replace(topic, weak=True) for topic in topics[-1:]]
 
     def settle(self, here: Frame, home: Frame) -> None:
         if self._gap is not None and self._gap.home is here:
@@ -263,10 +272,15 @@ class References:
             if anaphor.noun == "unit" and not anaphor.plural and [m.noun for m in targets] == ["model"]:
                 return self.bind(UnitOf(model=targets[0].referent, span=anaphor.span), at)
             described = any(isinstance(part, State) for part in anaphor.filters)
-            if anaphor.plural and (not targets or described or anaphor.noun == "stratagem"):
-                filters = (State(state="friendly"), *anaphor.filters)
+            if anaphor.plural and (not targets or described or anaphor.noun not in ("unit", "model", None)):
+                filters: tuple[Any, ...] = (State(state="friendly"), *anaphor.filters)
                 every = Phrase(noun=anaphor.noun, quantifier="all", filters=filters, plural=True, bare=True)
                 return self.bind(every.but(span=anaphor.span), at)
+            if any(isinstance(part, Called) for part in anaphor.filters):
+                filters = (*anaphor.filters, Relation(relation="belonging_to", object=Role(role="your_army")))
+                return self.bind(
+                    Phrase(noun=anaphor.noun, quantifier="the", filters=filters, span=anaphor.span), at
+                )
         if anaphor.noun == "weapon" and not anaphor.plural and not anaphor.filters:
             return self.bind(Role(role="the_attacking_weapon", span=anaphor.span), at)
         words = "it" if anaphor.pointer == "it" else f"{anaphor.pointer} {anaphor.noun or 'one'}"
@@ -318,7 +332,12 @@ class References:
         bound = map_children(named, lambda child: self.bind(child, Position(nested=True)))
         noun = getattr(named, "noun", "ability")
         if noun is not None:
-            self._add(bound, "unit" if noun == "target" else noun, at, home=None)
+            offered = (
+                ("deadly_demise",)
+                if getattr(getattr(named, "ability", None), "name", "") == "deadly demise"
+                else ()
+            )
+            self._add(bound, "unit" if noun == "target" else noun, at, home=None, rolls=offered)
         return bound
 
     _bind_ability = _bind_named
@@ -361,6 +380,8 @@ class References:
         aims = action.verb == "target" and not action.details
         if (action.verb in _ATTACKING or aims) and not at.nested:
             self._add(Role(role="those_attacks"), "attack", at, plural=True, rolls=_ATTACK_ROLLS, maker=actor)
+        elif action.verb == "resolve" and getattr(bound.object, "noun", None) == "stratagem":
+            self._add(bound.object, "stratagem", at, rolls=_ATTACK_ROLLS)
         elif action.verb == "move" and not at.nested:
             self._add(Role(role="that_move"), "move", at)
         elif action.verb == "be_destroyed":

@@ -16,6 +16,8 @@ def replaced(site: Site, scopes: list[Any]) -> tuple[int, list[Any]] | None:
     `scopes` are the clause's own, less its conditions.
     """
     if any(isinstance(scope, OnResult) for scope in scopes):
+        if isinstance(site.open[-1].scope, RollDice) and not site.open[-1].body:
+            return None
         raise UnboundError("ambiguous: a result that replaces another")
     if site.clause.items:
         last = site.open[site.base].body[-1:]

@@ -2,6 +2,9 @@
 
 from typing import Any
 
+from warlex.lower.forest import require
+from warlex.model.ir import Was
+from warlex.model.ir import Group
 from warlex.model.ir import (
     AllOf,
     AnyOf,
@@ -19,7 +22,7 @@ from warlex.model.ir import (
 
 _BODIES = {"unit", "model", None}
 _FEATURES = {"objective_marker", "terrain_feature", "terrain_area", "hatchway", "wall", "marker", "point"}
-_RULES = {"ability", "stratagem", "enhancement", "rule", "order"}
+_RULES = {"ability", "stratagem", "enhancement", "rule", "order", "instance"}
 _HARM = {"attack", "wound", "mortal_wound", "hit", "critical_hit", "critical_wound"}
 _MOVE_TYPES = "normal advance fall_back charge pile_in consolidation ingress surge scout disembark"
 
@@ -28,20 +31,33 @@ _STATE_NOUNS: dict[str, set[Any]] = {
     **dict.fromkeys(("ranged", "melee"), {"weapon", "attack"}),
     **dict.fromkeys(("open", "closed"), {"hatchway"}),
     **dict.fromkeys(("successful", "failed"), {"attack", "charge", "hit"}),
-    **dict.fromkeys(("friendly", "enemy"), _BODIES | _RULES | {"attack"}),
+    **dict.fromkeys(("friendly", "enemy"), _BODIES | _RULES | _FEATURES | {"attack", "token", "dice"}),
     **dict.fromkeys(("visible", "closest"), _BODIES | _FEATURES | {"battlefield_edge"}),
     "psychic": {"weapon", "attack", "ability"},
     "leader": _BODIES | {"ability"},
     "aura": {"ability"},
     "lost": {"wound"},
+    "snap_shooting": {"attack"},
+    "expended": _RULES,
     "secured": {"objective_marker"},
     **dict.fromkeys(("active", "chosen", "limited_in_range"), _RULES),
 }
-_ANY_NOUN = {"other", "additional", "different", "same", "including", "among", "is", "such_that"}
+_ANY_NOUN = {
+    "new",
+    "last",
+    "other",
+    "additional",
+    "different",
+    "same",
+    "including",
+    "among",
+    "is",
+    "such_that",
+}
 _RELATION_NOUNS: dict[str, set[Any]] = {
-    "belonging_to": {"weapon", "attack", "move", "charge"} | _RULES,
+    "belonging_to": {"weapon", "attack", "move", "charge", "unit", "token", "dice"} | _RULES | _FEATURES,
     "made_with": {"attack"},
-    "targeting": {"attack", "weapon"},
+    "targeting": {"attack", "weapon", "charge"},
     "having": _BODIES | {"weapon", "attack", "terrain_feature"},
     "inflicted_by": _HARM,
     "listed_in": _RULES,
@@ -69,17 +85,17 @@ _VERB_NOUNS: dict[str, set[Any]] = {
 
 def fits(noun: str | None, condition: Any, *, before: bool = False) -> bool:
     """Whether a condition can describe a noun; `before` says that it stands in front of it."""
-    if isinstance(condition, Not):
+    if isinstance(condition, Not | Was):
         return fits(noun, condition.condition, before=before)
     if isinstance(condition, AnyOf | AllOf):
         return all(fits(noun, part, before=before) for part in condition.conditions)
     if isinstance(condition, Called):
-        return (noun == "weapon") if condition.weapon else noun not in ("attack", "weapon") or not before
+        return noun == "weapon" if condition.weapon else noun != "attack"
     if isinstance(condition, State):
         return condition.state in _ANY_NOUN or noun in _STATE_NOUNS.get(condition.state, _BODIES)
     if isinstance(condition, Relation):
         if before and condition.relation == "having":
-            return noun == "weapon"
+            return (noun == "weapon") == (condition.object.ability.kind == "weapon_ability")  # type: ignore[union-attr]
         return condition.relation in _ANY_NOUN or noun in _RELATION_NOUNS.get(condition.relation, _BODIES)
     if isinstance(condition, Did | Does):
         actions = condition.action.actions if isinstance(condition.action, Either) else (condition.action,)
@@ -88,7 +104,7 @@ def fits(noun: str | None, condition: Any, *, before: bool = False) -> bool:
 
 
 _PLACING = "where on into from using wounds_left to"
-_MOVING = "where distance through over towards"
+_MOVING = "where distance through over towards by"
 _VERB_DETAILS = {
     verb: frozenset(details.split())
     for verbs, details in {
@@ -100,7 +116,12 @@ _VERB_DETAILS = {
         "select_targets": "for",
         "select be_selected": "for as with",
         "target be_targeted": "with by for",
-        "be_hit be_destroyed be_affected be_charged destroy": "by with",
+        "be_hit be_affected be_charged destroy": "by with",
+        "be_destroyed": "by with where",
+        "start_the_battle": "where into",
+        "perform": "on",
+        "be_taken": "by",
+        "gain spend": "by from",
         "hit wound score be_scored": "against for with on",
         "inflict be_inflicted": "on by",
         "suffer lose": "by from",
@@ -125,8 +146,15 @@ def takes(verb: str, detail: Any) -> bool:
     allowed = _VERB_DETAILS.get(verb, frozenset())
     if isinstance(detail, Involving):
         if detail.preposition in ("on", "into") and "where" in allowed and verb != "end":
-            return isinstance(detail.thing, Role)
-        return detail.preposition in allowed
+            return detail.preposition in allowed and (isinstance(detail.thing, Role) or verb == "place")
+        return detail.preposition in allowed or detail.preposition == "instead_of"
     if isinstance(detail, Manner):
         return verb == "shoot" or not detail.manner.startswith(_SHOOTING_MANNERS)
     return detail.kind in ("proviso", "in_turn_of") or detail.kind in allowed
+
+
+def require_one_object(thing: Any) -> None:
+    """In "one model in your unit and one enemy unit", the second count starts a new thing."""
+    if isinstance(thing, Group) and thing.span:
+        counted = [getattr(member, "quantifier", None) in ("exactly", "up_to") for member in thing.members]
+        require(counted[0] or not any(counted), "that count starts a new thing")

@@ -9,7 +9,9 @@ from warlex.text.inflect import is_past
 
 Form = Literal["base", "third", "past", "ing"]
 
-_ADVERBS = frozenset({"{", "automatically", "then", "immediately", "each", "now", "still", "also"})
+_ADVERBS = frozenset(
+    {"{", "automatically", "then", "immediately", "each", "now", "still", "also", "just", "either"}
+)
 _SINGULAR = frozenset({"is", "was", "has", "does"})
 _PLURAL = frozenset({"are", "were", "have", "do"})
 AUXILIARIES = _SINGULAR | _PLURAL | {"can", "cannot", "could", "would", "did", "not", "{"}

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from warlex.lower.prose.rolls import roll_with
+from warlex.lower.prose._fit import require_one_object
 from warlex.lower.forest import amend, nearest, require
 from warlex.lower.prose._fit import takes
 from warlex.lower.prose._words import first_verb, forms_of
@@ -30,19 +32,19 @@ from warlex.model.ir import (
 from warlex.parser.words import Word
 
 _BODIES = {"unit", "model", None}
-_RULES = {"ability", "stratagem", "enhancement", "rule", "order", None}
+_RULES = {"ability", "stratagem", "enhancement", "rule", "order", "instance", None}
 # The nouns that each verb can have as its object. A verb that is not here takes units and models.
 _OBJECTS: dict[str, set[Any]] = {
-    "make": {"move", "attack", "charge", "roll", "rule"},
-    "perform": {"action", "name"},
+    "make": {"move", "attack", "charge", "roll", "instance"},
+    "perform": {"action", "name", "instance"},
     "start": {"move", "action"},
     "end": {"move"},
-    "resolve": {"attack", "charge", "ability", "rule", "name"},
+    "resolve": {"attack", "charge", "ability", "stratagem", "instance", "name"},
     "declare": {"charge"},
     "score": {"hit", "critical_hit", "critical_wound", "wound"},
     "inflict": {"mortal_wound", "wound"},
     "suffer": {"mortal_wound", "wound"},
-    "lose": {"wound", "token", "resource"},
+    "lose": {"wound", "token", "resource", "instance"},
     "regain": {"wound"},
     "use": _RULES | {"name", "weapon", "dice"},
     "activate": _RULES | {"name"},
@@ -51,12 +53,15 @@ _OBJECTS: dict[str, set[Any]] = {
     "be_given": {"enhancement", "name"},
     "control": {"objective_marker"},
     "allocate": {"attack", "mortal_wound", "wound"},
-    "spend": {"token", "dice", "point", "resource"},
-    "gain": {"token", "dice", "point", "resource"},
+    "spend": {"token", "dice", "point", "resource", "instance"},
+    "gain": {"token", "dice", "point", "resource", "instance"},
     "discard": {"token", "dice"},
-    "operate": {"hatchway"},
-    "place": _BODIES | {"marker", "token"},
-    "remove": _BODIES | {"marker", "token"},
+    **dict.fromkeys(("operate", "open", "close"), {"hatchway"}),
+    "reanimate": {"wound"},
+    "be": _BODIES | {"name"},
+    "include": _BODIES | {"enhancement"},
+    "place": _BODIES | {"marker", "token", "instance"},
+    "remove": _BODIES | {"marker", "token", "instance"},
     "move": _BODIES | {"marker"},
     "add": _BODIES | {"token", "dice"},
     **dict.fromkeys(("pass", "fail", "reroll"), {"roll"}),
@@ -113,11 +118,14 @@ def _with(action: Action, detail: Any) -> Action:
 
 
 def _is_path(detail: Any) -> bool:
-    return getattr(detail, "preposition", None) in ("through", "over", "towards")
+    return getattr(detail, "preposition", None) in ("through", "over", "towards", "by")
 
 
 def _is_free(detail: Any) -> bool:
-    return detail.kind in ("proviso", "in_turn_of", "manner")
+    return (
+        detail.kind in ("proviso", "in_turn_of", "manner")
+        or getattr(detail, "preposition", "") == "instead_of"
+    )
 
 
 def _is_for(detail: Any) -> bool:
@@ -143,7 +151,8 @@ def _place_of(action: Action, detail: Where) -> Any:
     place = parts[0].object if isinstance(parts[0], Relation) and parts[0].relation == "in" else None
     if place is None:
         return detail
-    require(len(parts) == 1 and isinstance(place, Role) and "reserves" in place.role, "that is no place")
+    require(isinstance(place, Role) and "reserves" in place.role, "that is no place")
+    require(len(parts) == 1, "that is no one place")
     return Involving(preposition="into", thing=place, span=detail.span)
 
 
@@ -165,6 +174,10 @@ def automatically(action: Action) -> Action:
 
 
 def verb(name: Any, thing: Any = None) -> Action:
+    if name == "declare" and isinstance(thing, Phrase) and thing.modifiers:
+        require(all(getattr(f, "relation", "") == "targeting" for f in thing.filters), "that is no charge")
+        details = tuple(Involving(preposition="against", thing=f.object) for f in thing.filters)  # type: ignore[union-attr]
+        return Action(verb=name, object=thing.but(filters=(), modifiers=0, relative=False), details=details)
     if thing is not None and name != "select":
         wanted = _OBJECTS.get(name, _BODIES)
         if isinstance(thing, Anaphor) and thing.pointer == "it" and not wanted & {"unit"}:
@@ -184,7 +197,7 @@ def _sorts(thing: Any) -> set[Any]:
     if isinstance(thing, Group):
         return {sort for member in thing.members for sort in _sorts(member)}
     if isinstance(thing, Named) or thing.kind == "ability":
-        return {"unit" if getattr(thing, "noun", None) == "target" else "name"}
+        return {"unit" if _names_a_unit(thing) else "name"}
     if isinstance(thing, Role):
         return {"ability" if thing.role == "this_ability" else "unit"}
     return {thing.kind if isinstance(thing, Roll | Resource) else getattr(thing, "noun", None)}
@@ -223,10 +236,12 @@ def selected_to(purpose: Any, *, words: list[Word]) -> Action:
 
 
 def targeted_by(thing: Any) -> Action:
+    require_one_object(thing)
     return Action(verb="be_targeted", details=(Involving(preposition="by", thing=thing),))
 
 
 def involving(preposition: Any, thing: Any) -> Involving:
+    require_one_object(thing)
     require(preposition != "for" or not isinstance(thing, Roll), "nothing is done for a roll")
     return Involving(preposition=preposition, thing=thing)
 
@@ -266,6 +281,38 @@ def be(action: Action) -> Action:
 
 @nearest
 def in_order_to(action: Action, purpose: Any, *, words: list[Word]) -> Action:
-    require(getattr(action, "verb", None) in ("use", "enable", "select", "spend"), "that verb has no purpose")
+    require(
+        getattr(action, "verb", None) in ("use", "enable", "select", "spend", "cause", "determine"),
+        "that verb has no purpose",
+    )
     require("base" in forms_of(first_verb(words, purpose)) and not action.purpose, "‘to’ needs a plain verb")
     return amend(action, purpose=purpose)
+
+
+def _names_a_unit(thing: Any) -> bool:
+    return isinstance(thing, Named) and (thing.noun == "target" or bool(thing.owner and not thing.noun))
+
+
+def determines_which(things: Phrase, action: Action) -> Action:
+    return Action(verb="determine", object=things, purpose=action)
+
+
+def rolls_for_attacks(weapon: Any) -> Action:
+    roll = Roll(types=("attacks",))
+    return Action(verb="make", object=roll_with(roll, weapon) if weapon else roll)
+
+
+def escapes() -> Action:
+    return moves("fall_back").but(details=(Manner(manner="using_the_desperate_escape_mode"),))
+
+
+def does_named(name: str, thing: Any) -> Action:
+    """A verb that a faction's rule defines, as in "Empower this unit"."""
+    require(" " not in name and _sorts(thing) <= _BODIES, "that is no verb")
+    return Action(
+        verb="perform", object=Named(name=name), details=(Involving(preposition="on", thing=thing),)
+    )
+
+
+def used_to(purpose: Any, *, words: list[Word]) -> Action:
+    return selected_to(purpose, words=words).but(verb="be_used")

@@ -2,6 +2,15 @@
 
 from typing import Any
 
+from warlex.lower.prose._fit import require_one_object
+from warlex.lower.forest import nearest
+from warlex.model.ir.base import map_children
+from warlex.model.ir import Was
+from warlex.model.ir import Trigger
+from warlex.model.ir import Obscured
+from warlex.model.ir import Exists
+from warlex.model.ir import Event
+from warlex.model.ir import Across
 from warlex.lower.forest import amend, require
 from warlex.lower.prose._words import AUXILIARIES, first_verb, forms_of, is_plural_verb
 from warlex.lower.prose.conditions import all_of, any_of, negated
@@ -35,7 +44,7 @@ from warlex.model.ir.descriptions import members_of
 from warlex.parser.words import Word
 
 _SAME = Role(role="the_same")
-_AREAS = ("terrain_feature", "terrain_area")
+_AREAS = ("terrain_feature", "terrain_area", "instance")
 
 
 def plain_modifier(condition: Any) -> Modifier:
@@ -71,6 +80,7 @@ def such_that(condition: Any) -> SuchThat:
     return SuchThat(condition=condition)
 
 
+@nearest
 def done_to(action: Action, during: Timing | None) -> Modifier:
     require(action.details or action.purpose or during, "a lone participle goes before its noun")
     require(action.verb != "be_made" or during, "that says whose attack it is")
@@ -91,25 +101,23 @@ def _nouns(thing: Any) -> set[Any]:
     return {getattr(member, "noun", None) for member in members}
 
 
-def _require_one_object(thing: Any) -> None:
-    """In "one model in your unit and one enemy unit", the second count starts a new thing."""
-    if isinstance(thing, Group) and thing.span:
-        counted = [getattr(member, "quantifier", None) in ("exactly", "up_to") for member in thing.members]
-        require(counted[0] or not any(counted), "that count starts a new thing")
-
-
 def relation(name: Any, thing: Any) -> Any:
-    _require_one_object(thing)
+    require_one_object(thing)
     if name == "in":
         if thing in (Role(role="your_army"), Role(role="your_opponents_army")):
             return State(state="friendly" if thing.role == "your_army" else "enemy")
         if isinstance(thing, Named) and thing.noun == "section":
             name = "listed_in"
-        require(_nouns(thing) <= {"unit", "section", None, *_AREAS}, "nothing is in such a thing")
+        require(
+            _nouns(thing) <= {"unit", "section", "army", "instance", None, *_AREAS},
+            "nothing is in such a thing",
+        )
     if name in ("controlled_by", "secured_by", "active_for") and thing == Role(role="you"):
         thing = Role(role="your_army")
     if name in ("belonging_to", "targeting", "leading", "visible_to", "embarked_within", "attached_to"):
-        require(_nouns(thing) <= {"unit", "model", "target", None}, "that needs a unit or a model")
+        require(
+            _nouns(thing) <= {"unit", "model", "target", "instance", None}, "that needs a unit or a model"
+        )
     return Relation(relation=name, object=thing)
 
 
@@ -122,7 +130,7 @@ def yours(name: Any) -> Any:
 
 
 def within(wholly: bool | None, reach: Within, thing: Any) -> Any:
-    _require_one_object(thing)
+    require_one_object(thing)
     if reach.range == "engagement_range" and not wholly and _is_any_enemy(thing):
         return State(state="engaged")
     return amend(reach, wholly=bool(wholly), of=thing)
@@ -130,7 +138,7 @@ def within(wholly: bool | None, reach: Within, thing: Any) -> Any:
 
 def _is_any_enemy(thing: Any) -> bool:
     """ "Within Engagement Range of one or more enemy units" is "engaged"."""
-    if not isinstance(thing, Phrase) or thing.noun not in ("unit", "model") or thing.braced:
+    if not isinstance(thing, Phrase) or thing.noun not in ("unit", "model"):
         return False
     return thing.filters == (State(state="enemy"),) and thing.quantifier in ("some", "all") and thing.plural
 
@@ -152,7 +160,7 @@ def inside(wholly: bool | None, area: Any) -> Any:
 
 
 def within_and_visible(wholly: bool | None, reach: Within, thing: Any) -> Within:
-    _require_one_object(thing)
+    require_one_object(thing)
     return amend(reach, wholly=bool(wholly), of=thing, visible=True)
 
 
@@ -274,6 +282,7 @@ def braced_predicate(condition: Any, *, words: list[Word]) -> Any:
     return negated(condition) if words[0].text == "not" else condition
 
 
+@nearest
 def finite(action: Any, during: Timing | None, *, words: list[Word]) -> Any:
     verb = first_verb(words)
     forms = forms_of(verb)
@@ -290,6 +299,7 @@ def _doing(action: Any) -> Any:
     return Does(action=action)
 
 
+@nearest
 def perfect(
     negative: bool | None, recency: str | None, action: Any, during: Timing | None, *, words: list[Word]
 ) -> Any:
@@ -298,25 +308,31 @@ def perfect(
     return negated(did) if negative else did
 
 
+@nearest
 def does_not(action: Any, during: Timing | None, *, words: list[Word]) -> Any:
     require("base" in forms_of(first_verb(words, action)), "‘not’ needs a plain verb")
     past = words[0].text == "did" or during
     return negated(Did(action=action, during=during) if past else _doing(action))
 
 
+@nearest
 def not_done_to(recency: str | None, action: Action, during: Timing | None, *, words: list[Word]) -> Any:
     return negated(recently_done_to(recency, action, during, words=words))
 
 
+@nearest
 def recently_done_to(recency: str | None, action: Action, during: Timing | None, *, words: list[Word]) -> Any:
     if "past" in forms_of(words[0].text) or during:
         return Did(action=action, during=during, just=recency == "just")
     return Does(action=action)
 
 
-def progressive(negative: bool | None, action: Any, *, words: list[Word]) -> Any:
+def progressive(negative: bool | None, action: Any, during: Timing | None, *, words: list[Word]) -> Any:
+    """What a unit is doing, it is doing this phase, so those words add nothing."""
     require(forms_of(first_verb(words, action)) == {"ing"}, "‘is’ needs a verb in -ing")
-    return negated(_doing(action)) if negative else _doing(action)
+    require(during is None or during.which == "current", "that is not now")
+    doing = Was(condition=_doing(action)) if words[0].text in ("was", "were") else _doing(action)
+    return negated(doing) if negative else doing
 
 
 def just_did(action: Any, *, words: list[Word]) -> Did:
@@ -326,11 +342,16 @@ def just_did(action: Any, *, words: list[Word]) -> Did:
 
 def is_thing(thing: Any) -> Any:
     require(not isinstance(thing, Phrase) or thing.noun or thing.quantifier != "all", "that is a keyword")
+    counted = any(
+        getattr(m, "quantifier", "") in ("exactly", "up_to") and not _is_part(m) for m in members_of(thing)
+    )
+    require(not counted, "that count starts a new thing")
     if isinstance(thing, Named) and thing.noun is None:
         require(thing.owner, "that is a named state")
     return State(state="warlord") if thing == Role(role="your_warlord") else Is(thing=thing)
 
 
+@nearest
 def gap(subject: Any, predicate: Any, during: Timing | None) -> Any:
     known = (
         isinstance(subject, Anaphor | Role | UnitOf | Group) or getattr(subject, "quantifier", "") == "some"
@@ -387,3 +408,97 @@ def gap_charged(*, words: list[Word]) -> Any:
 
 def gap_attachable() -> Able:
     return Able(action=Action(verb="be_attached", details=(Involving(preposition="to", thing=_SAME),)))
+
+
+def _is_part(thing: Any) -> bool:
+    return any(getattr(part, "relation", "") in ("among", "targeted_by") for part in thing.filters)
+
+
+def from_thing(thing: Any) -> Modifier:
+    require(not isinstance(thing, Role) or "unit" in thing.role, "nothing is from there")
+    return Modifier(condition=relation("in", thing))
+
+
+def obscured(viewer: Any, obstacle: Any) -> Obscured:
+    return Obscured(viewer=viewer, obstacle=obstacle)
+
+
+def across(wholly: bool | None, hatchway: Any, other: Any) -> Across:
+    require(_nouns(hatchway) == {"hatchway"}, "that has no sides")
+    return Across(hatchway=hatchway, other=other, wholly=bool(wholly))
+
+
+def being(condition: Any, *, words: list[Word]) -> Any:
+    """ "Was destroyed" and "was the target" tell of deeds, which have their own production."""
+    if words[0].text not in ("was", "were"):
+        return condition
+    bare = condition.condition if isinstance(condition, Not) else condition
+    require(bare != State(state="destroyed") and not isinstance(bare, Able), "that is a deed")
+    subjunctive = words[0].text == "were" and isinstance(bare, Is | Keyword)
+    return (
+        condition
+        if subjunctive or getattr(bare, "relation", "") == "targeted_by"
+        else Was(condition=condition)
+    )
+
+
+@nearest
+def was_so(condition: Any, at: Trigger | None) -> Was:
+    return Was(condition=condition, at=at)
+
+
+def started_so(period: Any, condition: Any) -> Was:
+    require(period != "battle", "that is to start the battle")
+    return was_so(condition, Trigger(timings=(Timing(period=period, moment="start", which="current"),)))
+
+
+def in_those_timings(timings: tuple[Timing, ...]) -> Trigger:
+    return Trigger(timings=timings)
+
+
+def when_done_to(subject: Any, action: Action) -> Trigger:
+    return Trigger(events=(Event(subject=subject, action=action),))
+
+
+def having_near(things: Phrase) -> Any:
+    """ "Has a unit embarked within it" and "had models destroyed" say that there are such things."""
+    require(things.noun in ("unit", "model") and things.modifiers, "that is not had")
+    aimed = _with_the_same(things)
+    if aimed == things:
+        require(
+            things.noun == "model" and isinstance(things.filters[-1], Did), "that says nothing of its subject"
+        )
+        aimed = things.but(filters=(*things.filters, Relation(relation="in", object=_SAME)))
+    return SuchThat(condition=Exists(things=aimed))
+
+
+def _with_the_same(node: Any) -> Any:
+    if isinstance(node, Anaphor) and node.pointer == "it":
+        return _SAME.but(span=node.span)
+    return map_children(node, _with_the_same)
+
+
+@nearest
+def any_complement(*parts: Any) -> Any:
+    return any_of(*parts)
+
+
+def or_not(first: Any, second: Any) -> Any:
+    return any_of(first, negated(second))
+
+
+def able_to_all(*actions: Any, words: list[Word]) -> Any:
+    return all_of(*(able(action, words=words) for action in actions))
+
+
+def gap_just(deed: Any) -> Did:
+    return amend(gap_perfect(deed), just=True)
+
+
+def gap_perfect(deed: Any) -> Did:
+    require(isinstance(deed, Did), "that needs a past tense")
+    return amend(deed)  # type: ignore[no-any-return]
+
+
+def gap_able(verb: Any) -> Able:
+    return Able(action=Action(verb=verb, object=_SAME))

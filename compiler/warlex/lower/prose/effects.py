@@ -2,6 +2,11 @@
 
 from typing import Any
 
+from warlex.model.ir import Within
+from warlex.model.ir import Limit
+from warlex.model.ir import Involving
+from warlex.model.ir import Does
+from warlex.model.ir import Able
 from warlex.lower.forest import amend, require
 from warlex.lower.prose._words import first_verb, forms_of
 from warlex.lower.prose.actions import alternatives, sharing_details
@@ -56,14 +61,15 @@ _YOU = Role(role="you")
 
 
 def change(operation: Any, amount: Any, changed: tuple[Any, ...], bounds: Bounds | None) -> Effects:
-    return _sharing_subjects(tuple(_changed(part, operation, amount, bounds or {}) for part in changed))
+    return tuple(_changed(part, operation, amount, bounds or {}) for part in changed)
 
 
 def _changed(part: Any, operation: Any, amount: Any, bounds: Bounds) -> Any:
     higher: Any = {"improve": "add", "worsen": "subtract"}.get(operation, operation)
     if not isinstance(part, Characteristic):
-        require(isinstance(part, Roll) and not bounds and higher in ("add", "subtract"), "no such change")
-        return ModifyRoll(roll=part, operation=higher, amount=amount)
+        require(isinstance(part, Roll) and "minimum" not in bounds, "no such change")
+        require(higher in ("add", "subtract", "halve"), "no such change")
+        return ModifyRoll(roll=part, operation=higher, amount=amount, maximum=bounds.get("maximum"))
     require(part.characteristic != "any", "that names no characteristic")
     return ModifyCharacteristic(
         subject=part.subject or pointer_to("attack"),
@@ -75,13 +81,8 @@ def _changed(part: Any, operation: Any, amount: Any, bounds: Bounds) -> Any:
     )
 
 
-def _sharing_subjects(effects: Effects) -> Effects:
-    """Effects that were written with one subject refer to it, rather than describe it again."""
-    subjects = [getattr(effect, "subject", None) for effect in effects]
-    return tuple(
-        effect.but(subject=GAP) if at and subjects[at] and subjects[at] is subjects[at - 1] else effect
-        for at, effect in enumerate(effects)
-    )
+def change_result(amount: int, *, words: list[Word]) -> Effects:
+    return change("add" if words[0].text == "adding" else "subtract", amount, (Roll(types=()),), None)
 
 
 def change_by(operation: Any, changed: tuple[Any, ...], amount: Any, bounds: Bounds | None) -> Effects:
@@ -260,6 +261,7 @@ def goes_next(action: Action) -> Effects:
 def become(state: Any) -> Effects:
     bare = state.condition if isinstance(state, Not) else state
     settable = isinstance(bare, Called | State | Is) or (isinstance(bare, Relation) and bare.relation in _SET)
+    settable = settable or (isinstance(bare, Within) and bare.named_range is not None)
     require(settable, "that is not a state that a rule can set")
     return (SetState(subject=GAP, state=state),)
 
@@ -279,8 +281,17 @@ def stop_being(state: Any) -> Effects:
     return become(Not(condition=state))
 
 
-def treat_as(state: Any, purposes: Any) -> Effects:
-    return (SetState(subject=GAP, state=state, treated=True, purposes=purposes),)
+def treat_as(state: Any) -> Effects:
+    return (SetState(subject=GAP, state=state, treated=True),)
+
+
+def treat(subject: Any, state: Any) -> Effects:
+    return (SetState(subject=subject, state=state, treated=True),)
+
+
+def counts_as(thing: Any) -> Is:
+    require(isinstance(thing, Phrase), "that is no sort of thing")
+    return Is(thing=thing)
 
 
 def having_done(action: Any, during: Timing | None, *, words: list[Word]) -> Did:
@@ -369,15 +380,15 @@ def roll_bonus(operation: Any, amount: Any, rolls: tuple[Roll, ...]) -> Effects:
 def characteristic_bonus(sign: str, amount: Any, names: tuple[Any, ...], bounds: Bounds | None) -> Effects:
     """A plus always makes it better: +1 AP turns -1 into -2. Detection range and cost are plain numbers."""
     operation = "improve" if sign == "add" else "worsen"
-    return change(operation, amount, _of_the_subject(names), bounds)
+    return change(operation, amount, of_the_subject(names), bounds)
 
 
-def _of_the_subject(names: tuple[Any, ...]) -> tuple[Characteristic, ...]:
+def of_the_subject(names: tuple[Any, ...]) -> tuple[Characteristic, ...]:
     return tuple(Characteristic(characteristic=name, subject=GAP) for name in names)
 
 
 def cost_bonus(operation: Any, amount: Any) -> Effects:
-    return change(operation, amount, _of_the_subject(("cp_cost",)), None)
+    return change(operation, amount, of_the_subject(("cp_cost",)), None)
 
 
 def use_costs(operation: Any, amount: Any) -> Effects:
@@ -385,11 +396,16 @@ def use_costs(operation: Any, amount: Any) -> Effects:
 
 
 def characteristic_set(names: tuple[Any, ...], amount: Any) -> Effects:
-    return set_characteristics(_of_the_subject(names), amount)
+    return set_characteristics(of_the_subject(names), amount)
 
 
-def keywords_granted(keywords: tuple[str, ...]) -> Any:
-    return joined("and", *(Named(name=keyword, noun="keyword") for keyword in keywords))
+def keywords_granted(keywords: tuple[str, ...] | list[str]) -> Any:
+    conjunction = "or" if isinstance(keywords, list) else "and"
+    return joined(conjunction, *(Named(name=keyword, noun="keyword") for keyword in keywords))
+
+
+def any_keywords(*keywords: str) -> list[str]:
+    return list(keywords)
 
 
 def invulnerable_save(value: int | None) -> Benefit:
@@ -401,13 +417,13 @@ def benefit(name: Any) -> Benefit:
 
 
 def granted_thing(thing: Any) -> Any:
-    ability = isinstance(thing, Anaphor | Ref | Phrase) and thing.noun in ("ability", "keyword", "rule")
+    ability = isinstance(thing, Anaphor | Ref | Phrase) and thing.noun in ("ability", "keyword", "instance")
     require(ability or thing == Role(role="this_ability") or isinstance(thing, Ability), "that is no ability")
     return thing
 
 
 def roll_scores(roll: Roll, kind: str) -> Effects:
-    require(roll.types == (kind,) and roll.lowest, "that roll does not score that")
+    require(roll.types == (kind,) and (roll.lowest or roll.successful), "that roll does not score that")
     return (RollCounts(roll=roll, outcome="critical"),)
 
 
@@ -428,8 +444,8 @@ def not_cumulative(negative: bool | None = None, roll: Roll | None = None) -> Ef
     return (NotCumulative(negative_only=bool(negative)),)
 
 
-def be_warlord() -> Effects:
-    return become(State(state="warlord"))
+def targets_only(thing: Any) -> Effects:
+    return (Act(subject=GAP, modality="only", action=Action(verb="target", object=thing)),)
 
 
 def grant_besides(granted: Any, other: Any) -> Effects:
@@ -439,3 +455,63 @@ def grant_besides(granted: Any, other: Any) -> Effects:
 def reroll_one_or_all(roll: Roll, whole: tuple[Any, ...]) -> Effects:
     in_full = Action(verb="reroll", object=Roll(types=whole), details=(Manner(manner="in_full"),))
     return *reroll_one(amend(roll, excluding=whole)), Act(subject=_YOU, modality="only", action=in_full)
+
+
+def limit_per(action: Any, period: Any, *, words: list[Word]) -> Effects:
+    """ "Can only make one move per phase" limits how often, and so does "cannot make more than one"."""
+    thing: Any = getattr(action, "object", None)
+    wanted = "more_than" if words[0].text == "cannot" else "exactly"
+    require(getattr(thing, "quantifier", None) == wanted and isinstance(thing.count, int), "that is no limit")
+    one = thing.but(quantifier="a", count=None, plural=False)
+    return limit_act(action.but(object=one), Limit(times=thing.count, period=period))
+
+
+def no_bar_to_use(stratagem: Any, others: Any) -> Effects:
+    use = Action(verb="use", object=stratagem, details=(Involving(preposition="on", thing=others),))
+    return no_bar(_YOU, Able(action=use))
+
+
+def no_penalty(types: Any, cause: Any) -> Effects:
+    return (IgnoreModifiers(rolls=(Roll(types=types, subject=GAP),), cause=cause),)
+
+
+def in_the_act(action: Any, *, words: list[Word]) -> Does:
+    require(forms_of(first_verb(words)) == {"ing"} and words[0].text != "being", "that needs a verb in -ing")
+    return Does(action=action)
+
+
+def hit_on(roll: Roll) -> Effects:
+    return roll_required(_for_the_subject(roll))
+
+
+def inflicts_on(roll: Roll, usual: int) -> Effects:
+    require(roll.lowest and not roll.types, "that is no result")
+    return (
+        RollCounts(roll=roll.but(types=("deadly_demise",), subject=GAP), outcome="success", instead_of=usual),
+    )
+
+
+def may_reroll_each(*lists: tuple[Roll, ...], words: list[Word]) -> Effects:
+    return may_reroll(tuple(roll for rolls in lists for roll in rolls), words=words)
+
+
+def may_ignore_each(*lists: tuple[Any, ...], words: list[Word]) -> Effects:
+    return may_ignore(ignore_listed(*lists, words=words))
+
+
+def rather_than(effects: Effects, usual: int) -> Effects:
+    require(isinstance(effects[0], RollCounts), "that needs no result")
+    return (amend(effects[0], instead_of=usual),)
+
+
+def demise_is_certain() -> Effects:
+    return roll_counts("success", Roll(types=("deadly_demise",)))
+
+
+def recounted(changed: tuple[Characteristic, ...]) -> Effects:
+    require([part.characteristic for part in changed] == ["starting_strength"], "that is not counted")
+    return change("recount", None, changed, None)
+
+
+def ignore_penalty(roll: Roll, cause: Any) -> Effects:
+    return (IgnoreModifiers(rolls=(roll,), cause=cause),)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from warlex.model.values import Dice
 from warlex.lower.forest import amend, nearest, require
 from warlex.lower.syntax import Anaphor, Phrase, pointer_to
 from warlex.model.ir import (
@@ -168,4 +169,20 @@ def owned_range(owner: Any, name: str) -> tuple[Characteristic, ...]:
 
 
 def that_range() -> tuple[Characteristic, ...]:
-    return characteristics_of(("range",), pointer_to("rule"))
+    return characteristics_of(("range",), pointer_to("instance"))
+
+
+def the_dice(dice: Dice, mover: Any = None) -> Roll:
+    return Roll(types=(), dice=dice)
+
+
+def dice_roll(dice: Dice, results: Results | None) -> Roll:
+    return that_roll(None, results).but(dice=dice)
+
+
+def some_resource(name: str) -> Resource:
+    return Resource(resource=name, amount=1, quantifier="at_least")
+
+
+def typed_dice_roll(dice: Dice, types: Any, results: Results | None) -> Roll:
+    return a_roll(None, None, types, results).but(dice=dice)

@@ -2,6 +2,21 @@
 
 from typing import Any
 
+from warlex.lower.prose.rolls import roll_choice
+from warlex.lower.syntax import pointer_to
+from warlex.model.ir.base import map_children
+from warlex.lower.prose.effects import in_the_act
+from warlex.lower.prose.conditions import during
+from warlex.model.ir import Proviso
+from warlex.model.ir import Not
+from warlex.model.ir import ModifyRoll
+from warlex.model.ir import ModifyCharacteristic
+from warlex.model.ir import Involving
+from warlex.model.ir import Grant
+from warlex.model.ir import ForPurposes
+from warlex.model.ir import Does
+from warlex.model.ir import Distance
+from warlex.model.ir import Called
 from warlex.lower.forest import amend, require
 from warlex.lower.prose._attacks import attack_trigger
 from warlex.lower.prose._words import first_verb, forms_of
@@ -67,8 +82,7 @@ def listed_targets(*things: Any) -> tuple[Any, ...]:
 
 
 def linked(sentence: Sentence, link: Any, clause: Clause) -> Sentence:
-    if link == "colon":
-        require(clause.openers and isinstance(clause.openers[0], OnResult | If), "a colon leads to a result")
+    sentence = _sharing_a_subject(sentence, clause)
     require(not sentence[-1].items, "a list ends its sentence")
     return (*sentence, clause.but(link=link))
 
@@ -78,22 +92,79 @@ def with_aside(sentence: Sentence, aside: Sentence) -> Sentence:
 
 
 def alternative(sentence: Sentence, clause: Clause) -> Sentence:
+    rerolls = (*sentence[-1].effects, *clause.effects)
+    if (
+        len(rerolls) == 2
+        and all(isinstance(r, Reroll) and r.roll.count == 1 for r in rerolls)
+        and not clause.openers
+    ):
+        first, second = rerolls
+        (roll,) = roll_choice(first.roll, second.roll)  # type: ignore[attr-defined]
+        require(isinstance(roll, Roll) and first.optional == second.optional, "those re-rolls differ")  # type: ignore[attr-defined]
+        return (
+            *sentence[:-1],
+            sentence[-1].but(effects=(amend(first, roll=roll),), closers=clause.closers, span=None),
+        )
     require("instead" in clause.marks, "‘or’ between effects needs ‘instead’")
     return linked(sentence, "or", clause)
 
 
-def alternative_trait(sentence: Sentence, trait: Effects, scope: Scope) -> Sentence:
-    return linked(sentence, "or", Clause(effects=trait, closers=(scope,), marks=("instead",)))
+def varied(sentence: Sentence, variation: Any, scope: Scope) -> Sentence:
+    """ ", or up to 6" instead if…" says the last effect again with one part changed."""
+    require(isinstance(scope, If | While) and len(sentence[-1].effects) == 1, "that varies nothing")
+    last: Any = sentence[-1].effects[0]
+    if isinstance(variation, Distance):
+        details = getattr(getattr(last, "action", None), "details", ())
+        require(any(isinstance(detail, Distance) for detail in details), "there is no distance to vary")
+        details = tuple(variation if isinstance(detail, Distance) else detail for detail in details)
+        variation = (amend(last, action=last.action.but(details=details)),)
+    require(type(variation[0]) is type(last), "that is another sort of effect")
+    return linked(sentence, "or", Clause(effects=variation, closers=(scope,), marks=("instead",)))
+
+
+def other_distance(move: Any, length: Any) -> Distance:
+    require(move is None or move.filters == (State(state="normal"),), "that is another move")
+    return Distance(up_to=length)
+
+
+def glossed(sentence: Sentence, passages: Passages) -> Sentence:
+    """A list after "that unit is spotted" says what the word means."""
+    named = any(isinstance(e, SetState) and isinstance(e.state, Called) for e in sentence[-1].effects)
+    require(named, "the list explains no named state")
+    return linked(sentence, "stop", Clause(items=passages, marks=("gloss",)))
+
+
+def _sharing_a_subject(sentence: Sentence, clause: Clause) -> Sentence:
+    """In "add 1 to the Move characteristic and add 1 to the Toughness of it", both are its."""
+    last, later = sentence[-1], clause.effects[:1]
+    unowned = [
+        e for e in last.effects if isinstance(e, ModifyCharacteristic) and e.subject == pointer_to("attack")
+    ]
+    if not unowned or not later or not isinstance(later[0], ModifyCharacteristic) or clause.openers:
+        return sentence
+    subject = clause.subject or later[0].subject
+    return (
+        *sentence[:-1],
+        last.but(effects=tuple(e.but(subject=subject) if e in unowned else e for e in last.effects)),
+    )
 
 
 def continued(sentence: Sentence, clause: Clause) -> Sentence:
+    run = clause.openers or not sentence[-1].closers or all(isinstance(e, ModifyRoll) for e in clause.effects)
+    require(run, "the words before the comma open what follows")
     return linked(sentence, "comma", clause)
 
 
 def continuation(clause: Clause, *, words: list[Word]) -> Clause:
     """A bare comma joins "adding 1 to the result", a further result, or the next of a run of orders."""
     opener = clause.openers[0] if clause.openers else None
-    require(opener is None or isinstance(opener, OnResult), "a comma alone does not join these")
+    plain = (
+        opener is None
+        and clause.subject in (None, _YOU)
+        or isinstance(clause.effects[:1] and clause.effects[0], ModifyCharacteristic)
+    )
+    require(plain or isinstance(opener, OnResult), "a comma alone does not join these")
+    require(words[0].text not in ("then", "instead"), "that word joins them")
     return clause
 
 
@@ -111,12 +182,60 @@ def opened_list(opener: Scope, passages: Passages) -> Clause:
 
 def closed(clause: Clause, closer: Scope) -> Clause:
     require(not clause.items, "a list ends its sentence")
+    if isinstance(closer, If) and not clause.closers and (barred := _barred_unless(clause, closer)):
+        return barred
     return amend(clause, closers=(*clause.closers, closer))
+
+
+def _barred_unless(clause: Clause, closer: If) -> Clause | None:
+    """ "Can only be targeted if X" and "cannot be targeted unless X" are one rule."""
+    effect = clause.effects[0] if len(clause.effects) == 1 else None
+    if not isinstance(effect, Act) or not isinstance(effect.action, Action):
+        return None
+    if effect.modality == "only":
+        condition = closer.condition
+    elif effect.modality == "cannot" and isinstance(closer.condition, Not):
+        condition = closer.condition.condition
+    else:
+        return None
+    details = (*effect.action.details, Proviso(proviso="unless", condition=condition, span=closer.span))
+    return amend(
+        clause, effects=(amend(effect, modality="cannot", action=effect.action.but(details=details)),)
+    )
+
+
+def trailed(clause: Clause, trailer: Any) -> Clause:
+    require(len(clause.effects) == 1, "ambiguous: the last words may cover one effect or all")
+    (effect,) = clause.effects
+    if isinstance(trailer, dict) and isinstance(effect, SetState):
+        return amend(clause, effects=(amend(effect, **trailer),))
+    if isinstance(trailer, dict):
+        require("instead_of" in trailer, "that effect stands beside nothing")
+        trailer = Involving(preposition="instead_of", thing=trailer["instead_of"])
+    action: Any = getattr(effect, "action", None)
+    require(isinstance(action, Action), "those words fit no action")
+    return amend(
+        clause, effects=(amend(effect, action=action.but(details=(*action.details, trailer), span=None)),)
+    )
+
+
+def in_place_of(thing: Any) -> dict[str, Any]:
+    return {"instead_of": thing}
+
+
+def beside(thing: Any) -> dict[str, Any]:
+    return {"besides": thing}
 
 
 def ordered(effects: Effects) -> Clause:
     scopes = tuple(effect for effect in effects if isinstance(effect, Scope))
-    return Clause(inner=scopes, effects=tuple(effect for effect in effects if not isinstance(effect, Scope)))
+    leaves = tuple(effect for effect in effects if not isinstance(effect, Scope))
+    subject: Any = getattr(leaves[0], "subject", None) if leaves else None
+    shared = len(leaves) > 1 and all(getattr(leaf, "subject", None) is subject for leaf in leaves)
+    if subject not in (None, GAP) and (shared or subject == _YOU):
+        # It was written once, so it is bound once.
+        return Clause(inner=scopes, effects=tuple(leaf.but(subject=GAP) for leaf in leaves), subject=subject)
+    return Clause(inner=scopes, effects=leaves)
 
 
 def carried_on(effects: Effects, *, words: list[Word]) -> Clause:
@@ -156,7 +275,9 @@ def said(subject: Any, effects: Effects) -> Clause:
         subject = subject.but(noun=noun_wanted(first.state))
     if isinstance(first, Act) and first.modality == "can" and isinstance(first.action, Action):
         require(first.action.verb != "reroll", "re-rolling has its own node")
-        require(first.action != Action(verb="use", object=_THIS_ABILITY), "using an ability has its own node")
+        itself = first.action.object == _THIS_ABILITY or getattr(first.action.object, "pointer", "") == "it"
+        using = first.action.verb == "use" and itself and not first.action.details
+        require(not using, "using an ability has its own node")
     return ordered(effects).but(subject=subject)
 
 
@@ -189,20 +310,47 @@ def sequence(passages: Passages) -> Clause:
     return Clause(items=passages)
 
 
-def choose(size: Any, options: Passages) -> Clause:
+def choose(size: Any, beneficiary: Any, scope: Scope | None, options: Passages) -> Clause:
     quantifier, count, _ = ("at_least", 1, ()) if size[0] == "some" else size
     require(quantifier in ("exactly", "up_to", "at_least") and isinstance(count, int), "that is no number")
+    closers = (scope,) if scope else ()
     if all(isinstance(option, Select) for option in options):
         require((quantifier, count) == ("exactly", 1), "abilities are chosen one at a time")
         members = tuple(option.selected for option in options)  # type: ignore[attr-defined]
-        return Clause(effects=(Select(selected=Group(conjunction="or", members=members)),))
+        select = Clause(effects=(Select(selected=Group(conjunction="or", members=members)),))
+        require(beneficiary or not scope, "nothing has the ability for that time")
+        if not beneficiary:
+            return select
+        have = Clause(
+            link="and", closers=closers, effects=(Grant(subject=beneficiary, granted=pointer_to("ability")),)
+        )
+        return Clause(items=(Passage(clauses=(select, have)),))
     require(all(isinstance(option, Passage) for option in options), "the options are of two sorts")
-    return Clause(inner=(Choose(count=count).but(quantifier=quantifier),), items=options)
+    return Clause(
+        inner=(*closers, Choose(count=count).but(quantifier=quantifier)),
+        items=options,
+        subject=beneficiary or None,
+    )
 
 
-def may_choose(size: Any, options: Passages) -> Clause:
-    clause = choose(size, options)
-    return clause.but(inner=(May(), *clause.inner))
+def may_choose(choice: Clause) -> Clause:
+    return amend(choice, inner=(May(), *choice.inner))
+
+
+def can_either(subject: Any, options: Passages) -> Clause:
+    """Each option is an order to the subject."""
+    require(all(isinstance(option, Passage) for option in options), "those are not things to do")
+    return Clause(inner=(May(), Choose()), items=tuple(map(_done_by_the_subject, options)), subject=subject)
+
+
+def _done_by_the_subject(node: Any) -> Any:
+    if isinstance(node, Clause) and node.subject == _YOU:
+        return node.but(subject=None)
+    return map_children(node, _done_by_the_subject)
+
+
+def inline_ability(ability: Any) -> Select:
+    return Select(selected=ability)
 
 
 def roll_and_list(rolled: Any, per: Any, maximum: int | None, passages: Passages) -> Clause:
@@ -329,7 +477,7 @@ def from_timings(timings: tuple[Timing, ...]) -> When:
     return in_timings(timings)
 
 
-def on_event(events: tuple[Event, ...], period: str | None) -> When | OnAttack:
+def on_event(events: tuple[Event, ...], period: str | None = None) -> When | OnAttack:
     if len(events) == 1 and not period and (scope := attack_trigger(events[0])):
         return scope
     return When(triggers=(Trigger(timings=(this_period(period),) if period else (), events=events),))
@@ -424,3 +572,38 @@ def once_done(events: tuple[Event, ...]) -> When:
 
 def despite_alone(condition: Any) -> Sentence:
     return (Clause(inner=(Despite(condition=condition),)),)
+
+
+def while_this_unit(state: Any) -> While:
+    return While(condition=Holds(subject=Role(role="this_unit"), predicate=state))
+
+
+def on_critical(kind: str) -> If:
+    critical = Phrase(noun="critical_hit" if kind == "hit" else "critical_wound", quantifier="a")
+    return If(
+        condition=Holds(
+            subject=pointer_to("attack"), predicate=Does(action=Action(verb="score", object=critical))
+        )
+    )
+
+
+def for_each_target() -> ForEach:
+    targeted = Relation(relation="targeted_by", object=_THIS_ABILITY)
+    return ForEach(things=Phrase(noun="unit", quantifier="all", filters=(targeted,)))
+
+
+def including_timings(timings: tuple[Timing, ...]) -> Despite:
+    return Despite(condition=during(timings))
+
+
+def for_purposes(purposes: Any) -> ForPurposes:
+    return ForPurposes(purposes=purposes)
+
+
+def in_that_act(action: Any, *, words: list[Word]) -> Any:
+    return in_the_act(action, words=words).action
+
+
+def can_do_each(subject: Any, *clauses: Clause) -> Clause:
+    """Each effect stands for the lead-in's "can" too, so it takes the span of the whole list."""
+    return said_of_each(subject, *(amend(c, effects=tuple(map(amend, c.effects))) for c in clauses))

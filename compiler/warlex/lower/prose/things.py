@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from warlex.lower.prose.conditions import any_of
+from warlex.lower.prose.conditions import all_of
 from warlex.lower.forest import amend, nearest, require
 from warlex.lower.prose._fit import fits
 from warlex.lower.syntax import Anaphor, Modifier, Phrase, pointer_to
@@ -25,6 +27,9 @@ from warlex.parser.words import Word
 
 Determiner = tuple[Any, Any, tuple[Any, ...]]
 
+_UNIQUE: tuple[Any, ...] = ("closest", "same", "last")
+_RULES = ("ability", "stratagem", "rule", "instance")
+
 
 def braced(thing: Any, label: int | None) -> Any:
     require(label is None or isinstance(thing, Group), "only a group takes a label after its braces")
@@ -45,7 +50,9 @@ def group(conjunction: Any, *members: Any) -> Group:
 
 def _sort(thing: Any) -> str:
     noun = getattr(thing, "noun", None)
-    if isinstance(thing, Named | Ability) or noun in ("ability", "stratagem", "rule"):
+    if noun == "target" or (isinstance(thing, Named) and thing.owner and not noun):
+        return "body"
+    if isinstance(thing, Named | Ability) or noun in _RULES or thing == Role(role="this_ability"):
         return "name"
     if isinstance(thing, Role) and not thing.role.endswith(("model", "unit", "target", "warlord")):
         return "attack" if "attack" in thing.role else "area"
@@ -101,6 +108,9 @@ def role_of(name: Any, keywords: Any = None) -> Role:
 
 
 def that(selected: bool | None, nominal: Phrase) -> Any:
+    require(
+        not any(getattr(f, "relation", "") == "targeted_by" for f in nominal.filters), "that is a description"
+    )
     require(nominal.noun or nominal.filters, "that is either of two things")
     require(not _is_unique(nominal), "that describes a thing rather than pointing back to one")
     return _pointing("that", nominal, selected)
@@ -112,7 +122,7 @@ def this_one(nominal: Phrase) -> Any:
 
 
 def your(selected: bool | None, nominal: Phrase) -> Any:
-    require(State(state="warlord") not in nominal.filters, "your Warlord is a role")
+    require(Keyword(keyword="WARLORD") not in nominal.filters, "your Warlord is a role")
     return _pointing("your", nominal, selected)
 
 
@@ -127,7 +137,7 @@ def _pointing(pointer: Any, nominal: Phrase, selected: bool | None = None) -> An
 
 
 def _is_unique(nominal: Phrase) -> bool:
-    return State(state="closest") in nominal.filters or State(state="same") in nominal.filters
+    return any(State(state=name) in nominal.filters for name in _UNIQUE)
 
 
 def also_friendly(anaphor: Anaphor) -> Anaphor:
@@ -178,7 +188,7 @@ def determined(determiner: Determiner, nominal: Phrase, label: int | None = None
 def bare(nominal: Phrase, label: int | None) -> Phrase:
     named = any(isinstance(part, Called) for part in nominal.filters) and nominal.noun == "weapon"
     harm = nominal.noun == "attack" and nominal.filters
-    require(nominal.noun != "rule" or nominal.plural, "that is one rule’s name")
+    require(nominal.noun != "instance" or nominal.plural, "that is one rule’s name")
     require(nominal.plural or nominal.noun is None or named or harm, "a singular noun needs an article")
     return amend(nominal, quantifier="all", label=label, bare=True)
 
@@ -189,7 +199,16 @@ def the_one(nominal: Phrase, label: int | None) -> Phrase:
 
 def possessed(owner: Any, nominal: Phrase, label: int | None = None) -> Phrase:
     require(nominal.noun != "unit" or nominal.filters, "a model’s unit is not one of its possessions")
-    require(getattr(owner, "noun", None) in ("unit", "model", None), "such a thing has no possessions")
+    require(
+        getattr(owner, "noun", None) in ("unit", "model", "weapon", None), "such a thing has no possessions"
+    )
+    if getattr(owner, "noun", None) == "weapon":
+        require(nominal.noun == "attack" and nominal.plural, "a weapon has only attacks")
+        return amend(
+            nominal,
+            quantifier="all",
+            filters=(*nominal.filters, Relation(relation="made_with", object=owner)),
+        )
     require(owner != Role(role="your_opponent") or nominal.noun == "unit", "a player has no such thing")
     part = Relation(relation="in" if nominal.noun in ("model", None) else "belonging_to", object=owner)
     every = nominal.plural or nominal.noun == "weapon"
@@ -202,7 +221,7 @@ def partitive(determiner: Determiner, label: int | None, things: Any, *, words: 
     require(getattr(things, "plural", isinstance(things, Ref)), "one of several needs several")
     require(getattr(things, "pointer", None) != "your", "those are your own")
     require(
-        things.noun not in ("ability", "rule") or all(w.text != "the" for w in words),
+        things.noun not in ("ability", "instance") or all(w.text != "the" for w in words),
         "those are listed elsewhere",
     )
     return Phrase(
@@ -249,6 +268,12 @@ def more_than(count: int) -> Determiner:
 def described(*parts: Any) -> Any:
     *adjectives, noun = parts
     filters = _flat(adjectives) + noun.filters
+    named = any(isinstance(part, Called) for part in filters) and noun.noun in (
+        "ability",
+        "stratagem",
+        "order",
+    )
+    require(not named or noun.plural, "that is one rule’s name")
     if noun.noun == "attack":
         filters = tuple(_of_the_weapon(part) for part in filters)
     require(all(fits(noun.noun, part, before=True) for part in filters), "that word does not fit its noun")
@@ -350,8 +375,8 @@ def named(noun: Any, name: str) -> Named:
     return Named(name=name, noun=noun)
 
 
-def all_named(noun: Any, names: tuple[str, ...]) -> Any:
-    return joined("or", *(named(noun, name) for name in names))
+def all_named(noun: Any, names: tuple[str, ...] | list[str]) -> Any:
+    return joined("and" if isinstance(names, list) else "or", *(named(noun, name) for name in names))
 
 
 def joined(conjunction: Any, *members: Any) -> Any:
@@ -383,13 +408,74 @@ def that_unit_or_model() -> Group:
 
 
 def named_rule(*parts: Any, words: list[Word]) -> Phrase:
-    """ "A Ritual" is one of the rules that go by that name."""
+    """ "A Ritual" is one of whatever goes by that name."""
     *adjectives, name = parts
-    require(all(isinstance(part, State) and fits("rule", part) for part in adjectives), "that is no rule")
+    require(all(isinstance(part, State) and fits("instance", part) for part in adjectives), "that is no rule")
     plural = words[-1].text.endswith("s") and not name.endswith("s")
-    return Phrase(noun="rule", quantifier="a", filters=(*adjectives, Called(name=name)), plural=plural)
+    return Phrase(noun="instance", quantifier="a", filters=(*adjectives, Called(name=name)), plural=plural)
 
 
 def one_of_the(determiner: Determiner, nominal: Phrase) -> Phrase:
-    require(nominal.noun in ("ability", "rule", "order", "stratagem"), "those were not spoken of")
+    require(
+        nominal.noun in ("ability", "instance", "order", "stratagem") or nominal.filters,
+        "those were spoken of",
+    )
+    require(
+        nominal.noun not in ("unit", "model", None) or isinstance(nominal.filters[0], Relation),
+        "those were spoken of",
+    )
     return determined(determiner, nominal).but(plural=determiner[1] != 1)
+
+
+def any_type_of(determiner: Determiner, nominal: Phrase) -> Phrase:
+    require(nominal.noun == "move" and determiner[0] == "some", "that has no types")
+    return amend(nominal, plural=False)
+
+
+def any_other() -> Phrase:
+    return Phrase(noun="instance", quantifier="some", filters=(State(state="other"),), plural=True)
+
+
+@nearest
+def group_aside(conjunction: Any, first: Any, second: Any) -> Group:
+    return Group(conjunction=conjunction, members=(first, second))
+
+
+def rolled_for_unit() -> Any:
+    return pointer_to("unit")
+
+
+def this_and(other: Any) -> Group:
+    require(getattr(other, "noun", None) == "stratagem", "‘this’ has no noun to share")
+    return Group(conjunction="and", members=(Role(role="this_ability"), other))
+
+
+def targets_of(aimed: Any, *, words: list[Word]) -> Phrase:
+    require(getattr(aimed, "noun", None) == "charge", "that has one target")
+    relation = Relation(relation="targeted_by", object=aimed)
+    return Phrase(noun="unit", quantifier="a", filters=(relation,), plural=words[0].text == "targets")
+
+
+def either_nominal(*nominals: Phrase) -> Phrase:
+    """ "One X unit or Y unit" has one article for both."""
+    require(len({(n.noun, n.plural) for n in nominals}) == 1 and not nominals[0].plural, "those nouns differ")
+    require(all(nominal.filters for nominal in nominals), "there is nothing to choose between")
+    first = nominals[0].filters
+    sides = tuple(
+        f for f in first if f in (State(state="friendly"), State(state="enemy"), State(state="other"))
+    )
+    options = [all_of(*(f for f in nominal.filters if f not in sides)) for nominal in nominals]
+    return amend(nominals[-1], filters=(*sides, any_of(*options)))
+
+
+def with_core_ability(value: CoreAbility) -> Relation:
+    require(value.name != "leader", "a Leader unit is a sort of unit")
+    return Relation(relation="having", object=Ability(ability=value))
+
+
+def all_names(*names: str) -> list[str]:
+    return list(names)
+
+
+def any_named(*names: str) -> Any:
+    return joined("or", *map(just_named, names))

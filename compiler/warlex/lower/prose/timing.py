@@ -2,6 +2,10 @@
 
 from typing import Any
 
+from warlex.lower.prose.conditions import during
+from warlex.model.ir import Proviso
+from warlex.model.ir import Involving
+from warlex.model.ir import Holds
 from warlex.lower.forest import amend, require
 from warlex.lower.prose._words import first_verb, forms_of
 from warlex.lower.prose.actions import alternatives
@@ -81,6 +85,7 @@ def event_list(*groups: Events) -> Events:
 def event_of(subject: Any, action: Any, *, words: list[Word]) -> Events:
     verb = first_verb(words, action)
     require(forms_of(verb) & {"base", "third"} and verb != "be", "an event is in the present tense")
+    require(action != Action(verb="do_so"), "‘doing so’ has its own node")
     return _events("when", subject, action)
 
 
@@ -124,6 +129,7 @@ def first_time_in(events: Events, period: Any) -> Events:
 def in_doing(moment: Any, action: Any, *, words: list[Word]) -> Events:
     """ "When resolving those attacks" names no subject."""
     require(forms_of(first_verb(words, action)) == {"ing"}, "that needs a verb in -ing")
+    require(action != Action(verb="do_so"), "‘doing so’ has its own node")
     return (_at(moment, Event(action=action)),)
 
 
@@ -163,3 +169,33 @@ def all_for(events: Events, subject: Any) -> Events:
     require(all(isinstance(roll, Roll) and roll.subject is None for roll in rolls), "those are not rolls")
     require(len({(event.moment, event.subject) for event in events}) == 1, "those events differ")
     return on_listed_rolls(subject, *rolls)  # type: ignore[arg-type]
+
+
+def has_allocated(subject: Any, harm: Any) -> Events:
+    return (
+        Event(
+            subject=harm,
+            action=Action(verb="be_allocated", details=(Involving(preposition="to", thing=subject),)),
+        ),
+    )
+
+
+def roll_event(roll: Any, verb: Any, subject: Any) -> Events:
+    require(isinstance(roll, Roll) and bool(subject) != bool(roll.subject), "the roll must be someone’s")
+    return (Event(subject=subject or roll.subject, action=Action(verb=verb, object=roll.but(subject=None))),)
+
+
+def event_provided(subject: Any, action: Any, predicate: Any, *, words: list[Word]) -> Events:
+    (event,) = event_of(subject, action, words=words)
+    require(isinstance(event.action, Action), "ambiguous: the condition may cover one deed or all")
+    proviso = Proviso(proviso="provided", condition=Holds(subject=Anaphor(pointer="it"), predicate=predicate))  # type: ignore[arg-type]
+    return (event.but(action=action.but(details=(*action.details, proviso))),)
+
+
+def next_time(events: Events) -> Events:
+    return tuple(amend(event, next_only=True) for event in events)
+
+
+def trigger_from(trigger: Trigger, timings: Timings) -> Trigger:
+    require(trigger.condition is None and all(timing.onwards for timing in timings), "‘from’ needs ‘onwards’")
+    return amend(trigger, condition=during(timings))

@@ -113,6 +113,8 @@ class Roll(Node):
     # Only the rolls that succeed in the usual way.
     successful: bool = False
     excluding: tuple[RollName, ...] = ()
+    # The dice rolled, where the rule says.
+    dice: Dice | None = None
 
     def unordered(self) -> tuple[str, ...]:
         return ("types", "excluding")
@@ -204,6 +206,28 @@ class Within(Node):
     vertical: int | None = None
     # It must also be visible to the same thing.
     visible: bool = False
+
+
+class Obscured(Node):
+    """It is not fully visible to the viewer, because of the obstacle."""
+
+    viewer: Thing
+    obstacle: Thing
+
+
+class Across(Node):
+    """It is on the opposite side of a hatchway from the other thing."""
+
+    hatchway: Thing
+    other: Thing
+    wholly: bool = False
+
+
+class Was(Node):
+    """The condition was true of it at that moment or, with none, just before now."""
+
+    condition: Condition
+    at: Trigger | None = None
 
 
 class Is(Node):
@@ -357,9 +381,9 @@ class WoundsLeft(Node):
 
 
 class Proviso(Node):
-    """A condition that the action needs, pretends, or is allowed in spite of."""
+    """A condition that the action needs, is excused by, happens under, pretends, or is allowed in spite of."""
 
-    proviso: Literal["provided", "as_if", "even_if"]
+    proviso: Literal["provided", "unless", "while", "as_if", "even_if"]
     condition: Condition
 
 
@@ -400,6 +424,8 @@ class Event(Node):
     subject: Thing | None = None
     action: Doing
     first_in: Period | None = None
+    # Only the next such event counts.
+    next_only: bool = False
 
 
 class Trigger(Node):
@@ -426,7 +452,7 @@ Thing: TypeAlias = Annotated[
 ]
 Amount: TypeAlias = int | Annotated[Dice | Characteristic | Count | Half | Sum | BattleRound | Roll, TAGGED]
 Condition: TypeAlias = Annotated[
-    Keyword | State | Called | Relation | Within | Is | Does | Did | Able | SuchThat
+    Keyword | State | Called | Relation | Within | Is | Does | Did | Able | SuchThat | Obscured | Across | Was
     | Holds | Compare | Exists | During | Done | Not | AnyOf | AllOf,
     TAGGED,
 ]  # fmt: skip

@@ -11,8 +11,10 @@ class ModifyRoll(Node):
     """Adds to a roll or subtracts from it."""
 
     roll: Roll
-    operation: Literal["add", "subtract"]
-    amount: Amount
+    operation: Literal["add", "subtract", "halve"]
+    amount: Amount | None
+    # The most that all the repeats of this modifier can come to.
+    maximum: int | None = None
 
 
 class Reroll(Node):
@@ -36,6 +38,8 @@ class RollCounts(Node):
     roll: Roll
     outcome: Literal["success", "failure", "critical"]
     only: bool = False
+    # The result that this usually takes.
+    instead_of: int | None = None
 
 
 class ModifyCharacteristic(Node):
@@ -43,7 +47,7 @@ class ModifyCharacteristic(Node):
 
     subject: Thing
     characteristic: CharacteristicName
-    operation: Literal["add", "subtract", "improve", "worsen", "set", "halve", "double"]
+    operation: Literal["add", "subtract", "improve", "worsen", "set", "halve", "double", "triple", "recount"]
     amount: Amount | None = None
     minimum: int | None = None
     maximum: int | None = None
@@ -55,6 +59,8 @@ class IgnoreModifiers(Node):
     rolls: tuple[Roll, ...] = ()
     characteristics: tuple[Characteristic, ...] = ()
     optional: bool = False
+    # Only the penalty that comes of this is ignored.
+    cause: Condition | None = None
 
     def unordered(self) -> tuple[str, ...]:
         return ("rolls", "characteristics")
@@ -75,12 +81,14 @@ class Grant(Node):
 
 
 class SetState(Node):
-    """The condition becomes true of the subject or, with `treated`, counts as true for the purposes given."""
+    """The condition becomes true of the subject or, with `treated`, only counts as true."""
 
     subject: Thing
     state: Condition
     treated: bool = False
-    purposes: Thing | None = None
+    # Things of the same sort that the subject takes the place of, or stands beside.
+    instead_of: Thing | None = None
+    besides: Thing | None = None
 
 
 class MortalWounds(Node):

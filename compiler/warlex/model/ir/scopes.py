@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated, Any, Literal, TypeAlias
 
+from warlex.model.ir.descriptions import Doing
 from warlex.model.ir.base import Node
 from warlex.model.ir.descriptions import TAGGED, Amount, Condition, Limit, Relation, Thing, Trigger
 from warlex.model.ir.effects import (
@@ -81,6 +82,12 @@ class Despite(Scope):
     """Even if the condition holds. With no effects, it is said of the stratagem's target."""
 
     condition: Condition
+
+
+class ForPurposes(Scope):
+    """Only as far as these rules, or this action, are concerned."""
+
+    purposes: Thing | Doing
 
 
 class AsAResult(Scope):
@@ -174,13 +181,13 @@ class GrantRule(Scope):
 
 Effect: TypeAlias = Annotated[
     Leaf | When | OnAttack | If | While | Otherwise | Until | May | Limited | ForEach | RollDice | OnResult
-    | DoingSo | Instead | Choose | Option | GrantRule | Despite | AsAResult,
+    | DoingSo | Instead | Choose | Option | GrantRule | ForPurposes | Despite | AsAResult,
     TAGGED,
 ]  # fmt: skip
 
 _STANDING = (
     ModifyRoll, Reroll, RollCounts, ModifyCharacteristic, IgnoreModifiers, Grant, LimitAct, NoBar,
-    OnAttack, While, GrantRule,
+    OnAttack, While, GrantRule, ForPurposes,
 )  # fmt: skip
 
 

@@ -7,6 +7,7 @@ Noun = Literal[
     "critical_wound", "ability", "stratagem", "enhancement", "rule", "keyword", "order", "action", "token",
     "marker", "dice", "objective_marker", "terrain_feature", "terrain_area", "battlefield_edge", "hatchway",
     "wall", "point", "player", "army",
+    "instance",
 ]  # fmt: skip
 
 # "a" is one at a time, "some" is one or more together, and "the" is the only one that fits.
@@ -28,6 +29,7 @@ RoleName = Literal[
     "the_battlefield", "reserves", "strategic_reserves", "your_deployment_zone",
     "your_opponents_deployment_zone", "no_mans_land", "your_battlefield_edge",
     "your_opponents_battlefield_edge", "the_centre_of_the_battlefield",
+    "both_players",
 ]  # fmt: skip
 
 StateName = Literal[
@@ -38,6 +40,7 @@ StateName = Literal[
     "closed", "secured", "active", "successful", "failed", "lost", "aura", "chosen", "limited_in_range",
     "ranged", "melee", "psychic", "normal", "advance", "fall_back", "charge", "pile_in", "consolidation",
     "ingress", "surge", "scout", "disembark",
+    "new", "last", "expended", "snap_shooting", "battle_shocked_by_other_means",
 ]  # fmt: skip
 
 RelationName = Literal[
@@ -45,10 +48,11 @@ RelationName = Literal[
     "in",
     # A weapon's bearer, an attack's maker, an ability's owner.
     "belonging_to", "among", "containing", "having", "equipped_with", "made_with", "targeting", "targeted_by",
-    "leading", "led_by", "attached_to", "embarked_within", "visible_to", "fully_visible_to", "obscured_by",
+    "leading", "led_by", "attached_to", "embarked_within", "visible_to", "fully_visible_to", 
     "controlled_by", "secured_by", "affected_by", "active_for", "inflicted_by", "listed_in",
     "in_base_contact_with", "closest_to", "as_close_as_possible_to", "closer_to", "on_top_of", "drawn_from",
     "including",
+    "identical_to", "joined_to",
 ]  # fmt: skip
 
 Verb = Literal[
@@ -61,10 +65,24 @@ Verb = Literal[
     "be_set_up", "be_removed", "be_placed", "be_allocated", "be_attached", "be_issued", "be_affected",
     "be_made", "be_used", "be_scored", "be_returned", "be_charged", "be_given", "be_included", "be_inflicted",
     "be_moved",
+    "be", "do_so", "join", "open", "close", "cause", "reanimate", "start_the_battle", "take_up_the_space_of", "determine_visibility", "be_opened", "be_closed", "be_resolved", "be_taken",
 ]  # fmt: skip
 
 Preposition = Literal[
-    "by", "with", "against", "to", "from", "into", "through", "over", "for", "using", "on", "as", "towards"
+    "by",
+    "with",
+    "against",
+    "to",
+    "from",
+    "into",
+    "through",
+    "over",
+    "for",
+    "using",
+    "on",
+    "as",
+    "towards",
+    "instead_of",
 ]
 
 MannerName = Literal[
@@ -75,6 +93,7 @@ MannerName = Literal[
     "vertically", "regardless_of_how_many_units_are_in_strategic_reserves",
     "regardless_of_other_uses_this_phase", "regardless_of_any_mission_rules",
     "in_a_battle_round_in_which_it_normally_could_not",
+    "as_reinforcements", "using_the_desperate_escape_mode",
 ]  # fmt: skip
 
 RollName = Literal[
@@ -103,4 +122,5 @@ StepName = Literal[
     "battle_shock", "command", "reinforcements", "move_units", "fight", "declare_battle_formations",
     "deploy_armies", "muster_armies", "resolve_pre_battle_rules",
 ]  # fmt: skip
-Period = Literal["step", "phase", "turn", "battle_round", "battle"]
+# A "use" is one use of this stratagem or ability.
+Period = Literal["use", "move", "step", "phase", "turn", "battle_round", "battle"]
