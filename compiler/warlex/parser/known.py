@@ -27,5 +27,16 @@ KNOWN = Names(keywords=CORE_KEYWORDS | _FACTION_KEYWORDS, stratagems=_CORE_STRAT
 
 
 GAME_WORDS = frozenset(
-    {"stealth", "bodyguard", "leader", "scout", "scouts", "support", "infiltrator", "assault", "heavy", "command"}
+    {
+        "stealth",
+        "bodyguard",
+        "leader",
+        "scout",
+        "scouts",
+        "support",
+        "infiltrator",
+        "assault",
+        "heavy",
+        "command",
+    }
 )

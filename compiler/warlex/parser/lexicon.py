@@ -64,7 +64,9 @@ def _index(names: Names) -> _Index:
         index.add(UNIT, (name.replace("'", "’") for name in names.units), upper=True)
         index.add(WEAPON, names.weapons)
         shared = Counter(word for weapon in names.weapons for word in set(word_texts(weapon)))
-        index.add(FAMILY, (word for word, count in shared.items() if count > 2 and word not in grammar_words()))
+        index.add(
+            FAMILY, (word for word, count in shared.items() if count > 2 and word not in grammar_words())
+        )
         index.add(NAME, names.abilities | names.stratagems)
         terms = {
             t for text in names.definitions for t in introduced_terms(text, grammar_words(), defining=True)

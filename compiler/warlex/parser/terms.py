@@ -93,7 +93,9 @@ def _possessions(words: list[Word], known: Container[str]) -> Iterator[Phrase]:
     for at, word in enumerate(words[1:], 1):
         if texts[at - 1] in _OWNERS and word.written.islower() and word.text not in known:
             end = at + 1
-            while end < len(texts) and texts[end + (texts[end] == "of" and end + 1 < len(texts))] not in known:
+            while (
+                end < len(texts) and texts[end + (texts[end] == "of" and end + 1 < len(texts))] not in known
+            ):
                 end += 1 + (texts[end] == "of")
             if end - at <= _LONGEST:
                 yield tuple(texts[at:end])

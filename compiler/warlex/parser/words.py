@@ -9,7 +9,8 @@ OPEN, ITEM, CLOSE = "⟨", "•", "⟩"
 
 _PIECE = re.compile(
     r"""
-    (?P<skip>\((?:\d\d(?:\.\d\d)*|(?:see|pg|page)\ (?![^()]*\b(?:not|when|if|unless)\b)[^()]{1,45})\)  # a cross-reference is layout
+    (?P<skip>  # A cross-reference is layout, unless it slips in a condition.
+        \((?:\d\d(?:\.\d\d)*|(?:see|pg|page)\ (?![^()]*\b(?:not|when|if|unless)\b)[^()]{1,45})\)
         | (?<=[^\W\d])-(?=[^\W\d]) | ‘ | (?<![s])’(?![^\W\d]))
     | (?P<possessive>’s\b|’(?![^\W\d]))
     | \d*d(?=\d)\d+\b | \d+

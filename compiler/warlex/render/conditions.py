@@ -2,11 +2,9 @@
 
 from typing import Any
 
-from warlex.model.ir import Was
-from warlex.model.ir import Obscured
-from warlex.model.ir import Across
 from warlex.model.ir import (
     Able,
+    Across,
     AllOf,
     AnyOf,
     Called,
@@ -21,9 +19,11 @@ from warlex.model.ir import (
     Is,
     Keyword,
     Not,
+    Obscured,
     Relation,
     State,
     SuchThat,
+    Was,
     Within,
 )
 from warlex.render.actions import action_text, occasion

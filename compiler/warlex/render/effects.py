@@ -93,7 +93,8 @@ def _modify_characteristic(node: ModifyCharacteristic) -> str:
 @english.register
 def _ignore_modifiers(node: IgnoreModifiers) -> str:
     if node.cause is not None:
-        return f"ignore the penalty to {english(node.rolls[0])} that comes when it {{{predicate(node.cause, False)}}}"
+        cause = predicate(node.cause, False)
+        return f"ignore the penalty to {english(node.rolls[0])} that comes when it {{{cause}}}"
     named = "; ".join(map(english, (*node.rolls, *node.characteristics)))
     return f"ignore {'any or ' * node.optional}all modifiers to the following: {named}"
 

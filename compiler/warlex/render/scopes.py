@@ -4,16 +4,15 @@ from collections.abc import Iterable
 from functools import singledispatch
 from typing import Any
 
-from warlex.render.actions import action_text
-from warlex.model.ir import ForPurposes
-from warlex.model.ir import Either
-from warlex.model.ir import Action
 from warlex.model.ir import (
     Act,
+    Action,
     Choose,
     Despite,
     DoingSo,
+    Either,
     ForEach,
+    ForPurposes,
     GrantRule,
     If,
     Instead,
@@ -32,7 +31,7 @@ from warlex.model.ir import (
     When,
     While,
 )
-from warlex.render.actions import triggers_text
+from warlex.render.actions import action_text, triggers_text
 from warlex.render.english import english
 from warlex.render.things import amount_text, enclosed, nominal, results, spelt, titled
 

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from warlex.model.ir import Does
-from warlex.model.ir import Did
 from warlex.model.ir import (
     Ability,
     AllOf,
@@ -13,6 +11,8 @@ from warlex.model.ir import (
     Called,
     Characteristic,
     Count,
+    Did,
+    Does,
     Group,
     Half,
     Keyword,

@@ -98,7 +98,7 @@ class Binder:
         self._items(clause)
 
     def _bind(self, clause: Clause) -> tuple[list[Frame], list[Any], Frame]:
-        """Binds a clause in the order written or, if it needs a trigger that follows it, that trigger first."""
+        """Binds a clause as written or, if it needs a trigger that follows it, that trigger first."""
         checkpoint = self.references.checkpoint()
         try:
             return self._bind_in_order(clause, ())

@@ -2,8 +2,8 @@
 
 import re
 
-from warlex.parser.known import CORE_KEYWORDS
 from warlex.parser.glr import Token
+from warlex.parser.known import CORE_KEYWORDS
 from warlex.parser.lexicon import KEYWORD, Lexicon, grammar_words
 from warlex.rules.steps import Step
 

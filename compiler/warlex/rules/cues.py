@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from warlex.model.ir import Obscured
 from warlex.model.ir import (
     Able,
     Act,
@@ -21,15 +20,14 @@ from warlex.model.ir import (
     NoBar,
     Not,
     NotCumulative,
+    Obscured,
     Proviso,
-    Relation,
     Roll,
     Selector,
     SetState,
     Trigger,
     Until,
     While,
-    Within,
 )
 from warlex.rules.steps import Homes
 

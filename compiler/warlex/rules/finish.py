@@ -2,12 +2,11 @@
 
 from typing import cast, get_args
 
-from warlex.model.ir.base import shifted
-from warlex.model.ir import Select
-from warlex.model.ir.effects import Leaf
 from warlex.model.base import Block, Status
 from warlex.model.compiled import CompiledText, Sentence
-from warlex.model.ir import Node, RuleIR, Unparsed, walk
+from warlex.model.ir import Node, RuleIR, Select, Unparsed, walk
+from warlex.model.ir.base import shifted
+from warlex.model.ir.effects import Leaf
 from warlex.rules.audit import homeless_word
 from warlex.rules.meaning import meaning_of
 from warlex.rules.steps import Draft, Step

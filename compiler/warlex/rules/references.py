@@ -5,11 +5,11 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from warlex.model.ir import Called
 from warlex.lower.syntax import Anaphor, Gap, Phrase
 from warlex.model.ir import (
     Ability,
     Action,
+    Called,
     Group,
     Holds,
     MortalWounds,

@@ -3,8 +3,6 @@
 from typing import Any
 
 from warlex.lower.forest import require
-from warlex.model.ir import Was
-from warlex.model.ir import Group
 from warlex.model.ir import (
     AllOf,
     AnyOf,
@@ -12,12 +10,14 @@ from warlex.model.ir import (
     Did,
     Does,
     Either,
+    Group,
     Involving,
     Manner,
     Not,
     Relation,
     Role,
     State,
+    Was,
 )
 
 _BODIES = {"unit", "model", None}

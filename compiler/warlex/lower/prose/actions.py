@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from warlex.lower.prose.rolls import roll_with
-from warlex.lower.prose._fit import require_one_object
 from warlex.lower.forest import amend, nearest, require
-from warlex.lower.prose._fit import takes
+from warlex.lower.prose._fit import require_one_object, takes
 from warlex.lower.prose._words import first_verb, forms_of
 from warlex.lower.prose.conditions import all_of, during
+from warlex.lower.prose.rolls import roll_with
 from warlex.lower.syntax import Anaphor, Phrase
 from warlex.model.ir import (
     Action,

@@ -2,28 +2,23 @@
 
 from typing import Any
 
+from warlex.lower.forest import amend, nearest, require
 from warlex.lower.prose._fit import require_one_object
-from warlex.lower.forest import nearest
-from warlex.model.ir.base import map_children
-from warlex.model.ir import Was
-from warlex.model.ir import Trigger
-from warlex.model.ir import Obscured
-from warlex.model.ir import Exists
-from warlex.model.ir import Event
-from warlex.model.ir import Across
-from warlex.lower.forest import amend, require
 from warlex.lower.prose._words import AUXILIARIES, first_verb, forms_of, is_plural_verb
 from warlex.lower.prose.conditions import all_of, any_of, negated
 from warlex.lower.syntax import Anaphor, Modifier, Phrase
 from warlex.model.ir import (
     Ability,
     Able,
+    Across,
     Action,
     AllOf,
     Characteristic,
     Compare,
     Did,
     Does,
+    Event,
+    Exists,
     Group,
     Holds,
     Involving,
@@ -31,15 +26,19 @@ from warlex.model.ir import (
     Keyword,
     Named,
     Not,
+    Obscured,
     Relation,
     Role,
     Roll,
     State,
     SuchThat,
     Timing,
+    Trigger,
     UnitOf,
+    Was,
     Within,
 )
+from warlex.model.ir.base import map_children
 from warlex.model.ir.descriptions import members_of
 from warlex.parser.words import Word
 

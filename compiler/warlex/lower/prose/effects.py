@@ -2,11 +2,6 @@
 
 from typing import Any
 
-from warlex.model.ir import Within
-from warlex.model.ir import Limit
-from warlex.model.ir import Involving
-from warlex.model.ir import Does
-from warlex.model.ir import Able
 from warlex.lower.forest import amend, require
 from warlex.lower.prose._words import first_verb, forms_of
 from warlex.lower.prose.actions import alternatives, sharing_details
@@ -14,17 +9,21 @@ from warlex.lower.prose.things import joined
 from warlex.lower.syntax import Anaphor, Gap, Phrase, pointer_to
 from warlex.model.ir import (
     Ability,
+    Able,
     Act,
     Action,
     Benefit,
     Called,
     Characteristic,
     Did,
+    Does,
     Grant,
     Group,
     Heal,
     IgnoreModifiers,
+    Involving,
     Is,
+    Limit,
     LimitAct,
     Manner,
     May,
@@ -47,6 +46,7 @@ from warlex.model.ir import (
     SetState,
     State,
     Timing,
+    Within,
 )
 from warlex.model.ir.descriptions import members_of
 from warlex.model.ir.vocabulary import LOWER_IS_BETTER

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from warlex.model.values import Dice
 from warlex.lower.forest import amend, nearest, require
 from warlex.lower.syntax import Anaphor, Phrase, pointer_to
 from warlex.model.ir import (
@@ -18,6 +17,7 @@ from warlex.model.ir import (
     Sum,
 )
 from warlex.model.ir.vocabulary import OF_WEAPONS
+from warlex.model.values import Dice
 from warlex.parser.words import Word
 
 Results = tuple[int, int | None]

@@ -2,51 +2,57 @@
 
 from typing import Any
 
-from warlex.lower.prose.rolls import roll_choice
-from warlex.lower.syntax import pointer_to
-from warlex.model.ir.base import map_children
-from warlex.lower.prose.effects import in_the_act
-from warlex.lower.prose.conditions import during
-from warlex.model.ir import Proviso
-from warlex.model.ir import Not
-from warlex.model.ir import ModifyRoll
-from warlex.model.ir import ModifyCharacteristic
-from warlex.model.ir import Involving
-from warlex.model.ir import Grant
-from warlex.model.ir import ForPurposes
-from warlex.model.ir import Does
-from warlex.model.ir import Distance
-from warlex.model.ir import Called
 from warlex.lower.forest import amend, require
 from warlex.lower.prose._attacks import attack_trigger
 from warlex.lower.prose._words import first_verb, forms_of
-from warlex.lower.prose.conditions import negated, noun_wanted
-from warlex.lower.prose.effects import GAP, act, may_ignore, may_reroll, roll_dice
+from warlex.lower.prose.conditions import during, negated, noun_wanted
+from warlex.lower.prose.effects import GAP, act, in_the_act, may_ignore, may_reroll, roll_dice
+from warlex.lower.prose.rolls import roll_choice
 from warlex.lower.prose.things import group, modified
 from warlex.lower.prose.timing import at_moment, on_events, this_period
-from warlex.lower.syntax import Anaphor, Clause, Eligibility, IfDone, Modifier, Passage, Phrase, Usually
+from warlex.lower.syntax import (
+    Anaphor,
+    Clause,
+    Eligibility,
+    IfDone,
+    Modifier,
+    Passage,
+    Phrase,
+    Usually,
+    pointer_to,
+)
 from warlex.model.ir import (
     Act,
     Action,
     AsAResult,
+    Called,
     Choose,
     Despite,
+    Distance,
+    Does,
     DoingSo,
     Done,
     Event,
     ForEach,
+    ForPurposes,
+    Grant,
     GrantRule,
     Group,
     Holds,
     If,
     IgnoreModifiers,
+    Involving,
     Limit,
     Limited,
     May,
+    ModifyCharacteristic,
+    ModifyRoll,
+    Not,
     OnAttack,
     OnResult,
     Option,
     Otherwise,
+    Proviso,
     Relation,
     Reroll,
     Role,
@@ -62,6 +68,7 @@ from warlex.model.ir import (
     While,
     walk,
 )
+from warlex.model.ir.base import map_children
 from warlex.model.ir.descriptions import members_of
 from warlex.parser.words import Word
 
@@ -158,10 +165,8 @@ def continued(sentence: Sentence, clause: Clause) -> Sentence:
 def continuation(clause: Clause, *, words: list[Word]) -> Clause:
     """A bare comma joins "adding 1 to the result", a further result, or the next of a run of orders."""
     opener = clause.openers[0] if clause.openers else None
-    plain = (
-        opener is None
-        and clause.subject in (None, _YOU)
-        or isinstance(clause.effects[:1] and clause.effects[0], ModifyCharacteristic)
+    plain = (opener is None and clause.subject in (None, _YOU)) or isinstance(
+        clause.effects[:1] and clause.effects[0], ModifyCharacteristic
     )
     require(plain or isinstance(opener, OnResult), "a comma alone does not join these")
     require(words[0].text not in ("then", "instead"), "that word joins them")

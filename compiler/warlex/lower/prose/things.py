@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from warlex.lower.prose.conditions import any_of
-from warlex.lower.prose.conditions import all_of
 from warlex.lower.forest import amend, nearest, require
 from warlex.lower.prose._fit import fits
+from warlex.lower.prose.conditions import all_of, any_of
 from warlex.lower.syntax import Anaphor, Modifier, Phrase, pointer_to
 from warlex.model.ir import (
     Ability,

@@ -2,16 +2,13 @@
 
 from typing import Any
 
-from warlex.lower.prose.conditions import during
-from warlex.model.ir import Proviso
-from warlex.model.ir import Involving
-from warlex.model.ir import Holds
 from warlex.lower.forest import amend, require
 from warlex.lower.prose._words import first_verb, forms_of
 from warlex.lower.prose.actions import alternatives
+from warlex.lower.prose.conditions import during
 from warlex.lower.prose.rolls import roll_choice
 from warlex.lower.syntax import Anaphor, Phrase
-from warlex.model.ir import Action, Event, Limit, Role, Roll, Timing, Trigger
+from warlex.model.ir import Action, Event, Holds, Involving, Limit, Proviso, Role, Roll, Timing, Trigger
 from warlex.parser.words import Word
 
 Timings = tuple[Timing, ...]

@@ -381,7 +381,7 @@ class WoundsLeft(Node):
 
 
 class Proviso(Node):
-    """A condition that the action needs, is excused by, happens under, pretends, or is allowed in spite of."""
+    """A condition that the action needs, is excused by, happens under, pretends, or ignores."""
 
     proviso: Literal["provided", "unless", "while", "as_if", "even_if"]
     condition: Condition

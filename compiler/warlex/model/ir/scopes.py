@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import Annotated, Any, Literal, TypeAlias
 
-from warlex.model.ir.descriptions import Doing
 from warlex.model.ir.base import Node
-from warlex.model.ir.descriptions import TAGGED, Amount, Condition, Limit, Relation, Thing, Trigger
+from warlex.model.ir.descriptions import TAGGED, Amount, Condition, Doing, Limit, Relation, Thing, Trigger
 from warlex.model.ir.effects import (
     Act,
     Grant,

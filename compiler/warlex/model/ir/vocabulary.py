@@ -48,7 +48,7 @@ RelationName = Literal[
     "in",
     # A weapon's bearer, an attack's maker, an ability's owner.
     "belonging_to", "among", "containing", "having", "equipped_with", "made_with", "targeting", "targeted_by",
-    "leading", "led_by", "attached_to", "embarked_within", "visible_to", "fully_visible_to", 
+    "leading", "led_by", "attached_to", "embarked_within", "visible_to", "fully_visible_to",
     "controlled_by", "secured_by", "affected_by", "active_for", "inflicted_by", "listed_in",
     "in_base_contact_with", "closest_to", "as_close_as_possible_to", "closer_to", "on_top_of", "drawn_from",
     "including",
@@ -64,8 +64,8 @@ Verb = Literal[
     "split", "reroll", "muster", "enable", "be_selected", "be_targeted", "be_hit", "be_destroyed",
     "be_set_up", "be_removed", "be_placed", "be_allocated", "be_attached", "be_issued", "be_affected",
     "be_made", "be_used", "be_scored", "be_returned", "be_charged", "be_given", "be_included", "be_inflicted",
-    "be_moved",
-    "be", "do_so", "join", "open", "close", "cause", "reanimate", "start_the_battle", "take_up_the_space_of", "determine_visibility", "be_opened", "be_closed", "be_resolved", "be_taken",
+    "be_moved", "be", "do_so", "join", "open", "close", "cause", "reanimate", "start_the_battle",
+    "take_up_the_space_of", "determine_visibility", "be_opened", "be_closed", "be_resolved", "be_taken",
 ]  # fmt: skip
 
 Preposition = Literal[
