@@ -36,6 +36,12 @@ def test_a_lost_sentence_is_a_change():
     assert len(summaries(cohort(("March", f"{MARCH}\n{HYMN}")), cohort(("March", MARCH)))) == 1
 
 
+def test_page_text_may_lack_lines_and_keywords_but_not_other_words():
+    whole = cohort(("March", f"{MARCH.replace('Engines', 'SMOKE Engines')}\n{HYMN}"))
+    assert summaries(whole, cohort(("March", MARCH)), "text") == []
+    assert len(summaries(whole, cohort(("March", MARCH.replace(" any", ""))), "text")) == 1
+
+
 def test_a_weapon_ability_that_one_format_explains_is_not_removed():
     sheet = datasheet(weapons=(weapon(abilities=(WeaponAbility(name="one shot"),)),))
     rules = rule("One Shot", "It fires once.", sheet), rule("Grim", "It scowls.", sheet)

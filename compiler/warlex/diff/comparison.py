@@ -7,7 +7,7 @@ from typing import TypeVar
 from warlex.diff import describe
 from warlex.diff.changes import Change, Count, FieldChange, Kind, NoChange
 from warlex.diff.fields import is_rename
-from warlex.diff.layout import is_elsewhere, is_only_a_heading, is_recut
+from warlex.diff.layout import is_abridged, is_elsewhere, is_only_a_heading, is_recut
 from warlex.diff.lists import Attachments
 from warlex.diff.matching import OwnerT, declared_aliases, pair_owners, pair_rules
 from warlex.diff.owners import are_alike, datasheet_changes, detachment_changes
@@ -95,12 +95,25 @@ class Comparison:
         for group in _groups(*around, lambda rule: (rule.kind, rule.mode, rule.faction)):
             pairing = pair_rules(*group, self._aliases)
             for pair in pairing.pairs:
-                recut = is_recut(pair.old, pair.new, around if new_owner else group, alike)
-                self._rule(pair, describe.paired_rule(pair, new_owner, recut=recut), renames)
+                change = self._rule_change(pair, new_owner, around if new_owner else group)
+                self._rule(pair, change, renames)
             for rule in pairing.old:
                 self._lone_rule(rule, new_owner, new_owner, alike, gained=False)
             for rule in pairing.new:
                 self._lone_rule(rule, new_owner, old_owner, alike, gained=True)
+
+    def _rule_change(
+        self, pair: Pair[RuleRecord], owner: Owner | None, around: Sequence[Sequence[RuleRecord]]
+    ) -> Change | None:
+        old, new = pair.old.wordings[0], pair.new.wordings[0]
+        before, after = self.old.formats(old.provenance), self.new.formats(new.provenance)
+        alike = not before.isdisjoint(after)
+        recut = old.text != new.text and (
+            is_recut(pair.old, pair.new, around, alike)
+            or (not alike and before == {"text"} and is_abridged(old.text, new.text))
+            or (not alike and after == {"text"} and is_abridged(new.text, old.text))
+        )
+        return describe.paired_rule(pair, owner, alike=alike, recut=recut)
 
     def _rule(self, pair: Pair[RuleRecord], change: Change | None, renames: set[tuple[str, str]]) -> None:
         if change is None:

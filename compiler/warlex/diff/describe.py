@@ -90,12 +90,12 @@ def lone_rule(rule: RuleRecord, owner: Owner | None, *, gained: bool) -> Change:
     )
 
 
-def paired_rule(pair: Pair[RuleRecord], owner: Owner | None, *, recut: bool) -> Change | None:
-    """The change of a rule, if any. The text of one that is `recut` does not count."""
+def paired_rule(pair: Pair[RuleRecord], owner: Owner | None, *, alike: bool, recut: bool) -> Change | None:
+    """The change of a rule, if any. `alike` is for one format; a `recut` text does not count."""
     old, new = pair.old, pair.new
     before, after = old.wordings[0], new.wordings[0]
     named = new.kind not in _NAMELESS
-    values = list(value_changes(old, new))
+    values = list(value_changes(old, new, alike))
     text, meanings = (None, []) if recut else text_change(before, after)
     fields = (*values, *meanings, *(_renamed(old.name, new.name) if named else ()))
     if not text and not fields:

@@ -7,6 +7,7 @@ up. `alike` says that both sides come from one format, where only the first of t
 import re
 from collections.abc import Sequence
 
+from warlex.diff.edits import stretches
 from warlex.diff.side import Owner, Side
 from warlex.diff.words import letters, same_words, spelling
 from warlex.model.records import DatasheetRecord, RuleRecord
@@ -20,10 +21,21 @@ _HEADING = re.compile(r"[^a-z.:|]{4,}|Restrictions|Keywords")
 _MUSTERING = ("restrictions", "keywords")
 
 
+def is_abridged(page: str, whole: str) -> bool:
+    """Whether page text lacks only what scraping is known to lose: whole lines, and keywords."""
+    lost = (stretch for stretch in stretches(page, whole) if stretch.edited)
+    lines = {letters(line) for line in whole.split("\n")}
+    return bool(page) and all(
+        not stretch.old
+        and (stretch.new.isupper() or all(letters(line) in lines for line in stretch.new.strip().split("\n")))
+        for stretch in lost
+    )
+
+
 def is_recut(old: RuleRecord, new: RuleRecord, around: Sequence[Sequence[RuleRecord]], alike: bool) -> bool:
     """Whether two rules differ only in lines that moved. `around` has each side's rules of their owner."""
     before, after = old.wordings[0].text, new.wordings[0].text
-    if new.kind not in _RECUT or before == after:
+    if new.kind not in _RECUT:
         return False
     if not alike and new.kind == "detachment_rule" and _has_appendix(*sorted((before, after), key=len)):
         return True

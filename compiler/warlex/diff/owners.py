@@ -45,7 +45,8 @@ def _ability_changes(old: DatasheetRecord, new: DatasheetRecord) -> Iterator[Fie
         yield from member_changes("core_abilities", before, after)
     if old.army_rules is not None and new.army_rules is not None:
         before, after = (
-            {spelling(link.name): link.name for link in links} for links in (old.army_rules, new.army_rules)
+            {spelling(link.name.partition("(")[0]): link.name for link in links}
+            for links in (old.army_rules, new.army_rules)
         )
         yield from _name_changes("army_rules", before, after, "the army rule {}")
 

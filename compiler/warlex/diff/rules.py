@@ -14,14 +14,16 @@ from warlex.model.ir.base import Span
 from warlex.model.records import RuleRecord, Wording
 
 
-def value_changes(old: RuleRecord, new: RuleRecord) -> Iterator[FieldChange]:
+def value_changes(old: RuleRecord, new: RuleRecord, alike: bool) -> Iterator[FieldChange]:
     """What differs outside the text."""
     yield from value_change("cp", "CP", old.cp, new.cp, good=LOWER)
     yield from value_change("points", "points", old.points, new.points, good=LOWER)
     if old.category and new.category and not same_words(old.category, new.category):
         yield from value_change("category", "category", old.category, new.category)
-    before, after = ({flag: flag.title() for flag in rule.tags.flags} for rule in (old, new))
-    yield from member_changes("tags", before, after, "the tag {}")
+    # Each format drops the tags of some names.
+    if alike:
+        before, after = ({flag: flag.title() for flag in rule.tags.flags} for rule in (old, new))
+        yield from member_changes("tags", before, after, "the tag {}")
     yield from value_change("psychic_level", "psychic level", old.tags.psychic_level, new.tags.psychic_level)
     if old.weapons and new.weapons:
         yield from weapon_changes(old.weapons, new.weapons)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from warlex.diff import diff_snapshots
+from warlex.report.coverage_views import write_coverage_page
 from warlex.report.diff_html import diff_html
 from warlex.report.diff_markdown import diff_markdown
 from warlex.report.outline import tally
@@ -24,6 +25,7 @@ def write_site(corpus: Corpus, folder: Path) -> None:
         reports.append(
             {"name": name, "sides": diff.snapshots, "tally": tally(diff.changes), "lead": mechanics}
         )
+    write_coverage_page(corpus, folder)
     _write(folder / "index.html", render_page("index.html", reports=reports, snapshots=corpus.snapshots))
 
 
