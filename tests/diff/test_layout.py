@@ -1,3 +1,5 @@
+import pytest
+
 from tests.diff.invented import FACTION, WHOLE, datasheet, detachment, keywords, price, rule, snapshot, weapon
 from warlex import diff_snapshots
 from warlex.model.base import Holding
@@ -80,6 +82,16 @@ def test_a_new_rulebook_adds_abilities_but_not_headings():
     )
     old, new = (core("Marching", MARCH),), (core("Singing", HYMN), core("Cleave", "It cuts."), cleaver)
     assert summaries(old, new, holdings=(*WHOLE, Holding(what="core_rule"))) == ["Cleave: a new core rule."]
+
+
+@pytest.mark.parametrize(("gun", "count"), [("heavy arc gunn", 0), ("arc gun", 1), ("hook", 1)])
+def test_a_misspelt_weapon_in_a_loadout_is_no_change_but_another_weapon_is(gun, count):
+    sheet = datasheet(weapons=(weapon("Heavy arc gun"), weapon("Arc gun")))
+    old, new = (
+        (sheet, rule(None, f"Every model is equipped with: {name}.", sheet, "loadout"))
+        for name in ("heavy arc gun", gun)
+    )
+    assert len(summaries(old, new)) == count
 
 
 def test_a_renamed_weapon_is_not_reported_again_with_the_loadout():

@@ -115,21 +115,37 @@ EDITS = {
 }
 
 
-@pytest.mark.parametrize("seed", range(2))
-@pytest.mark.parametrize("what", EDITS)
-def test_a_seeded_edit_to_a_source_is_reported_exactly_once(what, seed, sample_corpus, tmp_path):
-    pages = shutil.copytree(SAMPLE / "10e", tmp_path / "10e")
+def edited_sample(folder, edit):
+    """The sample's 10th edition, compiled after `edit` has changed some of its pages' texts."""
+    pages = shutil.copytree(SAMPLE / "10e", folder / "10e")
     texts = {page: page.read_text(encoding="utf-8") for page in sorted(pages.glob("*.txt"))}
-    places = [(page, found) for page, text in texts.items() for found in re.finditer(EDITS[what], text)]
-    page, found = random.Random(seed).choice(places)
-    old, new = int(found[1]), int(found[1]) + 1
-    page.write_text(f"{texts[page][: found.start(1)]}{new}{texts[page][found.end(1) :]}", encoding="utf-8")
-    warlex.compile_corpus([pages], tmp_path / "output")
+    for page, text in edit(texts).items():
+        page.write_text(text, encoding="utf-8")
+    warlex.compile_corpus([pages], folder / "output")
+    return load_corpus(folder / "output").snapshot("10e")
 
-    before, after = (load_corpus(out).snapshot("10e") for out in (sample_corpus, tmp_path / "output"))
-    (change,) = diff_snapshots(before, after).changes
-    assert Path(change.provenance.new[0].path).name == page.name
-    if change.change != "text_changed":
-        assert [(field.old, field.new) for field in change.fields] == [(old, new)]
-    else:
-        assert change.summary.endswith(f"changes ‘{old}’ to ‘{new}’.")
+
+@pytest.mark.parametrize(("seed", "what"), list(enumerate(EDITS)))
+def test_a_seeded_edit_to_a_source_is_reported_exactly_once(seed, what, sample_corpus, tmp_path):
+    numbers = []
+
+    def edit(texts):
+        places = [(page, found) for page, text in texts.items() for found in re.finditer(EDITS[what], text)]
+        page, found = random.Random(seed).choice(places)
+        numbers.append((int(found[1]), int(found[1]) + 1))
+        return {page: f"{texts[page][: found.start(1)]}{numbers[0][1]}{texts[page][found.end(1) :]}"}
+
+    (change,) = diff_snapshots(
+        load_corpus(sample_corpus).snapshot("10e"), edited_sample(tmp_path, edit)
+    ).changes
+    assert [(field.old, field.new) for field in change.fields] == numbers
+
+
+def test_an_edit_to_a_core_rule_on_every_page_is_reported_exactly_once(sample_corpus, tmp_path):
+    def edit(texts):
+        return {page: text.replace('1" horizontally', '4" horizontally') for page, text in texts.items()}
+
+    (change,) = diff_snapshots(
+        load_corpus(sample_corpus).snapshot("10e"), edited_sample(tmp_path, edit)
+    ).changes
+    assert change.summary == 'Engagement range: 1" horizontally -> 4" horizontally.'

@@ -6,16 +6,15 @@ from typing import TypeVar
 
 from warlex.diff import describe
 from warlex.diff.changes import Change, Count, FieldChange, Kind, NoChange
-from warlex.diff.fields import is_rename
 from warlex.diff.layout import is_abridged, is_elsewhere, is_only_a_heading, is_recut
 from warlex.diff.lists import Attachments
 from warlex.diff.matching import OwnerT, declared_aliases, pair_owners, pair_rules
 from warlex.diff.owners import are_alike, datasheet_changes, detachment_changes
 from warlex.diff.pairing import Pair
 from warlex.diff.parameters import explains, parameter_change
+from warlex.diff.respellings import Respellings
 from warlex.diff.rules import is_comparable
 from warlex.diff.side import Owner, Side
-from warlex.diff.words import singular
 from warlex.model.ir.base import Span
 from warlex.model.records import RuleRecord
 
@@ -36,7 +35,7 @@ class Comparison:
 
     def run(self) -> None:
         self._parameters()
-        self._rules(None, None, set())
+        self._rules(None, None, Respellings())
         for detachments in self._pair(self.old.record.detachments, self.new.record.detachments):
             self._owner(detachments, detachment_changes(detachments.old, detachments.new))
         pairs = self._pair(self.old.record.datasheets, self.new.record.datasheets)
@@ -86,17 +85,17 @@ class Comparison:
             self.changes.append(change)
         else:
             self._counts["same", describe.kind_of(pair.new), pair.new.faction] += 1
-        self._rules(pair.old, pair.new, {_respelling(field) for field in fields if is_rename(field)})
+        self._rules(pair.old, pair.new, Respellings.of(pair.old, pair.new, fields))
 
-    def _rules(self, old_owner: Owner | None, new_owner: Owner | None, renames: set[tuple[str, str]]) -> None:
-        """Compare the rules of one owner, or those of none. `renames` are reported with the owner."""
+    def _rules(self, old_owner: Owner | None, new_owner: Owner | None, respellings: Respellings) -> None:
+        """Compare the rules of one owner, or those of none."""
         around = self.old.rules_of(old_owner), self.new.rules_of(new_owner)
         alike = bool(old_owner and new_owner and are_alike(old_owner, new_owner, self._sides))
         for group in _groups(*around, lambda rule: (rule.kind, rule.mode, rule.faction)):
             pairing = pair_rules(*group, self._aliases)
             for pair in pairing.pairs:
                 change = self._rule_change(pair, new_owner, around if new_owner else group)
-                self._rule(pair, change, renames)
+                self._rule(pair, change, respellings)
             for rule in pairing.old:
                 self._lone_rule(rule, new_owner, new_owner, alike, gained=False)
             for rule in pairing.new:
@@ -115,11 +114,11 @@ class Comparison:
         )
         return describe.paired_rule(pair, owner, alike=alike, recut=recut)
 
-    def _rule(self, pair: Pair[RuleRecord], change: Change | None, renames: set[tuple[str, str]]) -> None:
+    def _rule(self, pair: Pair[RuleRecord], change: Change | None, respellings: Respellings) -> None:
         if change is None:
             known = is_comparable(pair.old.wordings[0], pair.new.wordings[0])
             self._counts["same" if known else "no_text", pair.new.kind, pair.new.faction] += 1
-        elif not self._is_reported(pair, change) and not _follows_renames(change, renames):
+        elif not self._is_reported(pair, change) and not respellings.explain(change):
             self.changes.append(change)
 
     def _lone_rule(
@@ -137,17 +136,6 @@ class Comparison:
         """Whether the changes to parameters already say all that happened to a core rule."""
         spans = self._reported[0][pair.old.id], self._reported[1][pair.new.id]
         return change.kind == "core_rule" and explains(pair.old.wordings[0], pair.new.wordings[0], spans)
-
-
-def _respelling(field: FieldChange) -> tuple[str, str]:
-    return singular(str(field.old)), singular(str(field.new))
-
-
-def _follows_renames(change: Change, renames: set[tuple[str, str]]) -> bool:
-    """Whether a rule only calls a weapon, or its unit, by a new name."""
-    return bool(change.fields) and all(
-        field.path.startswith("ir.") and _respelling(field) in renames for field in change.fields
-    )
 
 
 def _groups(

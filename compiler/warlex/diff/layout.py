@@ -46,6 +46,9 @@ def is_recut(old: RuleRecord, new: RuleRecord, around: Sequence[Sequence[RuleRec
 
 def is_elsewhere(rule: RuleRecord, twin: Owner | None, other: Side, alike: bool) -> bool:
     """Whether the other side, which has no such rule, still says or implies what it says."""
+    # Every datasheet has these, so the lack of one is a gap in the source.
+    if rule.kind in ("composition", "loadout"):
+        return True
     if rule.kind not in _RECUT or twin is None:
         return False
     rules, text = other.rules_of(twin), rule.wordings[0].text
@@ -54,7 +57,7 @@ def is_elsewhere(rule: RuleRecord, twin: Owner | None, other: Side, alike: bool)
     if alike or not rule.name:
         return False
     if isinstance(twin, DatasheetRecord):
-        return _explains_equipment(rule.name, twin, rules)
+        return _explains_equipment(rule.name.partition(":")[0], twin, rules)
     return fold(rule.name) in _MUSTERING
 
 

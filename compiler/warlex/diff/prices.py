@@ -22,11 +22,16 @@ def price_changes(olds: Sequence[Price], news: Sequence[Price], alike: bool) -> 
     for pair in sorted(pairing.pairs, key=lambda pair: _order(pair.new)):
         yield from _tier_changes(pair.old, pair.new)
     for unpaired, gained in ((pairing.old, False), (pairing.new, True)):
-        paired = {(pair.new if gained else pair.old)[0].points for pair in pairing.pairs}
+        paired = [(pair.new if gained else pair.old)[0] for pair in pairing.pairs]
         for tiers in sorted(unpaired, key=_order):
-            # Only some formats list each size of a bracket, and the prices that hold in certain armies.
-            if alike or tiers[0].per_item or not (tiers[0].points in paired or _condition(tiers[0])):
+            if alike or not _is_variant(tiers[0], paired):
                 yield from (listed_price(price, gained=gained) for price in tiers)
+
+
+def _is_variant(price: Price, paired: Sequence[Price]) -> bool:
+    """Only some formats list each size of a bracket, and the prices that hold in certain armies."""
+    listed = any(price.points == other.points or _size(price) == _size(other) for other in paired)
+    return not price.per_item and (listed or bool(_condition(price)))
 
 
 def listed_price(price: Price, *, gained: bool) -> FieldChange:

@@ -1,0 +1,46 @@
+"""Telling when a datasheet's rule only calls a weapon or a model by another name."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from warlex.diff.changes import Change, FieldChange
+from warlex.diff.fields import is_rename
+from warlex.diff.side import Owner
+from warlex.diff.words import name_likeness, singular
+from warlex.model.records import DatasheetRecord
+
+
+@dataclass(frozen=True)
+class Respellings:
+    # The old and new names that the owner's own change reports.
+    renames: frozenset[tuple[str, str]] = frozenset()
+    # The names of the weapons on each side.
+    weapons: tuple[frozenset[str], ...] = ()
+
+    @classmethod
+    def of(cls, old: Owner, new: Owner, fields: Sequence[FieldChange]) -> Self:
+        sheets = (owner for owner in (old, new) if isinstance(owner, DatasheetRecord))
+        return cls(
+            frozenset(_names(field) for field in fields if is_rename(field)),
+            tuple(frozenset(singular(weapon.name) for weapon in sheet.weapons or ()) for sheet in sheets),
+        )
+
+    def explain(self, change: Change) -> bool:
+        """Whether there is nothing else to a change."""
+        return bool(change.fields) and all(map(self._is_respelling, change.fields))
+
+    def _is_respelling(self, field: FieldChange) -> bool:
+        if not field.path.startswith("ir.") or not field.old or not field.new:
+            return False
+        if _names(field) in self.renames:
+            return True
+        if not field.path.startswith("ir.equipment") or not field.path.endswith(".name"):
+            return False
+        # Sources mistype and shorten names here, but two weapons of one datasheet are never one.
+        distinct = any(len(names.intersection(_names(field))) == 2 for names in self.weapons)
+        return not distinct and name_likeness(str(field.old), str(field.new)) >= 0.85
+
+
+def _names(field: FieldChange) -> tuple[str, str]:
+    return singular(str(field.old)), singular(str(field.new))
