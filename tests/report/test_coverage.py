@@ -70,7 +70,7 @@ def test_a_text_is_new_only_if_its_letters_and_digits_are(coverage):
 def test_failures_are_grouped_by_phrase_or_else_by_reason(coverage):
     first, second = coverage("--snapshot", "10e", "--kind", "ability")["failures"]
     assert (first["phrase"], first["reason"], first["count"]) == ("hums N", None, 2)
-    assert [e["text"][e["stopped_at"] :][:6] for e in first["examples"]] == ["hums 1", "hums 3"]
+    assert [e["text"][e["stopped_at"] :][:6] for e in first["examples"]] == ["hums 3", "hums 1"]
     assert (second["phrase"], second["examples"][0]["text"]) == (None, UNBOUND)
     assert second["reason"]
 

@@ -11,11 +11,12 @@ from warlex.store import Corpus, Snapshot
 from warlex.text.normalise import fold
 
 NO_FACTION = "Core rules"
-EXAMPLES = 3
 # The groups that are not a kind of rule.
 WHEN, TARGET, CORE, NEW = "when", "target", "core_stratagem", "new_in_11e"
 GROUPS = (WHEN, TARGET, CORE, *get_args(RuleKind), NEW)
 _NEW_KINDS = ("ability", "stratagem", "enhancement")
+_EXAMPLES = 3
+_CLEAREST_LENGTH = 80
 _PHRASE = re.compile(r"\S+(?: \S+)?")
 
 # The last unparsed node gives the reason when a rule fails though none of its sentences does.
@@ -148,10 +149,7 @@ def measure_coverage(
         measured.append(_snapshot_coverage(snapshot, wordings, {_letters(text) for (text,) in older}))
         for cause, example in _failures(snapshot, wordings):
             failed[cause].setdefault(example.text, example)
-    failures = [
-        Failure(*cause, len(found), tuple(sorted(found.values(), key=lambda e: len(e.text))[:EXAMPLES]))
-        for cause, found in failed.items()
-    ]
+    failures = [Failure(*cause, len(found), _clearest(found.values())) for cause, found in failed.items()]
     failures.sort(key=lambda failure: (-failure.count, failure.phrase or "", failure.reason or ""))
     return Coverage(tuple(measured), tuple(failures))
 
@@ -209,6 +207,11 @@ def _failures(
         for sentence in [s for s in wording.sentences if s.status != "compiled"] or [whole]:
             example = Example(snapshot.id, wording.rule_id, sentence.text, sentence.stopped_at)
             yield _cause(sentence), example
+
+
+def _clearest(examples: Iterable[Example]) -> tuple[Example, ...]:
+    """A long sentence buries its fault, and a very short one is a scrap of a table."""
+    return tuple(sorted(examples, key=lambda example: abs(len(example.text) - _CLEAREST_LENGTH))[:_EXAMPLES])
 
 
 def _cause(sentence: _Sentence) -> tuple[str | None, str | None]:
