@@ -1,0 +1,52 @@
+from warlex.model.names import Names
+from warlex.parser.lexicon import Lexicon, grammar_words
+from warlex.parser.terms import introduced_keywords, introduced_terms
+from warlex.parser.words import split_words
+
+ARMY = Names(
+    keywords=frozenset({"IRON HOST", "IRON", "FEN WARDEN"}),
+    definitions=frozenset({"Such a unit is Waterlogged, and it gains the BOG KIN keyword."}),
+)
+SHEET = Names(weapons=frozenset({"Reed gun"}), abilities=frozenset({"Mire Step"}), parent=ARMY)
+
+
+def names(sentence, context=SHEET, text=""):
+    return [(token.terminal, token.value) for token in Lexicon(context, text).tokens(split_words(sentence))]
+
+
+def test_a_run_of_keywords_is_cut_at_the_longest_known_ones():
+    assert names("a IRON HOST INFANTRY unit") == [("KEYWORD", "IRON HOST"), ("KEYWORD", "INFANTRY")]
+
+
+def test_a_known_keyword_is_found_in_any_case_and_number():
+    assert names("two Fen Wardens") == names("two FEN WARDEN") == [("KEYWORD", "FEN WARDEN")]
+
+
+def test_with_no_corpus_only_capitals_mark_a_keyword():
+    assert names("two FEN WARDEN units", None) == [("KEYWORD", "FEN WARDEN")]
+    assert names("two Fen Warden units", None) == []
+
+
+def test_dice_and_abbreviations_are_no_keywords():
+    assert names("add D3 to its OC", None) == []
+
+
+def test_names_come_from_the_datasheet_and_from_its_army():
+    assert names("its reed guns and Mire Step") == [("WEAPON", "reed gun"), ("NAME", "mire step")]
+    assert names("its reed guns and Mire Step", ARMY) == []
+
+
+def test_an_army_rule_introduces_states_and_keywords():
+    assert names("a Waterlogged Bog Kin unit") == [("NAME", "waterlogged"), ("KEYWORD", "BOG KIN")]
+    assert introduced_keywords("It gains the BOG KIN keyword, as do BEAST units.") == {"BOG KIN"}
+
+
+def test_another_rule_must_both_give_and_use_a_term():
+    once, twice = "That unit is mired.", "That unit is mired. While a unit is mired, it cannot shoot."
+    assert introduced_terms(once, grammar_words(), defining=False) == set()
+    assert introduced_terms(twice, grammar_words(), defining=False) == {("mired",)}
+    assert names("it is mired", None, twice) == [("NAME", "mired")]
+
+
+def test_the_games_own_words_are_no_terms():
+    assert introduced_terms("Add 1 to the Wound Roll.", grammar_words(), defining=True) == set()

@@ -1,0 +1,117 @@
+"""Any text gives a result, and text beyond the limits a quick refusal."""
+
+import os
+from typing import get_args
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.grammar.cases import cases
+from warlex.lower import language
+from warlex.model.base import RuleKind
+from warlex.parser import glr
+from warlex.parser.tokens import MAX_DICE, MAX_DIGITS
+from warlex.rules import parse_rule
+
+# Raise this for a longer search.
+TRIES = int(os.environ.get("WARLEX_FUZZ_TRIES", "200"))
+SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=TRIES)
+EXAMPLES = [(case.kind, text) for case in cases() for text in case.texts]
+MARKS = [
+    "\n",
+    "\n- ",
+    "\n  - ",
+    ":\n- ",
+    "{",
+    "}",
+    "#1",
+    "(",
+    ")",
+    "[",
+    "]",
+    "⟨",
+    "•",
+    "⟩",
+    "’",
+    "0",
+    "²",
+    "٣",
+]
+PIECES = st.sampled_from(sorted({word for _, text in EXAMPLES for word in text.split()})) | st.sampled_from(
+    MARKS
+)
+KINDS = st.sampled_from(get_args(RuleKind))
+
+
+@st.composite
+def altered_examples(draw):
+    """An example with a run of its words replaced, which gets much further than random text does."""
+    kind, text = draw(st.sampled_from(EXAMPLES))
+    words, others = text.split(" "), draw(st.sampled_from(EXAMPLES))[1].split(" ")
+    at, start = draw(st.integers(0, len(words))), draw(st.integers(0, len(others)))
+    borrowed = others[start : start + draw(st.integers(0, 20))]
+    words[at : at + draw(st.integers(0, 4))] = draw(st.just(borrowed) | st.lists(PIECES, max_size=2))
+    return kind, " ".join(words)
+
+
+def check(rule):
+    assert (rule.meaning is not None) == (rule.status == "compiled")
+    assert all(rule.text[slice(*sentence.span)] == sentence.text for sentence in rule.sentences)
+    assert rule.status in ("compiled", "reference") or rule.ir.unparsed
+    assert isinstance(rule.render(), str)
+
+
+@SEEDED
+@given(st.text() | st.lists(PIECES).map(" ".join), KINDS, st.none() | st.text())
+def test_any_text_and_name_give_a_result(text, kind, name):
+    check(parse_rule(text, kind, name))
+
+
+@SEEDED
+@given(altered_examples())
+def test_an_altered_example_gives_a_result(example):
+    kind, text = example
+    check(parse_rule(text, kind))
+
+
+@pytest.mark.parametrize(
+    ("most", "too_many"),
+    [
+        ("9" * MAX_DIGITS, "9" * (MAX_DIGITS + 1)),
+        ("9" * MAX_DIGITS, "9" * 5000),
+        (f"{MAX_DICE}D6", f"{MAX_DICE + 1}D6"),
+        (f"D{MAX_DICE}", f"D{MAX_DICE + 1}"),
+        ("1D6", "0D6"),
+    ],
+    ids=["digits", "thousands of digits", "dice", "sides", "no dice"],
+)
+def test_numbers_and_dice_have_a_limit(most, too_many):
+    text = "In your turn, this model suffers {} mortal wounds."
+    assert [parse_rule(text.format(n)).status for n in (most, too_many)] == ["compiled", "unparsed"]
+
+
+def test_a_sentence_has_a_longest_length():
+    (sentence,) = parse_rule("This model has Stealth" + " and +1 T" * language.MAX_WORDS).sentences
+    assert sentence.reason == f"the sentence has more than {language.MAX_WORDS} words"
+
+
+@pytest.mark.parametrize("depth", [30, 140, 290])
+@pytest.mark.parametrize(
+    "nested",
+    [
+        lambda depth: "{" * depth + "this model" + "}" * depth + " has Stealth.",
+        lambda depth: "otherwise " * depth + "this model has Stealth.",
+        lambda depth: "if engaged units shoot " * (depth // 2) + "this model has Stealth.",
+        lambda depth: "".join(f"{'  ' * level}- Once:\n" for level in range(depth // 3)) + "- You gain 1CP.",
+    ],
+    ids=["braces", "openers", "conditions", "lists"],
+)
+def test_deep_nesting_gives_a_result(nested, depth):
+    check(parse_rule(nested(depth)))
+
+
+def test_a_forest_has_a_largest_size(monkeypatch):
+    monkeypatch.setattr(glr, "MAX_REDUCTIONS", 2000)
+    (sentence,) = parse_rule("Units" + ' within 3" of a unit' * 30 + " have Stealth.").sentences
+    assert "too many readings" in sentence.reason
