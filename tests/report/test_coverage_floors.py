@@ -1,0 +1,35 @@
+"""Coverage must not fall. Raise a floor when the grammar has grown past it."""
+
+import pytest
+
+from tests.rules.game import ELEVENTH, TENTH
+from warlex import load_corpus
+from warlex.report.coverage import measure_coverage
+
+# The least percentage of distinct texts that is compiled: in 10th edition, and in 11th.
+FLOORS = {
+    "when": (83, 91),
+    "target": (84, 86),
+    "core_stratagem": (100, 100),
+    "stratagem": (54, 61),
+    "ability": (59, 62),
+    "enhancement": (56, 60),
+    "detachment_rule": (27, 30),
+    "army_rule": (5, 4),
+    "damaged": (94, 89),
+    "wargear_option": (99, 98),
+    "composition": (99, 99),
+    "loadout": (99, 99),
+    "leader": (94, 100),
+    "transport": (93, 98),
+    "new_in_11e": (None, 60),
+}
+
+
+@pytest.mark.parametrize(("column", "snapshot"), list(enumerate([TENTH, ELEVENTH])))
+def test_coverage_keeps_its_floors(game_corpus, column, snapshot):
+    with load_corpus(game_corpus) as corpus:
+        (measured,) = measure_coverage(corpus, [corpus.snapshot(snapshot)]).snapshots
+    floors = {name: both[column] for name, both in FLOORS.items() if both[column] is not None}
+    assert measured.groups.keys() == floors.keys()
+    assert {name: s.percent for name, s in measured.groups.items() if s.percent < floors[name]} == {}
