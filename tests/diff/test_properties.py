@@ -15,9 +15,9 @@ from warlex import diff_snapshots, load_corpus
 SAMPLE = Path(__file__).parents[2] / "raw" / "sample"
 OPPOSITE = {"added": "removed", "removed": "added", "better": "worse", "worse": "better"}
 TEXTS = (
-    "Each time a model in this unit makes an attack, add 1 to the Hit roll.",
-    "Each time a model in this unit makes an attack, add 1 to the Wound roll.",
-    "Each time a model in this unit makes a ranged attack, re-roll a Hit roll of 1.",
+    "Each time a model in this unit makes an attack, add 3 to the Hit roll.",
+    "Each time a model in this unit makes an attack, add 3 to the Wound roll.",
+    "Each time a model in this unit makes a ranged attack, re-roll a Hit roll of 5.",
     "The furnace hums for 3 hours.",
     "The furnace hums for 4 hours.",
 )

@@ -5,10 +5,10 @@ from warlex import diff_snapshots
 from warlex.export.no_text import without_text
 
 SHEET = datasheet()
-AIM = "Each time a model in this unit makes an attack, add 1 to the Hit roll."
+AIM = "Each time a model in this unit makes an attack, add 3 to the Hit roll."
 SOOT = (
-    "WHEN: Your Shooting phase.\nTARGET: One INFANTRY unit from your army.\n"
-    "EFFECT: Until the end of the phase, your unit has the Stealth ability."
+    "WHEN: Your Shooting phase.\nTARGET: One IRON HOST unit from your army.\n"
+    'EFFECT: Until the end of the phase, your unit has the Scouts 5" ability.'
 )
 MUMBLE = SOOT.partition("EFFECT")[0] + "EFFECT: The furnace hums for 3 hours."
 
@@ -34,13 +34,19 @@ def test_a_changed_number_is_one_field_and_the_summary_says_how():
     assert change.summary == 'Steady: ‘within 6" of this model’ -> ‘within 9" of this model’.'
 
 
+def test_the_value_of_a_granted_ability_is_a_field():
+    grant = "Weapons equipped by models in this unit have the [MELTA {}] ability."
+    change = only(ability(grant.format(7)), ability(grant.format(8)))
+    assert [(field.old, field.new) for field in change.fields] == [(7, 8)]
+
+
 def test_the_other_editions_dialect_is_a_rewording():
-    change = only(ability(AIM), ability("This unit’s attacks have +1 to hit rolls."))
+    change = only(ability(AIM), ability("This unit’s attacks have +3 to hit rolls."))
     assert (change.change, change.fields) == ("reworded", ())
 
 
 def test_a_new_name_with_the_same_meaning_pairs_by_that():
-    change = only(ability(AIM), ability("This unit’s attacks have +1 to hit rolls.", "Keen"))
+    change = only(ability(AIM), ability("This unit’s attacks have +3 to hit rolls.", "Keen"))
     assert (change.change, change.old_name, change.paired_by) == ("reworded", "Steady", "meaning")
 
 
@@ -73,10 +79,10 @@ def test_a_dearer_stratagem_is_worse_unless_its_text_changed_too(text, verdict):
 
 
 def test_a_summary_has_no_labels_or_braces():
-    old = SOOT.replace("phase.\n", "phase, just after an enemy unit has selected its targets.\n", 1)
-    new = old.replace("from your army", 'from your army that is within 6" of that enemy unit')
+    old = SOOT.replace("phase.\n", "phase, just after an enemy SMOKE unit has selected its targets.\n", 1)
+    new = old.replace("from your army", 'from your army that is within 7" of that enemy unit')
     change = only(stratagem(old), stratagem(new))
-    assert change.summary == 'SOOT: TARGET adds ‘within 6" of that unit’.'
+    assert change.summary == 'SOOT: TARGET adds ‘within 7" of that unit’.'
     assert len(change.fields) == 1
 
 

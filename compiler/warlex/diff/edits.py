@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from functools import lru_cache
+from itertools import groupby
+
+from rapidfuzz.distance import Indel
 
 from warlex.diff.words import words
 
@@ -27,9 +29,11 @@ def stretches(old: str, new: str) -> tuple[Stretch, ...]:
     before, after = _tokens(old), _tokens(new)
     keys = [["".join(words(token)) for token in tokens] for tokens in (before, after)]
     found: list[Stretch] = []
-    for _, i, i_end, j, j_end in SequenceMatcher(None, keys[0], keys[1], autojunk=False).get_opcodes():
-        edited = "".join(keys[0][i:i_end]) != "".join(keys[1][j:j_end])
-        stretch = Stretch("".join(before[i:i_end]), "".join(after[j:j_end]), edited)
+    for _, run in groupby(Indel.opcodes(*_numbered(keys)), lambda step: step.tag == "equal"):
+        steps = list(run)
+        i, j = slice(steps[0].src_start, steps[-1].src_end), slice(steps[0].dest_start, steps[-1].dest_end)
+        edited = "".join(keys[0][i]) != "".join(keys[1][j])
+        stretch = Stretch("".join(before[i]), "".join(after[j]), edited)
         # One small word that survives between two edits is chance, and cuts a phrase in two.
         if edited and len(found) > 1 and found[-2].edited and len(found[-1].old.strip()) <= 4:
             parts = (found.pop(-2), found.pop(), stretch)
@@ -56,6 +60,13 @@ def _phrase(edit: Stretch) -> str:
     if old and new:
         return f"changes ‘{old}’ to ‘{new}’"
     return f"adds ‘{new}’" if new else f"drops ‘{old}’"
+
+
+def _numbered(keys: list[list[str]]) -> tuple[list[int], list[int]]:
+    """Each distinct word as a number, so that the alignment does not depend on the hash seed."""
+    numbers: dict[str, int] = {}
+    old, new = ([numbers.setdefault(key, len(numbers)) for key in side] for side in keys)
+    return old, new
 
 
 def _tokens(text: str) -> list[str]:

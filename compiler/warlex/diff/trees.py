@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from warlex.diff.pairing import Pairing, overlap
 from warlex.model.ir import Node, Ref, Unparsed, walk
 from warlex.model.ir.base import Span
+from warlex.model.values import CoreAbility, WeaponAbility
+
+_ABILITY = (CoreAbility, WeaponAbility)
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,9 @@ def differences(
         for name in new.DEFAULTS:
             inner = (*around, (old, new))
             yield from differences(getattr(old, name), getattr(new, name), f"{path}.{name}", inner)
+    elif isinstance(old, _ABILITY) and isinstance(new, _ABILITY) and old.name == new.name:
+        for name, value in new:
+            yield from differences(getattr(old, name), value, f"{path}.{name}", around)
     else:
         yield Difference(path, old, new, around)
 
