@@ -66,9 +66,9 @@ def links(snapshot):
                 yield sheet.id, link.id, any(passes(t, keywords) is not False for t in targets[link.id])
 
 
-@pytest.mark.parametrize("snapshot", [OLD_TENTH, TENTH])
-def test_when_agrees_with_the_turn_and_phase_columns(game_corpus, snapshot):
-    rules = [r for r in stratagems(snapshot_record(game_corpus, snapshot), "when") if r.turn and r.phase]
+def test_when_agrees_with_the_turn_and_phase_columns(game_corpus):
+    """The 2024 export is no key for this: its columns contradict its own text in one row in thirty."""
+    rules = [r for r in stratagems(snapshot_record(game_corpus, TENTH), "when") if r.turn and r.phase]
     differing = [rule.id for rule in rules if parsed_times(rule) != listed_times(rule)]
     assert 1 - len(differing) / len(rules) >= LEAST_AGREEMENT, differing
 
