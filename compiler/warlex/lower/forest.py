@@ -7,13 +7,14 @@ the keyword `words` is also given the words that it spans.
 
 import inspect
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import cache, partial
 from itertools import product
+from operator import itemgetter
 from types import ModuleType
 from typing import Any, TypeVar
 
 from warlex.model.ir.base import Node
-from warlex.parser.glr import Forest, Token
+from warlex.parser.glr import Children, Forest, Token
 from warlex.parser.grammar import Production
 from warlex.parser.words import Word
 
@@ -24,6 +25,9 @@ _PRIORITY_WEIGHT = 1000
 Function = TypeVar("Function", bound=Callable[..., Any])
 Amended = TypeVar("Amended", bound=Node)
 Reading = tuple[int, Any]
+
+# The one reading of an [optional] part that is left out.
+_ABSENT: list[Reading] = [(0, None)]
 
 
 class MisfitError(Exception):
@@ -61,25 +65,23 @@ class Lowering:
                     if name in self.functions:
                         raise ValueError(f"two modules lower {name}")
                     self.functions[name] = function
-        self._plans: dict[str, tuple[Callable[..., Any], bool, bool]] = {}
+        self.plan = cache(self._plan)
 
     def readings(self, forest: Forest, words: list[Word]) -> list[Any]:
         """The readings that the attachment rules leave. Raises MisfitError when none is well typed."""
         run = _Run(self, words)
         found = run.lower(forest)
         if not found:
-            raise run.misfit
+            raise MisfitError(run.misfit)
         return [value for cost, value in found if cost == found[0][0]]
 
-    def plan(self, name: str) -> tuple[Callable[..., Any], bool, bool]:
+    def _plan(self, name: str) -> tuple[Callable[..., Any], bool, bool]:
         """A production's function, whether that takes the words, and whether it attaches to the nearest."""
-        if name not in self._plans:
-            head, *arguments = name.split("__") if not name.startswith("_") else [name]
-            function = self.functions.get(head) or (_inline if name.startswith("_") else _only_child)
-            takes_words = "words" in inspect.signature(function).parameters
-            bound = partial(function, *arguments) if arguments else function
-            self._plans[name] = bound, takes_words, hasattr(function, "nearest")
-        return self._plans[name]
+        head, *arguments = name.split("__") if not name.startswith("_") else [name]
+        function = self.functions.get(head) or (_inline if name.startswith("_") else _only_child)
+        takes_words = "words" in inspect.signature(function).parameters
+        bound = partial(function, *arguments) if arguments else function
+        return bound, takes_words, hasattr(function, "nearest")
 
 
 def _inline(*children: Any) -> _Inline:
@@ -92,29 +94,36 @@ def _only_child(child: Any) -> Any:
 
 class _Run:
     def __init__(self, lowering: Lowering, words: list[Word]) -> None:
-        self.lowering = lowering
+        self.plan = lowering.plan
         self.words = words
         self.done: dict[Forest, list[Reading]] = {}
-        self.misfit = MisfitError("its parts do not fit together")
+        self.misfit = "its parts do not fit together"
 
     def lower(self, forest: Forest | Token) -> list[Reading]:
         if not isinstance(forest, Forest):
             return [(0, forest.value)]
-        if forest not in self.done:
-            found: list[Reading] = []
-            for (_, children), production in forest.derivations.items():
-                self._derive(forest, production, children, found)
-            self.done[forest] = _cheapest(found) if len(found) > 1 else found
-        return self.done[forest]
+        found = self.done.get(forest)
+        if found is None:
+            found = []
+            for (_, parts), production in forest.derivations.items():
+                found += self._derive(forest, production, parts)
+            self.done[forest] = found = _cheapest(found) if len(found) > 1 else found
+        return found
 
-    def _derive(
-        self, forest: Forest, production: Production, parts: tuple[Forest | Token, ...], found: list[Reading]
-    ) -> None:
-        function, takes_words, attaches = self.lowering.plan(production.name)
-        base = -production.priority * _PRIORITY_WEIGHT + (parts[-1].start - forest.start if attaches else 0)
-        options = [self.lower(parts[index]) if index >= 0 else [(0, None)] for index in production.children]
+    def _derive(self, forest: Forest, production: Production, parts: Children) -> list[Reading]:
+        _, _, name, kept, priority = production
+        function, takes_words, attaches = self.plan(name)
+        if function is _only_child and kept == (0,) and not priority:
+            return self.lower(parts[0])
+        if takes_words:
+            function = partial(function, words=self.words[forest.start : forest.end])
+        base = -priority * _PRIORITY_WEIGHT + (parts[-1].start - forest.start if attaches else 0)
+        options, found = [], []
+        for index in kept:
+            options.append(self.lower(parts[index]) if index >= 0 else _ABSENT)
         for choice in product(*options):
-            cost, children = base, list[Any]()
+            cost = base
+            children: list[Any] = []
             for price, child in choice:
                 cost += price
                 if type(child) is _Inline:
@@ -122,30 +131,29 @@ class _Run:
                 else:
                     children.append(child)
             try:
-                if takes_words:
-                    value = function(*children, words=self.words[forest.start : forest.end])
-                else:
-                    value = function(*children)
+                value = function(*children)
             except MisfitError as misfit:
-                self.misfit = misfit
+                self.misfit = str(misfit)
                 continue
             if function is not _only_child:
                 self._place(value, forest)
             found.append((cost, value))
+        return found
 
     def _place(self, value: Any, forest: Forest) -> None:
         """Gives the nodes that a function has just made the span of its words."""
         for node in value if type(value) is tuple else (value,):
             if isinstance(node, Node) and node.span is None:
-                span = self.words[forest.start].start, self.words[forest.end - 1].end
-                object.__setattr__(node, "span", span)
+                node.__dict__["span"] = self.words[forest.start].start, self.words[forest.end - 1].end
 
 
 def _cheapest(found: list[Reading]) -> list[Reading]:
     distinct: list[Reading] = []
-    for cost, value in sorted(found, key=lambda reading: reading[0]):
-        if all(value != other for _, other in distinct):
-            distinct.append((cost, value))
+    values = []
+    for reading in sorted(found, key=itemgetter(0)):
+        if reading[1] not in values:
+            distinct.append(reading)
+            values.append(reading[1])
             if len(distinct) == MAX_READINGS:
                 break
     return distinct

@@ -62,76 +62,93 @@ class _Top:
         self.below: dict[_Top, Forest | Token] = {}
 
 
+# The tops that end at one word.
+_Level = dict[State, _Top]
+
+
 def parse(tables: Tables, start: str, lattice: Sequence[Sequence[Token]]) -> Forest:
     """Parses a lattice, which lists for each word the tokens that begin there."""
     first = tables.starts[start]
-    # States are dictionaries, so each level keys its tops by the state's identity.
-    levels: list[dict[int, _Top]] = [{} for _ in range(len(lattice) + 1)]
-    levels[0][id(first)] = _Top(first, 0)
+    levels: list[_Level] = [{} for _ in range(len(lattice) + 1)]
+    levels[0][first] = _Top(first, 0)
     budget, reached = MAX_REDUCTIONS, 0
-    for position, tokens in enumerate([*lattice, [Token(END, None, 0, 0)]]):
-        level = levels[position]
-        if not level:
-            continue
-        reached, lookahead = position, 0
-        for token in tokens:
-            lookahead |= tables.terminals[token.terminal]
-        forests, budget = _reduce(level, position, lookahead, budget)
-        for token in tokens:
-            if token.terminal == END and (start, 0) in forests:
-                return forests[start, 0]
-            _shift(level, token, levels[token.end])
+    for position, tokens in enumerate(lattice):
+        if level := levels[position]:
+            reached, lookahead = position, 0
+            for token in tokens:
+                lookahead |= tables.terminals[token.terminal]
+            _, budget = _reduce(level, position, lookahead, budget)
+            for token in tokens:
+                _shift(level, token, levels[token.end])
+    if levels[-1]:
+        reached = len(lattice)
+        forests, _ = _reduce(levels[-1], reached, tables.terminals[END], budget)
+        if (start, 0) in forests:
+            return forests[start, 0]
     raise StuckError(reached, tables, _acceptable(levels[reached], reached, start))
 
 
-def _shift(level: dict[int, _Top], token: Token, target: dict[int, _Top]) -> None:
-    for top in level.values():
-        state = top.state[token.terminal]
-        if state is not None:
-            new = target.get(id(state)) or target.setdefault(id(state), _Top(state, token.end))
-            new.below[top] = token
+def _shift(level: _Level, token: Token, target: _Level) -> None:
+    terminal = token.terminal
+    for state, top in level.items():
+        after = state[terminal]
+        if after is not None:
+            if after not in target:
+                target[after] = _Top(after, token.end)
+            target[after].below[top] = token
 
 
 def _reduce(
-    level: dict[int, _Top], position: int, lookahead: int, budget: int
+    level: _Level, position: int, lookahead: int, budget: int
 ) -> tuple[dict[tuple[str, int], Forest], int]:
+    """Makes every reduction that the next word allows. A compile spends more time here than anywhere."""
     forests: dict[tuple[str, int], Forest] = {}
+    linked: set[tuple[str, _Top]] = set()
     # As no rule is empty, each new link needs only the reductions that end with it.
-    links = [(top.state, below, last) for top in level.values() for below, last in top.below.items()]
+    links = [(state, *link) for state, top in level.items() if state.reductions for link in top.below.items()]
     while links:
         state, below, last = links.pop()
         for production, rule, length, follow in state.reductions:
             if not follow & lookahead:
                 continue
-            paths: list[tuple[_Top, Children]] = [(below, (last,))]
-            for _ in range(length - 1):
-                paths = [(under, (child, *rest)) for top, rest in paths for under, child in top.below.items()]
-            budget -= len(paths)
-            if budget < 0:
-                raise TooAmbiguousError
-            for base, children in paths:
-                after = base.state[rule]
-                if base.position and (after is None or not after.accepts & lookahead):
+            for base, children in ((below, (last,)),) if length == 1 else _paths(below, last, length):
+                budget -= 1
+                if budget < 0:
+                    raise TooAmbiguousError
+                after, start = base.state[rule], base.position
+                if start and (after is None or not after.accepts & lookahead):
                     continue
-                forest = forests.get((rule, base.position))
+                forest = forests.get(key := (rule, start))
                 if forest is None:
-                    forest = forests[rule, base.position] = Forest(base.position, position)
+                    forest = forests[key] = Forest(start, position)
                 forest.derivations[id(production), children] = production
-                if after is None:
+                if after is None or (link := (rule, base)) in linked:
                     continue
-                top = level.get(id(after)) or level.setdefault(id(after), _Top(after, position))
-                if base not in top.below:
-                    top.below[base] = forest
-                    links.append((after, base, forest))
+                linked.add(link)
+                links.append((after, base, forest))
+                # Most states only pass their phrase on to a wider rule, and need no place on the stack.
+                if after.shifts & lookahead:
+                    if after not in level:
+                        level[after] = _Top(after, position)
+                    level[after].below[base] = forest
     return forests, budget
 
 
-def _acceptable(level: dict[int, _Top], position: int, start: str) -> int:
+def _paths(below: _Top, last: Forest | Token, length: int) -> list[tuple[_Top, Children]]:
+    """Each way down the stack over `length` symbols: where it ends, and what it passed."""
+    paths: list[tuple[_Top, Children]] = [(below, (last,))]
+    for _ in range(length - 1):
+        shorter, paths = paths, []
+        for top, rest in shorter:
+            for under, child in top.below.items():
+                paths.append((under, (child, *rest)))
+    return paths
+
+
+def _acceptable(level: _Level, position: int, start: str) -> int:
     """The terminals that could be shifted here, whatever had to be reduced first."""
     forests, _ = _reduce(level, position, -1, MAX_REDUCTIONS)
-    tables = next(iter(level.values())).state.tables
-    accepted = tables.terminals[END] if (start, 0) in forests else 0
-    for top in level.values():
-        for symbol in top.state.advances if position else (start,):
-            accepted |= tables.first[symbol]
+    accepted = next(iter(level)).tables.terminals[END] if (start, 0) in forests else 0
+    for state in level:
+        accepted |= state.shifts
     return accepted

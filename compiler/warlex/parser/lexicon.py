@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
+from functools import lru_cache
+from itertools import zip_longest
 from weakref import WeakKeyDictionary
 
 from warlex.model.names import Names
@@ -17,25 +19,39 @@ KEYWORD, UNIT, WEAPON, FAMILY, NAME = "KEYWORD", "UNIT", "WEAPON", "FAMILY", "NA
 _NO_KEYWORD = frozenset({"not", "if", "when", "unless", "while", "until", "only", "each", "warlord"})
 _ARMS = ("weapon", "attack", "ranged", "melee")
 
+_Entry = tuple[Phrase, str]
+
 
 class _Index:
     """One scope's names by their words."""
 
     def __init__(self) -> None:
+        # The beginnings of names are here too, with no values, so that a search knows when to stop.
         self.values: dict[Phrase, dict[str, str]] = {}
-        self.longest: dict[str, int] = {}
+        self.first_words: set[str] = set()
 
     def add(self, terminal: str, names: Iterable[str], *, upper: bool = False) -> None:
-        phrases = [(word_texts(name), name.upper() if upper else None) for name in sorted(names)]
-        self.add_phrases(terminal, [(phrase, value) for phrase, value in phrases if phrase])
+        self._add(terminal, [_entries(word_texts(n), n.upper() if upper else None) for n in sorted(names)])
 
-    def add_phrases(self, terminal: str, phrases: list[tuple[Phrase, str | None]]) -> None:
+    def add_terms(self, terms: Iterable[Phrase]) -> None:
+        self._add(NAME, [_entries(term, None) for term in sorted(terms)])
+
+    def _add(self, terminal: str, names: list[tuple[_Entry, ...]]) -> None:
         # A name as it stands goes before another name's plural or singular.
-        for inflect in (False, True):
-            for phrase, value in phrases:
-                for spelling in _other_numbers(phrase) if inflect else (phrase,):
-                    self.values.setdefault(spelling, {}).setdefault(terminal, value or _joined(phrase))
-                    self.longest[spelling[0]] = max(len(spelling), self.longest.get(spelling[0], 0))
+        for entries in zip_longest(*names):
+            for spelling, value in filter(None, entries):
+                if spelling not in self.values:
+                    self.first_words.add(spelling[0])
+                    for length in range(1, len(spelling) + 1):
+                        self.values.setdefault(spelling[:length], {})
+                self.values[spelling].setdefault(terminal, value)
+
+
+@lru_cache(maxsize=1 << 14)
+def _entries(phrase: Phrase, value: str | None) -> tuple[_Entry, ...]:
+    """A name's spellings, each with the name: as it stands, then in its other number."""
+    spellings = (phrase, *_other_numbers(phrase)) if phrase else ()
+    return tuple((spelling, value or _joined(phrase)) for spelling in spellings)
 
 
 def _other_numbers(phrase: Phrase) -> list[Phrase]:
@@ -68,11 +84,13 @@ def _index(names: Names) -> _Index:
             FAMILY, (word for word, count in shared.items() if count > 2 and word not in grammar_words())
         )
         index.add(NAME, names.abilities | names.stratagems)
-        terms = {
-            t for text in names.definitions for t in introduced_terms(text, grammar_words(), defining=True)
-        }
-        index.add_phrases(NAME, [(term, None) for term in sorted(terms)])
+        index.add_terms({term for text in names.definitions for term in _terms(text, defining=True)})
     return _INDEXES[names]
+
+
+@lru_cache(maxsize=1 << 10)
+def _terms(text: str, *, defining: bool) -> set[Phrase]:
+    return introduced_terms(text, grammar_words(), defining=defining)
 
 
 class Lexicon:
@@ -84,9 +102,9 @@ class Lexicon:
             self._indexes.append(_index(names))
             names = names.parent
         self._indexes.append(_index(KNOWN))
-        if text and (terms := introduced_terms(text, grammar_words(), defining=defining)):
+        if text and (terms := _terms(text, defining=defining)):
             own = _Index()
-            own.add_phrases(NAME, [(term, None) for term in sorted(terms)])
+            own.add_terms(terms)
             self._indexes.append(own)
 
     def tokens(self, words: list[Word]) -> list[Token]:
@@ -94,7 +112,10 @@ class Lexicon:
         texts = [word.text for word in words]
         found: list[Token] = []
         keyword_end = 0
+        first_words = {text for index in self._indexes for text in index.first_words.intersection(texts)}
         for at, word in enumerate(words):
+            if word.text not in first_words:
+                continue
             keyword = None
             for end, values in self._matches(texts, at):
                 if WEAPON in values:
@@ -119,17 +140,16 @@ class Lexicon:
         return any(KEYWORD in index.values.get(phrase, ()) for index in self._indexes)
 
     def _matches(self, texts: list[str], at: int) -> Iterator[tuple[int, dict[str, str]]]:
-        first = texts[at]
-        indexes = [index for index in self._indexes if first in index.longest]
-        if not indexes:
-            return
-        for end in range(at + 1, min(len(texts), at + max(i.longest[first] for i in indexes)) + 1):
+        for end in range(at + 1, len(texts) + 1):
             phrase = tuple(texts[at:end])
-            values: dict[str, str] = {}
-            for index in reversed(indexes):
-                values |= index.values.get(phrase, {})
-            if values:
-                yield end, values
+            begun = [index.values[phrase] for index in self._indexes if phrase in index.values]
+            if not begun:
+                return
+            if any(begun):
+                yield (
+                    end,
+                    {terminal: value for values in reversed(begun) for terminal, value in values.items()},
+                )
 
 
 def _is_game_word(words: list[Word]) -> bool:
@@ -139,6 +159,8 @@ def _is_game_word(words: list[Word]) -> bool:
 
 def _capitals(words: list[Word], found: list[Token]) -> Iterator[Token]:
     """Each run of words in capitals that no known keyword covers, as one keyword."""
+    if not any(word.written.isupper() for word in words):
+        return
     covered = {at for token in found if token.terminal == KEYWORD for at in range(token.start, token.end)}
     start = None
     for at in range(len(words) + 1):

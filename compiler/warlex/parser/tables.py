@@ -16,6 +16,9 @@ Item = tuple[int, int]
 class State(dict[str, "State | None"]):
     """Maps each symbol to the state after it, or to None where it cannot come next."""
 
+    __slots__ = ("accepts", "advances", "predicted", "reductions", "shifts", "tables")
+    __hash__ = object.__hash__  # type: ignore[assignment]
+
     def __init__(self, tables: "Tables", items: Iterable[Item], awaited: Iterable[str] = ()) -> None:
         self.tables = tables
         self.advances: dict[str, list[Item]] = defaultdict(list)
@@ -27,12 +30,12 @@ class State(dict[str, "State | None"]):
                 self.advances[production.symbols[dot]].append((number, dot + 1))
             else:
                 self.reductions.append((production, production.rule, dot, tables.follow[production.rule]))
-        self.predicted = 0
-        # The terminals that this state can shift or reduce on.
-        self.accepts = 0
+        self.predicted = self.shifts = 0
         for symbol in (*self.advances, *awaited):
             self.predicted |= tables.left_corners.get(symbol, 0)
-            self.accepts |= tables.first[symbol]
+            self.shifts |= tables.first[symbol]
+        # The terminals that this state can shift or reduce on.
+        self.accepts = self.shifts
         for *_, follow in self.reductions:
             self.accepts |= follow
 

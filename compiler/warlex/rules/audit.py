@@ -18,12 +18,15 @@ CUES = frozenset(
         *("unmodified", "wholly", "once per", "up to"),
     }
 )
+_WATCHED = {cue.split()[0] for cue in CUES} | NUMBER_WORDS.keys()
 
 
 def homeless_word(step: Step, nodes: list[Node], homes: Homes) -> str | None:
     """The first number or cue word of the sentence that no node over it accounts for."""
     words = step.parsed.words
     for at, word in enumerate(words):
+        if word.text not in _WATCHED and not word.text[-1].isdigit():
+            continue
         pair = f"{word.text} {words[at + 1].text}" if at + 1 < len(words) else None
         cue = word.text if word.text in CUES else pair if pair in CUES else None
         number = _number(word.text)
@@ -32,12 +35,17 @@ def homeless_word(step: Step, nodes: list[Node], homes: Homes) -> str | None:
             continue
         offset = step.stretch.start + word.start
         over = [node for node in nodes if node.span and node.span[0] <= offset < node.span[1]]
-        values = {value for node in over for value in _values(tuple(node.__dict__[f] for f in node.DEFAULTS))}
-        in_a_name = any(word.text in word_texts(value) for value in values if isinstance(value, str))
-        housed = number in values if cue is None else cue in homes and any(map(homes[cue], over))
-        if not (housed or in_a_name):
+        if cue in homes and any(map(homes[cue], over)):
+            continue
+        # The smallest nodes come last, and are the likeliest homes.
+        values = (v for node in reversed(over) for f in node.DEFAULTS for v in _values(node.__dict__[f]))
+        if not any((cue is None and value == number) or _is_in_name(word.text, value) for value in values):
             return cue or word.written
     return None
+
+
+def _is_in_name(word: str, value: int | str) -> bool:
+    return isinstance(value, str) and word in word_texts(value)
 
 
 def _number(text: str) -> int | str | None:
@@ -51,6 +59,8 @@ def _number(text: str) -> int | str | None:
 
 def _values(value: object) -> Iterator[int | str]:
     """The numbers, dice and names that a node holds itself, rather than in the nodes under it."""
+    if value is None or isinstance(value, Node):
+        return
     if isinstance(value, tuple):
         for part in value:
             yield from _values(part)

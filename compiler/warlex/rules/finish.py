@@ -1,5 +1,6 @@
 """Audits a draft and gives the rule its status and meaning."""
 
+from itertools import chain
 from typing import cast, get_args
 
 from warlex.model.base import Block, Status
@@ -10,6 +11,15 @@ from warlex.model.ir.effects import Leaf
 from warlex.rules.audit import homeless_word
 from warlex.rules.meaning import meaning_of
 from warlex.rules.steps import Draft, Step
+
+_LEAVES = get_args(Leaf)
+_BLOCK_FIELDS: dict[Block, tuple[str, ...]] = {
+    "when": ("when",),
+    "trigger": ("when", "targeting"),
+    "target": ("targets", "targeting"),
+    "effect": ("effects",),
+    "restrictions": ("restrictions",),
+}
 
 
 def audit(draft: Draft) -> bool:
@@ -52,21 +62,18 @@ def _what_is_missing(draft: Draft) -> str | None:
 
 
 def _only_selects(ir: RuleIR) -> bool:
-    leaves = [node for node in walk(ir.effects) if isinstance(node, get_args(Leaf))]
-    return bool(leaves) and all(isinstance(leaf, Select) and not leaf.by for leaf in leaves)
+    leaves = (node for node in walk(ir.effects) if isinstance(node, _LEAVES))
+    first = next(leaves, None)
+    return first is not None and all(isinstance(n, Select) and not n.by for n in chain([first], leaves))
 
 
 def _block_meanings(draft: Draft) -> dict[Block, str]:
-    ir = draft.ir
-    parts: dict[Block, RuleIR] = {
-        "when": RuleIR(when=ir.when),
-        "trigger": RuleIR(when=ir.when, targeting=ir.targeting),
-        "target": RuleIR(targets=ir.targets, targeting=ir.targeting),
-        "effect": RuleIR(effects=ir.effects),
-        "restrictions": RuleIR(restrictions=ir.restrictions),
-    }
     whole = {s.stretch.block for s in draft.steps} - {s.stretch.block for s in draft.steps if s.failure}
-    return {block: meaning_of(part) for block, part in parts.items() if block in whole}
+    return {
+        block: meaning_of(RuleIR(**{name: getattr(draft.ir, name) for name in names}))
+        for block, names in _BLOCK_FIELDS.items()
+        if block in whole
+    }
 
 
 def _sentence(text: str, step: Step) -> Sentence:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from functools import lru_cache
 
 from warlex.model.ir import Node, dump
 
@@ -14,12 +15,17 @@ def _spelling(value: object) -> str:
     if isinstance(value, tuple):
         return f"[{','.join(map(_spelling, value))}]"
     if not isinstance(value, Node):
-        return json.dumps(dump(value))
-    unordered = value.unordered()
+        return _value_spelling(value)
+    unordered, values = value.unordered(), value.__dict__
     parts = [value.kind]
     for name, default in value.DEFAULTS.items():
-        child = value.__dict__[name]
-        if child != default:
+        child = values[name]
+        if child is not default and (default is None or child != default):
             spelt = ",".join(sorted(map(_spelling, child))) if name in unordered else _spelling(child)
             parts.append(f"{name}=({spelt})")
     return f"<{' '.join(parts)}>"
+
+
+@lru_cache(maxsize=1 << 12, typed=True)
+def _value_spelling(value: object) -> str:
+    return json.dumps(dump(value))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import MISSING, dataclass, field, fields
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, dataclass_transform
 
 from pydantic import ConfigDict, JsonValue
@@ -11,25 +12,49 @@ from warlex.model.base import Record
 
 Span = tuple[int, int]
 
+_PLAIN = frozenset({type(None), bool, int, str})
+_set = object.__setattr__
+
 
 @dataclass_transform(frozen_default=True, kw_only_default=True, field_specifiers=(field,))
 class _Tagged:
     """Makes each subclass a frozen dataclass, tagged with its name in snake case.
 
     Pydantic validates and describes these through the rule that holds them. As models of their own, each
-    would build a validator for the whole recursive vocabulary.
+    would build a validator for the whole recursive vocabulary. The classes share the methods below, which
+    are quicker, both to import and to run, than those that `dataclass` would generate for each.
     """
 
     __pydantic_config__ = ConfigDict(extra="forbid")
     # The fields but for `kind` and `span`, with their defaults.
     DEFAULTS: ClassVar[dict[str, Any]]
+    _BLANK: ClassVar[dict[str, Any]]
+    _REQUIRED: ClassVar[set[str]]
+    _COMPARED: ClassVar["itemgetter[Any]"]
 
     def __init_subclass__(cls) -> None:
         kind = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", cls.__name__).lower()
         cls.__annotations__ = {"kind": Literal[kind], **cls.__annotations__}
         cls.kind = kind  # type: ignore[attr-defined]
-        made: Any = dataclass(frozen=True, kw_only=True, repr=False)(cls)
-        cls.DEFAULTS = {f.name: f.default for f in fields(made) if f.name not in ("kind", "span")}
+        made: Any = dataclass(frozen=True, kw_only=True, init=False, eq=False, repr=False)(cls)
+        cls._BLANK = {f.name: f.default for f in fields(made)}
+        cls.DEFAULTS = {name: value for name, value in cls._BLANK.items() if name not in ("kind", "span")}
+        cls._REQUIRED = {name for name, default in cls.DEFAULTS.items() if default is MISSING}
+        cls._COMPARED = itemgetter(*(f.name for f in fields(made) if f.compare))
+
+    def __init__(self, **given: Any) -> None:
+        values = self._BLANK | given
+        if len(values) > len(self._BLANK) or not given.keys() >= self._REQUIRED:
+            wrong = (given.keys() - self._BLANK.keys()) | (self._REQUIRED - given.keys())
+            raise TypeError(f"unknown or missing fields of {type(self).__name__}: {', '.join(sorted(wrong))}")
+        _set(self, "__dict__", values)
+
+    def __eq__(self, other: object) -> bool:
+        compared = self._COMPARED
+        return type(other) is type(self) and compared(self.__dict__) == compared(other.__dict__)
+
+    def __hash__(self) -> int:
+        return hash(self._COMPARED(self.__dict__))
 
 
 class Node(_Tagged):
@@ -46,7 +71,7 @@ class Node(_Tagged):
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed."""
         copy = object.__new__(type(self))
-        copy.__dict__.update(self.__dict__, **changes)
+        _set(copy, "__dict__", self.__dict__ | changes)
         return copy
 
     def __repr__(self) -> str:
@@ -55,9 +80,10 @@ class Node(_Tagged):
 
 
 def _set_fields(node: Node) -> Iterator[tuple[str, Any]]:
+    values = node.__dict__
     for name, default in node.DEFAULTS.items():
-        value = node.__dict__[name]
-        if default is MISSING or value != default:
+        value = values[name]
+        if value is not default and (default is None or default is MISSING or value != default):
             yield name, value
 
 
@@ -70,44 +96,55 @@ def walk(value: object) -> Iterator[Node | Record]:
             waiting += reversed(found)
         elif isinstance(found, Node):
             yield found
-            waiting += [found.__dict__[name] for name in reversed(found.DEFAULTS)]
+            values = found.__dict__
+            for name in reversed(found.DEFAULTS):
+                if type(values[name]) not in _PLAIN:
+                    waiting.append(values[name])
         elif Record in type(found).__mro__:  # isinstance is slow on pydantic's metaclass
             yield found
             waiting += reversed(found.__dict__.values())
 
 
 def map_children(node: Node, change: Callable[[Any], Any]) -> Any:
-    """The node with `change` applied to each node directly under it."""
+    """The node with `change` applied to each node directly under it. One with none is not copied."""
+    changes = _changed_children(node, change)
+    return node.but(**changes) if changes else node
+
+
+def _changed_children(node: Node, change: Callable[..., Any], *arguments: Any) -> dict[str, Any]:
     changes = {}
+    values = node.__dict__
     for name in node.DEFAULTS:
-        value = node.__dict__[name]
-        if isinstance(value, Node):
-            changes[name] = change(value)
-        elif value and type(value) is tuple and not isinstance(value[0], str):
-            changes[name] = tuple(change(child) if isinstance(child, Node) else child for child in value)
-    return node.but(**changes)
+        value = values[name]
+        if type(value) in _PLAIN:
+            continue
+        if type(value) is not tuple:
+            if isinstance(value, Node):
+                changes[name] = change(value, *arguments)
+        elif value and type(value[0]) is not str:
+            changes[name] = tuple([change(v, *arguments) if isinstance(v, Node) else v for v in value])
+    return changes
 
 
 def shifted(node: Node, offset: int, outer: Span | None = None) -> Any:
     """The node with its spans moved along the text. One without a span takes that of the node around it."""
     span = (node.span[0] + offset, node.span[1] + offset) if node.span else outer
-    return map_children(node, lambda child: shifted(child, offset, span)).but(span=span)
+    return node.but(span=span, **_changed_children(node, shifted, offset, span))
 
 
-def dump(value: object, *, spans: bool = True) -> JsonValue:
+def dump(value: Any, *, spans: bool = True) -> JsonValue:
     """A node as plain JSON. Fields at their defaults are left out, but never `kind`."""
-    if value is None or isinstance(value, str | int):
-        return value
-    if isinstance(value, tuple):
-        return [dump(child, spans=spans) for child in value]
     if isinstance(value, Node):
         plain: dict[str, JsonValue] = {"kind": value.kind}
         for name, child in _set_fields(value):
-            plain[name] = dump(child, spans=spans)
+            plain[name] = child if type(child) in _PLAIN else dump(child, spans=spans)
         if spans and value.span:
             plain["span"] = list(value.span)
         return plain
-    assert isinstance(value, Record)
+    if isinstance(value, tuple):
+        return [dump(child, spans=spans) for child in value]
+    if value is None or isinstance(value, str | int):
+        return value
     defaults = type(value).model_fields
     return {
         name: dump(child, spans=spans)
