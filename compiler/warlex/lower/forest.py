@@ -7,7 +7,7 @@ the keyword `words` is also given the words that it spans.
 
 import inspect
 from collections.abc import Callable, Iterable
-from functools import cache, partial
+from functools import partial
 from itertools import product
 from operator import itemgetter
 from types import ModuleType
@@ -25,6 +25,7 @@ _PRIORITY_WEIGHT = 1000
 Function = TypeVar("Function", bound=Callable[..., Any])
 Amended = TypeVar("Amended", bound=Node)
 Reading = tuple[int, Any]
+_Plan = tuple[Callable[..., Any], bool, bool]
 
 # The one reading of an [optional] part that is left out.
 _ABSENT: list[Reading] = [(0, None)]
@@ -65,7 +66,7 @@ class Lowering:
                     if name in self.functions:
                         raise ValueError(f"two modules lower {name}")
                     self.functions[name] = function
-        self.plan = cache(self._plan)
+        self._plans: dict[str, _Plan] = {}
 
     def readings(self, forest: Forest, words: list[Word]) -> list[Any]:
         """The readings that the attachment rules leave. Raises MisfitError when none is well typed."""
@@ -75,13 +76,15 @@ class Lowering:
             raise MisfitError(run.misfit)
         return [value for cost, value in found if cost == found[0][0]]
 
-    def _plan(self, name: str) -> tuple[Callable[..., Any], bool, bool]:
+    def plan(self, name: str) -> _Plan:
         """A production's function, whether that takes the words, and whether it attaches to the nearest."""
-        head, *arguments = name.split("__") if not name.startswith("_") else [name]
-        function = self.functions.get(head) or (_inline if name.startswith("_") else _only_child)
-        takes_words = "words" in inspect.signature(function).parameters
-        bound = partial(function, *arguments) if arguments else function
-        return bound, takes_words, hasattr(function, "nearest")
+        if name not in self._plans:
+            head, *arguments = name.split("__") if not name.startswith("_") else [name]
+            function = self.functions.get(head) or (_inline if name.startswith("_") else _only_child)
+            takes_words = "words" in inspect.signature(function).parameters
+            bound = partial(function, *arguments) if arguments else function
+            self._plans[name] = bound, takes_words, hasattr(function, "nearest")
+        return self._plans[name]
 
 
 def _inline(*children: Any) -> _Inline:
@@ -106,15 +109,19 @@ class _Run:
         if found is None:
             found = []
             for (_, parts), production in forest.derivations.items():
-                found += self._derive(forest, production, parts)
+                function, _, _ = plan = self.plan(production.name)
+                if function is not _only_child or production.children != (0,) or production.priority:
+                    found += self._derive(forest, production, plan, parts)
+                elif len(forest.derivations) > 1:
+                    found += self.lower(parts[0])
+                else:
+                    return self.lower(parts[0])
             self.done[forest] = found = _cheapest(found) if len(found) > 1 else found
         return found
 
-    def _derive(self, forest: Forest, production: Production, parts: Children) -> list[Reading]:
-        _, _, name, kept, priority = production
-        function, takes_words, attaches = self.plan(name)
-        if function is _only_child and kept == (0,) and not priority:
-            return self.lower(parts[0])
+    def _derive(self, forest: Forest, production: Production, plan: _Plan, parts: Children) -> list[Reading]:
+        _, _, _, kept, priority = production
+        function, takes_words, attaches = plan
         if takes_words:
             function = partial(function, words=self.words[forest.start : forest.end])
         base = -priority * _PRIORITY_WEIGHT + (parts[-1].start - forest.start if attaches else 0)

@@ -5,7 +5,10 @@ import hashlib
 import json
 import os
 import re
+import sys
 import tempfile
+import threading
+from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -17,6 +20,9 @@ from warlex.parser.words import word_texts
 if TYPE_CHECKING:
     import lark
     from lark.grammar import Rule
+
+# Seconds without a word to the user.
+PATIENCE = 1.0
 
 _CACHE_VERSION = "1"
 _DECLARED = frozenset({"number", "dice", "word", "heading", "keyword", "weapon", "name"})
@@ -72,9 +78,22 @@ def load_productions(language: str) -> list[Production]:
     path = Path(folder, f"{language}-{digest}.json")
     rows = _read_cache(path)
     if rows is None:
-        rows = _compile(text)
+        with _notice_if_slow(f"Reading the {language} grammar. This happens once."):
+            rows = _compile(text)
         _write_cache(path, rows)
     return [Production(rule, tuple(symbols), name, tuple(kept), p) for rule, symbols, name, kept, p in rows]
+
+
+@contextlib.contextmanager
+def _notice_if_slow(message: str) -> Iterator[None]:
+    """Tells someone at a terminal why nothing seems to happen."""
+    timer = threading.Timer(PATIENCE, print, [message], {"file": sys.stderr})
+    if sys.stderr and sys.stderr.isatty():
+        timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
 
 
 def _compile(text: str) -> list[Any]:

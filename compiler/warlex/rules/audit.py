@@ -35,7 +35,7 @@ def homeless_word(step: Step, nodes: list[Node], homes: Homes) -> str | None:
             continue
         offset = step.stretch.start + word.start
         over = [node for node in nodes if node.span and node.span[0] <= offset < node.span[1]]
-        if cue in homes and any(map(homes[cue], over)):
+        if cue and cue in homes and any(map(homes[cue], over)):
             continue
         # The smallest nodes come last, and are the likeliest homes.
         values = (v for node in reversed(over) for f in node.DEFAULTS for v in _values(node.__dict__[f]))
