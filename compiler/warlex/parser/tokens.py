@@ -20,6 +20,7 @@ NUMBER_WORDS = {
 _MARKERS = {OPEN: "_OPEN", ITEM: "_ITEM", CLOSE: "_CLOSE"}
 _DICE = re.compile(r"([0-9]{0,3})d([0-9]{1,3})")
 _LONGEST_HEADING = 8
+_BEFORE_A_SERIES = frozenset({"the", "following", "this", "that", "those"})
 
 
 def lattice(tables: Tables, words: list[Word], names: Iterable[Token]) -> list[list[Token]]:
@@ -32,7 +33,7 @@ def lattice(tables: Tables, words: list[Word], names: Iterable[Token]) -> list[l
         ]
         for at, word in enumerate(words)
     ]
-    for token in (*names, *_headings(words)):
+    for token in (*names, *_headings(words), *_series(words)):
         if token.terminal in tables.terminals:
             tokens[token.start].append(token)
     return tokens
@@ -58,11 +59,24 @@ def _readings(tables: Tables, word: Word) -> Iterator[tuple[str, object]]:
 
 
 def _headings(words: list[Word]) -> Iterator[Token]:
-    """The capitalised name that opens a list item and ends at a colon or a bracket."""
-    for at, word in enumerate(words[1:], 1):
-        if words[at - 1].text == ITEM and word.written[:1].isupper():
+    """The capitalised name that opens a sentence or list item and ends with it, at a colon or at a bracket."""
+    for at, word in enumerate(words):
+        if (at == 0 or words[at - 1].text == ITEM) and word.written[:1].isupper():
             ahead = words[at : at + _LONGEST_HEADING + 1]
-            length = next((n for n, later in enumerate(ahead) if later.text in (":", "(")), 0)
-            named = [later for later in ahead[:length] if len(later.text) > 3]
+            whole = len(ahead) if len(words) <= _LONGEST_HEADING and at == 0 else 0
+            length = next((n for n, later in enumerate(ahead) if later.text in (":", "(")), whole)
+            named = [later for later in ahead[:length] if len(later.text) > 3 and not later.hyphenated]
             if named and sum(later.written.islower() for later in named) * 2 < len(named):
-                yield Token("HEADING", " ".join(later.text for later in ahead[:length]), at, at + length)
+                name = " ".join(later.text for later in ahead[:length]).replace(" ’s", "’s")
+                yield Token("HEADING", name, at, at + length)
+
+
+def _series(words: list[Word]) -> Iterator[Token]:
+    """Each stretch of up to four words, after "the" or the like, that could be a capitalised name."""
+    for at, word in enumerate(words[1:], 1):
+        if words[at - 1].text in _BEFORE_A_SERIES and word.written.istitle():
+            for end, last in enumerate(words[at : at + 4], at + 1):
+                if last.written.istitle() or last.hyphenated:
+                    yield Token("SERIES", " ".join(named.text for named in words[at:end]), at, end)
+                elif last.text not in ("of", "the"):
+                    break

@@ -29,6 +29,8 @@ class Word(NamedTuple):
     written: str
     start: int
     end: int
+    # It is joined to the word before it.
+    hyphenated: bool = False
 
 
 def split_words(sentence: str) -> list[Word]:
@@ -65,7 +67,12 @@ def _close(indents: list[int], keep: int, at: int) -> list[Word]:
 
 def _line_words(sentence: str, start: int, end: int) -> list[Word]:
     words = [
-        Word("’s" if piece["possessive"] else _plain(piece[0]), piece[0], piece.start(), piece.end())
+        Word(
+            "’s" if piece["possessive"] else _plain(piece[0]),
+            piece[0],
+            *piece.span(),
+            hyphenated=piece.start() > start and sentence[piece.start() - 1] == "-",
+        )
         for piece in _PIECE.finditer(sentence, start, end)
         if not piece["skip"]
     ]

@@ -178,7 +178,8 @@ def _on_result(scope: OnResult) -> str:
 @opener.register
 def _choose(scope: Choose) -> str:
     bound = "" if scope.quantifier == "exactly" else f"{spelt(scope.quantifier)} "
-    return f"select {bound}{scope.count} of the following"
+    each = f" (each {english(scope.each)})" if scope.each else ""
+    return f"select {bound}{scope.count} of the following{each}"
 
 
 @opener.register

@@ -13,7 +13,7 @@ from warlex.rules import equipment
 from warlex.rules.capitals import capitalised
 from warlex.rules.finish import audit, finish
 from warlex.rules.names import hides_a_limit, read_name, split_name
-from warlex.rules.prose import draft_prose, read_prose
+from warlex.rules.prose import DEFINING_KINDS, draft_prose, read_prose
 from warlex.rules.steps import Draft, Step
 from warlex.text.diagnostics import Diagnostic, UsageError
 from warlex.text.normalise import normalise
@@ -21,8 +21,7 @@ from warlex.text.normalise import normalise
 __all__ = ["HasNames", "ParsedRule", "parse_rule", "split_name"]
 
 _REFERENCE_KINDS = ("core_rule", "faq", "erratum")
-_DEFINING_KINDS = ("army_rule", "detachment_rule")
-_PROSE_KINDS = ("ability", "damaged", "stratagem", "enhancement", *_DEFINING_KINDS)
+_PROSE_KINDS = ("ability", "damaged", "stratagem", "enhancement", *DEFINING_KINDS)
 
 
 class HasNames(Protocol):
@@ -87,7 +86,7 @@ def parse_rule(
     if kind in equipment.KINDS:
         draft = _equipment(text, kind, Lexicon(names))
     else:
-        lexicon = Lexicon(names, text, defining=kind in _DEFINING_KINDS)
+        lexicon = Lexicon(names, text, defining=kind in DEFINING_KINDS)
         draft = _prose(text, kind, lexicon, limit)
         text = capitalised(text, draft.steps, lexicon)
     lost = "the source has lost part of the text" if incomplete else None
@@ -99,7 +98,7 @@ def parse_rule(
 def _prose(text: str, kind: RuleKind, lexicon: Lexicon, limit: Limit | None) -> Draft:
     steps = read_prose(text, lexicon, stratagem=kind == "stratagem")
     while True:
-        draft = draft_prose(steps, limit, stratagem=kind == "stratagem")
+        draft = draft_prose(steps, limit, lexicon, kind)
         if audit(draft):
             return draft
 

@@ -4,7 +4,12 @@ from typing import Any
 
 from warlex.lower.syntax import Clause, Eligibility
 from warlex.model.ir import Limit, Limited, Ref, Role, RuleIR
-from warlex.model.ir.base import shifted
+from warlex.model.base import RuleKind
+from warlex.model.ir.armies import ByBattleSize
+from warlex.model.ir.armies import OneChapter, ExclusiveTag, PointsLimit, SelectionLimit
+from warlex.model.ir import Choose
+from warlex.rules.outline import Entry, arrange, limits_follow_selections
+from warlex.rules.steps import Homes
 from warlex.parser.lexicon import Lexicon
 from warlex.rules.binding import Binder
 from warlex.rules.cues import HOMES
@@ -13,12 +18,23 @@ from warlex.rules.spelling import respell
 from warlex.rules.steps import Draft, Step, read_step
 from warlex.text.sentences import split_sentences
 
+DEFINING_KINDS = ("army_rule", "detachment_rule")
+_LIMITS = (OneChapter, PointsLimit, SelectionLimit)
+_HOMES: Homes = {
+    **HOMES,
+    "can": lambda node: HOMES["can"](node) or isinstance(node, _LIMITS) or bool(isinstance(node, Choose) and node.each),
+    "cannot": lambda node: HOMES["cannot"](node) or isinstance(node, (*_LIMITS, ExclusiveTag)),
+    "up to": lambda node: HOMES["up to"](node) or isinstance(node, ByBattleSize),
+}
 _FIELDS = {"when": "targeting", "trigger": "targeting", "target": "targeting", "restrictions": "restrictions"}
 
 
 def read_prose(text: str, lexicon: Lexicon, *, stratagem: bool) -> list[Step]:
     steps: list[Step] = []
-    for stretch in split_sentences(text, labelled=stratagem):
+    for stretch in split_sentences(text, labelled=stratagem, outlined=not stratagem):
+        if stretch.is_heading:
+            steps.append(read_step("prose", "start_heading", stretch, lexicon))
+            continue
         opens = not steps or steps[-1].stretch.block != stretch.block
         start = {"when": "start_when", "trigger": "start_when", "target": "start_target"}.get(
             stretch.block or ""
@@ -27,12 +43,13 @@ def read_prose(text: str, lexicon: Lexicon, *, stratagem: bool) -> list[Step]:
     return steps
 
 
-def draft_prose(steps: list[Step], limit: Limit | None, *, stratagem: bool) -> Draft:
+def draft_prose(steps: list[Step], limit: Limit | None, lexicon: Lexicon, kind: RuleKind) -> Draft:
     """Binds the sentences that have not failed. One that cannot be bound fails, and the rest go again."""
     while True:
-        rule = _Rule(stratagem)
+        rule = _Rule(kind == "stratagem")
+        entries = arrange(steps, lexicon, owned=kind not in DEFINING_KINDS)
         try:
-            return Draft(steps, rule.bind(steps, limit), HOMES)
+            return Draft(steps, rule.bind(entries, limit), _HOMES)
         except UnboundError as error:
             assert rule.step is not None
             rule.step.failure = str(error)
@@ -45,28 +62,28 @@ class _Rule:
         self.heads: dict[str, Any] = {}
         self.step: Step | None = None
 
-    def bind(self, steps: list[Step], limit: Limit | None) -> RuleIR:
-        for at, step in enumerate(steps):
+    def bind(self, entries: list[Entry], limit: Limit | None) -> RuleIR:
+        for at, entry in enumerate(entries):
+            step = entry.step
             block = step.stretch.block
             self.binder.enter(_FIELDS.get(block or "", "effects"))
-            if step.failure:
+            # Nothing that is open reaches past a heading.
+            if step.failure or entry.heading or entry.stands_apart:
                 self.binder.skip()
-            else:
+            if entry.nodes and not (step.failure or entry.heading):
                 self.step = step
-                self._add(step, opens=at == 0 or steps[at - 1].stretch.block != block)
+                self._add(entry, opens=at == 0 or entries[at - 1].step.stretch.block != block)
         blocks: dict[str, Any] = {name: root.effects() for name, root in self.binder.roots.items()}
+        if not limits_follow_selections(blocks.get("effects", ())):
+            raise UnboundError("no selection waits for this limit")
         if limit and blocks.get("effects"):
             blocks["effects"] = (Limited(limit=limit, effects=blocks["effects"]),)
         return respell(RuleIR(**self.heads, **blocks), self._roles(), stratagem=self.stratagem)
 
-    def _add(self, step: Step, *, opens: bool) -> None:
-        references, stretch = self.binder.references, step.stretch
-        reading = step.reading
-        nodes = [
-            shifted(node, stretch.start) for node in (reading if isinstance(reading, tuple) else (reading,))
-        ]
+    def _add(self, entry: Entry, *, opens: bool) -> None:
+        references, stretch, nodes = self.binder.references, entry.step.stretch, entry.nodes
         references.home, references.visible = None, []
-        if isinstance(reading, Eligibility):
+        if isinstance(nodes[0], Eligibility):
             if "bearer" in self.heads or self.stratagem:
                 raise UnboundError("the rule already says who can have it")
             self.heads["bearer"] = references.bind(nodes[0].bearer)

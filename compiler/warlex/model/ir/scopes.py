@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated, Any, Literal, TypeAlias
 
+from warlex.model.ir.armies import ActiveFor, ArmyLeaf, ExclusiveTag, OneChapter
 from warlex.model.ir.base import Node
 from warlex.model.ir.descriptions import TAGGED, Amount, Condition, Doing, Limit, Relation, Thing, Trigger
 from warlex.model.ir.effects import (
@@ -161,6 +162,8 @@ class Choose(Scope):
 
     count: int = 1
     quantifier: Literal["exactly", "up_to", "at_least"] = "exactly"
+    # How often any one option can be chosen.
+    each: Limit | None = None
 
 
 class Option(Scope):
@@ -180,13 +183,13 @@ class GrantRule(Scope):
 
 Effect: TypeAlias = Annotated[
     Leaf | When | OnAttack | If | While | Otherwise | Until | May | Limited | ForEach | RollDice | OnResult
-    | DoingSo | Instead | Choose | Option | GrantRule | ForPurposes | Despite | AsAResult,
+    | DoingSo | Instead | Choose | Option | GrantRule | ForPurposes | Despite | AsAResult | ArmyLeaf,
     TAGGED,
 ]  # fmt: skip
 
 _STANDING = (
     ModifyRoll, Reroll, RollCounts, ModifyCharacteristic, IgnoreModifiers, Grant, LimitAct, NoBar,
-    OnAttack, While, GrantRule, ForPurposes,
+    OnAttack, While, GrantRule, ForPurposes, ActiveFor, ExclusiveTag, OneChapter,
 )  # fmt: skip
 
 

@@ -1,0 +1,82 @@
+"""Lowers wider_mustering.lark."""
+
+from typing import Any
+
+from warlex.lower.forest import amend, require
+from warlex.lower.outline import LimitAbove, LimitBelow
+from warlex.lower.prose.conditions import any_of
+from warlex.lower.prose.effects import grant
+from warlex.lower.prose.sentences import Effects, Sentence
+from warlex.lower.prose.things import Determiner, determined
+from warlex.lower.syntax import Anaphor, Clause, Phrase
+from warlex.model.ir import Act, Action, Role, Select, State
+from warlex.model.ir.armies import ByBattleSize, ExclusiveTag, OneChapter, PointsLimit, SelectionLimit
+
+# A battle size, its number, and what the number counts.
+Row = tuple[str, int, str | None]
+Table = tuple[ByBattleSize, frozenset[str]]
+
+
+def tag_name(*parts: str) -> str:
+    require(all(part.isupper() for part in parts), "a tag is in capitals")
+    return " ".join(parts)
+
+
+def exclusive_tag(tag: str, barred: str) -> Sentence:
+    require(tag == barred, "the two tags differ")
+    return (Clause(effects=(ExclusiveTag(tag=tag),)),)
+
+
+def one_chapter(chapter: str, among: str) -> Sentence:
+    return (Clause(effects=(OneChapter(chapter=chapter, among=among),)),)
+
+
+def points_limit(units: Any, points: int | ByBattleSize) -> Effects:
+    require(getattr(units, "noun", "") in ("unit", "model", None), "that has no points cost")
+    return (PointsLimit(units=units, points=points),)
+
+
+def points_by_size(units: Any, table: Table) -> Effects:
+    require(table[1] <= {"points"}, "the table is not of points")
+    return points_limit(units, table[0])
+
+
+def selection_limit(counted: Phrase | None, table: Table) -> Effects:
+    limit = SelectionLimit(most=table[0])
+    require(table[1] <= {counted.noun if counted else None}, "the table counts something else")
+    return (LimitAbove(noun=counted.noun, limit=limit) if counted and counted.noun else limit,)
+
+
+def size_row(size: str, cell: tuple[int, str | None]) -> Row:
+    return size, *cell
+
+
+def size_table(*rows: Row) -> Table:
+    require(sorted(size for size, _, _ in rows) == sorted(ByBattleSize.DEFAULTS), "a battle size is missing")
+    numbers: dict[str, Any] = {size: number for size, number, _ in rows}
+    return ByBattleSize(**numbers), frozenset(measure for _, _, measure in rows if measure)
+
+
+def select_several(things: Any) -> Effects:
+    require(isinstance(things, Phrase) and things.plural, "a number of them is several")
+    return Select(selected=things.but(quantifier="any_number")), LimitBelow(noun=things.noun)
+
+
+def select_to_gain(things: Any, granted: Any) -> Effects:
+    require(isinstance(things, Phrase) and things.noun in ("unit", "model"), "that can gain nothing")
+    chosen = Anaphor(pointer="that", noun=things.noun, plural=things.plural, selected=True)
+    return Select(selected=things), *(gain.but(subject=chosen) for gain in grant(granted, None, None))
+
+
+def include_each(size: Determiner, noun: Phrase, names: tuple[Any, ...]) -> Effects:
+    return tuple(_inclusion(determined(size, noun.but(filters=(name,)))) for name in names)
+
+
+def include_listed(units: Phrase, names: tuple[Any, ...]) -> Effects:
+    require(units.plural and units.noun in ("unit", "model"), "an army includes no such things")
+    return (_inclusion(amend(units, quantifier="all", bare=True, filters=(*units.filters, any_of(*names)))),)
+
+
+def _inclusion(units: Phrase) -> Act:
+    action = Action(verb="include", object=units.but(filters=(*units.filters, State(state="friendly"))))
+    return Act(subject=Role(role="you"), modality="must", action=action)

@@ -1,0 +1,60 @@
+"""Lowers wider_outline.lark."""
+
+from typing import Any
+
+from warlex.lower.forest import amend, require
+from warlex.lower.outline import Applies, Heading, Offer, WhileChosen, WithChosen
+from warlex.lower.prose.sentences import Passages, Sentence, choose
+from warlex.lower.syntax import Clause, Modifier
+from warlex.model.ir import Choose, Limit, Scope, Until
+from warlex.model.ir.armies import ActiveFor
+
+
+def standard_heading() -> Heading:
+    return Heading()
+
+
+def named_heading(name: str, tags: tuple[str, ...] | None) -> Heading:
+    return Heading(name=name, tags=tags or ())
+
+
+def leading_to_options(sentence: Sentence) -> Sentence:
+    require(any(isinstance(scope, Offer) for scope in sentence[-1].inner), "nothing follows the colon")
+    return sentence
+
+
+def offer(size: Any, series: str | None, beneficiary: Any, duration: Scope | None) -> Clause:
+    require(duration is None or isinstance(duration, Until), "that says when to choose, not for how long")
+    quantifier, count, filters = size
+    plain = quantifier in ("exactly", "up_to") and isinstance(count, int) and not filters
+    require(plain, "that is no number")
+    choice = Choose(count=count, quantifier=quantifier)
+    offered = Offer(choice=choice, series=series, beneficiary=beneficiary)
+    return Clause(inner=(duration, offered) if duration else (offered,))
+
+
+def applies(series: str | None, beneficiary: Any = None) -> Clause:
+    return Clause(effects=(Applies(series=series, beneficiary=beneficiary),))
+
+
+def has_that_rule(beneficiary: Any) -> Clause:
+    return applies(None, beneficiary)
+
+
+def while_chosen(series: str) -> WhileChosen:
+    return WhileChosen(series=series)
+
+
+def with_chosen(series: str) -> Modifier:
+    condition: Any = WithChosen(series=series)
+    return Modifier(condition=condition)
+
+
+def choose_each(size: Any, limit: Limit, options: Passages) -> Clause:
+    clause = choose(size, None, None, options)
+    require(clause.inner, "those are no options")
+    return amend(clause, inner=(clause.inner[0].but(each=limit),))
+
+
+def active_for(subject: Any) -> tuple[ActiveFor]:
+    return (ActiveFor(subject=subject),)

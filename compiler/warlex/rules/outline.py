@@ -1,0 +1,193 @@
+"""Settles what a rule's layout means: its headings, its listed options and its tables.
+
+A heading can be a mere title, the name of an option, or a condition. Where that is in doubt, the sentences
+under it do not compile.
+"""
+
+from dataclasses import dataclass
+from itertools import pairwise, takewhile
+from typing import Any
+
+from warlex.lower.outline import Applies, Heading, LimitAbove, LimitBelow, Offer, WhileChosen, WithChosen
+from warlex.model.ir import Choose, Keyword, Scope, Select, walk
+from warlex.model.ir.armies import ExclusiveTag, OneChapter, PointsLimit, SelectionLimit
+from warlex.model.ir.base import shifted
+from warlex.parser.lexicon import Lexicon, grammar_words
+from warlex.rules.mentions import UnboundError
+from warlex.rules.options import Listed, joined, offer_in, speaks_of_its_owner
+from warlex.rules.steps import Step
+
+_LOOSE_ENDS = {
+    Offer: "the options of the choice are missing",
+    LimitBelow: "nothing says how many can be selected",
+    LimitAbove: "no selection waits for this limit",
+    **dict.fromkeys((Applies, WhileChosen, WithChosen), "it speaks of an option that no choice offers"),
+}
+# With one of these, a heading says when its part applies, or that it is no part of the rule.
+_NOT_IN_A_TITLE = frozenset(
+    {"phase", "turn", "round", "step", "if", "while", "when", "unless", "until", "during", "after", "before", "once", "only", "against", "unit", "units", "model", "models", "note", "example"}
+)
+_RULES = ("ability", "instance", "keyword", "rule")
+
+
+@dataclass(eq=False)
+class Entry:
+    """A step and the nodes left for it to bind, with spans that count from the start of the rule."""
+
+    step: Step
+    nodes: tuple[Any, ...]
+
+    @property
+    def heading(self) -> Heading | None:
+        return self.nodes[0] if self.nodes and isinstance(self.nodes[0], Heading) else None
+
+    @property
+    def stands_apart(self) -> bool:
+        """Whether it is said of the whole detachment, wherever it is printed."""
+        effects = getattr(self.nodes[0], "effects", ()) if self.nodes else ()
+        return any(isinstance(effect, ExclusiveTag | OneChapter) for effect in effects)
+
+
+def arrange(steps: list[Step], lexicon: Lexicon, *, owned: bool) -> list[Entry]:
+    """An entry for each step. One that another has taken in is left with no nodes.
+
+    An `owned` rule belongs to a unit or model, as an army's or a detachment's does not.
+    """
+    entries = [Entry(step, _nodes(step)) for step in steps]
+    for at, entry in enumerate(entries):
+        if offer_in(entry.nodes):
+            _join_options(entry, entries[at + 1 :], owned=owned)
+    for entry, later in pairwise(entries):
+        _join_limit(entry, later)
+    for entry in entries:
+        loose = (_LOOSE_ENDS[type(node)] for node in walk(entry.nodes) if type(node) in _LOOSE_ENDS)
+        if entry.step.failure is None:
+            entry.step.failure = next(loose, None)
+    _check_headings(entries, lexicon, owned=owned)
+    return entries
+
+
+def _nodes(step: Step) -> tuple[Any, ...]:
+    if len(step.parsed.readings) != 1:
+        return ()
+    reading = step.reading
+    nodes = reading if isinstance(reading, tuple) else (reading,)
+    return tuple(shifted(node, step.stretch.start) for node in nodes)
+
+
+def _fail(entries: list[Entry], why: str) -> None:
+    for entry in entries:
+        entry.step.failure = entry.step.failure or why
+
+
+def _join_options(offering: Entry, rest: list[Entry], *, owned: bool) -> None:
+    terms = list(takewhile(lambda entry: not entry.step.stretch.starts_paragraph, rest))
+    options, closed = _options(rest[len(terms) :])
+    members = [*terms, *(entry for option in options for entry in option)]
+    try:
+        if any(entry.step.failure for entry in (offering, *members)):
+            raise UnboundError("another part of its choice did not compile")
+        if not closed:
+            raise UnboundError("ambiguous: the last option may or may not cover what follows it")
+        listed = [_listed(option) for option in options]
+        offering.nodes = joined(offering.nodes, [term.nodes for term in terms], listed, owned=owned)
+    except UnboundError as error:
+        _fail([offering, *members], str(error))
+    for entry in members:
+        entry.nodes = ()
+
+
+def _options(entries: list[Entry]) -> tuple[list[list[Entry]], bool]:
+    """The options that open the entries, and whether it is clear where the last one ends."""
+    options: list[list[Entry]] = []
+    bulleted = bool(entries) and entries[0].step.stretch.starts_item
+    for at, entry in enumerate(entries):
+        stretch = entry.step.stretch
+        if entry.heading == Heading() or entry.stands_apart:
+            break
+        if stretch.starts_item if bulleted else stretch.is_heading:
+            options.append([entry])
+        elif options and (not stretch.starts_paragraph or entries[at - 1].step.stretch.is_heading):
+            options[-1].append(entry)
+        else:
+            return options, bulleted or not options
+    return options, True
+
+
+def _listed(option: list[Entry]) -> Listed:
+    heading = option[0].heading
+    clauses = tuple(node for entry in option[bool(heading) :] for node in entry.nodes)
+    if not clauses or any(node.kind != "clause" for node in clauses):
+        raise UnboundError("an option has no effect")
+    if any(type(node) in (Offer, PointsLimit) for node in walk(clauses)):
+        raise UnboundError("ambiguous: a part after the choice may or may not be one of its options")
+    return Listed(heading, clauses)
+
+
+def _join_limit(entry: Entry, later: Entry) -> None:
+    """Puts "the maximum number you can select depends on the battle size" beside its selection."""
+    waiting = [e for node in entry.nodes for e in getattr(node, "effects", ()) if isinstance(e, LimitBelow)]
+    effects = getattr(later.nodes[0], "effects", ()) if len(later.nodes) == 1 else ()
+    if len(waiting) != 1 or len(effects) != 1 or not isinstance(effects[0], LimitAbove):
+        return
+    if effects[0].noun != waiting[0].noun or later.nodes[0].openers or later.nodes[0].closers:
+        return
+    if entry.step.failure or later.step.failure:
+        return
+    limit = effects[0].limit
+    entry.nodes = tuple(
+        node.but(effects=tuple(limit if e is waiting[0] else e for e in node.effects)) for node in entry.nodes
+    )
+    later.nodes = ()
+
+
+def limits_follow_selections(effects: tuple[Any, ...]) -> bool:
+    """Whether, in a bound rule, each `selection_limit` stands just after a `select`."""
+    bodies = (effects, *(node.effects for node in walk(effects) if isinstance(node, Scope)))
+    pairs = (pair for body in bodies for pair in pairwise((None, *body)))
+    return all(isinstance(before, Select) for before, effect in pairs if isinstance(effect, SelectionLimit))
+
+
+def _check_headings(entries: list[Entry], lexicon: Lexicon, *, owned: bool) -> None:
+    starts = [at for at, entry in enumerate(entries) if entry.step.stretch.is_heading]
+    named = [at for at in starts if (heading := entries[at].heading) and heading.name]
+    for start, end in pairwise([*starts, len(entries)]):
+        title, *body = entries[start:end]
+        if title.step.failure:
+            _fail(body if title.nodes or not title.step.parsed.readings else [], "its heading did not compile")
+        elif title.heading and not body:
+            _fail([title], "nothing follows the heading")
+        elif start in named and not _titles_allies(title, body, lexicon):
+            alone = len(named) == 1 and not owned
+            if not (alone and _is_a_title(title, body, lexicon) and all(map(_offers_nothing, entries[:start]))):
+                _fail([title, *body], "ambiguous: the heading may name an option or a condition")
+
+
+def _titles_allies(title: Entry, body: list[Entry], lexicon: Lexicon) -> bool:
+    """A part that opens by letting the army include some units is about them, whatever it is called."""
+    includes = any(getattr(node, "verb", None) == "include" for node in walk(body[0].nodes[:1]))
+    capped = any(isinstance(node, PointsLimit) for entry in body for node in walk(entry.nodes))
+    return includes and capped and _is_no_condition(title, lexicon, keyword=True)
+
+
+def _is_a_title(title: Entry, body: list[Entry], lexicon: Lexicon) -> bool:
+    nodes = tuple(node for entry in body for node in entry.nodes)
+    says_whom = any(isinstance(node, Keyword) for node in walk(nodes)) and not speaks_of_its_owner(nodes)
+    return says_whom and _is_no_condition(title, lexicon, keyword=False)
+
+
+def _is_no_condition(title: Entry, lexicon: Lexicon, *, keyword: bool) -> bool:
+    """A phase, a battle size or a state is in the grammar's own words; a single word may be a keyword."""
+    words, heading = title.step.parsed.words, title.heading
+    if heading is None or heading.tags or any(word.text.isdecimal() for word in words):
+        return False
+    texts = [word.text for word in words if word.text != ":"]
+    if all(text in grammar_words() for text in texts) or _NOT_IN_A_TITLE & set(texts):
+        return False
+    return keyword or (len(texts) > 1 and not lexicon.is_keyword(words[: len(texts)]))
+
+
+def _offers_nothing(entry: Entry) -> bool:
+    selects = (node.selected for node in walk(entry.nodes) if isinstance(node, Select))
+    rules = any(getattr(thing, "noun", None) in _RULES or thing.kind == "named" for thing in selects)
+    return not (entry.step.failure or rules or any(isinstance(node, Choose) for node in walk(entry.nodes)))
