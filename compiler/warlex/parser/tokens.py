@@ -59,7 +59,7 @@ def _readings(tables: Tables, word: Word) -> Iterator[tuple[str, object]]:
 
 
 def _headings(words: list[Word]) -> Iterator[Token]:
-    """The capitalised name that opens a sentence or list item and ends with it, at a colon or at a bracket."""
+    """The capitalised name that opens a sentence or list item, up to a colon, a bracket or the end."""
     for at, word in enumerate(words):
         if (at == 0 or words[at - 1].text == ITEM) and word.written[:1].isupper():
             ahead = words[at : at + _LONGEST_HEADING + 1]

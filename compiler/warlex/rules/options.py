@@ -60,10 +60,10 @@ def _with_term(clause: Clause, term: Clause) -> Clause:
     assert isinstance(offer, Offer)
     effect = term.effects[0] if len(term.effects) == 1 and not (term.inner or term.items) else None
     around = (*term.openers, *term.closers)
-    if isinstance(effect, LimitAct) and not around and not offer.choice.each:
-        if _limits_each_option(effect, term.subject, offer):
-            offer = offer.but(choice=offer.choice.but(each=effect.limit))
-            return clause.but(inner=(*scopes, _reaching(offer, term)))
+    plain = not (around or offer.choice.each)
+    if plain and isinstance(effect, LimitAct) and _limits_each_option(effect, term.subject, offer):
+        offer = offer.but(choice=offer.choice.but(each=effect.limit))
+        return clause.but(inner=(*scopes, _reaching(offer, term)))
     if isinstance(effect, Grant) and _is_the_choice(effect):
         effect = Applies(beneficiary=term.subject)
     if not isinstance(effect, Applies) or offer.beneficiary or term.marks or not _names(effect.series, offer):
@@ -115,7 +115,7 @@ def _option(listed: Listed, offer: Offer, *, owned: bool) -> Passage:
     clauses = tuple(_within(clause, offer) for clause in listed.clauses)
     whom = offer.beneficiary
     for_units = whom is not None and whom != Role(role="your_army")
-    body = (Passage(clauses=clauses),)
+    body: tuple[Passage, ...] = (Passage(clauses=clauses),)
     if speaks_of_its_owner(clauses) and for_units:
         rule = GrantRule(subject=whom, name=heading.name if heading.tags else None, tags=heading.tags)
         body = (Passage(clauses=(Clause(inner=(rule,), items=body),)),)
@@ -129,9 +129,9 @@ def _option(listed: Listed, offer: Offer, *, owned: bool) -> Passage:
 
 def _within(node: Any, offer: Offer) -> Any:
     """Inside an option, "while this Hymn is active" adds nothing, and the beneficiary is "with this Hymn"."""
-    if isinstance(node, Clause) and node.openers and isinstance(node.openers[0], WhileChosen):
-        if _names(node.openers[0].series, offer):
-            node = node.but(openers=node.openers[1:])
+    opener = node.openers[0] if isinstance(node, Clause) and node.openers else None
+    if isinstance(opener, WhileChosen) and _names(opener.series, offer):
+        node = node.but(openers=node.openers[1:])
     if isinstance(node, Phrase) and node.noun == "model" and getattr(offer.beneficiary, "noun", "") == "unit":
         inside = Relation(relation="in", object=offer.beneficiary)
         has = [f for f in walk(node.filters) if isinstance(f, WithChosen) and _names(f.series, offer)]

@@ -25,7 +25,29 @@ _LOOSE_ENDS = {
 }
 # With one of these, a heading says when its part applies, or that it is no part of the rule.
 _NOT_IN_A_TITLE = frozenset(
-    {"phase", "turn", "round", "step", "if", "while", "when", "unless", "until", "during", "after", "before", "once", "only", "against", "unit", "units", "model", "models", "note", "example"}
+    {
+        "phase",
+        "turn",
+        "round",
+        "step",
+        "if",
+        "while",
+        "when",
+        "unless",
+        "until",
+        "during",
+        "after",
+        "before",
+        "once",
+        "only",
+        "against",
+        "unit",
+        "units",
+        "model",
+        "models",
+        "note",
+        "example",
+    }
 )
 _RULES = ("ability", "instance", "keyword", "rule")
 
@@ -127,7 +149,7 @@ def _listed(option: list[Entry]) -> Listed:
 def _join_limit(entry: Entry, later: Entry) -> None:
     """Puts "the maximum number you can select depends on the battle size" beside its selection."""
     waiting = [e for node in entry.nodes for e in getattr(node, "effects", ()) if isinstance(e, LimitBelow)]
-    effects = getattr(later.nodes[0], "effects", ()) if len(later.nodes) == 1 else ()
+    effects: Any = getattr(later.nodes[0], "effects", ()) if len(later.nodes) == 1 else ()
     if len(waiting) != 1 or len(effects) != 1 or not isinstance(effects[0], LimitAbove):
         return
     if effects[0].noun != waiting[0].noun or later.nodes[0].openers or later.nodes[0].closers:
@@ -154,12 +176,16 @@ def _check_headings(entries: list[Entry], lexicon: Lexicon, *, owned: bool) -> N
     for start, end in pairwise([*starts, len(entries)]):
         title, *body = entries[start:end]
         if title.step.failure:
-            _fail(body if title.nodes or not title.step.parsed.readings else [], "its heading did not compile")
+            _fail(
+                body if title.nodes or not title.step.parsed.readings else [], "its heading did not compile"
+            )
         elif title.heading and not body:
             _fail([title], "nothing follows the heading")
         elif start in named and not _titles_allies(title, body, lexicon):
             alone = len(named) == 1 and not owned
-            if not (alone and _is_a_title(title, body, lexicon) and all(map(_offers_nothing, entries[:start]))):
+            if not (
+                alone and _is_a_title(title, body, lexicon) and all(map(_offers_nothing, entries[:start]))
+            ):
                 _fail([title, *body], "ambiguous: the heading may name an option or a condition")
 
 

@@ -3,26 +3,25 @@
 from typing import Any
 
 from warlex.lower.syntax import Clause, Eligibility
-from warlex.model.ir import Limit, Limited, Ref, Role, RuleIR
 from warlex.model.base import RuleKind
-from warlex.model.ir.armies import ByBattleSize
-from warlex.model.ir.armies import OneChapter, ExclusiveTag, PointsLimit, SelectionLimit
-from warlex.model.ir import Choose
-from warlex.rules.outline import Entry, arrange, limits_follow_selections
-from warlex.rules.steps import Homes
+from warlex.model.ir import Choose, Limit, Limited, Ref, Role, RuleIR
+from warlex.model.ir.armies import ByBattleSize, ExclusiveTag, OneChapter, PointsLimit, SelectionLimit
 from warlex.parser.lexicon import Lexicon
 from warlex.rules.binding import Binder
 from warlex.rules.cues import HOMES
 from warlex.rules.mentions import UnboundError
+from warlex.rules.outline import Entry, arrange, limits_follow_selections
 from warlex.rules.spelling import respell
-from warlex.rules.steps import Draft, Step, read_step
+from warlex.rules.steps import Draft, Homes, Step, read_step
 from warlex.text.sentences import split_sentences
 
 DEFINING_KINDS = ("army_rule", "detachment_rule")
 _LIMITS = (OneChapter, PointsLimit, SelectionLimit)
 _HOMES: Homes = {
     **HOMES,
-    "can": lambda node: HOMES["can"](node) or isinstance(node, _LIMITS) or bool(isinstance(node, Choose) and node.each),
+    "can": lambda node: (
+        HOMES["can"](node) or isinstance(node, _LIMITS) or bool(isinstance(node, Choose) and node.each)
+    ),
     "cannot": lambda node: HOMES["cannot"](node) or isinstance(node, (*_LIMITS, ExclusiveTag)),
     "up to": lambda node: HOMES["up to"](node) or isinstance(node, ByBattleSize),
 }

@@ -4,7 +4,9 @@ import re
 
 _WORD = r"[A-ZÀ-Þ0-9‘’][\w’!-]*"
 _JOINER = r"(?:of|the|in|for|to|and|from|on|at|a|an|da|by|with|is)"
-_HEADING = re.compile(rf"(?=[^\W\d]){_WORD}(?:,? (?:{_JOINER} )*{_WORD}){{0,6}}(?: \([^()]+\))?(?::(?= |$)|$)")
+_HEADING = re.compile(
+    rf"(?=[^\W\d]){_WORD}(?:,? (?:{_JOINER} )*{_WORD}){{0,6}}(?: \([^()]+\))?(?::(?= |$)|$)"
+)
 
 
 def heading_end(line: str, start: int = 0) -> int | None:
