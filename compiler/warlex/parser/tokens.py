@@ -33,7 +33,7 @@ def lattice(tables: Tables, words: list[Word], names: Iterable[Token]) -> list[l
         ]
         for at, word in enumerate(words)
     ]
-    for token in (*names, *_headings(words), *_series(words)):
+    for token in (*names, *_headings(words), *_series(tables, words)):
         if token.terminal in tables.terminals:
             tokens[token.start].append(token)
     return tokens
@@ -71,12 +71,14 @@ def _headings(words: list[Word]) -> Iterator[Token]:
                 yield Token("HEADING", name, at, at + length)
 
 
-def _series(words: list[Word]) -> Iterator[Token]:
-    """Each stretch of up to four words, after "the" or the like, that could be a capitalised name."""
+def _series(tables: Tables, words: list[Word]) -> Iterator[Token]:
+    """Each stretch of up to four words, after "the" or the like, that could be a rule’s own term."""
     for at, word in enumerate(words[1:], 1):
         if words[at - 1].text in _BEFORE_A_SERIES and word.written.istitle():
             for end, last in enumerate(words[at : at + 4], at + 1):
-                if last.written.istitle() or last.hyphenated:
-                    yield Token("SERIES", " ".join(named.text for named in words[at:end]), at, end)
-                elif last.text not in ("of", "the"):
-                    break
+                texts = [named.text for named in words[at:end]]
+                if not (last.written.istitle() or last.hyphenated):
+                    if last.text not in ("of", "the"):
+                        break
+                elif any(text not in tables.spellings for text in texts):
+                    yield Token("SERIES", " ".join(texts), at, end)
