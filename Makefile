@@ -5,10 +5,11 @@ OUT ?= output
 EDITION ?= 11e
 OLD ?= 10e
 NEW ?= 11e
+ROWS ?=
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: compile fetch diff test check clean
+.PHONY: compile fetch diff test check bench clean
 
 compile: $(VENV)/.run
 	@$(BIN)/warlex compile "$(RAW)" --out "$(OUT)"
@@ -27,6 +28,10 @@ check: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: $(VENV)/.dev
+	@$(PIP) -r requirements-bench.txt || echo "wh40kdc did not install, so its row is skipped." >&2
+	@$(BIN)/python -m benchmarks $(ROWS)
 
 clean:
 	rm -rf $(VENV)

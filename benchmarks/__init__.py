@@ -1,0 +1,1 @@
+"""Measures warlex beside its baselines. docs/speed.md has the method."""

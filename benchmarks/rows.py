@@ -1,0 +1,141 @@
+"""Each row of the table: the work, its baseline and its target."""
+
+import json
+import os
+import shutil
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.workbench import Workbench, python
+
+_EXPORT = "game/10e-2026-06-13"
+_SOUP = """
+import sys, pathlib, bs4
+for page in pathlib.Path(sys.argv[1]).rglob("*.html"):
+    bs4.BeautifulSoup(page.read_bytes(), "lxml")
+"""
+_WEAPONS = """
+import sys, warlex
+assert warlex.load_corpus(sys.argv[1]).snapshot("10e").datasheet("Mortarion").weapons
+"""
+_EMBEDDED = "import wh40kdc; wh40kdc.Dataset.embedded()"
+# Peak memory moves a little between equal runs, so "does not grow" allows this much.
+_SAME_MEMORY = 1.1
+
+
+class Row(NamedTuple):
+    work: str
+    ours: object
+    baseline: object
+    ratio: str
+    target: str
+    met: bool | None
+
+    def cells(self) -> list[str]:
+        return [*map(str, self[:-1]), {True: "yes", False: "**no**", None: "skipped"}[self.met]]
+
+
+def parsing(bench: Workbench) -> Row:
+    found = json.loads(
+        python("-m", "benchmarks.parsing", bench.compile(bench.inputs / _EXPORT).output).printed
+    )
+    ratio = found["driver"] / found["earley"]
+    return Row(
+        f"parse {found['sentences']} real sentences",
+        f"{found['driver']:,.0f} a second",
+        f"Lark Earley: {found['earley']:.1f} a second",
+        f"{ratio:,.0f} times faster",
+        "at least 200 times faster",
+        ratio >= 200,
+    )
+
+
+def export(bench: Workbench) -> Row:
+    ours = bench.compile(bench.inputs / _EXPORT).cost
+    bare = python("-m", "benchmarks.bare_load", bench.inputs / _EXPORT, runs=3)
+    ratio = ours.seconds / bare.seconds
+    return Row(
+        "compile the 2026 export of 10th edition",
+        ours,
+        f"a bare load: {bare}",
+        f"{ratio:.1f} times the time",
+        "at most 8 times, under 600 MB",
+        ratio <= 8 and ours.megabytes < 600,
+    )
+
+
+def html(bench: Workbench) -> Row:
+    folder = bench.inputs / "html"
+    ours, soup = bench.compile(folder).cost, python("-c", _SOUP, folder)
+    ratio = soup.seconds / ours.seconds
+    return Row(
+        f"compile {len(list(folder.rglob('*.html')))} saved pages",
+        ours,
+        f"BeautifulSoup only parsing them: {soup}",
+        f"{ratio:.1f} times faster",
+        "at least 2 times faster",
+        ratio >= 2,
+    )
+
+
+def opening(bench: Workbench) -> Row:
+    work, target = "open the whole game and read one datasheet's weapons", "at least 2 times faster"
+    if not find_spec("wh40kdc"):
+        return Row(work, "", "wh40kdc is not installed", "", target, None)
+    ready = os.environ.get("WARLEX_GAME_BUILD")
+    corpus = Path(ready).resolve() if ready else bench.compile(bench.inputs / "game").output
+    ours, theirs = python("-c", _WEAPONS, corpus, runs=7), python("-c", _EMBEDDED, runs=7)
+    ratio = theirs.seconds / ours.seconds
+    return Row(
+        work, ours, f"wh40kdc loading its data: {theirs}", f"{ratio:.1f} times faster", target, ratio >= 2
+    )
+
+
+def snapshots(bench: Workbench) -> Row:
+    for day in range(1, 11):
+        shutil.copytree(bench.inputs / _EXPORT, bench.scratch / "snapshots" / f"10e-2026-06-{day:02}")
+    one, ten = bench.compile(bench.inputs / _EXPORT).cost, bench.compile(bench.scratch / "snapshots").cost
+    time, memory = ten.seconds / one.seconds, ten.megabytes / one.megabytes
+    return Row(
+        "compile that export under ten dates",
+        ten,
+        f"under one: {one}",
+        f"{time:.1f} times the time, {memory:.2f} times the memory",
+        "at most 11 times, in the same memory",
+        time <= 11 and memory <= _SAME_MEMORY,
+    )
+
+
+def pages(bench: Workbench) -> Row:
+    found = sorted((bench.inputs / "text").rglob("*.txt"))
+    one, ten = (bench.compile(_copied(found, n, bench.scratch / f"pages-{n}")).cost for n in (1, 10))
+    ratio = ten.seconds / one.seconds
+    return Row(
+        f"compile {10 * len(found)} text pages as one snapshot",
+        ten,
+        f"{len(found)} pages: {one}",
+        f"{ratio:.1f} times the time",
+        "at most 11 times",
+        ratio <= 11,
+    )
+
+
+def _copied(files: list[Path], times: int, folder: Path) -> Path:
+    """Each copy ends in another number of blank lines, so that none can be passed over as a duplicate."""
+    folder.mkdir()
+    for number, file in enumerate(files):
+        for copy in range(times):
+            (folder / f"{number}-{copy}{file.suffix}").write_bytes(file.read_bytes() + b"\n" * copy)
+    return folder
+
+
+ROWS: dict[str, Callable[[Workbench], Row]] = {
+    "parse": parsing,
+    "export": export,
+    "html": html,
+    "open": opening,
+    "snapshots": snapshots,
+    "pages": pages,
+}

@@ -1,0 +1,59 @@
+"""Runs each piece of work in a new process, and takes its processor time and peak memory."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+_ROOT = Path(__file__).parents[1]
+_LOAD_GRAMMARS = "import tests.grammar.languages as g; [g.tables_for(name) for name in g.LANGUAGES]"
+# getrusage counts bytes on macOS, and kibibytes elsewhere.
+_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+    printed: str
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.{2 if self.seconds < 10 else 1}f} s, {self.megabytes:.0f} MB"
+
+
+def python(*arguments: str | Path, runs: int = 1) -> Cost:
+    """What Python costs with these arguments, in the median of some runs."""
+    return sorted(_run([sys.executable, *map(str, arguments)]) for _ in range(runs))[runs // 2]
+
+
+def _run(command: list[str]) -> Cost:
+    with subprocess.Popen(command, cwd=_ROOT, stdout=subprocess.PIPE, text=True) as process:
+        assert process.stdout
+        printed = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"this failed: {' '.join(command)}")
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * _RSS_UNIT / 1e6, printed)
+
+
+class Compiled(NamedTuple):
+    cost: Cost
+    output: Path
+
+
+class Workbench:
+    """The real inputs, a scratch folder, and the compiles that several rows share."""
+
+    def __init__(self, inputs: Path, scratch: Path) -> None:
+        self.inputs = inputs
+        self.scratch = scratch
+        self._compiled: dict[Path, Compiled] = {}
+        # This fills the grammar's cache, so that no row pays for it.
+        python("-c", _LOAD_GRAMMARS)
+
+    def compile(self, folder: Path) -> Compiled:
+        if folder not in self._compiled:
+            output = self.scratch / f"output-{len(self._compiled)}"
+            cost = python("-c", "from warlex.cli import main; main()", "compile", folder, "--out", output)
+            self._compiled[folder] = Compiled(cost, output)
+        return self._compiled[folder]
