@@ -1,0 +1,65 @@
+"""warlex stratagems"""
+
+import json
+from typing import Annotated, Literal
+
+import typer
+
+from warlex.cli.options import DEFAULT_CORPUS, CorpusOption, JsonOption, SnapshotOption
+from warlex.model.base import Mode
+
+EXAMPLES = """Examples:
+
+warlex stratagems "Ember Guard" --phase shooting --turn opponent
+
+warlex stratagems "Plague Marines" --detachment "Virulent Vectorium" --snapshot 10e --json"""
+
+
+def command(
+    unit: Annotated[list[str], typer.Argument(metavar="UNIT", help="Name or Faction/Name.")],
+    detachment: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The army's detachment; without it, all of the faction's."),
+    ] = None,
+    phase: Annotated[
+        Literal["command", "movement", "shooting", "charge", "fight"] | None,
+        typer.Option(case_sensitive=False, help="Only those for this phase."),
+    ] = None,
+    turn: Annotated[
+        Literal["yours", "opponent"] | None,
+        typer.Option(case_sensitive=False, help="Only those for this turn."),
+    ] = None,
+    mode: Annotated[
+        Mode | None,
+        typer.Option(help="The kind of game; standard, unless the unit or detachment is for another."),
+    ] = None,
+    leader: Annotated[
+        list[str] | None, typer.Option(metavar="UNIT", help="A leader attached to the unit.")
+    ] = None,
+    state: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="A state of the unit, such as engaged or 'not engaged'."),
+    ] = None,
+    snapshot: SnapshotOption = None,
+    corpus: CorpusOption = DEFAULT_CORPUS,
+    as_json: JsonOption = False,
+) -> None:
+    """List the stratagems that a unit may use, with what is left to check at the table."""
+    from warlex.play import usable_stratagems
+    from warlex.play.finding import in_newest, unit_in_detachment
+    from warlex.store import load_corpus
+
+    with load_corpus(corpus) as loaded:
+        sheet, army = in_newest(
+            loaded, snapshot, lambda each: unit_in_detachment(each, " ".join(unit), detachment, mode)
+        )
+        offers = usable_stratagems(
+            sheet, army, phase=phase, turn=turn, mode=mode, leaders=leader or (), states=state or ()
+        )
+        if as_json:
+            print(json.dumps([offer.model_dump(mode="json") for offer in offers], indent=2))
+        else:
+            from warlex.report.show import print_lines
+            from warlex.report.stratagems import show_offers
+
+            print_lines(show_offers(sheet, offers))

@@ -1,0 +1,150 @@
+"""Finds the changes that are in force at each point of an attack, and keeps a record of what it found."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache
+
+from warlex.model.records import WeaponRecord
+from warlex.model.values import WeaponAbility
+from warlex.play import abilities
+from warlex.play.abilities import Verdict
+from warlex.play.changes import Becomes, Change, Cover, Gain, Invulnerable
+from warlex.play.clauses import Clause
+from warlex.play.edition import Edition
+from warlex.play.modifiers import Modifiers
+from warlex.play.scene import Attack, Critical
+from warlex.play.scopes import Finding, findings
+from warlex.play.situation import Situation
+from warlex.play.truth import Truth
+from warlex.play.units import Model, Unit, with_implied
+
+# One rule can give a state or ability that a second asks about, and that second one another.
+_PASSES = 4
+_NO_CRITICAL: frozenset[Critical] = frozenset()
+
+
+class Engagement:
+    """Some weapons of one profile against one unit, under the rules of both sides."""
+
+    def __init__(
+        self,
+        weapon: WeaponRecord,
+        count: int,
+        maker: Model,
+        target: Unit,
+        situation: Situation,
+        edition: Edition,
+        clauses: Sequence[Clause],
+    ) -> None:
+        self.edition = edition
+        self.findings: dict[Clause, list[Finding]] = defaultdict(list)
+        self.verdicts: dict[Verdict, None] = {}
+        self._clauses = clauses
+        self._printed = tuple(each for each in weapon.abilities if isinstance(each, WeaponAbility))
+        self._criticals = any(clause.script.asks_for_criticals for clause in clauses)
+        self._from_rules = cache(self._changes_from_rules)
+        self._own = cache(self._own_changes)
+        self.attack = Attack(weapon, count, maker, target.models[0], situation, self._printed, None, None)
+        self._settle()
+
+    def at(self, model: Model, *critical: Critical, mortal: bool = False) -> Modifiers:
+        """What is in force for an attack on this model after these critical rolls."""
+        attack = self._point(model, critical, mortal)
+        everyone = {each: self._own(replace(attack, wounded=each)) for each in attack.target.models}
+        stealth = self._taken([abilities.stealth_verdict(attack, self.edition, list(everyone.values()))])
+        everyone = {each: Modifiers((*own.changes, *stealth)) for each, own in everyone.items()}
+        cover = abilities.cover_verdict(attack, self.edition, everyone[model], list(everyone.values()))
+        return Modifiers((*everyone[model].changes, *self._taken([cover])))
+
+    def ability(self, name: str, *critical: Critical) -> WeaponAbility | None:
+        """The weapon's ability of that name, if it has one that works against this target."""
+        attack = self._point(self.attack.wounded, critical, False)
+        found = (each for each in self._abilities(attack) if each.name == name)
+        return next((each for each in found if abilities.works_against(each, attack)), None)
+
+    def _point(self, model: Model, critical: Iterable[Critical], mortal: bool) -> Attack:
+        rolls = frozenset(critical) if self._criticals else _NO_CRITICAL
+        return replace(self.attack, wounded=model, critical=rolls, mortal=mortal)
+
+    def _settle(self) -> None:
+        """Feeds what the rules change back into their own conditions, until nothing more changes."""
+        units = {unit.side: unit for unit in (self.attack.maker.unit, self.attack.target)}
+        self.attack = self._updated(dict.fromkeys(self.attack.target.models, Modifiers(())))
+        for _ in range(_PASSES):
+            found = {m: self._from_rules(replace(self.attack, wounded=m)) for m in self.attack.target.models}
+            states = {each for modifiers in found.values() for each in modifiers.of(Becomes)}
+            new = [each for each in states if each.state not in units[each.side].states]
+            attack = replace(self._updated(found), abilities=self._abilities(self.attack))
+            if not new and attack == self.attack:
+                return
+            for each in new:
+                units[each.side].states.update(with_implied([each.state]))
+            self.attack = attack
+            self.findings.clear()
+            self._from_rules.cache_clear()
+
+    def _updated(self, found: dict[Model, Modifiers]) -> Attack:
+        """A unit has the highest Toughness among its models, leaving out its leaders."""
+        weapon, first = self.attack.weapon, found[self.attack.wounded]
+        strengths = first.characteristic("strength", weapon.strength or 1)
+        lines = (
+            (model.rank.line, own) for model, own in found.items() if model.rank and not model.part.leader
+        )
+        return replace(
+            self.attack,
+            strength=min(strengths) if len(strengths) == 1 else None,
+            toughness=max(own.fixed("toughness", line.toughness or 1) for line, own in lines),
+            extra_range=first.fixed("range", weapon.range) - weapon.range if weapon.range else 0,
+        )
+
+    def _changes_from_rules(self, attack: Attack) -> Modifiers:
+        changes: list[Change] = []
+        for clause in self._clauses:
+            found = findings(clause, attack)
+            self.findings[clause] += found
+            changes += _once_each(found)
+        return Modifiers(changes)
+
+    def _abilities(self, attack: Attack) -> tuple[WeaponAbility, ...]:
+        rules = self._from_rules(attack)
+        gained = (gain.ability for gain in rules.of(Gain) if isinstance(gain.ability, WeaponAbility))
+        kept = (each for each in (*self._printed, *gained) if not rules.lacks(each.name))
+        return abilities.best_of_each(kept, attack)
+
+    def _own_changes(self, attack: Attack) -> Modifiers:
+        """All but Stealth and cover, which depend on the unit's other models."""
+        verdicts = [
+            *abilities.weapon_verdicts(self._abilities(attack), attack, self.edition),
+            *abilities.attacker_verdicts(attack, self.edition),
+            *_datasheet_verdicts(attack),
+        ]
+        innate = (Gain(each) for each in attack.wounded.part.core_abilities if each.name == "stealth")
+        cover = (Cover(),) if attack.situation.cover else ()
+        return Modifiers((*self._from_rules(attack).changes, *self._taken(verdicts), *innate, *cover))
+
+    def _taken(self, verdicts: Iterable[Verdict | None]) -> list[Change]:
+        given = list(filter(None, verdicts))
+        self.verdicts.update(dict.fromkeys(given))
+        return [change for verdict in given if verdict.truth for change in verdict.changes]
+
+
+def _once_each(found: list[Finding]) -> list[Change]:
+    """An effect that is reached by several ways of binding its labels still applies once."""
+    return list({(id(f.effect), f.number): f.change for f in found if f.truth and f.change}.values())
+
+
+def _datasheet_verdicts(attack: Attack) -> Iterable[Verdict]:
+    """The target model's invulnerable saves and Feel No Pain."""
+    model = attack.wounded
+    for ability in model.part.core_abilities:
+        if ability.name == "feel no pain":
+            known = isinstance(ability.value, int) or abilities.cannot("its value is not given")
+            yield Verdict(str(ability), "target", known, (Gain(ability),))
+    saves = model.rank.line.invulnerable_saves if model.rank else ()
+    if saves is None:
+        yield Verdict("Invulnerable save", "target", abilities.cannot("no source shows whether there is one"))
+    for save in saves or ():
+        if save.against in (None, attack.weapon.kind):
+            truth: Truth = not save.conditional or model.unit.state("invulnerable")
+            yield Verdict("Invulnerable save", "target", truth, (Invulnerable(save.value),))

@@ -1,0 +1,50 @@
+"""Exact odds, as dictionaries from each outcome to its probability."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from math import comb
+from typing import TypeVar
+
+from warlex.model.values import Dice
+
+T = TypeVar("T", bound=Hashable)
+Odds = dict[int, float]
+
+# Below what a float can add to 1. Keeping such outcomes would only cost time.
+NEGLIGIBLE = 1e-18
+
+
+def collect(outcomes: Iterable[tuple[T, float]]) -> dict[T, float]:
+    """The outcomes with the chances of equal ones added up."""
+    odds: dict[T, float] = defaultdict(float)
+    for outcome, chance in outcomes:
+        odds[outcome] += chance
+    return {outcome: chance for outcome, chance in odds.items() if chance > NEGLIGIBLE}
+
+
+def total(parts: Iterable[Odds]) -> Odds:
+    """The sum of independent amounts."""
+    odds = {0: 1.0}
+    for part in parts:
+        odds = collect((a + b, p * q) for a, p in odds.items() for b, q in part.items())
+    return odds
+
+
+def odds_of(amount: int | Dice) -> Odds:
+    if isinstance(amount, int):
+        return {amount: 1.0}
+    die = dict.fromkeys(range(1, amount.sides + 1), 1 / amount.sides)
+    return total([{amount.bonus: 1.0}, *[die] * amount.count])
+
+
+def successes(tries: int, chance: float) -> Odds:
+    return collect((n, comb(tries, n) * chance**n * (1 - chance) ** (tries - n)) for n in range(tries + 1))
+
+
+def mean(odds: Odds) -> float:
+    return sum(value * chance for value, chance in odds.items())
+
+
+def from_zero(odds: Odds) -> tuple[float, ...]:
+    """The chance of 0, of 1 and so on, up to the most that can happen."""
+    return tuple(odds.get(value, 0.0) for value in range(max(odds) + 1))

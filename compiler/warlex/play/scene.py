@@ -1,0 +1,90 @@
+"""The things that a rule's words can stand for while one attack is made."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from warlex.model.records import WeaponRecord
+from warlex.model.values import WeaponAbility
+from warlex.play.situation import Situation
+from warlex.play.truth import Truth, unknown
+from warlex.play.units import Model, Side, Unit
+
+Critical = Literal["hit", "wound"]
+
+# An engaged unit is at least this near in every edition.
+_MELEE_REACH = 2
+
+
+@dataclass(frozen=True)
+class Attack:
+    """One attack at one point of its sequence. It also stands for the weapon that it is made with."""
+
+    weapon: WeaponRecord = field(compare=False)
+    count: int
+    maker: Model
+    wounded: Model
+    situation: Situation
+    # With the changes that are known so far. A random Strength is None.
+    abilities: tuple[WeaponAbility, ...]
+    strength: int | None
+    toughness: int | None
+    critical: frozenset[Critical] = frozenset()
+    # Its damage is being inflicted as mortal wounds.
+    mortal: bool = False
+    # What rules add to the weapon's Range.
+    extra_range: int = 0
+
+    @property
+    def side(self) -> Side:
+        return "attacker"
+
+    @property
+    def target(self) -> Unit:
+        return self.wounded.unit
+
+    @property
+    def phase(self) -> str:
+        return "fight" if self.weapon.kind == "melee" else "shooting"
+
+    def has(self, name: str) -> bool:
+        return any(ability.name == name for ability in self.abilities)
+
+    def within(self, inches: float) -> Truth:
+        """Whether the two units are this near each other."""
+        if self.situation.distance is not None:
+            return self.situation.distance <= inches
+        reach = _MELEE_REACH if self.weapon.kind == "melee" else self._range(self.situation.half_range)
+        return True if reach is not None and reach <= inches else unknown("distance", f"{inches:g}")
+
+    def within_half_range(self) -> Truth:
+        half = self._range(halved=True)
+        if self.situation.half_range or half is None or self.situation.distance is None:
+            return self.situation.half_range or unknown("half_range")
+        return self.situation.distance <= half
+
+    def _range(self, halved: bool) -> float | None:
+        if self.weapon.range is None:
+            return None
+        return (self.weapon.range + self.extra_range) / (2 if halved else 1)
+
+
+@dataclass(frozen=True)
+class Marker:
+    """An objective marker that a unit is within range of."""
+
+    unit: Unit
+    side: None = None
+
+
+@dataclass(frozen=True)
+class Absent:
+    """Something elsewhere on the table. It has a side only when it owns the rule."""
+
+    side: Side | None = None
+
+
+Entity = Unit | Model | Attack | Marker | Absent
+
+
+def unit_of(entity: Entity) -> Unit | None:
+    return entity if isinstance(entity, Unit) else entity.unit if isinstance(entity, Model) else None

@@ -1,0 +1,36 @@
+"""What the datasheets cannot tell about an attack."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from warlex.store import Datasheet, Rule
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Situation:
+    """The state of the table. Each `target_` field is the target's counterpart of the attacker's."""
+
+    cover: bool = False
+    half_range: bool = False
+    # Inches between the two units.
+    distance: float | None = None
+    stationary: bool = False
+    charged: bool = False
+    # The target is not visible, and is shot at with Indirect Fire.
+    indirect: bool = False
+    # The size of the unit without its leaders; None for the smallest that its datasheet allows.
+    models: int | None = None
+    target_models: int | None = None
+    # What is left to the attacking model, and to the target's first model; None for all its Wounds.
+    wounds_left: int | None = None
+    target_wounds_left: int | None = None
+    leaders: Sequence[Datasheet | str] = ()
+    target_leaders: Sequence[Datasheet | str] = ()
+    # Such as "afflicted" or "below half-strength". "not afflicted" denies one; any other is unknown.
+    states: Sequence[str] = ()
+    target_states: Sequence[str] = ()
+    # The rules that each player uses. "Rule=option" picks one of a rule's options, by name or number.
+    use: Sequence[Rule | str] = ()
+    target_use: Sequence[Rule | str] = ()
+    # The rules whose unknown conditions the player vouches for.
+    assume: Sequence[Rule | str] = ()

@@ -1,0 +1,231 @@
+"""The stratagems that a unit may use, from their parsed WHEN and TARGET."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any, Literal, get_args
+
+from warlex.model import ir
+from warlex.model.base import Block, Mode
+from warlex.model.ir.descriptions import members_of
+from warlex.model.ir.vocabulary import Phase
+from warlex.play.clauses import Script
+from warlex.play.edition import Edition
+from warlex.play.finding import find_detachment, find_leaders
+from warlex.play.judge import Judge
+from warlex.play.muster import muster
+from warlex.play.result import Offer
+from warlex.play.truth import Truth, Unknown, negated, some
+from warlex.play.units import Unit, name_key
+from warlex.play.wording import english
+from warlex.store import Datasheet, Detachment, Rule
+from warlex.text.diagnostics import UsageError
+
+Turn = Literal["yours", "opponent"]
+
+_TURNS = {"yours": "your", "opponent": "opponent"}
+
+
+def usable_stratagems(
+    unit: Datasheet,
+    detachment: Detachment | str | None = None,
+    *,
+    phase: Phase | None = None,
+    turn: Turn | None = None,
+    mode: Mode | None = None,
+    leaders: Sequence[Datasheet | str] = (),
+    states: Sequence[str] = (),
+) -> tuple[Offer, ...]:
+    """The detachment's stratagems, then the core ones, less those that the unit or the time rules out.
+
+    With no detachment, every one of the unit's faction is searched. The mode is the detachment's or the
+    unit's own, unless it is given.
+    """
+    for name, value, allowed in (("phase", phase, Phase), ("turn", turn, Turn), ("mode", mode, Mode)):
+        if value is not None and value not in get_args(allowed):
+            raise UsageError(f"no {name} {value!r}; give one of: {', '.join(get_args(allowed))}")
+    if isinstance(detachment, str):
+        detachment = find_detachment(unit, detachment)
+    mode = mode or (detachment or unit).mode
+    sheets = [unit, *find_leaders(unit, leaders)]
+    mustered = muster("attacker", sheets, states=states)
+    shaken = mustered.state("battle-shocked") and Edition.of(unit.snapshot).get(
+        "battle_shock.blocks_stratagems"
+    )
+    offers = []
+    for rule in _stratagems(unit, detachment, mode):
+        possible = _granted_keywords([*(rule.owner.rules if rule.owner else ()), *unit.abilities])
+        offer = _offer(rule, replace(mustered, possible_keywords=possible), phase, turn)
+        if offer and not (shaken and not _in_spite_of_shock(rule)):
+            offers.append(offer)
+    return tuple(offers)
+
+
+def _stratagems(unit: Datasheet, detachment: Detachment | None, mode: Mode) -> list[Rule]:
+    faction = (detachment or unit).faction
+    own = [
+        rule
+        for rule in faction.rules_of("stratagem")
+        if detachment is None or rule.owner in (None, detachment)
+    ]
+    core = [rule for rule in unit.snapshot.rules_of("stratagem") if rule.faction is None]
+    # Boarding Actions has core stratagems of its own; the other modes add to the standard ones.
+    modes = {mode} if mode == "boarding_actions" else {mode, "standard"}
+    added = modes if mode == "mission" else {mode}
+    return [
+        *(rule for rule in own if rule.mode in added or (detachment and rule.owner is detachment)),
+        *(rule for rule in core if rule.mode in modes),
+    ]
+
+
+def _granted_keywords(rules: Sequence[Rule]) -> frozenset[str]:
+    """The keywords that these rules can give, which a datasheet's lack of them does not rule out."""
+    standing = tuple(rule.ir for rule in rules if rule.kind != "stratagem")
+    gifts = (
+        node.granted for node in ir.walk(standing) if isinstance(node, ir.Grant) and node.operation == "gain"
+    )
+    named = (node for gift in gifts for node in ir.walk(gift) if isinstance(node, ir.Named))
+    return frozenset(name_key(node.name) for node in named if node.noun == "keyword")
+
+
+def _in_spite_of_shock(rule: Rule) -> bool:
+    """Whether the stratagem speaks of Battle-shock in saying whom it can be used on."""
+    said = (rule.ir.when, rule.ir.targets, rule.ir.targeting) if rule.ir else ()
+    return ir.State(state="battle_shocked") in ir.walk(said)
+
+
+def _compiled(rule: Rule, *blocks: Block) -> bool:
+    return all(sentence.status == "compiled" for sentence in rule.sentences if sentence.block in blocks)
+
+
+def _offer(rule: Rule, unit: Unit, phase: Phase | None, turn: Turn | None) -> Offer | None:
+    parsed = rule.ir or ir.RuleIR()
+    timed = bool(parsed.when) and _compiled(rule, "when", "trigger")
+    aimed = (
+        rule.ir is not None
+        and _compiled(rule, "target")
+        and (timed or not parsed.targets or _stands_alone(parsed))
+    )
+    triggers = [trigger for trigger in parsed.when if _at(trigger, phase, turn)]
+    judge = Judge(
+        unit.side,
+        (unit,),
+        None,
+        {"your_unit": unit, "your_model": unit},
+        Script(parsed).definitions,
+        used=True,
+    )
+    target = _as_target(judge, parsed, unit) if aimed else ["its TARGET did not compile"]
+    if (timed and not triggers) or target is None:
+        return None
+    when = _when(rule, parsed) if timed else None
+    conditions = (
+        ["its WHEN did not compile"] if when is None else [] if any(map(_is_plain, triggers)) else [when]
+    )
+    conditions += target
+    conditions += map(english, (*parsed.targeting, *filter(_restricts_use, parsed.restrictions)))
+    if not _compiled(rule, "restrictions"):
+        conditions.append("its RESTRICTIONS did not compile")
+    return Offer(
+        id=rule.id,
+        name=rule.name or rule.id,
+        cp=rule.cp,
+        mode=rule.mode,
+        detachment=rule.owner.name if rule.owner else None,
+        when=when,
+        uncertain=not (timed and aimed),
+        conditions=tuple(dict.fromkeys(conditions)),
+    )
+
+
+def _stands_alone(rule: ir.RuleIR) -> bool:
+    return not any(isinstance(target, ir.Ref) for target in rule.targets)
+
+
+def _at(trigger: ir.Trigger, phase: Phase | None, turn: Turn | None) -> bool:
+    return not trigger.timings or any(_covers(timing, phase, turn) for timing in trigger.timings)
+
+
+def _covers(timing: ir.Timing, phase: Phase | None, turn: Turn | None) -> bool:
+    if turn and timing.turn not in ("either", _TURNS[turn]):
+        return False
+    if timing.period in ("turn", "battle_round", "battle") and timing.moment:
+        # What happens between turns is offered with the phase next to it.
+        return phase in (None, "fight" if timing.moment == "end" else "command")
+    return phase is None or timing.phase in (None, phase)
+
+
+def _is_plain(trigger: ir.Trigger) -> bool:
+    """Whether the phase and the turn settle it."""
+    timed = all(each.period == "phase" and not (each.moment or each.ordinal) for each in trigger.timings)
+    return timed and trigger.but(timings=()) == ir.Trigger()
+
+
+def _when(rule: Rule, parsed: ir.RuleIR) -> str:
+    """In the rule's own words, or in canonical English where the corpus has no text."""
+    sentences = " ".join(each.text for each in rule.sentences if each.block in ("when", "trigger"))
+    return " ".join(sentences.split()) or ", or ".join(map(english, parsed.when))
+
+
+def _as_target(judge: Judge, rule: ir.RuleIR, unit: Unit) -> list[str] | None:
+    """What is left to check of the TARGET, or None if the unit cannot be among its targets."""
+    if some(_barred(judge, effect, unit) for effect in (*rule.targeting, *rule.restrictions)) is True:
+        return None
+    ours = [target for target in rule.targets if _is_ours(judge, target)]
+    fitting = next((target for target in ours if _fits(judge, target, unit) is not False), None)
+    if ours and fitting is None:
+        return None
+    truth = _fits(judge, fitting, unit) if fitting else True
+    doubts = truth.doubts if isinstance(truth, Unknown) else ()
+    others = (f"it also targets {english(target)}" for target in rule.targets if target is not fitting)
+    return [*(english(doubt.node or fitting or rule) for doubt in doubts), *others]
+
+
+def _described(judge: Judge, thing: Any) -> Iterator[Any]:
+    """The descriptions behind references and choices."""
+    thing = judge.definitions.get(thing.label, thing) if isinstance(thing, ir.Ref) else thing
+    if isinstance(thing, ir.Group):
+        for member in members_of(thing):
+            yield from _described(judge, member)
+    else:
+        yield thing
+
+
+def _is_ours(judge: Judge, target: Any) -> bool:
+    """Whether it is one of the player's own units or models, and not an enemy or a marker."""
+    return any(
+        getattr(each, "noun", None) in ("unit", "model", None)
+        and ir.State(state="enemy") not in getattr(each, "filters", ())
+        for each in _described(judge, target)
+    )
+
+
+def _fits(judge: Judge, target: Any, unit: Unit) -> Truth:
+    """Being one of the things that are picked is no doubt, but each of their filters may be."""
+    one_each = (
+        e.but(quantifier="a", count=None) if isinstance(e, ir.Selector) else e
+        for e in _described(judge, target)
+    )
+    return some(judge.fits(each, unit) for each in one_each)
+
+
+def _barred(judge: Judge, effect: Any, unit: Unit) -> Truth:
+    match effect:
+        case ir.Act(
+            subject=ir.Role(role="you"), action=ir.Action(verb="target" | "select", object=whom) as action
+        ) if whom:
+            this = action.details in (
+                (),
+                (ir.Involving(preposition="with", thing=ir.Role(role="this_ability")),),
+            )
+            if this and effect.modality in ("cannot", "only") and _is_ours(judge, whom):
+                return (
+                    _fits(judge, whom, unit)
+                    if effect.modality == "cannot"
+                    else negated(_fits(judge, whom, unit))
+                )
+    return False
+
+
+def _restricts_use(effect: ir.Node) -> bool:
+    """Restrictions also hold effects that last, which are nothing to check beforehand."""
+    return not isinstance(effect, ir.Until)

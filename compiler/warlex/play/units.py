@@ -1,0 +1,143 @@
+"""Units as they stand on the table: their datasheets, their models and the states that they are in."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Literal
+
+from warlex.model.records import Keyword, ModelRecord
+from warlex.model.values import CoreAbility
+from warlex.play.truth import Truth, some, unknown
+from warlex.text.normalise import fold
+from warlex.text.nouns import singular
+
+Side = Literal["attacker", "target"]
+
+# What follows from each state, so that the player need give only one.
+_IMPLIED = {
+    "below half strength": ("below starting strength", "not at starting strength", "not at half strength"),
+    "at half strength": ("below starting strength", "not at starting strength", "not below half strength"),
+    "below starting strength": ("not at starting strength",),
+    "at starting strength": (
+        "not below starting strength",
+        "not below half strength",
+        "not at half strength",
+    ),
+    "stationary": ("not advanced", "not fell back", "not moved", "not disembarked", "not set up"),
+    "advanced": ("not stationary",),
+    "fell back": ("not stationary",),
+    "moved": ("not stationary",),
+    "on own objective": ("on objective",),
+    "on enemy objective": ("on objective",),
+    "not on objective": ("not on own objective", "not on enemy objective"),
+}
+
+
+@lru_cache(maxsize=1 << 12)
+def name_key(name: str) -> str:
+    """The same for the singular and plural of a keyword, model or weapon."""
+    return singular(fold(name))
+
+
+def with_implied(states: Iterable[str]) -> frozenset[str]:
+    given = {fold(state) for state in states}
+    return frozenset(given.union(*(_IMPLIED.get(state, ()) for state in given)))
+
+
+def situation_field(side: Side, name: str) -> str:
+    return f"target_{name}" if side == "target" else name
+
+
+@dataclass(frozen=True, eq=False)
+class Rank:
+    """The models that share a stat line."""
+
+    line: ModelRecord
+    count: int
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """What one datasheet brings to a unit. Its ranks are in the order in which they take wounds."""
+
+    id: str
+    name: str
+    keywords: tuple[Keyword, ...] | None
+    ranks: tuple[Rank, ...] = ()
+    core_abilities: tuple[CoreAbility, ...] = ()
+    # The names of its abilities and army rules, as keys.
+    abilities: frozenset[str] = frozenset()
+    leader: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Unit:
+    """A unit with its leaders after it. Rules that are in force add to `states`."""
+
+    side: Side
+    parts: tuple[Part, ...]
+    states: set[str] = field(default_factory=set)
+    wounds_left: int | None = None
+    # The keywords that some rule may have given it, as keys.
+    possible_keywords: frozenset[str] = frozenset()
+
+    @property
+    def attached(self) -> bool:
+        return len(self.parts) > 1
+
+    @property
+    def size(self) -> int:
+        return sum(rank.count for part in self.parts for rank in part.ranks)
+
+    @property
+    def models(self) -> tuple[Model, ...]:
+        """One for each rank."""
+        return tuple(Model(self, part, rank) for part in self.parts for rank in part.ranks or (None,))
+
+    def state(self, name: str) -> Truth:
+        key = fold(name)
+        if key in self.states or f"not {key}" in self.states:
+            return key in self.states
+        return unknown(situation_field(self.side, "states"), key)
+
+
+@dataclass(frozen=True)
+class Model:
+    """A model of one rank or, with no rank, any one of a datasheet's models."""
+
+    unit: Unit
+    part: Part
+    rank: Rank | None = None
+
+    @property
+    def side(self) -> Side:
+        return self.unit.side
+
+    def has_keyword(self, keyword: str) -> Truth:
+        key = name_key(keyword)
+        if fold(keyword) in self.unit.states or key in self._names():
+            return True
+        if self.part.keywords is None or key in self.unit.possible_keywords:
+            return self.unit.state(keyword)
+        bearers = [each.model for each in self.part.keywords if name_key(each.keyword) == key]
+        if not bearers or None in bearers:
+            return bool(bearers)
+        lines = {name_key(rank.line.name) for rank in self.part.ranks}
+        if self.rank and lines.issuperset(name_key(bearer) for bearer in bearers if bearer):
+            return any(bearer and name_key(bearer) == name_key(self.rank.line.name) for bearer in bearers)
+        return self.unit.state(keyword)
+
+    def _names(self) -> set[str]:
+        """Rules name models and datasheets as they do keywords."""
+        ranks = (self.rank,) if self.rank else self.part.ranks if len(self.part.ranks) == 1 else ()
+        return {name_key(self.part.name), *(name_key(rank.line.name) for rank in ranks)}
+
+
+def unit_has_keyword(unit: Unit, keyword: str) -> Truth:
+    """A unit has the keywords of all its models."""
+    key = name_key(keyword)
+    if any(name_key(each.keyword) == key for part in unit.parts for each in part.keywords or ()):
+        return True
+    return some(model.has_keyword(keyword) for model in unit.models)

@@ -1,0 +1,114 @@
+"""The odds of an attack for the terminal, in one snapshot or in several side by side."""
+
+from collections.abc import Callable, Iterator, Sequence
+from math import ceil
+
+from rich.text import Text
+
+from warlex.play import AttackOdds, RuleNote
+from warlex.report.wording import CREDIT, counted, one_line
+
+_BLOCK = "█"
+_BAR = 24
+_MOST_ROWS = 13
+# Outcomes in the tail that together are rarer than this share the last row.
+_RARE = 0.0005
+
+Lines = Iterator[Text]
+Row = list[str]
+
+_MEANS: dict[str, Callable[[AttackOdds], float]] = {
+    "Mean damage": lambda odds: odds.mean_damage,
+    "Mean wounds lost": lambda odds: odds.mean_wounds_lost,
+    "Mean models destroyed": lambda odds: odds.mean_models_destroyed,
+}
+
+
+def show_attacks(results: Sequence[AttackOdds]) -> Lines:
+    first, several = results[0], len(results) > 1
+    yield _styled(f"{first.attacker}: {first.count} × {_weapon_name(first)} against {first.target}", "bold")
+    for odds in results:
+        yield _styled(f"{odds.snapshot}: {_profile(odds)} against {_models(odds)}", "dim")
+    heading = [["", *(odds.snapshot for odds in results)]] if several else []
+    yield from _section(
+        None, heading + [[title, *(f"{of(odds):.3f}" for odds in results)] for title, of in _MEANS.items()]
+    )
+    yield from _section("Wounds lost", heading + _histogram([odds.wounds_lost for odds in results]))
+    yield from _section("Models destroyed", heading + _histogram([odds.models_destroyed for odds in results]))
+    for odds in results:
+        yield from _remarks(odds, f" in {odds.snapshot}" if several else "")
+    yield Text()
+    yield _styled(CREDIT, "dim")
+
+
+def _styled(text: str, style: str) -> Text:
+    return Text(one_line(text), style)
+
+
+def _weapon_name(odds: AttackOdds) -> str:
+    return " – ".join(filter(None, (odds.weapon.name, odds.weapon.profile)))
+
+
+def _profile(odds: AttackOdds) -> str:
+    weapon = odds.weapon
+    skill = f"{'WS' if weapon.kind == 'melee' else 'BS'} {f'{weapon.skill}+' if weapon.skill else 'N/A'}"
+    abilities = f" [{', '.join(map(str, weapon.abilities))}]" if weapon.abilities else ""
+    return (
+        f"A {weapon.attacks}, {skill}, S {weapon.strength}, AP {weapon.ap or 0}, D {weapon.damage}{abilities}"
+    )
+
+
+def _models(odds: AttackOdds) -> str:
+    return ", then ".join(
+        f"{counted(rank.count, 'model')} (T {rank.toughness}, Sv {rank.save or 7}+, W {rank.wounds})"
+        for rank in odds.target_models
+    )
+
+
+def _histogram(columns: list[tuple[float, ...]]) -> list[Row]:
+    """Values are put into equal bands where there are too many for a row each."""
+    size = max(map(len, columns))
+    seen = [n for n in range(size) if any(min(sum(c[n:]), sum(c[: n + 1])) >= _RARE for c in columns)]
+    width = ceil(len(seen) / _MOST_ROWS)
+    starts = [0, *seen[width::width]]
+    bands = list(zip(starts, [*starts[1:], size], strict=True))
+    chances = [[sum(column[start:end]) for column in columns] for start, end in bands]
+    highest = max(map(max, chances))
+    return [
+        [
+            str(start) if end == start + 1 else f"{start}-{end - 1}",
+            *(f"{chance:6.1%} {_BLOCK * round(_BAR * chance / highest)}" for chance in row),
+        ]
+        for (start, end), row in zip(bands, chances, strict=True)
+    ]
+
+
+def _section(title: str | None, rows: list[Row]) -> Lines:
+    yield Text()
+    if title:
+        yield _styled(title, "bold")
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True))
+        yield _styled(f"{'  ' if title else ''}{cells}".rstrip(), "")
+
+
+def _remarks(odds: AttackOdds, where: str) -> Lines:
+    if hazard := odds.hazard:
+        risk = (
+            f"{counted(hazard.rolls, 'roll')}: {hazard.chance_of_any_failure:.1%} that one or more fail, "
+            f"and {hazard.mean_mortal_wounds:.3f} mortal wounds to the attacker on average"
+        )
+        yield from _section(f"Hazardous{where}", [[risk]])
+    for title, notes in (("Applied", odds.applied), ("Not applied", odds.not_applied)):
+        if notes:
+            yield from _section(f"{title}{where}", [[_note(note)] for note in notes])
+    if odds.reference_values:
+        names = ", ".join(odds.reference_values)
+        yield from _section(
+            f"Reference values, used because {odds.snapshot} lacks the core rules for them", [[names]]
+        )
+
+
+def _note(note: RuleNote) -> str:
+    return f"{note.name} ({note.side}): {note.reason}"
