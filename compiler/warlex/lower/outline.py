@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from warlex.lower.syntax import Anaphor
 from warlex.model.ir.base import Node
 from warlex.model.ir.scopes import Choose, Scope
 
@@ -26,6 +27,16 @@ class Applies(Node):
 
     series: str | None = None
     beneficiary: Any = None
+
+
+class ListedAbilities(Node):
+    """Options that are abilities, listed under the sentence that grants the chosen one."""
+
+    abilities: tuple[Node, ...]
+
+
+class SuchAOne(Anaphor):
+    """ "Such a unit"."""
 
 
 class WhileChosen(Scope):

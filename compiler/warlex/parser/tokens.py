@@ -20,7 +20,7 @@ NUMBER_WORDS = {
 _MARKERS = {OPEN: "_OPEN", ITEM: "_ITEM", CLOSE: "_CLOSE"}
 _DICE = re.compile(r"([0-9]{0,3})d([0-9]{1,3})")
 _LONGEST_HEADING = 8
-_BEFORE_A_SERIES = frozenset({"the", "following", "this", "that", "those"})
+_BEFORE_A_SERIES = frozenset({"the", "following", "selected", "this", "that", "those"})
 
 
 def lattice(tables: Tables, words: list[Word], names: Iterable[Token]) -> list[list[Token]]:

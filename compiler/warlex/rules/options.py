@@ -3,9 +3,23 @@
 from dataclasses import dataclass
 from typing import Any
 
-from warlex.lower.outline import Applies, Heading, Offer, WhileChosen, WithChosen
+from warlex.lower.outline import Applies, Heading, ListedAbilities, Offer, WhileChosen, WithChosen
 from warlex.lower.syntax import Anaphor, Clause, Gap, IfDone, Passage, Phrase
-from warlex.model.ir import Called, Grant, GrantRule, LimitAct, May, Option, Relation, Role, Until, walk
+from warlex.model.ir import (
+    Called,
+    Choose,
+    Grant,
+    GrantRule,
+    Group,
+    LimitAct,
+    May,
+    Option,
+    Relation,
+    Role,
+    Select,
+    Until,
+    walk,
+)
 from warlex.model.ir.armies import ActiveFor
 from warlex.model.ir.base import Node, map_children
 from warlex.rules.mentions import UnboundError
@@ -53,6 +67,18 @@ def joined(sentence: Sentence, terms: list[Sentence], options: list[Listed], *, 
         raise UnboundError("the options of the choice are missing")
     items = tuple(_option(option, offer, owned=owned) for option in options)
     return (*earlier, clause.but(inner=(*scopes, offer.choice.but(span=offer.span)), items=items))
+
+
+def selecting(sentence: Sentence, listed: ListedAbilities) -> Sentence:
+    """Where the options are plain abilities, the offer selects one, and the next sentence grants it."""
+    *earlier, clause = sentence
+    *scopes, offer = clause.inner
+    assert isinstance(offer, Offer)
+    if offer.choice != Choose() or offer.beneficiary or any(isinstance(scope, Until) for scope in scopes):
+        raise UnboundError("abilities are chosen one at a time")
+    abilities: Any = listed.abilities
+    select = Select(selected=Group(conjunction="or", members=abilities, span=listed.span), span=offer.span)
+    return (*earlier, clause.but(inner=tuple(scopes), effects=(select,)))
 
 
 def _with_term(clause: Clause, term: Clause) -> Clause:

@@ -8,20 +8,33 @@ from dataclasses import dataclass
 from itertools import pairwise, takewhile
 from typing import Any
 
-from warlex.lower.outline import Applies, Heading, LimitAbove, LimitBelow, Offer, WhileChosen, WithChosen
+from warlex.lower.outline import (
+    Applies,
+    Heading,
+    LimitAbove,
+    LimitBelow,
+    ListedAbilities,
+    Offer,
+    WhileChosen,
+    WithChosen,
+)
+from warlex.lower.syntax import Clause
 from warlex.model.ir import Choose, Keyword, Scope, Select, walk
 from warlex.model.ir.armies import ExclusiveTag, OneChapter, PointsLimit, SelectionLimit
 from warlex.model.ir.base import shifted
 from warlex.parser.lexicon import Lexicon, grammar_words
+from warlex.rules.likeness import Descriptions
 from warlex.rules.mentions import UnboundError
-from warlex.rules.options import Listed, joined, offer_in, speaks_of_its_owner
+from warlex.rules.options import Listed, joined, offer_in, selecting, speaks_of_its_owner
 from warlex.rules.steps import Step
 
 _LOOSE_ENDS = {
     Offer: "the options of the choice are missing",
     LimitBelow: "nothing says how many can be selected",
     LimitAbove: "no selection waits for this limit",
-    **dict.fromkeys((Applies, WhileChosen, WithChosen), "it speaks of an option that no choice offers"),
+    **dict.fromkeys(
+        (Applies, ListedAbilities, WhileChosen, WithChosen), "it speaks of an option that no choice offers"
+    ),
 }
 # With one of these, a heading says when its part applies, or that it is no part of the rule.
 _NOT_IN_A_TITLE = frozenset(
@@ -76,11 +89,17 @@ def arrange(steps: list[Step], lexicon: Lexicon, *, owned: bool) -> list[Entry]:
     An `owned` rule belongs to a unit or model, as an army's or a detachment's does not.
     """
     entries = [Entry(step, _nodes(step)) for step in steps]
+    described = Descriptions()
+    start = 0
+    for at, entry in enumerate(entries):
+        entry.nodes = tuple(map(described.spell_out, entry.nodes))
+        start = at if entry.step.stretch.starts_paragraph else start
+        _join_limit(entry, entries[start:at])
+        if entry.step.failure or entry.heading:
+            described.forget()
     for at, entry in enumerate(entries):
         if offer_in(entry.nodes):
             _join_options(entry, entries[at + 1 :], owned=owned)
-    for entry, later in pairwise(entries):
-        _join_limit(entry, later)
     for entry in entries:
         loose = (_LOOSE_ENDS[type(node)] for node in walk(entry.nodes) if type(node) in _LOOSE_ENDS)
         if entry.step.failure is None:
@@ -103,6 +122,10 @@ def _fail(entries: list[Entry], why: str) -> None:
 
 
 def _join_options(offering: Entry, rest: list[Entry], *, owned: bool) -> None:
+    listed = _only_effect(rest[0].nodes[-1]) if rest and rest[0].nodes else None
+    if isinstance(listed, ListedAbilities):
+        _join_abilities(offering, rest[0], listed)
+        return
     terms = list(takewhile(lambda entry: not entry.step.stretch.starts_paragraph, rest))
     options, closed = _options(rest[len(terms) :])
     members = [*terms, *(entry for option in options for entry in option)]
@@ -111,12 +134,21 @@ def _join_options(offering: Entry, rest: list[Entry], *, owned: bool) -> None:
             raise UnboundError("another part of its choice did not compile")
         if not closed:
             raise UnboundError("ambiguous: the last option may or may not cover what follows it")
-        listed = [_listed(option) for option in options]
-        offering.nodes = joined(offering.nodes, [term.nodes for term in terms], listed, owned=owned)
+        sentences = [term.nodes for term in terms]
+        offering.nodes = joined(offering.nodes, sentences, list(map(_listed, options)), owned=owned)
     except UnboundError as error:
         _fail([offering, *members], str(error))
     for entry in members:
         entry.nodes = ()
+
+
+def _join_abilities(offering: Entry, granting: Entry, listed: ListedAbilities) -> None:
+    try:
+        if offering.step.failure or granting.step.failure:
+            raise UnboundError("another part of its choice did not compile")
+        offering.nodes, granting.nodes = selecting(offering.nodes, listed), granting.nodes[:-1]
+    except UnboundError as error:
+        _fail([offering, granting], str(error))
 
 
 def _options(entries: list[Entry]) -> tuple[list[list[Entry]], bool]:
@@ -146,21 +178,28 @@ def _listed(option: list[Entry]) -> Listed:
     return Listed(heading, clauses)
 
 
-def _join_limit(entry: Entry, later: Entry) -> None:
+def _join_limit(limiting: Entry, paragraph: list[Entry]) -> None:
     """Puts "the maximum number you can select depends on the battle size" beside its selection."""
-    waiting = [e for node in entry.nodes for e in getattr(node, "effects", ()) if isinstance(e, LimitBelow)]
-    effects: Any = getattr(later.nodes[0], "effects", ()) if len(later.nodes) == 1 else ()
-    if len(waiting) != 1 or len(effects) != 1 or not isinstance(effects[0], LimitAbove):
+    above = _only_effect(limiting.nodes[0]) if len(limiting.nodes) == 1 else None
+    if not isinstance(above, LimitAbove) or limiting.step.failure:
         return
-    if effects[0].noun != waiting[0].noun or later.nodes[0].openers or later.nodes[0].closers:
+    selections = [node for entry in paragraph for node in walk(entry.nodes) if isinstance(node, Select)]
+    if len(selections) != 1:
         return
-    if entry.step.failure or later.step.failure:
+    things: Any = selections[0].selected
+    if getattr(things, "quantifier", None) not in ("any_number", "some") or things.noun != above.noun:
         return
-    limit = effects[0].limit
-    entry.nodes = tuple(
-        node.but(effects=tuple(limit if e is waiting[0] else e for e in node.effects)) for node in entry.nodes
-    )
-    later.nodes = ()
+    for entry in paragraph:
+        for at, clause in enumerate(entry.nodes):
+            if getattr(clause, "effects", ())[:1] == (selections[0],) and not entry.step.failure:
+                rest = (effect for effect in clause.effects[1:] if not isinstance(effect, LimitBelow))
+                limited = clause.but(effects=(selections[0], above.limit, *rest))
+                entry.nodes, limiting.nodes = (*entry.nodes[:at], limited, *entry.nodes[at + 1 :]), ()
+
+
+def _only_effect(clause: Any) -> Any:
+    plain = isinstance(clause, Clause) and not (clause.openers or clause.closers or clause.inner)
+    return clause.effects[0] if plain and len(clause.effects) == 1 else None
 
 
 def limits_follow_selections(effects: tuple[Any, ...]) -> bool:

@@ -9,7 +9,7 @@ from warlex.lower.prose.effects import grant
 from warlex.lower.prose.sentences import Effects, Sentence
 from warlex.lower.prose.things import Determiner, determined
 from warlex.lower.syntax import Anaphor, Clause, Phrase
-from warlex.model.ir import Act, Action, Role, Select, State
+from warlex.model.ir import Act, Action, Named, Role, Select, State
 from warlex.model.ir.armies import ByBattleSize, ExclusiveTag, OneChapter, PointsLimit, SelectionLimit
 
 # A battle size, its number, and what the number counts.
@@ -29,6 +29,10 @@ def exclusive_tag(tag: str, barred: str) -> Sentence:
 
 def one_chapter(chapter: str, among: str) -> Sentence:
     return (Clause(effects=(OneChapter(chapter=chapter, among=among),)),)
+
+
+def army_faction() -> Named:
+    return Named(name="army faction")
 
 
 def points_limit(units: Any, points: int | ByBattleSize) -> Effects:

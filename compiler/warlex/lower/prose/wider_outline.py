@@ -3,9 +3,9 @@
 from typing import Any
 
 from warlex.lower.forest import amend, require
-from warlex.lower.outline import Applies, Heading, Offer, WhileChosen, WithChosen
+from warlex.lower.outline import Applies, Heading, ListedAbilities, Offer, SuchAOne, WhileChosen, WithChosen
 from warlex.lower.prose.sentences import Passages, Sentence, choose
-from warlex.lower.syntax import Clause, Modifier
+from warlex.lower.syntax import Clause, Modifier, Phrase, pointer_to
 from warlex.model.ir import Choose, Limit, Scope, Until
 from warlex.model.ir.armies import ActiveFor
 
@@ -19,8 +19,20 @@ def named_heading(name: str, tags: tuple[str, ...] | None) -> Heading:
 
 
 def leading_to_options(sentence: Sentence) -> Sentence:
-    require(any(isinstance(scope, Offer) for scope in sentence[-1].inner), "nothing follows the colon")
+    last = (*sentence[-1].inner, *sentence[-1].effects)
+    require(any(isinstance(node, Offer | Applies) for node in last), "nothing follows the colon")
     return sentence
+
+
+def leading_to_abilities(sentence: Sentence, *abilities: Any) -> Sentence:
+    granted = [getattr(effect, "granted", None) for effect in sentence[-1].effects]
+    require(granted == [pointer_to("ability")] and len(abilities) > 1, "nothing has one of those abilities")
+    return (*sentence, Clause(effects=(ListedAbilities(abilities=abilities),)))
+
+
+def such_a_one(noun: Phrase) -> SuchAOne:
+    require(not noun.plural, "‘a’ does not go with a plural")
+    return SuchAOne(pointer="that", noun=noun.noun, filters=noun.filters)
 
 
 def offer(size: Any, series: str | None, beneficiary: Any, duration: Scope | None) -> Clause:
@@ -39,6 +51,10 @@ def applies(series: str | None, beneficiary: Any = None) -> Clause:
 
 def has_that_rule(beneficiary: Any) -> Clause:
     return applies(None, beneficiary)
+
+
+def has_the_selected(beneficiary: Any, series: str) -> Clause:
+    return applies(series, beneficiary)
 
 
 def while_chosen(series: str) -> WhileChosen:

@@ -1,0 +1,48 @@
+"""Spells out "such a unit" as any one of the units that the rule has just described."""
+
+from typing import Any
+
+from warlex.lower.outline import SuchAOne
+from warlex.lower.syntax import Anaphor, Phrase
+from warlex.model.ir import Holds, Relation, walk
+from warlex.model.ir.base import Node, map_children
+
+
+class Descriptions:
+    """The phrases of one rule so far."""
+
+    def __init__(self) -> None:
+        self._phrases: list[Phrase] = []
+
+    def forget(self) -> None:
+        self._phrases = []
+
+    def spell_out(self, node: Node) -> Any:
+        found = list(walk(node))
+        self._phrases += [part for part in found if isinstance(part, Phrase) and part.span]
+        return self._spelt(node) if any(isinstance(part, SuchAOne) for part in found) else node
+
+    def _spelt(self, node: Any) -> Any:
+        if isinstance(node, Holds) and isinstance(node.subject, SuchAOne) and _asks_what_it_has(node):
+            return map_children(node.but(subject=_pointer(node.subject)), self._spelt)
+        if not isinstance(node, SuchAOne):
+            return map_children(node, self._spelt)
+        start = node.span[0] if node.span else 0
+        earlier = [p for p in self._phrases if p.noun == node.noun and p.span and p.span[1] <= start]
+        if node.filters or len(earlier) != 1 or not _is_a_class(earlier[0]):
+            return _pointer(node)
+        return earlier[0].but(quantifier="a", plural=False, bare=False, span=node.span)
+
+
+def _pointer(such: SuchAOne) -> Anaphor:
+    return Anaphor(pointer="that", noun=such.noun, filters=such.filters, span=such.span)
+
+
+def _is_a_class(phrase: Phrase) -> bool:
+    """Words that point back would point elsewhere if they were said again."""
+    return phrase.plural and phrase.bare and not any(isinstance(part, Anaphor) for part in walk(phrase))
+
+
+def _asks_what_it_has(test: Holds) -> bool:
+    """ "If such a weapon already has it" asks about the time before the rule, which the IR cannot say."""
+    return any(isinstance(part, Relation) and part.relation == "having" for part in walk(test.predicate))
