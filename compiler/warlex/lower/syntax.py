@@ -18,6 +18,21 @@ class Phrase(Selector):
     braced: bool = False
     # It has no determiner.
     bare: bool = False
+    # It follows a possessive.
+    owned: bool = False
+
+    @property
+    def points_back(self) -> bool:
+        """ "The model" is a reference; "the closest model" and "the model that fired" are descriptions."""
+        unique = any(
+            getattr(part, "state", None) in ("closest", "same", "last", "warlord") for part in self.filters
+        )
+        described = (
+            self.modifiers
+            or self.owned
+            or any(getattr(f, "relation", "") == "targeted_by" for f in self.filters)
+        )
+        return self.quantifier == "the" and not (unique or described or self.label)
 
 
 class Modifier(Node):
@@ -32,7 +47,7 @@ class Modifier(Node):
 class Anaphor(Node):
     """Words that point back: "that enemy unit", "your model", "it"."""
 
-    pointer: Literal["that", "your", "it"]
+    pointer: Literal["that", "your", "it", "rolled"]
     noun: Noun | None = None
     plural: bool = False
     filters: tuple[Condition, ...] = ()
@@ -77,6 +92,8 @@ class Clause(Node):
     inner: tuple[Scope, ...] = ()
     effects: tuple[Node, ...] = ()
     marks: tuple[str, ...] = ()
+    # The effects of the later clauses that its "instead" covers.
+    replacing_too: tuple[Node, ...] = ()
     # The subject of the items that have none.
     subject: Any = None
     items: tuple["Passage", ...] = ()

@@ -48,7 +48,7 @@ def _capitalised(words: list[Word], known: Container[str]) -> Iterator[Phrase]:
     at = 0
     while at < len(words):
         opens = at == 0 or words[at - 1].text in ".:|-"
-        if not _is_title(words[at]) or (opens and words[at].text in known):
+        if not _is_title(words[at]) or (opens and words[at].text in known and not _is_heading(words, at)):
             at += 1
             continue
         end = _title_end(words, at)
@@ -58,6 +58,11 @@ def _capitalised(words: list[Word], known: Container[str]) -> Iterator[Phrase]:
         if unknown and len(phrase) <= _LONGEST and not (opens and len(phrase) == 1):
             yield phrase
         at = end
+
+
+def _is_heading(words: list[Word], at: int) -> bool:
+    end = _title_end(words, at)
+    return end > at + 1 and (end == len(words) or words[end].text in ".:(") and words[at].text != "the"
 
 
 def _title_end(words: list[Word], at: int) -> int:

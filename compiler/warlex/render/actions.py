@@ -25,7 +25,12 @@ from warlex.text.inflect import participle, with_ing, with_s
 
 Form = Literal["base", "third", "participle", "ing"]
 
-_PHRASES = {"embark": "embark within", "muster": "muster your army", "select_targets": "select targets"}
+_PHRASES = {
+    "be": "become",
+    "embark": "embark within",
+    "muster": "muster your army",
+    "select_targets": "select targets",
+}
 _INFLECTIONS = {"third": with_s, "participle": participle, "ing": with_ing}
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
 
@@ -80,7 +85,7 @@ def _length(amount: Any) -> str:
 @english.register
 def _distance(node: Distance) -> str:
     instead = f" instead of {_length(node.instead_of)}" if node.instead_of is not None else ""
-    return f"up to {_length(node.up_to)}{instead}"
+    return f"up to {'an additional ' * node.additional}{_length(node.up_to)}{instead}"
 
 
 @english.register
@@ -135,6 +140,8 @@ def occasion(timing: Timing) -> str:
 
 @english.register
 def _event(event: Event) -> str:
+    if event.before:
+        return f"{english(event.but(before=None))}, but {english(event.before)}"
     if event.subject is None:
         lead = "while" if event.moment == "during" else "upon" if event.moment == "when" else event.moment
         return f"{lead} {action_text(event.action, 'ing', closed=True)}"

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from warlex.render.things import relation_text
+from warlex.text.inflect import with_s
 from warlex.model.ir import (
     Able,
     Across,
@@ -30,6 +32,7 @@ from warlex.render.actions import action_text, occasion
 from warlex.render.english import english, listed, predicate
 from warlex.render.things import amount_text, enclosed, is_plural, spelt, titled
 
+_VERBS = {"belonging_to": "belong to", "targeting": "target", "containing": "contain"}
 _COMPLEMENTS = (Keyword, State, Called, Relation, Within, Is, Able, SuchThat, Obscured, Across)
 
 
@@ -54,7 +57,7 @@ def complement(condition: Any) -> str:
     if isinstance(condition, Called):
         return f"named {condition.name}" if condition.weapon else titled(condition.name)
     if isinstance(condition, Relation):
-        return f"{spelt(condition.relation)} {enclosed(condition.object)}"
+        return relation_text(condition)
     if isinstance(condition, Within):
         return _within(condition)
     if isinstance(condition, Obscured):
@@ -88,6 +91,10 @@ def _plain(condition: Any, plural: bool, negative: bool = False) -> str:
         return _have(f"the {condition.keyword} keyword", plural, negative)
     if isinstance(condition, Relation) and condition.relation == "having":
         return _have(enclosed(condition.object), plural, negative)
+    if isinstance(condition, Relation) and condition.relation in _VERBS:
+        verb, _, rest = _VERBS[condition.relation].partition(" ")
+        agreed = f"{'do' if plural else 'does'} not {verb}" if negative else verb if plural else with_s(verb)
+        return " ".join(word for word in (agreed, rest, enclosed(condition.object)) if word)
     if isinstance(condition, Able) and condition.during:
         text = f"was eligible to {action_text(condition.action, closed=True)} {occasion(condition.during)}"
         return f"not {{{text}}}" if negative else text
@@ -147,7 +154,11 @@ def _several(node: AnyOf | AllOf, plural: bool, negative: bool = False) -> str:
 
 
 def _needs_braces(part: Any) -> bool:
-    return isinstance(part, AnyOf | AllOf | Does) or (isinstance(part, Did) and part.during is None)
+    return (
+        isinstance(part, AnyOf | AllOf | Does)
+        or (isinstance(part, Did) and part.during is None)
+        or getattr(part, "relation", "") in _VERBS
+    )
 
 
 def _is_statement(condition: Any) -> bool:

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from warlex.model.ir import ShiftRound
+from warlex.model.ir import Require
 from warlex.model.ir import (
     Act,
     Characteristic,
@@ -138,7 +140,7 @@ def _heal(node: Heal) -> str:
         if node.amount is None
         else "up to " * node.up_to + _wounds(node.amount, "lost wound")
     )
-    return f"{_says(node.subject, 'regain')} {healed}"
+    return f"{_says(node.subject, 'regain')} {'an additional ' * node.additional}{healed}"
 
 
 @english.register
@@ -151,8 +153,8 @@ def _act(node: Act) -> str:
     action = action_text(node.action)
     if node.modality in ("eligible", "ineligible"):
         return f"{_says(node.subject, 'be')} {'not ' * (node.modality == 'ineligible')}eligible to {action}"
-    if node.subject == Role(role="you") and node.modality == "must":
-        return action
+    if node.subject == Role(role="you") and node.modality in ("must", "can"):
+        return action if node.modality == "must" else f"you are allowed to {action}"
     return f"{enclosed(node.subject)} {_MODALS.get(node.modality, spelt(node.modality))} {action}"
 
 
@@ -172,3 +174,13 @@ def _no_bar(node: NoBar) -> str:
 @english.register
 def _not_cumulative(node: NotCumulative) -> str:
     return "this is not cumulative" + " with any other negative modifiers" * node.negative_only
+
+
+@english.register
+def _require(node: Require) -> str:
+    return f"it is required that {english(node.condition)}"
+
+
+@english.register
+def _shift_round(node: ShiftRound) -> str:
+    return f"treat the current battle round number as being {node.amount} higher than it actually is"

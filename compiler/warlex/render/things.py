@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from warlex.model.ir import Spent
 from warlex.model.ir import (
     Ability,
     AllOf,
@@ -43,6 +44,9 @@ _SPELLINGS = {
 }
 # These follow "is"; they cannot stand before a noun.
 _PREDICATIVE = ("below_", "at_", "in_", "within_", "limited_")
+_SOME_OF_THOSE_ATTACKS = Selector(
+    noun="attack", quantifier="some", filters=(Relation(relation="among", object=Role(role="those_attacks")),)
+)
 _DETERMINERS = {"some": "one or more", "all": "all", "exactly": "", "any_number": "any number of"}
 
 
@@ -62,6 +66,7 @@ def enclosed(thing: Any) -> str:
     text = english(thing)
     if isinstance(thing, Selector):
         loose = not all(map(_adjective, thing.filters)) or _has_complex_count(thing)
+        loose = loose and thing != _SOME_OF_THOSE_ATTACKS
     else:
         loose = (isinstance(thing, Group) and thing.label is None) or getattr(
             thing, "subject", None
@@ -141,24 +146,33 @@ def _is_keyword(condition: Any) -> bool:
     return isinstance(condition.conditions[0] if isinstance(condition, AnyOf) else condition, Keyword)
 
 
+def relation_text(relation: Relation) -> str:
+    on = relation.relation == "in" and relation.object == Role(role="the_battlefield")
+    return f"{'on' if on else spelt(relation.relation)} {enclosed(relation.object)}"
+
+
 def _relative(conditions: list[Any], plural: bool) -> str:
     if not conditions:
         return ""
     if len(conditions) == 1 and isinstance(conditions[0], Relation) and conditions[0].relation == "in":
-        return f"in {enclosed(conditions[0].object)}"
+        return relation_text(conditions[0])
     together = conditions[0] if len(conditions) == 1 else AllOf(conditions=tuple(conditions))
     text = predicate(together, plural)
-    return f"that {{{text}}}" if isinstance(together, AnyOf | Did | Does) else f"that {text}"
+    return f"that {{{text}}}" if isinstance(together, AnyOf | Does) else f"that {text}"
 
 
 @english.register
 def _selector(selector: Selector) -> str:
     head, tail = _head_and_tail(selector, is_plural(selector))
+    if selector == _SOME_OF_THOSE_ATTACKS:
+        return "one or more of those attacks"
     if _has_complex_count(selector):
         size = "equal to" if selector.quantifier == "exactly" else "up to"
         return f"a number of {head} {size} {{{english(selector.count)}}} {tail}".strip()
     determiner = _DETERMINERS.get(selector.quantifier, spelt(selector.quantifier))
-    if determiner == "a" and head[0].lower() in "aeio":
+    if determiner == "a" and head.startswith("other "):
+        determiner, head = "another", head.removeprefix("other ")
+    elif determiner == "a" and head[0].lower() in "aeio":
         determiner = "an"
     count = "" if selector.count is None else "one" if selector.count == 1 else str(selector.count)
     return " ".join(word for word in (determiner, count, head, tail) if word)
@@ -220,13 +234,17 @@ def roll_text(roll: Roll, *, new: bool = False) -> str:
     if roll.dice:
         kinds = "" if roll.types in (("dice",), ("triggering",)) else f" {'/'.join(map(spelt, roll.types))}"
         name = f"{'a' if roll.lowest or kinds else 'that'} {roll.dice}{kinds} roll"
+    elif roll.other:
+        name = f"any other {'/'.join(map(spelt, roll.types))} rolls"
     elif roll.types == ("any",):
         name = "any roll or test"
     elif roll.types == ("triggering",):
         name = "one of those rolls" if roll.count else f"that {'unmodified ' * roll.unmodified}roll"
     else:
         plain = roll.subject is not None and roll.count is None and not new
-        article = "a" if new or roll.lowest or roll.successful else "the"
+        article = (
+            ("an" if roll.types[0][0] in "ai" else "a") if new or roll.lowest or roll.successful else "the"
+        )
         determiner = (
             "" if plain and not roll.successful else "one" if roll.count == 1 else roll.count or article
         )
@@ -244,6 +262,8 @@ english.register(Roll, roll_text)
 
 @english.register
 def _resource(node: Resource) -> str:
+    if node.amount is None:
+        return f"any number of {node.resource.upper()}"
     bound = "" if node.quantifier == "exactly" else f"{spelt(node.quantifier)} "
     return f"{bound}{node.amount}{node.resource.upper()}"
 
@@ -278,3 +298,8 @@ def _sum(node: Sum) -> str:
 @english.register
 def _battle_round(node: BattleRound) -> str:
     return "the battle round number"
+
+
+@english.register
+def _spent(node: Spent) -> str:
+    return f"the number of {node.resource.upper()} you just spent"

@@ -8,6 +8,8 @@ continues what the trigger began.
 from dataclasses import dataclass
 from typing import Any
 
+from warlex.model.ir import Require
+from warlex.model.ir import Named
 from warlex.lower.syntax import Clause
 from warlex.model.ir import (
     Act,
@@ -131,7 +133,7 @@ def _before_branch(site: Site) -> int:
 
 
 def _is_rider(site: Site) -> bool:
-    return any(isinstance(effect, NotCumulative) for effect in site.effects)
+    return any(isinstance(effect, NotCumulative | Require) for effect in site.effects)
 
 
 def _last_step(site: Site) -> int:
@@ -147,6 +149,9 @@ def _unclosed(site: Site) -> int:
 
 def _same_sentence(site: Site) -> int:
     depth = _unclosed(site)
+    closer = site.open[depth + 1].scope if depth + 1 < len(site.open) else None
+    if site.clause.link == "then" and isinstance(closer, When):
+        depth += 1
     parallel = _parallel(site, depth)
     if parallel is not None:
         depth = parallel - 1
@@ -187,6 +192,8 @@ def _has_ended(site: Site, scope: Any) -> bool:
     if isinstance(scope, Until):
         lasting = site.stands or any(isinstance(effect, SetState) for effect in site.effects)
         return site.has_duration or not lasting
+    if isinstance(scope, May):
+        return site.stands and site.clause.subject != Role(role="you") and not _is_modal(site)
     return isinstance(scope, RollDice)
 
 
@@ -195,9 +202,18 @@ def _new_sentence(site: Site) -> int:
         return site.base
     if _is_definition(site) or "gloss" in site.clause.marks:
         return site.base
+    if _is_reprieved(site):
+        return len(site.open) - 1
     if "as_well" in site.clause.marks:
         return _beside_last(site)
     return _standing(site) if site.stands else _following(site)
+
+
+def _is_reprieved(site: Site) -> bool:
+    """What follows "do not remove it from play" says what happens in place of that."""
+    last = site.open[-1].body[-1:] or [None]
+    barred = isinstance(last[0], Act) and last[0].modality == "cannot" and last[0].subject == Role(role="you")
+    return barred and len(site.open) > site.base + 1 and not isinstance(site.opener, If | OnResult)
 
 
 def _is_about_the_rule(effect: Any) -> bool:
@@ -205,10 +221,12 @@ def _is_about_the_rule(effect: Any) -> bool:
 
 
 def _is_definition(site: Site) -> bool:
-    """ "While a unit is suppressed, …" says what the word means, whenever it applies."""
-    condition = site.opener.condition if isinstance(site.opener, While) else None
-    named = isinstance(condition, Holds) and isinstance(condition.predicate, Called)
-    return named and isinstance(condition.subject, Selector) and site.need <= site.base  # type: ignore[union-attr]
+    """ "While a unit is suppressed, …" and "…targets your quarry" hold whenever the name applies."""
+    condition: Any = site.opener.condition if isinstance(site.opener, While) else None
+    state = isinstance(condition, Holds) and isinstance(condition.predicate, Called)
+    named = isinstance(site.opener, OnAttack) and isinstance(site.opener.against, Named)
+    general = state and isinstance(condition.subject, Selector)
+    return site.need <= site.base and (general or ((state or named) and not site.in_stratagem))
 
 
 def _beside_last(site: Site) -> int:

@@ -111,7 +111,9 @@ def _inside(subject: Any, inner: Any, unchanged: Any, *, bodies: bool) -> list[A
 def _scope_of(thing: Any, bodies: bool) -> OnAttack | None:
     noun = getattr(thing, "noun", None)
     if noun not in ("weapon", "attack"):
-        body = thing is not None and not getattr(thing, "role", "").startswith(("that_", "those_", "the_"))
+        body = thing is not None and not getattr(thing, "role", "").startswith(
+            ("that_", "those_", "the_", "this_weapon")
+        )
         counted = getattr(thing, "quantifier", "all") not in ("all", "some", "a")
         return OnAttack(by=thing) if bodies and body and not counted else None
     if not isinstance(thing, Selector) or thing.quantifier not in ("all", "some") or thing.label:

@@ -63,7 +63,7 @@ class Binder:
     def _passage(
         self, clauses: tuple[Clause, ...], base: int, item: bool, paragraph: bool, lead: Any
     ) -> None:
-        for at, clause in enumerate(clauses):
+        for at, clause in enumerate(_with_whole_replacements(clauses)):
             if clause.link == "stop":
                 self._sentence += 1
                 self.references.share_subject(lead)
@@ -243,3 +243,25 @@ def _modifies_a_roll_made(site: Site, previous: Clause) -> bool:
         if site.effects
         else False
     )
+
+
+def _with_whole_replacements(clauses: tuple[Clause, ...]) -> list[Clause]:
+    """In "if C, A and B instead", the replacement starts at A."""
+    found = list(clauses)
+    for last, clause in enumerate(clauses):
+        first = last
+        while first and found[first].link in ("and", "comma") and not found[first].openers:
+            if found[first].closers or found[first - 1].closers:
+                break
+            first -= 1
+        if (
+            "instead" in clause.marks
+            and first < last
+            and (found[first].openers or found[first].link == "aside")
+        ):
+            later = tuple(effect for other in found[first + 1 : last + 1] for effect in other.effects)
+            found[first] = found[first].but(
+                marks=("instead",), replacing_too=later, span=(found[first].span[0], clause.span[1])
+            )  # type: ignore[index]
+            found[last] = clause.but(marks=())
+    return found

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from warlex.model.ir import Require
 from warlex.model.ir import (
     Able,
     Act,
@@ -56,7 +57,11 @@ def _says(node: Any, word: str) -> bool:
 
 def _tests(node: Any) -> bool:
     tested = isinstance(node, Trigger | Instead) and node.condition is not None
-    return tested or isinstance(node, If | While | Despite | Proviso | May | SetState) or _says(node, "if")
+    return (
+        tested
+        or isinstance(node, If | While | Despite | Require | Proviso | May | SetState)
+        or _says(node, "if")
+    )
 
 
 def _excludes(node: Any) -> bool:

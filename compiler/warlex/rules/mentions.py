@@ -32,7 +32,9 @@ class Mention:
     topic: bool = False
     # "That unit" means the rule's own unit, or one inside another's description, only for want of another.
     weak: bool = False
+    aside: bool = False
     selected: bool = False
+    rolled: bool = False
     target: bool = False
     # For rolls and attacks: the rolls that it offers, and who makes them.
     rolls: tuple[str, ...] = ()
@@ -63,17 +65,26 @@ def antecedent(anaphor: Anaphor, mentions: Sequence[Mention], unlike: Any) -> Me
         tiers = [lambda m: m.topic and m.referent != unlike, lambda m: m.topic or not body]
         if len({m.referent for m in fitting}) == 1:
             tiers.append(lambda m: True)
+    elif anaphor.pointer == "rolled":
+        tiers = [lambda m: m.rolled]
     elif anaphor.selected:
         tiers = [lambda m: m.selected or m.target]
     else:
-        tiers = [
-            lambda m: not m.weak and m.referent != unlike and (side is None or m.side == side),
-            lambda m: side is not None and m.side == side and _is_labelled(m),
-            lambda m: not m.weak and m.referent != unlike,
-            lambda m: m.referent != unlike and _is_labelled(m),
-            lambda m: True,
-        ]
+        return _that(anaphor, [m for m in fitting if m.referent != unlike] or fitting)
     return next((m for tier in tiers for m in fitting if tier(m)), None)
+
+
+def _that(anaphor: Anaphor, fitting: list[Mention]) -> Mention | None:
+    """What the clause is about goes before what only places it, unless the words single that out."""
+    side = side_of(anaphor.filters)
+    sided = [m for m in fitting if side and m.side == side and (not m.weak or _is_labelled(m))]
+    named = [m for m in sided or fitting if m.noun == anaphor.noun or anaphor.filters] or fitting
+    strong = [m for m in named if not m.weak]
+    if anaphor.noun in _BODIES and strong and strong[0].aside and not anaphor.filters:
+        rivals = [m for m in strong if not m.aside and m.referent != strong[0].referent]
+        if rivals and not any(m.referent == strong[0].referent and not m.aside for m in strong):
+            raise UnboundError(f"ambiguous: ‘that {anaphor.noun}’ could be either of two")
+    return next(iter(strong or [m for m in named if _is_labelled(m)] or named), None)
 
 
 def _is_labelled(mention: Mention) -> bool:

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from warlex.model.ir import Grant
+from warlex.model.ir import Event
 from warlex.lower.syntax import Anaphor, Gap, Phrase
 from warlex.model.ir import (
     Ability,
@@ -34,12 +36,28 @@ from warlex.rules.mentions import Mention, UnboundError, antecedent, side_of, tr
 
 _ATTACK_ROLLS = ("hit", "wound", "damage", "save", "armour_save", "invulnerable_save", "attacks", "hazard")
 _ATTACKING = {"shoot", "fight", "attack", "select_targets", "fire_overwatch"}
+# After these a bare plural means "any", as in "cannot target CHARACTER units".
+_OF_ANY = {
+    "make",
+    "target",
+    "score",
+    "suffer",
+    "inflict",
+    "destroy",
+    "include",
+    "select",
+    "issue",
+    "use",
+    "embark",
+}
+_TESTS = {"battle_shock", "leadership", "desperate_escape", "hazard", "psychic"}
 _ATTACK_ROLES = {"the_target", "the_attacking_model", "the_attacking_unit", "the_attacking_weapon"}
 _ROLE_NOUNS = {
     **dict.fromkeys(("this_model", "your_warlord", "the_attacking_model", "the_wounded_model"), "model"),
     **dict.fromkeys(("this_unit", "the_attacking_unit", "the_target"), "unit"),
     "this_ability": "ability",
     "your_army": "army",
+    "this_weapon": "weapon",
 }
 _NOUN_ROLES: dict[Any, Any] = {"move": "that_move", "charge": "that_charge"}
 # Labels that the renderer writes stay clear of the ones made here.
@@ -54,6 +72,8 @@ class Position(NamedTuple):
     # Inside a condition, where a bare plural means "any".
     tested: bool = False
     selected: bool = False
+    # It only places or qualifies something else: "within 3\" of a TRANSPORT".
+    aside: bool = False
 
 
 class References:
@@ -125,15 +145,17 @@ class References:
         inner = at._replace(topic=False, selected=False)
         if not isinstance(subject, Node):
             return map_children(node, lambda child: self.bind(child, inner))
-        bound = self.bind(subject, inner._replace(topic=not at.nested))
+        bound = self.bind(
+            subject, inner._replace(topic=not at.nested, tested=isinstance(node, Holds), aside=False)
+        )
         outer, self._actor = self._actor, _referent_of(bound)
-        inner = inner._replace(tested=at.tested or isinstance(node, Holds))
+        inner = inner._replace(tested=at.tested or isinstance(node, Holds | Grant))
         result = map_children(node, lambda child: bound if child is subject else self.bind(child, inner))
         self._actor = outer
         return result
 
     def _add(self, referent: Any, noun: str | None, at: Position, **facts: Any) -> None:
-        facts = {"home": self.home, "weak": at.nested, "selected": at.selected} | facts
+        facts = {"home": self.home, "weak": at.nested, "aside": at.aside, "selected": at.selected} | facts
         self.mentions.append(Mention(referent, noun, topic=at.topic, **facts))
 
     def _reachable(self) -> list[Mention]:
@@ -149,13 +171,30 @@ class References:
         label = written or self._label
         return label if self._shared is None or at.nested or written else self._shared.setdefault(key, label)
 
+    def _bind_within(self, node: Any, at: Position) -> Any:
+        return self._parts(node, at._replace(aside=True, tested=True))
+
+    def _bind_involving(self, node: Any, at: Position) -> Any:
+        central = node.preposition in ("against", "to", "by", "for")
+        return self._parts(node, at._replace(aside=not central, tested=True))
+
+    def _bind_not(self, node: Any, at: Position) -> Any:
+        """What is said not to be there cannot be referred to."""
+        before = len(self.mentions)
+        bound = self._parts(node, at)
+        known = {mention.referent for mention in self.mentions[:before]}
+        fresh = [m for m in self.mentions[before:] if isinstance(m.referent, Ref) and m.referent not in known]
+        self.mentions = [m for m in self.mentions if m.topic or not any(m is gone for gone in fresh)]
+        return bound
+
     def _bind_gap(self, gap: Gap, at: Position) -> Any:
         if self._gap is not None:
             return self._use(self._gap).referent
         if self.subject is None:
             raise UnboundError("a verb has no subject")
         bound = self.bind(self.subject, Position(topic=True))
-        again = bound.but(label=None) if _is_generic(bound) else _referent_of(bound)
+        every = getattr(self.subject, "plural", False) and getattr(bound, "quantifier", None) == "all"
+        again = bound.but(label=None) if every or _is_generic(bound) else _referent_of(bound)
         if isinstance(bound, Group) and not any(m.kind in ("selector", "group") for m in bound.members):
             again = bound.but(label=None)
         home = self.mentions[-1].home if isinstance(again, Ref | Role) and self.mentions else None
@@ -164,7 +203,10 @@ class References:
             self._list_subject[1] = self._gap
         return bound
 
-    def _bind_phrase(self, phrase: Phrase, at: Position) -> Selector:
+    def _bind_phrase(self, phrase: Phrase, at: Position) -> Any:
+        if phrase.points_back:
+            pointing = Anaphor(pointer="that", noun=phrase.noun, plural=phrase.plural, filters=phrase.filters)
+            return self.bind(pointing.but(span=phrase.span), at)
         inner = Position(nested=True, tested=True)
         owner: Any = next(
             (f for f in phrase.filters if isinstance(f, Relation) and f.relation in _OWNING), None
@@ -211,7 +253,10 @@ class References:
         if noun == "attack" and not phrase.plural:
             self._add(Role(role="that_attack"), noun, at, rolls=_ATTACK_ROLLS, **facts)
             return selector
-        if _is_generic(selector) and phrase.label is None:
+        if at.tested and selector.quantifier in ("all", "no") and not phrase.plural and not phrase.label:
+            # "If every model is in range" speaks of no one model.
+            return selector
+        if _is_generic(selector) and phrase.label is None and not at.tested:
             self._add(selector, noun, at, **facts | {"home": None})
             return selector
         label = self._new_label(phrase.label, (noun, side), at)
@@ -263,7 +308,8 @@ class References:
             side = found.side or side_of(anaphor.filters)
             weak = found.weak and anaphor.pointer == "it"
             selected = at.selected or found.selected
-            self.mentions.append(replace(found, topic=at.topic, weak=weak, side=side, selected=selected))
+            again = replace(found, topic=at.topic, weak=weak, aside=at.aside, side=side, selected=selected)
+            self.mentions.append(again)
         return found.referent.but(span=anaphor.span)
 
     def _without_antecedent(self, anaphor: Anaphor, reachable: list[Mention], at: Position) -> Any:
@@ -281,6 +327,12 @@ class References:
                 return self.bind(
                     Phrase(noun=anaphor.noun, quantifier="the", filters=filters, span=anaphor.span), at
                 )
+        if (
+            anaphor.pointer == "it"
+            and anaphor.plural
+            and antecedent(anaphor.but(plural=False), reachable, None)
+        ):
+            return self.bind(anaphor.but(plural=False), at)
         if anaphor.noun == "weapon" and not anaphor.plural and not anaphor.filters:
             return self.bind(Role(role="the_attacking_weapon", span=anaphor.span), at)
         words = "it" if anaphor.pointer == "it" else f"{anaphor.pointer} {anaphor.noun or 'one'}"
@@ -293,23 +345,31 @@ class References:
         return ref
 
     def _bind_role(self, role: Role, at: Position) -> Any:
-        if role.role in _ATTACK_ROLES:
-            attack = self._latest(lambda m: m.noun == "attack" or m.noun == "destruction", role.role)
-            if role.role == "the_attacking_unit" and attack.maker is not None:
-                maker = next((m for m in self.mentions if m.referent == attack.maker), None)
-                if maker is not None and maker.noun == "unit":
-                    self.mentions.append(replace(maker, topic=at.topic, weak=at.nested, target=False))
-                    return attack.maker.but(span=role.span)
+        if role.role == "this_unit" and any(mention.target for mention in self.mentions):
+            return self.bind(Anaphor(pointer="your", noun="unit", span=role.span), at)
+        if role.role in _ATTACK_ROLES and (maker := self._attack_for(role)):
+            self.mentions.append(replace(maker, topic=at.topic, weak=at.nested, aside=at.aside, target=False))
+            return maker.referent.but(span=role.span)
         if role.role == "that_use":
             self._latest(lambda m: m.noun == "stratagem", role.role)
         if role.role in _ROLE_NOUNS:
             own = role.role.startswith(("this", "your"))
             home = None if own or not self.used else self.used[-1]
-            weak = at.nested or role.role == "this_model" or (own and not at.topic)
+            weak = at.nested or own
             self._add(
                 role, _ROLE_NOUNS[role.role], at, home=home, weak=weak, side="friendly" if own else None
             )
         return role
+
+    def _attack_for(self, role: Role) -> Mention | None:
+        """Checks that there is an attack, and gives the unit that "the attacking unit" names, if one was named."""
+        attacks = [m for m in self._reachable() if m.noun in ("attack", "destruction")]
+        own = [m for m in attacks if m.maker is not None or m.referent == Role(role="that_attack")]
+        if not attacks:
+            raise UnboundError(f"‘{role.role.replace('_', ' ')}’ refers to nothing before it")
+        attack = self._use((own or attacks)[-1])
+        makers = [m for m in self.mentions if m.referent == attack.maker and m.noun == "unit"]
+        return makers[0] if makers and role.role == "the_attacking_unit" else None
 
     def _latest(self, fits: Any, words: str) -> Mention:
         found = next((m for m in reversed(self._reachable()) if fits(m)), None)
@@ -320,7 +380,8 @@ class References:
     def _bind_unit_of(self, unit: UnitOf, at: Position) -> Any:
         model = self.bind(unit.model, Position(nested=True))
         if model == Role(role="this_model"):
-            return self.bind(Role(role="this_unit", span=unit.span), at)
+            self._add(Role(role="this_unit"), "unit", at, home=None, side="friendly")
+            return Role(role="this_unit", span=unit.span)
         source = next((m for m in reversed(self.mentions) if m.referent == _referent_of(model)), None)
         if source is not None and source.noun == "unit":
             raise UnboundError("only a model has a unit")
@@ -345,7 +406,7 @@ class References:
     def _bind_roll(self, roll: Roll, at: Position) -> Roll:
         subject = self.bind(roll.subject, at._replace(topic=False, selected=False))
         maker = _referent_of(subject)
-        if subject is None or not roll.types:
+        if subject is None or roll.types in ((), ("test",)):
             roll = self._current(roll)
         elif made := [
             m for m in self._reachable() if m.noun == "roll" and m.maker == maker and _offers(m, roll)
@@ -353,13 +414,19 @@ class References:
             self._use(made[-1])
             subject = None
         if subject is not None:
-            self._add(roll, "roll", at._replace(topic=False), rolls=roll.types)
+            self._add(roll, "roll", at._replace(topic=False), rolls=roll.types, weak=True)
+            if roll.types == ("charge",):
+                self._add(Role(role="that_charge"), "charge", Position())
         return roll.but(subject=subject)
 
     def _current(self, roll: Roll) -> Roll:
-        if not roll.types:
-            types = self._latest(lambda m: m.noun == "roll" and m.rolls != ("any",), "that roll").rolls
-            return roll.but(types=types if len(types) == 1 else ("triggering",))
+        if roll.types in ((), ("test",)):
+            wanted = _TESTS if roll.types else None
+            known = [m for m in self._reachable() if m.noun == "roll" and m.rolls != ("any",)]
+            known = [m for m in known if wanted is None or set(m.rolls) <= wanted]
+            made = [m for m in known if not m.weak] or known
+            types = self._latest(lambda m: bool(made) and m is made[-1], "that roll").rolls
+            return roll.but(types=types if len(types) == 1 else ("triggering",))  # type: ignore[arg-type]
         if roll.types != ("any",):
             source = self._latest(lambda m: _offers(m, roll), f"the {roll.types[0]} roll")
             self.mentions.append(replace(source, noun="roll", rolls=roll.types, topic=False, maker=None))
@@ -375,14 +442,14 @@ class References:
                 object=self._new_rolls(made, actor, at)
             )
         else:
-            bound = self._parts(action, at)
+            bound = self._parts(action, at._replace(tested=at.tested or action.verb in _OF_ANY))
         at = at._replace(topic=False, selected=False)
         aims = action.verb == "target" and not action.details
         if (action.verb in _ATTACKING or aims) and not at.nested:
             self._add(Role(role="those_attacks"), "attack", at, plural=True, rolls=_ATTACK_ROLLS, maker=actor)
         elif action.verb == "resolve" and getattr(bound.object, "noun", None) == "stratagem":
             self._add(bound.object, "stratagem", at, rolls=_ATTACK_ROLLS)
-        elif action.verb == "move" and not at.nested:
+        elif action.verb in ("move", "be_moved", "declare") and not at.nested:
             self._add(Role(role="that_move"), "move", at)
         elif action.verb == "be_destroyed":
             self._add(
@@ -404,8 +471,14 @@ class References:
                 roll.but(subject=self.bind(roll.subject, at._replace(topic=True))) for roll in rolls
             )
         types = tuple(dict.fromkeys(kind for roll in bound for kind in roll.types))
-        self._add(bound[0], "roll", at._replace(topic=False), rolls=types, maker=actor)
+        if set(types) <= {"hit", "wound", "damage", "save"}:
+            self._add(Role(role="that_attack"), "attack", Position(nested=True), rolls=_ATTACK_ROLLS)
+        self._add(bound[0], "roll", Position(), rolls=types, maker=actor)
         return made.but(members=bound) if isinstance(made, Group) else bound[0]
+
+    def _bind_event(self, event: Event, at: Position) -> Event:
+        bound: Event = self._parts(event.but(before=None), at)
+        return bound.but(before=self.bind(event.before, at))
 
     def _bind_trigger(self, trigger: Trigger, at: Position) -> Trigger:
         with self.alternatives(len(trigger.events) > 1):
@@ -422,7 +495,10 @@ class References:
         return scope.but(by=by, against=against, filters=filters)
 
     def _bind_roll_dice(self, scope: RollDice, at: Position) -> RollDice:
-        bound: RollDice = self._parts(scope, at)
+        before = len(self.mentions)
+        bound = scope.but(number=self.bind(scope.number), per=self.bind(scope.per, Position(topic=True)))
+        for mention in self.mentions[before:]:
+            mention.rolled = mention.topic
         self._add(Roll(types=("dice",)), "roll", Position(), rolls=("dice",))
         return bound
 
@@ -481,4 +557,4 @@ def _offers(mention: Mention, roll: Roll) -> bool:
 
 def _are_new_rolls(made: Any) -> bool:
     rolls = members_of(made)
-    return all(isinstance(roll, Roll) and roll.types for roll in rolls)
+    return all(isinstance(roll, Roll) and roll.types not in ((), ("test",)) for roll in rolls)

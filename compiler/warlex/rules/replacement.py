@@ -22,7 +22,7 @@ def replaced(site: Site, scopes: list[Any]) -> tuple[int, list[Any]] | None:
     if site.clause.items:
         last = site.open[site.base].body[-1:]
         return (site.base, last) if last and isinstance(getattr(last[0], "scope", None), Usually) else None
-    wanted = _matters([*site.effects, *scopes])
+    wanted = _matters([*site.effects, *site.clause.replacing_too, *scopes])
     top = (site.deepest(Instead) or len(site.open)) - 1
     for depth in range(top, site.base - 1, -1):
         found = [item for item in site.open[depth].body if _matters([item]) & wanted]
@@ -45,6 +45,14 @@ def _widened(
 
 def _unmatched(site: Site, top: int) -> tuple[int, list[Any]] | None:
     body = site.open[top].body
+    if (
+        not body
+        and top == 0
+        and all(map(is_standing, site.effects))
+        and not site.scopes
+        and not site.in_stratagem
+    ):
+        raise UnboundError("‘instead’ has nothing to replace")
     if not body or (isinstance(body[-1], Act) and (body[-1].modality == "cannot" or _is_test(body[-1]))):
         return None
     before = [leaf for item in body for leaf in (item.leaves() if isinstance(item, Frame) else (item,))]

@@ -1,8 +1,10 @@
 """Gives a bound rule its one spelling, so that rules that mean the same have the same IR."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
+from warlex.model.ir import Involving
+from warlex.model.ir import Action
 from warlex.model.ir import (
     AllOf,
     AnyOf,
@@ -42,6 +44,12 @@ from warlex.model.ir.scopes import is_standing
 from warlex.rules.attacks import as_attack_effects, merged_attacks, with_attack_roles
 from warlex.rules.mentions import UnboundError
 
+_STATIVE: dict[str, Any] = {
+    "be_targeted": "targeted_by",
+    "be_attached": "attached_to",
+    "be_affected": "affected_by",
+}
+_ENEMIES = Selector(noun="unit", quantifier="some", filters=(State(state="enemy"),))
 _OWNERS = (Role(role="you"), Role(role="this_model"), Role(role="this_unit"))
 
 
@@ -69,7 +77,7 @@ def _substituted(value: Any, roles: dict[int, Role]) -> Any:
 
 
 def _renumbered(ir: RuleIR, used: set[int]) -> RuleIR:
-    defined = [n.label for n in walk(ir) if isinstance(n, Selector | Group) and n.label is not None]
+    defined = list(_labels(ir))
     if not used <= set(defined):
         raise UnboundError("a label refers to nothing")
     numbers = {label: number for number, label in enumerate(dict.fromkeys(defined), 1)}
@@ -79,6 +87,17 @@ def _renumbered(ir: RuleIR, used: set[int]) -> RuleIR:
         return node.but(label=numbers[node.label]) if getattr(node, "label", None) else node
 
     return renumber(ir)  # type: ignore[no-any-return]
+
+
+def _labels(node: Node) -> Iterator[int]:
+    """The labels in the order in which they are read: a scope's own before those inside it."""
+    for name in sorted(node.DEFAULTS, key=lambda name: name in ("effects", "restrictions")):
+        value = getattr(node, name)
+        for child in value if isinstance(value, tuple) else (value,):
+            if isinstance(child, Node):
+                yield from _labels(child)
+    if isinstance(node, Selector | Group) and node.label is not None:
+        yield node.label
 
 
 def _respelt(node: Any, used: set[int]) -> Any:
@@ -174,13 +193,23 @@ def _relation(node: Relation) -> Relation:
     return node.but(object=_any(whole_unit(node.object, ("all", "some", "a")) if owned else node.object))
 
 
-def _within(node: Within) -> Within:
-    return node.but(of=_any(node.of))
+def _within(node: Within) -> Any:
+    of = _any(node.of)
+    enemies = isinstance(of, Selector) and of.but(noun="unit") == _ENEMIES and of.noun in ("unit", "model")
+    if enemies and node.but(of=None) == Within(range="engagement_range"):
+        return State(state="engaged", span=node.span)
+    return node.but(of=of)
 
 
 def _does(node: Does) -> Any:
-    plain = getattr(node.action, "verb", None) == "be_destroyed" and not node.action.details  # type: ignore[union-attr]
-    return State(state="destroyed", span=node.span) if plain else node
+    """A passive that tells of a state is that state."""
+    action: Any = node.action
+    if action == Action(verb="be_destroyed"):
+        return State(state="destroyed", span=node.span)
+    relation = _STATIVE.get(getattr(action, "verb", ""))
+    if relation and len(action.details) == 1 and isinstance(action.details[0], Involving):
+        return _relation(Relation(relation=relation, object=action.details[0].thing, span=node.span))
+    return node
 
 
 def _of_units(node: Any) -> Any:

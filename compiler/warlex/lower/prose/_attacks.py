@@ -15,7 +15,13 @@ _RELATIONS: dict[str, Any] = {
 def attack_trigger(event: Event) -> OnAttack | None:
     """The event as a scope over single attacks, if that is what it is."""
     action, subject = event.action, event.subject
-    if event.moment != "when" or event.first_in or not isinstance(action, Action):
+    if (
+        event.moment != "when"
+        or event.first_in
+        or event.next_only
+        or event.before
+        or not isinstance(action, Action)
+    ):
         return None
     if not all(
         isinstance(detail, Involving) and detail.preposition in _RELATIONS for detail in action.details

@@ -55,9 +55,11 @@ _ANY_NOUN = {
     "such_that",
 }
 _RELATION_NOUNS: dict[str, set[Any]] = {
-    "belonging_to": {"weapon", "attack", "move", "charge", "unit", "token", "dice"} | _RULES | _FEATURES,
+    "belonging_to": {"weapon", "attack", "move", "charge", "unit", "model", "token", "dice"}
+    | _RULES
+    | _FEATURES,
     "made_with": {"attack"},
-    "targeting": {"attack", "weapon", "charge"},
+    "targeting": {"attack", "charge", "unit", "model"},
     "having": _BODIES | {"weapon", "attack", "terrain_feature"},
     "inflicted_by": _HARM,
     "listed_in": _RULES,

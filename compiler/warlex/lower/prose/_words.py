@@ -10,7 +10,20 @@ from warlex.text.inflect import is_past
 Form = Literal["base", "third", "past", "ing"]
 
 _ADVERBS = frozenset(
-    {"{", "automatically", "then", "immediately", "each", "now", "still", "also", "just", "either"}
+    {
+        "{",
+        "automatically",
+        "then",
+        "immediately",
+        "each",
+        "now",
+        "still",
+        "also",
+        "just",
+        "either",
+        "first",
+        "otherwise",
+    }
 )
 _SINGULAR = frozenset({"is", "was", "has", "does"})
 _PLURAL = frozenset({"are", "were", "have", "do"})

@@ -43,7 +43,7 @@ _OBJECTS: dict[str, set[Any]] = {
     "score": {"hit", "critical_hit", "critical_wound", "wound"},
     "inflict": {"mortal_wound", "wound"},
     "suffer": {"mortal_wound", "wound"},
-    "lose": {"wound", "token", "resource", "instance"},
+    "lose": {"model", "wound", "token", "resource", "instance"},
     "regain": {"wound"},
     "use": _RULES | {"name", "weapon", "dice"},
     "activate": _RULES | {"name"},
@@ -61,6 +61,7 @@ _OBJECTS: dict[str, set[Any]] = {
     "include": _BODIES | {"enhancement"},
     "place": _BODIES | {"marker", "token", "instance"},
     "remove": _BODIES | {"marker", "token", "instance"},
+    "set_up": _BODIES | {"marker"},
     "move": _BODIES | {"marker"},
     "add": _BODIES | {"token", "dice"},
     **dict.fromkeys(("pass", "fail", "reroll"), {"roll"}),
@@ -105,6 +106,10 @@ def _with(action: Action, detail: Any) -> Action:
         action, detail = _respelt(action, detail)
     if isinstance(detail, Involving) and action.verb in ("make", "fail", "pass") and _is_for(detail):
         require(_sorts(action.object) != {"roll"} if action.object else False, "that says whose roll it is")
+    if action.verb in ("include", "be_included") and getattr(detail, "position", None) == State(
+        state="friendly"
+    ):
+        return amend(action)
     if isinstance(detail, Where):
         detail = _place_of(action, detail)
     require(takes(action.verb, detail), "that detail does not fit its verb")
@@ -198,7 +203,7 @@ def _sorts(thing: Any) -> set[Any]:
     if isinstance(thing, Named) or thing.kind == "ability":
         return {"unit" if _names_a_unit(thing) else "name"}
     if isinstance(thing, Role):
-        return {"ability" if thing.role == "this_ability" else "unit"}
+        return {{"this_ability": "ability", "this_weapon": "weapon"}.get(thing.role, "unit")}
     return {thing.kind if isinstance(thing, Roll | Resource) else getattr(thing, "noun", None)}
 
 
@@ -315,3 +320,11 @@ def does_named(name: str, thing: Any) -> Action:
 
 def used_to(purpose: Any, *, words: list[Word]) -> Action:
     return selected_to(purpose, words=words).but(verb="be_used")
+
+
+def further_distance(up_to: Any) -> Distance:
+    return Distance(up_to=up_to, additional=True)
+
+
+def be_your_warlord() -> Action:
+    return Action(verb="be", object=Role(role="your_warlord"))

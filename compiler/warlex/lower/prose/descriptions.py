@@ -91,7 +91,7 @@ def excluding(thing: Any) -> Not:
 
 
 def made_with(thing: Any) -> Any:
-    require(_nouns(thing) == {"weapon"} or thing == Role(role="the_attacking_weapon"), "that is no weapon")
+    require(_nouns(thing) == {"weapon"} or getattr(thing, "role", "").endswith("weapon"), "that is no weapon")
     return relation("made_with", thing)
 
 
@@ -113,7 +113,7 @@ def relation(name: Any, thing: Any) -> Any:
         )
     if name in ("controlled_by", "secured_by", "active_for") and thing == Role(role="you"):
         thing = Role(role="your_army")
-    if name in ("belonging_to", "targeting", "leading", "visible_to", "embarked_within", "attached_to"):
+    if name in ("targeting", "leading", "visible_to", "embarked_within", "attached_to"):
         require(
             _nouns(thing) <= {"unit", "model", "target", "instance", None}, "that needs a unit or a model"
         )
@@ -130,16 +130,7 @@ def yours(name: Any) -> Any:
 
 def within(wholly: bool | None, reach: Within, thing: Any) -> Any:
     require_one_object(thing)
-    if reach.range == "engagement_range" and not wholly and _is_any_enemy(thing):
-        return State(state="engaged")
     return amend(reach, wholly=bool(wholly), of=thing)
-
-
-def _is_any_enemy(thing: Any) -> bool:
-    """ "Within Engagement Range of one or more enemy units" is "engaged"."""
-    if not isinstance(thing, Phrase) or thing.noun not in ("unit", "model"):
-        return False
-    return thing.filters == (State(state="enemy"),) and thing.quantifier in ("some", "all") and thing.plural
 
 
 def within_reach(wholly: bool | None, reach: Within) -> Within:
@@ -243,14 +234,16 @@ def _coordinated(parts: tuple[Any, ...], words: list[Word]) -> list[Any]:
     """Refuses an order that follows a predicate, and shares a closing "this turn" among the deeds."""
     first = first_verb(words)
     for part in parts[1:]:
+        before = [word.text for word in words if word.start < part.span[0]]
         verb = first_verb(words, part)
-        order = isinstance(part, Does | Relation) and forms_of(verb) == {"base"} and verb not in AUXILIARIES
+        order = (
+            before[-1] in ("and", "or", ",", "but") and forms_of(verb) == {"base"} and verb not in AUXILIARIES
+        )
         require(not order or is_plural_verb(first), "the verbs do not agree")
     last = parts[-1].condition if isinstance(parts[-1], Not) else parts[-1]
-    if not isinstance(last, Did) or last.during is None:
+    if not isinstance(last, Did) or last.during is None or first in AUXILIARIES:
         return list(parts)
-    undated = [isinstance(part, Did) and not part.during and not part.just for part in parts]
-    if not all(undated[:-1]) or first in AUXILIARIES:
+    if not all(isinstance(part, Did) and not part.during and not part.just for part in parts[:-1]):
         return list(parts)
     return [part.but(during=last.during) for part in parts[:-1]] + [parts[-1]]
 
@@ -461,6 +454,8 @@ def when_done_to(subject: Any, action: Action) -> Trigger:
 
 def having_near(things: Phrase) -> Any:
     """ "Has a unit embarked within it" and "had models destroyed" say that there are such things."""
+    if things.noun == "model" and not things.modifiers and not things.owned:
+        return relation("containing", things)
     require(things.noun in ("unit", "model") and things.modifiers, "that is not had")
     aimed = _with_the_same(things)
     if aimed == things:
@@ -472,7 +467,7 @@ def having_near(things: Phrase) -> Any:
 
 
 def _with_the_same(node: Any) -> Any:
-    if isinstance(node, Anaphor) and node.pointer == "it":
+    if isinstance(node, Anaphor) and node.pointer == "it" and node.noun != "weapon":
         return _SAME.but(span=node.span)
     return map_children(node, _with_the_same)
 
@@ -501,3 +496,32 @@ def gap_perfect(deed: Any) -> Did:
 
 def gap_able(verb: Any) -> Able:
     return Able(action=Action(verb=verb, object=_SAME))
+
+
+def made_by(thing: Any) -> Any:
+    require(_nouns(thing) <= {"unit", "model", "target", None}, "that needs a unit or a model")
+    return relation("belonging_to", thing)
+
+
+def within_each_other(wholly: bool | None, reach: Within) -> Within:
+    others = Phrase(
+        noun=None, quantifier="all", filters=(State(state="other"), Relation(relation="among", object=_SAME))
+    )
+    return amend(reach, wholly=bool(wholly), of=others)
+
+
+def on_named(name: str) -> Within:
+    return Within(named_range=name)
+
+
+def not_both(first: Any, second: Any) -> Any:
+    return any_of(negated(first), negated(second))
+
+
+def own_past(subject: Any, condition: Any) -> Holds:
+    """In "destroyed while it was in range", "it" is the one destroyed."""
+    return Holds(subject=_with_the_same(subject), predicate=condition)
+
+
+def while_placed(position: Any) -> Holds:
+    return Holds(subject=_SAME, predicate=position)

@@ -2,6 +2,12 @@
 
 from typing import Any
 
+from warlex.lower.prose.rolls import that_test
+from warlex.lower.prose.descriptions import is_thing
+from warlex.model.ir import ShiftRound
+from warlex.model.ir import Require
+from warlex.model.ir import Keyword
+from warlex.model.ir import Holds
 from warlex.lower.forest import amend, require
 from warlex.lower.prose._words import first_verb, forms_of
 from warlex.lower.prose.actions import alternatives, sharing_details
@@ -221,6 +227,7 @@ def act(modality: Any, deeds: tuple[Any, ...], *, words: list[Word], subject: An
         verbs = {action.verb for action in alternatives(deed)}
         require(modality not in ("must", "can") or not verbs & _HAVE_NODES, "that effect has its own node")
         plain_select = isinstance(deed, Action) and deed.verb == "select" and not deed.details
+        plain_select = plain_select and getattr(deed.purpose, "verb", "be") == "be"
         require(not (plain_select and modality == "must"), "selecting has its own node")
     return tuple(Act(subject=subject, modality=modality, action=deed) for deed in deeds)
 
@@ -238,7 +245,7 @@ def may_reroll(rolls: tuple[Roll, ...], *, words: list[Word]) -> Effects:
 
 
 def _for_the_subject(roll: Roll) -> Roll:
-    return roll if roll.subject or not roll.types else roll.but(subject=GAP)
+    return roll if roll.subject or roll.types in ((), that_test().types) else roll.but(subject=GAP)
 
 
 def may_ignore(ignored: Effects) -> Effects:
@@ -320,11 +327,6 @@ def being_no_bar(cause: Any, subject: Any, condition: Any) -> Effects:
     return (NoBar(cause=cause, subject=subject, condition=condition),)
 
 
-def roll_with_modifier(roll: Roll, operation: Any, amount: Any, same: Roll) -> Effects:
-    require(same.types in ((), roll.types), "the modifier is to another roll")
-    return roll_at_modifier(roll, operation, amount)
-
-
 def roll_at_modifier(roll: Roll, operation: Any, amount: Any) -> Effects:
     made = Act(subject=GAP, modality="must", action=Action(verb="make", object=roll))
     return made, ModifyRoll(roll=Roll(types=roll.types), operation=operation, amount=amount)
@@ -356,8 +358,17 @@ def heal_fully() -> Effects:
     return (Heal(subject=GAP, amount=None),)
 
 
-def all_traits(*traits: Effects) -> Effects:
-    return tuple(effect for trait in traits for effect in trait)
+def all_traits(*traits: Effects, words: list[Word]) -> Effects:
+    *earlier, last = (effect for trait in traits for effect in trait)
+    against = getattr(last, "against", None)
+    open_ended = (
+        against and getattr(against, "pointer", None) is None and not any(word.text == "," for word in words)
+    )
+    require(
+        not open_ended or any(getattr(e, "against", None) for e in earlier),
+        "ambiguous: ‘against’ may cover both",
+    )
+    return *earlier, last
 
 
 def grant(granted: Any, against: Any, instead_of: Any) -> Effects:
@@ -515,3 +526,52 @@ def recounted(changed: tuple[Characteristic, ...]) -> Effects:
 
 def ignore_penalty(roll: Roll, cause: Any) -> Effects:
     return (IgnoreModifiers(rolls=(roll,), cause=cause),)
+
+
+def shift_round(amount: int) -> Effects:
+    return (ShiftRound(amount=amount),)
+
+
+def select_as(thing: Any, role: Any) -> Effects:
+    chosen: Any = Anaphor(pointer="that", noun=getattr(thing, "noun", None), selected=True)
+    return Select(selected=thing), SetState(subject=chosen, state=is_thing(role))
+
+
+def roll_for_these(rolled: RollDice, things: Any, *, words: list[Word]) -> Effects:
+    first = members_of(things)[0]
+    require(not isinstance(first, Phrase) or first.quantifier == "the", "that is a roll for each")
+    return roll_dice(rolled, (things, 1), None)
+
+
+def also_rolled_for(first: Any, rolled: RollDice, second: Any) -> Group:
+    require(rolled == RollDice(dice=Dice(sides=6)), "those rolls differ")
+    return Group(conjunction="and", members=(first, second))
+
+
+def each_among(things: Any) -> Any:
+    if isinstance(things, Group):
+        return things
+    require(getattr(things, "plural", isinstance(things, Ref)), "‘each of’ needs several things")
+    return Phrase(noun=things.noun, quantifier="all", filters=(Relation(relation="among", object=things),))
+
+
+def required(condition: Any) -> Effects:
+    return (Require(condition=condition),)
+
+
+def must_be(position: Any) -> Effects:
+    return required(Holds(subject=GAP, predicate=position))
+
+
+def room_required() -> Effects:
+    transport: Any = Anaphor(pointer="that", filters=(Keyword(keyword="TRANSPORT"),))
+    unit: Any = Anaphor(pointer="your", noun="unit")
+    return required(Holds(subject=transport, predicate=Relation(relation="with_room_for", object=unit)))
+
+
+def heal_more(amount: Any) -> Effects:
+    return (Heal(subject=GAP, amount=amount, additional=True),)
+
+
+def left_with(amount: Any) -> Effects:
+    return characteristic_set(("wounds_remaining",), amount)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from warlex.model.ir import Spent
 from warlex.lower.forest import amend, nearest, require
 from warlex.lower.syntax import Anaphor, Phrase, pointer_to
 from warlex.model.ir import (
@@ -54,6 +55,8 @@ def roll_for(roll: Roll, subject: Any) -> Roll:
 
 
 def roll_against(roll: Roll, target: Any) -> Roll:
+    if getattr(target, "noun", None) == "attack":
+        return roll_for(roll, target)
     require(set(roll.types) <= {"hit", "wound", "damage"}, "that roll has no target")
     aimed = Relation(relation="targeting", object=target)
     return roll_for(roll, Phrase(noun="attack", quantifier="all", filters=(aimed,), plural=True))
@@ -186,3 +189,21 @@ def some_resource(name: str) -> Resource:
 
 def typed_dice_roll(dice: Dice, types: Any, results: Results | None) -> Roll:
     return a_roll(None, None, types, results).but(dice=dice)
+
+
+def that_test() -> Roll:
+    """Binding fills in the type of the last test."""
+    types: Any = ("test",)
+    return Roll(types=types)
+
+
+def spent(resource: str) -> Spent:
+    return Spent(resource=resource)
+
+
+def other_roll(types: Any) -> Roll:
+    return Roll(types=types, other=True)
+
+
+def any_resource(name: str) -> Resource:
+    return Resource(resource=name)

@@ -1,7 +1,15 @@
 """Lowers sentences.lark."""
 
+from collections.abc import Sequence
 from typing import Any
 
+from warlex.lower.prose.timing import trigger_except
+from warlex.lower.prose.rolls import that_test
+from warlex.lower.prose.effects import required
+from warlex.lower.prose.timing import next_time
+from warlex.lower.prose.effects import change
+from warlex.lower.prose.effects import become
+from warlex.model.ir import Compare
 from warlex.lower.forest import amend, require
 from warlex.lower.prose._attacks import attack_trigger
 from warlex.lower.prose._words import first_verb, forms_of
@@ -88,8 +96,12 @@ def listed_targets(*things: Any) -> tuple[Any, ...]:
     return (Group(conjunction="or", members=things),)
 
 
-def linked(sentence: Sentence, link: Any, clause: Clause) -> Sentence:
+def linked(sentence: Sentence, link: Any, clause: Clause, *, words: Sequence[Word] = ()) -> Sentence:
     sentence = _sharing_a_subject(sentence, clause)
+    if link == "and" and any(
+        word.text == "then" for word in words if clause.span and word.start >= clause.span[0]
+    ):
+        link = "then" if not clause.openers else link
     require(not sentence[-1].items, "a list ends its sentence")
     return (*sentence, clause.but(link=link))
 
@@ -112,7 +124,8 @@ def alternative(sentence: Sentence, clause: Clause) -> Sentence:
             *sentence[:-1],
             sentence[-1].but(effects=(amend(first, roll=roll),), closers=clause.closers, span=None),
         )
-    require("instead" in clause.marks, "‘or’ between effects needs ‘instead’")
+    if "instead" not in clause.marks:
+        return (*sentence[:-1], _one_of(sentence[-1], clause))
     return linked(sentence, "or", clause)
 
 
@@ -212,6 +225,11 @@ def _barred_unless(clause: Clause, closer: If) -> Clause | None:
 def trailed(clause: Clause, trailer: Any) -> Clause:
     require(len(clause.effects) == 1, "ambiguous: the last words may cover one effect or all")
     (effect,) = clause.effects
+    if trailer == ():
+        return clause
+    if isinstance(trailer, dict) and {"minimum", "maximum"} & trailer.keys():
+        require(clause.closers and set(trailer) <= effect.DEFAULTS.keys(), "that effect has no bounds")
+        return amend(clause, effects=(amend(effect, **trailer),))
     if isinstance(trailer, dict) and isinstance(effect, SetState):
         return amend(clause, effects=(amend(effect, **trailer),))
     if isinstance(trailer, dict):
@@ -413,7 +431,7 @@ def if_not_done() -> If:
 
 
 def if_roll(outcome: Any) -> If:
-    return If(condition=Holds(subject=Roll(types=()), predicate=State(state=outcome)))
+    return If(condition=Holds(subject=that_test(), predicate=State(state=outcome)))
 
 
 def otherwise() -> Otherwise:
@@ -514,7 +532,9 @@ def until_outcontrolled(marker: Any, timings: tuple[Timing, ...]) -> Trigger:
 
 
 def until_controlled(player: Any, marker: Any, timings: tuple[Timing, ...]) -> Trigger:
-    require(isinstance(marker, Anaphor), "that is no known objective")
+    require(
+        isinstance(marker, Anaphor) or getattr(marker, "points_back", False), "that is no known objective"
+    )
     taken = Relation(relation="controlled_by", object=player)
     return Trigger(
         timings=timings, condition=Holds(subject=marker.but(noun="objective_marker"), predicate=taken)
@@ -612,3 +632,77 @@ def in_that_act(action: Any, *, words: list[Word]) -> Any:
 def can_do_each(subject: Any, *clauses: Clause) -> Clause:
     """Each effect stands for the lead-in's "can" too, so it takes the span of the whole list."""
     return said_of_each(subject, *(amend(c, effects=tuple(map(amend, c.effects))) for c in clauses))
+
+
+def allowed(action: Any, *, words: list[Word]) -> Clause:
+    return ordered(act("can", (action,), words=words, subject=_YOU))
+
+
+def _one_of(first: Clause, second: Clause) -> Clause:
+    """ "It can do this or, if C, it can do that" is a choice, under the scopes that open the first."""
+    require(
+        not first.items and not first.closers and not second.closers, "ambiguous: the choice has no clear end"
+    )
+    require(second.openers and isinstance(second.openers[0], If), "‘or’ between effects needs a condition")
+    options = (first.but(openers=(), link="stop", marks=()), second)
+    items = tuple(listed_option(None, None, (Passage(clauses=(option,)),)) for option in options)
+    return Clause(
+        link=first.link,
+        openers=first.openers,
+        inner=(Choose(),),
+        items=items,
+        subject=first.subject,
+        marks=first.marks,
+    )
+
+
+def said_of_one(subject: Any, *clauses: Clause) -> Clause:
+    items = tuple(listed_option(None, None, (Passage(clauses=(clause,)),)) for clause in clauses)
+    return Clause(inner=(Choose(),), items=items, subject=subject)
+
+
+def listed_eligible(deeds: Effects, *, words: list[Word]) -> Clause:
+    return ordered(act("eligible", deeds, words=words))
+
+
+def listed_become(state: Any) -> Clause:
+    return ordered(become(state))
+
+
+def targets_if(thing: Any, condition: Any) -> tuple[Any, ...]:
+    return (*targets(thing), ordered(required(condition)))
+
+
+def target_that(thing: Anaphor, predicate: Any) -> tuple[Any, ...]:
+    return targets_if(thing, Holds(subject=thing, predicate=predicate))  # type: ignore[arg-type]
+
+
+def in_that_move() -> When:
+    return in_timings((this_period("move"),))
+
+
+def on_roll(roll: Roll) -> If:
+    require(roll.lowest and roll.types and roll.highest in (None, roll.lowest), "that is no one result")
+    result = roll.but(lowest=None, highest=None)
+    return If(
+        condition=Compare(
+            left=result, comparison="equal_to" if roll.highest else "at_least", right=roll.lowest or 0
+        )
+    )
+
+
+def in_timings_except(timings: tuple[Timing, ...], excepted: tuple[Timing, ...]) -> When:
+    return When(triggers=(trigger_except(Trigger(timings=timings), excepted),))
+
+
+def on_the_first(events: tuple[Event, ...], timings: tuple[Timing, ...]) -> When:
+    require(all(timing.which == "current" for timing in timings), "that time may come more than once")
+    return When(triggers=(Trigger(events=next_time(events)), Trigger(timings=timings)))
+
+
+def with_modifier(
+    sentence: Sentence, operation: Any, amount: Any, rolls: Any, scope: Scope | None
+) -> Sentence:
+    require(isinstance(sentence[-1].effects[-1:] and sentence[-1].effects[-1], Act), "that modifies no roll")
+    effects = change(operation, amount, rolls, None)
+    return linked(sentence, "comma", Clause(effects=effects, closers=(scope,) if scope else ()))

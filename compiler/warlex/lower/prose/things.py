@@ -42,7 +42,7 @@ def group(conjunction: Any, *members: Any) -> Group:
     require(len({_sort(member) for member in members}) == 1, "these things cannot be listed together")
     require(Role(role="you") not in members, "a player cannot be listed with things")
     *earlier, last = members
-    if isinstance(last, Phrase) and last.modifiers and not last.braced:
+    if isinstance(last, Phrase) and last.modifiers and not last.braced and not last.owned:
         earlier = [_sharing(member, last, conjunction) for member in earlier]
     return Group(conjunction=conjunction, members=(*earlier, last))
 
@@ -83,8 +83,6 @@ def bare_ref(label: int) -> Ref:
 
 
 def unit_of(owner: Any) -> Any:
-    if owner == Role(role="this_model"):
-        return Role(role="this_unit")
     if owner == Role(role="the_attacking_model"):
         return Role(role="the_attacking_unit")
     require(getattr(owner, "noun", None) in ("model", None), "only a model has a unit")
@@ -116,7 +114,7 @@ def that(selected: bool | None, nominal: Phrase) -> Any:
 
 
 def this_one(nominal: Phrase) -> Any:
-    require(nominal.noun in ("move", "attack", "charge", "weapon"), "‘this’ does not go with that noun")
+    require(nominal.noun in ("move", "attack", "charge"), "‘this’ does not go with that noun")
     return _pointing("that", nominal)
 
 
@@ -160,6 +158,11 @@ def modified(phrase: Phrase, modifier: Modifier) -> Phrase:
     require(modifier.follows != "modifier" or phrase.modifiers, "‘and that’ follows no description")
     condition = modifier.condition
     added = condition.conditions if isinstance(condition, AllOf) else (condition,)
+    require(phrase.noun in ("attack", "charge") or not _is_aim(added), "it is the attack that has a target")
+    if phrase.noun == "weapon":
+        added = tuple(
+            f.but(relation="belonging_to") if getattr(f, "relation", "") == "in" else f for f in added
+        )
     require(all(fits(phrase.noun, part) for part in added), "that cannot be said of such a thing")
     return amend(
         phrase,
@@ -193,10 +196,23 @@ def bare(nominal: Phrase, label: int | None) -> Phrase:
 
 
 def the_one(nominal: Phrase, label: int | None) -> Phrase:
+    """With nothing more said of it, binding takes it for a reference."""
+    _require_no_name(nominal)
     return amend(nominal, quantifier="the", label=label)
 
 
+def _require_no_name(nominal: Phrase) -> None:
+    named = any(isinstance(part, Called) or _has_core_ability(part) for part in nominal.filters)
+    require(not named or nominal.noun not in (*_RULES, "order", "keyword"), "that is one rule’s name")
+
+
+def _has_core_ability(part: Any) -> bool:
+    return isinstance(part, Relation) and isinstance(part.object, Ability)
+
+
 def possessed(owner: Any, nominal: Phrase, label: int | None = None) -> Phrase:
+    if not nominal.plural:
+        _require_no_name(nominal)
     require(nominal.noun != "unit" or nominal.filters, "a model’s unit is not one of its possessions")
     require(
         getattr(owner, "noun", None) in ("unit", "model", "weapon", None), "such a thing has no possessions"
@@ -211,12 +227,13 @@ def possessed(owner: Any, nominal: Phrase, label: int | None = None) -> Phrase:
     require(owner != Role(role="your_opponent") or nominal.noun == "unit", "a player has no such thing")
     part = Relation(relation="in" if nominal.noun in ("model", None) else "belonging_to", object=owner)
     every = nominal.plural or nominal.noun == "weapon"
+    nominal = nominal.but(bare=every, owned=True)
     return amend(nominal, quantifier="all" if every else "the", filters=(*nominal.filters, part), label=label)
 
 
-def partitive(determiner: Determiner, label: int | None, things: Any, *, words: list[Word]) -> Phrase:
+def partitive(determiner: Determiner, things: Any, *, words: list[Word]) -> Phrase:
     quantifier, count, filters = determiner
-    require(quantifier != "all" or label, "‘each of them’ is all of them")
+    require(quantifier != "all", "‘each of them’ is all of them")
     require(getattr(things, "plural", isinstance(things, Ref)), "one of several needs several")
     require(getattr(things, "pointer", None) != "your", "those are your own")
     require(
@@ -228,7 +245,6 @@ def partitive(determiner: Determiner, label: int | None, things: Any, *, words: 
         quantifier=quantifier,
         count=count,
         filters=(*filters, Relation(relation="among", object=things)),
-        label=label,
         plural=quantifier == "some" or count not in (None, 1),
     )
 
@@ -239,7 +255,7 @@ def partitive_possessed(determiner: Determiner, owner: Any, nominal: Phrase) -> 
 
 
 def partitive_friendly(determiner: Determiner, nominal: Phrase) -> Phrase:
-    return partitive(determiner, None, _pointing("that", nominal), words=[]).but(
+    return partitive(determiner, _pointing("that", nominal), words=[]).but(
         filters=(Relation(relation="among", object=_pointing("your", nominal)),)
     )
 
@@ -267,12 +283,6 @@ def more_than(count: int) -> Determiner:
 def described(*parts: Any) -> Any:
     *adjectives, noun = parts
     filters = _flat(adjectives) + noun.filters
-    named = any(isinstance(part, Called) for part in filters) and noun.noun in (
-        "ability",
-        "stratagem",
-        "order",
-    )
-    require(not named or noun.plural, "that is one rule’s name")
     if noun.noun == "attack":
         filters = tuple(_of_the_weapon(part) for part in filters)
     require(all(fits(noun.noun, part, before=True) for part in filters), "that word does not fit its noun")
@@ -441,7 +451,7 @@ def group_aside(conjunction: Any, first: Any, second: Any) -> Group:
 
 
 def rolled_for_unit() -> Any:
-    return pointer_to("unit")
+    return Anaphor(pointer="rolled", noun="unit")
 
 
 def this_and(other: Any) -> Group:
@@ -478,3 +488,16 @@ def all_names(*names: str) -> list[str]:
 
 def any_named(*names: str) -> Any:
     return joined("or", *map(just_named, names))
+
+
+def _is_aim(filters: tuple[Any, ...]) -> bool:
+    return any(getattr(part, "relation", "") == "targeting" for part in filters)
+
+
+def warlord(side: Any, keywords: Any = None) -> Phrase:
+    filters = (State(state=side), State(state="warlord"), *_flat([keywords] if keywords else []))
+    return Phrase(noun="model", quantifier="the", filters=filters)
+
+
+def additional(count: Any) -> Determiner:
+    return "exactly", count, (State(state="additional"),)

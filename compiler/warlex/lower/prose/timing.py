@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from warlex.lower.prose.conditions import not_during
+from warlex.model.ir import Called
 from warlex.lower.forest import amend, require
 from warlex.lower.prose._words import first_verb, forms_of
 from warlex.lower.prose.actions import alternatives
@@ -196,3 +198,52 @@ def next_time(events: Events) -> Events:
 def trigger_from(trigger: Trigger, timings: Timings) -> Trigger:
     require(trigger.condition is None and all(timing.onwards for timing in timings), "‘from’ needs ‘onwards’")
     return amend(trigger, condition=during(timings))
+
+
+def would(subject: Any, action: Any, *, words: list[Word]) -> Events:
+    require("base" in forms_of(first_verb(words, action)), "‘would’ needs a plain verb")
+    return _events("before", subject, action)
+
+
+def is_made(subject: Any, sort: Phrase) -> Events:
+    """ "Each time this unit is a Spotter unit" is each time that it becomes one."""
+    require(
+        sort.quantifier == "a" and any(isinstance(f, Called) for f in sort.filters), "that is no named state"
+    )
+    return _events("when", subject, Action(verb="be", object=sort))
+
+
+def in_time_for(events: Events, later: Events) -> Events:
+    require(
+        len(later) == 1 and all(e.before is None and e.moment != "before" for e in events), "that is no limit"
+    )
+    return tuple(amend(event, before=later[0]) for event in events)
+
+
+def step_within(periods: Timings, step: Any) -> Timings:
+    return step_period(None, step, periods)
+
+
+def step_moment(periods: Timings, moments: tuple[Any, ...], step: Any) -> Timings:
+    return at_moment(moments, step_within(periods, step))
+
+
+def step_before(periods: Timings, step: Any) -> Timings:
+    return step_moment(periods, ("before",), step)
+
+
+def two_phases(whose: str, first: Any, whose_too: str, second: Any) -> Timings:
+    return phase_period(whose, None, (first,)) + phase_period(whose_too, None, (second,))
+
+
+def trigger_except(trigger: Trigger, timings: Timings) -> Trigger:
+    require(trigger.condition is None and not trigger.events, "that is no exception to a time")
+    return amend(trigger, condition=not_during(timings))
+
+
+def before_step(step: Any, periods: Timings) -> Timings:
+    return step_before(periods, step)
+
+
+def this_move() -> Timings:
+    return (this_period("move"),)

@@ -1,6 +1,7 @@
 """The IR: a closed vocabulary of frozen nodes, each tagged by `kind`."""
 
 from warlex.model.ir.base import Node, dump, walk
+from warlex.model.ir.equipment import Item
 from warlex.model.ir.descriptions import (
     Ability,
     Able,
@@ -41,6 +42,7 @@ from warlex.model.ir.descriptions import (
     Role,
     Roll,
     Selector,
+    Spent,
     State,
     SuchThat,
     Sum,
@@ -63,13 +65,14 @@ from warlex.model.ir.effects import (
     MortalWounds,
     NoBar,
     NotCumulative,
+    Require,
     Reroll,
     RollCounts,
     Select,
     SetRoll,
     SetState,
+    ShiftRound,
 )
-from warlex.model.ir.equipment import Item
 from warlex.model.ir.rule import RuleIR, Unparsed
 from warlex.model.ir.scopes import (
     AsAResult,
@@ -157,6 +160,7 @@ __all__ = [
     "Proviso",
     "Ref",
     "Relation",
+    "Require",
     "Reroll",
     "Resource",
     "Role",
@@ -169,6 +173,8 @@ __all__ = [
     "Selector",
     "SetRoll",
     "SetState",
+    "ShiftRound",
+    "Spent",
     "State",
     "SuchThat",
     "Sum",

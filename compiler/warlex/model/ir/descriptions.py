@@ -115,6 +115,8 @@ class Roll(Node):
     excluding: tuple[RollName, ...] = ()
     # The dice rolled, where the rule says.
     dice: Dice | None = None
+    # Only rolls other than the one that this rule calls for.
+    other: bool = False
 
     def unordered(self) -> tuple[str, ...]:
         return ("types", "excluding")
@@ -155,6 +157,12 @@ class Sum(Node):
     """Amounts added together."""
 
     amounts: tuple[Amount, ...]
+
+
+class Spent(Node):
+    """How much of a resource was just spent."""
+
+    resource: str
 
 
 class BattleRound(Node):
@@ -372,6 +380,8 @@ class Distance(Node):
 
     up_to: Amount
     instead_of: Amount | None = None
+    # It is added to the usual distance.
+    additional: bool = False
 
 
 class WoundsLeft(Node):
@@ -426,6 +436,8 @@ class Event(Node):
     first_in: Period | None = None
     # Only the next such event counts.
     next_only: bool = False
+    # It comes before this other event.
+    before: Event | None = None
 
 
 class Trigger(Node):
@@ -450,7 +462,9 @@ class Limit(Node):
 Thing: TypeAlias = Annotated[
     Selector | Group | Ref | Role | UnitOf | Named | Ability | Benefit | Roll | Resource, TAGGED
 ]
-Amount: TypeAlias = int | Annotated[Dice | Characteristic | Count | Half | Sum | BattleRound | Roll, TAGGED]
+Amount: TypeAlias = (
+    int | Annotated[Dice | Characteristic | Count | Half | Sum | Spent | BattleRound | Roll, TAGGED]
+)
 Condition: TypeAlias = Annotated[
     Keyword | State | Called | Relation | Within | Is | Does | Did | Able | SuchThat | Obscured | Across | Was
     | Holds | Compare | Exists | During | Done | Not | AnyOf | AllOf,

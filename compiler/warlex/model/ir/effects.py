@@ -106,6 +106,8 @@ class Heal(Node):
     subject: Thing
     amount: Amount | None
     up_to: bool = False
+    # It adds to what the trigger heals.
+    additional: bool = False
 
 
 class Select(Node):
@@ -131,6 +133,18 @@ class LimitAct(Node):
     limit: Limit
 
 
+class Require(Node):
+    """The step before this, or in `targeting` the choice of target, is allowed only if the condition holds."""
+
+    condition: Condition
+
+
+class ShiftRound(Node):
+    """The battle round number counts as this much higher."""
+
+    amount: int
+
+
 class NoBar(Node):
     """The cause does not stop the subject from meeting the condition."""
 
@@ -147,5 +161,5 @@ class NotCumulative(Node):
 
 Leaf: TypeAlias = (
     ModifyRoll | Reroll | SetRoll | RollCounts | ModifyCharacteristic | IgnoreModifiers | Grant | SetState
-    | MortalWounds | Heal | Select | Act | LimitAct | NoBar | NotCumulative
+    | MortalWounds | Heal | Select | Act | LimitAct | NoBar | NotCumulative | Require | ShiftRound
 )  # fmt: skip

@@ -30,6 +30,7 @@ RoleName = Literal[
     "your_opponents_deployment_zone", "no_mans_land", "your_battlefield_edge",
     "your_opponents_battlefield_edge", "the_centre_of_the_battlefield",
     "both_players",
+    "this_weapon",
 ]  # fmt: skip
 
 StateName = Literal[
@@ -53,6 +54,7 @@ RelationName = Literal[
     "in_base_contact_with", "closest_to", "as_close_as_possible_to", "closer_to", "on_top_of", "drawn_from",
     "including",
     "identical_to", "joined_to",
+    "with_room_for",
 ]  # fmt: skip
 
 Verb = Literal[
@@ -66,6 +68,7 @@ Verb = Literal[
     "be_made", "be_used", "be_scored", "be_returned", "be_charged", "be_given", "be_included", "be_inflicted",
     "be_moved", "be", "do_so", "join", "open", "close", "cause", "reanimate", "start_the_battle",
     "take_up_the_space_of", "determine_visibility", "be_opened", "be_closed", "be_resolved", "be_taken",
+    "act_normally",
 ]  # fmt: skip
 
 Preposition = Literal[
@@ -94,6 +97,7 @@ MannerName = Literal[
     "regardless_of_other_uses_this_phase", "regardless_of_any_mission_rules",
     "in_a_battle_round_in_which_it_normally_could_not",
     "as_reinforcements", "using_the_desperate_escape_mode",
+    "one_additional_time", "ignoring_any_rules_that_are_triggered_when_a_model_is_destroyed",
 ]  # fmt: skip
 
 RollName = Literal[
