@@ -3,6 +3,7 @@
 The compiler and a loaded corpus both get their names here, so a text means the same to both.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -10,6 +11,10 @@ from warlex.model.names import Names
 from warlex.model.records import DatasheetRecord, RuleRecord
 
 _ABILITY_KINDS = ("ability", "army_rule", "detachment_rule", "enhancement")
+# A stat line can stand for several sorts of model, which only the composition names.
+_MODEL = re.compile(
+    r"(?:^- |, | and )[\d-]+ ([A-Z][^\n,*(–]*?)(?= models?\b| and \d| –| ?[,*(]|\.?$)", re.MULTILINE
+)
 _DEFINING_KINDS = ("army_rule", "detachment_rule")
 
 
@@ -54,7 +59,13 @@ def _names(sheets: Sequence[DatasheetRecord], rules: Sequence[RuleRecord], paren
             weapon.name for owners in (sheets, rules) for owner in owners for weapon in owner.weapons or ()
         ),
         units=frozenset(sheet.name for sheet in sheets)
-        | {model.name for sheet in sheets for model in sheet.models or ()},
+        | {model.name for sheet in sheets for model in sheet.models or ()}
+        | {
+            name
+            for rule in rules
+            if rule.kind == "composition"
+            for name in _MODEL.findall(rule.wordings[0].text)
+        },
         abilities=_rule_names(rules, _ABILITY_KINDS).union(army_rules),
         stratagems=_rule_names(rules, ("stratagem",)),
         definitions=frozenset(rule.wordings[0].text for rule in rules if rule.kind in _DEFINING_KINDS),

@@ -35,6 +35,7 @@ GAME_WORDS = frozenset(
         "scouts",
         "support",
         "infiltrator",
+        "infiltrators",
         "assault",
         "heavy",
         "command",

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from warlex.render.things import relation_text
-from warlex.text.inflect import with_s
 from warlex.model.ir import (
     Able,
     Across,
@@ -30,7 +28,8 @@ from warlex.model.ir import (
 )
 from warlex.render.actions import action_text, occasion
 from warlex.render.english import english, listed, predicate
-from warlex.render.things import amount_text, enclosed, is_plural, spelt, titled
+from warlex.render.things import amount_text, enclosed, is_plural, keyword_runs, relation_text, spelt, titled
+from warlex.text.inflect import with_s
 
 _VERBS = {"belonging_to": "belong to", "targeting": "target", "containing": "contain"}
 _COMPLEMENTS = (Keyword, State, Called, Relation, Within, Is, Able, SuchThat, Obscured, Across)
@@ -83,7 +82,7 @@ def _within(node: Within) -> str:
         words.append(spelt(node.range) if node.range else titled(node.named_range or ""))
     if node.of is not None:
         words += ["of"] * (len(words) > 1) + ["and visible to"] * node.visible + [enclosed(node.of)]
-    return " ".join(words)
+    return " ".join(words) + (f' (instead of {node.instead_of}")' if node.instead_of else "")
 
 
 def _plain(condition: Any, plural: bool, negative: bool = False) -> str:
@@ -97,7 +96,7 @@ def _plain(condition: Any, plural: bool, negative: bool = False) -> str:
         return " ".join(word for word in (agreed, rest, enclosed(condition.object)) if word)
     if isinstance(condition, Able) and condition.during:
         text = f"was eligible to {action_text(condition.action, closed=True)} {occasion(condition.during)}"
-        return f"not {{{text}}}" if negative else text
+        return _be(f"one that {{{text}}}", plural, True) if negative else text
     return _be(complement(condition), plural, negative)
 
 
@@ -124,7 +123,7 @@ def _did(node: Did, plural: bool, negative: bool = False) -> str:
 def _was(node: Was, plural: bool, negative: bool = False) -> str:
     at = f"at {{{english(node.at)}}}" if node.at else "just before"
     text = f"{'were' if plural else 'was'} {complement(node.condition)} {at}"
-    return f"not {{{text}}}" if negative else text
+    return _be(f"one that {{{text}}}", plural, True) if negative else text
 
 
 @predicate.register
@@ -145,12 +144,14 @@ def _negative(node: Not, plural: bool, negative: bool = False) -> str:
 @predicate.register(AnyOf)
 @predicate.register(AllOf)
 def _several(node: AnyOf | AllOf, plural: bool, negative: bool = False) -> str:
+    if isinstance(node, AnyOf) and all(isinstance(part, Keyword) for part in node.conditions):
+        return _have(f"the {keyword_runs(node)} keyword", plural, negative)
     parts = (
         f"{{{predicate(part, plural)}}}" if _needs_braces(part) else predicate(part, plural)
         for part in node.conditions
     )
     text = (" or " if isinstance(node, AnyOf) else " and ").join(parts)
-    return f"not {{{text}}}" if negative else text
+    return _be(f"one that {{{text}}}", plural, True) if negative else text
 
 
 def _needs_braces(part: Any) -> bool:

@@ -2,14 +2,13 @@
 
 from typing import Any
 
-from warlex.model.ir import ShiftRound
-from warlex.model.ir import Require
 from warlex.model.ir import (
     Act,
     Characteristic,
     Grant,
     Heal,
     IgnoreModifiers,
+    Is,
     LimitAct,
     ModifyCharacteristic,
     ModifyRoll,
@@ -17,12 +16,15 @@ from warlex.model.ir import (
     NoBar,
     Not,
     NotCumulative,
+    Require,
     Reroll,
     Role,
     RollCounts,
     Select,
+    Selector,
     SetRoll,
     SetState,
+    ShiftRound,
 )
 from warlex.render.actions import action_text
 from warlex.render.conditions import complement
@@ -98,7 +100,7 @@ def _ignore_modifiers(node: IgnoreModifiers) -> str:
         cause = predicate(node.cause, False)
         return f"ignore the penalty to {english(node.rolls[0])} that comes when it {{{cause}}}"
     named = "; ".join(map(english, (*node.rolls, *node.characteristics)))
-    return f"ignore {'any or ' * node.optional}all modifiers to the following: {named}"
+    return f"{'you can ' * node.optional}ignore {'any or ' * node.selective}all modifiers to the following: {named}"
 
 
 @english.register
@@ -112,7 +114,9 @@ def _grant(node: Grant) -> str:
 
 @english.register
 def _set_state(node: SetState) -> str:
-    if node.treated:
+    if node.treated and isinstance(node.state, Is) and isinstance(node.state.thing, Selector):
+        state = f"treated as {enclosed(node.state.thing)}"
+    elif node.treated:
         state = f"treated as one that {{{predicate(node.state, False)}}}"
     elif isinstance(node.state, Not):
         state = f"no longer {complement(node.state.condition)}"

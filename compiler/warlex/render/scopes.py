@@ -15,6 +15,7 @@ from warlex.model.ir import (
     ForPurposes,
     GrantRule,
     If,
+    InPlaceOf,
     Instead,
     Limited,
     May,
@@ -200,3 +201,8 @@ def _grant_rule(scope: GrantRule) -> str:
 def _for_purposes(scope: ForPurposes) -> str:
     doing = isinstance(scope.purposes, Action | Either)
     return f"for the purposes of {action_text(scope.purposes, 'ing') if doing else enclosed(scope.purposes)}"
+
+
+@opener.register
+def _in_place_of(scope: InPlaceOf) -> str:
+    return f"instead of {action_text(scope.action, 'ing', closed=True)}"

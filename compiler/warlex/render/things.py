@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from warlex.model.ir import Spent
 from warlex.model.ir import (
     Ability,
     AllOf,
@@ -12,7 +11,6 @@ from warlex.model.ir import (
     Called,
     Characteristic,
     Count,
-    Did,
     Does,
     Group,
     Half,
@@ -25,6 +23,7 @@ from warlex.model.ir import (
     Role,
     Roll,
     Selector,
+    Spent,
     State,
     Sum,
     UnitOf,
@@ -104,6 +103,8 @@ def _adjective(condition: Any) -> str | None:
         parts = condition.conditions
         if all(isinstance(part, Keyword) for part in parts) and len(parts) > 1:
             return "/".join(part.keyword for part in parts)  # type: ignore[union-attr]
+        if runs := keyword_runs(condition):
+            return runs
         if all(isinstance(part, State | Called) and _adjective(part) for part in parts):
             return (
                 "/".join(map(str, map(_adjective, parts)))
@@ -111,6 +112,14 @@ def _adjective(condition: Any) -> str | None:
                 else None
             )
     return None
+
+
+def keyword_runs(condition: AnyOf) -> str | None:
+    """Alternatives that are each one or more keywords: "ORKS INFANTRY or TRUKK"."""
+    runs = [part.conditions if isinstance(part, AllOf) else (part,) for part in condition.conditions]
+    if not all(isinstance(keyword, Keyword) for run in runs for keyword in run):
+        return None
+    return " or ".join(" ".join(keyword.keyword for keyword in run) for run in runs)  # type: ignore[union-attr]
 
 
 def _has_complex_count(selector: Selector) -> bool:
@@ -127,7 +136,7 @@ def _head_and_tail(selector: Selector, plural: bool) -> tuple[str, str]:
     before = [part for part in selector.filters if _adjective(part)]
     after = [part for part in selector.filters if not _adjective(part)]
     # Two slashed sets side by side would read as alternatives, so only the first goes before the noun.
-    slashed = [part for part in before if isinstance(part, AnyOf) and isinstance(part.conditions[0], Keyword)]
+    slashed = [part for part in before if isinstance(part, AnyOf) and keyword_runs(part)]
     if slashed and any(isinstance(part, Keyword) for part in before):
         slashed.insert(0, slashed[0])
     after = slashed[1:] + after
@@ -143,7 +152,7 @@ def _head_and_tail(selector: Selector, plural: bool) -> tuple[str, str]:
 
 
 def _is_keyword(condition: Any) -> bool:
-    return isinstance(condition.conditions[0] if isinstance(condition, AnyOf) else condition, Keyword)
+    return isinstance(condition, Keyword) or bool(isinstance(condition, AnyOf) and keyword_runs(condition))
 
 
 def relation_text(relation: Relation) -> str:
@@ -174,7 +183,13 @@ def _selector(selector: Selector) -> str:
         determiner, head = "another", head.removeprefix("other ")
     elif determiner == "a" and head[0].lower() in "aeio":
         determiner = "an"
-    count = "" if selector.count is None else "one" if selector.count == 1 else str(selector.count)
+    count = (
+        ""
+        if selector.count is None or selector.quantifier in ("a", "some")
+        else "one"
+        if selector.count == 1
+        else str(selector.count)
+    )
     return " ".join(word for word in (determiner, count, head, tail) if word)
 
 

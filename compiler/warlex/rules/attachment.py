@@ -8,8 +8,6 @@ continues what the trigger began.
 from dataclasses import dataclass
 from typing import Any
 
-from warlex.model.ir import Require
-from warlex.model.ir import Named
 from warlex.lower.syntax import Clause
 from warlex.model.ir import (
     Act,
@@ -22,11 +20,13 @@ from warlex.model.ir import (
     LimitAct,
     Limited,
     May,
+    Named,
     NotCumulative,
     OnAttack,
     OnResult,
     Option,
     Otherwise,
+    Require,
     Role,
     RollDice,
     Selector,
@@ -109,6 +109,8 @@ def depth_for(site: Site) -> int:
         )
     if isinstance(site.opener, Otherwise):
         return _before_branch(site)
+    if "also" in site.clause.marks and (earlier := site.deepest(If, While)):
+        return max(earlier, site.need)
     if site.starts_item:
         return max(site.base, site.need)
     if site.clause.link == "aside" or isinstance(site.opener, DoingSo) or _is_rider(site):
@@ -276,11 +278,18 @@ def _following(site: Site) -> int:
 def _anchors(site: Site, frame: Frame, is_open: bool) -> bool:
     if isinstance(frame.scope, May) and not frame.body:
         return True
+    if isinstance(frame.scope, May) and not frame.taken and all(map(_is_payment, frame.leaves())):
+        return False
     if isinstance(frame.scope, May) and site.opener is not None and isinstance(site.opener, May):
         return False
     if isinstance(frame.scope, When) and _is_one_off(frame.scope) and isinstance(site.frame, When):
         return False
     return is_open and isinstance(frame.scope, _OCCASIONS)
+
+
+def _is_payment(effect: Any) -> bool:
+    """What follows "you can spend 2YP" depends on that only if it says so."""
+    return isinstance(effect, Act) and getattr(effect.action, "verb", None) in ("spend", "discard")
 
 
 def _carries_on(site: Site, depth: int) -> bool:

@@ -6,6 +6,7 @@ from warlex.lower.syntax import Clause, IfDone, Usually
 from warlex.model.ir import (
     Act,
     AllOf,
+    Choose,
     Done,
     ForEach,
     GrantRule,
@@ -42,6 +43,7 @@ class Binder:
         self._open: list[Frame] = []
         self._sentence = 0
         self._previous: Clause | None = None
+        self._lead: Any = None
 
     def enter(self, block: str) -> None:
         """Goes on in this block, if not there already."""
@@ -67,6 +69,7 @@ class Binder:
             if clause.link == "stop":
                 self._sentence += 1
                 self.references.share_subject(lead)
+            self._lead = lead
             self._clause(clause, base, item and not at, paragraph and not at)
             self._previous = clause
 
@@ -75,7 +78,7 @@ class Binder:
         if clause.openers and isinstance(clause.openers[0], IfDone):
             clause, floor = self._after_choice(clause, base)
             starts_item = True
-        clause = self._inheriting(clause)
+        self._check_optional(clause)
         frames, effects, here = self._bind(clause)
         used = [self._open.index(frame) for frame in self.references.used if frame in self._open]
         site = Site(
@@ -141,6 +144,8 @@ class Binder:
 
     def _attach(self, depth: int, frames: list[Frame], effects: list[Any], here: Frame) -> None:
         del self._open[depth + 1 :]
+        for frame in self._open:
+            frame.closed = False
         for frame in frames:
             self._open[-1].body.append(frame)
             self._open.append(frame)
@@ -152,12 +157,16 @@ class Binder:
 
     def _items(self, clause: Clause) -> None:
         base = len(self._open) - 1
-        lead = self.references.shared_subject() if clause.subject is not None else None
+        lead = self.references.shared_subject() if clause.subject is not None else self._lead
         earlier = self.references.mentions
         if isinstance(self._open[-1].scope, GrantRule) and clause.items:
             self.references.mentions = []
         for item in clause.items:
+            before = list(self.references.mentions)
             self._passage(item.clauses, base, True, False, lead)
+            if isinstance(self._open[base].scope, Choose):
+                # What one option speaks of, the others know nothing of.
+                self.references.mentions = before
         if clause.items:
             if isinstance(self._open[base].scope, GrantRule):
                 self.references.mentions = earlier
@@ -176,6 +185,7 @@ class Binder:
             if (can and done.who == "it") or (isinstance(last, Reroll) and last.optional):
                 return asked, depth
             if isinstance(frame.scope, May):
+                frame.taken = True
                 start = frame.scope.span[0] if frame.scope.span else 0
                 frame.scope = frame.scope.but(span=(start, done.span[1]))
                 return clause.but(openers=clause.openers[1:]), depth
@@ -184,13 +194,15 @@ class Binder:
             return asked, len(self._open) - 1 - ("either_case" in clause.marks)
         raise UnboundError("‘if you do’ follows no choice")
 
-    def _inheriting(self, clause: Clause) -> Clause:
-        """In "you can re-roll the Hit roll and re-roll the Wound roll", both are optional."""
+    def _check_optional(self, clause: Clause) -> None:
         before = self._previous.effects[-1:] if self._previous and clause.link != "stop" else ()
         optional = before and isinstance(before[0], Reroll) and before[0].optional
-        if optional and not clause.openers and all(isinstance(effect, Reroll) for effect in clause.effects):
-            return clause.but(effects=tuple(effect.but(optional=True) for effect in clause.effects))
-        return clause
+        if (
+            optional
+            and not clause.openers
+            and any(isinstance(e, Reroll) and not e.optional for e in clause.effects)
+        ):
+            raise UnboundError("ambiguous: ‘you can’ may cover the second re-roll too")
 
     def _instead(self, site: Site, frames: list[Frame]) -> tuple[int, list[Frame]]:
         tests = [frame for frame in frames if isinstance(frame.scope, If | While)]

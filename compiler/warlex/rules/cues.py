@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from warlex.model.ir import Require
 from warlex.model.ir import (
     Able,
     Act,
@@ -12,6 +11,7 @@ from warlex.model.ir import (
     Grant,
     Heal,
     If,
+    InPlaceOf,
     Instead,
     Keyword,
     Limit,
@@ -22,13 +22,17 @@ from warlex.model.ir import (
     Not,
     NotCumulative,
     Obscured,
+    OnAttack,
     Proviso,
+    Require,
     Roll,
     Selector,
     SetState,
+    SuchThat,
     Trigger,
     Until,
     While,
+    Within,
 )
 from warlex.rules.steps import Homes
 
@@ -57,9 +61,10 @@ def _says(node: Any, word: str) -> bool:
 
 def _tests(node: Any) -> bool:
     tested = isinstance(node, Trigger | Instead) and node.condition is not None
+    tested = tested or (isinstance(node, OnAttack) and node.against is not None)
     return (
         tested
-        or isinstance(node, If | While | Despite | Require | Proviso | May | SetState)
+        or isinstance(node, If | While | Despite | SuchThat | Require | Proviso | May | SetState)
         or _says(node, "if")
     )
 
@@ -75,7 +80,7 @@ def _excludes(node: Any) -> bool:
 
 def _replaces(node: Any) -> bool:
     return (
-        isinstance(node, Instead)
+        isinstance(node, Instead | InPlaceOf)
         or getattr(node, "instead_of", None) is not None
         or getattr(node, "preposition", None) == "instead_of"
     )
@@ -85,7 +90,7 @@ def _caps(node: Any) -> bool:
     counted = isinstance(node, Selector | Choose) or node.kind == "resource"
     return (
         (counted and node.quantifier == "up_to")
-        or isinstance(node, Distance | Limit)
+        or isinstance(node, Distance | Limit | Within)
         or (isinstance(node, Heal) and node.up_to)
     )
 

@@ -11,6 +11,7 @@ from warlex.rules.frames import Frame
 _BODIES = ("unit", "model", None)
 # These say which thing is meant without adding to what was said of it.
 _POINTING = frozenset({"friendly", "enemy", "destroyed", "same", "other", "attached", "bodyguard", "leader"})
+_SIDES = frozenset({State(state="friendly"), State(state="enemy")})
 
 
 class UnboundError(Exception):
@@ -59,6 +60,12 @@ def antecedent(anaphor: Anaphor, mentions: Sequence[Mention], unlike: Any) -> Me
     side = side_of(anaphor.filters)
     tiers: list[Callable[[Mention], object]]
     if anaphor.pointer == "your":
+        targets = [m for m in fitting if m.target and m.side != "enemy"]
+        targets = [m for m in targets if m.noun == anaphor.noun] or targets
+        targets = [m for m in targets if traits_of(anaphor) <= m.traits] or targets
+        if len({m.referent for m in targets}) > 1:
+            raise UnboundError(f"ambiguous: ‘your {anaphor.noun}’ could be either target")
+        fitting = targets or fitting
         tiers = [lambda m: m.target and m.side != "enemy", lambda m: m.side == "friendly" and _is_labelled(m)]
     elif anaphor.pointer == "it":
         body = anaphor.noun in _BODIES and not anaphor.plural
@@ -77,6 +84,7 @@ def antecedent(anaphor: Anaphor, mentions: Sequence[Mention], unlike: Any) -> Me
 def _that(anaphor: Anaphor, fitting: list[Mention]) -> Mention | None:
     """What the clause is about goes before what only places it, unless the words single that out."""
     side = side_of(anaphor.filters)
+    fitting = [m for m in fitting if traits_of(anaphor) - _SIDES <= m.traits] or fitting
     sided = [m for m in fitting if side and m.side == side and (not m.weak or _is_labelled(m))]
     named = [m for m in sided or fitting if m.noun == anaphor.noun or anaphor.filters] or fitting
     strong = [m for m in named if not m.weak]
@@ -104,5 +112,8 @@ def _fits(anaphor: Anaphor, mention: Mention) -> bool:
     if side and mention.side and side != mention.side:
         return False
     said = {t for t in traits_of(anaphor) if not (isinstance(t, State) and t.state in _POINTING)}
+    if anaphor.noun == "instance" and mention.selected:
+        # "That Combat Doctrine" is the one just selected, whatever its own name.
+        return True
     implicit = mention.referent.kind == "role" and mention.noun not in _BODIES
     return said <= mention.traits or (implicit and all(isinstance(trait, State) for trait in said))

@@ -5,13 +5,13 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from warlex.model.ir import Grant
-from warlex.model.ir import Event
 from warlex.lower.syntax import Anaphor, Gap, Phrase
 from warlex.model.ir import (
     Ability,
     Action,
     Called,
+    Event,
+    Grant,
     Group,
     Holds,
     MortalWounds,
@@ -89,6 +89,7 @@ class References:
         self._label = _FIRST_LABEL
         self._shared: dict[tuple[Any, ...], int] | None = None
         self._actor: Any = None
+        self._acted = False
         self._gap: Mention | None = None
         self._list_subject: list[Any] | None = None
 
@@ -214,16 +215,20 @@ class References:
         # The unit in "models in that unit" is as much the topic as they are.
         whole = at._replace(selected=False) if owner and phrase.plural and not at.nested else inner
         outer, self._actor = self._actor, None
-        filters = tuple(
-            part.but(object=self.bind(part.object, whole._replace(tested=True)))
-            if part is owner
-            else self.bind(part, inner)
-            for part in phrase.filters
-        )
+        filters: tuple[Any, ...] = ()
+        for part in phrase.filters:
+            if part is owner:
+                part = part.but(object=self.bind(part.object, whole._replace(tested=True)))
+                self._actor = _referent_of(part.object) if phrase.noun == "attack" else None
+                filters += (part,)
+            else:
+                filters += (self.bind(part, inner),)
         self._actor = outer
         selector = Selector(
             noun=phrase.noun,
-            quantifier="some" if phrase.bare and at.tested and not at.topic else phrase.quantifier,
+            quantifier="some"
+            if phrase.bare and at.tested and not at.topic and not phrase.count
+            else phrase.quantifier,
             count=self.bind(phrase.count, inner),
             filters=filters,
             span=phrase.span,
@@ -325,7 +330,10 @@ class References:
             if any(isinstance(part, Called) for part in anaphor.filters):
                 filters = (*anaphor.filters, Relation(relation="belonging_to", object=Role(role="your_army")))
                 return self.bind(
-                    Phrase(noun=anaphor.noun, quantifier="the", filters=filters, span=anaphor.span), at
+                    Phrase(
+                        noun=anaphor.noun, quantifier="the", filters=filters, owned=True, span=anaphor.span
+                    ),
+                    at,
                 )
         if (
             anaphor.pointer == "it"
@@ -333,6 +341,10 @@ class References:
             and antecedent(anaphor.but(plural=False), reachable, None)
         ):
             return self.bind(anaphor.but(plural=False), at)
+        if anaphor.noun == "objective_marker" and any(isinstance(part, Called) for part in anaphor.filters):
+            return self._without_antecedent(anaphor.but(pointer="your"), reachable, at)
+        if anaphor.plural and anaphor.noun == "unit" and (several := _several(anaphor, reachable)):
+            return self.bind(several, at)
         if anaphor.noun == "weapon" and not anaphor.plural and not anaphor.filters:
             return self.bind(Role(role="the_attacking_weapon", span=anaphor.span), at)
         words = "it" if anaphor.pointer == "it" else f"{anaphor.pointer} {anaphor.noun or 'one'}"
@@ -384,7 +396,7 @@ class References:
             return Role(role="this_unit", span=unit.span)
         source = next((m for m in reversed(self.mentions) if m.referent == _referent_of(model)), None)
         if source is not None and source.noun == "unit":
-            raise UnboundError("only a model has a unit")
+            return model
         facts = {"home": source.home, "side": source.side} if source else {}
         self._add(UnitOf(model=_referent_of(model)), "unit", at, **facts)
         return unit.but(model=model)
@@ -392,6 +404,7 @@ class References:
     def _bind_named(self, named: Named | Ability, at: Position) -> Any:
         bound = map_children(named, lambda child: self.bind(child, Position(nested=True)))
         noun = getattr(named, "noun", "ability")
+        noun = "instance" if noun is None and at.selected else noun
         if noun is not None:
             offered = (
                 ("deadly_demise",)
@@ -434,6 +447,8 @@ class References:
 
     def _bind_action(self, action: Action, at: Position) -> Action:
         actor, made = self._actor, action.object
+        if action.verb == "do_so" and not self._acted:
+            raise UnboundError("‘do so’ follows no action")
         if action.verb == "count" and made == Role(role="the_target"):
             # The models in a target are counted only in the course of an attack.
             self._add(Role(role="that_attack"), "attack", Position())
@@ -443,7 +458,7 @@ class References:
             )
         else:
             bound = self._parts(action, at._replace(tested=at.tested or action.verb in _OF_ANY))
-        at = at._replace(topic=False, selected=False)
+        at, self._acted = at._replace(topic=False, selected=False), True
         aims = action.verb == "target" and not action.details
         if (action.verb in _ATTACKING or aims) and not at.nested:
             self._add(Role(role="those_attacks"), "attack", at, plural=True, rolls=_ATTACK_ROLLS, maker=actor)
@@ -536,6 +551,8 @@ def _referent_of(bound: Any) -> Any:
 
 
 def _noun(thing: Any) -> Any:
+    if isinstance(thing, Named) and thing.noun in (None, "target"):
+        return "unit" if thing.noun else "instance"
     if isinstance(thing, Role):
         return _ROLE_NOUNS.get(thing.role)
     return (
@@ -558,3 +575,15 @@ def _offers(mention: Mention, roll: Roll) -> bool:
 def _are_new_rolls(made: Any) -> bool:
     rolls = members_of(made)
     return all(isinstance(roll, Roll) and roll.types not in ((), ("test",)) for roll in rolls)
+
+
+def _several(anaphor: Anaphor, reachable: list[Mention]) -> Group | None:
+    """ "Those units" can be a stratagem's targets, though each was named by itself."""
+    named = [
+        m for m in reachable if m.home is None and not m.weak and m.side == "friendly" and m.noun == "unit"
+    ]
+    members = tuple(dict.fromkeys(m.referent for m in named if isinstance(m.referent, Ref)))
+    plain = all(part == State(state="friendly") for part in anaphor.filters)
+    return (
+        Group(conjunction="and", members=members, span=anaphor.span) if plain and len(members) > 1 else None
+    )

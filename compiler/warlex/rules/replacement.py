@@ -36,7 +36,7 @@ def _widened(
 ) -> tuple[int, list[Any]]:
     """A clause that repeats the duration or trigger replaces the whole of that scope."""
     same = site.deepest(type(scopes[0]), above=depth + 1) if scopes else None
-    if same:
+    if same and site.need < same:
         depth, found = same - 1, [site.open[same]]
     if not _matters(found) <= wanted and any(isinstance(item, Frame) for item in found):
         raise UnboundError("ambiguous: ‘instead’ may replace some of the effects before it, or all")

@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from warlex.model.ir import Involving
-from warlex.model.ir import Action
 from warlex.model.ir import (
+    Action,
     AllOf,
     AnyOf,
     Called,
@@ -15,6 +14,7 @@ from warlex.model.ir import (
     Group,
     Holds,
     If,
+    Involving,
     Is,
     Keyword,
     Limited,
@@ -50,6 +50,7 @@ _STATIVE: dict[str, Any] = {
     "be_affected": "affected_by",
 }
 _ENEMIES = Selector(noun="unit", quantifier="some", filters=(State(state="enemy"),))
+_A_UNIT = Selector(noun="unit", quantifier="a")
 _OWNERS = (Role(role="you"), Role(role="this_model"), Role(role="this_unit"))
 
 
@@ -242,6 +243,7 @@ def _on_attack(node: OnAttack) -> OnAttack:
         name: _one_at_a_time(whole_unit(getattr(node, name), ("a", "all", "some")))
         for name in ("by", "against")
     }
+    sides["against"] = _any_enemy(sides["against"]) if _is_own(sides["by"]) else sides["against"]
     effects = tuple(
         If(condition=e.condition, effects=e.effects, span=e.span) if isinstance(e, While) else e
         for e in node.effects
@@ -249,6 +251,20 @@ def _on_attack(node: OnAttack) -> OnAttack:
     return node.but(
         effects=effects, filters=tuple(_conjuncts(_described(f, "attack") for f in node.filters)), **sides
     )
+
+
+def _is_own(thing: Any) -> bool:
+    return getattr(thing, "role", "").startswith(("this", "your")) or State(state="friendly") in getattr(
+        thing, "filters", ()
+    )
+
+
+def _any_enemy(target: Any) -> Any:
+    """An attack's target is an enemy unit without saying so."""
+    if not isinstance(target, Selector) or target.label:
+        return target
+    target = target.but(filters=tuple(part for part in target.filters if part != State(state="enemy")))
+    return target.but(noun="unit") if target.noun is None else None if target == _A_UNIT else target
 
 
 def _one_at_a_time(thing: Any) -> Any:
@@ -264,8 +280,15 @@ def _unit_of(node: UnitOf) -> Any:
     return Role(role=role, span=node.span) if role else node
 
 
+def _action(node: Action) -> Action:
+    """Resolving those attacks, and making attacks, are attacking."""
+    plain = node.object in (Role(role="those_attacks"), Selector(noun="attack", quantifier="some"))
+    return node.but(verb="attack", object=None) if plain and node.verb in ("resolve", "make") else node
+
+
 _RULES: dict[type, Any] = {
     Selector: _selector,
+    Action: _action,
     Not: _not,
     AnyOf: _flattened,
     AllOf: _flattened,
@@ -295,6 +318,8 @@ def _chained(scope: Any) -> Any:
     if len(scope.effects) != 1 or getattr(scope, "usual", None):
         return scope
     (inner,) = scope.effects
+    if isinstance(scope, OnAttack) and isinstance(inner, If) and (narrowed := _narrowed(scope, inner)):
+        return _chained(_on_attack(narrowed))
     if isinstance(inner, Limited) and isinstance(scope, When | While | If):
         return inner.but(effects=(_chained(scope.but(effects=inner.effects)),))
     if (
@@ -307,6 +332,31 @@ def _chained(scope: Any) -> Any:
             span = (scope.span[0], inner.span[1]) if scope.span and inner.span else None
             return inner.but(triggers=(event.but(timings=timed.timings, span=span),), span=span)
     return scope
+
+
+def _narrowed(scope: OnAttack, test: If) -> OnAttack | None:
+    """An attack "if the target is X" is an attack "against X"."""
+    condition: Any = test.condition
+    roles = [node.role for node in walk(getattr(condition, "predicate", None)) if isinstance(node, Role)]
+    if (
+        not isinstance(condition, Holds)
+        or scope.allocated
+        or any(r.startswith(("the_a", "the_t", "that_")) for r in roles)
+    ):
+        return None
+    span = (
+        (min(scope.span[0], test.span[0]), max(scope.span[1], test.span[1]))
+        if scope.span and test.span
+        else None
+    )
+    scope, said = scope.but(effects=test.effects, span=span), condition.predicate
+    if condition.subject == Role(role="the_target") and scope.against is None:
+        return scope.but(
+            against=_selector(Selector(noun="unit", quantifier="a", filters=(said,), span=test.span))
+        )
+    if condition.subject == Role(role="that_attack") and getattr(said, "relation", "") == "targeting":
+        return scope.but(against=said.object) if scope.against is None else None  # type: ignore[union-attr]
+    return None
 
 
 def _continuous(effect: Node) -> Node:

@@ -28,7 +28,7 @@ def with_s(word: str) -> str:
         return _IRREGULAR[word][0]
     if word.endswith("y") and word[-2:-1] not in "aeiou":
         return word[:-1] + "ies"
-    return word + ("es" if word.endswith(("s", "x", "ch", "sh")) else "s")
+    return word + ("es" if word.endswith(("s", "x", "ch", "sh", "hero")) else "s")
 
 
 def past(verb: str) -> str:

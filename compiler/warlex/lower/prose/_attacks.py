@@ -34,6 +34,8 @@ def attack_trigger(event: Event) -> OnAttack | None:
         attack, facts = subject, facts + [("targeting", action.object)] * (action.verb == "target")
     elif action.verb == "target" and _is_one(subject, "weapon") and not facts:
         attack, facts = None, [("made_with", subject), ("targeting", action.object)]
+    elif action.verb == "attack" and action.object is not None and not facts:
+        attack, facts = None, [("belonging_to", subject), ("targeting", action.object)]
     elif action.verb == "target" and len(facts) == 1 and _is_one(facts[0][1], "attack"):
         attack, facts = facts[0][1], [("belonging_to", subject), ("targeting", action.object)]
     else:

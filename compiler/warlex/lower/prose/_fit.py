@@ -12,13 +12,16 @@ from warlex.model.ir import (
     Either,
     Group,
     Involving,
+    Is,
     Manner,
     Not,
     Relation,
     Role,
+    Selector,
     State,
     Was,
 )
+from warlex.model.ir.descriptions import members_of
 
 _BODIES = {"unit", "model", None}
 _FEATURES = {"objective_marker", "terrain_feature", "terrain_area", "hatchway", "wall", "marker", "point"}
@@ -85,12 +88,22 @@ _VERB_NOUNS: dict[str, set[Any]] = {
 }
 
 
+def _sort(noun: str | None) -> str | None:
+    return None if noun in _BODIES else "rule" if noun in _RULES else "harm" if noun in _HARM else noun
+
+
 def fits(noun: str | None, condition: Any, *, before: bool = False) -> bool:
     """Whether a condition can describe a noun; `before` says that it stands in front of it."""
     if isinstance(condition, Not | Was):
         return fits(noun, condition.condition, before=before)
     if isinstance(condition, AnyOf | AllOf):
         return all(fits(noun, part, before=before) for part in condition.conditions)
+    if isinstance(condition, Is):
+        return all(
+            _sort(noun) == _sort(thing.noun)
+            for thing in members_of(condition.thing)
+            if isinstance(thing, Selector)
+        )
     if isinstance(condition, Called):
         return noun == "weapon" if condition.weapon else noun != "attack"
     if isinstance(condition, State):

@@ -56,6 +56,7 @@ _OBJECTS: dict[str, set[Any]] = {
     "gain": {"token", "dice", "point", "resource", "instance"},
     "discard": {"token", "dice"},
     **dict.fromkeys(("operate", "open", "close"), {"hatchway"}),
+    "attempt": {"instance", "name"},
     "reanimate": {"wound"},
     "be": _BODIES | {"name"},
     "include": _BODIES | {"enhancement"},
@@ -71,6 +72,8 @@ _OBJECTS: dict[str, set[Any]] = {
 @nearest
 def either(*actions: Any, words: list[Word]) -> Either:
     forms = [forms_of(first_verb(words, action)) for action in actions]
+    purpose = getattr(actions[0], "purpose", None)
+    require(not (purpose and actions[0].verb == "select" and "base" in forms[-1]), "both are what it is for")
     require(set.intersection(*forms), "the verbs do not agree")
     return Either(actions=sharing_details(tuple(part for action in actions for part in alternatives(action))))
 
@@ -182,6 +185,8 @@ def verb(name: Any, thing: Any = None) -> Action:
         require(all(getattr(f, "relation", "") == "targeting" for f in thing.filters), "that is no charge")
         details = tuple(Involving(preposition="against", thing=f.object) for f in thing.filters)  # type: ignore[union-attr]
         return Action(verb=name, object=thing.but(filters=(), modifiers=0, relative=False), details=details)
+    if name == "select" and getattr(thing, "bare", False) and len(thing.filters) == 1:
+        require(getattr(thing.filters[0], "relation", "") != "targeted_by", "that is to select targets")
     if thing is not None and name != "select":
         wanted = _OBJECTS.get(name, _BODIES)
         if isinstance(thing, Anaphor) and thing.pointer == "it" and not wanted & {"unit"}:
@@ -202,6 +207,8 @@ def _sorts(thing: Any) -> set[Any]:
         return {sort for member in thing.members for sort in _sorts(member)}
     if isinstance(thing, Named) or thing.kind == "ability":
         return {"unit" if _names_a_unit(thing) else "name"}
+    if thing == Role(role="the_same"):
+        return set()
     if isinstance(thing, Role):
         return {{"this_ability": "ability", "this_weapon": "weapon"}.get(thing.role, "unit")}
     return {thing.kind if isinstance(thing, Roll | Resource) else getattr(thing, "noun", None)}
@@ -328,3 +335,8 @@ def further_distance(up_to: Any) -> Distance:
 
 def be_your_warlord() -> Action:
     return Action(verb="be", object=Role(role="your_warlord"))
+
+
+def near_the_fallen(model: Any) -> Any:
+    require(getattr(model, "noun", None) == "model", "that has its own wording")
+    return where(Relation(relation="as_close_as_possible_to_the_last_position_of", object=model))

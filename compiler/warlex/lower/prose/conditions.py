@@ -9,6 +9,7 @@ from warlex.model.ir import (
     AllOf,
     AnyOf,
     Compare,
+    Count,
     During,
     Exists,
     Holds,
@@ -86,3 +87,16 @@ def not_during(timings: tuple[Timing, ...]) -> Not:
 
 def you_have(resource: Any) -> Holds:
     return Holds(subject=Role(role="you"), predicate=Relation(relation="having", object=resource))
+
+
+def holds_either(subject: Any, first: Any, second: Any) -> Holds:
+    return holds(subject, any_of(first, second))
+
+
+def outnumber(more: Any, fewer: Any) -> Compare:
+    """In "more enemy models than friendly models within 6" of it", both are within 6" of it."""
+    shared = fewer.filters[len(fewer.filters) - fewer.modifiers :]
+    counted = more.but(quantifier="all", filters=more.filters + shared, modifiers=len(shared))
+    return Compare(
+        left=Count(things=counted), comparison="greater_than", right=Count(things=fewer.but(bare=False))
+    )

@@ -5,6 +5,7 @@ from typing import Any
 from warlex.lower.forest import amend, nearest, require
 from warlex.lower.prose._fit import require_one_object
 from warlex.lower.prose._words import AUXILIARIES, first_verb, forms_of, is_plural_verb
+from warlex.lower.prose.actions import targeted_by
 from warlex.lower.prose.conditions import all_of, any_of, negated
 from warlex.lower.syntax import Anaphor, Modifier, Phrase
 from warlex.model.ir import (
@@ -13,6 +14,7 @@ from warlex.model.ir import (
     Across,
     Action,
     AllOf,
+    AnyOf,
     Characteristic,
     Compare,
     Did,
@@ -332,14 +334,14 @@ def just_did(action: Any, *, words: list[Word]) -> Did:
     return Did(action=action, just=True)
 
 
-def is_thing(thing: Any) -> Any:
+def is_thing(thing: Any, *, words: list[Word]) -> Any:
     require(not isinstance(thing, Phrase) or thing.noun or thing.quantifier != "all", "that is a keyword")
     counted = any(
         getattr(m, "quantifier", "") in ("exactly", "up_to") and not _is_part(m) for m in members_of(thing)
     )
     require(not counted, "that count starts a new thing")
     if isinstance(thing, Named) and thing.noun is None:
-        require(thing.owner, "that is a named state")
+        require(thing.owner or words[0].text in ("your", "the"), "that is a named state")
     return State(state="warlord") if thing == Role(role="your_warlord") else Is(thing=thing)
 
 
@@ -421,17 +423,16 @@ def across(wholly: bool | None, hatchway: Any, other: Any) -> Across:
 
 
 def being(condition: Any, *, words: list[Word]) -> Any:
-    """ "Was destroyed" and "was the target" tell of deeds, which have their own production."""
+    """ "Was destroyed" and "was the target" tell of deeds, not of states."""
     if words[0].text not in ("was", "were"):
         return condition
     bare = condition.condition if isinstance(condition, Not) else condition
     require(bare != State(state="destroyed") and not isinstance(bare, Able), "that is a deed")
+    if getattr(bare, "relation", "") == "targeted_by":
+        done = Did(action=targeted_by(bare.object))
+        return done if bare is condition else negated(done)
     subjunctive = words[0].text == "were" and isinstance(bare, Is | Keyword)
-    return (
-        condition
-        if subjunctive or getattr(bare, "relation", "") == "targeted_by"
-        else Was(condition=condition)
-    )
+    return condition if subjunctive else Was(condition=condition)
 
 
 @nearest
@@ -474,6 +475,10 @@ def _with_the_same(node: Any) -> Any:
 
 @nearest
 def any_complement(*parts: Any) -> Any:
+    shared = isinstance(parts[0], Is) and getattr(parts[0].thing, "noun", "") is None
+    require(
+        not (shared and isinstance(parts[-1], Keyword | AllOf | AnyOf)), "the article covers both keywords"
+    )
     return any_of(*parts)
 
 
@@ -525,3 +530,42 @@ def own_past(subject: Any, condition: Any) -> Holds:
 
 def while_placed(position: Any) -> Holds:
     return Holds(subject=_SAME, predicate=position)
+
+
+def both_positions(first: Any, second: Any) -> Any:
+    unmeasured = isinstance(first, Within) and first.of is None and first.distance is not None
+    require(
+        not (unmeasured and getattr(second, "relation", "") == "visible_to"), "both are of the same thing"
+    )
+    return all_of(first, second)
+
+
+def up_to_away(distance: Any) -> Within:
+    return Within(distance=distance)
+
+
+def beyond_rather(reach: Within, thing: Any, usual: int) -> Not:
+    return negated(beyond(reach, thing).condition.but(instead_of=usual, span=None))
+
+
+def within_rather(wholly: bool | None, reach: Within, thing: Any, usual: int) -> Any:
+    return within(wholly, reach, thing).but(instead_of=usual)
+
+
+def or_within(near: Any, distance: Any, condition: Any) -> Any:
+    """ "Within 6" of it (or within 9" if C)" reaches further under that condition."""
+    require(
+        isinstance(near, Within) and isinstance(near.of, Role | UnitOf), "that is no distance from one thing"
+    )
+    return any_of(near, all_of(amend(near, distance=distance), SuchThat(condition=condition)))
+
+
+@nearest
+def has_been_targeted(negative: bool | None, thing: Any, during: Timing | None) -> Any:
+    did = Did(action=targeted_by(thing), during=during)
+    return negated(did) if negative else did
+
+
+def only_contains(models: Any) -> Any:
+    require(isinstance(models, Phrase) and models.count and not models.filters, "that is no size")
+    return relation("containing", models)

@@ -2,15 +2,11 @@
 
 from typing import Any
 
-from warlex.lower.prose.rolls import that_test
-from warlex.lower.prose.descriptions import is_thing
-from warlex.model.ir import ShiftRound
-from warlex.model.ir import Require
-from warlex.model.ir import Keyword
-from warlex.model.ir import Holds
 from warlex.lower.forest import amend, require
 from warlex.lower.prose._words import first_verb, forms_of
 from warlex.lower.prose.actions import alternatives, sharing_details
+from warlex.lower.prose.descriptions import is_thing
+from warlex.lower.prose.rolls import that_test
 from warlex.lower.prose.things import joined
 from warlex.lower.syntax import Anaphor, Gap, Phrase, pointer_to
 from warlex.model.ir import (
@@ -26,9 +22,11 @@ from warlex.model.ir import (
     Grant,
     Group,
     Heal,
+    Holds,
     IgnoreModifiers,
     Involving,
     Is,
+    Keyword,
     Limit,
     LimitAct,
     Manner,
@@ -42,6 +40,7 @@ from warlex.model.ir import (
     NotCumulative,
     Ref,
     Relation,
+    Require,
     Reroll,
     Role,
     Roll,
@@ -50,6 +49,7 @@ from warlex.model.ir import (
     Select,
     SetRoll,
     SetState,
+    ShiftRound,
     State,
     Timing,
     Within,
@@ -57,7 +57,9 @@ from warlex.model.ir import (
 from warlex.model.ir.descriptions import members_of
 from warlex.model.ir.vocabulary import LOWER_IS_BETTER
 from warlex.model.values import Dice
-from warlex.parser.words import Word
+from warlex.parser.known import CORE_KEYWORDS
+from warlex.parser.lexicon import grammar_words
+from warlex.parser.words import Word, word_texts
 
 Effects = tuple[Any, ...]
 Bounds = dict[str, int]
@@ -194,7 +196,7 @@ def at_highest(maximum: int) -> Bounds:
 
 
 def ignore_modifiers(changed: tuple[Any, ...], *, words: list[Word]) -> Effects:
-    return ignore_more((IgnoreModifiers(optional=words[1].text == "or"),), changed)
+    return ignore_more((IgnoreModifiers(selective=any(word.text == "or" for word in words[:6])),), changed)
 
 
 def ignore_more(ignored: Effects, changed: tuple[Any, ...]) -> Effects:
@@ -298,7 +300,7 @@ def treat(subject: Any, state: Any) -> Effects:
 
 def counts_as(thing: Any) -> Is:
     require(isinstance(thing, Phrase), "that is no sort of thing")
-    return Is(thing=thing)
+    return Is(thing=thing.but(quantifier="a", count=None) if thing.count == 1 else thing)
 
 
 def having_done(action: Any, during: Timing | None, *, words: list[Word]) -> Did:
@@ -346,7 +348,12 @@ def is_done(action: Any) -> Effects:
     return (Act(subject=GAP, modality="must", action=action),)
 
 
-def suffer(amount: Any, in_addition: bool | None, maximum: int | None) -> Effects:
+def suffer(amount: Any, in_addition: bool | None, maximum: int | None, *, words: list[Word]) -> Effects:
+    require(
+        (not any(word.text in ("-", '"') for word in words[:2]) and words[1].text != "+")
+        or not isinstance(amount, int),
+        "that is no count",
+    )
     return (MortalWounds(subject=GAP, amount=amount, maximum=maximum, in_addition=bool(in_addition)),)
 
 
@@ -410,7 +417,11 @@ def characteristic_set(names: tuple[Any, ...], amount: Any) -> Effects:
     return set_characteristics(of_the_subject(names), amount)
 
 
-def keywords_granted(keywords: tuple[str, ...] | list[str]) -> Any:
+def keywords_granted(keywords: tuple[str, ...] | list[str], *, words: list[Word]) -> Any:
+    plain = [
+        k for k in keywords if k not in CORE_KEYWORDS and any(w in grammar_words() for w in word_texts(k))
+    ]
+    require(not plain or words[-1].text.startswith("keyword"), "those words may be no keyword")
     conjunction = "or" if isinstance(keywords, list) else "and"
     return joined(conjunction, *(Named(name=keyword, noun="keyword") for keyword in keywords))
 
@@ -429,7 +440,10 @@ def benefit(name: Any) -> Benefit:
 
 def granted_thing(thing: Any) -> Any:
     ability = isinstance(thing, Anaphor | Ref | Phrase) and thing.noun in ("ability", "keyword", "instance")
-    require(ability or thing == Role(role="this_ability") or isinstance(thing, Ability), "that is no ability")
+    require(
+        ability or thing in (Role(role="this_ability"), Role(role="the_same")) or isinstance(thing, Ability),
+        "that is no ability",
+    )
     return thing
 
 
@@ -532,9 +546,11 @@ def shift_round(amount: int) -> Effects:
     return (ShiftRound(amount=amount),)
 
 
-def select_as(thing: Any, role: Any) -> Effects:
+def select_as(thing: Any, role: Any, *, words: list[Word]) -> Effects:
     chosen: Any = Anaphor(pointer="that", noun=getattr(thing, "noun", None), selected=True)
-    return Select(selected=thing), SetState(subject=chosen, state=is_thing(role))
+    return Select(selected=thing), SetState(
+        subject=chosen, state=is_thing(role, words=[w for w in words if w.start >= role.span[0]])
+    )
 
 
 def roll_for_these(rolled: RollDice, things: Any, *, words: list[Word]) -> Effects:
@@ -575,3 +591,21 @@ def heal_more(amount: Any) -> Effects:
 
 def left_with(amount: Any) -> Effects:
     return characteristic_set(("wounds_remaining",), amount)
+
+
+def is_changed(changed: tuple[Any, ...], operation: Any, amount: Any, bounds: Bounds | None) -> Effects:
+    return change(operation, amount, changed, bounds)
+
+
+def costs_less(amount: int) -> Effects:
+    return use_costs("subtract", amount)
+
+
+def characteristic_given(amount: Any, names: tuple[Any, ...], *, words: list[Word]) -> Effects:
+    needs_a_roll = set(names) <= {"save", "leadership"} and any(word.text == "+" for word in words)
+    require(needs_a_roll, "that is a count, not a characteristic")
+    return characteristic_set(names, amount)
+
+
+def no_invulnerable_save() -> Effects:
+    return lose(invulnerable_save(None))

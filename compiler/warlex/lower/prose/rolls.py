@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from warlex.model.ir import Spent
 from warlex.lower.forest import amend, nearest, require
 from warlex.lower.syntax import Anaphor, Phrase, pointer_to
 from warlex.model.ir import (
@@ -15,6 +14,7 @@ from warlex.model.ir import (
     Relation,
     Resource,
     Roll,
+    Spent,
     Sum,
 )
 from warlex.model.ir.vocabulary import OF_WEAPONS
@@ -207,3 +207,11 @@ def other_roll(types: Any) -> Roll:
 
 def any_resource(name: str) -> Resource:
     return Resource(resource=name)
+
+
+def roll_result(types: Any) -> Roll:
+    return Roll(types=types)
+
+
+def twice(amount: Any) -> Sum:
+    return Sum(amounts=(amount, amount))

@@ -3,21 +3,24 @@
 from collections.abc import Sequence
 from typing import Any
 
-from warlex.lower.prose.timing import trigger_except
-from warlex.lower.prose.rolls import that_test
-from warlex.lower.prose.effects import required
-from warlex.lower.prose.timing import next_time
-from warlex.lower.prose.effects import change
-from warlex.lower.prose.effects import become
-from warlex.model.ir import Compare
 from warlex.lower.forest import amend, require
 from warlex.lower.prose._attacks import attack_trigger
 from warlex.lower.prose._words import first_verb, forms_of
 from warlex.lower.prose.conditions import during, negated, noun_wanted
-from warlex.lower.prose.effects import GAP, act, in_the_act, may_ignore, may_reroll, roll_dice
-from warlex.lower.prose.rolls import roll_choice
+from warlex.lower.prose.effects import (
+    GAP,
+    act,
+    become,
+    change,
+    in_the_act,
+    may_ignore,
+    may_reroll,
+    required,
+    roll_dice,
+)
+from warlex.lower.prose.rolls import roll_choice, that_test
 from warlex.lower.prose.things import group, modified
-from warlex.lower.prose.timing import at_moment, on_events, this_period
+from warlex.lower.prose.timing import at_moment, next_time, on_events, this_period, trigger_except
 from warlex.lower.syntax import (
     Anaphor,
     Clause,
@@ -35,6 +38,7 @@ from warlex.model.ir import (
     AsAResult,
     Called,
     Choose,
+    Compare,
     Despite,
     Distance,
     Does,
@@ -49,6 +53,7 @@ from warlex.model.ir import (
     Holds,
     If,
     IgnoreModifiers,
+    InPlaceOf,
     Involving,
     Limit,
     Limited,
@@ -133,7 +138,12 @@ def varied(sentence: Sentence, variation: Any, scope: Scope) -> Sentence:
     """ ", or up to 6" instead if…" says the last effect again with one part changed."""
     require(isinstance(scope, If | While) and len(sentence[-1].effects) == 1, "that varies nothing")
     last: Any = sentence[-1].effects[0]
-    if isinstance(variation, Distance):
+    if isinstance(variation, dict):
+        require(
+            isinstance(last, ModifyRoll) and last.operation == variation["operation"], "that varies nothing"
+        )
+        variation = (amend(last, **variation),)
+    elif isinstance(variation, Distance):
         details = getattr(getattr(last, "action", None), "details", ())
         require(any(isinstance(detail, Distance) for detail in details), "there is no distance to vary")
         details = tuple(variation if isinstance(detail, Distance) else detail for detail in details)
@@ -186,7 +196,11 @@ def continuation(clause: Clause, *, words: list[Word]) -> Clause:
     return clause
 
 
-def opened(opener: Scope, clause: Clause) -> Clause:
+def opened(opener: Scope, clause: Clause, *, words: Sequence[Word] = ()) -> Clause:
+    """ "If it is also engaged" adds to the condition before it."""
+    own = [word.text for word in words if opener.span and word.start < opener.span[1]]
+    if isinstance(opener, If | While) and "also" in own:
+        clause = marked("also", clause)
     return amend(clause, openers=(opener, *clause.openers))
 
 
@@ -362,7 +376,7 @@ def may_choose(choice: Clause) -> Clause:
 
 def can_either(subject: Any, options: Passages) -> Clause:
     """Each option is an order to the subject."""
-    require(all(isinstance(option, Passage) for option in options), "those are not things to do")
+    require(subject != _YOU and all(isinstance(o, Passage) for o in options), "those are not things to do")
     return Clause(inner=(May(), Choose()), items=tuple(map(_done_by_the_subject, options)), subject=subject)
 
 
@@ -706,3 +720,20 @@ def with_modifier(
     require(isinstance(sentence[-1].effects[-1:] and sentence[-1].effects[-1], Act), "that modifies no roll")
     effects = change(operation, amount, rolls, None)
     return linked(sentence, "comma", Clause(effects=effects, closers=(scope,) if scope else ()))
+
+
+def other_amount(amount: int, *, words: list[Word]) -> dict[str, Any]:
+    return {"operation": "add" if words[0].text.startswith("add") else "subtract", "amount": amount}
+
+
+def rather_than_doing(action: Any, *, words: list[Word]) -> InPlaceOf:
+    return InPlaceOf(action=in_that_act(action, words=words[2:]))
+
+
+def of_this_model(position: Any, *, words: list[Word]) -> If | While:
+    condition = Holds(subject=Role(role="this_model"), predicate=position)
+    return If(condition=condition) if words[0].text == "if" else While(condition=condition)
+
+
+def you_choose_to(effects: Effects, *, words: list[Word]) -> Clause:
+    return you_can(effects, words=words[2:])

@@ -39,7 +39,8 @@ def braced(thing: Any, label: int | None) -> Any:
 
 @nearest
 def group(conjunction: Any, *members: Any) -> Group:
-    require(len({_sort(member) for member in members}) == 1, "these things cannot be listed together")
+    sorts = {_sort(member) for member in members if not (isinstance(member, Named) and member.noun is None)}
+    require(len(sorts) <= 1, "these things cannot be listed together")
     require(Role(role="you") not in members, "a player cannot be listed with things")
     *earlier, last = members
     if isinstance(last, Phrase) and last.modifiers and not last.braced and not last.owned:
@@ -49,7 +50,7 @@ def group(conjunction: Any, *members: Any) -> Group:
 
 def _sort(thing: Any) -> str:
     noun = getattr(thing, "noun", None)
-    if noun == "target" or (isinstance(thing, Named) and thing.owner and not noun):
+    if noun == "target":
         return "body"
     if isinstance(thing, Named | Ability) or noun in _RULES or thing == Role(role="this_ability"):
         return "name"
@@ -202,6 +203,8 @@ def the_one(nominal: Phrase, label: int | None) -> Phrase:
 
 
 def _require_no_name(nominal: Phrase) -> None:
+    if State(state="chosen") in nominal.filters or nominal.noun == "keyword":
+        return
     named = any(isinstance(part, Called) or _has_core_ability(part) for part in nominal.filters)
     require(not named or nominal.noun not in (*_RULES, "order", "keyword"), "that is one rule’s name")
 
@@ -372,7 +375,9 @@ def keyword_run(*slots: Any) -> Any:
 
 
 def owned(owner: Any, abilities: Any) -> Any:
-    require(not isinstance(abilities, Group), "several abilities cannot share an owner")
+    if isinstance(abilities, Group):
+        require(isinstance(owner, Role | Anaphor), "several abilities cannot share that owner")
+        return amend(abilities, members=tuple(member.but(owner=owner) for member in abilities.members))
     return amend(abilities, owner=owner)
 
 
@@ -501,3 +506,11 @@ def warlord(side: Any, keywords: Any = None) -> Phrase:
 
 def additional(count: Any) -> Determiner:
     return "exactly", count, (State(state="additional"),)
+
+
+def charge_targets(*, words: list[Word]) -> Phrase:
+    return targets_of(pointer_to("charge"), words=words[1:])
+
+
+def with_any_ability(*abilities: WeaponAbility) -> Any:
+    return any_of(*map(with_ability, abilities))

@@ -2,15 +2,25 @@
 
 from typing import Any
 
-from warlex.lower.prose.conditions import not_during
-from warlex.model.ir import Called
 from warlex.lower.forest import amend, require
 from warlex.lower.prose._words import first_verb, forms_of
 from warlex.lower.prose.actions import alternatives
-from warlex.lower.prose.conditions import during
+from warlex.lower.prose.conditions import during, not_during
 from warlex.lower.prose.rolls import roll_choice
 from warlex.lower.syntax import Anaphor, Phrase
-from warlex.model.ir import Action, Event, Holds, Involving, Limit, Proviso, Role, Roll, Timing, Trigger
+from warlex.model.ir import (
+    Action,
+    Called,
+    Event,
+    Holds,
+    Involving,
+    Limit,
+    Proviso,
+    Role,
+    Roll,
+    Timing,
+    Trigger,
+)
 from warlex.parser.words import Word
 
 Timings = tuple[Timing, ...]
@@ -19,12 +29,23 @@ Events = tuple[Event, ...]
 # These take time, so "after" differs from "when". For any other verb the two are one moment.
 _LASTING = {"shoot", "fight", "attack", "resolve", "make", "move", "be_destroyed", "use", "fire_overwatch"}
 
+_PHASE_OF = {
+    "battle_shock": "command",
+    "command": "command",
+    "move_units": "movement",
+    "reinforcements": "movement",
+    "fight": "fight",
+}
 
-def timing_list(*groups: Timings) -> Timings:
+
+def timing_list(*groups: Timings, words: list[Word]) -> Timings:
     """In "the start of your Shooting phase or the Fight phase", both are starts."""
     found = list(groups[0])
     for group in groups[1:]:
         moment = found[-1].moment
+        if group[0].phase == first_verb(words, group[0]):
+            # With no word of its own for whose it is, it is the same player's.
+            group = tuple(timing.but(turn=found[-1].turn) for timing in group)
         found += [timing.but(moment=moment) if timing.moment is None else timing for timing in group]
     return tuple(found)
 
@@ -51,7 +72,11 @@ def whole_period(whose: str, which: Any, period: str) -> Timings:
 
 def step_period(whose: str | None, step: Any, periods: Timings | None) -> Timings:
     if periods is None:
-        return (_timing("step", whose, step=step),)
+        return (_timing("step", whose, step=step, phase=_PHASE_OF.get(step)),)
+    require(
+        all(_PHASE_OF.get(step) in (None, p.phase) or not p.phase for p in periods),
+        "that phase has no such step",
+    )
     require(whose in (None, "the") and all(p.period == "phase" for p in periods), "a step is part of a phase")
     return tuple(amend(period, period="step", step=step) for period in periods)
 

@@ -214,6 +214,8 @@ class Within(Node):
     vertical: int | None = None
     # It must also be visible to the same thing.
     visible: bool = False
+    # The distance that the core rules would use.
+    instead_of: int | None = None
 
 
 class Obscured(Node):

@@ -54,13 +54,15 @@ class ModifyCharacteristic(Node):
 
 
 class IgnoreModifiers(Node):
-    """Modifiers to these rolls and characteristics are ignored: any of them by choice when `optional`."""
+    """Modifiers to these rolls and characteristics are ignored, by choice when `optional`."""
 
     rolls: tuple[Roll, ...] = ()
     characteristics: tuple[Characteristic, ...] = ()
     optional: bool = False
     # Only the penalty that comes of this is ignored.
     cause: Condition | None = None
+    # Each modifier can be kept or ignored by itself.
+    selective: bool = False
 
     def unordered(self) -> tuple[str, ...]:
         return ("rolls", "characteristics")

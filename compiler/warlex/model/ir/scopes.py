@@ -90,6 +90,12 @@ class ForPurposes(Scope):
     purposes: Thing | Doing
 
 
+class InPlaceOf(Scope):
+    """In place of doing this."""
+
+    action: Doing
+
+
 class AsAResult(Scope):
     """Only as the outcome of the step just before this one."""
 
@@ -183,7 +189,8 @@ class GrantRule(Scope):
 
 Effect: TypeAlias = Annotated[
     Leaf | When | OnAttack | If | While | Otherwise | Until | May | Limited | ForEach | RollDice | OnResult
-    | DoingSo | Instead | Choose | Option | GrantRule | ForPurposes | Despite | AsAResult | ArmyLeaf,
+    | DoingSo | Instead | Choose | Option | GrantRule | InPlaceOf | ForPurposes | Despite | AsAResult
+    | ArmyLeaf,
     TAGGED,
 ]  # fmt: skip
 

@@ -42,6 +42,7 @@ StateName = Literal[
     "ranged", "melee", "psychic", "normal", "advance", "fall_back", "charge", "pile_in", "consolidation",
     "ingress", "surge", "scout", "disembark",
     "new", "last", "expended", "snap_shooting", "battle_shocked_by_other_means",
+    "remaining",
 ]  # fmt: skip
 
 RelationName = Literal[
@@ -55,6 +56,7 @@ RelationName = Literal[
     "including",
     "identical_to", "joined_to",
     "with_room_for",
+    "as_close_as_possible_to_the_last_position_of", "in_the_same_unit_as",
 ]  # fmt: skip
 
 Verb = Literal[
@@ -63,12 +65,13 @@ Verb = Literal[
     "regain", "take", "pass", "fail", "roll", "use", "embark", "disembark", "arrive", "set_up", "redeploy",
     "deploy", "remove", "place", "return", "add", "issue", "include", "control", "attach", "allocate",
     "spend", "gain", "discard", "activate", "perform", "operate", "fire_overwatch", "determine", "count",
-    "split", "reroll", "muster", "enable", "be_selected", "be_targeted", "be_hit", "be_destroyed",
+    "reroll", "muster", "enable", "be_selected", "be_targeted", "be_hit", "be_destroyed",
     "be_set_up", "be_removed", "be_placed", "be_allocated", "be_attached", "be_issued", "be_affected",
     "be_made", "be_used", "be_scored", "be_returned", "be_charged", "be_given", "be_included", "be_inflicted",
     "be_moved", "be", "do_so", "join", "open", "close", "cause", "reanimate", "start_the_battle",
     "take_up_the_space_of", "determine_visibility", "be_opened", "be_closed", "be_resolved", "be_taken",
     "act_normally",
+    "attempt", "resurrect", "repair", "split",
 ]  # fmt: skip
 
 Preposition = Literal[
@@ -98,6 +101,7 @@ MannerName = Literal[
     "in_a_battle_round_in_which_it_normally_could_not",
     "as_reinforcements", "using_the_desperate_escape_mode",
     "one_additional_time", "ignoring_any_rules_that_are_triggered_when_a_model_is_destroyed",
+    "in_this_way", "in_its_place",
 ]  # fmt: skip
 
 RollName = Literal[
