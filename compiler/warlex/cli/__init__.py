@@ -3,6 +3,7 @@
 Commands import what they need when they run, so that `--help` and queries stay quick.
 """
 
+import io
 import pkgutil
 import sys
 from importlib import import_module
@@ -28,6 +29,10 @@ def make_app() -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # Rule text has curly quotes, which not every terminal or pipe can encode.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
     try:
         make_app()(arguments, prog_name="warlex")
     except WarlexError as error:

@@ -96,11 +96,12 @@ def _modify_characteristic(node: ModifyCharacteristic) -> str:
 
 @english.register
 def _ignore_modifiers(node: IgnoreModifiers) -> str:
+    ignore = f"{'you can ' * node.optional}ignore"
     if node.cause is not None:
         cause = predicate(node.cause, False)
-        return f"ignore the penalty to {english(node.rolls[0])} that comes when it {{{cause}}}"
+        return f"{ignore} the penalty to {english(node.rolls[0])} that comes when it {{{cause}}}"
     named = "; ".join(map(english, (*node.rolls, *node.characteristics)))
-    return f"{'you can ' * node.optional}ignore {'any or ' * node.selective}all modifiers to the following: {named}"
+    return f"{ignore} {'any or ' * node.selective}all modifiers to the following: {named}"
 
 
 @english.register

@@ -272,8 +272,7 @@ def _with_whole_replacements(clauses: tuple[Clause, ...]) -> list[Clause]:
             and (found[first].openers or found[first].link == "aside")
         ):
             later = tuple(effect for other in found[first + 1 : last + 1] for effect in other.effects)
-            found[first] = found[first].but(
-                marks=("instead",), replacing_too=later, span=(found[first].span[0], clause.span[1])
-            )  # type: ignore[index]
+            span = (found[first].span or (0, 0))[0], (clause.span or (0, 0))[1]
+            found[first] = found[first].but(marks=("instead",), replacing_too=later, span=span)
             found[last] = clause.but(marks=())
     return found

@@ -57,7 +57,6 @@ def traits_of(thing: Any) -> frozenset[Any]:
 def antecedent(anaphor: Anaphor, mentions: Sequence[Mention], unlike: Any) -> Mention | None:
     """The latest fitting mention of the first tier that has one. `unlike` is the clause's subject."""
     fitting = [m for m in reversed(mentions) if _fits(anaphor, m)]
-    side = side_of(anaphor.filters)
     tiers: list[Callable[[Mention], object]]
     if anaphor.pointer == "your":
         targets = [m for m in fitting if m.target and m.side != "enemy"]

@@ -213,7 +213,11 @@ class References:
             (f for f in phrase.filters if isinstance(f, Relation) and f.relation in _OWNING), None
         )
         # The unit in "models in that unit" is as much the topic as they are.
-        whole = at._replace(selected=False) if owner and phrase.plural and not at.nested else inner
+        whole = (
+            at._replace(selected=False)
+            if owner and (phrase.plural or phrase.quantifier == "all") and not at.nested
+            else inner
+        )
         outer, self._actor = self._actor, None
         filters: tuple[Any, ...] = ()
         for part in phrase.filters:
@@ -374,7 +378,7 @@ class References:
         return role
 
     def _attack_for(self, role: Role) -> Mention | None:
-        """Checks that there is an attack, and gives the unit that "the attacking unit" names, if one was named."""
+        """Checks that there is an attack, and gives the attacking unit if that was named before."""
         attacks = [m for m in self._reachable() if m.noun in ("attack", "destruction")]
         own = [m for m in attacks if m.maker is not None or m.referent == Role(role="that_attack")]
         if not attacks:
@@ -439,7 +443,7 @@ class References:
             known = [m for m in known if wanted is None or set(m.rolls) <= wanted]
             made = [m for m in known if not m.weak] or known
             types = self._latest(lambda m: bool(made) and m is made[-1], "that roll").rolls
-            return roll.but(types=types if len(types) == 1 else ("triggering",))  # type: ignore[arg-type]
+            return roll.but(types=types if len(types) == 1 else ("triggering",))
         if roll.types != ("any",):
             source = self._latest(lambda m: _offers(m, roll), f"the {roll.types[0]} roll")
             self.mentions.append(replace(source, noun="roll", rolls=roll.types, topic=False, maker=None))

@@ -41,6 +41,7 @@ from warlex.model.ir import (
 )
 from warlex.model.ir.base import map_children
 from warlex.model.ir.scopes import is_standing
+from warlex.model.ir.vocabulary import OF_WEAPONS
 from warlex.rules.attacks import as_attack_effects, merged_attacks, with_attack_roles
 from warlex.rules.mentions import UnboundError
 
@@ -214,6 +215,14 @@ def _does(node: Does) -> Any:
 
 
 def _of_units(node: Any) -> Any:
+    armed = getattr(node.subject, "noun", None) in ("weapon", "attack") or node.subject == Role(
+        role="that_attack"
+    )
+    named = getattr(node, "characteristic", "any")
+    if armed and (
+        named not in {*OF_WEAPONS, "any"} or getattr(getattr(node, "granted", None), "value", None)
+    ):
+        raise UnboundError("a weapon or attack has no such characteristic")
     return node.but(subject=whole_unit(node.subject))
 
 

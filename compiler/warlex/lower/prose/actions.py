@@ -168,6 +168,8 @@ def _merged(details: tuple[Any, ...], detail: Any) -> tuple[Any, ...]:
         span = (where.span[0], detail.span[1]) if where.span and detail.span else None
         both = Where(position=all_of(where.position, detail.position), span=span)
         return tuple(both if d is where else d for d in details)
+    twice = isinstance(detail, Distance | WoundsLeft) and any(type(d) is type(detail) for d in details)
+    require(not twice, "that is said twice")
     return (*details, detail)
 
 

@@ -428,7 +428,7 @@ def being(condition: Any, *, words: list[Word]) -> Any:
         return condition
     bare = condition.condition if isinstance(condition, Not) else condition
     require(bare != State(state="destroyed") and not isinstance(bare, Able), "that is a deed")
-    if getattr(bare, "relation", "") == "targeted_by":
+    if isinstance(bare, Relation) and bare.relation == "targeted_by":
         done = Did(action=targeted_by(bare.object))
         return done if bare is condition else negated(done)
     subjunctive = words[0].text == "were" and isinstance(bare, Is | Keyword)

@@ -66,6 +66,15 @@ Bounds = dict[str, int]
 
 GAP: Any = Gap()
 _YOU = Role(role="you")
+_NEED_VALUES = {
+    "deadly demise",
+    "feel no pain",
+    "firing deck",
+    "melta",
+    "rapid fire",
+    "scouts",
+    "sustained hits",
+}
 
 
 def change(operation: Any, amount: Any, changed: tuple[Any, ...], bounds: Bounds | None) -> Effects:
@@ -376,6 +385,13 @@ def all_traits(*traits: Effects, words: list[Word]) -> Effects:
         "ambiguous: ‘against’ may cover both",
     )
     return *earlier, last
+
+
+def gain(granted: Any, against: Any, instead_of: Any) -> Effects:
+    for part in members_of(granted):
+        if isinstance(part, Ability) and part.ability.name in _NEED_VALUES:
+            require(part.ability.value is not None, "that ability needs its value")
+    return grant(granted, against, instead_of)
 
 
 def grant(granted: Any, against: Any, instead_of: Any) -> Effects:

@@ -50,6 +50,7 @@ from warlex.model.ir import (
     Grant,
     GrantRule,
     Group,
+    Heal,
     Holds,
     If,
     IgnoreModifiers,
@@ -60,6 +61,7 @@ from warlex.model.ir import (
     May,
     ModifyCharacteristic,
     ModifyRoll,
+    MortalWounds,
     Not,
     OnAttack,
     OnResult,
@@ -308,6 +310,13 @@ def said(subject: Any, effects: Effects) -> Clause:
     if subject == _YOU:
         require(isinstance(first, Act | SetState) or first.kind == "limit_act", "that is not said of you")
         require(getattr(first, "modality", "") not in ("can", "must"), "that is an order")
+    if isinstance(first, Grant | MortalWounds | Heal | ModifyCharacteristic) and isinstance(subject, Role):
+        require(
+            subject.role.endswith(
+                ("model", "unit", "target", "warlord", "attack", "attacks", "weapon", "use")
+            ),
+            "that has no such thing",
+        )
     if isinstance(subject, Anaphor) and subject.pointer == "it" and isinstance(first, SetState):
         subject = subject.but(noun=noun_wanted(first.state))
     if isinstance(first, Act) and first.modality == "can" and isinstance(first.action, Action):
@@ -350,6 +359,7 @@ def sequence(passages: Passages) -> Clause:
 def choose(size: Any, beneficiary: Any, scope: Scope | None, options: Passages) -> Clause:
     quantifier, count, _ = ("at_least", 1, ()) if size[0] == "some" else size
     require(quantifier in ("exactly", "up_to", "at_least") and isinstance(count, int), "that is no number")
+    require(count <= len(options), "there are too few options")
     closers = (scope,) if scope else ()
     if all(isinstance(option, Select) for option in options):
         require((quantifier, count) == ("exactly", 1), "abilities are chosen one at a time")

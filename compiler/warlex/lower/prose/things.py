@@ -286,6 +286,7 @@ def more_than(count: int) -> Determiner:
 def described(*parts: Any) -> Any:
     *adjectives, noun = parts
     filters = _flat(adjectives) + noun.filters
+    require(not {State(state="friendly"), State(state="enemy")} <= set(filters), "nothing is on both sides")
     if noun.noun == "attack":
         filters = tuple(_of_the_weapon(part) for part in filters)
     require(all(fits(noun.noun, part, before=True) for part in filters), "that word does not fit its noun")

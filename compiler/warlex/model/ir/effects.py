@@ -136,7 +136,7 @@ class LimitAct(Node):
 
 
 class Require(Node):
-    """The step before this, or in `targeting` the choice of target, is allowed only if the condition holds."""
+    """The step before this or, in `targeting`, the choice of target needs the condition to hold."""
 
     condition: Condition
 
