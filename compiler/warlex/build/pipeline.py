@@ -74,14 +74,15 @@ def _write_corpus(
     written = []
     with CorpusWriter(draft / DATABASE, has_text=text) as writer, closing(Shelf(draft)) as shelf:
         for key in _complete_snapshots(inputs.entries, reader, shelf):
-            name = snapshot_id(*key)
-            snapshot = link_snapshot(*key, shelf.take(key), partial(progress.compiling, name))
-            summary.add(snapshot)
-            progress.writing(name)
-            snapshot = snapshot if text else export.without_text(snapshot)
-            writer.add(snapshot)
-            written.append(export.write_snapshot(snapshot, draft))
-            del snapshot
+            with _no_collections():
+                name = snapshot_id(*key)
+                snapshot = link_snapshot(*key, shelf.take(key), partial(progress.compiling, name))
+                summary.add(snapshot)
+                progress.writing(name)
+                snapshot = snapshot if text else export.without_text(snapshot)
+                writer.add(snapshot)
+                written.append(export.write_snapshot(snapshot, draft))
+                del snapshot
         refused = _refusals(inputs.refused + reader.refused)
         summary.refused = sorted(summary.refused + refused, key=lambda error: error.path or "")
         loose = refused if text else export.without_messages(refused)
@@ -126,3 +127,16 @@ def _few_collections() -> Iterator[None]:
         yield
     finally:
         gc.set_threshold(*usual)
+
+
+@contextmanager
+def _no_collections() -> Iterator[None]:
+    """Readers leave cycles behind them. Linking and writing leave next to none, and need no collector."""
+    was_enabled = gc.isenabled()
+    gc.collect()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

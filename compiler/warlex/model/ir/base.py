@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import MISSING, dataclass, field, fields
-from operator import itemgetter
+from operator import is_not, itemgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, dataclass_transform
 
 from pydantic import ConfigDict, JsonValue
@@ -106,7 +106,7 @@ def walk(value: object) -> Iterator[Node | Record]:
 
 
 def map_children(node: Node, change: Callable[[Any], Any]) -> Any:
-    """The node with `change` applied to each node directly under it. One with none is not copied."""
+    """The node with `change` applied to each node directly under it. If none changes, it is not copied."""
     changes = _changed_children(node, change)
     return node.but(**changes) if changes else node
 
@@ -119,17 +119,22 @@ def _changed_children(node: Node, change: Callable[..., Any], *arguments: Any) -
         if type(value) in _PLAIN:
             continue
         if type(value) is not tuple:
-            if isinstance(value, Node):
-                changes[name] = change(value, *arguments)
+            if isinstance(value, Node) and (new := change(value, *arguments)) is not value:
+                changes[name] = new
         elif value and type(value[0]) is not str:
-            changes[name] = tuple([change(v, *arguments) if isinstance(v, Node) else v for v in value])
+            new = [change(child, *arguments) if isinstance(child, Node) else child for child in value]
+            if any(map(is_not, new, value)):
+                changes[name] = tuple(new)
     return changes
 
 
 def shifted(node: Node, offset: int, outer: Span | None = None) -> Any:
     """The node with its spans moved along the text. One without a span takes that of the node around it."""
-    span = (node.span[0] + offset, node.span[1] + offset) if node.span else outer
-    return node.but(span=span, **_changed_children(node, shifted, offset, span))
+    span = node.span or outer
+    if offset and node.span:
+        span = node.span[0] + offset, node.span[1] + offset
+    changes = _changed_children(node, shifted, offset, span)
+    return node.but(span=span, **changes) if changes or span is not node.span else node
 
 
 def dump(value: Any, *, spans: bool = True) -> JsonValue:
