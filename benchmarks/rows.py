@@ -11,6 +11,7 @@ from typing import NamedTuple
 from benchmarks.workbench import Workbench, python
 
 _EXPORT = "game/10e-2026-06-13"
+_PAGES = "text/10e-2026-01-25"
 _SOUP = """
 import sys, pathlib, bs4
 for page in pathlib.Path(sys.argv[1]).rglob("*.html"):
@@ -31,10 +32,12 @@ class Row(NamedTuple):
     baseline: object
     ratio: str
     target: str
-    met: bool | None
+    # Whether the target is met, or else why that is not asked.
+    met: bool | str
 
     def cells(self) -> list[str]:
-        return [*map(str, self[:-1]), {True: "yes", False: "**no**", None: "skipped"}[self.met]]
+        verdict = self.met if isinstance(self.met, str) else "yes" if self.met else "**no**"
+        return [*map(str, self[:-1]), verdict]
 
 
 def parsing(bench: Workbench) -> Row:
@@ -80,10 +83,23 @@ def html(bench: Workbench) -> Row:
     )
 
 
+def game(bench: Workbench) -> Row:
+    whole, one = bench.compile(bench.inputs / "game").cost, bench.compile(bench.inputs / _EXPORT).cost
+    time, memory = whole.seconds / one.seconds, whole.megabytes / one.megabytes
+    return Row(
+        "compile the whole game: three snapshots and their diffs",
+        whole,
+        f"the 2026 export alone: {one}",
+        f"{time:.1f} times the time, {memory:.2f} times the memory",
+        "none",
+        "",
+    )
+
+
 def opening(bench: Workbench) -> Row:
     work, target = "open the whole game and read one datasheet's weapons", "at least 2 times faster"
     if not find_spec("wh40kdc"):
-        return Row(work, "", "wh40kdc is not installed", "", target, None)
+        return Row(work, "", "wh40kdc is not installed", "", target, "skipped")
     ready = os.environ.get("WARLEX_GAME_BUILD")
     corpus = Path(ready).resolve() if ready else bench.compile(bench.inputs / "game").output
     ours, theirs = python("-c", _WEAPONS, corpus, runs=7), python("-c", _EMBEDDED, runs=7)
@@ -95,11 +111,11 @@ def opening(bench: Workbench) -> Row:
 
 def snapshots(bench: Workbench) -> Row:
     for day in range(1, 11):
-        shutil.copytree(bench.inputs / _EXPORT, bench.scratch / "snapshots" / f"10e-2026-06-{day:02}")
-    one, ten = bench.compile(bench.inputs / _EXPORT).cost, bench.compile(bench.scratch / "snapshots").cost
+        shutil.copytree(bench.inputs / _PAGES, bench.scratch / "snapshots" / f"10e-2026-06-{day:02}")
+    one, ten = bench.compile(bench.inputs / _PAGES).cost, bench.compile(bench.scratch / "snapshots").cost
     time, memory = ten.seconds / one.seconds, ten.megabytes / one.megabytes
     return Row(
-        "compile that export under ten dates",
+        "compile one folder of text pages under ten dates",
         ten,
         f"under one: {one}",
         f"{time:.1f} times the time, {memory:.2f} times the memory",
@@ -109,7 +125,7 @@ def snapshots(bench: Workbench) -> Row:
 
 
 def pages(bench: Workbench) -> Row:
-    found = sorted((bench.inputs / "text").rglob("*.txt"))
+    found = sorted((bench.inputs / _PAGES).glob("*.txt"))
     one, ten = (bench.compile(_copied(found, n, bench.scratch / f"pages-{n}")).cost for n in (1, 10))
     ratio = ten.seconds / one.seconds
     return Row(
@@ -135,6 +151,7 @@ ROWS: dict[str, Callable[[Workbench], Row]] = {
     "parse": parsing,
     "export": export,
     "html": html,
+    "game": game,
     "open": opening,
     "snapshots": snapshots,
     "pages": pages,

@@ -48,7 +48,8 @@ class Workbench:
         self.inputs = inputs
         self.scratch = scratch
         self._compiled: dict[Path, Compiled] = {}
-        # This fills the grammar's cache, so that no row pays for it.
+        # No row should pay for what is done once, at installation or on first use.
+        python("-m", "compileall", "-q", "compiler")
         python("-c", _LOAD_GRAMMARS)
 
     def compile(self, folder: Path) -> Compiled:
