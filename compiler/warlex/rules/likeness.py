@@ -3,7 +3,7 @@
 from typing import Any
 
 from warlex.lower.outline import SuchAOne
-from warlex.lower.syntax import Anaphor, Phrase
+from warlex.lower.syntax import Anaphor, Clause, Phrase
 from warlex.model.ir import Holds, Relation, walk
 from warlex.model.ir.base import Node, map_children
 
@@ -19,7 +19,10 @@ class Descriptions:
 
     def spell_out(self, node: Node) -> Any:
         found = list(walk(node))
-        self._phrases += [part for part in found if isinstance(part, Phrase) and part.span]
+        phrases = [part for part in found if isinstance(part, Phrase) and part.span]
+        # Under a condition, "such" could take in the condition too.
+        plain = isinstance(node, Clause) and not (node.openers or node.closers or node.inner)
+        self._phrases += phrases if plain else [phrase.but(bare=False) for phrase in phrases]
         return self._spelt(node) if any(isinstance(part, SuchAOne) for part in found) else node
 
     def _spelt(self, node: Any) -> Any:

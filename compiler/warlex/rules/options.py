@@ -65,6 +65,8 @@ def joined(sentence: Sentence, terms: list[Sentence], options: list[Listed], *, 
     assert isinstance(offer, Offer)
     if len(options) <= offer.choice.count:
         raise UnboundError("the options of the choice are missing")
+    if len({speaks_of_its_owner(option.clauses) for option in options}) > 1:
+        raise UnboundError("ambiguous: a part after the choice may or may not be one of its options")
     items = tuple(_option(option, offer, owned=owned) for option in options)
     return (*earlier, clause.but(inner=(*scopes, offer.choice.but(span=offer.span)), items=items))
 

@@ -19,7 +19,7 @@ from warlex.lower.outline import (
     WithChosen,
 )
 from warlex.lower.syntax import Clause
-from warlex.model.ir import Choose, Keyword, Scope, Select, walk
+from warlex.model.ir import Choose, GrantRule, Keyword, Scope, Select, walk
 from warlex.model.ir.armies import ExclusiveTag, OneChapter, PointsLimit, SelectionLimit
 from warlex.model.ir.base import shifted
 from warlex.parser.lexicon import Lexicon, grammar_words
@@ -37,31 +37,11 @@ _LOOSE_ENDS = {
     ),
 }
 # With one of these, a heading says when its part applies, or that it is no part of the rule.
-_NOT_IN_A_TITLE = frozenset(
-    {
-        "phase",
-        "turn",
-        "round",
-        "step",
-        "if",
-        "while",
-        "when",
-        "unless",
-        "until",
-        "during",
-        "after",
-        "before",
-        "once",
-        "only",
-        "against",
-        "unit",
-        "units",
-        "model",
-        "models",
-        "note",
-        "example",
-    }
-)
+_TIMES = frozenset({"phase", "turn", "round", "step"})
+_NOT_IN_A_TITLE = _TIMES | {
+    *("if", "while", "when", "unless", "until", "during", "after", "before", "once", "only", "against"),
+    *("unit", "units", "model", "models", "note", "example"),
+}
 _RULES = ("ability", "instance", "keyword", "rule")
 
 
@@ -127,7 +107,7 @@ def _join_options(offering: Entry, rest: list[Entry], *, owned: bool) -> None:
         _join_abilities(offering, rest[0], listed)
         return
     terms = list(takewhile(lambda entry: not entry.step.stretch.starts_paragraph, rest))
-    options, closed = _options(rest[len(terms) :])
+    options, closed = _options(rest[len(terms) :], offering.step.stretch.indent)
     members = [*terms, *(entry for option in options for entry in option)]
     try:
         if any(entry.step.failure for entry in (offering, *members)):
@@ -151,26 +131,31 @@ def _join_abilities(offering: Entry, granting: Entry, listed: ListedAbilities) -
         _fail([offering, granting], str(error))
 
 
-def _options(entries: list[Entry]) -> tuple[list[list[Entry]], bool]:
+def _options(entries: list[Entry], lead_in: int) -> tuple[list[list[Entry]], bool]:
     """The options that open the entries, and whether it is clear where the last one ends."""
     options: list[list[Entry]] = []
-    bulleted = bool(entries) and entries[0].step.stretch.starts_item
+    indent = entries[0].step.stretch.indent if entries else -1
+    bulleted = indent >= 0
+    if lead_in >= max(indent, 0):
+        return options, True
     for at, entry in enumerate(entries):
         stretch = entry.step.stretch
         if entry.heading == Heading() or entry.stands_apart:
             break
-        if stretch.starts_item if bulleted else stretch.is_heading:
+        if (stretch.starts_item if bulleted else stretch.is_heading) and stretch.indent == indent:
             options.append([entry])
         elif options and (not stretch.starts_paragraph or entries[at - 1].step.stretch.is_heading):
             options[-1].append(entry)
         else:
-            return options, bulleted or not options
+            return options, stretch.indent < indent or not options
     return options, True
 
 
 def _listed(option: list[Entry]) -> Listed:
     heading = option[0].heading
     clauses = tuple(node for entry in option[bool(heading) :] for node in entry.nodes)
+    if heading and _TIMES & {word.text for word in option[0].step.parsed.words}:
+        raise UnboundError("ambiguous: the heading may name an option or a condition")
     if not clauses or any(node.kind != "clause" for node in clauses):
         raise UnboundError("an option has no effect")
     if any(type(node) in (Offer, PointsLimit) for node in walk(clauses)):
@@ -255,4 +240,6 @@ def _is_no_condition(title: Entry, lexicon: Lexicon, *, keyword: bool) -> bool:
 def _offers_nothing(entry: Entry) -> bool:
     selects = (node.selected for node in walk(entry.nodes) if isinstance(node, Select))
     rules = any(getattr(thing, "noun", None) in _RULES or thing.kind == "named" for thing in selects)
-    return not (entry.step.failure or rules or any(isinstance(node, Choose) for node in walk(entry.nodes)))
+    return not (
+        entry.step.failure or rules or any(isinstance(node, Choose | GrantRule) for node in walk(entry.nodes))
+    )

@@ -24,6 +24,8 @@ class Stretch:
     starts_item: bool = False
     starts_paragraph: bool = False
     is_heading: bool = False
+    # How far its line's bullet is indented; -1 outside a list.
+    indent: int = -1
 
     @property
     def span(self) -> tuple[int, int]:
@@ -40,30 +42,33 @@ def split_sentences(text: str, *, labelled: bool = False, outlined: bool = False
     block = None
     while lines:
         line = lines.pop(0)
-        start = line.start()
+        start, indent = line.start(), -1
         if labelled and (label := _LABEL.match(line[0])):
             block = label[1].lower().replace("restriction", "restrictions")
             start += label.end()
         if bullet := _BULLET.match(text, start):
-            start = bullet.end()
-        title = heading_end(line[0], start - line.start()) if outlined else None
-        if title is not None and line[0][title - 1 :] == ":" and lines and _BULLET.match(lines[0][0]):
-            title = None
-        if title is not None:
-            end = line.start() + title
-            found.append(Stretch(text[start:end], start, block, bool(bullet), True, is_heading=True))
-            start = end + 1
-        spans = list(_sentence_spans(text, start, line.end()))
+            start, indent = bullet.end(), len(bullet[1])
+        title = _title_end(line, start, lines) if outlined else None
+        spans = list(_sentence_spans(text, title + 1 if title else start, line.end()))
         led = _rows(lines) if outlined else 0
         if not led and line[0].endswith(":"):
-            led = _lines_led(lines, len(bullet[1]) if bullet else -1, labelled)
+            led = _lines_led(lines, indent, labelled)
         if spans and led:
             spans[-1] = (spans[-1][0], lines[led - 1].end())
             del lines[:led]
-        for index, (first, last) in enumerate(spans):
-            opens = index == 0 and title is None
-            found.append(Stretch(text[first:last], first, block, opens and bool(bullet), opens))
+        for index, (first, last) in enumerate([(start, title), *spans] if title else spans):
+            opens = index == 0
+            layout = opens and bool(bullet), opens, opens and bool(title), indent
+            found.append(Stretch(text[first:last], first, block, *layout))
     return found
+
+
+def _title_end(line: re.Match[str], start: int, later: list[re.Match[str]]) -> int | None:
+    """Where the line's heading ends, if it has one. Capitalised words that lead in to a list are none."""
+    end = heading_end(line[0], start - line.start())
+    if end is None or (line[0][end - 1 :] == ":" and later and _BULLET.match(later[0][0])):
+        return None
+    return line.start() + end
 
 
 def _sentence_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
@@ -91,7 +96,9 @@ def _paragraph_led(lines: list[re.Match[str]], indent: int) -> int:
     if title == len(paragraph):
         return 0
     leads = paragraph.endswith(":") and len(lines) > 1 and _BULLET.match(lines[1][0])
-    return 1 + (_lines_led(lines[1:], -1, False) if leads else 0)
+    items = _lines_led(lines[1:], -1, False) if leads else 0
+    # Of several items level with the lead-in, some may be its fellows rather than the paragraph's.
+    return 1 if items > 1 and indent >= 0 else 1 + items
 
 
 def _lines_led(lines: list[re.Match[str]], indent: int, labelled: bool) -> int:
