@@ -32,7 +32,14 @@ def test_help_loads_no_parser(command, tmp_path):
 
 @pytest.mark.parametrize(
     "query",
-    [["show", "Ember Guard"], ["search", "wound"], ["coverage"], ["diff", "10e", "11e"]],
+    [
+        ["show", "Ember Guard"],
+        ["search", "wound"],
+        ["coverage"],
+        ["diff", "10e", "11e"],
+        ["stratagems", "Ember Guard"],
+        ["attack", "Ember Guard", "--weapon", "Cinder rifle", "--count", "5", "--target", "Ember Guard"],
+    ],
     ids=lambda query: query[0],
 )
 def test_a_query_loads_no_parser(query, sample_corpus, tmp_path):
