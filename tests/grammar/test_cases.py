@@ -2,6 +2,7 @@ import pytest
 
 from tests.grammar.cases import cases, rule_of
 from warlex.model.compiled import CompiledText
+from warlex.model.ir import Node, walk
 from warlex.rules import parse_rule
 
 
@@ -26,10 +27,18 @@ def check_schema(rule):
     assert CompiledText.model_validate_json(stored).ir == rule.ir
 
 
+def check_spans(rule):
+    for node in walk(rule.ir):
+        if isinstance(node, Node):
+            assert node.span, f"no span: {node}"
+            assert 0 <= node.span[0] < node.span[1] <= len(rule.text), f"span {node.span}: {node}"
+
+
 @pytest.mark.parametrize("case", cases(), ids=lambda case: case.place)
 def test_case(case):
     check_meaning(case)
     for text in case.texts if case.expect != "refuse" else ():
         rule = rule_of(case.kind, text)
         check_schema(rule)
+        check_spans(rule)
         check_round_trip(rule, case.kind)
