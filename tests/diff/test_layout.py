@@ -44,6 +44,25 @@ def test_page_text_may_lack_lines_and_keywords_but_not_other_words():
     assert len(summaries(whole, cohort(("March", MARCH.replace(" any", ""))), "text")) == 1
 
 
+@pytest.mark.parametrize(
+    ("slip", "across", "within"),
+    [(("may march", "may narch"), 0, 1), (("any wall", "any a walls"), 0, 1), (("may", "must"), 1, 1)],
+)
+def test_a_slip_of_transcription_is_a_change_only_within_a_format(slip, across, within):
+    old, new = cohort(("March", MARCH)), cohort(("March", MARCH.replace(*slip)))
+    assert (len(summaries(old, new)), len(summaries(old, new, "export"))) == (across, within)
+
+
+def test_a_number_is_never_a_slip():
+    assert len(summaries(cohort(("March", f"{MARCH} 8 do.")), cohort(("March", f"{MARCH} 9 do.")))) == 1
+
+
+def test_what_a_composition_calls_its_models_is_no_change():
+    sheet = datasheet()
+    old, new = ((sheet, rule(None, f"- 5 {name}", sheet, "composition")) for name in ("Sentries", "Wardens"))
+    assert summaries(old, new) == []
+
+
 def test_a_weapon_ability_that_one_format_explains_is_not_removed():
     sheet = datasheet(weapons=(weapon(abilities=(WeaponAbility(name="one shot"),)),))
     rules = rule("One Shot", "It fires once.", sheet), rule("Grim", "It scowls.", sheet)

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from warlex.diff import describe
 from warlex.diff.changes import Change, Count, FieldChange, Kind, NoChange
-from warlex.diff.layout import is_abridged, is_elsewhere, is_only_a_heading, is_recut
+from warlex.diff.layout import is_elsewhere, is_only_a_heading, is_transcription
 from warlex.diff.lists import Attachments
 from warlex.diff.matching import OwnerT, declared_aliases, pair_owners, pair_rules
 from warlex.diff.owners import are_alike, datasheet_changes, detachment_changes
@@ -104,15 +104,12 @@ class Comparison:
     def _rule_change(
         self, pair: Pair[RuleRecord], owner: Owner | None, around: Sequence[Sequence[RuleRecord]]
     ) -> Change | None:
-        old, new = pair.old.wordings[0], pair.new.wordings[0]
-        before, after = self.old.formats(old.provenance), self.new.formats(new.provenance)
-        alike = not before.isdisjoint(after)
-        recut = old.text != new.text and (
-            is_recut(pair.old, pair.new, around, alike)
-            or (not alike and before == {"text"} and is_abridged(old.text, new.text))
-            or (not alike and after == {"text"} and is_abridged(new.text, old.text))
-        )
-        return describe.paired_rule(pair, owner, alike=alike, recut=recut)
+        rules = pair.old, pair.new
+        formats = [
+            side.formats(rule.wordings[0].provenance) for side, rule in zip(self._sides, rules, strict=True)
+        ]
+        same_text = is_transcription(*rules, around, formats)
+        return describe.paired_rule(pair, owner, alike=bool(formats[0] & formats[1]), same_text=same_text)
 
     def _rule(self, pair: Pair[RuleRecord], change: Change | None, respellings: Respellings) -> None:
         if change is None:
@@ -126,7 +123,7 @@ class Comparison:
     ) -> None:
         """`owner` is its owner on the new side, and `twin` its owner on the side that lacks it."""
         side, other = (self.new, self.old) if gained else (self.old, self.new)
-        elsewhere = is_elsewhere(rule, twin, other, alike) or is_only_a_heading(rule, side, other)
+        elsewhere = is_elsewhere(rule, side, twin, other, alike) or is_only_a_heading(rule, side, other)
         if other.would_hold_rule(rule, twin) and not elsewhere:
             self.changes.append(describe.lone_rule(rule, owner, gained=gained))
         else:

@@ -90,13 +90,15 @@ def lone_rule(rule: RuleRecord, owner: Owner | None, *, gained: bool) -> Change:
     )
 
 
-def paired_rule(pair: Pair[RuleRecord], owner: Owner | None, *, alike: bool, recut: bool) -> Change | None:
-    """The change of a rule, if any. `alike` is for one format; a `recut` text does not count."""
+def paired_rule(
+    pair: Pair[RuleRecord], owner: Owner | None, *, alike: bool, same_text: bool
+) -> Change | None:
+    """The change of a rule, if any. `alike` is for one format; `same_text` sets the texts aside."""
     old, new = pair.old, pair.new
     before, after = old.wordings[0], new.wordings[0]
     named = new.kind not in _NAMELESS
     values = list(value_changes(old, new, alike))
-    text, meanings = (None, []) if recut else text_change(before, after)
+    text, meanings = (None, []) if same_text else text_change(before, after)
     fields = (*values, *meanings, *(_renamed(old.name, new.name) if named else ()))
     if not text and not fields:
         return None

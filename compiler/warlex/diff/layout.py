@@ -7,21 +7,54 @@ up. `alike` says that both sides come from one format, where only the first of t
 import re
 from collections.abc import Sequence
 
+from rapidfuzz.distance.Levenshtein import distance
+
 from warlex.diff.edits import stretches
 from warlex.diff.side import Owner, Side
-from warlex.diff.words import letters, same_words, spelling
+from warlex.diff.words import letters, same_words, spelling, words
 from warlex.model.records import DatasheetRecord, RuleRecord
 from warlex.text.normalise import fold
 
 # Stratagems, enhancements and options repeat each other's lines without anything having moved.
 _RECUT = ("ability", "detachment_rule", "army_rule", "composition", "loadout", "leader")
 _FEWEST_WORDS = 7
+_ARTICLES = ("a", "an", "the")
 _HEADING = re.compile(r"[^a-z.:|]{4,}|Restrictions|Keywords")
 # What a detachment says about mustering an army, which the JSON does not print.
 _MUSTERING = ("restrictions", "keywords")
 
 
-def is_abridged(page: str, whole: str) -> bool:
+def is_transcription(
+    old: RuleRecord, new: RuleRecord, around: Sequence[Sequence[RuleRecord]], formats: Sequence[set[str]]
+) -> bool:
+    """Whether two texts differ, but only as their sources do. The sequences have an item for each side."""
+    before, after = old.wordings[0].text, new.wordings[0].text
+    alike = not formats[0].isdisjoint(formats[1])
+    if before == after:
+        return False
+    if _is_recut(old, new, around, alike):
+        return True
+    return not alike and (
+        _are_slips(before, after)
+        or (formats[0] == {"text"} and _is_abridged(before, after))
+        or (formats[1] == {"text"} and _is_abridged(after, before))
+    )
+
+
+def _are_slips(old: str, new: str) -> bool:
+    """Whether two transcriptions of a rule differ only in articles, and in single letters of words."""
+    edits = [(words(each.old), words(each.new)) for each in stretches(old, new) if each.edited]
+    return bool(old and new) and all(_is_slip(*edit) for edit in edits)
+
+
+def _is_slip(old: list[str], new: list[str]) -> bool:
+    before, after = ("".join(word for word in side if word not in _ARTICLES) for side in (old, new))
+    return before == after or (
+        (before + after).isalpha() and all((before, after)) and distance(before, after) == 1
+    )
+
+
+def _is_abridged(page: str, whole: str) -> bool:
     """Whether page text lacks only what scraping is known to lose: whole lines, and keywords."""
     lost = (stretch for stretch in stretches(page, whole) if stretch.edited)
     lines = {letters(line) for line in whole.split("\n")}
@@ -32,7 +65,7 @@ def is_abridged(page: str, whole: str) -> bool:
     )
 
 
-def is_recut(old: RuleRecord, new: RuleRecord, around: Sequence[Sequence[RuleRecord]], alike: bool) -> bool:
+def _is_recut(old: RuleRecord, new: RuleRecord, around: Sequence[Sequence[RuleRecord]], alike: bool) -> bool:
     """Whether two rules differ only in lines that moved. `around` has each side's rules of their owner."""
     before, after = old.wordings[0].text, new.wordings[0].text
     if new.kind not in _RECUT:
@@ -44,7 +77,7 @@ def is_recut(old: RuleRecord, new: RuleRecord, around: Sequence[Sequence[RuleRec
     return kept != (before, after) and same_words(*kept)
 
 
-def is_elsewhere(rule: RuleRecord, twin: Owner | None, other: Side, alike: bool) -> bool:
+def is_elsewhere(rule: RuleRecord, home: Side, twin: Owner | None, other: Side, alike: bool) -> bool:
     """Whether the other side, which has no such rule, still says or implies what it says."""
     # Every datasheet has these, so the lack of one is a gap in the source.
     if rule.kind in ("composition", "loadout"):
@@ -57,7 +90,7 @@ def is_elsewhere(rule: RuleRecord, twin: Owner | None, other: Side, alike: bool)
     if alike or not rule.name:
         return False
     if isinstance(twin, DatasheetRecord):
-        return _explains_equipment(rule.name.partition(":")[0], twin, rules)
+        return rule.id in home.footnotes or _explains_equipment(rule.name.partition(":")[0], twin, rules)
     return fold(rule.name) in _MUSTERING
 
 

@@ -28,6 +28,8 @@ class Respellings:
 
     def explain(self, change: Change) -> bool:
         """Whether there is nothing else to a change."""
+        if change.kind == "composition" and change.fields:
+            return all(field.path.endswith(".name") for field in change.fields)
         return bool(change.fields) and all(map(self._is_respelling, change.fields))
 
     def _is_respelling(self, field: FieldChange) -> bool:

@@ -56,6 +56,12 @@ class Side:
         return {spelling(name) for name in {*names, *(a.name for each in weapons for a in each.abilities)}}
 
     @cached_property
+    def footnotes(self) -> set[str | None]:
+        """The ids of the rules that only qualify an invulnerable save, which is compared with the stats."""
+        models = (model for sheet in self.record.datasheets for model in sheet.models or ())
+        return {save.rule_id for model in models for save in model.invulnerable_saves or ()}
+
+    @cached_property
     def core_formats(self) -> set[str]:
         core = (rule for rule in self.rules_of(None) if rule.kind == "core_rule")
         return self.formats(tuple(place for rule in core for place in rule.wordings[0].provenance))
