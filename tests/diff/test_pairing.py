@@ -32,6 +32,13 @@ def test_a_rule_with_a_new_name_and_the_same_words_is_reworded():
     ]
 
 
+def test_a_renamed_rule_pairs_though_its_text_grew():
+    grown = stratagem("ASH", f"{SMOKE} They blow until the turn ends.")
+    assert outline(snapshot(stratagem("SOOT")), snapshot(grown)) == [
+        ("text_changed", "SOOT", "ASH", "contents")
+    ]
+
+
 def test_a_datasheet_pairs_by_a_near_name_with_near_contents():
     old = snapshot(datasheet("Iron Host Walker"), datasheet("Siege Tank"))
     other = datasheet("Siege Tanker", weapons=(weapon("Hose"),), keywords=keywords("VEHICLE"))

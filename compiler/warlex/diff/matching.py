@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from warlex.diff.pairing import Pairing, overlap
 from warlex.diff.side import Owner, Side
-from warlex.diff.words import name_likeness, singular, spelling, text_likeness, wording_key
+from warlex.diff.words import letters, name_likeness, singular, spelling, text_likeness, wording_key
 from warlex.model.records import DatasheetRecord, DetachmentRecord, RuleRecord
 from warlex.text.normalise import fold
 
@@ -115,4 +115,7 @@ def _near_name(old: RuleRecord, new: RuleRecord) -> float:
 def _near_text(old: RuleRecord, new: RuleRecord) -> float:
     # Rules share so many stock phrases that a named one must be nearly the same to have been renamed.
     least = 0.9 if old.name and new.name else 0.6
-    return text if (text := _text_likeness(old, new)) >= least else 0
+    text = _text_likeness(old, new)
+    shorter, longer = sorted((letters(rule.wordings[0].text) for rule in (old, new)), key=len)
+    extended = text >= 0.7 and shorter in longer
+    return text if text >= least or extended else 0
