@@ -36,7 +36,9 @@ class ListedAbilities(Node):
 
 
 class SuchAOne(Anaphor):
-    """ "Such a unit"."""
+    """ "Such a unit" or, with `each`, "each such unit"."""
+
+    each: bool = False
 
 
 class WhileChosen(Scope):

@@ -6,6 +6,7 @@ from warlex.lower.outline import SuchAOne
 from warlex.lower.syntax import Anaphor, Clause, Phrase
 from warlex.model.ir import Holds, Relation, walk
 from warlex.model.ir.base import Node, map_children
+from warlex.rules.mentions import UnboundError
 
 
 class Descriptions:
@@ -32,7 +33,9 @@ class Descriptions:
             return map_children(node, self._spelt)
         start = node.span[0] if node.span else 0
         earlier = [p for p in self._phrases if p.noun == node.noun and p.span and p.span[1] <= start]
-        if node.filters or len(earlier) != 1 or not _is_a_class(earlier[0]):
+        if node.each and len(earlier) > 1:
+            raise UnboundError(f"ambiguous: ‘each such {node.noun}’ could mean several")
+        if node.each or node.filters or len(earlier) != 1 or not _is_a_class(earlier[0]):
             return _pointer(node)
         return earlier[0].but(quantifier="a", plural=False, bare=False, span=node.span)
 

@@ -72,7 +72,10 @@ def arrange(steps: list[Step], lexicon: Lexicon, *, owned: bool) -> list[Entry]:
     described = Descriptions()
     start = 0
     for at, entry in enumerate(entries):
-        entry.nodes = tuple(map(described.spell_out, entry.nodes))
+        try:
+            entry.nodes = tuple(map(described.spell_out, entry.nodes))
+        except UnboundError as error:
+            _fail([entry], str(error))
         start = at if entry.step.stretch.starts_paragraph else start
         _join_limit(entry, entries[start:at])
         if entry.step.failure or entry.heading:

@@ -74,3 +74,7 @@ def choose_each(size: Any, limit: Limit, options: Passages) -> Clause:
 
 def active_for(subject: Any) -> tuple[ActiveFor]:
     return (ActiveFor(subject=subject),)
+
+
+def each_such(noun: Phrase) -> SuchAOne:
+    return such_a_one(noun).but(each=True)
