@@ -9,10 +9,16 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from warlex.build import compile_corpus as compile_corpus
     from warlex.diff import diff_snapshots as diff_snapshots
+    from warlex.play import Situation as Situation
+    from warlex.play import attack_odds as attack_odds
+    from warlex.play import usable_stratagems as usable_stratagems
     from warlex.rules import parse_rule as parse_rule
     from warlex.store import load_corpus as load_corpus
 
 _HOMES = {
+    "Situation": "warlex.play",
+    "attack_odds": "warlex.play",
+    "usable_stratagems": "warlex.play",
     "compile_corpus": "warlex.build",
     "diff_snapshots": "warlex.diff",
     "load_corpus": "warlex.store",

@@ -11,7 +11,7 @@ CORE_KEYWORDS = frozenset(
         "TRANSPORT", "VEHICLE", "WALKER",
     }
 )  # fmt: skip
-_FACTION_KEYWORDS = frozenset(
+FACTION_KEYWORDS = frozenset(
     {"ADEPTUS ASTARTES", "AGENTS OF THE IMPERIUM", "ASURYANI", "HERETIC ASTARTES", "LEGIONES DAEMONICA"}
     | {name.upper() for name in (*FACTIONS, *CHAPTERS)}
 )
@@ -23,7 +23,7 @@ _CORE_STRATAGEMS = frozenset(
     }
 )  # fmt: skip
 
-KNOWN = Names(keywords=CORE_KEYWORDS | _FACTION_KEYWORDS, stratagems=_CORE_STRATAGEMS)
+KNOWN = Names(keywords=CORE_KEYWORDS | FACTION_KEYWORDS, stratagems=_CORE_STRATAGEMS)
 
 
 GAME_WORDS = frozenset(

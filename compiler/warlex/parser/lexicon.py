@@ -62,7 +62,7 @@ def _other_numbers(phrase: Phrase) -> list[Phrase]:
 
 
 def _joined(phrase: Phrase) -> str:
-    return " ".join(phrase).replace(" ’s", "’s").replace(" !", "!").replace(" ,", ",")
+    return " ".join(phrase).replace("’ ", "’").replace(" ’s", "’s").replace(" !", "!").replace(" ,", ",")
 
 
 _INDEXES: WeakKeyDictionary[Names, _Index] = WeakKeyDictionary()

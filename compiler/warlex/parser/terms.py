@@ -29,7 +29,7 @@ def introduced_terms(text: str, grammar_words: Container[str], *, defining: bool
     counts = Counter(
         tuple(word.text for word in words[at : at + length])
         for length in {len(phrase) for phrase in found | states}
-        for at in range(len(words))
+        for at in range(len(words) - length + 1)
     )
     return {phrase for phrase in found | states if counts[phrase] > 1 or (defining and phrase in found)}
 

@@ -166,7 +166,9 @@ def _roll_dice(scope: RollDice) -> str:
         else f"{scope.number} {scope.dice}"
     )
     text = f"make a psychic roll for this unit by rolling {dice}" if scope.psychic else f"roll {dice}"
-    text += f" {_for_each(scope.per, scope.every)}" if scope.per else ""
+    if scope.per is not None:
+        described = isinstance(scope.per, Selector) and scope.per.quantifier == "all"
+        text += f" {_for_each(scope.per, scope.every)}" if described else f" for {enclosed(scope.per)}"
     return text + (f" (to a maximum of {scope.maximum} dice)" if scope.maximum else "")
 
 

@@ -42,6 +42,7 @@ from warlex.rules.mentions import UnboundError
 
 _OCCASIONS = (When, May, ForEach, Option)
 _BRANCHES = (If, Otherwise)
+_GATES = (When, OnAttack, OnResult, ForEach)
 
 
 @dataclass
@@ -115,7 +116,12 @@ def depth_for(site: Site) -> int:
         return max(site.base, site.need)
     if site.clause.link == "aside" or isinstance(site.opener, DoingSo) or _is_rider(site):
         return max(_last_step(site), site.need)
-    return max(_new_sentence(site) if site.clause.link == "stop" else _same_sentence(site), site.need)
+    if site.clause.link != "stop":
+        return max(_same_sentence(site), site.need)
+    depth = max(_new_sentence(site), site.need)
+    if isinstance(site.open[depth].scope, Otherwise):
+        raise UnboundError("ambiguous: it may follow both branches or only the last")
+    return depth
 
 
 def _required(depth: int | None, why: str) -> int:
@@ -173,9 +179,15 @@ def _parallel(site: Site, top: int) -> int | None:
             return None
         if _is_like(frame.scope, opener):
             return depth
-        if isinstance(opener, If | May) and isinstance(frame.scope, (When, OnAttack, OnResult, ForEach)):
+        passed = site.need < depth and (isinstance(frame.scope, OnAttack) or _are_rivals_above(site, depth))
+        if isinstance(opener, If | May) and isinstance(frame.scope, _GATES) and not passed:
             return None
     return None
+
+
+def _are_rivals_above(site: Site, depth: int) -> bool:
+    above = site.deepest(If, above=depth)
+    return bool(above and isinstance(site.opener, If) and _are_rivals(site.open[above].scope, site.opener))
 
 
 def _is_like(earlier: Any, opener: Any) -> bool:
@@ -302,7 +314,8 @@ def _carries_on(site: Site, depth: int) -> bool:
         if isinstance(site.opener, If) and _are_rivals(frame.scope, site.opener):
             return False
         gate = site.open[depth - 1]
-        if not isinstance(site.opener, If) and gate.scope is not None and gate.body[0] is frame:
+        permits = all(isinstance(leaf, Act) and leaf.modality == "can" for leaf in frame.leaves())
+        if not isinstance(site.opener, If) and gate.scope is not None and gate.body[0] is frame and not permits:
             return True
         if isinstance(site.opener, If) and (gate.scope is None or gate.body[0] is not frame):
             return False

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from warlex.model.ir import walk
+from warlex.model.ir import Role
 from warlex.lower.syntax import Clause, IfDone, Usually
 from warlex.model.ir import (
     Act,
@@ -131,7 +133,13 @@ class Binder:
         count = len(references.mentions)
         for frame in closers:
             if frame not in early:
+                used = len(references.used)
                 self._bind_scope(frame)
+                passing = any(
+                    isinstance(n, Role) and n.role.startswith(("that_", "the_att")) for n in walk(frame.scope)
+                )
+                if passing and here in references.used[used:]:
+                    raise UnboundError("a condition is about the very effect that it limits")
         if closers:
             references.restate(count)
         return [*openers, *reversed(closers), *inner], effects, here
@@ -150,10 +158,9 @@ class Binder:
             self._open[-1].body.append(frame)
             self._open.append(frame)
         self._open[-1].body += effects
-        for mention in self.references.mentions:
-            if mention.home is here:
-                mention.home = self._open[-1]
-        self.references.settle(here, self._open[-1])
+        # What a clause speaks of does not depend on a scope written after it.
+        home = next(frame for frame in reversed(self._open) if not frame.closed)
+        self.references.settle(here, home)
 
     def _items(self, clause: Clause) -> None:
         base = len(self._open) - 1

@@ -90,6 +90,7 @@ class References:
         self._shared: dict[tuple[Any, ...], int] | None = None
         self._actor: Any = None
         self._acted = False
+        self._in_event = False
         self._gap: Mention | None = None
         self._list_subject: list[Any] | None = None
 
@@ -124,8 +125,10 @@ class References:
         self.mentions += [replace(topic, weak=True) for topic in topics[-1:]]
 
     def settle(self, here: Frame, home: Frame) -> None:
-        if self._gap is not None and self._gap.home is here:
-            self._gap.home = home
+        """Moves what a clause spoke of to the scope where that clause ended up."""
+        for mention in (*self.mentions, self._gap):
+            if mention is not None and mention.home is here:
+                mention.home = home
 
     @contextmanager
     def alternatives(self, several: bool = True) -> Iterator[None]:
@@ -178,6 +181,12 @@ class References:
     def _bind_involving(self, node: Any, at: Position) -> Any:
         central = node.preposition in ("against", "to", "by", "for")
         return self._parts(node, at._replace(aside=not central, tested=True))
+
+    def _bind_proviso(self, node: Any, at: Position) -> Any:
+        before = len(self.mentions)
+        bound = self._parts(node, at)
+        self.mentions[before:] = [replace(mention, weak=True, topic=False) for mention in self.mentions[before:]]
+        return bound
 
     def _bind_not(self, node: Any, at: Position) -> Any:
         """What is said not to be there cannot be referred to."""
@@ -313,7 +322,7 @@ class References:
         if found is None:
             return self._without_antecedent(anaphor, reachable, at)
         self._use(found)
-        if not at.nested:
+        if not at.nested and not at.aside:
             side = found.side or side_of(anaphor.filters)
             weak = found.weak and anaphor.pointer == "it"
             selected = at.selected or found.selected
@@ -339,12 +348,11 @@ class References:
                     ),
                     at,
                 )
-        if (
-            anaphor.pointer == "it"
-            and anaphor.plural
-            and antecedent(anaphor.but(plural=False), reachable, None)
-        ):
-            return self.bind(anaphor.but(plural=False), at)
+        if anaphor.noun is None and anaphor.plural and not anaphor.filters and anaphor.pointer != "your":
+            # The sources say "they" of one model.
+            return self.bind(anaphor.but(pointer="it", plural=False), at)
+        if anaphor.pointer == "it" and anaphor.noun in ("unit", "model"):
+            return self.bind(anaphor.but(noun=None), at)
         if anaphor.noun == "objective_marker" and any(isinstance(part, Called) for part in anaphor.filters):
             return self._without_antecedent(anaphor.but(pointer="your"), reachable, at)
         if anaphor.plural and anaphor.noun == "unit" and (several := _several(anaphor, reachable)):
@@ -432,8 +440,6 @@ class References:
             subject = None
         if subject is not None:
             self._add(roll, "roll", at._replace(topic=False), rolls=roll.types, weak=True)
-            if roll.types == ("charge",):
-                self._add(Role(role="that_charge"), "charge", Position())
         return roll.but(subject=subject)
 
     def _current(self, roll: Roll) -> Roll:
@@ -461,11 +467,19 @@ class References:
                 object=self._new_rolls(made, actor, at)
             )
         else:
-            bound = self._parts(action, at._replace(tested=at.tested or action.verb in _OF_ANY))
+            measured = at.nested or action.verb == "take_up_the_space_of"
+            bound = self._parts(action, at._replace(tested=at.tested or action.verb in _OF_ANY, nested=measured))
         at, self._acted = at._replace(topic=False, selected=False), True
         aims = action.verb == "target" and not action.details
         if (action.verb in _ATTACKING or aims) and not at.nested:
-            self._add(Role(role="those_attacks"), "attack", at, plural=True, rolls=_ATTACK_ROLLS, maker=actor)
+            self._add(
+                Role(role="those_attacks"),
+                "attack",
+                at,
+                plural=True,
+                rolls=_ATTACK_ROLLS,
+                maker=actor if self._in_event else None,
+            )
         elif action.verb == "resolve" and getattr(bound.object, "noun", None) == "stratagem":
             self._add(bound.object, "stratagem", at, rolls=_ATTACK_ROLLS)
         elif action.verb in ("move", "be_moved", "declare") and not at.nested:
@@ -496,7 +510,9 @@ class References:
         return made.but(members=bound) if isinstance(made, Group) else bound[0]
 
     def _bind_event(self, event: Event, at: Position) -> Event:
+        outer, self._in_event = self._in_event, event.subject is not None
         bound: Event = self._parts(event.but(before=None), at)
+        self._in_event = outer
         return bound.but(before=self.bind(event.before, at))
 
     def _bind_trigger(self, trigger: Trigger, at: Position) -> Trigger:

@@ -186,6 +186,9 @@ def _not(node: Not) -> Any:
 
 
 def _holds(node: Holds) -> Holds:
+    if isinstance(node.subject, Selector) and node.subject.quantifier == "all" and node.subject.label:
+        # "While units are engaged, those units…" is said of each by itself.
+        node = node.but(subject=node.subject.but(quantifier="a"))
     noun = getattr(node.subject, "noun", None) or getattr(node.subject, "role", "").rpartition("_")[2]
     return node.but(predicate=_described(node.predicate, "unit" if noun == "target" else noun or "unit"))
 

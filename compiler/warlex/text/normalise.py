@@ -6,30 +6,30 @@ level below the first. A table row is "| cell | cell |". A labelled block starts
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import lru_cache, partial
 
-_CHARACTERS = str.maketrans(
-    {
-        **dict.fromkeys("\u00a0\u2002\u2003\u2009\u202f\t", " "),
-        **dict.fromkeys("\u00ad\u200b\u200c\u200d\ufeff\r", ""),
-        **dict.fromkeys("\u2010\u2011\u2212", "-"),
-        **dict.fromkeys("“”″", '"'),
-        "—": "–",
-    }
-)
+_CHARACTERS = {
+    **dict.fromkeys("\u00a0\u2002\u2003\u2009\u202f\t", " "),
+    **dict.fromkeys("\u00ad\u200b\u200c\u200d\ufeff\r", ""),
+    **dict.fromkeys("\u2010\u2011\u2212", "-"),
+    **dict.fromkeys("“”″", '"'),
+    "—": "–",
+}
+# Far quicker than str.translate, on text that has few of these and is not all ASCII.
+_plain_characters = partial(re.compile(f"[{''.join(_CHARACTERS)}]").sub, lambda odd: _CHARACTERS[odd[0]])
 _BULLET = re.compile(r"( *)(?:[-–] |[•■▪▫◦●] ?)")
-_OPENING_QUOTE = re.compile(r"(?<![^\s(\[])['‘](?=\S.*['’](?!\w))")
-_SPACE_BEFORE_STOP = re.compile(r" +(?=[,.;:)\]](?:\s|$|[,.;:)]))")
+_OPENING_QUOTE = re.compile(r"['‘](?<![^\s(\[].)(?=\S.*['’](?!\w))")
+_SPACE_BEFORE_STOP = re.compile(r" (?=[,.;:)\]](?:\s|$|[,.;:)]))")
 
 
 def tidy(text: str) -> str:
     """One line with plain spaces and hyphens. Apostrophes stay as written, so this suits names."""
-    return " ".join(unicodedata.normalize("NFC", text).translate(_CHARACTERS).split())
+    return " ".join(_plain_characters(unicodedata.normalize("NFC", text)).split())
 
 
 def normalise(text: str) -> str:
     """Rule text in its normal form. Applying it twice changes nothing more."""
-    lines = (_normalise_line(line) for line in text.translate(_CHARACTERS).split("\n"))
+    lines = (_normalise_line(line) for line in _plain_characters(text).split("\n"))
     return "\n".join(line for line in lines if line)
 
 
@@ -38,8 +38,8 @@ def _normalise_line(line: str) -> str:
     if bullet := _BULLET.match(line):
         marker, line = "  " * (len(bullet[1]) // 2) + "- ", line[bullet.end() :]
     line = _OPENING_QUOTE.sub("‘", tidy(line)).replace("'", "’")
-    line = re.sub(r"(?<=\w)–(?=\w)", "-", line).replace(" - ", " – ")
-    line = _SPACE_BEFORE_STOP.sub("", re.sub(r"(?<=[(\[]) ", "", line))
+    line = re.sub(r"–(?<=\w–)(?=\w)", "-", line).replace(" - ", " – ")
+    line = _SPACE_BEFORE_STOP.sub("", line.replace("( ", "(").replace("[ ", "["))
     return marker + line if line else ""
 
 

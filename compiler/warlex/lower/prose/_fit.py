@@ -73,7 +73,7 @@ _RELATION_NOUNS: dict[str, set[Any]] = {
 }
 _KIND_NOUNS: dict[str, set[Any]] = {
     "within": _BODIES | _FEATURES,
-    "keyword": _BODIES | {"terrain_feature"},
+    "keyword": _BODIES | {"terrain_feature", "ability"},
     "compare": _BODIES | _FEATURES | {"weapon", "attack"},
 }
 _VERB_NOUNS: dict[str, set[Any]] = {
@@ -129,7 +129,8 @@ _VERB_DETAILS = {
         "shoot fight attack fire_overwatch": "with against",
         "resolve declare": "with against for",
         "select_targets": "for",
-        "select be_selected": "for as with",
+        "select": "for as with",
+        "be_selected": "for as with by",
         "target be_targeted": "with by for",
         "be_hit be_affected be_charged destroy": "by with",
         "be_destroyed": "by with where",

@@ -33,7 +33,7 @@ AUXILIARIES = _SINGULAR | _PLURAL | {"can", "cannot", "could", "would", "did", "
 def first_verb(words: Sequence[Word], node: Node | None = None) -> str:
     """The first word, adverbs aside, of the words or of the part of them that a node spans."""
     start = node.span[0] if node and node.span else 0
-    return next(word.text for word in words if word.start >= start and word.text not in _ADVERBS)
+    return next((word.text for word in words if word.start >= start and word.text not in _ADVERBS), "")
 
 
 def forms_of(verb: str) -> set[Form]:

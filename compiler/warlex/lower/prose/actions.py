@@ -2,6 +2,9 @@
 
 from typing import Any
 
+from warlex.model.ir.descriptions import members_of
+from warlex.model.ir import Was
+from warlex.model.ir import Holds
 from warlex.lower.forest import amend, nearest, require
 from warlex.lower.prose._fit import require_one_object, takes
 from warlex.lower.prose._words import first_verb, forms_of
@@ -255,7 +258,7 @@ def targeted_by(thing: Any) -> Action:
 
 def involving(preposition: Any, thing: Any) -> Involving:
     require_one_object(thing)
-    require(preposition != "for" or not isinstance(thing, Roll), "nothing is done for a roll")
+    require(not any(isinstance(part, Roll) for part in members_of(thing)), "that does not go with a roll")
     return Involving(preposition=preposition, thing=thing)
 
 
@@ -272,6 +275,10 @@ def wounds_left(wounds: Any = None) -> WoundsLeft:
 
 
 def proviso(kind: Any, condition: Any) -> Proviso:
+    said = condition.predicate if isinstance(condition, Holds) else None
+    if kind == "as_if" and isinstance(said, Was) and said.at is None:
+        # After "as if", "was" is not a past tense.
+        condition = condition.but(predicate=said.condition)
     return Proviso(proviso=kind, condition=condition)
 
 
@@ -342,3 +349,8 @@ def be_your_warlord() -> Action:
 def near_the_fallen(model: Any) -> Any:
     require(getattr(model, "noun", None) == "model", "that has its own wording")
     return where(Relation(relation="as_close_as_possible_to_the_last_position_of", object=model))
+
+
+def charges_only(target: Any) -> Action:
+    details = involving("against", target), Manner(manner="with_no_other_targets")
+    return Action(verb="declare", object=Phrase(noun="charge", quantifier="a"), details=details)

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from warlex.model.ir import State
+from warlex.model.ir import Selector
 from warlex.lower.forest import amend, require
 from warlex.lower.prose._fit import fits
 from warlex.lower.syntax import Anaphor
@@ -44,7 +46,12 @@ def negated(condition: Any) -> Not:
 
 def holds(subject: Any, predicate: Any) -> Holds:
     if isinstance(subject, Anaphor) and subject.pointer == "it":
-        subject = subject.but(noun=noun_wanted(predicate))
+        sort: Any = predicate.thing if isinstance(predicate, Is) else None
+        if State(state="eligible") in getattr(sort, "filters", ()):
+            # What must be an eligible target is the thing aimed at, not the subject.
+            subject = subject.but(pointer="that", noun="unit")
+        else:
+            subject = subject.but(noun=noun_wanted(predicate) or (sort.noun if isinstance(sort, Selector) else None))
     noun = getattr(subject, "noun", None)
     if noun and not isinstance(subject, Roll) and subject.kind != "named":
         require(fits(noun, predicate), "that cannot be said of such a thing")

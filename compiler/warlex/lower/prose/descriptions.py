@@ -132,6 +132,8 @@ def yours(name: Any) -> Any:
 
 def within(wholly: bool | None, reach: Within, thing: Any) -> Any:
     require_one_object(thing)
+    lone_keyword = isinstance(thing, Phrase) and thing.bare and thing.noun is None
+    require(not (reach.named_range and lone_keyword), "that is all one name")
     return amend(reach, wholly=bool(wholly), of=thing)
 
 
@@ -387,8 +389,13 @@ def gap_engaged() -> Within:
     return Within(range="engagement_range", of=_SAME)
 
 
-def gap_within(reach: Within) -> Within:
-    return amend(reach, of=_SAME)
+def gap_within(wholly: bool | None, reach: Within) -> Within:
+    return amend(reach, of=_SAME, wholly=bool(wholly))
+
+
+@nearest
+def gap_was(subject: Any, place: Within, at: Trigger | None) -> Any:
+    return gap(subject, Was(condition=place, at=at, span=place.span), None)
 
 
 def gap_via(verb: Any, preposition: Any, *, words: list[Word]) -> Any:
@@ -503,7 +510,10 @@ def gap_able(verb: Any) -> Able:
     return Able(action=Action(verb=verb, object=_SAME))
 
 
-def made_by(thing: Any) -> Any:
+def made_by(thing: Any, *, words: list[Word]) -> Any:
+    if words[0].text == "made" and _nouns(thing) == {"weapon"}:
+        return made_with(thing)
+    require(not isinstance(thing, Named) or thing.noun == "target", "that needs a unit or a model")
     require(_nouns(thing) <= {"unit", "model", "target", None}, "that needs a unit or a model")
     return relation("belonging_to", thing)
 

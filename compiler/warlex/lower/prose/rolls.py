@@ -50,6 +50,13 @@ def as_thing(rolls: tuple[Roll, ...]) -> Any:
 @nearest
 def roll_for(roll: Roll, subject: Any) -> Roll:
     require(roll.subject is None, "the roll is already someone’s")
+    each = (
+        isinstance(subject, Phrase)
+        and subject.quantifier == "all"
+        and not subject.plural
+        and not subject.bare
+    )
+    require(not each or subject.braced, "that counts the modifier once for each")
     require(subject.kind != "named" or subject.noun == "target", "no roll is made for that")
     return amend(roll, subject=subject)
 

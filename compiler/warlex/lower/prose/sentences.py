@@ -3,6 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+from warlex.lower.prose.effects import limit_act
+from warlex.model.ir import RollCounts
+from warlex.model.ir import Was
+from warlex.model.ir import Did
 from warlex.lower.forest import amend, require
 from warlex.lower.prose._attacks import attack_trigger
 from warlex.lower.prose._words import first_verb, forms_of
@@ -91,6 +95,7 @@ Sentence = tuple[Clause, ...]
 Effects = tuple[Any, ...]
 Passages = tuple[Passage, ...]
 
+_UNIT_VERBS = ("shoot", "fight", "embark", "disembark", "remain_stationary")
 _YOU = Role(role="you")
 
 
@@ -105,6 +110,8 @@ def listed_targets(*things: Any) -> tuple[Any, ...]:
 
 def linked(sentence: Sentence, link: Any, clause: Clause, *, words: Sequence[Word] = ()) -> Sentence:
     sentence = _sharing_a_subject(sentence, clause)
+    if link != "stop" and sentence[-1].subject not in (None, _YOU) and clause.subject == _YOU:
+        require(not any(map(_is_a_units_deed, clause.effects)), "that is said of the subject before it")
     if link == "and" and any(
         word.text == "then" for word in words if clause.span and word.start >= clause.span[0]
     ):
@@ -140,7 +147,10 @@ def varied(sentence: Sentence, variation: Any, scope: Scope) -> Sentence:
     """ ", or up to 6" instead if…" says the last effect again with one part changed."""
     require(isinstance(scope, If | While) and len(sentence[-1].effects) == 1, "that varies nothing")
     last: Any = sentence[-1].effects[0]
-    if isinstance(variation, dict):
+    if isinstance(variation, Roll):
+        require(isinstance(last, RollCounts) and last.roll.types == variation.types, "that varies nothing")
+        variation = (amend(last, roll=variation),)
+    elif isinstance(variation, dict):
         require(
             isinstance(last, ModifyRoll) and last.operation == variation["operation"], "that varies nothing"
         )
@@ -214,8 +224,14 @@ def opened_list(opener: Scope, passages: Passages) -> Clause:
     return Clause(openers=(opener,), items=passages)
 
 
-def closed(clause: Clause, closer: Scope) -> Clause:
+def closed(clause: Clause, closer: Scope, *, words: list[Word]) -> Clause:
     require(not clause.items, "a list ends its sentence")
+    if clause.span and first_verb(words, closer) in ("this", "at", "in", "during"):
+        undated = (n for n in walk(clause) if isinstance(n, Did | Was) and not getattr(n, "during", None))
+        require(
+            all(n.span is None or n.span[1] != clause.span[1] for n in undated),
+            "that time dates the deed before it",
+        )
     if isinstance(closer, If) and not clause.closers and (barred := _barred_unless(clause, closer)):
         return barred
     return amend(clause, closers=(*clause.closers, closer))
@@ -271,7 +287,7 @@ def ordered(effects: Effects) -> Clause:
     leaves = tuple(effect for effect in effects if not isinstance(effect, Scope))
     subject: Any = getattr(leaves[0], "subject", None) if leaves else None
     shared = len(leaves) > 1 and all(getattr(leaf, "subject", None) is subject for leaf in leaves)
-    if subject not in (None, GAP) and (shared or subject == _YOU):
+    if subject not in (None, GAP) and (shared or (subject == _YOU and isinstance(leaves[0], Act))):
         # It was written once, so it is bound once.
         return Clause(inner=scopes, effects=tuple(leaf.but(subject=GAP) for leaf in leaves), subject=subject)
     return Clause(inner=scopes, effects=leaves)
@@ -747,3 +763,21 @@ def of_this_model(position: Any, *, words: list[Word]) -> If | While:
 
 def you_choose_to(effects: Effects, *, words: list[Word]) -> Clause:
     return you_can(effects, words=words[2:])
+
+
+def runs_on(opener: Scope, clause: Clause, *, words: list[Word]) -> Clause:
+    later = clause.openers[0] if clause.openers else None
+    events = later.triggers[0].events if isinstance(later, When) and isinstance(opener, When) else ()
+    require(all(event.subject != Anaphor(pointer="it") for event in events), "ambiguous: ‘it’ could be either of two")
+    return opened(opener, clause, words=words)
+
+
+def limited_use(action: Any, limit: Limit) -> Clause:
+    require(action == Action(verb="use", object=_THIS_ABILITY), "that is no limit on this rule")
+    return said(_YOU, limit_act(action, limit))
+
+
+def _is_a_units_deed(effect: Any) -> bool:
+    action = effect.action if isinstance(effect, Act) else None
+    moves = getattr(getattr(action, "object", None), "noun", None) in ("move", "charge")
+    return isinstance(action, Action) and action.verb != "resolve" and (moves or action.verb in _UNIT_VERBS)

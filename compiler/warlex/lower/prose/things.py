@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from warlex.parser.known import FACTION_KEYWORDS
 from warlex.lower.forest import amend, nearest, require
 from warlex.lower.prose._fit import fits
 from warlex.lower.prose.conditions import all_of, any_of
@@ -154,7 +155,10 @@ def they() -> Anaphor:
 @nearest
 def modified(phrase: Phrase, modifier: Modifier) -> Phrase:
     require(isinstance(phrase, Phrase), "a known thing takes no description")
-    require(modifier.plural in (None, phrase.plural), "the verb does not agree with its noun")
+    require(
+        modifier.plural in (None, phrase.plural) or phrase.noun == "instance",
+        "the verb does not agree with its noun",
+    )
     require(modifier.follows != "relative" or phrase.relative, "‘and that’ follows no ‘that’")
     require(modifier.follows != "modifier" or phrase.modifiers, "‘and that’ follows no description")
     condition = modifier.condition
@@ -205,7 +209,7 @@ def the_one(nominal: Phrase, label: int | None) -> Phrase:
 def _require_no_name(nominal: Phrase) -> None:
     if State(state="chosen") in nominal.filters or nominal.noun == "keyword":
         return
-    named = any(isinstance(part, Called) or _has_core_ability(part) for part in nominal.filters)
+    named = any(isinstance(part, Called | Keyword) or _has_core_ability(part) for part in nominal.filters)
     require(not named or nominal.noun not in (*_RULES, "order", "keyword"), "that is one rule’s name")
 
 
@@ -306,6 +310,7 @@ def _flat(conditions: Any) -> tuple[Any, ...]:
 
 
 def keyworded(*parts: Any, words: list[Word]) -> Phrase:
+    require(not words[-1].written.islower(), "a keyword with no noun has a capital")
     filters = _flat(parts)
     require(all(fits(None, part, before=True) for part in filters), "that word does not fit a keyword")
     return Phrase(noun=None, quantifier="a", filters=filters, plural=words[-1].text.endswith("s"))
@@ -368,6 +373,11 @@ def keyword_run(*slots: Any) -> Any:
         first, *others = slot.conditions if isinstance(slot, AnyOf) else (slot,)
         runs[-1].append(first)
         runs += [[other] for other in others]
+    for run in runs[1:]:
+        heads_a_run = len(run) > 1 and run[0].keyword in FACTION_KEYWORDS
+        alone = len(runs[0]) == 1 and runs[0][0].keyword not in FACTION_KEYWORDS
+        if heads_a_run and alone:
+            return AnyOf(conditions=tuple(all_of(*run) for run in runs))
     if len(runs) > 1 and all(len(run) > 1 for run in runs):
         ends = {run[0] for run in runs}, {run[-1] for run in runs}
         require(any(len(end) == 1 for end in ends), "ambiguous: the slash may part keywords or runs of them")
@@ -515,3 +525,11 @@ def charge_targets(*, words: list[Word]) -> Phrase:
 
 def with_any_ability(*abilities: WeaponAbility) -> Any:
     return any_of(*map(with_ability, abilities))
+
+
+def each_such(nominal: Phrase) -> Any:
+    return that(None, nominal.but(plural=True))
+
+
+def them() -> Anaphor:
+    return Anaphor(pointer="that", plural=True)

@@ -156,7 +156,8 @@ class DoingSo(Scope):
 class Instead(Scope):
     """If the condition holds, or there is none, the effects replace the `usual` ones.
 
-    With no usual effects, they replace what the core rules would have happen.
+    With no condition, they do so only when and while the scopes among them apply. With no usual effects,
+    they replace what the core rules would have happen.
     """
 
     usual: tuple[Effect, ...] = ()

@@ -102,6 +102,7 @@ MannerName = Literal[
     "as_reinforcements", "using_the_desperate_escape_mode",
     "one_additional_time", "ignoring_any_rules_that_are_triggered_when_a_model_is_destroyed",
     "in_this_way", "in_its_place",
+    "with_no_other_targets",
 ]  # fmt: skip
 
 RollName = Literal[
