@@ -144,7 +144,8 @@ def _may(scope: May) -> str:
 
 @opener.register
 def _limited(scope: Limited) -> str:
-    return english(scope.limit)
+    each = scope.limit.for_each
+    return english(scope.limit) + (f" {_for_each(each, 1)}" if each else "")
 
 
 def _for_each(things: Any, every: int) -> str:

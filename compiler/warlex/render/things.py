@@ -246,7 +246,9 @@ def results(lowest: int, highest: int | None) -> str:
 
 def roll_text(roll: Roll, *, new: bool = False) -> str:
     """With `new`, the roll is being made rather than referred to."""
-    if roll.dice:
+    if roll.name:
+        name = f"{'a' if new else 'the'} {titled(roll.name)} roll"
+    elif roll.dice:
         kinds = "" if roll.types in (("dice",), ("triggering",)) else f" {'/'.join(map(spelt, roll.types))}"
         name = f"{'a' if roll.lowest or kinds else 'that'} {roll.dice}{kinds} roll"
     elif roll.other:

@@ -163,7 +163,11 @@ def _same_sentence(site: Site) -> int:
     parallel = _parallel(site, depth)
     if parallel is not None:
         depth = parallel - 1
-    while depth > max(site.base, site.need) and _has_ended(site, site.open[depth].scope):
+    while (
+        depth > max(site.base, site.need)
+        and not site.open[depth].taken
+        and _has_ended(site, site.open[depth].scope)
+    ):
         depth -= 1
     return depth
 
@@ -280,6 +284,13 @@ def _following(site: Site) -> int:
     top = _unclosed(site)
     anchors = [d for d in range(site.base + 1, len(site.open)) if _anchors(site, site.open[d], d <= top)]
     depth = max([site.base, site.need, *anchors])
+    later = (
+        depth > site.need
+        and isinstance(site.open[depth].scope, When)
+        and site.open[depth - 1].body[0] is not site.open[depth]
+    )
+    if later and site.in_stratagem and isinstance(site.opener, If):
+        raise UnboundError("ambiguous: the trigger before it may or may not cover it")
     if site.has_duration and site.need <= site.base and (until := site.deepest(Until, above=depth + 1)):
         return until - 1
     while depth < top and _carries_on(site, depth + 1):
@@ -301,7 +312,9 @@ def _anchors(site: Site, frame: Frame, is_open: bool) -> bool:
 
 def _is_payment(effect: Any) -> bool:
     """What follows "you can spend 2YP" depends on that only if it says so."""
-    return isinstance(effect, Act) and getattr(effect.action, "verb", None) in ("spend", "discard")
+    action: Any = effect.action if isinstance(effect, Act) else None
+    token = getattr(getattr(action, "object", None), "noun", None) in ("token", "instance")
+    return getattr(action, "verb", None) in ("spend", "discard", *(("remove",) if token else ()))
 
 
 def _carries_on(site: Site, depth: int) -> bool:
@@ -315,7 +328,12 @@ def _carries_on(site: Site, depth: int) -> bool:
             return False
         gate = site.open[depth - 1]
         permits = all(isinstance(leaf, Act) and leaf.modality == "can" for leaf in frame.leaves())
-        if not isinstance(site.opener, If) and gate.scope is not None and gate.body[0] is frame and not permits:
+        if (
+            not isinstance(site.opener, If)
+            and gate.scope is not None
+            and gate.body[0] is frame
+            and not permits
+        ):
             return True
         if isinstance(site.opener, If) and (gate.scope is None or gate.body[0] is not frame):
             return False

@@ -185,7 +185,20 @@ class References:
     def _bind_proviso(self, node: Any, at: Position) -> Any:
         before = len(self.mentions)
         bound = self._parts(node, at)
-        self.mentions[before:] = [replace(mention, weak=True, topic=False) for mention in self.mentions[before:]]
+        self.mentions[before:] = [
+            replace(mention, weak=True, topic=False) for mention in self.mentions[before:]
+        ]
+        return bound
+
+    def _bind_is(self, node: Any, at: Position) -> Any:
+        """In "if that unit is a TRANSPORT", the TRANSPORT is no new thing: it is more about that unit."""
+        before = len(self.mentions)
+        bound = self._parts(node, at)
+        if isinstance(bound.thing, Selector):
+            known = [m for m in self.mentions[:before] if m.referent == self._actor and not at.nested]
+            self.mentions[before:] = [
+                replace(m, traits=m.traits | traits_of(bound.thing)) for m in known[-1:]
+            ]
         return bound
 
     def _bind_not(self, node: Any, at: Position) -> Any:
@@ -357,7 +370,8 @@ class References:
             return self._without_antecedent(anaphor.but(pointer="your"), reachable, at)
         if anaphor.plural and anaphor.noun == "unit" and (several := _several(anaphor, reachable)):
             return self.bind(several, at)
-        if anaphor.noun == "weapon" and not anaphor.plural and not anaphor.filters:
+        attacking = any(mention.referent == Role(role="that_attack") for mention in reachable)
+        if anaphor.noun == "weapon" and not anaphor.plural and not anaphor.filters and attacking:
             return self.bind(Role(role="the_attacking_weapon", span=anaphor.span), at)
         words = "it" if anaphor.pointer == "it" else f"{anaphor.pointer} {anaphor.noun or 'one'}"
         raise UnboundError(f"‘{words.replace('_', ' ')}’ refers to nothing before it")
@@ -468,7 +482,17 @@ class References:
             )
         else:
             measured = at.nested or action.verb == "take_up_the_space_of"
-            bound = self._parts(action, at._replace(tested=at.tested or action.verb in _OF_ANY, nested=measured))
+            bound = self._parts(
+                action, at._replace(tested=at.tested or action.verb in _OF_ANY, nested=measured)
+            )
+        if actor == Role(role="you") and not at.nested and not self._in_event:
+            # What an order handles is what "it" means next.
+            handled = [
+                m
+                for m in self.mentions
+                if m.referent == _referent_of(bound.object) and m.noun in ("unit", "model")
+            ]
+            self.mentions += [replace(m, topic=True) for m in handled[-1:] if not at.tested]
         at, self._acted = at._replace(topic=False, selected=False), True
         aims = action.verb == "target" and not action.details
         if (action.verb in _ATTACKING or aims) and not at.nested:

@@ -156,6 +156,8 @@ def _described(condition: Any, noun: Any) -> Any:
     if not isinstance(condition, Is):
         return condition
     thing = condition.thing
+    if isinstance(thing, Selector) and (thing.quantifier, thing.count) == ("exactly", 1):
+        thing = thing.but(quantifier="a", count=None)
     if isinstance(thing, Group) and thing.label is None:
         options = tuple(_described(Is(thing=member, span=member.span), noun) for member in thing.members)
         return _flattened(AnyOf(conditions=options, span=condition.span))

@@ -18,7 +18,7 @@ _IRREGULAR = {
     "spend": ("spends", "spent", "spent"),
     "take": ("takes", "took", "taken"),
 }
-_DOUBLED = {"control", "equip", "hit", "set"}
+_DOUBLED = {"channel", "control", "equip", "hit", "set"}
 _PAST = {form for forms in _IRREGULAR.values() for form in forms[1:]} - {"become"} | {"were"}
 
 

@@ -112,6 +112,8 @@ def _lines_led(lines: list[re.Match[str]], indent: int, labelled: bool) -> int:
     least = min(indent + 1, len(first[1]))
     for count, line in enumerate(lines):
         bullet = _BULLET.match(line[0])
-        if not (len(bullet[1]) >= least if bullet else _SURCHARGE.fullmatch(line[0])):
+        # Among such items, one that leads a list of its own is the first lead-in's neighbour.
+        neighbour = bullet and len(bullet[1]) == indent and line[0].endswith(":")
+        if neighbour or not (len(bullet[1]) >= least if bullet else _SURCHARGE.fullmatch(line[0])):
             return count
     return len(lines)

@@ -59,7 +59,7 @@ _OBJECTS: dict[str, set[Any]] = {
     "gain": {"token", "dice", "point", "resource", "instance"},
     "discard": {"token", "dice"},
     **dict.fromkeys(("operate", "open", "close"), {"hatchway"}),
-    "attempt": {"instance", "name"},
+    **dict.fromkeys(("attempt", "achieve"), {"instance", "name"}),
     "reanimate": {"wound"},
     "be": _BODIES | {"name"},
     "include": _BODIES | {"enhancement"},

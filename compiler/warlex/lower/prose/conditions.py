@@ -51,7 +51,9 @@ def holds(subject: Any, predicate: Any) -> Holds:
             # What must be an eligible target is the thing aimed at, not the subject.
             subject = subject.but(pointer="that", noun="unit")
         else:
-            subject = subject.but(noun=noun_wanted(predicate) or (sort.noun if isinstance(sort, Selector) else None))
+            subject = subject.but(
+                noun=noun_wanted(predicate) or (sort.noun if isinstance(sort, Selector) else None)
+            )
     noun = getattr(subject, "noun", None)
     if noun and not isinstance(subject, Roll) and subject.kind != "named":
         require(fits(noun, predicate), "that cannot be said of such a thing")

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from warlex.lower.prose.descriptions import relation
 from warlex.lower.forest import amend, require
 from warlex.lower.prose._words import first_verb, forms_of
 from warlex.lower.prose.actions import alternatives, sharing_details
@@ -236,6 +237,7 @@ def act(modality: Any, deeds: tuple[Any, ...], *, words: list[Word], subject: An
     for deed in deeds:
         require("base" in forms_of(first_verb(words, deed)), "that needs a plain verb")
         verbs = {action.verb for action in alternatives(deed)}
+        require(modality != "can" or "reroll" not in verbs, "re-rolling has its own node")
         require(modality not in ("must", "can") or not verbs & _HAVE_NODES, "that effect has its own node")
         plain_select = isinstance(deed, Action) and deed.verb == "select" and not deed.details
         plain_select = plain_select and getattr(deed.purpose, "verb", "be") == "be"
@@ -309,7 +311,7 @@ def treat(subject: Any, state: Any) -> Effects:
 
 def counts_as(thing: Any) -> Is:
     require(isinstance(thing, Phrase), "that is no sort of thing")
-    return Is(thing=thing.but(quantifier="a", count=None) if thing.count == 1 else thing)
+    return Is(thing=thing)
 
 
 def having_done(action: Any, during: Timing | None, *, words: list[Word]) -> Did:
@@ -625,3 +627,7 @@ def characteristic_given(amount: Any, names: tuple[Any, ...], *, words: list[Wor
 
 def no_invulnerable_save() -> Effects:
     return lose(invulnerable_save(None))
+
+
+def applies_to(thing: Any) -> Effects:
+    return become(relation("active_for", thing))

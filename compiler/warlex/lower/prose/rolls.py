@@ -222,3 +222,7 @@ def roll_result(types: Any) -> Roll:
 
 def twice(amount: Any) -> Sum:
     return Sum(amounts=(amount, amount))
+
+
+def roll_named(name: str) -> Roll:
+    return Roll(types=("dice",), name=name)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from warlex.lower.prose.effects import roll_for_these
 from warlex.lower.prose.effects import limit_act
 from warlex.model.ir import RollCounts
 from warlex.model.ir import Was
@@ -268,7 +269,7 @@ def trailed(clause: Clause, trailer: Any) -> Clause:
         require("instead_of" in trailer, "that effect stands beside nothing")
         trailer = Involving(preposition="instead_of", thing=trailer["instead_of"])
     action: Any = getattr(effect, "action", None)
-    require(isinstance(action, Action), "those words fit no action")
+    require(isinstance(action, Action) and action.purpose is None, "those words fit no one action")
     return amend(
         clause, effects=(amend(effect, action=action.but(details=(*action.details, trailer), span=None)),)
     )
@@ -768,7 +769,10 @@ def you_choose_to(effects: Effects, *, words: list[Word]) -> Clause:
 def runs_on(opener: Scope, clause: Clause, *, words: list[Word]) -> Clause:
     later = clause.openers[0] if clause.openers else None
     events = later.triggers[0].events if isinstance(later, When) and isinstance(opener, When) else ()
-    require(all(event.subject != Anaphor(pointer="it") for event in events), "ambiguous: ‘it’ could be either of two")
+    require(
+        all(event.subject != Anaphor(pointer="it") for event in events),
+        "ambiguous: ‘it’ could be either of two",
+    )
     return opened(opener, clause, words=words)
 
 
@@ -781,3 +785,12 @@ def _is_a_units_deed(effect: Any) -> bool:
     action = effect.action if isinstance(effect, Act) else None
     moves = getattr(getattr(action, "object", None), "noun", None) in ("move", "charge")
     return isinstance(action, Action) and action.verb != "resolve" and (moves or action.verb in _UNIT_VERBS)
+
+
+def limited_for_each(limit: Limit, things: Any) -> Limited:
+    require(things.filters, "that says whose limit it is")
+    return limited(amend(limit, for_each=things))
+
+
+def roll_for_and_list(rolled: Any, things: Any, passages: Passages, *, words: list[Word]) -> Clause:
+    return Clause(inner=roll_for_these(rolled, things, words=words), items=passages)

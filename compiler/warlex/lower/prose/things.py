@@ -207,7 +207,7 @@ def the_one(nominal: Phrase, label: int | None) -> Phrase:
 
 
 def _require_no_name(nominal: Phrase) -> None:
-    if State(state="chosen") in nominal.filters or nominal.noun == "keyword":
+    if State(state="chosen") in nominal.filters:
         return
     named = any(isinstance(part, Called | Keyword) or _has_core_ability(part) for part in nominal.filters)
     require(not named or nominal.noun not in (*_RULES, "order", "keyword"), "that is one rule’s name")

@@ -117,6 +117,8 @@ class Roll(Node):
     dice: Dice | None = None
     # Only rolls other than the one that this rule calls for.
     other: bool = False
+    # The name that another rule gives to these dice.
+    name: str | None = None
 
     def unordered(self) -> tuple[str, ...]:
         return ("types", "excluding")
@@ -459,6 +461,8 @@ class Limit(Node):
     times: int
     period: Period
     per: Literal["army", "unit", "model"] | None = None
+    # That many again for each of these.
+    for_each: Thing | None = None
 
 
 Thing: TypeAlias = Annotated[

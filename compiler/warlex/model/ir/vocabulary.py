@@ -72,6 +72,7 @@ Verb = Literal[
     "take_up_the_space_of", "determine_visibility", "be_opened", "be_closed", "be_resolved", "be_taken",
     "act_normally",
     "attempt", "resurrect", "repair", "split",
+    "achieve", "channel_the_warp",
 ]  # fmt: skip
 
 Preposition = Literal[
