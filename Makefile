@@ -9,7 +9,7 @@ ROWS ?=
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: compile fetch diff test check bench clean
+.PHONY: compile fetch diff test check bench docs clean
 
 compile: $(VENV)/.run
 	@$(BIN)/warlex compile "$(RAW)" --out "$(OUT)"
@@ -32,6 +32,9 @@ check: $(VENV)/.dev
 bench: $(VENV)/.dev
 	@$(PIP) -r requirements-bench.txt || echo "wh40kdc did not install, so its row is skipped." >&2
 	@$(BIN)/python -m benchmarks $(ROWS)
+
+docs: $(VENV)/.run
+	$(BIN)/python docs/ir_reference.py
 
 clean:
 	rm -rf $(VENV)

@@ -49,7 +49,9 @@ def grammar_text(language: str) -> str:
     package = files("warlex_grammar")
     topics = sorted(package.joinpath(language).iterdir(), key=lambda file: file.name)
     sources = [package / "common.lark", *(file for file in topics if file.name.endswith(".lark"))]
-    return _LITERAL.sub(_spell_out, "\n".join(file.read_text(encoding="utf-8") for file in sources))
+    texts = [file.read_text(encoding="utf-8") for file in sources]
+    # A rule must be defined before it is extended.
+    return _LITERAL.sub(_spell_out, "\n".join(sorted(texts, key=lambda text: "%extend" in text)))
 
 
 def _spell_out(literal: re.Match[str]) -> str:

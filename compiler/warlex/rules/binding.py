@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from warlex.model.ir import walk
-from warlex.model.ir import Role
 from warlex.lower.syntax import Clause, IfDone, Usually
 from warlex.model.ir import (
     Act,
@@ -18,11 +16,13 @@ from warlex.model.ir import (
     ModifyRoll,
     OnAttack,
     Reroll,
+    Role,
     Select,
     SetState,
     Until,
     When,
     While,
+    walk,
 )
 from warlex.model.ir.scopes import is_standing
 from warlex.rules.attachment import Site, depth_for

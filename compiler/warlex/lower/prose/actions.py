@@ -2,11 +2,9 @@
 
 from typing import Any
 
-from warlex.model.ir.descriptions import members_of
-from warlex.model.ir import Was
-from warlex.model.ir import Holds
 from warlex.lower.forest import amend, nearest, require
 from warlex.lower.prose._fit import require_one_object, takes
+from warlex.lower.prose._shared import SAME, THIS_ABILITY, with_the_same
 from warlex.lower.prose._words import first_verb, forms_of
 from warlex.lower.prose.conditions import all_of, during
 from warlex.lower.prose.rolls import roll_with
@@ -17,6 +15,7 @@ from warlex.model.ir import (
     Distance,
     Either,
     Group,
+    Holds,
     InTurnOf,
     Involving,
     Manner,
@@ -28,9 +27,11 @@ from warlex.model.ir import (
     Roll,
     State,
     Timing,
+    Was,
     Where,
     WoundsLeft,
 )
+from warlex.model.ir.descriptions import members_of
 from warlex.parser.words import Word
 
 _BODIES = {"unit", "model", None}
@@ -146,6 +147,8 @@ def _respelt(action: Action, detail: Involving) -> tuple[Action, Involving]:
     """One spelling for "targeted with" and "targeted by", and for "selected as the target of"."""
     if action.verb == "select" and detail.preposition == "as":
         return action.but(verb="target"), detail.but(preposition="with")
+    if action.verb == "be_selected" and detail == Involving(preposition="by", thing=THIS_ABILITY):
+        return action.but(verb="be_targeted"), detail
     if action.verb == "be_targeted" and detail.preposition == "with":
         return action, detail.but(preposition="by")
     if action.verb in ("target", "select") and detail.thing == Role(role="this_ability"):
@@ -354,3 +357,12 @@ def near_the_fallen(model: Any) -> Any:
 def charges_only(target: Any) -> Action:
     details = involving("against", target), Manner(manner="with_no_other_targets")
     return Action(verb="declare", object=Phrase(noun="charge", quantifier="a"), details=details)
+
+
+def own_past(subject: Any, condition: Any) -> Holds:
+    """In "destroyed while it was in range", "it" is the one destroyed."""
+    return Holds(subject=with_the_same(subject), predicate=condition)
+
+
+def while_placed(position: Any) -> Holds:
+    return Holds(subject=SAME, predicate=position)

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from warlex.model.ir import State
-from warlex.model.ir import Selector
 from warlex.lower.forest import amend, require
 from warlex.lower.prose._fit import fits
 from warlex.lower.syntax import Anaphor
@@ -20,6 +18,8 @@ from warlex.model.ir import (
     Relation,
     Role,
     Roll,
+    Selector,
+    State,
     Timing,
 )
 

@@ -1,7 +1,6 @@
 """The IR: a closed vocabulary of frozen nodes, each tagged by `kind`."""
 
 from warlex.model.ir.base import Node, dump, walk
-from warlex.model.ir.equipment import Item
 from warlex.model.ir.descriptions import (
     Ability,
     Able,
@@ -73,6 +72,7 @@ from warlex.model.ir.effects import (
     SetState,
     ShiftRound,
 )
+from warlex.model.ir.equipment import Item
 from warlex.model.ir.rule import RuleIR, Unparsed
 from warlex.model.ir.scopes import (
     AsAResult,

@@ -1,10 +1,10 @@
-"""Lowers wider_lists.lark."""
+"""Lowers lead_ins.lark."""
 
 from typing import Any
 
 from warlex.lower.forest import require
+from warlex.lower.prose._shared import Effects, Passages
 from warlex.lower.prose.conditions import all_of, any_of
-from warlex.lower.prose.sentences import Effects, Passages
 from warlex.lower.syntax import Clause, Phrase
 from warlex.model.ir import Compare, Count, Group, Half, Named, Relation, Role, Select, walk
 

@@ -1,10 +1,11 @@
-"""Lowers wider_outline.lark."""
+"""Lowers outline.lark."""
 
 from typing import Any
 
 from warlex.lower.forest import amend, require
 from warlex.lower.outline import Applies, Heading, ListedAbilities, Offer, SuchAOne, WhileChosen, WithChosen
-from warlex.lower.prose.sentences import Passages, Sentence, choose
+from warlex.lower.prose._shared import Passages, Sentence
+from warlex.lower.prose.clauses import choose
 from warlex.lower.syntax import Clause, Modifier, Phrase, pointer_to
 from warlex.model.ir import Choose, Limit, Scope, Until
 from warlex.model.ir.armies import ActiveFor

@@ -1,13 +1,13 @@
-"""Lowers wider_mustering.lark."""
+"""Lowers mustering.lark."""
 
 from typing import Any
 
 from warlex.lower.forest import amend, require
 from warlex.lower.outline import LimitAbove, LimitBelow
+from warlex.lower.prose._shared import Determiner, Effects, Sentence
 from warlex.lower.prose.conditions import any_of
-from warlex.lower.prose.effects import grant
-from warlex.lower.prose.sentences import Effects, Sentence
-from warlex.lower.prose.things import Determiner, determined
+from warlex.lower.prose.nouns import determined
+from warlex.lower.prose.traits import grant
 from warlex.lower.syntax import Anaphor, Clause, Phrase
 from warlex.model.ir import Act, Action, Named, Role, Select, State
 from warlex.model.ir.armies import ByBattleSize, ExclusiveTag, OneChapter, PointsLimit, SelectionLimit

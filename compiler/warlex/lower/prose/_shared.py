@@ -1,0 +1,55 @@
+"""What the modules of this package share."""
+
+from typing import Any
+
+from warlex.lower.forest import require
+from warlex.lower.prose.rolls import that_test
+from warlex.lower.syntax import (
+    Anaphor,
+    Clause,
+    Gap,
+    Passage,
+    Phrase,
+)
+from warlex.model.ir import (
+    Role,
+    Roll,
+)
+from warlex.model.ir.base import map_children
+
+Determiner = tuple[Any, Any, tuple[Any, ...]]
+RULES = ("ability", "stratagem", "rule", "instance")
+SAME = Role(role="the_same")
+Effects = tuple[Any, ...]
+Bounds = dict[str, int]
+GAP: Any = Gap()
+YOU = Role(role="you")
+Sentence = tuple[Clause, ...]
+Passages = tuple[Passage, ...]
+YOU = Role(role="you")
+THIS_ABILITY = Role(role="this_ability")
+
+
+def pointing(pointer: Any, nominal: Phrase, selected: bool | None = None) -> Any:
+    return Anaphor(
+        pointer=pointer,
+        noun=nominal.noun,
+        plural=nominal.plural,
+        filters=nominal.filters,
+        selected=bool(selected),
+    )
+
+
+def with_the_same(node: Any) -> Any:
+    if isinstance(node, Anaphor) and node.pointer == "it" and node.noun != "weapon":
+        return SAME.but(span=node.span)
+    return map_children(node, with_the_same)
+
+
+def plain_rolls(rolls: tuple[Any, ...]) -> tuple[Roll, ...]:
+    require(all(isinstance(roll, Roll) for roll in rolls), "those rolls have too little in common")
+    return rolls
+
+
+def for_the_subject(roll: Roll) -> Roll:
+    return roll if roll.subject or roll.types in ((), that_test().types) else roll.but(subject=GAP)
