@@ -8,21 +8,21 @@ from warlex.report.coverage import measure_coverage
 
 # The least percentage of distinct texts that is compiled: in 10th edition, and in 11th.
 FLOORS = {
-    "when": (83, 91),
-    "target": (84, 86),
+    "when": (93, 95),
+    "target": (95, 95),
     "core_stratagem": (100, 100),
-    "stratagem": (54, 61),
-    "ability": (59, 62),
-    "enhancement": (56, 60),
-    "detachment_rule": (27, 30),
-    "army_rule": (5, 4),
-    "damaged": (94, 89),
+    "stratagem": (75, 80),
+    "ability": (80, 80),
+    "enhancement": (80, 80),
+    "detachment_rule": (50, 55),
+    "army_rule": (6, 6),
+    "damaged": (94, 93),
     "wargear_option": (99, 98),
     "composition": (99, 99),
     "loadout": (99, 99),
     "leader": (94, 100),
     "transport": (93, 98),
-    "new_in_11e": (None, 60),
+    "new_in_11e": (None, 80),
 }
 
 
