@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 EXAMPLES = """Examples:
 
-warlex attack "Ember Guard" --weapon "Cinder rifle" --count 5 --target "Soot Stalker" --half-range
+warlex attack "Ember Guard" --weapon "Cinder rifle" --count 5 --target "Ashwing Lancers" --half-range
 
 warlex attack "Scourges with Heavy Weapons" --weapon "Dark lance" --count 4 --target "Space Marines/Rhino"
 --use "Winged Strike" --target-use Smokescreen --compare 10e 11e"""

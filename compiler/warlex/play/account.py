@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from warlex.model import ir
 from warlex.play.abilities import Verdict
 from warlex.play.changes import Change
 from warlex.play.clauses import Clause
@@ -63,10 +64,18 @@ def _reasons(clause: Clause, engagement: Engagement) -> list[tuple[bool, str]]:
         unused = [doubt for doubt in _doubts(found) if doubt.sort == "use" and not made]
         reasons.append((False, "in part: " * bool(made) + _explained([*unused, *doubts], clause.side)))
     elif not made and (failed := next((each.failed for each in left if each.failed), None)):
-        reasons.append((False, f"its condition does not hold: {english(failed)}"))
+        reasons.append((False, _why_false(clause, failed)))
     elif not made and clause.used:
         reasons.append(_of_used(clause, found, engagement))
     return reasons
+
+
+def _why_false(clause: Clause, condition: ir.Node) -> str:
+    if clause.kind == "damaged":
+        return "the model is not damaged (give --wounds-left)"
+    if isinstance(condition, ir.During):
+        return f"it is for {english(condition.timing)}"
+    return f"its condition does not hold: {english(condition)}"
 
 
 def _of_used(clause: Clause, found: list[Finding], engagement: Engagement) -> tuple[bool, str]:

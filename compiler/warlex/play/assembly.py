@@ -1,6 +1,7 @@
 """Puts the attack sequence together, from the weapon, the target and the changes that are in force."""
 
 from dataclasses import replace
+from functools import cache
 
 from warlex.model.values import CoreAbility, Dice
 from warlex.play.changes import Invulnerable, Mortal, results_from
@@ -40,6 +41,7 @@ class Assembly:
         self._edition = engagement.edition
         self._attack = engagement.attack
         self._weapon = engagement.attack.weapon
+        self._blow = cache(self._blow_under)
         precise = engagement.ability("precision") is not None
         self.models = sorted(self._attack.target.models, key=lambda model: model.part.leader != precise)
         # Set where the edition lets the attacker decline Lethal Hits, and that does more damage.
@@ -134,7 +136,7 @@ class Assembly:
             tuple(self._blow(self._engagement.at(m, *critical), m, saved=True) for m in self.models)
         )
 
-    def _blow(self, modifiers: Modifiers, model: Model, *, saved: bool) -> Blow:
+    def _blow_under(self, modifiers: Modifiers, model: Model, *, saved: bool) -> Blow:
         damage: int | Dice = self._weapon.damage or 0
         save = self._save(modifiers, model) if saved else _UNSAVED
         return Blow(save, modifiers.amount("damage", damage), _felt(modifiers))

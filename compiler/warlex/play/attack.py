@@ -50,6 +50,8 @@ def attack_odds(
     _check(weapon.record, count, ours, theirs, situation)
 
     attacker, defender = _units(ours, theirs, situation)
+    # Other rules can ask whether a stratagem is being resolved.
+    attacker.states.update(fold(rule.name or "") for rule, _ in used if rule.kind == "stratagem")
     assumed = [rule for name in situation.assume for rule in _assumed(name, ours, theirs)]
     held = [
         *held_by(attacker, ours, weapon.record, used, assumed),

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from warlex.model import ir
+from warlex.model.ir.armies import ActiveFor, ExclusiveTag, OneChapter, PointsLimit, SelectionLimit
 from warlex.model.values import CoreAbility, WeaponAbility
 from warlex.play.vocabulary import OF_THE_ATTACK, OF_THE_TARGET, ROLLS
 
@@ -13,7 +14,17 @@ PERMISSIONS = ("assault", "close-quarters", "extra attacks", "one shot", "pistol
 PROTECTIONS = ("feel no pain", "stealth")
 
 _ATTACK_ROLES = ("that_attack", "those_attacks", "the_attacking_weapon")
-_ELSEWHERE = (ir.Heal, ir.Select, ir.LimitAct, ir.NoBar, ir.SetState)
+_ELSEWHERE = (
+    ir.Heal,
+    ir.Select,
+    ir.LimitAct,
+    ir.NoBar,
+    ExclusiveTag,
+    OneChapter,
+    PointsLimit,
+    SelectionLimit,
+    ActiveFor,
+)
 
 
 def children(node: Any) -> tuple[Any, ...]:

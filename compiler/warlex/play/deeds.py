@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from warlex.model import ir
-from warlex.play.scene import Attack, Critical, unit_of
+from warlex.play.scene import Absent, Attack, Critical, unit_of
 from warlex.play.truth import Truth, every, some, unknown, unsupported
 from warlex.play.units import Model, Unit
 from warlex.play.vocabulary import ROLLS, understood
@@ -23,6 +23,7 @@ _AFTER_VERB = {
     "fire_overwatch": "overwatch",
 }
 _AFTER_MOVE = {"charge": "charged", "advance": "advanced", "fall_back": "fell back", "normal": "moved"}
+_TRANSPORT = (ir.Keyword(keyword="TRANSPORT"),)
 _PHASE_OF = {"shoot": "shooting", "fight": "fight"}
 # Whether these happen depends on the dice of each attack.
 _BY_DICE = ("hit", "wound", "score", "be_scored", "destroy", "be_destroyed", "inflict", "suffer", "lose")
@@ -54,13 +55,17 @@ def critical_in(node: Any) -> Critical | None:
     return next(filter(None, (_CRITICAL.get(getattr(part, "noun", None)) for part in ir.walk(node))), None)
 
 
-def depends_on_dice(node: Any) -> bool:
+def depends_on_dice(node: Any, *, in_attack: bool) -> bool:
     """Whether a condition or trigger asks how the attack's own dice fell, other than for a critical."""
     parts = list(ir.walk(node))
     if any(isinstance(part, ir.Roll) and set(part.types) & set(ROLLS) for part in parts):
         return True
     now = (part.action for part in parts if isinstance(part, ir.Does | ir.Event))
-    return not critical_in(node) and any(getattr(action, "verb", None) in _BY_DICE for action in now)
+    return (
+        in_attack
+        and not critical_in(node)
+        and any(getattr(action, "verb", None) in _BY_DICE for action in now)
+    )
 
 
 def is_now(judge: Judge, timing: ir.Timing) -> Truth:
@@ -139,8 +144,13 @@ def _each(doing: Any) -> tuple[ir.Action, ...]:
 
 def _unattributed(judge: Judge, action: ir.Action, attack: Attack) -> Truth:
     """As in "while targeting that unit" and "when resolving those attacks"."""
-    if action.verb == "resolve" and action.object and not action.details:
-        return judge.fits(action.object, attack)
+    match action:
+        case ir.Action(verb="resolve", object=ir.Named(name=name), details=()):
+            return attack.maker.unit.state(name)
+        case ir.Action(verb="resolve" | "make", details=()) if action.object:
+            return judge.fits(action.object, attack) or unknown()
+        case ir.Action(verb="attack") if is_plain(action, "attack"):
+            return True
     return attack_does(judge, action, attack)
 
 
@@ -182,11 +192,13 @@ def _done(judge: Judge, action: ir.Action, body: Unit | Model, unit: Unit) -> Tr
         case ir.Action(verb="be_targeted", details=(ir.Involving(preposition="by", thing=by),)) if attack:
             this = some((judge.fits(by, attack), judge.fits(by, attack.maker)))
             return (unit is attack.target and this) or unknown()
-        case ir.Action(
-            verb="disembark", details=(ir.Involving(preposition="from", thing=ir.Selector() as source),)
-        ):
-            if source.filters == (ir.Keyword(keyword="TRANSPORT"),):
+        case ir.Action(verb="disembark", details=(ir.Involving(preposition="from", thing=source),)):
+            if getattr(source, "filters", None) == _TRANSPORT or isinstance(judge.bound(source), Absent):
                 return unit.state("disembarked")
+        case ir.Action(verb="be_set_up", details=(ir.Involving(thing=ir.Role(role="the_battlefield")),)):
+            return unit.state("set up")
+        case ir.Action(verb="lose", object=ir.Selector(noun="wound", count=None, filters=()), details=()):
+            return unit.state("wounded")
         case ir.Action(verb="make" | "end" | "declare", details=(), object=ir.Selector() as made):
             return _made(made, unit)
     return unit.state(_AFTER_VERB[action.verb]) if is_plain(action, *_AFTER_VERB) else unknown()

@@ -47,6 +47,8 @@ class Place:
     once: bool = False
     # The rolls that set it off.
     triggering: tuple[ir.Roll, ...] = ()
+    # How many times over it applies.
+    times: int = 1
     # The roll whose critical result it depends on.
     critical: Critical | None = None
 
@@ -56,7 +58,7 @@ def changes_of(effect: Any, place: Place) -> Reach:
     reader = _SINGLE.get(type(effect)) if place.once else _READERS.get(type(effect))
     rolls = getattr(effect, "rolls", ()) or ((effect.roll,) if hasattr(effect, "roll") else ())
     found = list(reader(effect, place)) if reader and all(map(understood, (effect, *rolls))) else []
-    yield from found or [(unsupported(effect, _ONE_ATTACK if place.once else None), None)]
+    yield from found * place.times or [(unsupported(effect, _ONE_ATTACK if place.once else None), None)]
 
 
 def states_of(effect: Any, place: Place) -> Reach:
@@ -83,11 +85,19 @@ def picks(options: tuple[str, ...], names: list[str], index: int, most: int = 1)
     return index in chosen
 
 
+def is_among(roll: ir.Roll, triggering: tuple[ir.Roll, ...]) -> bool:
+    """Whether the roll is one that set the rule off, be it called "that roll" or by its own name."""
+    names = {name for each in triggering for name in each.types}
+    names |= {"save" for name in names if name.endswith("save")}
+    return "triggering" in roll.types or (roll.subject is None and names.issuperset(roll.types))
+
+
 def _rolls(roll: ir.Roll, place: Place) -> Iterator[tuple[str, Truth]]:
     """Each roll of the sequence that is meant, and whether it is this attack's."""
-    for each in place.triggering if "triggering" in roll.types else (roll,):
+    for each in place.triggering if is_among(roll, place.triggering) else (roll,):
         for name in ROLLS if "any" in each.types else each.types:
-            if name in ROLLS and name not in (*roll.excluding, *each.excluding):
+            meant = {"triggering", "any", name, "save" if name.endswith("save") else name} & set(roll.types)
+            if meant and name in ROLLS and name not in (*roll.excluding, *each.excluding):
                 yield name, _owns(each.subject, name in ATTACKERS_ROLLS, place)
 
 
@@ -149,6 +159,9 @@ def _roll_counts(effect: ir.RollCounts, place: Place) -> Reach:
     known = effect.outcome in ("success", "failure", "critical") and roll.count is None
     if known and (roll.unmodified or roll.lowest is roll.highest is None):
         for name, truth in _rolls(roll, place):
+            # Only in Overwatch does a hit otherwise take one fixed result.
+            if effect.only and effect.instead_of:
+                truth = every((truth, place.attack.maker.unit.state("overwatch")))
             if name in ("hit", "wound", "save"):
                 yield truth, changes.Counts(name, results, effect.outcome, effect.only, roll.successful)
 
@@ -185,8 +198,12 @@ def _ignore(effect: ir.IgnoreModifiers, place: Place) -> Reach:
 def _grant(effect: ir.Grant, place: Place) -> Reach:
     judge, attack = place.judge, place.attack
     against = judge.fits(effect.against, attack) if effect.against else True
+    replaced = getattr(effect.instead_of, "ability", None)
     for gift, picked in _gifts(effect.granted, place):
         ability = getattr(gift, "ability", None)
+        # The better of two values is taken in any case.
+        if effect.instead_of and not (ability and replaced and replaced.name == ability.name):
+            return
         if (
             ability
             and ability.name not in PROTECTIONS

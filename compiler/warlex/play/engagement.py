@@ -45,17 +45,13 @@ class Engagement:
         self._criticals = any(clause.script.asks_for_criticals for clause in clauses)
         self._from_rules = cache(self._changes_from_rules)
         self._own = cache(self._own_changes)
+        self._in_force = cache(self._all_changes)
         self.attack = Attack(weapon, count, maker, target.models[0], situation, self._printed, None, None)
         self._settle()
 
     def at(self, model: Model, *critical: Critical, mortal: bool = False) -> Modifiers:
         """What is in force for an attack on this model after these critical rolls."""
-        attack = self._point(model, critical, mortal)
-        everyone = {each: self._own(replace(attack, wounded=each)) for each in attack.target.models}
-        stealth = self._taken([abilities.stealth_verdict(attack, self.edition, list(everyone.values()))])
-        everyone = {each: Modifiers((*own.changes, *stealth)) for each, own in everyone.items()}
-        cover = abilities.cover_verdict(attack, self.edition, everyone[model], list(everyone.values()))
-        return Modifiers((*everyone[model].changes, *self._taken([cover])))
+        return self._in_force(self._point(model, critical, mortal))
 
     def ability(self, name: str, *critical: Critical) -> WeaponAbility | None:
         """The weapon's ability of that name, if it has one that works against this target."""
@@ -75,7 +71,7 @@ class Engagement:
             found = {m: self._from_rules(replace(self.attack, wounded=m)) for m in self.attack.target.models}
             states = {each for modifiers in found.values() for each in modifiers.of(Becomes)}
             new = [each for each in states if each.state not in units[each.side].states]
-            attack = replace(self._updated(found), abilities=self._abilities(self.attack))
+            attack = replace(self._updated(found), abilities=self._ever_had(self.attack))
             if not new and attack == self.attack:
                 return
             for each in new:
@@ -107,10 +103,21 @@ class Engagement:
         return Modifiers(changes)
 
     def _abilities(self, attack: Attack) -> tuple[WeaponAbility, ...]:
-        rules = self._from_rules(attack)
-        gained = (gain.ability for gain in rules.of(Gain) if isinstance(gain.ability, WeaponAbility))
-        kept = (each for each in (*self._printed, *gained) if not rules.lacks(each.name))
-        return abilities.best_of_each(kept, attack)
+        return tuple(each for each in self._ever_had(attack) if not self._from_rules(attack).lacks(each.name))
+
+    def _ever_had(self, attack: Attack) -> tuple[WeaponAbility, ...]:
+        """A rule that takes an ability from the weapons that have it must go on seeing it."""
+        gains = self._from_rules(attack).of(Gain)
+        gained = (gain.ability for gain in gains if isinstance(gain.ability, WeaponAbility))
+        return abilities.best_of_each((*self._printed, *gained), attack)
+
+    def _all_changes(self, attack: Attack) -> Modifiers:
+        model = attack.wounded
+        everyone = {each: self._own(replace(attack, wounded=each)) for each in attack.target.models}
+        stealth = self._taken([abilities.stealth_verdict(attack, self.edition, list(everyone.values()))])
+        everyone = {each: Modifiers((*own.changes, *stealth)) for each, own in everyone.items()}
+        cover = abilities.cover_verdict(attack, self.edition, everyone[model], list(everyone.values()))
+        return Modifiers((*everyone[model].changes, *self._taken([cover])))
 
     def _own_changes(self, attack: Attack) -> Modifiers:
         """All but Stealth and cover, which depend on the unit's other models."""

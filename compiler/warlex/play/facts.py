@@ -14,6 +14,7 @@ from warlex.play.scene import Absent, Attack, Entity, Marker, unit_of
 from warlex.play.truth import Truth, every, negated, some, unknown
 from warlex.play.units import Model, Unit, name_key, situation_field, unit_has_keyword
 from warlex.play.vocabulary import understood
+from warlex.text.normalise import fold
 
 if TYPE_CHECKING:
     from warlex.play.judge import Judge
@@ -23,6 +24,7 @@ _GIVEN = (
     "battle_shocked", "below_half_strength", "at_half_strength", "below_starting_strength",
     "at_starting_strength", "closest", "hidden", "fully_visible", "engaged", "embarked", "destroyed",
 )  # fmt: skip
+_RESULTS = (ir.State(state="successful"), ir.State(state="failed"))
 _AREAS = ("your_deployment_zone", "your_opponents_deployment_zone", "no_mans_land")
 _COMPARISONS = {
     "equal_to": operator.eq,
@@ -59,6 +61,9 @@ def of_no_entity(judge: Judge, subject: Any, predicate: Any) -> Truth | None:
         return deeds.is_critical(judge.attack, subject)
     if isinstance(predicate, ir.Does) and deeds.is_fast_rolling(predicate.action):
         return False
+    if isinstance(subject, ir.Roll) and predicate in _RESULTS:
+        passed = next(unit for unit in judge.units if unit.side == judge.side).state("test passed")
+        return passed if predicate == _RESULTS[0] else negated(passed)
     if isinstance(predicate, ir.Relation) and predicate.relation == "active_for" and (name := _name(subject)):
         units = (unit for unit in judge.units if unit.side == judge.side)
         return some(every((judge.fits(predicate.object, unit), unit.state(name))) for unit in units)
@@ -85,6 +90,11 @@ def _of_attack(judge: Judge, condition: Any, attack: Attack) -> Truth:
             return attack.weapon.kind == condition.state
         case ir.State(state="psychic"):
             return attack.has("psychic")
+        case ir.State(state="snap_shooting"):
+            return attack.maker.unit.state("overwatch")
+        case ir.Called(weapon=False):
+            # A family of weapons, such as plasma weapons.
+            return f" {fold(condition.name)}" in f" {fold(attack.weapon.name)}" or unknown()
         case ir.Called():
             names = (attack.weapon.name, f"{attack.weapon.name} {attack.weapon.profile}")
             return name_key(condition.name) in map(name_key, names)
@@ -125,6 +135,8 @@ def _of_body(judge: Judge, condition: Any, body: Unit | Model) -> Truth:
             return _related(judge, condition.relation, condition.object, body, unit)
         case ir.Within():
             return _within(judge, condition, unit)
+        case ir.Obscured() if isinstance(judge.bound(condition.obstacle), Absent):
+            return judge.used or unknown()
         case ir.Did():
             return deeds.did(judge, condition, body, unit)
         case ir.Does():
@@ -143,9 +155,11 @@ def _in_state(judge: Judge, state: str, body: Unit | Model, unit: Unit) -> Truth
             return body.part.leader == (state == "leader")
         case "warlord":
             return is_warlord(unit)
-        case "other" if "this_model" in judge.roles:
+        case "other" if unit_of(judge.roles.get("this_model", Absent())) is unit:
             owner = ir.Role(role="this_unit" if isinstance(body, Unit) else "this_model")
             return negated(judge.fits(owner, body))
+        case "other" if attack is None:
+            return True
         case "eligible" if attack and unit is attack.target:
             return True
         case "visible" if attack and unit is attack.target:
@@ -158,15 +172,20 @@ def _in_state(judge: Judge, state: str, body: Unit | Model, unit: Unit) -> Truth
 
 
 def _related(judge: Judge, relation: str, thing: Any, body: Unit | Model, unit: Unit) -> Truth:
-    role = getattr(thing, "role", None)
+    role, noun = getattr(thing, "role", None), getattr(thing, "noun", None)
     match relation:
         case "in" if judge.attack and role in ("the_battlefield", "reserves", "strategic_reserves"):
             return bool(role == "the_battlefield")
         case "in" if role in _AREAS:
             return unit.state(f"in {role}")
-        case "in" | "among" | "belonging_to":
+        case "in" if noun in ("terrain_area", "terrain_feature") and not getattr(thing, "filters", True):
+            return unit.state("in terrain")
+        case "belonging_to" if isinstance(body, Unit):
+            # An enemy unit can be "your" chosen one.
+            return judge.fits(thing, body) or unknown()
+        case "in" | "among" | "belonging_to" if noun in ("unit", "model", None):
             return judge.fits(thing, unit if relation == "in" else body)
-        case "containing" | "including":
+        case "containing" | "including" if noun in ("unit", "model", None):
             return _contains(judge, thing, unit)
         case "having":
             return some(_has(judge, member, body, unit) for member in members_of(thing))
@@ -182,7 +201,7 @@ def _related(judge: Judge, relation: str, thing: Any, body: Unit | Model, unit: 
             return judge.vouched(unit.side == judge.side or unknown(), "the player picks what it affects")
         case "affected_by" if name := _name(thing):
             return unit.state(name)
-        case "affected_by" if getattr(thing, "noun", None) == "order" and not getattr(thing, "filters", True):
+        case "affected_by" if noun == "order" and not getattr(thing, "filters", True):
             return unit.state("ordered")
     return unknown()
 
@@ -191,7 +210,7 @@ def _contains(judge: Judge, thing: Any, unit: Unit) -> Truth:
     count = getattr(thing, "count", None)
     if count is None:
         return some(judge.fits(thing, model) for model in unit.models)
-    if isinstance(count, int) and thing.noun == "model" and not thing.filters and unit.size:
+    if isinstance(count, int) and thing.noun == "model" and not thing.filters and judge.attack:
         return _COUNTS[thing.quantifier](unit.size, count) if thing.quantifier in _COUNTS else unknown()
     return unknown()
 
@@ -334,7 +353,7 @@ def _characteristic(judge: Judge, name: str, body: Unit | Model) -> int | None:
     if name == "wounds_remaining" and (unit.wounds_left or not judge.attack):
         return unit.wounds_left
     if name == "starting_strength":
-        return unit.size or None
+        return unit.size if judge.attack else None
     ranks = (
         [m.rank for m in unit.models]
         if isinstance(body, Unit)

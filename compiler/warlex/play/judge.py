@@ -18,6 +18,8 @@ from warlex.play.vocabulary import understood
 
 _ANY = ("a", "the", "some", "all", "any_number")
 _PICKED = ("exactly", "up_to")
+_DESCRIPTIONS = (ir.Selector, ir.Group, ir.Ref, ir.UnitOf, ir.Named)
+_WARLORD = ir.Role(role="your_warlord")
 _ARMIES = {"you": True, "your_army": True, "your_opponent": False, "your_opponents_army": False}
 
 
@@ -100,7 +102,7 @@ class Judge:
         noun = getattr(thing, "noun", None)
         if noun == "model":
             yield from (model for unit in self.units for model in unit.models)
-        elif noun in ("unit", None):
+        elif noun in ("unit", None) and (isinstance(thing, _DESCRIPTIONS) or thing == _WARLORD):
             yield from self.units
         elif noun in ("weapon", "attack") and self.attack:
             yield self.attack

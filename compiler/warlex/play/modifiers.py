@@ -96,7 +96,8 @@ class Modifiers:
                 failing |= each.results
             elif each.outcome == "success":
                 passing |= each.results
-                failing |= D6 - each.results if each.only else set()
+        if only := [each.results for each in counts if each.only and each.outcome == "success"]:
+            failing |= D6.difference(*only)
         for each in counts:
             if each.outcome == "critical":
                 critical |= each.results & (passing if each.successful else D6)

@@ -55,8 +55,8 @@ def _ranks(sheet: Datasheet, models: int | None) -> tuple[Rank, ...]:
     lines = sheet.models or ()
     lineup = min(nodes_of(sheet, Lineup), key=lambda each: sum(m.least for m in each.models), default=None)
     least, most = [0] * len(lines), [0] * len(lines)
-    for entry in lineup.models if lineup else ():
-        index = _line_of(entry, lines)
+    entries = lineup.models if lineup else ()
+    for entry, index in zip(entries, _lines_of(entries, lines), strict=True):
         least[index] += entry.least
         most[index] += entry.most
     order = sorted(range(len(lines)), key=lambda index: (-most[index], lines[index].wounds or 0))
@@ -69,12 +69,21 @@ def _ranks(sheet: Datasheet, models: int | None) -> tuple[Rank, ...]:
     return tuple(Rank(lines[index], least[index]) for index in order if least[index])
 
 
-def _line_of(entry: ModelCount, lines: Sequence[ModelRecord]) -> int:
-    """The stat line of that name, or else the one whose name shares most words with it."""
-    words = {name_key(word) for word in entry.name.split()}
+def _lines_of(entries: Sequence[ModelCount], lines: Sequence[ModelRecord]) -> list[int]:
+    """For each entry, the stat line whose name is most like its own.
 
-    def likeness(index: int) -> tuple[int, int]:
-        own = {name_key(word) for word in lines[index].name.split()}
-        return len(own & words), -len(own - words) if own & words else 0
+    An entry that is like none takes a line that no entry is like, such as "other models".
+    """
+    names = [_words(line.name) for line in lines]
 
-    return max(range(len(lines)), key=likeness)
+    def likest(words: set[str]) -> int | None:
+        like = (index for index, name in enumerate(names) if name & words)
+        return max(like, key=lambda index: (len(names[index] & words), -len(names[index])), default=None)
+
+    found = [likest(_words(entry.name)) for entry in entries]
+    other = next((index for index in range(len(lines)) if index not in found), 0)
+    return [other if index is None else index for index in found]
+
+
+def _words(name: str) -> set[str]:
+    return {name_key(word) for word in name.split()}

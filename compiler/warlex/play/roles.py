@@ -9,14 +9,13 @@ from warlex.play.scene import Absent, Attack, Entity
 from warlex.play.units import Model, Unit
 
 
-def judge_for(clause: Clause, attack: Attack) -> Judge:
+def judge_for(clause: Clause, attack: Attack, *, elsewhere: bool = False) -> Judge:
     """A rule that is used, but that the unit cannot have, belongs to something elsewhere on the table."""
     units = (attack.maker.unit, attack.target)
     roles: dict[str, Entity] = {
         "that_attack": attack,
         "those_attacks": attack,
         "the_attacking_weapon": attack,
-        "this_weapon": attack,
         "the_attacking_model": attack.maker,
         "the_attacking_unit": attack.maker.unit,
         "the_target": attack.target,
@@ -24,12 +23,13 @@ def judge_for(clause: Clause, attack: Attack) -> Judge:
     }
     script = clause.script
     judge = Judge(clause.side, units, attack, roles, script.definitions, {}, script.picked, clause.used)
-    model = owner_of(clause, judge, next(unit for unit in units if unit.side == clause.side))
+    own = next(unit for unit in units if unit.side == clause.side)
+    model = Absent(own.side) if elsewhere else _owner(clause, judge, own)
     unit = model.unit if isinstance(model, Model) else model
     return judge.with_roles(this_model=model, this_unit=unit, your_model=model, your_unit=unit)
 
 
-def owner_of(clause: Clause, judge: Judge, unit: Unit) -> Model | Absent:
+def _owner(clause: Clause, judge: Judge, unit: Unit) -> Model | Absent:
     if clause.part:
         return Model(unit, clause.part)
     if clause.kind in ("ability", "damaged"):

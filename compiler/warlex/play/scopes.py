@@ -6,11 +6,12 @@ from itertools import product
 from typing import Any
 
 from warlex.model import ir
+from warlex.model.ir.descriptions import members_of
 from warlex.play import deeds
 from warlex.play.bearing import children, rolls_in
 from warlex.play.changes import Change
 from warlex.play.clauses import Clause, labelled
-from warlex.play.effects import Place, changes_of, picks, states_of
+from warlex.play.effects import Place, changes_of, is_among, picks, states_of
 from warlex.play.judge import Judge
 from warlex.play.roles import judge_for
 from warlex.play.scene import Attack, Entity
@@ -21,6 +22,7 @@ from warlex.render import render
 
 _BY_DICE = "it depends on how each attack's dice fall"
 _MOST_LABELS = 3
+_DECISIONS = (ir.May, ir.Select, ir.Choose, ir.Limited, ir.RollDice)
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,15 @@ class _Path:
 
 def findings(clause: Clause, attack: Attack) -> list[Finding]:
     """A finding that is true makes its change. Effects that do not reach this attack give none."""
-    rule, judge = clause.script.rule, judge_for(clause, attack)
+    found = _from_the_top(clause, attack, judge_for(clause, attack))
+    if not found and clause.kind == "enhancement":
+        # It may be one that its bearer gives to other units.
+        return _from_the_top(clause, attack, judge_for(clause, attack, elsewhere=True))
+    return found
+
+
+def _from_the_top(clause: Clause, attack: Attack, judge: Judge) -> list[Finding]:
+    rule = clause.script.rule
     gate = clause.gate or clause.script.price
     path = _Path(Place(judge, attack, clause.options), judge.vouched(True, gate) if gate else True)
     if rule.when:
@@ -97,25 +107,26 @@ class _Run:
         return granted(truth, "unknown") if self._clause.assumed else truth
 
     def _conditional(
-        self, scope: ir.If | ir.While | ir.Instead, path: _Path
+        self, scope: ir.If | ir.While | ir.Instead, outer: _Path
     ) -> Generator[Finding, None, Truth]:
         """Gives the findings, and returns whether the condition held."""
         condition, truths = scope.condition, []
-        path = path.given(True, critical=deeds.critical_in(condition) or path.place.critical)
+        found: list[Finding] = []
+        path = outer.given(True, critical=deeds.critical_in(condition) or outer.place.critical)
         for judge in _bindings(path.place.judge, condition):
             truth = self._settled(judge.test(condition)) if condition else True
-            if condition and deeds.depends_on_dice(condition):
+            if condition and deeds.depends_on_dice(condition, in_attack=path.place.in_attack):
                 truth = unsupported(condition, _BY_DICE)
             truths.append(truth)
             if truth is not False:
-                yield from self.body(scope.effects, path.given(truth, judge=judge))
+                found += self.body(scope.effects, path.given(truth, judge=judge))
             elif judge is path.place.judge:
-                yield from self.body(scope.effects, replace(path, failed=path.failed or condition))
-        held = some(truths)
-        # Until the better effects are known to apply, the usual ones do.
-        if isinstance(scope, ir.Instead) and held is not True:
-            yield from self.body(scope.usual, path)
-        return held
+                found += self.body(scope.effects, replace(path, failed=path.failed or condition))
+        yield from found
+        # Until the effects that replace them are known to apply, the usual ones do.
+        if isinstance(scope, ir.Instead) and not any(each.truth for each in found):
+            yield from self.body(scope.usual, outer)
+        return some(truths)
 
     def _picked(self, scope: Any, siblings: tuple[Any, ...], path: _Path, most: int) -> Truth:
         options = path.place.options
@@ -125,10 +136,9 @@ class _Run:
             return picks(options, names, next(n for n, each in enumerate(offered) if each is scope), most)
         if path.place.in_attack:
             return unsupported(scope, _BY_DICE)
-        results = [int(option) for option in options if option.isdecimal()]
-        if not results:
+        if (result := _number(options)) is None:
             return needs_use("it needs the result of its roll", str(scope.lowest))
-        return bool(scope.lowest <= results[0] <= (scope.highest or results[0]))
+        return bool(scope.lowest <= result <= (scope.highest or result))
 
     def _enter(self, scope: ir.Scope, path: _Path) -> Iterator[_Path]:
         judge = path.place.judge
@@ -141,7 +151,7 @@ class _Run:
                 lasting = replace(
                     path, limited=False, out_of_phase=None if _outlasts(scope) else path.out_of_phase
                 )
-                yield lasting.given(True, once=False)
+                yield lasting.given(True, once=False, in_attack=False)
             case ir.May():
                 free = path.place.in_attack and all(
                     id(each) in self._clause.script.bearing for each in scope.effects
@@ -150,6 +160,8 @@ class _Run:
             case ir.Limited():
                 limited = path.given(judge.vouched(True, "its use is limited"), once=path.place.in_attack)
                 yield replace(limited, limited=True)
+            case ir.ForEach():
+                yield from _for_each(scope, path)
             case ir.GrantRule():
                 yield from _as_holders(scope, path)
             case ir.Choose() | ir.RollDice() | ir.Despite() | ir.DoingSo():
@@ -183,13 +195,38 @@ class _Run:
             once = path.limited and not path.place.triggering and self._clause.kind != "stratagem"
             yield path.given(self._settled(truth), judge=inner, in_attack=True, once=once or path.place.once)
 
+    def _changes_its_own_roll(self, scope: ir.When) -> bool:
+        """As in "each time it makes a Hit roll, you can re-roll that roll"."""
+        actions = [event.action for each in scope.triggers for event in each.events]
+        made = all(
+            isinstance(each, ir.Action) and each.verb == "make" and not each.details for each in actions
+        )
+        rolls = [getattr(each, "roll", None) for each in scope.effects]
+        own = all(roll and is_among(roll, _triggering(scope.triggers)) and not roll.count for roll in rolls)
+        return (
+            bool(_triggering(scope.triggers))
+            and made
+            and own
+            and not any(t.condition for t in scope.triggers)
+        )
+
+    def _use_sets_off(self, scope: ir.When, path: _Path) -> bool:
+        """An enhancement or an army's rule is used just to have it, which makes no event happen."""
+        if self._clause.kind in ("ability", "stratagem") or path.limited:
+            return True
+        decided = any(isinstance(node, _DECISIONS) for node in ir.walk(scope))
+        return decided or not any(trigger.events for trigger in scope.triggers)
+
     def _when(self, scope: ir.When, path: _Path) -> Iterator[_Path]:
         judge = path.place.judge
         inner = _set_off(path, scope.triggers)
         if inner.place.once and not path.place.once:
             yield inner
             return
-        if deeds.depends_on_dice(scope.triggers) and (path.place.in_attack or _triggering(scope.triggers)):
+        if self._changes_its_own_roll(scope):
+            yield inner.given(True, triggering=_triggering(scope.triggers))
+            return
+        if deeds.depends_on_dice(scope.triggers, in_attack=path.place.in_attack):
             yield path.given(unsupported(scope.triggers[0], _BY_DICE))
             return
         critical = deeds.critical_in(scope.triggers)
@@ -197,24 +234,30 @@ class _Run:
         ongoing = critical or all(
             {event.moment for event in each.events} == {"during"} for each in scope.triggers
         )
+        # In "each time a unit targets this one, subtract 1 from the Hit roll", the roll is that attack's.
+        aimed = bool(_verbs(scope.triggers) & {"target", "be_targeted"})
         inner = inner if ongoing else replace(inner, limited=False)
-        if judge.used and not ongoing:
+        if judge.used and not ongoing and self._use_sets_off(scope, path):
             picked = judge.picked | {node.label for node in labelled(scope.triggers)}
             judge = replace(judge, picked=picked)
-            if _met(judge, scope) is not False:
-                yield inner.given(True, judge=judge)
+            if (truth := _met(judge, scope)) is not False:
+                yield inner.given(
+                    True, judge=judge, in_attack=path.place.in_attack or (aimed and truth is True)
+                )
             return
         for each in _bindings(judge, scope.triggers):
             truth = _met(each, scope)
-            if isinstance(truth, Unknown) and not ongoing and not all(doubt.field for doubt in truth.doubts):
+            flagged = not isinstance(truth, Unknown) or all(doubt.field for doubt in truth.doubts)
+            if not (flagged or ongoing or judge.used):
                 truth = needs_use(f"it has to be set off ({render(scope.triggers[0])})")
             if truth is not False:
-                yield inner.given(self._settled(truth), judge=each)
+                yield inner.given(self._settled(truth), judge=each, in_attack=path.place.in_attack or aimed)
 
 
 def _takes_part(judge: Judge, thing: Any, entity: Entity, attack: Attack) -> Truth:
     """The attacks "of" a weapon are those made with it."""
-    return judge.fits(thing, attack if getattr(thing, "noun", None) == "weapon" else entity)
+    weapons = all(getattr(member, "noun", None) == "weapon" for member in members_of(thing))
+    return judge.fits(thing, attack if weapons else entity)
 
 
 def _bindings(judge: Judge, condition: Any) -> Iterator[Judge]:
@@ -260,15 +303,24 @@ def _set_off(path: _Path, triggers: tuple[ir.Trigger, ...]) -> _Path:
             path, out_of_phase=ir.During(timing=next(t for each in triggers for t in each.timings))
         )
     rolls = _triggering(triggers)
-    verbs = {getattr(event.action, "verb", None) for trigger in triggers for event in trigger.events}
-    if path.limited and (rolls or verbs & {"allocate", "be_allocated"}):
+    if path.limited and (rolls or _verbs(triggers) & {"allocate", "be_allocated"}):
         return path.given(True, once=True, triggering=rolls)
     return path
 
 
+def _verbs(triggers: tuple[ir.Trigger, ...]) -> set[str | None]:
+    return {getattr(event.action, "verb", None) for trigger in triggers for event in trigger.events}
+
+
 def _triggering(triggers: tuple[ir.Trigger, ...]) -> tuple[ir.Roll, ...]:
-    events = tuple(event for trigger in triggers for event in trigger.events)
-    return tuple(roll for roll in rolls_in(events) if set(roll.types) & {*ROLLS, "any"})
+    """The rolls of the attack sequence that set the rule off, each with whoever makes it."""
+    return tuple(
+        roll if roll.subject or event.subject == ir.Role(role="you") else roll.but(subject=event.subject)
+        for trigger in triggers
+        for event in trigger.events
+        for roll in rolls_in(event)
+        if set(roll.types) & {*ROLLS, "any"}
+    )
 
 
 def _outlasts(scope: ir.Until) -> bool:
@@ -281,6 +333,24 @@ def _most(scope: ir.Scope) -> int:
     if not isinstance(scope, ir.Choose):
         return 1
     return len(scope.effects) if scope.quantifier == "at_least" else scope.count
+
+
+def _number(options: tuple[str, ...]) -> int | None:
+    return next((int(option) for option in options if option.isdecimal() and len(option) <= 2), None)
+
+
+def _for_each(scope: ir.ForEach, path: _Path) -> Iterator[_Path]:
+    """Either the effects are about each thing in turn, or they add up, and the player gives the number."""
+    judge, label = path.place.judge, getattr(scope.things, "label", None)
+    if label and scope.every == 1:
+        for entity in judge.candidates(scope.things):
+            bound = replace(judge, labels={**judge.labels, label: entity})
+            if (truth := bound.fits(scope.things, entity)) is not False:
+                yield path.given(truth, judge=bound)
+    elif (number := _number(path.place.options)) is None:
+        yield path.given(needs_use("it needs the number of things that it counts", str(scope.every)))
+    elif number >= scope.every:
+        yield path.given(True, times=path.place.times * (number // scope.every))
 
 
 def _as_holders(scope: ir.GrantRule, path: _Path) -> Iterator[_Path]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any, Literal, get_args
 
 from warlex.model import ir
@@ -14,7 +15,7 @@ from warlex.play.finding import find_detachment, find_leaders
 from warlex.play.judge import Judge
 from warlex.play.muster import muster
 from warlex.play.result import Offer
-from warlex.play.truth import Truth, Unknown, negated, some
+from warlex.play.truth import Truth, Unknown, every, negated, some, unknown
 from warlex.play.units import Unit, name_key
 from warlex.play.wording import english
 from warlex.store import Datasheet, Detachment, Rule
@@ -22,6 +23,8 @@ from warlex.text.diagnostics import UsageError
 
 Turn = Literal["yours", "opponent"]
 
+_YOU = ir.Role(role="you")
+_WITH_THIS = ir.Involving(preposition="with", thing=ir.Role(role="this_ability"))
 _TURNS = {"yours": "your", "opponent": "opponent"}
 
 
@@ -52,9 +55,14 @@ def usable_stratagems(
         "battle_shock.blocks_stratagems"
     )
     offers = []
+
+    @cache
+    def serving_in(army: Datasheet | Detachment | None) -> Unit:
+        keywords = _granted_keywords([*(army.rules if army else ()), *unit.abilities], mustered)
+        return replace(mustered, possible_keywords=keywords)
+
     for rule in _stratagems(unit, detachment, mode):
-        possible = _granted_keywords([*(rule.owner.rules if rule.owner else ()), *unit.abilities])
-        offer = _offer(rule, replace(mustered, possible_keywords=possible), phase, turn)
+        offer = _offer(rule, serving_in(rule.owner or detachment), phase, turn)
         if offer and not (shaken and not _in_spite_of_shock(rule)):
             offers.append(offer)
     return tuple(offers)
@@ -77,14 +85,21 @@ def _stratagems(unit: Datasheet, detachment: Detachment | None, mode: Mode) -> l
     ]
 
 
-def _granted_keywords(rules: Sequence[Rule]) -> frozenset[str]:
-    """The keywords that these rules can give, which a datasheet's lack of them does not rule out."""
-    standing = tuple(rule.ir for rule in rules if rule.kind != "stratagem")
-    gifts = (
-        node.granted for node in ir.walk(standing) if isinstance(node, ir.Grant) and node.operation == "gain"
-    )
-    named = (node for gift in gifts for node in ir.walk(gift) if isinstance(node, ir.Named))
-    return frozenset(name_key(node.name) for node in named if node.noun == "keyword")
+def _granted_keywords(rules: Sequence[Rule], unit: Unit) -> frozenset[str]:
+    """The keywords that these rules may give the unit, though its datasheet lacks them."""
+    keywords = set()
+    for script in (Script(rule.ir) for rule in rules if rule.ir and rule.kind != "stratagem"):
+        judge = _judge(script, unit)
+        for grant in (node for node in ir.walk(script.rule) if isinstance(node, ir.Grant)):
+            if grant.operation == "gain" and _fits(judge, grant.subject, unit) is not False:
+                gifts = (each for each in _described(judge, grant.granted) if isinstance(each, ir.Named))
+                keywords |= {name_key(each.name) for each in gifts if each.noun == "keyword"}
+    return frozenset(keywords)
+
+
+def _judge(script: Script, unit: Unit) -> Judge:
+    roles = {"your_unit": unit, "your_model": unit}
+    return Judge(unit.side, (unit,), None, roles, script.definitions, used=True)
 
 
 def _in_spite_of_shock(rule: Rule) -> bool:
@@ -106,23 +121,21 @@ def _offer(rule: Rule, unit: Unit, phase: Phase | None, turn: Turn | None) -> Of
         and (timed or not parsed.targets or _stands_alone(parsed))
     )
     triggers = [trigger for trigger in parsed.when if _at(trigger, phase, turn)]
-    judge = Judge(
-        unit.side,
-        (unit,),
-        None,
-        {"your_unit": unit, "your_model": unit},
-        Script(parsed).definitions,
-        used=True,
-    )
+    judge = _judge(Script(parsed), unit)
+    bars = {
+        each: _barred(judge, each, unit)
+        for each in (*parsed.targeting, *parsed.restrictions)
+        if _is_a_bar(each)
+    }
     target = _as_target(judge, parsed, unit) if aimed else ["its TARGET did not compile"]
-    if (timed and not triggers) or target is None:
+    if (timed and not triggers) or target is None or some(bars.values()):
         return None
     when = _when(rule, parsed) if timed else None
     conditions = (
         ["its WHEN did not compile"] if when is None else [] if any(map(_is_plain, triggers)) else [when]
     )
     conditions += target
-    conditions += map(english, (*parsed.targeting, *filter(_restricts_use, parsed.restrictions)))
+    conditions += (english(bar) for bar, truth in bars.items() if truth is not False)
     if not _compiled(rule, "restrictions"):
         conditions.append("its RESTRICTIONS did not compile")
     return Offer(
@@ -168,8 +181,6 @@ def _when(rule: Rule, parsed: ir.RuleIR) -> str:
 
 def _as_target(judge: Judge, rule: ir.RuleIR, unit: Unit) -> list[str] | None:
     """What is left to check of the TARGET, or None if the unit cannot be among its targets."""
-    if some(_barred(judge, effect, unit) for effect in (*rule.targeting, *rule.restrictions)) is True:
-        return None
     ours = [target for target in rule.targets if _is_ours(judge, target)]
     fitting = next((target for target in ours if _fits(judge, target, unit) is not False), None)
     if ours and fitting is None:
@@ -209,23 +220,26 @@ def _fits(judge: Judge, target: Any, unit: Unit) -> Truth:
 
 
 def _barred(judge: Judge, effect: Any, unit: Unit) -> Truth:
-    match effect:
-        case ir.Act(
-            subject=ir.Role(role="you"), action=ir.Action(verb="target" | "select", object=whom) as action
-        ) if whom:
-            this = action.details in (
-                (),
-                (ir.Involving(preposition="with", thing=ir.Role(role="this_ability")),),
-            )
-            if this and effect.modality in ("cannot", "only") and _is_ours(judge, whom):
-                return (
-                    _fits(judge, whom, unit)
-                    if effect.modality == "cannot"
-                    else negated(_fits(judge, whom, unit))
-                )
-    return False
+    """Whether a restriction rules the unit out. It is unknown for one that is about anything else."""
+    action = getattr(effect, "action", None)
+    if not (isinstance(effect, ir.Act) and isinstance(action, ir.Action) and action.object):
+        return unknown()
+    if (effect.subject, effect.modality) != (_YOU, "cannot") or action.verb not in ("target", "select"):
+        return unknown()
+
+    def met(detail: Any) -> Truth:
+        if isinstance(detail, ir.Proviso) and detail.proviso == "unless":
+            return negated(judge.test(detail.condition))
+        return detail == _WITH_THIS or unknown()
+
+    whom = _fits(judge, action.object, unit) if _is_ours(judge, action.object) else unknown()
+    return every((whom, *map(met, action.details)))
 
 
-def _restricts_use(effect: ir.Node) -> bool:
-    """Restrictions also hold effects that last, which are nothing to check beforehand."""
-    return not isinstance(effect, ir.Until)
+def _is_a_bar(effect: ir.Node) -> bool:
+    """TARGET and RESTRICTIONS also hold permissions and lasting effects, which are nothing to check first."""
+    nodes = list(ir.walk(effect))
+    forbids = (
+        isinstance(n, ir.LimitAct) or getattr(n, "modality", None) in ("cannot", "only") for n in nodes
+    )
+    return any(forbids) and not any(isinstance(node, ir.Until) for node in nodes)

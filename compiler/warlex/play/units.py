@@ -29,6 +29,8 @@ _IMPLIED = {
     "advanced": ("not stationary",),
     "fell back": ("not stationary",),
     "moved": ("not stationary",),
+    "overwatch": ("fire overwatch",),
+    "fire overwatch": ("overwatch",),
     "on own objective": ("on objective",),
     "on enemy objective": ("on objective",),
     "not on objective": ("not on own objective", "not on enemy objective"),
