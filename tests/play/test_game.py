@@ -1,0 +1,92 @@
+"""The evaluator on the whole game."""
+
+import json
+from itertools import cycle
+
+import pytest
+
+from tests.play.invented import reasons
+from tests.play.witness import applies_whole
+from warlex import load_corpus
+from warlex.play import Situation, attack_odds, usable_stratagems
+from warlex.play.clauses import Script
+from warlex.play.edition import reference_values
+from warlex.play.finding import unit_in_detachment
+
+PROSE_KINDS = ("ability", "damaged", "stratagem", "enhancement", "detachment_rule", "army_rule")
+TARGETS = ("Orks/Boyz", "Space Marines/Terminator Squad", "Space Marines/Rhino")
+
+
+@pytest.fixture(scope="module")
+def game(game_corpus):
+    return load_corpus(game_corpus)
+
+
+@pytest.mark.parametrize(("edition", "screened"), [("10e", 3.259), ("11e", 4.074)])
+def test_dark_lances_against_a_rhino(run, game_corpus, edition, screened):
+    def odds(*more):
+        call = ("Scourges with Heavy Weapons", "--weapon", "Dark lance", "--count", 4, "--target", TARGETS[2])
+        return json.loads(
+            run("attack", *call, *more, "--snapshot", edition, "--json", "--corpus", game_corpus).out
+        )
+
+    plain = odds()
+    assert round(plain["mean_damage"], 3) == 6.111
+    assert plain["reference_values"] == {}
+    assert round(odds("--target-use", "Smokescreen")["mean_damage"], 3) == screened
+    assert round(odds("--use", "Winged Strike")["mean_damage"], 3) == 9.167
+    (winged,) = (note for note in plain["not_applied"] if note["name"] == "Winged Strike")
+    assert winged["reason"].startswith("needs --use")
+
+
+def test_four_shots_destroy_at_most_four_models(game):
+    sheet = game.snapshot("10e").datasheet
+    scourges, horde = sheet("Scourges with Heavy Weapons"), Situation(target_models=20)
+    odds = attack_odds(scourges, "Dark lance", sheet(TARGETS[0]), 4, horde)
+    assert len(odds.models_destroyed) == 5
+    assert "heavy" in reasons(odds.not_applied)
+
+
+def test_plague_marines_under_fire(game):
+    unit, detachment = unit_in_detachment(game.snapshot("10e"), "Plague Marines", "Virulent Vectorium")
+    names = {
+        offer.name.title() for offer in usable_stratagems(unit, detachment, phase="shooting", turn="opponent")
+    }
+    assert {"Disgustingly Resilient", "Go To Ground", "Command Re-Roll"} <= names
+    assert not {"Smokescreen", "Grenade", "Fire Overwatch"} & names
+
+
+@pytest.mark.parametrize("edition", ["10e", "11e"])
+def test_the_reference_values_are_those_of_the_core_rules(game, edition):
+    topics = {name.partition(".")[0] for values in reference_values().values() for name in values}
+    parsed = {
+        k: v for k, v in game.snapshot(edition).parameter_values.items() if k.partition(".")[0] in topics
+    }
+    assert reference_values()[edition] == parsed
+
+
+def test_every_weapon_profile_can_be_evaluated(game):
+    """Each distinct profile of an edition, against the standard targets in turn."""
+    seen = set()
+    for snapshot in game.snapshots:
+        targets = cycle([snapshot.datasheet(name) for name in TARGETS])
+        for weapon in (weapon for sheet in snapshot.datasheets for weapon in sheet.weapons or ()):
+            numbers = (weapon.attacks, weapon.skill, weapon.strength, weapon.ap, weapon.damage)
+            if (profile := (snapshot.edition, weapon.kind, numbers, weapon.abilities)) not in seen:
+                seen.add(profile)
+                odds = attack_odds(weapon.datasheet, weapon, next(targets))
+                assert sum(odds.models_destroyed) == pytest.approx(1), weapon.id
+                assert odds.mean_wounds_lost <= odds.mean_damage + 1e-9, weapon.id
+
+
+@pytest.mark.parametrize("edition", ["10e", "11e"])
+def test_the_share_of_rules_that_the_evaluator_applies(game, edition):
+    snapshot = game.snapshot(edition)
+    distinct = {rule.meaning: rule for rule in snapshot.rules_of(*PROSE_KINDS) if rule.status == "compiled"}
+    scripts = [(script, rule.kind) for rule in distinct.values() if (script := Script(rule.ir)).bearing]
+    parameters = snapshot.parameter_values
+    left = [each for each in scripts if not applies_whole(*each, parameters, assumed=False)]
+    never = [each for each in left if not applies_whole(*each, parameters, assumed=True)]
+    by_flags, with_assume = (1 - len(each) / len(scripts) for each in (left, never))
+    print(f"\n{snapshot.id}: {len(scripts)} rules, {by_flags:.1%} by flags, {with_assume:.1%} with --assume")
+    assert by_flags >= 0.9
