@@ -249,6 +249,12 @@ def test_a_roll_under_a_trigger_is_the_triggering_attacks(table):
     assert (attack().mean_damage, attack(by="Sentry", at="Raider").mean_damage) == approx((1 / 8, PLAIN))
 
 
+def test_a_weapons_own_rule_reaches_only_that_weapon(table):
+    text = "Each time an attack is made with this weapon, add 2 to the Hit roll."
+    attack = table(unit("Raider", rule(text, "Thunderclap"), weapons=(gun("Gun", "thunderclap"), blade())))
+    assert (attack().mean_damage, attack("Blade").mean_damage) == approx((PLUS_ONE_TO_HIT, PLAIN))
+
+
 def test_two_of_one_ability_are_not_cumulative(table):
     text = "Melee weapons equipped by this model have the [SUSTAINED HITS 1] ability."
     attack = table(unit("Raider", text, weapons=(gun(), blade("Blade", "sustained hits 2"))))

@@ -108,7 +108,7 @@ def _findings(script, kind, parameters, assumed, cast, flags):
     situation = Situation(cover="cover" in given, half_range="half_range" in given, distance=distance)
     part = units[side].parts[-1] if own and kind in ("ability", "damaged") else None
     options = tuple(value for field, value in flags if field == "option")
-    clause = Clause(script, kind, side, part, None, True, assumed, options)
+    clause = Clause(script, kind, side, part, None, True, assumed, options, of_weapon=side == "attacker")
     maker = Model(units["attacker"], units["attacker"].parts[-1])
     mortal = any(getattr(n, "noun", None) == "mortal_wound" for n in ir.walk(script.rule))
     if mortal:

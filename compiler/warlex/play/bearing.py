@@ -19,6 +19,8 @@ _ELSEWHERE = (
     ir.Select,
     ir.LimitAct,
     ir.NoBar,
+    ir.Require,
+    ir.ShiftRound,
     ExclusiveTag,
     OneChapter,
     PointsLimit,

@@ -63,6 +63,8 @@ class Clause:
     assumed: bool = False
     # The options that the player picks, as folded names or numbers.
     options: tuple[str, ...] = ()
+    # It defines an ability of the attacking weapon.
+    of_weapon: bool = False
 
 
 def labelled(value: object) -> list[Any]:

@@ -21,6 +21,7 @@ def judge_for(clause: Clause, attack: Attack, *, elsewhere: bool = False) -> Jud
         "the_target": attack.target,
         "the_wounded_model": attack.wounded,
     }
+    roles["this_weapon"] = attack if clause.of_weapon else Absent()
     script = clause.script
     judge = Judge(clause.side, units, attack, roles, script.definitions, {}, script.picked, clause.used)
     own = next(unit for unit in units if unit.side == clause.side)

@@ -92,7 +92,8 @@ def held_by(
         owner, gate = places.get(rule, (None, None))
         in_use, picked, clause = rule in options, tuple(options.get(rule, ())), None
         if script := _script(rule):
-            clause = Clause(script, rule.kind, unit.side, owner, gate, in_use, rule in assumed, picked)
+            said = (in_use, rule in assumed, picked)
+            clause = Clause(script, rule.kind, unit.side, owner, gate, *said, _defines(rule, weapon))
         held.append(Held(rule, unit, clause))
     return held
 
@@ -105,10 +106,11 @@ def _script(rule: Rule) -> Script | None:
 
 def _concerns(rule: Rule, sheet: Datasheet, weapon: WeaponRecord | None) -> bool:
     """The rule of a weapon ability concerns only the weapons that have it."""
-    name = fold(rule.name or "")
-    if weapon and any(fold(ability.name) == name for ability in weapon.abilities):
-        return True
-    return not any(fold(ability.name) == name for each in sheet.weapons or () for ability in each.abilities)
+    return _defines(rule, weapon) or not any(_defines(rule, each.record) for each in sheet.weapons or ())
+
+
+def _defines(rule: Rule, weapon: WeaponRecord | None) -> bool:
+    return weapon is not None and fold(rule.name or "") in (fold(each.name) for each in weapon.abilities)
 
 
 def _gate(rule: Rule, sheet: Datasheet) -> str | None:

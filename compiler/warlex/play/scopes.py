@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import product, zip_longest
 from typing import Any
 
 from warlex.model import ir
@@ -74,10 +74,13 @@ class _Run:
     def __init__(self, clause: Clause) -> None:
         self._clause = clause
 
-    def body(self, effects: tuple[Any, ...], path: _Path, most: int = 1) -> Iterator[Finding]:
+    def body(self, effects: tuple[Any, ...], outer: _Path, most: int = 1) -> Iterator[Finding]:
         """`most` is how many of the options among the effects can be picked."""
         before: Truth = unknown()
-        for effect in effects:
+        for effect, following in zip_longest(effects, effects[1:]):
+            path = outer
+            if isinstance(following, ir.Require):
+                path = outer.given(self._settled(outer.place.judge.test(following.condition)))
             if not isinstance(effect, ir.Scope):
                 yield from self._leaf(effect, path)
             elif not understood(effect):

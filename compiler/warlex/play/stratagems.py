@@ -221,6 +221,8 @@ def _fits(judge: Judge, target: Any, unit: Unit) -> Truth:
 
 def _barred(judge: Judge, effect: Any, unit: Unit) -> Truth:
     """Whether a restriction rules the unit out. It is unknown for one that is about anything else."""
+    if isinstance(effect, ir.Require):
+        return negated(judge.test(effect.condition))
     action = getattr(effect, "action", None)
     if not (isinstance(effect, ir.Act) and isinstance(action, ir.Action) and action.object):
         return unknown()
@@ -240,6 +242,7 @@ def _is_a_bar(effect: ir.Node) -> bool:
     """TARGET and RESTRICTIONS also hold permissions and lasting effects, which are nothing to check first."""
     nodes = list(ir.walk(effect))
     forbids = (
-        isinstance(n, ir.LimitAct) or getattr(n, "modality", None) in ("cannot", "only") for n in nodes
+        isinstance(n, ir.LimitAct | ir.Require) or getattr(n, "modality", None) in ("cannot", "only")
+        for n in nodes
     )
     return any(forbids) and not any(isinstance(node, ir.Until) for node in nodes)

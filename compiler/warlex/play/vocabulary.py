@@ -49,7 +49,7 @@ _FIELDS: dict[type[ir.Node], str] = {
     ir.SetRoll: "roll value unmodified",
     ir.RollCounts: "roll outcome only instead_of",
     ir.ModifyCharacteristic: "subject characteristic operation amount minimum maximum",
-    ir.IgnoreModifiers: "rolls characteristics optional",
+    ir.IgnoreModifiers: "rolls characteristics optional selective",
     ir.Grant: "subject granted operation against instead_of",
     ir.SetState: "subject state treated",
     ir.MortalWounds: "subject amount in_addition",
