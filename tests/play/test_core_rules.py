@@ -5,8 +5,8 @@ from pytest import approx  # noqa: PT013
 
 from tests.link.invented import model
 from tests.play.invented import blade, gun, reasons, rule, unit
-from warlex.play.assembly import wound_needed
-from warlex.play.edition import Edition, reference_values
+from warlex.play.combat.assembly import wound_needed
+from warlex.play.table.edition import Edition, reference_values
 from warlex.text.diagnostics import UsageError
 
 PLAIN = 2 / 3 * 1 / 2 * 1 / 2

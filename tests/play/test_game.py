@@ -9,9 +9,9 @@ from tests.play.invented import reasons
 from tests.play.witness import applies_whole
 from warlex import load_corpus
 from warlex.play import Situation, attack_odds, usable_stratagems
-from warlex.play.clauses import Script
-from warlex.play.edition import reference_values
-from warlex.play.finding import unit_in_detachment
+from warlex.play.interpreter.clauses import Script
+from warlex.play.table.edition import reference_values
+from warlex.play.table.finding import unit_in_detachment
 
 PROSE_KINDS = ("ability", "damaged", "stratagem", "enhancement", "detachment_rule", "army_rule")
 TARGETS = ("Orks/Boyz", "Space Marines/Terminator Squad", "Space Marines/Rhino")

@@ -7,8 +7,8 @@ from pytest import approx  # noqa: PT013
 
 from tests.play.invented import blade, gun, reasons, rule, stratagem, unit
 from warlex.model import ir
-from warlex.play import rulebook
-from warlex.play.clauses import Script
+from warlex.play.combat import rulebook
+from warlex.play.interpreter.clauses import Script
 
 PLAIN = 2 / 3 * 1 / 2 * 1 / 2
 PLUS_ONE_TO_HIT = 5 / 6 * 1 / 4
@@ -253,6 +253,16 @@ def test_a_weapons_own_rule_reaches_only_that_weapon(table):
     text = "Each time an attack is made with this weapon, add 2 to the Hit roll."
     attack = table(unit("Raider", rule(text, "Thunderclap"), weapons=(gun("Gun", "thunderclap"), blade())))
     assert (attack().mean_damage, attack("Blade").mean_damage) == approx((PLUS_ONE_TO_HIT, PLAIN))
+
+
+def test_the_first_failed_save_can_be_blanked(table):
+    text = (
+        "The first time a saving throw is failed for this INFANTRY model each turn, change the Damage "
+        "characteristic of that attack to 0."
+    )
+    attack = table(unit("Sentry", text))
+    assert attack(count=2).mean_damage == approx(2 * PLAIN)
+    assert attack(count=2, target_use=["Knack"]).mean_damage == approx(PLAIN * PLAIN)
 
 
 def test_two_of_one_ability_are_not_cumulative(table):

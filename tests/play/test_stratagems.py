@@ -2,7 +2,7 @@ import pytest
 
 from tests.play.invented import corpus_of, rule, stratagem, unit
 from warlex.play import usable_stratagems
-from warlex.play.finding import unit_in_detachment
+from warlex.play.table.finding import unit_in_detachment
 from warlex.text.diagnostics import UsageError
 
 ANY = "One unit from your army"

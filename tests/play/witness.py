@@ -10,13 +10,13 @@ from itertools import product
 from warlex.model import ir
 from warlex.model.records import Keyword, ModelRecord, WeaponRecord
 from warlex.model.values import WeaponAbility
-from warlex.play.assembly import Assembly
-from warlex.play.clauses import Clause
-from warlex.play.edition import Edition
-from warlex.play.engagement import Engagement
-from warlex.play.situation import Situation
+from warlex.play.combat.assembly import Assembly
+from warlex.play.combat.engagement import Engagement
+from warlex.play.interpreter.clauses import Clause
+from warlex.play.table.edition import Edition
+from warlex.play.table.situation import Situation
+from warlex.play.table.units import Model, Part, Rank, Unit, with_implied
 from warlex.play.truth import Unknown
-from warlex.play.units import Model, Part, Rank, Unit, with_implied
 
 _MOST_FLAGS = 40
 

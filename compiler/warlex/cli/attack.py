@@ -72,7 +72,7 @@ def command(
 ) -> None:
     """Give the exact odds of a weapon against a unit."""
     from warlex.play import Situation, attack_odds
-    from warlex.play.finding import in_newest
+    from warlex.play.table.finding import in_newest
     from warlex.store import load_corpus
 
     if compare and snapshot:

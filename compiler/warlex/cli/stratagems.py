@@ -46,7 +46,7 @@ def command(
 ) -> None:
     """List the stratagems that a unit may use, with what is left to check at the table."""
     from warlex.play import usable_stratagems
-    from warlex.play.finding import in_newest, unit_in_detachment
+    from warlex.play.table.finding import in_newest, unit_in_detachment
     from warlex.store import load_corpus
 
     with load_corpus(corpus) as loaded:

@@ -2,8 +2,8 @@
 
 from warlex.play.attack import attack_odds
 from warlex.play.result import AttackOdds, Hazard, Offer, RuleNote, TargetModels
-from warlex.play.situation import Situation
 from warlex.play.stratagems import usable_stratagems
+from warlex.play.table.situation import Situation
 
 __all__ = [
     "AttackOdds",

@@ -5,19 +5,19 @@ from itertools import chain
 
 from warlex.model.records import WeaponRecord
 from warlex.model.values import OtherWeaponAbility
-from warlex.play.account import Notes, notes_on_abilities, notes_on_rules
-from warlex.play.assembly import Assembly
-from warlex.play.edition import Edition
-from warlex.play.engagement import Engagement
-from warlex.play.finding import find_leaders
-from warlex.play.hazard import hazard_of
-from warlex.play.muster import muster
-from warlex.play.odds import from_zero, mean
+from warlex.play.combat.account import Notes, notes_on_abilities, notes_on_rules
+from warlex.play.combat.assembly import Assembly
+from warlex.play.combat.engagement import Engagement
+from warlex.play.combat.hazard import hazard_of
+from warlex.play.combat.rulebook import Held, find_rule, held_by
+from warlex.play.dice.odds import from_zero, mean
+from warlex.play.dice.sequence import resolve
 from warlex.play.result import AttackOdds, RuleNote, TargetModels
-from warlex.play.rulebook import Held, find_rule, held_by
-from warlex.play.sequence import resolve
-from warlex.play.situation import Situation
-from warlex.play.units import Model, Unit
+from warlex.play.table.edition import Edition
+from warlex.play.table.finding import find_leaders
+from warlex.play.table.muster import muster
+from warlex.play.table.situation import Situation
+from warlex.play.table.units import Model, Unit
 from warlex.store import Datasheet, NameLookupError, Rule, Weapon
 from warlex.store.lookup import find
 from warlex.text.diagnostics import UsageError

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from warlex.model.values import CoreAbility, Dice, WeaponAbility
-from warlex.play.units import Side
-from warlex.play.volley import Spare
+from warlex.play.dice.volley import Spare
+from warlex.play.table.units import Side
 
 
 @dataclass(frozen=True)

@@ -9,14 +9,14 @@ from warlex.model import ir
 from warlex.model.base import Block, Mode
 from warlex.model.ir.descriptions import members_of
 from warlex.model.ir.vocabulary import Phase
-from warlex.play.clauses import Script
-from warlex.play.edition import Edition
-from warlex.play.finding import find_detachment, find_leaders
-from warlex.play.judge import Judge
-from warlex.play.muster import muster
+from warlex.play.interpreter.clauses import Script
+from warlex.play.interpreter.judge import Judge
 from warlex.play.result import Offer
+from warlex.play.table.edition import Edition
+from warlex.play.table.finding import find_detachment, find_leaders
+from warlex.play.table.muster import muster
+from warlex.play.table.units import Unit, name_key
 from warlex.play.truth import Truth, Unknown, every, negated, some, unknown
-from warlex.play.units import Unit, name_key
 from warlex.play.wording import english
 from warlex.store import Datasheet, Detachment, Rule
 from warlex.text.diagnostics import UsageError

@@ -9,8 +9,8 @@ from warlex.model.ir.vocabulary import LOWER_IS_BETTER
 from warlex.model.values import WeaponAbility
 from warlex.play import changes
 from warlex.play.changes import Change
+from warlex.play.dice.volley import Spare
 from warlex.play.truth import Doubt
-from warlex.play.volley import Spare
 from warlex.render import render
 
 _NAMES = {

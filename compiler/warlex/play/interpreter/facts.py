@@ -9,15 +9,15 @@ from warlex.model import ir
 from warlex.model.ir.descriptions import members_of
 from warlex.model.ir.vocabulary import LOWER_IS_BETTER
 from warlex.model.values import WeaponAbility
-from warlex.play import deeds
-from warlex.play.scene import Absent, Attack, Entity, Marker, unit_of
+from warlex.play.interpreter import deeds
+from warlex.play.interpreter.vocabulary import understood
+from warlex.play.table.scene import Absent, Attack, Entity, Marker, unit_of
+from warlex.play.table.units import Model, Unit, name_key, situation_field, unit_has_keyword
 from warlex.play.truth import Truth, every, negated, some, unknown
-from warlex.play.units import Model, Unit, name_key, situation_field, unit_has_keyword
-from warlex.play.vocabulary import understood
 from warlex.text.normalise import fold
 
 if TYPE_CHECKING:
-    from warlex.play.judge import Judge
+    from warlex.play.interpreter.judge import Judge
 
 # The states that the player can give a unit under their own names.
 _GIVEN = (

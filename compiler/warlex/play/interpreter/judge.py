@@ -10,11 +10,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from warlex.model import ir
-from warlex.play import facts
-from warlex.play.scene import Absent, Attack, Entity, Marker, unit_of
+from warlex.play.interpreter import facts
+from warlex.play.interpreter.vocabulary import understood
+from warlex.play.table.scene import Absent, Attack, Entity, Marker, unit_of
+from warlex.play.table.units import Model, Side, Unit
 from warlex.play.truth import Truth, Unknown, every, granted, needs_use, negated, some, unknown
-from warlex.play.units import Model, Side, Unit
-from warlex.play.vocabulary import understood
 
 _ANY = ("a", "the", "some", "all", "any_number")
 _PICKED = ("exactly", "up_to")

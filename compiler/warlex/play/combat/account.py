@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from warlex.model import ir
-from warlex.play.abilities import Verdict
 from warlex.play.changes import Change
-from warlex.play.clauses import Clause
-from warlex.play.engagement import Engagement
+from warlex.play.combat.abilities import Verdict
+from warlex.play.combat.engagement import Engagement
+from warlex.play.combat.rulebook import Held
+from warlex.play.interpreter.clauses import Clause
+from warlex.play.interpreter.roles import judge_for
+from warlex.play.interpreter.scopes import Finding
 from warlex.play.result import RuleNote
-from warlex.play.roles import judge_for
-from warlex.play.rulebook import Held
-from warlex.play.scene import Absent
-from warlex.play.scopes import Finding
+from warlex.play.table.scene import Absent
+from warlex.play.table.units import Side
 from warlex.play.truth import Doubt, Unknown
-from warlex.play.units import Side
 from warlex.play.wording import describe, english, explain, listed
 
 _USE_FLAGS = {"attacker": "--use", "target": "--target-use"}

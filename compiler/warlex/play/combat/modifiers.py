@@ -22,8 +22,8 @@ from warlex.play.changes import (
     NoReroll,
     results_from,
 )
-from warlex.play.odds import Odds, collect, mean, odds_of
-from warlex.play.volley import CRITICAL, FAILED, PASSED, Face, Throw
+from warlex.play.dice.odds import Odds, collect, mean, odds_of
+from warlex.play.dice.volley import CRITICAL, FAILED, PASSED, Face, Throw
 
 C = TypeVar("C")
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 from warlex.model.ir import Node, walk
 from warlex.model.ir.equipment.composition import Lineup, ModelCount
 from warlex.model.records import ModelRecord
-from warlex.play.units import Part, Rank, Side, Unit, name_key, with_implied
+from warlex.play.table.units import Part, Rank, Side, Unit, name_key, with_implied
 from warlex.store import Datasheet
 from warlex.text.diagnostics import UsageError
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from warlex.play.odds import Odds
+from warlex.play.dice.odds import Odds
 
 FAILED, PASSED, CRITICAL = 0, 1, 2
 

@@ -8,14 +8,20 @@ from warlex.model import ir
 from warlex.model.ir.descriptions import members_of
 from warlex.model.values import CoreAbility, Dice, WeaponAbility
 from warlex.play import changes
-from warlex.play.bearing import PERMISSIONS, PROTECTIONS, SNAP_SHOOTING
 from warlex.play.changes import Change, results_from
-from warlex.play.facts import amount_of
-from warlex.play.judge import Judge
-from warlex.play.scene import Attack, Critical
+from warlex.play.dice.volley import Spare
+from warlex.play.interpreter.bearing import PERMISSIONS, PROTECTIONS, SNAP_SHOOTING
+from warlex.play.interpreter.facts import amount_of
+from warlex.play.interpreter.judge import Judge
+from warlex.play.interpreter.vocabulary import (
+    ATTACKERS_ROLLS,
+    OF_THE_ATTACK,
+    OF_THE_TARGET,
+    ROLLS,
+    understood,
+)
+from warlex.play.table.scene import Attack, Critical
 from warlex.play.truth import Truth, every, needs_use, some, unsupported
-from warlex.play.vocabulary import ATTACKERS_ROLLS, OF_THE_ATTACK, OF_THE_TARGET, ROLLS, understood
-from warlex.play.volley import Spare
 from warlex.render import render
 from warlex.text.normalise import fold
 

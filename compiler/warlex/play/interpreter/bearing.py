@@ -6,7 +6,7 @@ from typing import Any
 from warlex.model import ir
 from warlex.model.ir.armies import ActiveFor, ExclusiveTag, OneChapter, PointsLimit, SelectionLimit
 from warlex.model.values import CoreAbility, WeaponAbility
-from warlex.play.vocabulary import OF_THE_ATTACK, OF_THE_TARGET, ROLLS
+from warlex.play.interpreter.vocabulary import OF_THE_ATTACK, OF_THE_TARGET, ROLLS
 
 SNAP_SHOOTING = ir.Manner(manner="using_snap_shooting")
 # Weapon abilities that say only when a weapon can shoot.

@@ -42,7 +42,7 @@ _FIELDS: dict[type[ir.Node], str] = {
     ir.Action: "verb object purpose details",
     ir.Either: "actions",
     ir.Timing: "period moment turn phase step which",
-    ir.Event: "moment subject action",
+    ir.Event: "moment subject action first_in",
     ir.Trigger: "timings events condition",
     ir.ModifyRoll: "roll operation amount",
     ir.Reroll: "roll optional",

@@ -5,9 +5,9 @@ from typing import Literal
 
 from warlex.model.records import WeaponRecord
 from warlex.model.values import WeaponAbility
-from warlex.play.situation import Situation
+from warlex.play.table.situation import Situation
+from warlex.play.table.units import Model, Side, Unit
 from warlex.play.truth import Truth, unknown
-from warlex.play.units import Model, Side, Unit
 
 Critical = Literal["hit", "wound"]
 

@@ -9,9 +9,9 @@ from warlex.model import ir
 from warlex.model.base import RuleKind
 from warlex.model.ir.equipment.composition import Loadout
 from warlex.model.records import WeaponRecord
-from warlex.play.clauses import Clause, Script
-from warlex.play.muster import nodes_of
-from warlex.play.units import Part, Unit, name_key
+from warlex.play.interpreter.clauses import Clause, Script
+from warlex.play.table.muster import nodes_of
+from warlex.play.table.units import Part, Unit, name_key
 from warlex.store import AmbiguousNameError, Datasheet, Rule, UnknownNameError
 from warlex.store.lookup import find
 from warlex.text.normalise import fold

@@ -7,17 +7,17 @@ from functools import cache
 
 from warlex.model.records import WeaponRecord
 from warlex.model.values import WeaponAbility
-from warlex.play import abilities
-from warlex.play.abilities import Verdict
 from warlex.play.changes import Becomes, Change, Cover, Gain, Invulnerable
-from warlex.play.clauses import Clause
-from warlex.play.edition import Edition
-from warlex.play.modifiers import Modifiers
-from warlex.play.scene import Attack, Critical
-from warlex.play.scopes import Finding, findings
-from warlex.play.situation import Situation
+from warlex.play.combat import abilities
+from warlex.play.combat.abilities import Verdict
+from warlex.play.combat.modifiers import Modifiers
+from warlex.play.interpreter.clauses import Clause
+from warlex.play.interpreter.scopes import Finding, findings
+from warlex.play.table.edition import Edition
+from warlex.play.table.scene import Attack, Critical
+from warlex.play.table.situation import Situation
+from warlex.play.table.units import Model, Unit, with_implied
 from warlex.play.truth import Truth
-from warlex.play.units import Model, Unit, with_implied
 
 # One rule can give a state or ability that a second asks about, and that second one another.
 _PASSES = 4

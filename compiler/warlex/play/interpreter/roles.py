@@ -3,10 +3,10 @@
 from typing import Any
 
 from warlex.model.ir.descriptions import members_of
-from warlex.play.clauses import Clause
-from warlex.play.judge import Judge
-from warlex.play.scene import Absent, Attack, Entity
-from warlex.play.units import Model, Unit
+from warlex.play.interpreter.clauses import Clause
+from warlex.play.interpreter.judge import Judge
+from warlex.play.table.scene import Absent, Attack, Entity
+from warlex.play.table.units import Model, Unit
 
 
 def judge_for(clause: Clause, attack: Attack, *, elsewhere: bool = False) -> Judge:

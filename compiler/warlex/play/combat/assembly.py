@@ -5,13 +5,13 @@ from functools import cache
 
 from warlex.model.values import CoreAbility, Dice
 from warlex.play.changes import Invulnerable, Mortal, results_from
-from warlex.play.engagement import Engagement
-from warlex.play.modifiers import D6, Modifiers
-from warlex.play.odds import collect, mean, odds_of
-from warlex.play.scene import Critical
-from warlex.play.sequence import resolve
-from warlex.play.units import Model
-from warlex.play.volley import FAILED, PASSED, Blow, Hit, Spare, Strike, Strikes, Throw, Volley
+from warlex.play.combat.engagement import Engagement
+from warlex.play.combat.modifiers import D6, Modifiers
+from warlex.play.dice.odds import collect, mean, odds_of
+from warlex.play.dice.sequence import resolve
+from warlex.play.dice.volley import FAILED, PASSED, Blow, Hit, Spare, Strike, Strikes, Throw, Volley
+from warlex.play.table.scene import Critical
+from warlex.play.table.units import Model
 
 _ONE = {1: 1.0}
 _UNSAVED = Throw.certain(FAILED)

@@ -1,12 +1,12 @@
 """The risk that Hazardous weapons are to their own unit."""
 
 from warlex.model.values import Dice
-from warlex.play.engagement import Engagement
-from warlex.play.modifiers import D6
-from warlex.play.odds import collect, from_zero, mean, odds_of, total
+from warlex.play.combat.engagement import Engagement
+from warlex.play.combat.modifiers import D6
+from warlex.play.dice.odds import collect, from_zero, mean, odds_of, total
+from warlex.play.dice.volley import FAILED, Spare
 from warlex.play.result import Hazard
 from warlex.play.truth import every, some
-from warlex.play.volley import FAILED, Spare
 
 
 def hazard_of(engagement: Engagement) -> Hazard | None:

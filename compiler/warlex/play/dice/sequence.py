@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate
 
-from warlex.play.odds import Odds, collect, successes, total
-from warlex.play.volley import CRITICAL, FAILED, Hit, Spares, Strike, Strikes, Volley
+from warlex.play.dice.odds import Odds, collect, successes, total
+from warlex.play.dice.volley import CRITICAL, FAILED, Hit, Spares, Strike, Strikes, Volley
 from warlex.text.diagnostics import UsageError
 
 MOST_ATTACKS = 600

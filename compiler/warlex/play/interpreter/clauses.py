@@ -6,9 +6,10 @@ from typing import Any
 
 from warlex.model import ir
 from warlex.model.base import RuleKind
-from warlex.play.bearing import effects_on_attacks
-from warlex.play.deeds import critical_in
-from warlex.play.units import Part, Side
+from warlex.play.interpreter.bearing import effects_on_attacks
+from warlex.play.interpreter.deeds import critical_in
+from warlex.play.table.units import Part, Side
+from warlex.play.truth import Truth, granted
 
 _PAYING = ("spend", "discard")
 
@@ -65,6 +66,9 @@ class Clause:
     options: tuple[str, ...] = ()
     # It defines an ability of the attacking weapon.
     of_weapon: bool = False
+
+    def settled(self, truth: Truth) -> Truth:
+        return granted(truth, "unknown") if self.assumed else truth
 
 
 def labelled(value: object) -> list[Any]:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from warlex.model import ir
-from warlex.play.scene import Absent, Attack, Critical, unit_of
+from warlex.play.interpreter.vocabulary import ROLLS, understood
+from warlex.play.table.scene import Absent, Attack, Critical, unit_of
+from warlex.play.table.units import Model, Unit
 from warlex.play.truth import Truth, every, some, unknown, unsupported
-from warlex.play.units import Model, Unit
-from warlex.play.vocabulary import ROLLS, understood
 
 if TYPE_CHECKING:
-    from warlex.play.judge import Judge
+    from warlex.play.interpreter.judge import Judge
 
 # The state that a unit is in for the rest of the turn, by the verb or the move that puts it there.
 _AFTER_VERB = {

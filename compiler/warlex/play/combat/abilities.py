@@ -18,12 +18,12 @@ from warlex.play.changes import (
     NoReroll,
     results_from,
 )
-from warlex.play.edition import Edition
-from warlex.play.modifiers import Modifiers
-from warlex.play.odds import mean, odds_of
-from warlex.play.scene import Attack
+from warlex.play.combat.modifiers import Modifiers
+from warlex.play.dice.odds import mean, odds_of
+from warlex.play.table.edition import Edition
+from warlex.play.table.scene import Attack
+from warlex.play.table.units import Side, unit_has_keyword
 from warlex.play.truth import Doubt, Truth, Unknown, every, negated, some, unknown
-from warlex.play.units import Side, unit_has_keyword
 
 _SKILLS = {"BS": "ballistic_skill", "WS": "weapon_skill"}
 # These shape the sequence itself, so `assembly` reads them from the weapon's abilities.

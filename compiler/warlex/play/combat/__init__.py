@@ -1,0 +1,1 @@
+"""Gathers both sides' rules and abilities, and works their changes into the dice."""

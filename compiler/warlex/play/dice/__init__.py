@@ -1,0 +1,1 @@
+"""Exact odds of the attack sequence. Nothing here knows of rules."""

@@ -1,0 +1,1 @@
+"""Runs the IR: from a rule and an attack to the changes that the rule makes."""
