@@ -265,6 +265,22 @@ def test_the_first_failed_save_can_be_blanked(table):
     assert attack(count=2, target_use=["Knack"]).mean_damage == approx(PLAIN * PLAIN)
 
 
+def test_an_army_rule_and_a_cost_wait_to_be_used(table):
+    army = {"kind": "army_rule", "faction": "Iron Host"}
+    tokens = rule("You can spend 1 Ember token to Kindle a unit. That unit is Kindled.", "Embers", **army)
+    oath = rule(
+        f"If your Army Faction is IRON HOST, {ATTACKING.lower()}, add 3 to the Hit roll.", "Oath", **army
+    )
+    text = (
+        "In the Fight phase, when you select this unit to fight, you can spend 2 Ember tokens to Kindle this "
+        f"unit. While Kindled, {ATTACKING.lower()}, add 2 to the Hit roll."
+    )
+    attack = table(tokens, oath, unit("Raider", text))
+    assert reasons(attack("Blade").not_applied) == {"Knack": "needs --use, as it has a cost"}
+    for name in ("Knack", "Oath"):
+        assert attack("Blade", use=[name]).mean_damage == approx(PLUS_ONE_TO_HIT)
+
+
 def test_two_of_one_ability_are_not_cumulative(table):
     text = "Melee weapons equipped by this model have the [SUSTAINED HITS 1] ability."
     attack = table(unit("Raider", text, weapons=(gun(), blade("Blade", "sustained hits 2"))))

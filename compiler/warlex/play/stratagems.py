@@ -51,21 +51,17 @@ def usable_stratagems(
     mode = mode or (detachment or unit).mode
     sheets = [unit, *find_leaders(unit, leaders)]
     mustered = muster("attacker", sheets, states=states)
-    shaken = mustered.state("battle-shocked") and Edition.of(unit.snapshot).get(
-        "battle_shock.blocks_stratagems"
-    )
-    offers = []
+    rules = _stratagems(unit, detachment, mode)
+    if mustered.state("battle-shocked") and Edition.of(unit.snapshot).get("battle_shock.blocks_stratagems"):
+        rules = list(filter(_in_spite_of_shock, rules))
 
     @cache
     def serving_in(army: Datasheet | Detachment | None) -> Unit:
         keywords = _granted_keywords([*(army.rules if army else ()), *unit.abilities], mustered)
         return replace(mustered, possible_keywords=keywords)
 
-    for rule in _stratagems(unit, detachment, mode):
-        offer = _offer(rule, serving_in(rule.owner or detachment), phase, turn)
-        if offer and not (shaken and not _in_spite_of_shock(rule)):
-            offers.append(offer)
-    return tuple(offers)
+    offers = (_offer(rule, serving_in(rule.owner or detachment), phase, turn) for rule in rules)
+    return tuple(filter(None, offers))
 
 
 def _stratagems(unit: Datasheet, detachment: Detachment | None, mode: Mode) -> list[Rule]:
@@ -115,25 +111,16 @@ def _compiled(rule: Rule, *blocks: Block) -> bool:
 def _offer(rule: Rule, unit: Unit, phase: Phase | None, turn: Turn | None) -> Offer | None:
     parsed = rule.ir or ir.RuleIR()
     timed = bool(parsed.when) and _compiled(rule, "when", "trigger")
-    aimed = (
-        rule.ir is not None
-        and _compiled(rule, "target")
-        and (timed or not parsed.targets or _stands_alone(parsed))
-    )
+    aimed = rule.ir is not None and _compiled(rule, "target") and (timed or _stands_alone(parsed))
     triggers = [trigger for trigger in parsed.when if _at(trigger, phase, turn)]
     judge = _judge(Script(parsed), unit)
-    bars = {
-        each: _barred(judge, each, unit)
-        for each in (*parsed.targeting, *parsed.restrictions)
-        if _is_a_bar(each)
-    }
+    limits = filter(_is_a_bar, (*parsed.targeting, *parsed.restrictions))
+    bars = {each: _barred(judge, each, unit) for each in limits}
     target = _as_target(judge, parsed, unit) if aimed else ["its TARGET did not compile"]
     if (timed and not triggers) or target is None or some(bars.values()):
         return None
     when = _when(rule, parsed) if timed else None
-    conditions = (
-        ["its WHEN did not compile"] if when is None else [] if any(map(_is_plain, triggers)) else [when]
-    )
+    conditions = [] if when and any(map(_is_plain, triggers)) else [when or "its WHEN did not compile"]
     conditions += target
     conditions += (english(bar) for bar, truth in bars.items() if truth is not False)
     if not _compiled(rule, "restrictions"):
@@ -151,6 +138,7 @@ def _offer(rule: Rule, unit: Unit, phase: Phase | None, turn: Turn | None) -> Of
 
 
 def _stands_alone(rule: ir.RuleIR) -> bool:
+    """Whether the TARGET can be read without the WHEN."""
     return not any(isinstance(target, ir.Ref) for target in rule.targets)
 
 

@@ -149,6 +149,8 @@ def _unattributed(judge: Judge, action: ir.Action, attack: Attack) -> Truth:
             return attack.maker.unit.state(name)
         case ir.Action(verb="resolve" | "make", details=()) if action.object:
             return judge.fits(action.object, attack) or unknown()
+        case ir.Action(verb="fire_overwatch") if is_plain(action, "fire_overwatch"):
+            return attack.maker.unit.state("overwatch")
         case ir.Action(verb="attack") if is_plain(action, "attack"):
             return True
     return attack_does(judge, action, attack)

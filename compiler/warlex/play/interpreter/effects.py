@@ -23,6 +23,7 @@ from warlex.play.interpreter.vocabulary import (
 from warlex.play.table.scene import Attack, Critical
 from warlex.play.truth import Truth, every, needs_use, some, unsupported
 from warlex.render import render
+from warlex.text.inflect import participle
 from warlex.text.normalise import fold
 
 Reach = Iterator[tuple[Truth, Change | None]]
@@ -69,15 +70,35 @@ def changes_of(effect: Any, place: Place) -> Reach:
 
 def states_of(effect: Any, place: Place) -> Reach:
     """The named states, keywords and abilities that an effect gives, which other effects can ask about."""
+    if not understood(effect):
+        return
+    if isinstance(effect, ir.ModifyCharacteristic) and effect.characteristic == "range":
+        yield from _modify_characteristic(effect, place)
+    elif given := _state_given(effect):
+        subject, name = given
+        for unit in place.judge.units:
+            reached = some(place.judge.fits(subject, model) for model in unit.models)
+            yield reached, changes.Becomes(unit.side, fold(name))
+
+
+def _state_given(effect: Any) -> tuple[Any, str] | None:
+    """Who gets a state, and its name."""
     match effect:
-        case (
-            ir.SetState(state=ir.Called(name=name)) | ir.Grant(granted=ir.Named(name=name), operation="gain")
-        ):
-            for unit in place.judge.units if understood(effect) else ():
-                reached = some(place.judge.fits(effect.subject, model) for model in unit.models)
-                yield reached, changes.Becomes(unit.side, fold(name))
-        case ir.ModifyCharacteristic(characteristic="range"):
-            yield from _modify_characteristic(effect, place) if understood(effect) else ()
+        case ir.SetState(state=ir.Called(name=name) | ir.Is(thing=ir.Named(name=name))):
+            return effect.subject, name
+        case ir.Grant(granted=ir.Named(name=name), operation="gain"):
+            return effect.subject, name
+        case ir.Act(modality="must" | "can", action=ir.Action() as action):
+            return _state_performed(action.purpose or action)
+    return None
+
+
+def _state_performed(action: Any) -> tuple[Any, str] | None:
+    """Where a rule defines a verb, a unit that it is done to is in the state that its participle names."""
+    match action:
+        case ir.Action(verb="perform", object=ir.Named(name=verb), details=(ir.Involving(thing=subject),)):
+            return subject, participle(verb)
+    return None
 
 
 def picks(options: tuple[str, ...], names: list[str], index: int, most: int = 1) -> Truth:

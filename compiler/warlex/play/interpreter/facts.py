@@ -24,6 +24,7 @@ _GIVEN = (
     "battle_shocked", "below_half_strength", "at_half_strength", "below_starting_strength",
     "at_starting_strength", "closest", "hidden", "fully_visible", "engaged", "embarked", "destroyed",
 )  # fmt: skip
+_ARMY_FACTION = ir.Named(name="army faction")
 _RESULTS = (ir.State(state="successful"), ir.State(state="failed"))
 _AREAS = ("your_deployment_zone", "your_opponents_deployment_zone", "no_mans_land")
 _COMPARISONS = {
@@ -52,7 +53,7 @@ def decide(judge: Judge, condition: Any, entity: Entity | None) -> Truth:
 
 
 def of_no_entity(judge: Judge, subject: Any, predicate: Any) -> Truth | None:
-    """Decides what is said of the dice, or of a rule that is active. None for any other subject."""
+    """Decides what is said of the dice, the army or a rule that is active. None for any other subject."""
     if (
         judge.attack
         and isinstance(predicate, ir.Does | ir.Did)
@@ -61,12 +62,15 @@ def of_no_entity(judge: Judge, subject: Any, predicate: Any) -> Truth | None:
         return deeds.is_critical(judge.attack, subject)
     if isinstance(predicate, ir.Does) and deeds.is_fast_rolling(predicate.action):
         return False
+    own = next(unit for unit in judge.units if unit.side == judge.side)
+    if subject == _ARMY_FACTION:
+        # An allied unit need not share its army's faction, so only a match settles it.
+        return judge.test(predicate, own) or unknown()
     if isinstance(subject, ir.Roll) and predicate in _RESULTS:
-        passed = next(unit for unit in judge.units if unit.side == judge.side).state("test passed")
+        passed = own.state("test passed")
         return passed if predicate == _RESULTS[0] else negated(passed)
     if isinstance(predicate, ir.Relation) and predicate.relation == "active_for" and (name := _name(subject)):
-        units = (unit for unit in judge.units if unit.side == judge.side)
-        return some(every((judge.fits(predicate.object, unit), unit.state(name))) for unit in units)
+        return every((judge.fits(predicate.object, own), own.state(name)))
     return None
 
 
