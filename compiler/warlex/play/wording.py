@@ -118,7 +118,7 @@ def explain(doubt: Doubt, use_flag: str) -> str:
         return f"not supported: {', as '.join(filter(None, (what, doubt.words)))}"
     flag = _flag(doubt)
     if doubt.node is None:
-        return f"needs {flag}" if doubt.field else f"unknown condition (give {flag})"
+        return f"needs {flag}" if doubt.field else f"unknown whether it affects these units (give {flag})"
     return f"unknown condition: {english(doubt.node)} (give {flag})"
 
 
