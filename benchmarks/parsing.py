@@ -18,9 +18,10 @@ from warlex.parser import glr
 from warlex.parser.tables import tables_for
 from warlex.parser.tokens import lattice
 
-SENTENCES = 100
+# Earley takes seconds over each.
+SENTENCES = 25
 # The driver takes too little time for one pass to be measured well.
-PASSES = 20
+PASSES = 80
 _START = "start_sentence"
 _FIRST_WORD = 0x4E00
 
