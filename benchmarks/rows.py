@@ -49,7 +49,7 @@ def parsing(bench: Workbench) -> Row:
         f"parse {found['sentences']} real sentences",
         f"{found['driver']:,.0f} a second",
         f"Lark Earley: {found['earley']:.1f} a second",
-        f"{ratio:,.0f} times faster",
+        f"{ratio:,.0f} times as fast",
         "at least 200 times faster",
         ratio >= 200,
     )
@@ -77,7 +77,7 @@ def html(bench: Workbench) -> Row:
         f"compile {len(list(folder.rglob('*.html')))} saved pages",
         ours,
         f"BeautifulSoup only parsing them: {soup}",
-        f"{ratio:.1f} times faster",
+        f"{ratio:.1f} times as fast",
         "at least 2 times faster",
         ratio >= 2,
     )
@@ -105,7 +105,7 @@ def opening(bench: Workbench) -> Row:
     ours, theirs = python("-c", _WEAPONS, corpus, runs=7), python("-c", _EMBEDDED, runs=7)
     ratio = theirs.seconds / ours.seconds
     return Row(
-        work, ours, f"wh40kdc loading its data: {theirs}", f"{ratio:.1f} times faster", target, ratio >= 2
+        work, ours, f"wh40kdc loading its data: {theirs}", f"{ratio:.1f} times as fast", target, ratio >= 2
     )
 
 
