@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from warlex.model.values import Dice
 from warlex.parser.glr import Token
@@ -25,22 +26,22 @@ _BEFORE_A_SERIES = frozenset({"the", "following", "selected", "this", "that", "t
 
 def lattice(tables: Tables, words: list[Word], names: Iterable[Token]) -> list[list[Token]]:
     """For each word, the tokens that begin there."""
-    tokens = [
-        [
-            Token(terminal, value, at, at + 1)
-            for terminal, value in _readings(tables, word)
-            if terminal in tables.terminals
-        ]
-        for at, word in enumerate(words)
-    ]
+    tokens: list[list[Token]] = [[] for _ in words]
+    for at, word in enumerate(words):
+        for terminal, value in _known_readings(tables, word.text, word.written):
+            tokens[at].append(Token(terminal, value, at, at + 1))
     for token in (*names, *_headings(words), *_series(tables, words)):
         if token.terminal in tables.terminals:
             tokens[token.start].append(token)
     return tokens
 
 
-def _readings(tables: Tables, word: Word) -> Iterator[tuple[str, object]]:
-    text = word.text
+@lru_cache(maxsize=1 << 14)
+def _known_readings(tables: Tables, text: str, written: str) -> list[tuple[str, object]]:
+    return [reading for reading in _readings(tables, text, written) if reading[0] in tables.terminals]
+
+
+def _readings(tables: Tables, text: str, written: str) -> Iterator[tuple[str, object]]:
     for terminal in tables.spellings.get(text, ()):
         yield terminal, text
     if text in _MARKERS:
@@ -55,7 +56,7 @@ def _readings(tables: Tables, word: Word) -> Iterator[tuple[str, object]]:
         if 0 < count <= MAX_DICE and 1 < sides <= MAX_DICE:
             yield "DICE", Dice(count=count, sides=sides)
     elif text[0].isalpha():
-        yield "WORD", word.written
+        yield "WORD", written
 
 
 def _headings(words: list[Word]) -> Iterator[Token]:

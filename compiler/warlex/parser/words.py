@@ -2,20 +2,21 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 OPEN, ITEM, CLOSE = "⟨", "•", "⟩"
 
 _PIECE = re.compile(
     r"""
+    (?!\s)(?:
     (?P<skip>  # A cross-reference is layout, unless it slips in a condition.
         \((?:\d\d(?:\.\d\d)*|(?:see|pg|page)\ (?![^()]*\b(?:not|when|if|unless)\b)[^()]{1,45})\)
         | (?<=[^\W\d])-(?=[^\W\d]) | ‘ | (?<![s])’(?![^\W\d]))
     | (?P<possessive>’s\b|’(?![^\W\d]))
     | \d*d(?=\d)\d+\b | \d+
     | [^\W\d_]+(?:’(?!s\b)[^\W\d_]+)*
-    | \S
+    | \S)
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -31,6 +32,10 @@ class Word(NamedTuple):
     end: int
     # It is joined to the word before it.
     hyphenated: bool = False
+
+
+# Quicker than the class's own constructor, and takes every field.
+_word = partial(tuple.__new__, Word)
 
 
 def split_words(sentence: str) -> list[Word]:
@@ -66,16 +71,12 @@ def _close(indents: list[int], keep: int, at: int) -> list[Word]:
 
 
 def _line_words(sentence: str, start: int, end: int) -> list[Word]:
-    words = [
-        Word(
-            "’s" if piece["possessive"] else _plain(piece[0]),
-            piece[0],
-            *piece.span(),
-            hyphenated=piece.start() > start and sentence[piece.start() - 1] == "-",
-        )
-        for piece in _PIECE.finditer(sentence, start, end)
-        if not piece["skip"]
-    ]
+    words = []
+    for piece in _PIECE.finditer(sentence, start, end):
+        if (sort := piece.lastgroup) != "skip":
+            written, (first, last) = piece[0], piece.span()
+            hyphenated = first > start and sentence[first - 1] == "-"
+            words.append(_word(("’s" if sort else _plain(written), written, first, last, hyphenated)))
     while words and words[-1].text == ".":
         words.pop()
     return words

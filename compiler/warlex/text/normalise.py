@@ -33,6 +33,7 @@ def normalise(text: str) -> str:
     return "\n".join(line for line in lines if line)
 
 
+@lru_cache(maxsize=1 << 13)
 def _normalise_line(line: str) -> str:
     marker = ""
     if bullet := _BULLET.match(line):

@@ -10,7 +10,7 @@ _LABEL = re.compile(r"(WHEN|TRIGGER|TARGET|EFFECT|RESTRICTION)S?: ?", re.IGNOREC
 _BULLET = re.compile(r"( *)- ")
 _SURCHARGE = re.compile(r"\+\d+ ?CP")
 _ROW = re.compile(r"\||(?:- )?(?:Battle Size|Incursion|Strike Force|Onslaught)(?::| –)", re.IGNORECASE)
-_STOP = re.compile(r"[()]|(?<!\be\.g)(?<!\bi\.e)(?<!\betc)\.’?(?: +|(?=[A-Z][a-z]))")
+_STOP = re.compile(r"\(|\)|\.(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\betc\.)’?(?: +|(?=[A-Z][a-z]))")
 
 
 @dataclass(frozen=True)
