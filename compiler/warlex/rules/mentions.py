@@ -37,6 +37,8 @@ class Mention:
     selected: bool = False
     rolled: bool = False
     target: bool = False
+    # The label of the "one X and one Y" that it was introduced in.
+    pair: int | None = None
     # For rolls and attacks: the rolls that it offers, and who makes them.
     rolls: tuple[str, ...] = ()
     maker: Any = None
@@ -87,6 +89,8 @@ def _that(anaphor: Anaphor, fitting: list[Mention]) -> Mention | None:
     sided = [m for m in fitting if side and m.side == side and (not m.weak or _is_labelled(m))]
     named = [m for m in sided or fitting if m.noun == anaphor.noun or anaphor.filters] or fitting
     strong = [m for m in named if not m.weak]
+    if len(strong) > 1 and strong[0].pair is not None and strong[0].pair == strong[1].pair:
+        raise UnboundError(f"ambiguous: ‘that {anaphor.noun}’ could be either of two")
     if anaphor.noun in _BODIES and strong and strong[0].aside and not anaphor.filters:
         rivals = [m for m in strong if not m.aside and m.referent != strong[0].referent]
         if rivals and not any(m.referent == strong[0].referent and not m.aside for m in strong):

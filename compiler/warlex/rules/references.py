@@ -174,9 +174,12 @@ class References(Referents):
         by = self.bind(scope.by, Position(topic=True))
         outer, self._actor = self._actor, referent_of(by)
         filters = tuple(self.bind(part, Position(tested=True)) for part in scope.filters)
+        # The target may be described by way of "the attacking model".
+        self._add(Role(role="that_attack"), "attack", Position(), rolls=ATTACK_ROLLS)
+        attack = self.mentions[-1]
         against = self.bind(scope.against, Position(topic=by is None))
         self._actor = outer
-        self._add(Role(role="that_attack"), "attack", Position(), rolls=ATTACK_ROLLS)
+        self.mentions[:] = [*(m for m in self.mentions if m is not attack), attack]
         return scope.but(by=by, against=against, filters=filters)
 
     def _bind_roll_dice(self, scope: RollDice, at: Position) -> RollDice:

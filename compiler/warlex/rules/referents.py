@@ -136,6 +136,8 @@ class Referents(Discourse):
             self.mentions[before:] = [m for m in self.mentions[before:] if m.referent not in referents]
         noun: Any = agreed([m.noun for m in own])
         label = self._new_label(group.label, (noun, "group"), at)
+        for mention in own if at.selected else ():
+            mention.pair = label
         self._add(
             Ref(label=label, noun=noun),
             noun,
@@ -159,7 +161,7 @@ class Referents(Discourse):
             weak = found.weak and anaphor.pointer == "it"
             selected = at.selected or found.selected
             again = replace(found, topic=at.topic, weak=weak, aside=at.aside, side=side, selected=selected)
-            self.mentions.append(again)
+            self.mentions.append(replace(again, pair=None))
         return found.referent.but(span=anaphor.span)
 
     def _without_antecedent(self, anaphor: Anaphor, reachable: list[Mention], at: Position) -> Any:

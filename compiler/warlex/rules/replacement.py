@@ -26,6 +26,8 @@ def replaced(site: Site, scopes: list[Any]) -> tuple[int, list[Any]] | None:
     top = (site.deepest(Instead) or len(site.open)) - 1
     for depth in range(top, site.base - 1, -1):
         found = [item for item in site.open[depth].body if _matters([item]) & wanted]
+        if found and depth == 0 and "roll_dice" not in wanted and site.deepest(RollDice):
+            raise UnboundError("ambiguous: ‘instead’ reaches out of the roll that it depends on")
         if found:
             return _widened(site, depth, found, scopes, wanted)
     return _unmatched(site, top)

@@ -23,7 +23,6 @@ SAME = Role(role="the_same")
 Effects = tuple[Any, ...]
 Bounds = dict[str, int]
 GAP: Any = Gap()
-YOU = Role(role="you")
 Sentence = tuple[Clause, ...]
 Passages = tuple[Passage, ...]
 YOU = Role(role="you")

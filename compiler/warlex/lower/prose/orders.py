@@ -31,6 +31,19 @@ from warlex.model.values import Dice
 from warlex.parser.words import Word
 
 
+def change_to(
+    operation: Any, amount: Any, changed: tuple[Any, ...], bounds: Bounds | None, *, words: list[Word]
+) -> Effects:
+    """ "To the Hit roll or the Wound roll" is a choice of one, which no node holds."""
+    said = [word.text for word in words]
+    ors = [at for at, text in enumerate(said) if text == "or"]
+    choice = any(said[at - 1] == "roll" or said[at + 2 : at + 3] == ["characteristic"] for at in ors)
+    require(
+        not choice or not (len(changed) > 1 or len(getattr(changed[0], "types", ())) > 1), "that is a choice"
+    )
+    return change(operation, amount, changed, bounds)
+
+
 def change(operation: Any, amount: Any, changed: tuple[Any, ...], bounds: Bounds | None) -> Effects:
     return tuple(_changed(part, operation, amount, bounds or {}) for part in changed)
 

@@ -94,10 +94,12 @@ def alternative(sentence: Sentence, clause: Clause) -> Sentence:
     return linked(sentence, "or", clause)
 
 
-def varied(sentence: Sentence, variation: Any, scope: Scope) -> Sentence:
+def varied(sentence: Sentence, variation: Any, scope: Scope, *, words: list[Word]) -> Sentence:
     """ ", or up to 6" instead if…" says the last effect again with one part changed."""
     require(isinstance(scope, If | While) and len(sentence[-1].effects) == 1, "that varies nothing")
     last: Any = sentence[-1].effects[0]
+    may = getattr(last, "modality", None) == "can" and words[-1].text != ")"
+    require(not may or any(word.text == "instead" for word in words), "that may be a choice or a replacement")
     if isinstance(variation, Roll):
         require(isinstance(last, RollCounts) and last.roll.types == variation.types, "that varies nothing")
         variation = (amend(last, roll=variation),)

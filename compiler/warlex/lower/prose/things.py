@@ -150,3 +150,9 @@ def this_and(other: Any) -> Group:
 
 def them() -> Anaphor:
     return Anaphor(pointer="that", plural=True)
+
+
+def attack_or_mortal_wound() -> Group:
+    nouns: tuple[Any, ...] = ("attack", "mortal_wound")
+    members: Any = tuple(Phrase(noun=noun, quantifier="a") for noun in nouns)
+    return Group(conjunction="or", members=members)

@@ -118,6 +118,12 @@ def finished_event(subject: Any, action: Any, *, words: list[Word]) -> Events:
     return _events("after", subject, action)
 
 
+def past_event(subject: Any, action: Any, *, words: list[Word]) -> Events:
+    """ "Just after it destroyed a unit" leaves out the "has"."""
+    require(not forms_of(first_verb(words, action)) & {"base", "third"}, "that is the present tense")
+    return finished_event(subject, action, words=words)
+
+
 def _events(moment: Any, subject: Any, action: Any) -> Events:
     if subject == Role(role="you") and isinstance(action, Action) and action.verb in ("make", "pass", "fail"):
         # "You take a test for a unit" is that unit taking it.
