@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 from warlex.model.names import Names
 from warlex.parser.glr import Token
-from warlex.parser.known import GAME_WORDS, KNOWN
+from warlex.parser.known import FACTION_KEYWORDS, GAME_WORDS, KNOWN
 from warlex.parser.tables import tables_for
 from warlex.parser.terms import Phrase, introduced_keywords, introduced_terms
 from warlex.parser.words import Word, word_texts
@@ -132,6 +132,7 @@ class Lexicon:
                 found.append(keyword)
                 keyword_end = keyword.end
         found = [token for token in found if token.terminal != KEYWORD or token.value != "WARLORD"]
+        found = [token for token in found if not _starts_an_unknown_name(token, words, found)]
         return found + list(_capitals(words, found))
 
     def is_keyword(self, words: list[Word]) -> bool:
@@ -155,6 +156,16 @@ class Lexicon:
 def _is_game_word(words: list[Word]) -> bool:
     """Some datasheets have a keyword such as STEALTH, which outside capitals is the game's own word."""
     return len(words) == 1 and words[0].text in GAME_WORDS and not words[0].written.isupper()
+
+
+def _starts_an_unknown_name(token: Token, words: list[Word], found: list[Token]) -> bool:
+    """Where TYRANID WARRIORS is not known, its first word is still not the faction TYRANIDS."""
+    if token.terminal != KEYWORD or token.value not in FACTION_KEYWORDS or token.end == len(words):
+        return False
+    singular = not token.value.endswith(words[token.end - 1].text.upper())
+    following = words[token.end].written
+    unknown = not any(other.start == token.end and other.terminal == KEYWORD for other in found)
+    return singular and unknown and following.isupper() and following.isalpha()
 
 
 def _capitals(words: list[Word], found: list[Token]) -> Iterator[Token]:

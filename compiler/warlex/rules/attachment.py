@@ -117,11 +117,21 @@ def depth_for(site: Site) -> int:
     if site.clause.link == "aside" or isinstance(site.opener, DoingSo) or _is_rider(site):
         return max(_last_step(site), site.need)
     if site.clause.link != "stop":
-        return max(_same_sentence(site), site.need)
+        depth = _same_sentence(site)
+        if site.need > depth and isinstance(site.opener, Until) and _mentions(site.scopes, "that_move"):
+            raise UnboundError("ambiguous: ‘such a move’ may be that move or any like it")
+        return max(depth, site.need)
     depth = max(_new_sentence(site), site.need)
     if isinstance(site.open[depth].scope, Otherwise):
         raise UnboundError("ambiguous: it may follow both branches or only the last")
+    results = [item for item in site.open[depth - 1].body if isinstance(getattr(item, "scope", 0), OnResult)]
+    if site.open[depth] in results[1:] and _mentions(site.effects, "those_mortal_wounds"):
+        raise UnboundError("ambiguous: it may follow every result or only the last")
     return depth
+
+
+def _mentions(nodes: list[Any], role: Any) -> bool:
+    return Role(role=role) in walk(tuple(nodes))
 
 
 def _required(depth: int | None, why: str) -> int:
@@ -217,6 +227,9 @@ def _has_ended(site: Site, scope: Any) -> bool:
 
 def _new_sentence(site: Site) -> int:
     if any(isinstance(effect, LimitAct) and _is_about_the_rule(effect) for effect in site.effects):
+        return site.base
+    only_chosen = all(isinstance(frame.scope, May) for frame in site.open[site.base + 1 :])
+    if only_chosen and site.effects and all(isinstance(effect, LimitAct) for effect in site.effects):
         return site.base
     if _is_definition(site) or "gloss" in site.clause.marks:
         return site.base

@@ -81,6 +81,8 @@ class Binder:
             clause, floor = self._after_choice(clause, base)
             starts_item = True
         self._check_optional(clause)
+        if self._narrows_a_reroll(clause):
+            clause = clause.but(marks=("instead",))
         frames, effects, here = self._bind(clause)
         used = [self._open.index(frame) for frame in self.references.used if frame in self._open]
         site = Site(
@@ -210,6 +212,12 @@ class Binder:
             and any(isinstance(e, Reroll) and not e.optional for e in clause.effects)
         ):
             raise UnboundError("ambiguous: ‘you can’ may cover the second re-roll too")
+
+    def _narrows_a_reroll(self, clause: Clause) -> bool:
+        """ "Re-roll that roll. If…, re-roll one of those dice" re-rolls once, not twice."""
+        before = self._previous.effects[-1:] if self._previous and clause.link == "stop" else ()
+        rerolls = [e for e in (*before, *clause.effects[:1]) if isinstance(e, Reroll) and not e.roll.types]
+        return bool(clause.openers) and [reroll.roll.count for reroll in rerolls] == [None, 1]
 
     def _instead(self, site: Site, frames: list[Frame]) -> tuple[int, list[Frame]]:
         tests = [frame for frame in frames if isinstance(frame.scope, If | While)]

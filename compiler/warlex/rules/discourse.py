@@ -116,8 +116,15 @@ class Discourse:
         inner = at._replace(topic=False, selected=False)
         if not isinstance(subject, Node):
             return map_children(node, lambda child: self.bind(child, inner))
+        some = (
+            isinstance(node, Holds)
+            and getattr(subject, "bare", False)
+            and getattr(subject, "noun", 0) == "unit"
+        )
         bound = self.bind(
-            subject, inner._replace(topic=not at.nested, tested=isinstance(node, Holds), aside=False)
+            # "If units from your army have…" does not ask it of every one.
+            subject.but(quantifier="some") if some else subject,
+            inner._replace(topic=not at.nested, tested=isinstance(node, Holds), aside=False),
         )
         outer, self._actor = self._actor, referent_of(bound)
         inner = inner._replace(tested=at.tested or isinstance(node, Holds | Grant))

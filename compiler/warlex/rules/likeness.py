@@ -4,7 +4,7 @@ from typing import Any
 
 from warlex.lower.outline import SuchAOne
 from warlex.lower.syntax import Anaphor, Clause, Phrase
-from warlex.model.ir import Holds, Relation, walk
+from warlex.model.ir import Holds, Relation, Until, walk
 from warlex.model.ir.base import Node, map_children
 from warlex.rules.mentions import UnboundError
 
@@ -14,6 +14,7 @@ class Descriptions:
 
     def __init__(self) -> None:
         self._phrases: list[Phrase] = []
+        self._anew = False
 
     def forget(self) -> None:
         self._phrases = []
@@ -24,7 +25,12 @@ class Descriptions:
         # Under a condition, "such" could take in the condition too.
         plain = isinstance(node, Clause) and not (node.openers or node.closers or node.inner)
         self._phrases += phrases if plain else [phrase.but(bare=False) for phrase in phrases]
-        return self._spelt(node) if any(isinstance(part, SuchAOne) for part in found) else node
+        # Under a duration of its own, "such a move" is any like it, and not the one being made.
+        self._anew = any(
+            isinstance(p, Clause) and p.openers and isinstance(p.openers[0], Until) and _has_such(p)
+            for p in found
+        )
+        return self._spelt(node) if _has_such(node) else node
 
     def _spelt(self, node: Any) -> Any:
         if isinstance(node, Holds) and isinstance(node.subject, SuchAOne) and _asks_what_it_has(node):
@@ -35,9 +41,14 @@ class Descriptions:
         earlier = [p for p in self._phrases if p.noun == node.noun and p.span and p.span[1] <= start]
         if node.each and len(earlier) > 1:
             raise UnboundError(f"ambiguous: ‘each such {node.noun}’ could mean several")
-        if node.each or node.filters or len(earlier) != 1 or not _is_a_class(earlier[0]):
+        repeatable = len(earlier) == 1 and (_is_a_class(earlier[0]) or (self._anew and node.noun == "move"))
+        if node.each or node.filters or not repeatable:
             return _pointer(node)
         return earlier[0].but(quantifier="a", plural=False, bare=False, span=node.span)
+
+
+def _has_such(node: Node) -> bool:
+    return any(isinstance(part, SuchAOne) for part in walk(node))
 
 
 def _pointer(such: SuchAOne) -> Anaphor:

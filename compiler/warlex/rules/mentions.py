@@ -11,6 +11,7 @@ from warlex.rules.frames import Frame
 _BODIES = ("unit", "model", None)
 # These say which thing is meant without adding to what was said of it.
 _POINTING = frozenset({"friendly", "enemy", "destroyed", "same", "other", "attached", "bodyguard", "leader"})
+DESTROYED = State(state="destroyed")
 _SIDES = frozenset({State(state="friendly"), State(state="enemy")})
 
 
@@ -87,14 +88,16 @@ def _that(anaphor: Anaphor, fitting: list[Mention]) -> Mention | None:
     side = side_of(anaphor.filters)
     fitting = [m for m in fitting if traits_of(anaphor) - _SIDES <= m.traits] or fitting
     sided = [m for m in fitting if side and m.side == side and (not m.weak or _is_labelled(m))]
-    named = [m for m in sided or fitting if m.noun == anaphor.noun or anaphor.filters] or fitting
+    any_noun = anaphor.filters or (anaphor.noun is None and anaphor.plural)
+    named = [m for m in sided or fitting if m.noun == anaphor.noun or any_noun] or fitting
     strong = [m for m in named if not m.weak]
     if len(strong) > 1 and strong[0].pair is not None and strong[0].pair == strong[1].pair:
         raise UnboundError(f"ambiguous: ‘that {anaphor.noun}’ could be either of two")
     if anaphor.noun in _BODIES and strong and strong[0].aside and not anaphor.filters:
         rivals = [m for m in strong if not m.aside and m.referent != strong[0].referent]
+        rivals = [m for m in rivals if not (any_noun and m.topic)]
         if rivals and not any(m.referent == strong[0].referent and not m.aside for m in strong):
-            raise UnboundError(f"ambiguous: ‘that {anaphor.noun}’ could be either of two")
+            raise UnboundError(f"ambiguous: ‘that {anaphor.noun or 'one'}’ could be either of two")
     return next(iter(strong or [m for m in named if _is_labelled(m)] or named), None)
 
 

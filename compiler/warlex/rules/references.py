@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from warlex.lower.syntax import Anaphor
 from warlex.model.ir import (
     Action,
     Event,
@@ -16,10 +17,11 @@ from warlex.model.ir import (
     Select,
     Selector,
     Trigger,
+    Until,
 )
 from warlex.model.ir.descriptions import members_of
 from warlex.rules.discourse import ATTACK_ROLLS, Position, referent_of
-from warlex.rules.mentions import Mention, UnboundError, traits_of
+from warlex.rules.mentions import DESTROYED, Mention, UnboundError, traits_of
 from warlex.rules.referents import Referents
 
 _ATTACKING = {"shoot", "fight", "attack", "select_targets", "fire_overwatch"}
@@ -42,7 +44,10 @@ class References(Referents):
 
     def _bind_proviso(self, node: Any, at: Position) -> Any:
         before = len(self.mentions)
+        # A proviso is a clause of its own, so its "it" can be the one that acts.
+        outer, self._actor = self._actor, None
         bound = self._parts(node, at)
+        self._actor = outer
         self.mentions[before:] = [
             replace(mention, weak=True, topic=False) for mention in self.mentions[before:]
         ]
@@ -99,6 +104,8 @@ class References(Referents):
         actor, made = self._actor, action.object
         if action.verb == "do_so" and not self._acted:
             raise UnboundError("‘do so’ follows no action")
+        if action.verb == "be_targeted":
+            action = action.but(details=tuple(map(self._with_the_rule, action.details)))
         if action.verb == "count" and made == Role(role="the_target"):
             # The models in a target are counted only in the course of an attack.
             self._add(Role(role="that_attack"), "attack", Position())
@@ -119,6 +126,8 @@ class References(Referents):
                 if m.referent == referent_of(bound.object) and m.noun in ("unit", "model")
             ]
             self.mentions += [replace(m, topic=True) for m in handled[-1:] if not at.tested]
+        if action.verb in ("destroy", "be_destroyed"):
+            self._mark_destroyed(referent_of(bound.object) if action.verb == "destroy" else actor)
         at, self._acted = at._replace(topic=False, selected=False), True
         aims = action.verb == "target" and not action.details
         if (action.verb in _ATTACKING or aims) and not at.nested:
@@ -144,7 +153,22 @@ class References(Referents):
             )
         return bound
 
+    def _with_the_rule(self, detail: Any) -> Any:
+        """In "cannot be targeted with it", "it" is a stratagem."""
+        if not _is_it(getattr(detail, "thing", None)):
+            return detail
+        rule = self._latest(lambda m: m.noun in ("ability", "stratagem"), "it")
+        return detail.but(thing=rule.referent.but(span=detail.thing.span))
+
+    def _mark_destroyed(self, referent: Any) -> None:
+        for mention in self.mentions:
+            if mention.referent == referent:
+                mention.traits |= {DESTROYED}
+
     def _attacker(self) -> Any:
+        if self._in_event and any(isinstance(frame.scope, Until) for frame in self.visible):
+            # Over a duration, each destruction has an attacker of its own.
+            return Role(role="the_attacking_unit")
         return next((m.maker for m in reversed(self._reachable()) if m.noun == "attack" and m.maker), None)
 
     def _new_rolls(self, made: Any, actor: Any, at: Position) -> Any:
@@ -160,6 +184,9 @@ class References(Referents):
         return made.but(members=bound) if isinstance(made, Group) else bound[0]
 
     def _bind_event(self, event: Event, at: Position) -> Event:
+        destroyed = [m for m in self._reachable() if DESTROYED in m.traits and not m.plural]
+        if destroyed and _is_it(event.subject) and event.action == Action(verb="be_destroyed") and at.nested:
+            event = event.but(subject=self._use(destroyed[-1]).referent)
         outer, self._in_event = self._in_event, event.subject is not None
         bound: Event = self._parts(event.but(before=None), at)
         self._in_event = outer
@@ -214,3 +241,7 @@ def _offers(mention: Mention, roll: Roll) -> bool:
 def _are_new_rolls(made: Any) -> bool:
     rolls = members_of(made)
     return all(isinstance(roll, Roll) and roll.types not in ((), ("test",)) for roll in rolls)
+
+
+def _is_it(thing: Any) -> bool:
+    return isinstance(thing, Anaphor) and thing.pointer == "it" and not thing.plural

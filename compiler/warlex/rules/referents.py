@@ -19,7 +19,7 @@ from warlex.model.ir import (
 )
 from warlex.model.ir.base import map_children
 from warlex.rules.discourse import ATTACK_ROLLS, ROLE_NOUNS, Discourse, Position, agreed, referent_of
-from warlex.rules.mentions import Mention, UnboundError, antecedent, side_of, traits_of
+from warlex.rules.mentions import DESTROYED, Mention, UnboundError, antecedent, side_of, traits_of
 
 _ATTACK_ROLES = {"the_target", "the_attacking_model", "the_attacking_unit", "the_attacking_weapon"}
 _NOUN_ROLES: dict[Any, Any] = {"move": "that_move", "charge": "that_charge"}
@@ -92,7 +92,7 @@ class Referents(Discourse):
         if among is not None:
             if noun == "attack" and at.nested:
                 return selector.but(label=phrase.label)
-            whole = next((m for m in reversed(self.mentions) if m.referent == among), None)
+            whole = next((m for m in reversed(self.mentions) if m.referent == referent_of(among)), None)
             facts |= {"side": whole.side, "traits": whole.traits} if whole else {}
         if noun in _NOUN_ROLES and not phrase.plural:
             kinds = {trait.state for trait in facts["traits"] if isinstance(trait, State)}
@@ -152,9 +152,15 @@ class Referents(Discourse):
 
     def _bind_anaphor(self, anaphor: Anaphor, at: Position) -> Any:
         reachable = self._reachable()
+        topics = [m for m in reachable if m.topic and m.referent != self._actor]
+        plain_it = anaphor.pointer == "it" and anaphor.noun is None
+        if plain_it and at.aside and not anaphor.plural and topics and topics[-1].noun == "objective_marker":
+            anaphor = anaphor.but(noun="objective_marker")
         found = antecedent(anaphor, reachable, self._actor)
         if found is None:
             return self._without_antecedent(anaphor, reachable, at)
+        if at.topic and anaphor.plural and not anaphor.filters:
+            _check_plural_subject(anaphor, found, topics)
         self._use(found)
         if not at.nested and not at.aside:
             side = found.side or side_of(anaphor.filters)
@@ -254,6 +260,14 @@ class Referents(Discourse):
         return bound
 
     _bind_ability = _bind_named
+
+
+def _check_plural_subject(anaphor: Anaphor, found: Mention, topics: list[Mention]) -> None:
+    """The sources say "they" and "those models" of one unit, so a plural far back is in doubt."""
+    unit_since = topics and not topics[-1].plural and topics[-1].noun == "unit"
+    passing = anaphor.pointer == "it" and not found.topic
+    if unit_since and (passing or DESTROYED in found.traits):
+        raise UnboundError("ambiguous: the plural may mean the unit just spoken of")
 
 
 def _is_generic(thing: Any) -> bool:

@@ -3,7 +3,19 @@
 from typing import Any
 
 from warlex.lower.syntax import Usually
-from warlex.model.ir import Act, Action, Grant, Instead, ModifyCharacteristic, OnResult, Roll, RollDice, walk
+from warlex.model.ir import (
+    Act,
+    Action,
+    Grant,
+    Holds,
+    If,
+    Instead,
+    ModifyCharacteristic,
+    OnResult,
+    Roll,
+    RollDice,
+    walk,
+)
 from warlex.model.ir.scopes import is_standing
 from warlex.rules.attachment import Site
 from warlex.rules.frames import Frame
@@ -40,9 +52,22 @@ def _widened(
     same = site.deepest(type(scopes[0]), above=depth + 1) if scopes else None
     if same and site.need < same:
         depth, found = same - 1, [site.open[same]]
+    if depth > max(site.base, site.need) and _is_rival(site, site.open[depth], found):
+        depth, found = depth - 1, [site.open[depth]]
     if not _matters(found) <= wanted and any(isinstance(item, Frame) for item in found):
         raise UnboundError("ambiguous: ‘instead’ may replace some of the effects before it, or all")
     return depth, found
+
+
+def _is_rival(site: Site, frame: Frame, found: list[Any]) -> bool:
+    """ "If it is A, X. If it is B, Y instead" does not ask for both A and B."""
+    if not (isinstance(frame.scope, If) and isinstance(site.opener, If)) or "also" in site.clause.marks:
+        return False
+    earlier, later = (
+        {test.subject for test in walk(scope.condition) if isinstance(test, Holds)}
+        for scope in (frame.scope, site.opener)
+    )
+    return frame.sentence != site.sentence and len(found) == len(frame.body) and bool(earlier & later)
 
 
 def _unmatched(site: Site, top: int) -> tuple[int, list[Any]] | None:

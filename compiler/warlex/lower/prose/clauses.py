@@ -204,6 +204,9 @@ def option_of(extra_cp: int | None, name: str | None, body: Passage) -> Passage:
 
 
 def listed_option(extra_cp: int | None, name: str | None, passages: Passages) -> Passage:
+    first = passages[0].clauses[0]
+    heading = first.items and not first.openers and getattr(first.subject, "bare", False)
+    require(name or not heading or first.subject.noun != "weapon", "that is the option’s name")
     return Passage(clauses=(Clause(inner=(Option(name=name, extra_cp=extra_cp or 0),), items=passages),))
 
 

@@ -22,6 +22,8 @@ from warlex.model.ir import (
     State,
     Timing,
 )
+from warlex.model.ir.vocabulary import LOWER_IS_BETTER
+from warlex.parser.words import Word
 
 # What "it" may be, where the predicate does not suit a unit.
 _OTHER_NOUNS = ("attack", "objective_marker", "weapon")
@@ -69,7 +71,16 @@ def noun_wanted(predicate: Any) -> Any:
     return None if fits("unit", predicate) else next((n for n in _OTHER_NOUNS if fits(n, predicate)), None)
 
 
-def compare_to_bound(left: Any, bound: Compare) -> Compare:
+def compare_to_bound(left: Any, bound: Compare, *, words: list[Word]) -> Compare:
+    return compared(left, bound, words)
+
+
+def compared(left: Any, bound: Compare, words: list[Word]) -> Compare:
+    """ "16+" is at least 16, but a Save of 3+ is just that."""
+    written_so = getattr(left, "characteristic", None) in LOWER_IS_BETTER
+    plus = any(word.text == "+" and bound.span and word.end == bound.span[1] for word in words)
+    if plus and bound.comparison == "equal_to" and not written_so:
+        return amend(bound, left=left, comparison="at_least")
     return amend(bound, left=left)
 
 

@@ -6,7 +6,7 @@ from warlex.lower.forest import amend, nearest, require
 from warlex.lower.prose._fit import require_one_object
 from warlex.lower.prose._shared import SAME
 from warlex.lower.prose._words import first_verb, is_plural_verb
-from warlex.lower.prose.conditions import all_of, any_of, negated
+from warlex.lower.prose.conditions import all_of, any_of, compared, negated
 from warlex.lower.syntax import Modifier, Phrase
 from warlex.model.ir import (
     Ability,
@@ -185,21 +185,21 @@ def possessing(thing: Any) -> Relation:
     return Relation(relation="having", object=thing)
 
 
-def with_characteristic(name: Any, bound: Compare) -> Compare:
-    return amend(bound, left=Characteristic(characteristic=name))
+def with_characteristic(name: Any, bound: Compare, *, words: list[Word]) -> Compare:
+    return compared(Characteristic(characteristic=name), bound, words)
 
 
 def wounds_up_to(most: int) -> AllOf:
     wounds = Characteristic(characteristic="wounds_remaining")
     low, high = (
         Compare(left=wounds, comparison="at_least", right=1),
-        with_wounds(Compare(left=0, comparison="at_most", right=most)),
+        Compare(left=wounds, comparison="at_most", right=most),
     )
     return AllOf(conditions=(low, high))
 
 
-def with_wounds(bound: Compare) -> Compare:
-    return with_characteristic("wounds_remaining", bound)
+def with_wounds(bound: Compare, *, words: list[Word]) -> Compare:
+    return with_characteristic("wounds_remaining", bound, words=words)
 
 
 def from_thing(thing: Any) -> Modifier:

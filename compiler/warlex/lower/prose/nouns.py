@@ -20,7 +20,7 @@ from warlex.model.ir import (
     State,
 )
 from warlex.model.values import CoreAbility, WeaponAbility
-from warlex.parser.known import FACTION_KEYWORDS
+from warlex.parser.known import CORE_KEYWORDS, FACTION_KEYWORDS
 from warlex.parser.words import Word
 
 
@@ -253,6 +253,10 @@ def keyword_run(*slots: Any) -> Any:
         ends = {run[0] for run in runs}, {run[-1] for run in runs}
         require(any(len(end) == 1 for end in ends), "ambiguous: the slash may part keywords or runs of them")
         return AnyOf(conditions=tuple(AllOf(conditions=tuple(run)) for run in runs))
+    for slot in slots:
+        # "PSYKER/DAEMON" offers two of a sort. A sort and a unit's name are not such a pair.
+        sorts = {option.keyword in CORE_KEYWORDS for option in getattr(slot, "conditions", ())}
+        require(len(sorts) < 2, "ambiguous: the slash may part keywords or runs of them")
     return AllOf(conditions=slots)
 
 

@@ -44,8 +44,8 @@ def not_relation(name: Any, thing: Any) -> Any:
     return negated(relation(name, thing))
 
 
-def with_height(bound: Compare) -> Compare:
-    return with_characteristic("height", bound)
+def with_height(bound: Compare, *, words: list[Word]) -> Compare:
+    return with_characteristic("height", bound, words=words)
 
 
 def either_predicate(*parts: Any, words: list[Word]) -> Any:

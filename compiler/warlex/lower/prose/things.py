@@ -34,7 +34,17 @@ def group(conjunction: Any, *members: Any) -> Group:
     *earlier, last = members
     if isinstance(last, Phrase) and last.modifiers and not last.braced and not last.owned:
         earlier = [_sharing(member, last, conjunction) for member in earlier]
-    return Group(conjunction=conjunction, members=(*earlier, last))
+    first, *later = (*earlier, last)
+    return Group(conjunction=conjunction, members=(first, *(_co_owned(member, first) for member in later)))
+
+
+def _co_owned(member: Any, first: Any) -> Any:
+    """In "this model’s cannon and missiles", the missiles are its own too."""
+    weapons = all(isinstance(part, Phrase) and part.noun == "weapon" for part in (member, first))
+    if not weapons or not first.owned or member.owned or member.modifiers or member.braced or not member.bare:
+        return member
+    owners = tuple(part for part in first.filters if getattr(part, "relation", None) == "belonging_to")
+    return member.but(filters=member.filters + owners, quantifier="all", owned=True)
 
 
 def _sort(thing: Any) -> str:

@@ -27,7 +27,18 @@ Timings = tuple[Timing, ...]
 Events = tuple[Event, ...]
 
 # These take time, so "after" differs from "when". For any other verb the two are one moment.
-_LASTING = {"shoot", "fight", "attack", "resolve", "make", "move", "be_destroyed", "use", "fire_overwatch"}
+_LASTING = {
+    "shoot",
+    "fight",
+    "attack",
+    "resolve",
+    "make",
+    "move",
+    "be_destroyed",
+    "use",
+    "fire_overwatch",
+    "deploy",
+}
 
 _PHASE_OF = {
     "battle_shock": "command",

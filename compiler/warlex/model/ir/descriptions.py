@@ -78,7 +78,10 @@ class UnitOf(Node):
 
 
 class Named(Node):
-    """An ability, stratagem, area or other thing that another rule defines, by its name in lower case."""
+    """An ability, stratagem, area or other thing that another rule defines, by its name in lower case.
+
+    With no owner, it is your army’s.
+    """
 
     name: str
     noun: Literal["ability", "stratagem", "order", "target", "section", "keyword"] | None = None
