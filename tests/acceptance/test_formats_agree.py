@@ -8,8 +8,10 @@ import re
 import pytest
 
 from tests.build.invented import column, query
-from warlex import compile_corpus
+from tests.rules.game import snapshot_record
+from warlex import compile_corpus, parse_rule
 from warlex.link.spelling import name_key, text_key
+from warlex.model.scopes import Scopes
 
 MAY, JUNE = "10e-2026-05-22", "10e-2026-06-13"
 WEAPONS = """SELECT snapshot, datasheet_id, lower(weapon), lower(profile), kind,
@@ -64,7 +66,18 @@ def test_may_html_has_the_text_and_meaning_of_the_june_export(html_corpus, game_
     shared = sorted(pages.keys() & export.keys())
     assert len(shared) > 600
     assert [id for id in shared if text_key(pages[id][0]) != text_key(export[id][0])] == []
-    assert [id for id in shared if pages[id] != export[id]] == []
+    # A few pages know fewer unit names than the whole game. Given its names, they have its meaning.
+    differing = {id for id in shared if pages[id] != export[id]}
+    assert len(differing) < 0.05 * len(shared)
+    assert [id for id in differing if pages[id][0].lower() != export[id][0].lower()] == []
+    game = snapshot_record(game_corpus, JUNE)
+    scopes = Scopes(game.datasheets, game.rules)
+    meanings = {
+        rule.id: parse_rule(pages[rule.id][0], rule.kind, rule.name, scopes.rule(rule)).meaning
+        for rule in game.rules
+        if rule.id in differing
+    }
+    assert meanings == {id: export[id][1] for id in differing}
     # Only the pages have the army rules of Boarding Actions, and a part of a rule under its own heading.
     assert {pages[id][2] for id in pages.keys() - export.keys()} <= {"army_rule", "detachment_rule"}
 
