@@ -124,9 +124,6 @@ def depth_for(site: Site) -> int:
     depth = max(_new_sentence(site), site.need)
     if isinstance(site.open[depth].scope, Otherwise):
         raise UnboundError("ambiguous: it may follow both branches or only the last")
-    results = [item for item in site.open[depth - 1].body if isinstance(getattr(item, "scope", 0), OnResult)]
-    if site.open[depth] in results[1:] and _mentions(site.effects, "those_mortal_wounds"):
-        raise UnboundError("ambiguous: it may follow every result or only the last")
     return depth
 
 
@@ -335,7 +332,7 @@ def _carries_on(site: Site, depth: int) -> bool:
     if isinstance(frame.scope, RollDice):
         return depth + 1 < len(site.open) and _under_result(site, frame, site.open[depth + 1])
     if isinstance(frame.scope, OnResult):
-        return True
+        return not _mentions([*site.scopes, *site.effects], "those_mortal_wounds")
     if isinstance(frame.scope, _BRANCHES):
         if isinstance(site.opener, If) and _are_rivals(frame.scope, site.opener):
             return False

@@ -86,6 +86,8 @@ def antecedent(anaphor: Anaphor, mentions: Sequence[Mention], unlike: Any) -> Me
 def _that(anaphor: Anaphor, fitting: list[Mention]) -> Mention | None:
     """What the clause is about goes before what only places it, unless the words single that out."""
     side = side_of(anaphor.filters)
+    if anaphor.noun == "instance":
+        fitting = [m for m in fitting if m.selected] or fitting
     fitting = [m for m in fitting if traits_of(anaphor) - _SIDES <= m.traits] or fitting
     sided = [m for m in fitting if side and m.side == side and (not m.weak or _is_labelled(m))]
     any_noun = anaphor.filters or (anaphor.noun is None and anaphor.plural)

@@ -7,9 +7,11 @@ from warlex.lower.syntax import Anaphor
 from warlex.model.ir import (
     Action,
     Event,
+    Grant,
     Group,
     MortalWounds,
     OnAttack,
+    OnResult,
     Ref,
     Role,
     Roll,
@@ -20,6 +22,7 @@ from warlex.model.ir import (
     Until,
 )
 from warlex.model.ir.descriptions import members_of
+from warlex.model.values import WeaponAbility
 from warlex.rules.discourse import ATTACK_ROLLS, Position, referent_of
 from warlex.rules.mentions import DESTROYED, Mention, UnboundError, traits_of
 from warlex.rules.referents import Referents
@@ -201,9 +204,10 @@ class References(Referents):
         by = self.bind(scope.by, Position(topic=True))
         outer, self._actor = self._actor, referent_of(by)
         filters = tuple(self.bind(part, Position(tested=True)) for part in scope.filters)
-        # The target may be described by way of "the attacking model".
-        self._add(Role(role="that_attack"), "attack", Position(), rolls=ATTACK_ROLLS)
-        attack = self.mentions[-1]
+        attack = Mention(Role(role="that_attack"), "attack", self.home, rolls=ATTACK_ROLLS)
+        if not any(mention.noun in ("attack", "destruction") for mention in self._reachable()):
+            # The target may be described by way of "the attacking model".
+            self.mentions.append(attack)
         against = self.bind(scope.against, Position(topic=by is None))
         self._actor = outer
         self.mentions[:] = [*(m for m in self.mentions if m is not attack), attack]
@@ -228,9 +232,22 @@ class References(Referents):
     def _bind_may(self, scope: Any, at: Position) -> Any:
         return scope.but(by=self.bind(scope.by, Position(topic=True)))
 
+    def _bind_grant(self, grant: Grant, at: Position) -> Any:
+        """Only weapons have a weapon ability, so "they" are the weapons and not their bearers."""
+        they = isinstance(self.subject, Anaphor) and self.subject.pointer == "it" and self.subject.plural
+        weapons = any(mention.noun == "weapon" and mention.plural for mention in self._reachable())
+        if they and weapons and isinstance(getattr(grant.granted, "ability", None), WeaponAbility):
+            self.subject = self.subject.but(noun="weapon")
+        return self._parts(grant, at)
+
     def _bind_mortal_wounds(self, effect: MortalWounds, at: Position) -> Any:
         bound = self._parts(effect, at)
-        self._add(Role(role="those_mortal_wounds"), "mortal_wound", Position(), plural=True)
+        # After several results, or one that repeats, "these mortal wounds" are those of the whole roll.
+        rolls = [frame for frame in self.visible if isinstance(frame.scope, RollDice)]
+        results = [frame.scope for frame in self.visible if isinstance(frame.scope, OnResult)]
+        several = rolls and results and (len(results) > 1 or results[0].each)
+        home = rolls[-1] if several else self.home
+        self._add(Role(role="those_mortal_wounds"), "mortal_wound", Position(), plural=True, home=home)
         return bound
 
 

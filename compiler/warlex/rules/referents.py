@@ -162,7 +162,7 @@ class Referents(Discourse):
         if at.topic and anaphor.plural and not anaphor.filters:
             _check_plural_subject(anaphor, found, topics)
         self._use(found)
-        if not at.nested and not at.aside:
+        if not at.nested and (not at.aside or anaphor.plural):
             side = found.side or side_of(anaphor.filters)
             weak = found.weak and anaphor.pointer == "it"
             selected = at.selected or found.selected
@@ -247,7 +247,11 @@ class Referents(Discourse):
         return unit.but(model=model)
 
     def _bind_named(self, named: Named | Ability, at: Position) -> Any:
+        # In "it used its ability", the ability is the user's own; a model shares its unit's.
+        outer = self._actor
+        self._actor = outer if isinstance(outer, Ref) and outer.noun == "model" else None
         bound = map_children(named, lambda child: self.bind(child, Position(nested=True)))
+        self._actor = outer
         noun = getattr(named, "noun", "ability")
         noun = "instance" if noun is None and at.selected else noun
         if noun is not None:

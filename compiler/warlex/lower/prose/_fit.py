@@ -68,7 +68,7 @@ _RELATION_NOUNS: dict[str, set[Any]] = {
     "listed_in": _RULES,
     "active_for": _RULES,
     "in": _BODIES | _FEATURES | {"ability", "dice", "token"},
-    **dict.fromkeys(("controlled_by", "secured_by"), {"objective_marker"}),
+    **dict.fromkeys(("controlled_by", "outcontrolled_by", "secured_by"), {"objective_marker"}),
     **dict.fromkeys(("visible_to", "closest_to", "containing"), _BODIES | _FEATURES),
 }
 _KIND_NOUNS: dict[str, set[Any]] = {

@@ -92,7 +92,11 @@ def sharing_details(actions: tuple[Action, ...]) -> tuple[Action, ...]:
     shared = tuple(
         d for d in last.details if isinstance(d, InTurnOf) or getattr(d, "proviso", "") == "even_if"
     )
-    return (*(a if a.details else a.but(details=shared) for a in earlier), last)
+    return (*(a if _is_qualified(a) else a.but(details=shared) for a in earlier), last)
+
+
+def _is_qualified(action: Any) -> bool:
+    return bool(action.details or getattr(action.object, "modifiers", 0))
 
 
 @nearest

@@ -162,15 +162,15 @@ def event_end(events: tuple[Event, ...]) -> Trigger:
 
 
 def until_outcontrolled(marker: Any, timings: tuple[Timing, ...]) -> Trigger:
-    """A player controls an objective by having the greater Level of Control over it."""
     return until_controlled(Role(role="your_opponent"), marker, timings)
 
 
 def until_controlled(player: Any, marker: Any, timings: tuple[Timing, ...]) -> Trigger:
+    """Such a duration fixes who controls the marker, so only Levels of Control can end it."""
     require(
         isinstance(marker, Anaphor) or getattr(marker, "points_back", False), "that is no known objective"
     )
-    taken = Relation(relation="controlled_by", object=player)
+    taken = Relation(relation="outcontrolled_by", object=player)
     return Trigger(
         timings=timings, condition=Holds(subject=marker.but(noun="objective_marker"), predicate=taken)
     )

@@ -14,6 +14,7 @@ from warlex.lower.syntax import (
     Anaphor,
     Clause,
     Passage,
+    Phrase,
     pointer_to,
 )
 from warlex.model.ir import (
@@ -187,7 +188,23 @@ def closed(clause: Clause, closer: Scope, *, words: list[Word]) -> Clause:
         require(last not in ("can", "cannot"), "that is a further effect, not part of the condition")
     if isinstance(closer, If) and not clause.closers and (barred := _barred_unless(clause, closer)):
         return barred
-    return amend(clause, closers=(*clause.closers, closer))
+    return amend(clause, closers=(*clause.closers, _after_the_transport(clause, closer)))
+
+
+def _after_the_transport(clause: Clause, closer: Any) -> Any:
+    """In "can disembark from X after it has Advanced", it is X that Advanced."""
+    left = [
+        detail.thing
+        for action in walk(clause.effects)
+        if isinstance(action, Action) and action.verb == "disembark"
+        for detail in action.details
+        if isinstance(detail, Involving) and detail.preposition == "from"
+    ]
+    events = closer.triggers[0].events if isinstance(closer, When) else ()
+    if not left or len(events) != 1 or getattr(events[0].subject, "pointer", None) != "it":
+        return closer
+    require(not isinstance(left[0], Phrase), "ambiguous: ‘it’ may be the unit or its transport")
+    return closer.but(triggers=(closer.triggers[0].but(events=(events[0].but(subject=left[0]),)),))
 
 
 def _barred_unless(clause: Clause, closer: If) -> Clause | None:

@@ -66,6 +66,9 @@ def _sharing(member: Any, last: Phrase, conjunction: str) -> Any:
         return member
     if conjunction == "and" and member.quantifier != "all":
         return member
+    if len(last.filters) == last.modifiers and member.filters and not member.modifiers:
+        # In "Psychic Attacks and attacks made by X", the last words are all that marks the second sort.
+        return member
     shared = last.filters[-last.modifiers :]
     if not member.modifiers:
         return member.but(filters=member.filters + shared, modifiers=len(shared))

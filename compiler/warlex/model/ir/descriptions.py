@@ -198,7 +198,10 @@ class Called(Node):
 
 
 class Relation(Node):
-    """It stands in this relation to the object."""
+    """It stands in this relation to the object.
+
+    An objective marker is `outcontrolled_by` the player who has the greater Level of Control over it.
+    """
 
     relation: RelationName
     object: Thing

@@ -57,6 +57,7 @@ RelationName = Literal[
     "identical_to", "joined_to",
     "with_room_for",
     "as_close_as_possible_to_the_last_position_of", "in_the_same_unit_as",
+    "outcontrolled_by",
 ]  # fmt: skip
 
 Verb = Literal[
