@@ -220,7 +220,9 @@ class Binder:
         return bool(clause.openers) and [reroll.roll.count for reroll in rerolls] == [None, 1]
 
     def _instead(self, site: Site, frames: list[Frame]) -> tuple[int, list[Frame]]:
-        tests = [frame for frame in frames if isinstance(frame.scope, If | While)]
+        # A condition between a trigger and a duration is tested once, when that trigger comes.
+        lasting = [type(frame.scope) for frame in frames][:3] == [When, If, Until]
+        tests = [frame for frame in frames if isinstance(frame.scope, If | While) and not lasting]
         rest = [frame for frame in frames if frame not in tests]
         found = replaced(site, [frame.scope for frame in rest])
         marker = Frame(Instead(span=site.clause.span), sentence=self._sentence)

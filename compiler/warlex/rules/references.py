@@ -5,6 +5,7 @@ from typing import Any
 
 from warlex.lower.syntax import Anaphor
 from warlex.model.ir import (
+    Act,
     Action,
     Event,
     Grant,
@@ -231,6 +232,15 @@ class References(Referents):
 
     def _bind_may(self, scope: Any, at: Position) -> Any:
         return scope.but(by=self.bind(scope.by, Position(topic=True)))
+
+    def _bind_act(self, act: Act, at: Position) -> Any:
+        """In "when an enemy unit moves near this unit, it can move", the favour is hardly the enemy's."""
+        own = [m.referent for m in self.mentions[-2:] if m.side == "friendly" and m.aside]
+        enemies = {m.referent for m in self.mentions if m.side == "enemy"}
+        bound = self._parts(act, at)
+        if act.modality == "can" and _is_it(self.subject) and own and bound.subject in enemies:
+            raise UnboundError("ambiguous: ‘it’ may be your unit or the enemy’s")
+        return bound
 
     def _bind_grant(self, grant: Grant, at: Position) -> Any:
         """Only weapons have a weapon ability, so "they" are the weapons and not their bearers."""

@@ -34,6 +34,9 @@ def replaced(site: Site, scopes: list[Any]) -> tuple[int, list[Any]] | None:
     if site.clause.items:
         last = site.open[site.base].body[-1:]
         return (site.base, last) if last and isinstance(getattr(last[0], "scope", None), Usually) else None
+    if site.effects and all(_is_attachment(effect) for effect in site.effects):
+        # "It can be attached to this unit instead" offers another unit, and takes back no permission.
+        return None
     wanted = _matters([*site.effects, *site.clause.replacing_too, *scopes])
     top = (site.deepest(Instead) or len(site.open)) - 1
     for depth in range(top, site.base - 1, -1):
@@ -86,6 +89,10 @@ def _unmatched(site: Site, top: int) -> tuple[int, list[Any]] | None:
     if len(body) == 1 and site.effects and all(map(is_standing, (*before, *site.effects))):
         return top, list(body)
     raise UnboundError("ambiguous: nothing shows what ‘instead’ replaces")
+
+
+def _is_attachment(effect: Any) -> bool:
+    return isinstance(effect, Act) and getattr(effect.action, "verb", None) == "be_attached"
 
 
 def _is_test(act: Act) -> bool:

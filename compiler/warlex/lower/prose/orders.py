@@ -70,7 +70,15 @@ def change_result(amount: int, *, words: list[Word]) -> Effects:
 
 
 def change_by(operation: Any, changed: tuple[Any, ...], amount: Any, bounds: Bounds | None) -> Effects:
-    return change(operation, amount, changed, bounds)
+    """AP is written below zero, so to reduce it is to worsen it."""
+    of_ap = {"add": "improve", "subtract": "worsen"}.get(operation, operation)
+    return tuple(
+        _changed(part, of_ap if _is_ap(part) else operation, amount, bounds or {}) for part in changed
+    )
+
+
+def _is_ap(part: Any) -> bool:
+    return isinstance(part, Characteristic) and part.characteristic == "armour_penetration"
 
 
 def scale(operation: Any, changed: tuple[Any, ...], bounds: Bounds | None) -> Effects:

@@ -121,6 +121,8 @@ def event_of(subject: Any, action: Any, *, words: list[Word]) -> Events:
     verb = first_verb(words, action)
     require(forms_of(verb) & {"base", "third"} and verb != "be", "an event is in the present tense")
     require(action != Action(verb="do_so"), "‘doing so’ has its own node")
+    body = getattr(subject, "noun", None) in ("unit", "model")
+    require(not body or action != Action(verb="activate"), "only a rule activates by itself")
     return _events("when", subject, action)
 
 
