@@ -14,7 +14,7 @@ FLOORS = {
     "stratagem": (76, 81),
     "ability": (81, 82),
     "enhancement": (80, 83),
-    "detachment_rule": (53, 58),
+    "detachment_rule": (52, 58),
     "army_rule": (6, 6),
     "damaged": (94, 93),
     "wargear_option": (99, 98),

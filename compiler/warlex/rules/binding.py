@@ -5,6 +5,7 @@ from typing import Any
 from warlex.lower.syntax import Clause, IfDone, Usually
 from warlex.model.ir import (
     Act,
+    Action,
     AllOf,
     Choose,
     Done,
@@ -81,6 +82,7 @@ class Binder:
             clause, floor = self._after_choice(clause, base)
             starts_item = True
         self._check_optional(clause)
+        self._check_resolving(clause)
         if self._narrows_a_reroll(clause):
             clause = clause.but(marks=("instead",))
         frames, effects, here = self._bind(clause)
@@ -212,6 +214,16 @@ class Binder:
             and any(isinstance(e, Reroll) and not e.optional for e in clause.effects)
         ):
             raise UnboundError("ambiguous: ‘you can’ may cover the second re-roll too")
+
+    def _check_resolving(self, clause: Clause) -> None:
+        """After a permission, "while resolving that Stratagem" means that use, which no trigger names."""
+        before = self._previous.effects if self._previous and clause.link == "and" else ()
+        actions = [node for node in walk((*clause.openers, *clause.closers)) if isinstance(node, Action)]
+        resolved = [action.object for action in actions if action.verb == "resolve"]
+        if any(getattr(thing, "noun", None) == "stratagem" for thing in resolved) and any(
+            getattr(node, "verb", None) == "target" for node in walk(before)
+        ):
+            raise UnboundError("nothing ties ‘that Stratagem’ to this use of it")
 
     def _narrows_a_reroll(self, clause: Clause) -> bool:
         """ "Re-roll that roll. If…, re-roll one of those dice" re-rolls once, not twice."""

@@ -52,7 +52,6 @@ _ANY_NOUN = {
     "additional",
     "different",
     "same",
-    "including",
     "among",
     "is",
     "such_that",

@@ -53,7 +53,6 @@ RelationName = Literal[
     "leading", "led_by", "attached_to", "embarked_within", "visible_to", "fully_visible_to",
     "controlled_by", "secured_by", "affected_by", "active_for", "inflicted_by", "listed_in",
     "in_base_contact_with", "closest_to", "as_close_as_possible_to", "closer_to", "on_top_of", "drawn_from",
-    "including",
     "identical_to", "joined_to",
     "with_room_for",
     "as_close_as_possible_to_the_last_position_of", "in_the_same_unit_as",

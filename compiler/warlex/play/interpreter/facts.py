@@ -189,7 +189,7 @@ def _related(judge: Judge, relation: str, thing: Any, body: Unit | Model, unit: 
             return judge.fits(thing, body) or unknown()
         case "in" | "among" | "belonging_to" if noun in ("unit", "model", None):
             return judge.fits(thing, unit if relation == "in" else body)
-        case "containing" | "including" if noun in ("unit", "model", None):
+        case "containing" if noun in ("unit", "model", None):
             return _contains(judge, thing, unit)
         case "having":
             return some(_has(judge, member, body, unit) for member in members_of(thing))
