@@ -3,6 +3,7 @@
 import codecs
 import hashlib
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -59,6 +60,8 @@ class InputFile:
 def _decode(data: bytes) -> str:
     """Raises UnicodeDecodeError for what is not text, and EOFError for text that ends inside a character."""
     encoding = next((name for start, name in _ENCODINGS if start.match(data)), "utf-8-sig")
+    with suppress(UnicodeDecodeError):
+        return data.decode(encoding)
     decoder = codecs.getincrementaldecoder(encoding)(
         "surrogateescape" if encoding == "utf-8-sig" else "strict"
     )
