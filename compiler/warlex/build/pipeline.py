@@ -1,16 +1,16 @@
 """The stages of a compile, from paths to a published corpus."""
 
-import gc
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import get_args
 
 from warlex import export
+from warlex.build.collector import few_collections, no_collections
 from warlex.build.inputs import Entry, Inputs, find_inputs
 from warlex.build.progress import OnProgress, Progress
 from warlex.build.publish import publishing
@@ -21,9 +21,11 @@ from warlex.link.findings import fault
 from warlex.link.snapshot import link_snapshot, snapshot_id
 from warlex.model.base import Edition
 from warlex.report import write_reports
+from warlex.rules.precedents import Precedents
 from warlex.store import DATABASE, load_corpus
 from warlex.store.writer import CorpusWriter
 from warlex.text.diagnostics import Diagnostic, InputError, UsageError, WarlexError
+from warlex.text.memory import forget
 
 AnyPath = str | os.PathLike[str]
 
@@ -51,11 +53,12 @@ def compile_corpus(
     progress = Progress.over(inputs.entries, on_progress)
     summary = Summary(Path(out), inputs.only_sample)
     try:
-        with publishing(summary.out, {DATABASE, "manifest.json"}) as draft, _few_collections():
+        with publishing(summary.out, {DATABASE, "manifest.json"}) as draft, few_collections():
             _write_corpus(inputs, FolderReader(edition, progress.reading), draft, text, progress, summary)
             if not summary.snapshots:
                 raise NothingToCompile(summary.refused, f"{', '.join(map(str, asked))}: no files to compile")
             progress.reporting()
+            forget()
             with load_corpus(draft) as corpus:
                 write_reports(corpus, draft / "reports")
     except (OSError, sqlite3.OperationalError) as error:
@@ -71,12 +74,12 @@ def compile_corpus(
 def _write_corpus(
     inputs: Inputs, reader: FolderReader, draft: Path, text: bool, progress: Progress, summary: Summary
 ) -> None:
-    written = []
+    written, precedents = [], Precedents()
     with CorpusWriter(draft / DATABASE, has_text=text) as writer, closing(Shelf(draft)) as shelf:
         for key in _complete_snapshots(inputs.entries, reader, shelf):
-            with _no_collections():
+            with no_collections():
                 name = snapshot_id(*key)
-                snapshot = link_snapshot(*key, shelf.take(key), partial(progress.compiling, name))
+                snapshot = link_snapshot(*key, shelf.take(key), partial(progress.compiling, name), precedents)
                 summary.add(snapshot)
                 progress.writing(name)
                 snapshot = snapshot if text else export.without_text(snapshot)
@@ -116,27 +119,3 @@ def _refusals(errors: list[InputError]) -> list[Diagnostic]:
         Diagnostic(severity="error", code="rejected_input", message=error.cause, path=error.path)
         for error in sorted(errors, key=str)
     ]
-
-
-@contextmanager
-def _few_collections() -> Iterator[None]:
-    """A compile makes millions of objects that last, which the collector would scan again and again."""
-    usual = gc.get_threshold()
-    gc.set_threshold(100_000, *usual[1:])
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
-
-
-@contextmanager
-def _no_collections() -> Iterator[None]:
-    """Readers leave cycles behind them. Linking and writing leave next to none, and need no collector."""
-    was_enabled = gc.isenabled()
-    gc.collect()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

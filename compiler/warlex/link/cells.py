@@ -2,19 +2,19 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from warlex.link.findings import Findings
 from warlex.lower.values import parse_quantity
 from warlex.model.base import Place
 from warlex.model.values import Dice
+from warlex.text.memory import remembered
 from warlex.text.normalise import tidy
 
 _NUMBER = re.compile(r'(?P<number>[-+]?[0-9]{1,5})(?P<unit>\+?"?)(?P<star>\**)')
 _NO_VALUE = ("-", "n/a")
 
 
-@lru_cache(maxsize=1 << 12)
+@remembered(1 << 12)
 def _plain(cell: str) -> str:
     """A cell without spaces, and with one spelling of dashes and inch marks."""
     return re.sub("''|’’", '"', tidy(cell).replace("–", "-").replace(" ", ""))

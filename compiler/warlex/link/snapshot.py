@@ -17,7 +17,7 @@ from warlex.model.names import Names
 from warlex.model.raw import Reading
 from warlex.model.records import DatasheetRecord, DetachmentRecord, RuleRecord, SnapshotRecord, Wording
 from warlex.model.scopes import Scopes
-from warlex.rules import parse_rule
+from warlex.rules.precedents import Precedents
 from warlex.text.diagnostics import Diagnostic
 
 
@@ -30,6 +30,7 @@ def link_snapshot(
     date: str | None,
     readings: Iterable[Reading],
     on_progress: Callable[[float], None] = lambda share: None,
+    precedents: Precedents | None = None,
 ) -> SnapshotRecord:
     """Merge the readings, in whatever order they come. `on_progress` hears the share of rules compiled."""
     ordered = sorted(readings, key=Origin.of)
@@ -40,7 +41,7 @@ def link_snapshot(
     # The rows of a whole game's lists take more memory than all of its IR.
     ordered.clear()
     rules = []
-    for rule in _compile(drafts, datasheets):
+    for rule in _compile(drafts, datasheets, precedents or Precedents()):
         rules.append(rule)
         on_progress(len(rules) / len(drafts))
     parameters, doubts = find_parameters(rules)
@@ -73,22 +74,25 @@ def _merge(
     return [references.link(datasheet) for datasheet in datasheets], list(detachments.values()), rules
 
 
-def _compile(drafts: list[Rule], datasheets: list[DatasheetRecord]) -> Iterator[RuleRecord]:
+def _compile(
+    drafts: list[Rule], datasheets: list[DatasheetRecord], precedents: Precedents
+) -> Iterator[RuleRecord]:
     records = [draft.record for draft in drafts]
     scopes = Scopes(datasheets, records)
     owned = grouped(records, lambda record: record.owner_id)
     armouries: dict[str | None, Armoury] = {s.id: Armoury(s, owned.get(s.id, ())) for s in datasheets}
     for draft in drafts:
         record = draft.record
-        wordings = _wordings(draft, scopes.rule(record), armouries.get(record.owner_id))
+        wordings = _wordings(draft, scopes.rule(record), armouries.get(record.owner_id), precedents)
         yield record.model_copy(update={"wordings": tuple(wordings)})
+    precedents.end_snapshot()
 
 
-def _wordings(rule: Rule, names: Names, armoury: Armoury | None) -> Iterator[Wording]:
+def _wordings(rule: Rule, names: Names, armoury: Armoury | None, precedents: Precedents) -> Iterator[Wording]:
     for wording, version in zip(rule.record.wordings, rule.versions, strict=True):
         raw = version[0].raw
         try:
-            parsed = parse_rule(raw.text, raw.kind, raw.name, names, incomplete=raw.incomplete)
+            parsed = precedents.compile(raw.text, raw.kind, raw.name, names, incomplete=raw.incomplete)
         except Exception as error:
             # One sentence that trips the parser must not cost the user the whole game.
             rule.findings.warn("parser_failed", f"left unparsed, for {fault(error)}", raw.place)

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 
 from rapidfuzz.distance import OSA
 
+from warlex.text.memory import remembered
 from warlex.text.normalise import fold
 
 _SIGN = re.compile(r"(?<![\w\"])[-–](?=D?\d)|\+")
@@ -16,7 +16,7 @@ _IRREGULAR = {"knives": "knife", "staves": "staff", "feet": "foot", "teeth": "to
 _SHORTEST_FOR_SLIPS = (6, 18)
 
 
-@lru_cache(maxsize=1 << 14)
+@remembered(1 << 14)
 def name_key(name: str) -> str:
     """A name without case, accents, punctuation or spaces."""
     return fold(name).replace(" ", "") or name
@@ -28,13 +28,13 @@ def words(text: str) -> list[str]:
     return fold(_BETWEEN_NUMBERS.sub(" then ", signed)).split()
 
 
-@lru_cache(maxsize=1 << 12)
+@remembered(1 << 12)
 def text_key(text: str) -> str:
     """Equal for texts that differ only in markup, case, spacing or punctuation."""
     return "".join(words(text))
 
 
-@lru_cache(maxsize=1 << 14)
+@remembered(1 << 14)
 def singular_key(name: str) -> str:
     """Equal for a name and its plural, whichever of its words takes the ending, with or without "the"."""
     stems = (

@@ -5,7 +5,7 @@ A language is a folder of warlex_grammar, and the package of the same name here 
 
 import pkgutil
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from importlib import import_module
 from typing import Any
 
@@ -17,6 +17,7 @@ from warlex.parser.lexicon import Lexicon
 from warlex.parser.tables import END, tables_for
 from warlex.parser.tokens import lattice
 from warlex.parser.words import Word, split_words
+from warlex.text.memory import remembered
 
 MAX_WORDS = 600
 
@@ -63,12 +64,12 @@ def read(language: str, start: str, sentence: str, lexicon: Lexicon | None = Non
     return _read(language, start, sentence, tuple(lexicon.tokens(words)) if lexicon else ())
 
 
-@lru_cache(maxsize=1 << 12)
+@remembered(1 << 12)
 def _words(sentence: str) -> tuple[list[Word], tuple[Correction, ...]]:
     return correct(split_words(sentence))
 
 
-@lru_cache(maxsize=1 << 13)
+@remembered(1 << 13)
 def _read(language: str, start: str, sentence: str, names: tuple[Token, ...]) -> Parsed:
     words, corrections = _words(sentence)
     tables = tables_for(language)

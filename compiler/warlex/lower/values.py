@@ -1,14 +1,14 @@
 """Reads the cells of stat lines and weapon tables."""
 
-from functools import lru_cache
 from typing import Any
 
 from warlex.lower.language import read
 from warlex.model.values import CoreAbility, Dice, OtherWeaponAbility, WeaponAbility
+from warlex.text.memory import remembered
 from warlex.text.normalise import normalise
 
 
-@lru_cache(maxsize=1 << 12)
+@remembered(1 << 12)
 def _cell(start: str, text: str) -> Any:
     readings = read("cells", start, normalise(text)).readings
     return readings[0] if len(readings) == 1 else None

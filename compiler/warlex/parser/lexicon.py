@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
-from functools import lru_cache
 from itertools import zip_longest
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from warlex.model.names import Names
@@ -13,22 +13,21 @@ from warlex.parser.tables import tables_for
 from warlex.parser.terms import Phrase, introduced_keywords, introduced_terms
 from warlex.parser.words import Word, word_texts
 from warlex.text.inflect import with_s
+from warlex.text.memory import remembered
 
 KEYWORD, UNIT, WEAPON, FAMILY, NAME = "KEYWORD", "UNIT", "WEAPON", "FAMILY", "NAME"
 # A run of capitals with one of these is a shouted clause, not a keyword.
 _NO_KEYWORD = frozenset({"not", "if", "when", "unless", "while", "until", "only", "each", "warlord"})
 _ARMS = ("weapon", "attack", "ranged", "melee")
 
-_Entry = tuple[Phrase, str]
+# A name's words, with a space between each two.
+_Spelling = str
+# What a spelling names, by terminal. The beginnings of names have none, so that a search knows when to stop.
+_Values = dict[str, str]
 
 
-class _Index:
-    """One scope's names by their words."""
-
-    def __init__(self) -> None:
-        # The beginnings of names are here too, with no values, so that a search knows when to stop.
-        self.values: dict[Phrase, dict[str, str]] = {}
-        self.first_words: set[str] = set()
+class _Index(dict[_Spelling, _Values]):
+    """One scope's names."""
 
     def add(self, terminal: str, names: Iterable[str], *, upper: bool = False) -> None:
         self._add(terminal, [_entries(word_texts(n), n.upper() if upper else None) for n in sorted(names)])
@@ -36,22 +35,22 @@ class _Index:
     def add_terms(self, terms: Iterable[Phrase]) -> None:
         self._add(NAME, [_entries(term, None) for term in sorted(terms)])
 
-    def _add(self, terminal: str, names: list[tuple[_Entry, ...]]) -> None:
+    def _add(self, terminal: str, names: list[tuple[tuple[_Spelling, str], ...]]) -> None:
         # A name as it stands goes before another name's plural or singular.
         for entries in zip_longest(*names):
             for spelling, value in filter(None, entries):
-                if spelling not in self.values:
-                    self.first_words.add(spelling[0])
-                    for length in range(1, len(spelling) + 1):
-                        self.values.setdefault(spelling[:length], {})
-                self.values[spelling].setdefault(terminal, value)
+                beginning = spelling
+                while beginning and beginning not in self:
+                    self[beginning] = {}
+                    beginning = beginning.rpartition(" ")[0]
+                self[spelling].setdefault(terminal, value)
 
 
-@lru_cache(maxsize=1 << 14)
-def _entries(phrase: Phrase, value: str | None) -> tuple[_Entry, ...]:
+@remembered(1 << 14)
+def _entries(phrase: Phrase, value: str | None) -> tuple[tuple[_Spelling, str], ...]:
     """A name's spellings, each with the name: as it stands, then in its other number."""
     spellings = (phrase, *_other_numbers(phrase)) if phrase else ()
-    return tuple((spelling, value or _joined(phrase)) for spelling in spellings)
+    return tuple((" ".join(spelling), value or _joined(phrase)) for spelling in spellings)
 
 
 def _other_numbers(phrase: Phrase) -> list[Phrase]:
@@ -88,31 +87,61 @@ def _index(names: Names) -> _Index:
     return _INDEXES[names]
 
 
-@lru_cache(maxsize=1 << 10)
+@remembered(1 << 10)
 def _terms(text: str, *, defining: bool) -> set[Phrase]:
     return introduced_terms(text, grammar_words(), defining=defining)
 
 
+def _indexes(names: Names | None) -> list[_Index]:
+    """Those of a scope and of the scopes around it, nearest last."""
+    return [_index(KNOWN)] if names is None else [*_indexes(names.parent), _index(names)]
+
+
+def _find(indexes: list[_Index], spelling: _Spelling) -> _Values | None:
+    found = None
+    for index in indexes:
+        if spelling in index:
+            found = found | index[spelling] if found else index[spelling]
+    return found
+
+
+class Lookups(NamedTuple):
+    """All that a lexicon has asked of its scope: the spellings that begin no name, and those that do."""
+
+    unknown: tuple[_Spelling, ...] = ()
+    known: tuple[tuple[_Spelling, _Values], ...] = ()
+
+    def hold_in(self, names: Names) -> bool:
+        indexes = _indexes(names)
+        return all(index.keys().isdisjoint(self.unknown) for index in indexes) and all(
+            _find(indexes, spelling) == values for spelling, values in self.known
+        )
+
+
 class Lexicon:
-    """The names that one rule can use, nearest scope first, with the terms that `text` itself introduces."""
+    """The names that one rule can use, nearest scope first, and then the terms that `text` introduces."""
 
     def __init__(self, names: Names | None = None, text: str = "", *, defining: bool = False) -> None:
-        self._indexes = []
-        while names is not None:
-            self._indexes.append(_index(names))
-            names = names.parent
-        self._indexes.append(_index(KNOWN))
+        self._indexes = _indexes(names)
+        self._own = _Index()
+        self._asked: set[_Spelling] = set()
+        self._known: dict[_Spelling, _Values] = {}
         if text and (terms := _terms(text, defining=defining)):
-            own = _Index()
-            own.add_terms(terms)
-            self._indexes.append(own)
+            self._own.add_terms(terms)
+
+    @property
+    def lookups(self) -> Lookups:
+        return Lookups(tuple(self._asked - self._known.keys()), tuple(self._known.items()))
 
     def tokens(self, words: list[Word]) -> list[Token]:
         """Every name in the words. Where keywords overlap, the longest that starts first is taken."""
         texts = [word.text for word in words]
         found: list[Token] = []
         keyword_end = 0
-        first_words = {text for index in self._indexes for text in index.first_words.intersection(texts)}
+        self._asked.update(texts)
+        first_words = self._own.keys() & texts
+        for index in self._indexes:
+            first_words |= index.keys() & texts
         for at, word in enumerate(words):
             if word.text not in first_words:
                 continue
@@ -137,20 +166,22 @@ class Lexicon:
 
     def is_keyword(self, words: list[Word]) -> bool:
         """Whether the words are a keyword proper, not just the name of a unit or model."""
-        phrase = tuple(word.text for word in words)
-        return any(KEYWORD in index.values.get(phrase, ()) for index in self._indexes)
+        return KEYWORD in (self._look_up(" ".join(word.text for word in words)) or ())
 
-    def _matches(self, texts: list[str], at: int) -> Iterator[tuple[int, dict[str, str]]]:
+    def _matches(self, texts: list[str], at: int) -> Iterator[tuple[int, _Values]]:
         for end in range(at + 1, len(texts) + 1):
-            phrase = tuple(texts[at:end])
-            begun = [index.values[phrase] for index in self._indexes if phrase in index.values]
-            if not begun:
+            values = self._look_up(" ".join(texts[at:end]))
+            if values is None:
                 return
-            if any(begun):
-                yield (
-                    end,
-                    {terminal: value for values in reversed(begun) for terminal, value in values.items()},
-                )
+            if values:
+                yield end, values
+
+    def _look_up(self, spelling: _Spelling) -> _Values | None:
+        self._asked.add(spelling)
+        found = self._known.get(spelling) or _find(self._indexes, spelling)
+        if found is not None:
+            self._known[spelling] = found
+        return self._own[spelling] | (found or {}) if spelling in self._own else found
 
 
 def _is_game_word(words: list[Word]) -> bool:

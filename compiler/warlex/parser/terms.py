@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Container, Iterator
-from functools import lru_cache
 
 from warlex.parser.words import Word, split_words
+from warlex.text.memory import remembered
 
 Phrase = tuple[str, ...]
 
@@ -34,7 +34,7 @@ def introduced_terms(text: str, grammar_words: Container[str], *, defining: bool
     return {phrase for phrase in found | states if counts[phrase] > 1 or (defining and phrase in found)}
 
 
-@lru_cache(maxsize=256)
+@remembered(256)
 def _words(text: str) -> list[Word]:
     return split_words(text.replace("\n", " . "))
 

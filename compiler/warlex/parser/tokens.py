@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 
 from warlex.model.values import Dice
 from warlex.parser.glr import Token
 from warlex.parser.tables import Tables
 from warlex.parser.words import CLOSE, ITEM, OPEN, Word
+from warlex.text.memory import remembered
 
 MAX_DIGITS = 5
 MAX_DICE = 100
@@ -36,7 +36,7 @@ def lattice(tables: Tables, words: list[Word], names: Iterable[Token]) -> list[l
     return tokens
 
 
-@lru_cache(maxsize=1 << 14)
+@remembered(1 << 14)
 def _known_readings(tables: Tables, text: str, written: str) -> list[tuple[str, object]]:
     return [reading for reading in _readings(tables, text, written) if reading[0] in tables.terminals]
 

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple
+
+from warlex.text.memory import remembered
 
 OPEN, ITEM, CLOSE = "⟨", "•", "⟩"
 
@@ -82,13 +84,13 @@ def _line_words(sentence: str, start: int, end: int) -> list[Word]:
     return words
 
 
-@lru_cache(maxsize=1 << 15)
+@remembered(1 << 15)
 def _plain(written: str) -> str:
     letters = unicodedata.normalize("NFKD", written.lower())
     return "".join(c for c in letters if not unicodedata.combining(c)) or written
 
 
-@lru_cache(maxsize=1 << 16)
+@remembered(1 << 16)
 def word_texts(phrase: str) -> tuple[str, ...]:
     """A name or phrase as the words that it would be in a sentence."""
     phrase = phrase.replace("'", "’")

@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import lru_cache, partial
+from functools import partial
 from typing import cast
 
 from lxml import etree
 
+from warlex.text.memory import remembered
 from warlex.text.normalise import normalise
 
 Element = etree._Element
@@ -108,10 +109,10 @@ _OTHER_START = re.compile(r" *- |\||[A-Z][A-Z ]+:|\+\dCP")
 _ASIDE = re.compile(r"(?:^|(?<=[.:] )|(?<=\.))\*? ?(?:(Designer’s [Nn]otes?)|Examples?(?: \d)?) ?: ?")
 _DIE_OR_MORE = re.compile(r"(?<=\b[1-6]) \+(?!\S)")
 _NUMBER = re.compile(r" (\d\d(?:\.\d\d)+)$")
-_normal = lru_cache(maxsize=1 << 14)(normalise)
+_normal = remembered(1 << 14)(normalise)
 
 
-@lru_cache(maxsize=1 << 14)
+@remembered(1 << 14)
 def markup_text(html: str) -> Prose:
     """The prose of an HTML fragment. As in a browser, a line break in the source is only a space."""
     if "<" not in html and "&" not in html and ":" not in html:
@@ -204,7 +205,7 @@ def _one_block_a_line(lines: Sequence[str]) -> Sequence[str]:
     return joined
 
 
-@lru_cache(maxsize=1 << 12)
+@remembered(1 << 12)
 def _role(tag: object, classes: str | None) -> Role:
     if not isinstance(tag, str):
         return Role.HIDDEN
@@ -355,7 +356,7 @@ _INLINE_HANDLERS = {
 }
 
 
-@lru_cache(maxsize=1 << 12)
+@remembered(1 << 12)
 def _handler(tag: object, classes: str | None) -> Callable[[_Writer, Element], None]:
     role = _role(tag, classes)
     return _INLINE_HANDLERS.get(role) or partial(_Writer.block, role=role)

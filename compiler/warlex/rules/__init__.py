@@ -7,7 +7,7 @@ from warlex.model.base import RuleKind, Status
 from warlex.model.compiled import CompiledText, NameTags, Sentence
 from warlex.model.ir import Limit, RuleIR
 from warlex.model.names import Names
-from warlex.parser.lexicon import Lexicon
+from warlex.parser.lexicon import Lexicon, Lookups
 from warlex.render import render
 from warlex.rules import equipment
 from warlex.rules.capitals import capitalised
@@ -40,6 +40,7 @@ class ParsedRule:
     compiled: CompiledText
     diagnostics: tuple[Diagnostic, ...] = ()
     steps: tuple[Step, ...] = ()
+    lookups: Lookups = Lookups()  # noqa: RUF009
 
     @property
     def text(self) -> str:
@@ -84,7 +85,8 @@ def parse_rule(
     name, tags, limit = read_name(name) if name else (name, NameTags(), None)
     names = context if context is None or isinstance(context, Names) else context.names
     if kind in equipment.KINDS:
-        draft = _equipment(text, kind, Lexicon(names))
+        lexicon = Lexicon(names)
+        draft = _equipment(text, kind, lexicon)
     else:
         lexicon = Lexicon(names, text, defining=kind in DEFINING_KINDS)
         draft = _prose(text, kind, lexicon, limit)
@@ -92,7 +94,8 @@ def parse_rule(
     lost = "the source has lost part of the text" if incomplete else None
     if name and hides_a_limit(name):
         lost = "the limit in the rule’s name is not understood"
-    return ParsedRule(name, tags, finish(text, draft, lost), _corrections(draft.steps), tuple(draft.steps))
+    compiled = finish(text, draft, lost)
+    return ParsedRule(name, tags, compiled, _corrections(draft.steps), tuple(draft.steps), lexicon.lookups)
 
 
 def _prose(text: str, kind: RuleKind, lexicon: Lexicon, limit: Limit | None) -> Draft:

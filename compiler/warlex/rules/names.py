@@ -1,18 +1,18 @@
 """Reads the tags in a rule's name, such as (Aura) or (Once per battle, per unit)."""
 
 import re
-from functools import lru_cache
 
 from warlex.lower.language import read
 from warlex.model.compiled import NameTags
 from warlex.model.ir import Limit
 from warlex.model.ir.base import shifted
+from warlex.text.memory import remembered
 from warlex.text.normalise import tidy
 
 _LAST_BRACKET = re.compile(r"(.+?) ?\(([^()]+)\)")
 
 
-@lru_cache(maxsize=1 << 13)
+@remembered(1 << 13)
 def read_name(name: str) -> tuple[str, NameTags, Limit | None]:
     """The name without its tags, the tags, and the limit among them. Other brackets stay in the name."""
     name = tidy(name)

@@ -6,7 +6,9 @@ level below the first. A table row is "| cell | cell |". A labelled block starts
 
 import re
 import unicodedata
-from functools import lru_cache, partial
+from functools import partial
+
+from warlex.text.memory import remembered
 
 _CHARACTERS = {
     **dict.fromkeys("\u00a0\u2002\u2003\u2009\u202f\t", " "),
@@ -33,7 +35,7 @@ def normalise(text: str) -> str:
     return "\n".join(line for line in lines if line)
 
 
-@lru_cache(maxsize=1 << 13)
+@remembered(1 << 13)
 def _normalise_line(line: str) -> str:
     marker = ""
     if bullet := _BULLET.match(line):
@@ -44,7 +46,7 @@ def _normalise_line(line: str) -> str:
     return marker + line if line else ""
 
 
-@lru_cache(maxsize=1 << 16)
+@remembered(1 << 16)
 def fold(name: str) -> str:
     """A name without case, accents or punctuation, for telling whether two spellings are one name."""
     letters = unicodedata.normalize("NFKD", re.sub("['’‘`]", "", name).casefold())

@@ -1,9 +1,9 @@
 """The singular and plural of the names of items and models, in lower case."""
 
 import re
-from functools import lru_cache
 
 from warlex.text.inflect import with_s
+from warlex.text.memory import remembered
 
 # "Beasts of Nurgle" inflects before the preposition.
 _PREPOSITION = re.compile(r"(?= (?:of|with|on|in) )")
@@ -24,7 +24,7 @@ _ENDINGS = (
 )
 
 
-@lru_cache(maxsize=1 << 13)
+@remembered(1 << 13)
 def singular(name: str) -> str:
     head, *rest = _PREPOSITION.split(name)
     for ending, replacement in _ENDINGS:

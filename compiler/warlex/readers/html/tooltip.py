@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from lxml import etree
 
@@ -24,6 +24,7 @@ from warlex.readers.html.page import Page, Site
 from warlex.readers.html.tree import classes, find, with_class, words
 from warlex.readers.markup import Element, Line, html_parser, lines_of
 from warlex.text.diagnostics import Diagnostic
+from warlex.text.memory import remembered
 from warlex.text.normalise import fold, normalise
 
 ROOT = "#tooltip"
@@ -80,7 +81,7 @@ class _Tooltip:
         return words(self.parts[name]) if name in self.parts else ""
 
 
-@lru_cache(maxsize=1 << 11)
+@remembered(1 << 11)
 def read_tooltip(markup: str, edition: Edition | None, mode: Mode, faction: str | None) -> Found:
     # A stray closing tag must not end the tooltip, so its frame is of a kind that the site does not use.
     file = InputFile("", f'<article id="{ROOT[1:]}">{markup}</article>'.encode())

@@ -4,19 +4,20 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import cast
 
 from lxml import etree
 
 from warlex.readers.markup import Element, lines_of
+from warlex.text.memory import remembered
 from warlex.text.normalise import tidy
 
 _MAY_HAVE_CLASS = etree.XPath("descendant::div[contains(@class, $name)]")
 _PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 
 
-@lru_cache(maxsize=1 << 12)
+@remembered(1 << 12)
 def _split(attribute: str) -> frozenset[str]:
     return frozenset(attribute.split())
 
