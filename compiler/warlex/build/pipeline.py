@@ -59,7 +59,7 @@ def compile_corpus(
                 raise NothingToCompile(summary.refused, f"{', '.join(map(str, asked))}: no files to compile")
             progress.reporting()
             forget()
-            with load_corpus(draft) as corpus:
+            with no_collections(), load_corpus(draft) as corpus:
                 write_reports(corpus, draft / "reports")
     except (OSError, sqlite3.OperationalError) as error:
         cause = getattr(error, "strerror", None) or error

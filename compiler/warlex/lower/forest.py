@@ -7,7 +7,7 @@ the keyword `words` is also given the words that it spans.
 
 import inspect
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import cache, partial
 from itertools import product
 from operator import itemgetter
 from types import ModuleType
@@ -66,7 +66,7 @@ class Lowering:
                     if name in self.functions:
                         raise ValueError(f"two modules lower {name}")
                     self.functions[name] = function
-        self._plans: dict[str, _Plan] = {}
+        self.plan = cache(self._plan)
 
     def readings(self, forest: Forest, words: list[Word]) -> list[Any]:
         """The readings that the attachment rules leave. Raises MisfitError when none is well typed."""
@@ -76,15 +76,13 @@ class Lowering:
             raise MisfitError(run.misfit)
         return [value for cost, value in found if cost == found[0][0]]
 
-    def plan(self, name: str) -> _Plan:
+    def _plan(self, name: str) -> _Plan:
         """A production's function, whether that takes the words, and whether it attaches to the nearest."""
-        if name not in self._plans:
-            head, *arguments = name.split("__") if not name.startswith("_") else [name]
-            function = self.functions.get(head) or (_inline if name.startswith("_") else _only_child)
-            takes_words = "words" in inspect.signature(function).parameters
-            bound = partial(function, *arguments) if arguments else function
-            self._plans[name] = bound, takes_words, hasattr(function, "nearest")
-        return self._plans[name]
+        head, *arguments = name.split("__") if not name.startswith("_") else [name]
+        function = self.functions.get(head) or (_inline if name.startswith("_") else _only_child)
+        takes_words = "words" in inspect.signature(function).parameters
+        bound = partial(function, *arguments) if arguments else function
+        return bound, takes_words, hasattr(function, "nearest")
 
 
 def _inline(*children: Any) -> _Inline:

@@ -26,10 +26,7 @@ _BEFORE_A_SERIES = frozenset({"the", "following", "selected", "this", "that", "t
 
 def lattice(tables: Tables, words: list[Word], names: Iterable[Token]) -> list[list[Token]]:
     """For each word, the tokens that begin there."""
-    tokens: list[list[Token]] = [[] for _ in words]
-    for at, word in enumerate(words):
-        for terminal, value in _known_readings(tables, word.text, word.written):
-            tokens[at].append(Token(terminal, value, at, at + 1))
+    tokens = [[*_word_tokens(tables, word.text, word.written, at)] for at, word in enumerate(words)]
     for token in (*names, *_headings(words), *_series(tables, words)):
         if token.terminal in tables.terminals:
             tokens[token.start].append(token)
@@ -37,8 +34,11 @@ def lattice(tables: Tables, words: list[Word], names: Iterable[Token]) -> list[l
 
 
 @remembered(1 << 14)
-def _known_readings(tables: Tables, text: str, written: str) -> list[tuple[str, object]]:
-    return [reading for reading in _readings(tables, text, written) if reading[0] in tables.terminals]
+def _word_tokens(tables: Tables, text: str, written: str, at: int) -> list[Token]:
+    readings = _readings(tables, text, written)
+    return [
+        Token(terminal, value, at, at + 1) for terminal, value in readings if terminal in tables.terminals
+    ]
 
 
 def _readings(tables: Tables, text: str, written: str) -> Iterator[tuple[str, object]]:
