@@ -6,10 +6,11 @@ EDITION ?= 11e
 OLD ?= 10e
 NEW ?= 11e
 ROWS ?=
+TRIES ?= 2000
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: compile fetch diff test check bench docs clean
+.PHONY: compile fetch diff test fuzz check bench docs clean
 
 compile: $(VENV)/.run
 	@$(BIN)/warlex compile "$(RAW)" --out "$(OUT)"
@@ -22,6 +23,9 @@ diff: $(VENV)/.run
 
 test: $(VENV)/.dev
 	$(BIN)/pytest
+
+fuzz: $(VENV)/.dev
+	WARLEX_FUZZ_TRIES=$(TRIES) $(BIN)/pytest -m hypothesis
 
 check: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -5,11 +5,12 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import warlex
 from tests.diff.invented import WHOLE, datasheet, detachment, keywords, model, price, rule, snapshot, weapon
+from tests.fuzzing import tries
 from warlex import diff_snapshots, load_corpus
 
 SAMPLE = Path(__file__).parents[2] / "raw" / "sample"
@@ -22,7 +23,6 @@ TEXTS = (
     "The furnace hums for 4 hours.",
 )
 numbers = st.integers(1, 3)
-quick = settings(max_examples=60, deadline=None, derandomize=True, database=None)
 
 
 def some(*names):
@@ -79,19 +79,19 @@ def facts(diff, *, mirrored=False):
     )
 
 
-@quick
+@tries(60)
 @given(snapshots())
 def test_a_snapshot_against_itself_is_empty(one):
     assert diff_snapshots(one, one).changes == ()
 
 
-@quick
+@tries(60)
 @given(snapshots(), snapshots())
 def test_the_reverse_diff_mirrors_the_forward_one(old, new):
     assert facts(diff_snapshots(old, new)) == facts(diff_snapshots(new, old), mirrored=True)
 
 
-@quick
+@tries(60)
 @given(snapshots(), snapshots())
 def test_the_order_of_records_plays_no_part(old, new):
     backwards = {part: getattr(old, part)[::-1] for part in ("datasheets", "detachments", "rules")}

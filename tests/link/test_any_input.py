@@ -1,6 +1,7 @@
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.fuzzing import tries
 from tests.link.invented import (
     keywords,
     link,
@@ -57,7 +58,7 @@ sheets = st.builds(
 records = some(sheets | st.builds(stratagem, texts, words, cp=words, detachment=words))
 
 
-@settings(max_examples=30, deadline=None, derandomize=True, database=None)
+@tries(30)
 @given(records, records)
 def test_any_cells_give_unique_ids_and_links_that_lead_somewhere(tables, page):
     snapshot = link(reading("a.csv", *tables), reading("b.txt", *page))

@@ -1,22 +1,21 @@
 """Any text gives a result, and text beyond the limits a quick refusal."""
 
-import os
+import re
 from typing import get_args
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.fuzzing import tries
 from tests.grammar.cases import cases
 from warlex.lower import language
 from warlex.model.base import RuleKind
 from warlex.parser import glr
 from warlex.parser.tokens import MAX_DICE, MAX_DIGITS
+from warlex.parser.words import split_words
 from warlex.rules import parse_rule
 
-# Raise this for a longer search.
-TRIES = int(os.environ.get("WARLEX_FUZZ_TRIES", "200"))
-SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=TRIES)
 EXAMPLES = [(case.kind, text) for case in cases() for text in case.texts]
 MARKS = [
     "\n",
@@ -62,17 +61,28 @@ def check(rule):
     assert isinstance(rule.render(), str)
 
 
-@SEEDED
+@tries(200)
 @given(st.text() | st.lists(PIECES).map(" ".join), KINDS, st.none() | st.text())
 def test_any_text_and_name_give_a_result(text, kind, name):
     check(parse_rule(text, kind, name))
 
 
-@SEEDED
+@tries(200)
 @given(altered_examples())
 def test_an_altered_example_gives_a_result(example):
     kind, text = example
     check(parse_rule(text, kind))
+
+
+@tries(200)
+@given(st.text() | st.lists(PIECES | st.text(max_size=3)).map("".join))
+def test_the_words_of_any_text_are_in_order_and_hold_all_its_letters(text):
+    words = split_words(text)
+    assert all(text[word.start : word.end] == word.written for word in words)
+    assert [word.start for word in words] == sorted(word.start for word in words)
+    # A cross-reference in brackets is left out on purpose.
+    if "(" not in text:
+        assert re.findall("[A-Za-z]", "".join(word.written for word in words)) == re.findall("[A-Za-z]", text)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
+
+from tests.fuzzing import tries
 
 
 def ids(hits):
@@ -53,7 +55,7 @@ def test_operators_are_only_words(snapshot, query):
     assert snapshot.search(query) == ()
 
 
-@settings(max_examples=100, derandomize=True, deadline=None)
+@tries(100)
 @given(st.text(st.one_of(st.sampled_from('"*^-+():{} \0'), st.characters())))
 def test_no_query_is_an_error(corpus, query):
     assert set(ids(corpus.search(f"climb {query}"))) <= {"core/faq"}

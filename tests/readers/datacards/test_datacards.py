@@ -2,9 +2,10 @@ import json
 from copy import deepcopy
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.fuzzing import tries
 from tests.readers.export import invented
 from tests.readers.export.invented import said, sheet
 from warlex.readers import datacards
@@ -355,7 +356,7 @@ ANY_VALUE = st.recursive(
 )
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=100)
+@tries(100)
 @given(st.data(), st.sampled_from([FACTION, FACTION, CORE, GLOSSARY, FAQ]), ANY_VALUE)
 def test_any_value_anywhere_gives_a_reading_or_a_refusal(data, document, value):
     def slots(parent):

@@ -4,15 +4,14 @@ import csv
 import io
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.fuzzing import tries
 from tests.readers.export.invented import ELEVENTH, TENTH, content, files, read, resaved, said, sheet
 from warlex.readers import export
 from warlex.readers.files import InputFile
 from warlex.text.diagnostics import InputError
-
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=60)
 
 
 def never_split(text, delimiter):
@@ -145,7 +144,7 @@ def test_other_files_are_not_claimed(data):
     assert not export.claims(InputFile("Datasheets.csv", data))
 
 
-@seeded
+@tries(60)
 @given(st.lists(st.text("ab ,;\"'\n", min_size=1).map("x{}x".format), min_size=1), st.sampled_from(",;\t|"))
 def test_any_cell_survives_a_spreadsheet(legends, delimiter):
     rows = (f"{n:09}|Rule {n}|{legend}||Text.|\n" for n, legend in enumerate(legends, start=1))
@@ -155,7 +154,7 @@ def test_any_cell_survives_a_spreadsheet(legends, delimiter):
     assert content(read({"Abilities": resaved(table, delimiter)})) == content(clean)
 
 
-@seeded
+@tries(60)
 @given(st.data(), st.sampled_from([TENTH, ELEVENTH]), st.sampled_from(sorted(SAVED_AS)))
 def test_any_damage_gives_a_reading_that_adds_up(data, tables, way):
     name = data.draw(st.sampled_from(sorted(tables)))

@@ -3,9 +3,10 @@ import re
 
 import pytest
 from bs4 import BeautifulSoup
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.fuzzing import tries
 from tests.readers.html.invented import (
     CORE_RULES,
     DATASHEET,
@@ -125,7 +126,7 @@ def test_a_repeated_tooltip_has_its_place_on_each_page():
             assert rule.name in text.split("\n")[rule.place.first_line - 1]
 
 
-@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@tries(150)
 @given(st.sampled_from(sorted(PAGES)), st.randoms(use_true_random=False), st.text(max_size=8))
 def test_any_damage_gives_a_reading_or_a_refusal(name, random, noise):
     pieces = re.split("(<[^>]*>)", PAGES[name])

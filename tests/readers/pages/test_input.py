@@ -4,9 +4,10 @@ import re
 from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.fuzzing import tries
 from tests.readers.pages.support import SAMPLE_PAGES, codes, file_of, page, read, select, without_places
 from warlex.readers import pages
 from warlex.readers.pages.card import LONGEST_CARD
@@ -173,7 +174,7 @@ EDITS = st.tuples(
 )
 
 
-@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@tries(150)
 @given(st.sampled_from(SAMPLES), st.lists(EDITS, max_size=12))
 def test_any_damage_gives_a_reading_that_adds_up_or_a_refusal(text, edits):
     lines = text.splitlines(keepends=True)
