@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 import warlex
+from tests.files import SAMPLE
 from warlex.cli import main
 
 
@@ -16,6 +17,16 @@ def real_inputs():
     if not folder:
         pytest.skip("set WARLEX_CORPUS to a folder of real inputs")
     return Path(folder)
+
+
+@pytest.fixture
+def raw(tmp_path):
+    return tmp_path / "raw"
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "out"
 
 
 @pytest.fixture
@@ -46,7 +57,7 @@ def compiled(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def sample_corpus(compiled):
-    return compiled(Path(__file__).parent.parent / "raw" / "sample")
+    return compiled(SAMPLE)
 
 
 @pytest.fixture(scope="session")

@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[1]
+from tests.files import ROOT, SAMPLE, tree
+
 PACKAGES = (ROOT / "compiler" / "warlex", ROOT / "grammar" / "warlex_grammar")
 
 
@@ -19,10 +20,6 @@ def call(*command, cwd, **variables):
     done = subprocess.run(command, cwd=cwd, env=inherited | variables, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout
-
-
-def contents(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 @pytest.fixture(scope="module")
@@ -64,11 +61,11 @@ def test_the_installed_packages_are_not_the_checkout(installed, tmp_path):
 
 
 def test_the_installed_command_compiles_the_sample_as_the_checkout_does(installed, sample_corpus, tmp_path):
-    sample, cache = ROOT / "raw" / "sample", str(tmp_path / "cache")
-    call(installed / "warlex", "compile", sample, "--out", "output", cwd=tmp_path, WARLEX_CACHE=cache)
-    assert contents(tmp_path / "output") == contents(sample_corpus)
+    cache = str(tmp_path / "cache")
+    call(installed / "warlex", "compile", SAMPLE, "--out", "output", cwd=tmp_path, WARLEX_CACHE=cache)
+    assert tree(tmp_path / "output") == tree(sample_corpus)
 
 
 def test_the_installed_command_compiles_real_pages(installed, real_inputs, pages_corpus, tmp_path):
     call(installed / "warlex", "compile", real_inputs / "pages", "--out", "output", cwd=tmp_path)
-    assert contents(tmp_path / "output") == contents(pages_corpus)
+    assert tree(tmp_path / "output") == tree(pages_corpus)

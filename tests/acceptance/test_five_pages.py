@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.build.invented import column, query
+from tests.files import column, query
 from warlex import load_corpus, parse_rule
 
 

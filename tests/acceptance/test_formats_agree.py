@@ -7,7 +7,7 @@ import re
 
 import pytest
 
-from tests.build.invented import column, query
+from tests.files import column, query
 from tests.rules.game import snapshot_record
 from warlex import compile_corpus, parse_rule
 from warlex.link.spelling import name_key, text_key

@@ -5,7 +5,8 @@ Those about what a rule means are with the grammar's tests, and the one about st
 
 import pytest
 
-from tests.build.invented import column, query, write, write_export
+from tests.build.invented import write_export
+from tests.files import column, query, write
 from warlex import compile_corpus, load_corpus
 from warlex.model.ir import Item, walk
 from warlex.model.values import Dice
@@ -23,16 +24,6 @@ CARD = """<html><head><title>{name}</title></head><body><a href="/wh40k11ed/fact
 <div class="ds2colKW"><div class="dsLeftСolKW">KEYWORDS: VEHICLE</div>
 <div class="dsRightСolKW">FACTION KEYWORDS: IRON HOST</div></div>
 {more}</div></body></html>"""
-
-
-@pytest.fixture
-def raw(tmp_path):
-    return tmp_path / "raw"
-
-
-@pytest.fixture
-def out(tmp_path):
-    return tmp_path / "out"
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """Small inputs of an invented army, written to disk."""
 
-import sqlite3
-from contextlib import closing
+from tests.files import write
 
 STRATAGEM = """{name}
 1CP
@@ -46,12 +45,6 @@ _TABLES = {
 }
 
 
-def write(path, content):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return path
-
-
 def write_stratagem(path, name="HOLD FAST"):
     """A page of one stratagem, with nothing in it to tell its edition or date."""
     return write(path, STRATAGEM.format(name=name))
@@ -63,17 +56,3 @@ def write_export(folder, edition="10e", date="2025-03-01", **rows):
         own = [line.format(edition=edition, date=date) for line in lines]
         write(folder / f"{table}.csv", "\ufeff" + "".join(f"{row}|\r\n" for row in own + rows.get(table, [])))
     return folder
-
-
-def query(out, sql, *values):
-    with closing(sqlite3.connect(out / "corpus.sqlite")) as database:
-        return database.execute(sql, values).fetchall()
-
-
-def column(out, sql, *values):
-    return [row[0] for row in query(out, sql, *values)]
-
-
-def tree(folder):
-    """Every file under a folder, with its bytes."""
-    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}

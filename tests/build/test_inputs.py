@@ -3,7 +3,8 @@ import zipfile
 
 import pytest
 
-from tests.build.invented import STRATAGEM, column, query, tree, write, write_export, write_stratagem
+from tests.build.invented import STRATAGEM, write_export, write_stratagem
+from tests.files import column, query, tree, write
 from warlex import compile_corpus
 from warlex.build import NothingToCompile, limits
 
@@ -22,16 +23,6 @@ def write_zip(path, members, compression=zipfile.ZIP_DEFLATED):
         for name, content in members.items():
             archive.writestr(name, content)
     return path
-
-
-@pytest.fixture
-def out(tmp_path):
-    return tmp_path / "out"
-
-
-@pytest.fixture
-def raw(tmp_path):
-    return tmp_path / "raw"
 
 
 @pytest.mark.parametrize(

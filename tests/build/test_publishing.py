@@ -7,7 +7,8 @@ import sys
 
 import pytest
 
-from tests.build.invented import column, tree, write, write_export, write_stratagem
+from tests.build.invented import write_export, write_stratagem
+from tests.files import column, tree, write
 from warlex import compile_corpus
 from warlex.text.diagnostics import WarlexError
 

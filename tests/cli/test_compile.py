@@ -2,7 +2,8 @@ import sys
 
 import pytest
 
-from tests.build.invented import column, write, write_export, write_stratagem
+from tests.build.invented import write_export, write_stratagem
+from tests.files import column, write
 from warlex import compile_corpus
 
 

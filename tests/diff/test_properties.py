@@ -2,7 +2,6 @@ import random
 import re
 import shutil
 from collections import Counter
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -10,10 +9,10 @@ from hypothesis import strategies as st
 
 import warlex
 from tests.diff.invented import WHOLE, datasheet, detachment, keywords, model, price, rule, snapshot, weapon
+from tests.files import SAMPLE
 from tests.fuzzing import tries
 from warlex import diff_snapshots, load_corpus
 
-SAMPLE = Path(__file__).parents[2] / "raw" / "sample"
 OPPOSITE = {"added": "removed", "removed": "added", "better": "worse", "worse": "better"}
 TEXTS = (
     "Each time a model in this unit makes an attack, add 3 to the Hit roll.",

@@ -1,10 +1,10 @@
 import re
 import shutil
-from pathlib import Path
 
 import pytest
 
 import warlex
+from tests.files import SAMPLE
 from tests.store import invented
 from warlex import export
 from warlex.store import load_corpus
@@ -49,7 +49,7 @@ def test_a_diagnostic_keeps_its_code_and_place():
 
 
 def test_no_sentence_of_the_sample_is_left_by_the_build(sample_corpus, tmp_path):
-    warlex.compile_corpus([Path(__file__).parents[2] / "raw" / "sample"], tmp_path / "output", text=False)
+    warlex.compile_corpus([SAMPLE], tmp_path / "output", text=False)
     with load_corpus(sample_corpus) as corpus:
         texts = [
             wording.text for each in corpus.snapshots for rule in each.rules for wording in rule.wordings

@@ -64,11 +64,6 @@ def waits(monkeypatch):
 
 
 @pytest.fixture
-def raw(tmp_path):
-    return tmp_path / "raw"
-
-
-@pytest.fixture
 def fetch(run, site, raw):
     address = f"http://127.0.0.1:{site.server_port}"
     return lambda *options: run("fetch", "--base-url", address, "--into", raw, *options)

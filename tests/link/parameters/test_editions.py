@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
+from tests.files import SAMPLE
 from warlex.link.snapshot import link_snapshot
 from warlex.readers import datacards, html, pages
 from warlex.readers.files import InputFile
 
-SAMPLE = Path(__file__).parents[3] / "raw" / "sample"
 SHARED = {
     "blast.models_per_attack": 5,
     "engagement_range.vertical": 5,

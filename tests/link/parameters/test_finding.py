@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.files import ROOT
 from warlex.link.parameters import find_parameters
 from warlex.model.base import Place
 from warlex.model.parameters import PARAMETER_NAMES, describe_parameter, parameter_title
@@ -43,7 +44,7 @@ def test_near_misses(case):
 
 def test_every_parameter_has_an_example_and_a_row_in_the_docs():
     assert {name for case in CASES["example"] for name in case["gives"]} == set(PARAMETER_NAMES)
-    docs = (Path(__file__).parents[3] / "docs" / "parameters.md").read_text(encoding="utf-8")
+    docs = (ROOT / "docs" / "parameters.md").read_text(encoding="utf-8")
     assert [name for name in PARAMETER_NAMES if f"`{name}`" not in docs] == []
 
 

@@ -3,6 +3,7 @@
 import csv
 import io
 
+from tests.readers.support import without_places
 from warlex.readers import export
 from warlex.readers.files import InputFile
 
@@ -223,23 +224,9 @@ def read(tables=TENTH, **changed):
     return export.read(files(tables | changed))
 
 
-def sheet(reading, name):
-    return next(sheet for sheet in reading.datasheets if sheet.name == name)
-
-
-def said(reading, code):
-    return [diagnostic for diagnostic in reading.diagnostics if diagnostic.code == code]
-
-
 def content(reading):
     """What a reading says of the game, without where it was found."""
-
-    def strip(value):
-        if isinstance(value, dict):
-            return {key: strip(inner) for key, inner in value.items() if key != "place"}
-        return [strip(inner) for inner in value] if isinstance(value, tuple) else value
-
-    return strip(reading.model_dump(exclude={"sources", "diagnostics"}))
+    return without_places(reading.model_dump(exclude={"sources", "diagnostics"}))
 
 
 def resaved(text, delimiter, quoting=csv.QUOTE_MINIMAL):

@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.fuzzing import tries
-from tests.readers.export.invented import ELEVENTH, TENTH, content, files, read, resaved, said, sheet
+from tests.readers.export.invented import ELEVENTH, TENTH, content, files, read, resaved
+from tests.readers.support import said, sheet
 from warlex.readers import export
 from warlex.readers.files import InputFile
 from warlex.text.diagnostics import InputError

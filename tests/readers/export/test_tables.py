@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.readers.export.invented import ELEVENTH, TENTH, files, read, said, sheet
+from tests.readers.export.invented import ELEVENTH, TENTH, files, read
+from tests.readers.support import said, sheet
 
 
 def texts(datasheet, kind):

@@ -18,22 +18,13 @@ from tests.readers.html.invented import (
     weapon,
     weapons,
 )
+from tests.readers.support import without_places
 from warlex.readers import html
 from warlex.readers.files import InputFile
 from warlex.text.diagnostics import InputError
 
 PAGES = {"datasheet": DATASHEET, "faction": FACTION, "core rules": CORE_RULES}
 each_page = pytest.mark.parametrize("text", PAGES.values(), ids=PAGES)
-
-
-def without_places(value):
-    if isinstance(value, dict):
-        return {
-            key: without_places(part)
-            for key, part in value.items()
-            if key not in ("place", "sources", "line")
-        }
-    return [without_places(part) for part in value] if isinstance(value, tuple) else value
 
 
 @pytest.mark.parametrize(
@@ -96,7 +87,7 @@ def test_a_page_saved_by_a_browser_reads_the_same(text):
     saved = str(BeautifulSoup(text, "lxml")).replace('"/wh40k', '"https://wahapedia.ru/wh40k')
     saved = saved.replace("<html>", "<!-- saved from url=(0021)https://wahapedia.ru/ -->\n<html>")
     reading = html.read(InputFile("page.html", saved.replace("\n", "\r\n").encode("utf-8-sig")))
-    assert without_places(reading.model_dump()) == without_places(read(text).model_dump())
+    assert without_places(reading) == without_places(read(text))
 
 
 @each_page

@@ -7,8 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.files import query
 from tests.fuzzing import tries
-from tests.readers.pages.support import SAMPLE_PAGES, codes, file_of, page, read, select, without_places
+from tests.readers.pages.support import SAMPLE_PAGES, codes, file_of, page, read
+from tests.readers.support import without_places
 from warlex.readers import pages
 from warlex.readers.pages.card import LONGEST_CARD
 from warlex.readers.pages.page import LARGEST_PAGE, LONGEST_LINE, Page
@@ -102,7 +104,7 @@ def test_the_sample_has_both_editions_and_nothing_unread():
 
 
 def test_the_samples_only_warnings_are_for_its_one_page_with_a_lost_keyword(sample_corpus):
-    found = select(sample_corpus, "SELECT DISTINCT code, path FROM v_diagnostics WHERE severity != 'info'")
+    found = query(sample_corpus, "SELECT DISTINCT code, path FROM v_diagnostics WHERE severity != 'info'")
     assert {code for code, _ in found} == {"keyword_restored", "keyword_loss_suspected"}
     assert all(path.endswith("10e/soot-stalker.txt") for _, path in found)
 

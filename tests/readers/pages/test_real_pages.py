@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.readers.pages.support import codes, read, select
+from tests.readers.pages.support import codes, read
 
 
 @pytest.fixture(scope="module")
@@ -69,6 +69,6 @@ def test_two_wordings_of_a_stratagem_each_keep_their_two_pages(pages_corpus):
         JOIN v_provenance p ON (p.snapshot, p.record_id, p.wording) = (r.snapshot, r.id, r.wording)
         WHERE r.snapshot = '10e-undated' AND r.name = 'FIRE OVERWATCH' GROUP BY r.wording
     """
-    assert select(pages_corpus, query) == [(2,), (2,)]
-    conflicts = select(pages_corpus, "SELECT message FROM v_diagnostics WHERE code = 'conflict'")
+    assert query(pages_corpus, query) == [(2,), (2,)]
+    conflicts = query(pages_corpus, "SELECT message FROM v_diagnostics WHERE code = 'conflict'")
     assert sum("FIRE OVERWATCH" in message for (message,) in conflicts) == 1
