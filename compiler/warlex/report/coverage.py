@@ -24,8 +24,8 @@ _WORDINGS = """
 SELECT w.key, r.id, r.kind, r.mode, r.faction, w.text, w.status,
     CASE WHEN w.status != 'compiled' THEN json_extract(w.ir, '$.unparsed[#-1].reason') END
 FROM rules r JOIN wordings w ON w.parent = r.key
-WHERE r.snapshot = ?1 AND w.status != 'reference'
-    AND (?2 IS NULL OR r.kind = ?2) AND (?3 IS NULL OR r.faction = ?3)
+WHERE r.snapshot = ? AND w.status != 'reference'
+    AND r.kind IS coalesce(?, r.kind) AND r.faction IS coalesce(?, r.faction)
 ORDER BY r.id, w.number
 """
 _SENTENCES = """

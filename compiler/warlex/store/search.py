@@ -19,8 +19,8 @@ _NAME_WEIGHT = 10
 _SEARCH = f"""
 SELECT r.key, w.number, snippet(rules_fts, 1, '{_OPEN}', '{_CLOSE}', '…', {_EXCERPT_WORDS})
 FROM rules_fts CROSS JOIN wordings w ON w.key = rules_fts.rowid CROSS JOIN rules r ON r.key = w.parent
-WHERE rules_fts MATCH ?1 AND r.snapshot = ?2
-    AND (?3 IS NULL OR r.faction = ?3) AND (?4 IS NULL OR r.kind = ?4)
+WHERE rules_fts MATCH ? AND r.snapshot = ?
+    AND r.faction IS coalesce(?, r.faction) AND r.kind IS coalesce(?, r.kind)
 ORDER BY bm25(rules_fts, {_NAME_WEIGHT}, 1), r.position, w.position
 """
 

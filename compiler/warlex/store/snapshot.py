@@ -22,9 +22,9 @@ from warlex.store.search import Hit, search
 from warlex.text.diagnostics import Diagnostic
 
 _FACTIONS = """
-SELECT faction FROM datasheets WHERE snapshot = ?1
-UNION SELECT faction FROM detachments WHERE snapshot = ?1
-UNION SELECT faction FROM rules WHERE snapshot = ?1 AND faction IS NOT NULL
+SELECT faction FROM datasheets WHERE snapshot = ?
+UNION SELECT faction FROM detachments WHERE snapshot = ?
+UNION SELECT faction FROM rules WHERE snapshot = ? AND faction IS NOT NULL
 ORDER BY faction
 """
 
@@ -190,7 +190,7 @@ class Snapshot(Catalogue):
     def _factions(self) -> dict[str, Faction]:
         return {
             name: Faction(self._registry, name)
-            for (name,) in self._registry.database.query(_FACTIONS, self.id)
+            for (name,) in self._registry.database.query(_FACTIONS, self.id, self.id, self.id)
         }
 
     def _records(self, table: tables.Table) -> tuple[Any, ...]:
