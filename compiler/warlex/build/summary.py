@@ -7,6 +7,8 @@ from pathlib import Path
 
 from warlex.build.inputs import printable
 from warlex.model.records import SnapshotRecord
+from warlex.report.wording import counted
+from warlex.store import CREDIT
 from warlex.text.diagnostics import Diagnostic, WarlexError
 
 _FORMATS = {"export": "export table", "json": "JSON file", "html": "HTML page", "text": "text page"}
@@ -67,20 +69,20 @@ class Summary:
         width = max((len(counts.id) for counts in self.snapshots), default=0)
         for counts in self.snapshots:
             files = ", ".join(
-                _count(counts.files[key], name) for key, name in _FORMATS.items() if counts.files[key]
+                counted(counts.files[key], name) for key, name in _FORMATS.items() if counts.files[key]
             )
-            yield f"{counts.id:{width}}  read {files}: {_count(counts.datasheets, 'datasheet')}"
+            yield f"{counts.id:{width}}  read {files}: {counted(counts.datasheets, 'datasheet')}"
             yield f"{'':{width}}  {_coverage(counts.rules)}"
         yield from ("", *self.notes) if self.notes else ()
         if self.warnings:
-            yield f"\n{_count(self.warnings.total(), 'warning')} (the whole list is the view v_diagnostics):"
+            yield f"\n{counted(self.warnings.total(), 'warning')} (the whole list is the view v_diagnostics):"
             for code, count in sorted(self.warnings.items(), key=lambda pair: (-pair[1], pair[0])):
                 yield f"{count:7,}  {code}"
         if self.refused:
-            yield f"\nRefused {_count(len(self.refused), 'input')}; the rest is compiled."
+            yield f"\nRefused {counted(len(self.refused), 'input')}; the rest is compiled."
         yield f"\nWrote {printable(str(self.out))}: {_OUTPUTS}."
         yield from (_SAMPLE,) if self.only_sample else ()
-        yield "Powered by Wahapedia"
+        yield CREDIT
 
 
 def refusal(error: Diagnostic) -> str:
@@ -91,7 +93,7 @@ def refusal(error: Diagnostic) -> str:
 
 def _coverage(rules: Counter[str]) -> str:
     total = rules.total() - rules["reference"]
-    parts = [f"{rules['compiled']:,} of {_count(total, 'rule')} compiled"]
+    parts = [f"{rules['compiled']:,} of {counted(total, 'rule')} compiled"]
     if total:
         # Rounded down, so that only all of them is 100%.
         parts[0] += f" ({1000 * rules['compiled'] // total / 10}%)"
@@ -99,7 +101,3 @@ def _coverage(rules: Counter[str]) -> str:
     return ", ".join(
         parts + [f"{rules[status]:,} {label}" for status, label in labels.items() if rules[status]]
     )
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -112,6 +112,6 @@ def _print(results: list["AttackOdds"], as_json: bool) -> None:
         print(json.dumps(plain if len(plain) > 1 else plain[0], indent=2))
     else:
         from warlex.report.attack import show_attacks
-        from warlex.report.show import print_lines
+        from warlex.report.terminal import print_lines
 
         print_lines(show_attacks(results))

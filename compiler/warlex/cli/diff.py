@@ -52,14 +52,13 @@ def command(
 
 
 def _print(diff: "Diff", form: Format) -> None:
-    from rich.console import Console
-
     from warlex.report.diff_html import diff_html
     from warlex.report.diff_markdown import diff_markdown
     from warlex.report.diff_text import diff_text
+    from warlex.report.terminal import print_lines
 
     if form is Format.TEXT:
-        Console(soft_wrap=True).print(*diff_text(diff), sep="\n")
+        print_lines(diff_text(diff))
         return
     writers = {Format.MARKDOWN: diff_markdown, Format.HTML: diff_html, Format.JSON: type(diff).to_json}
     # These forms are UTF-8 files, whatever the terminal's encoding is.

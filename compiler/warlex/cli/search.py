@@ -46,7 +46,8 @@ def command(
 
             print(json.dumps([json_of_hit(hit) for hit in hits[:limit]], indent=2))
         elif hits:
-            from warlex.report.show import print_lines, show_hits
+            from warlex.report.show import show_hits
+            from warlex.report.terminal import print_lines
 
             print_lines(show_hits(hits[:limit]))
         if not hits:

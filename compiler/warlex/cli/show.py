@@ -45,6 +45,7 @@ def command(
 
             print(json.dumps(json_of_entry(entry), indent=2))
         else:
-            from warlex.report.show import print_lines, show_entry
+            from warlex.report.show import show_entry
+            from warlex.report.terminal import print_lines
 
             print_lines(show_entry(entry))

@@ -59,7 +59,7 @@ def command(
         if as_json:
             print(json.dumps([offer.model_dump(mode="json") for offer in offers], indent=2))
         else:
-            from warlex.report.show import print_lines
             from warlex.report.stratagems import show_offers
+            from warlex.report.terminal import print_lines
 
             print_lines(show_offers(sheet, offers))

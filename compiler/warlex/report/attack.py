@@ -1,12 +1,13 @@
 """The odds of an attack for the terminal, in one snapshot or in several side by side."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from math import ceil
 
 from rich.text import Text
 
 from warlex.play import AttackOdds, RuleNote
-from warlex.report.wording import CREDIT, counted, one_line
+from warlex.report.terminal import Lines, aligned, indented, styled
+from warlex.report.wording import CREDIT, counted
 
 _BLOCK = "█"
 _BAR = 24
@@ -14,7 +15,6 @@ _MOST_ROWS = 13
 # Outcomes in the tail that together are rarer than this share the last row.
 _RARE = 0.0005
 
-Lines = Iterator[Text]
 Row = list[str]
 
 _MEANS: dict[str, Callable[[AttackOdds], float]] = {
@@ -26,9 +26,9 @@ _MEANS: dict[str, Callable[[AttackOdds], float]] = {
 
 def show_attacks(results: Sequence[AttackOdds]) -> Lines:
     first, several = results[0], len(results) > 1
-    yield _styled(f"{first.attacker}: {first.count} × {_weapon_name(first)} against {first.target}", "bold")
+    yield styled(f"{first.attacker}: {first.count} × {_weapon_name(first)} against {first.target}", "bold")
     for odds in results:
-        yield _styled(f"{odds.snapshot}: {_profile(odds)} against {_models(odds)}", "dim")
+        yield styled(f"{odds.snapshot}: {_profile(odds)} against {_models(odds)}", "dim")
     heading = [["", *(odds.snapshot for odds in results)]] if several else []
     yield from _section(
         None, heading + [[title, *(f"{of(odds):.3f}" for odds in results)] for title, of in _MEANS.items()]
@@ -38,11 +38,7 @@ def show_attacks(results: Sequence[AttackOdds]) -> Lines:
     for odds in results:
         yield from _remarks(odds, f" in {odds.snapshot}" if several else "")
     yield Text()
-    yield _styled(CREDIT, "dim")
-
-
-def _styled(text: str, style: str) -> Text:
-    return Text(one_line(text), style)
+    yield styled(CREDIT, "dim")
 
 
 def _weapon_name(odds: AttackOdds) -> str:
@@ -86,11 +82,9 @@ def _histogram(columns: list[tuple[float, ...]]) -> list[Row]:
 def _section(title: str | None, rows: list[Row]) -> Lines:
     yield Text()
     if title:
-        yield _styled(title, "bold")
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        cells = "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True))
-        yield _styled(f"{'  ' if title else ''}{cells}".rstrip(), "")
+        yield styled(title, "bold")
+    lines = map(styled, aligned(rows))
+    yield from indented(lines) if title else lines
 
 
 def _remarks(odds: AttackOdds, where: str) -> Lines:

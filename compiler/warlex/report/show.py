@@ -1,12 +1,8 @@
-"""Datasheets, detachments, rules, parameters and search results, for the terminal.
+"""Datasheets, detachments, rules, parameters and search results, for the terminal."""
 
-Every line is a rich `Text` made by `_line`, so that nothing in a name or a rule is markup or an escape code.
-"""
-
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from rich.console import Console
 from rich.text import Text
 
 from warlex.diff.describe import kind_title
@@ -15,7 +11,8 @@ from warlex.model.parameters import describe_parameter, parameter_title
 from warlex.model.records import Wording
 from warlex.render import render
 from warlex.report.stat_tables import UNKNOWN, model_table, price_table, weapon_table
-from warlex.report.wording import CREDIT, counted, one_line, place_title
+from warlex.report.terminal import Lines, aligned, indented, section, styled
+from warlex.report.wording import CREDIT, counted, place_title
 from warlex.store import Datasheet, Detachment, Entry, Hit, Link, Parameter, Rule, Weapon
 from warlex.text.diagnostics import Diagnostic
 
@@ -27,12 +24,6 @@ _SECTIONS = {
     "wargear_option": "Wargear options",
 }
 _PLACES_LISTED = 5
-
-Lines = Iterator[Text]
-
-
-def print_lines(lines: Iterable[Text]) -> None:
-    Console(soft_wrap=True).print(*lines, sep="\n")
 
 
 def show_entry(entry: Entry) -> Lines:
@@ -46,21 +37,21 @@ def show_entry(entry: Entry) -> Lines:
         case Parameter():
             yield from _parameter(entry)
     yield Text()
-    yield _line(CREDIT, "dim")
+    yield styled(CREDIT, "dim")
 
 
 def show_hits(hits: Sequence[Hit]) -> Lines:
     for hit in hits:
         rule = hit.rule
-        yield _rule_title(rule) + _line(f"  {_facts(kind_title(rule.kind), *_whose(rule))}", "dim")
+        yield _rule_title(rule) + styled(f"  {_facts(kind_title(rule.kind), *_whose(rule))}", "dim")
         if hit.excerpt:
-            excerpt = _line(hit.excerpt)
+            excerpt = styled(hit.excerpt)
             for start, end in hit.matches:
                 excerpt.stylize("bold yellow", start, end)
             yield Text("  ") + excerpt
-        yield _line(f"  {rule.id}", "dim")
+        yield styled(f"  {rule.id}", "dim")
         yield Text()
-    yield _line(f"From {hits[0].rule.snapshot.id}. {CREDIT}", "dim")
+    yield styled(f"From {hits[0].rule.snapshot.id}. {CREDIT}", "dim")
 
 
 def _datasheet(sheet: Datasheet) -> Lines:
@@ -68,9 +59,9 @@ def _datasheet(sheet: Datasheet) -> Lines:
     yield from _heading(
         sheet, sheet.name, "datasheet", sheet.faction, sheet.subfaction, legends, _mode(sheet)
     )
-    yield from _section("Models", _table(sheet.models and model_table(sheet.models)))
+    yield from section("Models", _table(sheet.models and model_table(sheet.models)))
     yield from _weapons(sheet.weapons)
-    yield from _section("Points", _table(sheet.prices and price_table(sheet.prices), header=False))
+    yield from section("Points", _table(sheet.prices and price_table(sheet.prices), header=False))
     yield Text()
     yield _listing("Keywords", _keywords(sheet, of_faction=False))
     yield _listing("Faction keywords", _keywords(sheet, of_faction=True))
@@ -103,11 +94,11 @@ def _detachment(detachment: Detachment) -> Lines:
 def _parameter(parameter: Parameter) -> Lines:
     yield from _heading(parameter, parameter.name, "parameter")
     yield Text()
-    yield _line(f"{parameter_title(parameter.name)}: {describe_parameter(parameter.name, parameter.value)}")
+    yield styled(f"{parameter_title(parameter.name)}: {describe_parameter(parameter.name, parameter.value)}")
     rule = parameter.rule
     text = next(wording.text for wording in rule.wordings if wording.number == parameter.wording)
-    yield from _section(f"From {rule.name or kind_title(rule.kind)}", _prose(text[slice(*parameter.span)]))
-    yield _line(f"  {rule.id}", "dim")
+    yield from section(f"From {rule.name or kind_title(rule.kind)}", _prose(text[slice(*parameter.span)]))
+    yield styled(f"  {rule.id}", "dim")
     yield from _trace(parameter)
 
 
@@ -120,25 +111,25 @@ def _whole_rule(rule: Rule) -> Lines:
         title = f"Wording {wording.number}" if len(rule.wordings) > 1 else "Text"
         title += ", preferred" if wording.preferred and len(rule.wordings) > 1 else ""
         yield Text()
-        yield _line(title, "bold cyan") + _status(wording.status)
-        yield from _indented(_wording(wording))
+        yield styled(title, "bold cyan") + _status(wording.status)
+        yield from indented(_wording(wording))
         if wording.ir and wording.meaning:
-            yield _line(f"  Meaning {wording.meaning}:", "dim")
-            yield from _indented(_indented(_prose(render(wording.ir))))
-        yield from _indented(_places(wording.provenance))
+            yield styled(f"  Meaning {wording.meaning}:", "dim")
+            yield from indented(indented(_prose(render(wording.ir))))
+        yield from indented(_places(wording.provenance))
     if rule.weapons:
         yield from _weapons(rule.weapons)
     for title, texts in (("Examples", rule.examples), ("Notes", rule.notes)):
         if texts:
-            yield from _section(title, _prose("\n".join(texts)))
+            yield from section(title, _prose("\n".join(texts)))
     if rule.diagnostics:
-        yield from _section("Diagnostics", map(_diagnostic, rule.diagnostics))
+        yield from section("Diagnostics", map(_diagnostic, rule.diagnostics))
 
 
 def _rules(rules: Sequence[Rule]) -> Lines:
     for kind in dict.fromkeys(rule.kind for rule in rules):
         lines = (line for rule in rules if rule.kind == kind for line in _rule(rule))
-        yield from _section(_SECTIONS.get(kind, kind_title(kind).capitalize()), lines)
+        yield from section(_SECTIONS.get(kind, kind_title(kind).capitalize()), lines)
 
 
 def _rule(rule: Rule) -> Lines:
@@ -146,14 +137,14 @@ def _rule(rule: Rule) -> Lines:
     lines = list(_wording(rule.wordings[0]))
     title = _rule_title(rule) if rule.name else lines.pop(0) + _status(rule.status)
     if len(rule.wordings) > 1:
-        title += _line(f"  {counted(len(rule.wordings), 'wording')}: warlex show {rule.id}", "dim")
+        title += styled(f"  {counted(len(rule.wordings), 'wording')}: warlex show {rule.id}", "dim")
     yield title
     lines += map(_diagnostic, rule.diagnostics)
-    yield from _indented(lines) if rule.name else lines
+    yield from indented(lines) if rule.name else lines
 
 
 def _rule_title(rule: Rule) -> Text:
-    return _line(_rule_name(rule), "bold") + _status(rule.status)
+    return styled(_rule_name(rule), "bold") + _status(rule.status)
 
 
 def _rule_name(rule: Rule) -> str:
@@ -170,15 +161,15 @@ def _wording(wording: Wording) -> Lines:
     for sentence in wording.sentences:
         if sentence.status == "unparsed":
             quoted = f": {sentence.text}" if sentence.text and sentence.text != wording.text else ""
-            yield _line(f"! Not compiled ({sentence.reason}){quoted}", "yellow")
+            yield styled(f"! Not compiled ({sentence.reason}){quoted}", "yellow")
 
 
 def _weapons(weapons: Sequence[Weapon] | None) -> Lines:
     if not weapons:
-        yield from _section("Weapons", _table(weapons))
+        yield from section("Weapons", _table(weapons))
     for kind in ("ranged", "melee"):
         if of_kind := [weapon for weapon in weapons or () if weapon.kind == kind]:
-            yield from _section(f"{kind.capitalize()} weapons", _table(weapon_table(of_kind)))
+            yield from section(f"{kind.capitalize()} weapons", _table(weapon_table(of_kind)))
 
 
 def _keywords(sheet: Datasheet, *, of_faction: bool) -> list[str] | None:
@@ -205,68 +196,51 @@ def _mode(entry: Datasheet | Detachment | Rule) -> str | None:
 
 
 def _heading(entry: Entry, name: str, *facts: object) -> Lines:
-    yield _line(name, "bold")
-    yield _line(_facts(*facts, entry.snapshot.id))
+    yield styled(name, "bold")
+    yield styled(_facts(*facts, entry.snapshot.id))
     if entry.address.id != name:
-        yield _line(entry.address.id, "dim")
+        yield styled(entry.address.id, "dim")
 
 
 def _trace(entry: Entry, more: Sequence[Diagnostic] = ()) -> Lines:
     if diagnostics := [*entry.diagnostics, *more]:
-        yield from _section("Diagnostics", map(_diagnostic, diagnostics))
+        yield from section("Diagnostics", map(_diagnostic, diagnostics))
     yield Text()
     yield from _places(entry.provenance)
 
 
 def _places(places: Sequence[Place]) -> Lines:
     for place in places[:_PLACES_LISTED]:
-        yield _line(f"Source: {place_title(place)} (SHA-256 {place.sha256[:12]})", "dim")
+        yield styled(f"Source: {place_title(place)} (SHA-256 {place.sha256[:12]})", "dim")
     if len(places) > _PLACES_LISTED:
-        yield _line(f"and {counted(len(places) - _PLACES_LISTED, 'more source')}, which --json lists", "dim")
+        yield styled(f"and {counted(len(places) - _PLACES_LISTED, 'more source')}, which --json lists", "dim")
 
 
 def _diagnostic(diagnostic: Diagnostic) -> Text:
     style = "dim" if diagnostic.severity == "info" else "yellow"
-    return _line(f"{diagnostic.severity} {diagnostic.code}: {diagnostic.message}", style)
+    return styled(f"{diagnostic.severity} {diagnostic.code}: {diagnostic.message}", style)
 
 
 def _table(rows: Sequence[Any] | None, *, header: bool = True) -> Lines:
     if not rows:
-        yield _line(UNKNOWN if rows is None else "none")
+        yield styled(UNKNOWN if rows is None else "none")
         return
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for number, row in enumerate(rows):
-        cells = (cell.ljust(width) for cell, width in zip(row, widths, strict=True))
-        yield _line("  ".join(cells).rstrip(), "dim" if header and number == 0 else "")
+    for number, row in enumerate(aligned(rows)):
+        yield styled(row, "dim" if header and number == 0 else "")
 
 
 def _listing(title: str, items: Iterable[object] | None) -> Text:
     listed = UNKNOWN if items is None else ", ".join(map(str, items)) or "none"
-    return _line(f"{title}: ", "bold cyan") + _line(listed)
-
-
-def _section(title: str, lines: Iterable[Text]) -> Lines:
-    yield Text()
-    yield _line(title, "bold cyan")
-    yield from _indented(lines)
-
-
-def _indented(lines: Iterable[Text]) -> Lines:
-    return (Text("  ") + line for line in lines)
+    return styled(f"{title}: ", "bold cyan") + styled(listed)
 
 
 def _prose(text: str) -> Lines:
-    return map(_line, text.split("\n")) if text else iter([_line("(no text in this corpus)", "dim")])
+    return map(styled, text.split("\n")) if text else iter([styled("(no text in this corpus)", "dim")])
 
 
 def _status(status: str) -> Text:
-    return _line(f"  [{status}]", _STATUS_STYLES[status])
+    return styled(f"  [{status}]", _STATUS_STYLES[status])
 
 
 def _facts(*facts: object) -> str:
     return ", ".join(str(fact) for fact in facts if fact)
-
-
-def _line(text: str, style: str = "") -> Text:
-    """The style is a span, so that it does not spread to what is appended."""
-    return Text.assemble((one_line(text), style))

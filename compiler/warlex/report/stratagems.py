@@ -1,36 +1,35 @@
 """The stratagems that a unit may use, for the terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
 from rich.text import Text
 
 from warlex.play import Offer
+from warlex.report.terminal import Lines, styled
 from warlex.report.wording import CREDIT, counted, one_line
 from warlex.store import Datasheet
 
 
-def show_offers(unit: Datasheet, offers: Sequence[Offer]) -> Iterator[Text]:
-    yield Text(
-        one_line(f"{unit.address.label} ({unit.snapshot.id}): {counted(len(offers), 'stratagem')}"), "bold"
-    )
+def show_offers(unit: Datasheet, offers: Sequence[Offer]) -> Lines:
+    yield styled(f"{unit.address.label} ({unit.snapshot.id}): {counted(len(offers), 'stratagem')}", "bold")
     for detachment, group in groupby(offers, key=lambda offer: offer.detachment):
         yield Text()
-        yield Text(one_line(detachment or "Any detachment"), "bold underline")
+        yield styled(detachment or "Any detachment", "bold underline")
         for offer in group:
             yield from _offer(offer)
     yield Text()
     yield Text(CREDIT, "dim")
 
 
-def _offer(offer: Offer) -> Iterator[Text]:
+def _offer(offer: Offer) -> Lines:
     cost = "cost unknown" if offer.cp is None else f"{offer.cp}CP"
     yield Text.assemble(
         (one_line(offer.name), "bold"), f"  {cost}", ("  uncertain" * offer.uncertain, "yellow")
     )
     if offer.when:
-        yield Text(one_line(f"  when: {offer.when}"))
+        yield styled(f"  when: {offer.when}")
     # The line above already says what is left of the WHEN.
     for condition in offer.conditions:
         if condition != offer.when:
-            yield Text(one_line(f"  check: {condition}"), "dim")
+            yield styled(f"  check: {condition}", "dim")

@@ -1,0 +1,35 @@
+"""Lines for the terminal, in which nothing of a name or a rule is markup or an escape code."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from rich.console import Console
+from rich.text import Text
+
+from warlex.report.wording import one_line
+
+Lines = Iterator[Text]
+
+
+def print_lines(lines: Iterable[Text]) -> None:
+    Console(soft_wrap=True).print(*lines, sep="\n")
+
+
+def styled(text: str, style: str = "") -> Text:
+    """The style is a span, so that it does not spread to what is appended."""
+    return Text.assemble((one_line(text), style))
+
+
+def indented(lines: Iterable[Text]) -> Lines:
+    return (Text("  ") + line for line in lines)
+
+
+def section(title: str, lines: Iterable[Text] = ()) -> Lines:
+    yield Text()
+    yield styled(title, "bold cyan")
+    yield from indented(lines)
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    """The rows of a table, with each column as wide as its widest cell."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
