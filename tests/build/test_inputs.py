@@ -111,6 +111,7 @@ _BAD_FILES = {
     "zip of zeros": (lambda path: write_zip(path, {"a": bytes(4 * limits.MEGABYTE)}), "expands"),
     "zip in a zip": (lambda path: write_zip(path, {"a": write_zip(path, {"b": "c"}).read_bytes()}), "inside"),
     "workbook": (lambda path: write_zip(path, {"[Content_Types].xml": "<a/>"}), "CSV"),
+    "deep folder": (lambda path: path.joinpath(*"d" * limits.DEEPEST_FOLDER).mkdir(parents=True), "nested"),
     "huge": (lambda path: os.truncate(write(path, "a"), limits.LARGEST_FILE + 1), "larger than"),
 }
 

@@ -1,6 +1,8 @@
 import io
 import json
 
+import pytest
+
 from warlex import load_corpus, parse_rule
 
 RULE = "This model’s attacks have +2 to wound rolls."
@@ -28,9 +30,14 @@ def test_json_has_the_ir_and_each_sentence(run):
     assert {"charge", "shooting"} <= set(report["sentences"][1]["expected"])
 
 
-def test_lines_can_come_from_standard_input_or_be_escaped(run, monkeypatch):
-    lines = ["WHEN: Any phase.", "TARGET: One friendly BEAST unit.", "EFFECT: Your unit has +1 T."]
-    monkeypatch.setattr("sys.stdin", io.StringIO("\n".join(lines)))
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_lines_can_come_from_standard_input_or_be_escaped(run, monkeypatch, encoding):
+    lines = [
+        "WHEN: Your opponent’s Shooting phase.",
+        "TARGET: One friendly BEAST unit.",
+        "EFFECT: Your unit has +1 T.",
+    ]
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO("\r\n".join(lines).encode(encoding))))
     piped = run("parse", "--kind", "stratagem", "-").out
     assert piped.startswith("status: compiled")
     assert run("parse", "--kind", "stratagem", "\\n".join(lines)).out == piped

@@ -84,7 +84,7 @@ class _Search:
         inputs.entries.sort(key=lambda entry: entry.path)
         return inputs
 
-    def _under(self, path: Path, leave_out: list[Path]) -> Iterator[Entry | InputError]:
+    def _under(self, path: Path, leave_out: list[Path], depth: int = 0) -> Iterator[Entry | InputError]:
         # Links can lead to a file twice, or round in a circle.
         if (real := os.path.realpath(path)) in self._seen:
             return
@@ -92,9 +92,11 @@ class _Search:
         name = printable(path.relative_to(self.root).as_posix() if path != self.root else path.name)
         try:
             if path.is_dir():
+                if depth > limits.DEEPEST_FOLDER:
+                    raise InputError(name, f"it is nested more than {limits.DEEPEST_FOLDER} folders deep")
                 for child in self._children(path):
                     if child not in leave_out:
-                        yield from self._under(child, leave_out)
+                        yield from self._under(child, leave_out, depth + 1)
             elif not path.is_file():
                 yield InputError(name, "it is not an ordinary file")
             elif is_zip(path):

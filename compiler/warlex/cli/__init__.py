@@ -1,16 +1,30 @@
-"""The command line. Each module here that has a `command` function is the command of that name.
+"""The command line. Each command is a module with a `command` function and its `EXAMPLES`.
 
 Commands import what they need when they run, so that `--help` and queries stay quick.
 """
 
 import io
-import pkgutil
+import os
 import sys
-from importlib import import_module
 
 import typer
 
+from warlex.cli import attack, compile, coverage, diff, fetch, parse, search, show, stratagems
+from warlex.cli.messages import complain
 from warlex.text.diagnostics import UsageError, WarlexError
+
+# In the order of `--help`.
+COMMANDS = {
+    "compile": compile,
+    "fetch": fetch,
+    "diff": diff,
+    "show": show,
+    "search": search,
+    "stratagems": stratagems,
+    "attack": attack,
+    "parse": parse,
+    "coverage": coverage,
+}
 
 
 def make_app() -> typer.Typer:
@@ -20,11 +34,9 @@ def make_app() -> typer.Typer:
     def warlex() -> None:
         """Compile Warhammer 40,000 rules into a typed, traceable corpus, and query it."""
 
-    for found in pkgutil.iter_modules(__path__):
-        module = import_module(f"{__name__}.{found.name}")
-        if hasattr(module, "command"):
-            settings = getattr(module, "SETTINGS", None)
-            app.command(found.name, epilog=module.EXAMPLES, context_settings=settings)(module.command)
+    for name, module in COMMANDS.items():
+        settings = getattr(module, "SETTINGS", None)
+        app.command(name, epilog=module.EXAMPLES, context_settings=settings)(module.command)
     return app
 
 
@@ -34,7 +46,32 @@ def main(arguments: list[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
-        make_app()(arguments, prog_name="warlex")
-    except WarlexError as error:
-        print(f"warlex: {error}", file=sys.stderr)
+        try:
+            make_app()(arguments, prog_name="warlex")
+        finally:
+            _flush()
+    except Exception as error:
+        # Python's development mode is the maintainer's way to a traceback.
+        if sys.flags.dev_mode:
+            raise
+        complain(_cause(error))
         sys.exit(2 if isinstance(error, UsageError) else 1)
+
+
+def _flush() -> None:
+    """A short result meets a full disk only here, where it can still be reported."""
+    try:
+        print(end="", flush=True)
+    except OSError as error:
+        # Or Python would try again as it exits, and complain in its own way.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise
+
+
+def _cause(error: Exception) -> str:
+    from warlex.link.findings import fault
+
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error) if isinstance(error, WarlexError) else f"the command stopped, for {fault(error)}"

@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from warlex.cli.messages import complain
 from warlex.cli.options import DEFAULT_CORPUS
 from warlex.model.base import Edition
 from warlex.text.diagnostics import UsageError
@@ -52,19 +53,14 @@ def command(
     except NothingToCompile as error:
         if len(error.refused) < 2:
             raise
-        _complain(*map(refusal, error.refused), f"nothing was compiled, and {out} is as it was")
+        complain(*map(refusal, error.refused), f"nothing was compiled, and {out} is as it was")
         raise typer.Exit(1) from None
-    _complain(*map(refusal, summary.refused))
+    complain(*map(refusal, summary.refused))
     print(summary)
     if strict and summary.warnings:
-        _complain("there were warnings, and --strict was given")
+        complain("there were warnings, and --strict was given")
     if summary.refused or (strict and summary.warnings):
         raise typer.Exit(1)
-
-
-def _complain(*lines: str) -> None:
-    for line in lines:
-        print(f"warlex: {line}", file=sys.stderr)
 
 
 @contextmanager

@@ -7,6 +7,8 @@ from typing import Annotated, Literal
 
 import typer
 
+from warlex.cli.messages import complain
+
 EXAMPLES = "Examples:\n\nwarlex fetch\n\nwarlex fetch --edition 10e --into raw"
 
 
@@ -27,7 +29,6 @@ def command(
 
     address = WAHAPEDIA if base_url is None else base_url
     fetched = fetch_edition(edition, into, address, pause=pause, timeout=timeout, progress=show)
-    for warning in fetched.warnings:
-        print(f"warlex: {warning}", file=sys.stderr)
+    complain(*fetched.warnings)
     print(f"Saved {len(fetched.files)} files in {fetched.folder}. Powered by Wahapedia.")
     print(f"Next: warlex compile {shlex.quote(str(into))}")

@@ -30,13 +30,18 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Show a rule's IR and its English rendering, or where parsing stopped."""
+    from warlex.readers.files import InputFile
     from warlex.report.parse import parse_json, parse_text
     from warlex.rules import parse_rule
 
-    text = sys.stdin.read() if text == "-" else text.replace("\\n", "\n")
+    text = (
+        InputFile("standard input", sys.stdin.buffer.read()).text
+        if text == "-"
+        else text.replace("\\n", "\n")
+    )
     rule_kind: Any = kind
     rule = parse_rule(text, rule_kind, name, _context(corpus, snapshot))
-    print(json.dumps(parse_json(rule), indent=2, ensure_ascii=False) if as_json else parse_text(rule))
+    print(json.dumps(parse_json(rule), indent=2) if as_json else parse_text(rule))
 
 
 def _context(corpus: Path | None, snapshot: str | None) -> Any:

@@ -145,7 +145,7 @@ def measure_coverage(
     failed: dict[tuple[str | None, str | None], dict[str, Example]] = defaultdict(dict)
     for snapshot in snapshots:
         wordings = _wordings(corpus, snapshot, kind, faction)
-        older = corpus.query(_TEXTS_OF_10E, *_NEW_KINDS) if snapshot.edition == "11e" else []
+        older = corpus.checked_query(_TEXTS_OF_10E, *_NEW_KINDS) if snapshot.edition == "11e" else []
         measured.append(_snapshot_coverage(snapshot, wordings, {_letters(text) for (text,) in older}))
         for cause, example in _failures(snapshot, wordings):
             failed[cause].setdefault(example.text, example)
@@ -156,9 +156,9 @@ def measure_coverage(
 
 def _wordings(corpus: Corpus, snapshot: Snapshot, kind: str | None, faction: str | None) -> list[_Wording]:
     sentences = defaultdict(list)
-    for key, *fields in corpus.query(_SENTENCES, snapshot.id):
+    for key, *fields in corpus.checked_query(_SENTENCES, snapshot.id):
         sentences[key].append(_Sentence(*fields))
-    rows = corpus.query(_WORDINGS, snapshot.id, kind, faction)
+    rows = corpus.checked_query(_WORDINGS, snapshot.id, kind, faction)
     return [_Wording._make((*row, sentences[row[0]])) for row in rows]
 
 

@@ -88,6 +88,10 @@ class Corpus:
         """The rows of a read-only SQL query, as tuples. A faulty query raises sqlite3.Error."""
         return self._database.connection.execute(sql, values).fetchall()
 
+    def checked_query(self, sql: str, *values: object) -> list[Any]:
+        """The same for a query that is known to be right, so that a failure is a CorpusError."""
+        return self._database.query(sql, *values)
+
     def close(self) -> None:
         self._database.close()
 

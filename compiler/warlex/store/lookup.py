@@ -112,7 +112,7 @@ def _near(name: str, things: Sequence[Addressed]) -> list[str]:
     for thing in things:
         spelling = fold(thing.address.spellings[0] or "")
         score = max(fuzz.ratio(wanted, spelling), 0.8 * fuzz.token_set_ratio(wanted, spelling))
-        if score >= _NEAR:
+        if spelling and score >= _NEAR:
             scores[thing.address.label] = score
     return sorted(scores, key=lambda label: -scores[label])[:_SUGGESTED]
 

@@ -182,10 +182,13 @@ def test_markup(written, text):
         (file("bad", HEAD).data, "no datasheets"),
         (file("bad", FACTION | {"datasheets": 3}).data, "/datasheets should be a list"),
         (b'{"source": "40k-11e", "x": ' + b"[" * 200_000, "nested too deeply"),
+        (b"// mine\n" + file("bad", FACTION).data, "damaged in line 1"),
+        (b"```json\n" + file("bad", FACTION).data, "damaged in line 1"),
     ],
-    ids=["cut", "edition", "empty", "shape", "deep"],
+    ids=["cut", "edition", "empty", "shape", "deep", "comment", "fence"],
 )
 def test_a_bad_file_is_refused_and_the_others_are_read(data, cause):
+    assert datacards.claims(InputFile("bad.json", data))
     bad = InputFile("cards/bad.json", data)
     assert datacards.claims(bad)
     reading = datacards.read([bad, file("faction", FACTION)])

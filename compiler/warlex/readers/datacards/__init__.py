@@ -13,7 +13,8 @@ from warlex.readers.datacards.factions import FactionFile
 from warlex.readers.files import InputFile
 from warlex.text.diagnostics import Diagnostic, InputError
 
-_OPENING = re.compile(r"\s*\{")
+# JSON behind a comment or a code fence is claimed too, so that its refusal names the line.
+_OPENING = re.compile(r"\s*(?:\{|//|/\*|```)")
 _SOURCE = re.compile(r'"source"\s*:\s*"(40k(?:-\d+e)?|aos)"')
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _EDITION = "40k-11e"
