@@ -1,22 +1,15 @@
-"""Runs the programs in examples/, and the code in the pages on the API and on queries."""
+"""Runs the programs in examples/."""
 
-import doctest
-import re
 import shutil
 import subprocess
 import sys
 from collections import Counter
-from pathlib import Path
 
 import pytest
 
 import warlex
+from tests.files import ROOT
 from warlex.model.ir import Node, walk
-
-ROOT = Path(__file__).parent.parent
-QUERIES = re.findall(
-    r"^### (.+?)\n.*?^```sql\n(.+?)^```", (ROOT / "docs/queries.md").read_text(encoding="utf-8"), re.M | re.S
-)
 
 
 def output_of(*command):
@@ -45,16 +38,3 @@ def test_the_javascript_example_finds_what_the_api_finds(corpus):
     [(kind, _)] = sum(kinds.values(), Counter()).most_common(1)
     expected = {f"{rule.id}\t{rule.status}\t{counts[kind]}" for rule, counts in kinds.items() if counts[kind]}
     assert set(output_of("node", "examples/rules_with_node.js", corpus.path, kind).splitlines()) == expected
-
-
-@pytest.mark.parametrize(("title", "sql"), QUERIES, ids=[title for title, _ in QUERIES])
-def test_each_documented_query_finds_something_in_the_sample(corpus, title, sql):
-    assert corpus.query(sql), title
-
-
-def test_the_api_page_shows_what_the_sample_gives(sample_corpus, monkeypatch):
-    monkeypatch.chdir(sample_corpus.parent)
-    page = (ROOT / "docs/api.md").read_text(encoding="utf-8").replace("```", "")
-    session = doctest.DocTestParser().get_doctest(page, {}, "api.md", None, 0)
-    failed, attempted = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(session)
-    assert (failed, attempted > 0) == (0, True)

@@ -1,5 +1,6 @@
 """warlex fetch, against a server that each test starts on loopback."""
 
+import re
 import socket
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.readers.export.invented import ELEVENTH, TENTH
+from warlex.cli.fetch import EXAMPLES
 from warlex.fetch import client
 
 CORE_RULES = "/wh40k11ed/the-rules/core-rules/"
@@ -80,6 +82,13 @@ def test_the_export_lands_in_a_dated_folder(fetch, raw, edition, tables):
     assert (folder / "Stratagems.csv").read_bytes() == tables["Stratagems"].encode("utf-8-sig")
     assert "Powered by Wahapedia" in result.out
     assert f"/{len(tables) + 1}] Stratagems.csv" in result.err
+
+
+@pytest.mark.parametrize("line", re.findall(r"^warlex fetch(.*)", EXAMPLES, re.M))
+def test_an_example_in_the_help_fills_raw(fetch, raw, monkeypatch, tmp_path, line):
+    monkeypatch.chdir(tmp_path)
+    assert fetch(*line.split()).status == 0
+    assert len(list(raw.glob("1?e-2031-03-04/Datasheets.csv"))) == 1
 
 
 def test_requests_are_honest_and_spaced(fetch, site, waits):

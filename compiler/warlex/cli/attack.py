@@ -17,8 +17,10 @@ EXAMPLES = """Examples:
 
 warlex attack "Ember Guard" --weapon "Cinder rifle" --count 5 --target "Ashwing Lancers" --half-range
 
-warlex attack "Scourges with Heavy Weapons" --weapon "Dark lance" --count 4 --target "Space Marines/Rhino"
---use "Winged Strike" --target-use Smokescreen --compare 10e 11e"""
+warlex attack "Ember Guard" --weapon "Slag caster" --count 2 --target "Furnace Crawler" --compare 10e 11e
+
+warlex attack "Ember Guard" --weapon "Slag caster" --target "Ember Guard" --target-use "Tempered Plate"
+"""
 
 
 def _option(panel: str, metavar: str | None, help: str, *names: str) -> Any:

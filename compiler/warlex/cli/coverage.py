@@ -18,7 +18,7 @@ warlex coverage
 
 warlex coverage --snapshot 11e --kind stratagem --limit 40
 
-warlex coverage --faction Necrons --json"""
+warlex coverage --faction "Cinder Host" --json"""
 
 
 def command(

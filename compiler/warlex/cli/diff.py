@@ -15,9 +15,9 @@ EXAMPLES = """Examples:
 
 warlex diff 10e 11e
 
-warlex diff 10e 11e --faction "Death Guard" --format markdown
+warlex diff 10e 11e --faction "Cinder Host" --format markdown
 
-warlex diff 10e-2024-06-23 10e --format html > report.html"""
+warlex diff 10e-undated 11e --format html > report.html"""
 
 
 class Format(StrEnum):

@@ -15,7 +15,7 @@ warlex parse "Each time this model makes an attack, add 1 to the Hit roll."
 
 warlex parse --kind stratagem - < stratagem.txt
 
-warlex parse --corpus output --snapshot 10e "While this unit is Afflicted, it has Stealth."
+warlex parse --corpus output --snapshot 10e "Friendly Ember Guard units have Stealth."
 """
 
 

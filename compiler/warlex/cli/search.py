@@ -13,9 +13,9 @@ EXAMPLES = """Examples:
 
 warlex search mortal wounds
 
-warlex search '"deep strike" charge' --kind stratagem
+warlex search '"fight phase" melee' --kind stratagem
 
-warlex search re-roll --faction Necrons --snapshot 10e --json"""
+warlex search re-roll --faction "Cinder Host" --snapshot 10e --json"""
 # A query such as "-1 to hit" is no option.
 SETTINGS = {"ignore_unknown_options": True}
 

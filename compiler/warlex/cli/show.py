@@ -10,11 +10,11 @@ from warlex.model.base import RuleKind
 
 EXAMPLES = """Examples:
 
-warlex show Mortarion
+warlex show Kiln Marshal
 
-warlex show "Space Marines/Rhino" --snapshot 10e
+warlex show "Cinder Host/Ember Guard" --snapshot 10e
 
-warlex show Smokescreen --kind stratagem --json
+warlex show "White Heat" --kind stratagem --json
 
 warlex show deep_strike.distance"""
 

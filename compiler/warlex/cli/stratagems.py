@@ -12,7 +12,7 @@ EXAMPLES = """Examples:
 
 warlex stratagems "Ember Guard" --phase shooting --turn opponent
 
-warlex stratagems "Plague Marines" --detachment "Virulent Vectorium" --snapshot 10e --json"""
+warlex stratagems "Kiln Marshal" --detachment "Furnace Vanguard" --snapshot 10e --json"""
 
 
 def command(
