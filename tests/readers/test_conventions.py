@@ -1,4 +1,6 @@
-from warlex.readers.conventions import regroup, wargear_options
+import pytest
+
+from warlex.readers.conventions import regroup, split_stratagem_type, wargear_options
 from warlex.readers.markup import Prose
 
 
@@ -32,3 +34,18 @@ def test_a_mark_used_twice_means_the_next_footnote_and_a_stray_footnote_is_kept(
 def test_a_footnote_that_is_a_designers_note_stays_a_note():
     entries = [Prose("1 oar. *"), Prose("", notes=("Oars float.",))]
     assert list(wargear_options(entries)) == [([0], Prose("1 oar.", notes=("Oars float.",)))]
+
+
+@pytest.mark.parametrize(
+    ("printed", "parts"),
+    [
+        ("Iron Host – Battle Tactic Stratagem", ("Iron Host", "Battle Tactic")),
+        ("Anvil-born - Wargear", ("Anvil-born", "Wargear")),
+        ("Iron Host – Stratagem", ("Iron Host", None)),
+        ("Core Stratagem", ("Core", None)),
+        ("Epic Deed Stratagem", ("", "Epic Deed")),
+        ("", ("", None)),
+    ],
+)
+def test_a_stratagems_type(printed, parts):
+    assert split_stratagem_type(printed) == parts

@@ -1,4 +1,4 @@
-"""How the export and the JSON spell the parts of a datasheet, so that the same unit reads alike in both."""
+"""How the sources spell the parts of a datasheet or stratagem, so that it reads alike in every format."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,13 +6,23 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from warlex.model.base import Place, RuleKind
+from warlex.model.base import Mode, Place, RuleKind
 from warlex.model.raw import RawRule
 from warlex.readers.markup import Prose, markup_text
 from warlex.text.diagnostics import Diagnostic, InputError
-from warlex.text.normalise import fold, tidy
+from warlex.text.normalise import fold, normalise, tidy
 
 _PROFILE = re.compile(r" [-–] | –|– ")
+_STRATAGEM_TYPE = re.compile(
+    r"(.*?)(?:(?:^| ?[-–] ?)(Battle Tactic|Epic Deed|Strategic Ploy|Wargear)| [-–])?(?: ?Stratagem)?",
+    re.DOTALL,
+)
+# The groups of stratagems that are no detachment's.
+SHARED_STRATAGEMS: dict[str, Mode] = {
+    "core": "standard",
+    "boarding actions": "boarding_actions",
+    "challenger": "mission",
+}
 _MARK = re.compile(r"\*+")
 _COMPOSITION_ROW = re.compile(r"(?i)or:?|- \d(?!.*equipped).*")
 _LEAD_IN = re.compile(r"This (?:model|unit) can be attached to the following units?:?", re.IGNORECASE)
@@ -32,6 +42,7 @@ def refusal(error: InputError) -> Diagnostic:
 def make_rule(kind: RuleKind, name: str | None, prose: Prose, place: Place, **fields: Any) -> RawRule:
     """A rule with the words of `prose`. A `flavour` among the fields replaces any inside the text."""
     fields["flavour"] = fields.get("flavour") or prose.flavour
+    fields |= {key: normalise(fields[key]) for key in ("label", "turn") if fields.get(key)}
     fields["number"] = fields.get("number") or prose.number
     return RawRule(
         kind=kind,
@@ -70,6 +81,13 @@ def split_profile(name: str) -> tuple[str, str | None]:
     """A weapon's name and its profile, from "Arc gun – low"."""
     weapon, *profile = _PROFILE.split(name, maxsplit=1)
     return weapon.strip(), profile[0].strip() if profile else None
+
+
+def split_stratagem_type(printed: str) -> tuple[str, str | None]:
+    """The group and the category in "Iron Host – Battle Tactic Stratagem". Any part can be missing."""
+    found = _STRATAGEM_TYPE.fullmatch(printed)
+    assert found
+    return found[1], found[2]
 
 
 def damaged_name(wounds: str) -> str:

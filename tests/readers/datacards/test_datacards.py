@@ -69,6 +69,12 @@ def test_lists_of_units_are_references():
     assert ([unit.name for unit in casters.supports], casters.leads) == (["DIVERS"], ())
 
 
+def test_a_list_of_units_that_has_lost_its_bullets_is_unknown_and_not_empty():
+    warden = WARDEN | {"leader": WARDEN["leader"]["en"].replace("■", "\n?")}
+    reading = read(faction=FACTION | {"datasheets": [warden]})
+    assert (reading.datasheets[0].leads, len(said(reading, "unit_list_lost"))) == (None, 1)
+
+
 def test_an_additional_cost_becomes_tiers():
     warden, casters = read().datasheets
     assert [(price.heading, price.description, price.points) for price in casters.prices] == [

@@ -151,15 +151,18 @@ def _options(wargear: Node) -> Iterator[RawRule]:
         yield make_rule("wargear_option", None, words, parts[group[0]][0].place)
 
 
-def _attachments(node: Node) -> tuple[tuple[RawReference, ...], list[RawRule]]:
+def _attachments(node: Node) -> tuple[tuple[RawReference, ...] | None, list[RawRule]]:
     """The units that a leader or a support unit can join, and the rule that follows the list."""
     words = prose(_AFTER_LIST.sub("\n", node.english))
     lines = words.text.split("\n")
     names = []
-    if is_lead_in(lines[0]):
+    if has_list := is_lead_in(lines[0]):
         del lines[0]
         while lines and lines[0].startswith("- "):
             names.append(lines.pop(0).strip("-* "))
     text = "\n".join(lines)
     rules = [make_rule("leader", None, replace(words, text=text), node.place)] if text else []
+    if has_list and not names:
+        node.remark("unit_list_lost", f"{node.pointer} has no list of units after its opening words")
+        return None, rules
     return tuple(RawReference(name=name, place=node.place) for name in names), rules

@@ -6,21 +6,14 @@ from dataclasses import dataclass
 
 from warlex.model.base import Mode
 from warlex.model.raw import RawRule
+from warlex.readers.conventions import SHARED_STRATAGEMS, split_stratagem_type
 from warlex.readers.pages.lines import COST, LABEL, Line
 from warlex.readers.pages.names import BOARDING_ACTIONS_DETACHMENTS
 from warlex.readers.pages.page import Page
 from warlex.readers.pages.prose import as_incomplete, make_rule
 from warlex.text.normalise import fold
 
-_TYPE = re.compile(
-    r"(.*?)(?: ?[-–] ?(Battle Tactic|Epic Deed|Strategic Ploy|Wargear)| [-–])?(?: ?Stratagem)?"
-)
 _NUMBERED = re.compile(r"(.*?) ?(\d\d(?:\.\d\d)+)?")
-_SHARED: dict[str, Mode] = {
-    "core": "standard",
-    "boarding actions": "boarding_actions",
-    "challenger": "mission",
-}
 
 
 @dataclass(frozen=True)
@@ -33,11 +26,9 @@ class StratagemType:
 
     @classmethod
     def parse(cls, text: str) -> "StratagemType":
-        found = _TYPE.fullmatch(text)
-        assert found
-        owner, category = found.groups()
-        if not owner or fold(owner) in _SHARED:
-            return cls(_SHARED.get(fold(owner), "standard"), None, category)
+        owner, category = split_stratagem_type(text)
+        if not owner or fold(owner) in SHARED_STRATAGEMS:
+            return cls(SHARED_STRATAGEMS.get(fold(owner), "standard"), None, category)
         return cls(detachment_mode(owner), owner, category)
 
 
