@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from tests.files import query
 from tests.fuzzing import tries
 from tests.readers.pages.support import SAMPLE_PAGES, codes, file_of, page, read
+from tests.readers.saving import ANY_TEXT
 from tests.readers.support import without_places
 from warlex.readers import pages
 from warlex.readers.pages.card import LONGEST_CARD
@@ -28,15 +29,9 @@ def newer_rows(text):
     return re.sub(r"(?m)^(\|(?: [^|]+ \|){7}) \|$", r"|  \1 ", text)
 
 
-SAVED = {
-    "byte order mark": lambda text: text.encode("utf-8-sig"),
-    "CRLF": lambda text: text.replace("\n", "\r\n"),
-    "UTF-16": lambda text: text.encode("utf-16"),
+SAVED = ANY_TEXT | {
     "Windows-1252": lambda text: text.replace("\u2011", "-").encode("cp1252", "replace"),
-    "straight quotes": lambda text: re.sub("[‘’]", "'", text),
-    "hyphens": lambda text: text.replace("–", "-"),
     "no-break spaces": lambda text: text.replace(" ", "\u00a0"),
-    "blank lines and trailing spaces": lambda text: "\n" + text.replace("\n", "  \n\n"),
     "colour codes": lambda text: text.replace(": ", ": \x1b[32m"),
     "indented": lambda text: "  " + text.replace("\n", "\n  "),
     "tabs": lambda text: re.sub(r" ?\| ?", "\t", text),
