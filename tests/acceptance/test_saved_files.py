@@ -10,9 +10,9 @@ from warlex import compile_corpus, load_corpus
 
 
 def windows_1252(text):
-    """What the encoding lacks is escaped, as the editors of each format do."""
-    escape = "backslashreplace" if text.startswith("{") else "xmlcharrefreplace"
-    return text.replace("\u2011", "-").encode("cp1252", escape)
+    """What the encoding lacks is escaped where the format has escapes, and is otherwise lost."""
+    escape = "xmlcharrefreplace" if "</" in text or "|\n0" in text else "replace"
+    return text.encode("cp1252", "backslashreplace" if text.startswith("{") else escape)
 
 
 WAYS = ANY_TEXT | {
