@@ -10,8 +10,8 @@ from warlex.model.values import CoreAbility, Dice, WeaponAbility
 from warlex.play import changes
 from warlex.play.changes import Change, results_from
 from warlex.play.dice.volley import Spare
+from warlex.play.interpreter.amounts import amount_of
 from warlex.play.interpreter.bearing import PERMISSIONS, PROTECTIONS, SNAP_SHOOTING
-from warlex.play.interpreter.facts import amount_of
 from warlex.play.interpreter.judge import Judge
 from warlex.play.interpreter.vocabulary import (
     ATTACKERS_ROLLS,

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from warlex.model import ir
 from warlex.model.ir.descriptions import members_of
-from warlex.model.ir.vocabulary import LOWER_IS_BETTER
 from warlex.model.values import WeaponAbility
 from warlex.play.interpreter import deeds
+from warlex.play.interpreter.amounts import compared
 from warlex.play.interpreter.vocabulary import understood
 from warlex.play.table.scene import Absent, Attack, Entity, Marker, unit_of
 from warlex.play.table.units import Model, Unit, name_key, situation_field, unit_has_keyword
@@ -27,20 +27,13 @@ _GIVEN = (
 _ARMY_FACTION = ir.Named(name="army faction")
 _RESULTS = (ir.State(state="successful"), ir.State(state="failed"))
 _AREAS = ("your_deployment_zone", "your_opponents_deployment_zone", "no_mans_land")
-_COMPARISONS = {
-    "equal_to": operator.eq,
-    "greater_than": operator.gt,
-    "less_than": operator.lt,
-    "at_least": operator.ge,
-    "at_most": operator.le,
-}
 _COUNTS = {"exactly": operator.eq, "more_than": operator.gt, "fewer_than": operator.lt, "up_to": operator.le}
 _COUNTS["at_least"] = operator.ge
 
 
 def decide(judge: Judge, condition: Any, entity: Entity | None) -> Truth:
     if isinstance(condition, ir.Compare):
-        return _compare(judge, condition, entity)
+        return compared(judge, condition, entity)
     if isinstance(condition, ir.During):
         return deeds.is_now(judge, condition.timing)
     if isinstance(entity, Attack):
@@ -317,54 +310,3 @@ def _of_absent(judge: Judge, condition: Any, absent: Absent) -> Truth:
         if unit:
             return unknown(situation_field(unit.side, "leaders"))
     return unknown()
-
-
-def _compare(judge: Judge, compare: ir.Compare, entity: Entity | None) -> Truth:
-    left, right = (amount_of(judge, amount, entity) for amount in (compare.left, compare.right))
-    if left is None or right is None:
-        return unknown()
-    if compare.comparison in ("at_least_as_good_as", "at_least_as_bad_as"):
-        lower = getattr(compare.left, "characteristic", None) in LOWER_IS_BETTER
-        return left <= right if lower == (compare.comparison == "at_least_as_good_as") else left >= right
-    return _COMPARISONS[compare.comparison](left, right) if compare.comparison in _COMPARISONS else unknown()
-
-
-def amount_of(judge: Judge, amount: Any, entity: Entity | None = None) -> int | None:
-    """A fixed amount, or None if it is not known."""
-    if isinstance(amount, int):
-        return amount
-    if not (isinstance(amount, ir.Characteristic) and understood(amount)):
-        return None
-    subject = _only(judge, amount.subject) if amount.subject else entity
-    if isinstance(subject, Attack):
-        weapon = subject.weapon
-        values = {"strength": subject.strength, "armour_penetration": weapon.ap, "damage": weapon.damage}
-        value = values.get(amount.characteristic)
-        return value if isinstance(value, int) else None
-    return (
-        _characteristic(judge, amount.characteristic, subject) if isinstance(subject, Unit | Model) else None
-    )
-
-
-def _only(judge: Judge, thing: Any) -> Entity | None:
-    return judge.bound(thing) or next((e for e in judge.candidates(thing) if judge.fits(thing, e)), None)
-
-
-def _characteristic(judge: Judge, name: str, body: Unit | Model) -> int | None:
-    unit = body if isinstance(body, Unit) else body.unit
-    if name == "toughness" and judge.attack and unit is judge.attack.target:
-        return judge.attack.toughness
-    if name == "wounds_remaining" and (unit.wounds_left or not judge.attack):
-        return unit.wounds_left
-    if name == "starting_strength":
-        return unit.size if judge.attack else None
-    ranks = (
-        [m.rank for m in unit.models]
-        if isinstance(body, Unit)
-        else [body.rank]
-        if body.rank
-        else body.part.ranks
-    )
-    field = {"wounds_remaining": "wounds", "objective_control": "oc"}.get(name, name)
-    values = {getattr(rank.line, field, None) if rank else None for rank in ranks}
-    return values.pop() if len(values) == 1 else None
