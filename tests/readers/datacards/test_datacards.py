@@ -75,6 +75,13 @@ def test_a_list_of_units_that_has_lost_its_bullets_is_unknown_and_not_empty():
     assert (reading.datasheets[0].leads, len(said(reading, "unit_list_lost"))) == (None, 1)
 
 
+def test_a_million_spaces_are_read_as_one():
+    """A pattern that starts afresh at each of them would take hours."""
+    sheet = NETCASTERS | {"wargear": [en(f"It can{' ' * 1_000_000}wade.")]}
+    rules = read(faction=FACTION | {"datasheets": [sheet]}).datasheets[0].rules
+    assert [rule.text for rule in rules if rule.kind == "wargear_option"] == ["It can wade."]
+
+
 def test_an_additional_cost_becomes_tiers():
     warden, casters = read().datasheets
     assert [(price.heading, price.description, price.points) for price in casters.prices] == [

@@ -28,7 +28,7 @@ _OTHER_LISTS = ("core", "faction", "primarch", "invul", "damaged")
 _TAG_FLAG = re.compile(r"is([A-Z][a-z]+)")
 # Options and leader lists have lost their line breaks.
 _BEFORE_FOOTNOTE = re.compile(
-    r"(?<!\s\*)(?<!:\*\*)\s+(?=\*+ \*?[A-Z]|\*+[A-Z][a-z][^*]*(?:\*\.?)?\s*$|\* \*\*)"
+    r"(?<!\s\*)(?<!:\*\*)\s{1,20}(?=\*+ \*?[A-Z]|\*+[A-Z][a-z][^*]*(?:\*\.?)?\s*$|\* \*\*)"
 )
 _AFTER_LIST = re.compile(r"(?<=\*\*) {2,}")
 

@@ -12,7 +12,7 @@ _ITALIC = re.compile(r"(?<![\w.)])\*(?![\s*])([^*]+)\*")
 _ITALIC_FOOTNOTE = re.compile(r"^\*(\* [^*]+)\*$")
 _BULLET_IN_ITEM = re.compile(r"(?<=<li>) *[■▪•●◦▫□]")
 _BULLET = re.compile(r"((?:<[bi]>)*) *(?:([■▪•●])|([◦▫□])|[-–] )")
-_INLINE_BULLET = re.compile(r" +(?=[■▪•●◦▫□])")
+_INLINE_BULLET = re.compile(r"(?<! ) +(?=[■▪•●◦▫□])")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f]")
 # The space after a closing tag is sometimes lost. A plural's ending is no word of its own.
 _GLUED_WORD = re.compile(r"(?<=[^\s>(\[‘/-])((?:</[bku]>)+)(?!e?s\b)(?=[A-Za-z]{2}|[aA] )")
