@@ -31,6 +31,25 @@ def test_an_excluded_keyword_is_what_the_target_is_not():
     assert attack.against.filters == (Not(condition=Keyword(keyword="VEHICLE")),)
 
 
+def test_a_core_keyword_is_singular_though_a_datasheet_has_the_plural():
+    ir = ir_of("Each friendly BEAST unit has Stealth.", context=Names(keywords=frozenset({"BEASTS"})))
+    assert nodes(ir, Keyword) == [Keyword(keyword="BEAST")]
+
+
+def test_a_weapon_that_is_called_a_weapon_is_not_said_twice():
+    context = Names(weapons=frozenset({"Mire weapons"}))
+    rule = parse_rule("This model’s mire weapons have [LANCE].", context=context)
+    assert "mire weapons" in rule.render()
+    assert "weapons weapons" not in rule.render()
+    assert parse_rule(rule.render(), context=context).meaning == rule.meaning
+
+
+def test_both_limits_in_a_name_hold():
+    named = parse_rule(HEALING, name="Mire Step (Once per turn, twice per battle, per unit)")
+    written = parse_rule(f"Once per turn per unit, twice per battle per unit, {HEALING}")
+    assert named.meaning == written.meaning is not None
+
+
 def test_a_keyword_nearby_is_a_distance_and_no_filter_on_the_target():
     ir = ir_of('While this model is within 4" of a friendly VEHICLE, its attacks have +1 to hit rolls.')
     ((attack,), (near,)) = nodes(ir, OnAttack), nodes(ir, Within)

@@ -3,7 +3,7 @@
 from typing import Any, Literal
 
 from warlex.model.ir.base import Node
-from warlex.model.ir.descriptions import Condition, Selector
+from warlex.model.ir.descriptions import Condition, Limit, Selector
 from warlex.model.ir.scopes import Scope
 from warlex.model.ir.vocabulary import Noun
 
@@ -42,6 +42,8 @@ class Modifier(Node):
     relative: bool = False
     plural: bool | None = None
     follows: Literal["modifier", "relative"] | None = None
+    # The only nouns that it can follow.
+    nouns: tuple[Noun | None, ...] = ()
 
 
 class Anaphor(Node):
@@ -73,6 +75,12 @@ class Usually(Scope):
     """The effects that the next "instead" replaces."""
 
 
+class Limits(Limit):
+    """A limit with a second one that also holds: "once per turn, twice per battle"."""
+
+    also: Limit
+
+
 class Eligibility(Node):
     """Who can have an enhancement."""
 
@@ -86,6 +94,8 @@ class Clause(Node):
     """Effects with the scopes written before and after them, and the list that they lead in to."""
 
     link: Link = "stop"
+    # A comma comes before its link.
+    parted: bool = False
     openers: tuple[Scope, ...] = ()
     closers: tuple[Scope, ...] = ()
     # The scopes that the verb itself opens, such as "you can".

@@ -146,9 +146,21 @@ def _head_and_tail(selector: Selector, plural: bool) -> tuple[str, str]:
         words[-1] = with_s(words[-1]) if plural and not words[-1].endswith("s") else words[-1]
         return " ".join(words + [f"#{selector.label}"] * bool(selector.label)), _relative(after, plural)
     noun = spelt(selector.noun) if selector.noun else "" if any(map(_is_keyword, before)) else "unit or model"
+    if selector.noun == "weapon" and (name := next(filter(_says_weapon, before), None)):
+        before.remove(name)
+        noun = name.name.removesuffix("s")  # type: ignore[union-attr]
     noun = noun if not (plural and selector.noun) or noun == "dice" else with_s(noun)
     words = [*map(str, map(_adjective, before)), noun, f"#{selector.label}" if selector.label else ""]
     return " ".join(word for word in words if word), _relative(after, plural and bool(selector.noun))
+
+
+def _says_weapon(condition: Any) -> bool:
+    """Whether it is a name that ends in its own noun."""
+    return (
+        isinstance(condition, Called)
+        and condition.weapon
+        and condition.name.endswith((" weapon", " weapons"))
+    )
 
 
 def _is_keyword(condition: Any) -> bool:

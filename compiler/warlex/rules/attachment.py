@@ -109,6 +109,8 @@ def depth_for(site: Site) -> int:
             site.deepest(RollDice, above=len(site.open)) or _list_roll(site), "a result has no roll"
         )
     if isinstance(site.opener, Otherwise):
+        if site.clause.link == "aside" and _is_demand(site.open[-1].body[-1:]):
+            raise UnboundError("ambiguous: ‘otherwise’ may answer the condition or the demand")
         return _before_branch(site)
     if "also" in site.clause.marks and (earlier := site.deepest(If, While)):
         return max(earlier, site.need)
@@ -118,6 +120,10 @@ def depth_for(site: Site) -> int:
         return max(_last_step(site), site.need)
     if site.clause.link != "stop":
         depth = _same_sentence(site)
+        frame = site.open[depth]
+        passing = frame.midway and frame.sentence == site.sentence and isinstance(frame.scope, If | While)
+        if passing and site.clause.parted and site.need < depth:
+            raise UnboundError("ambiguous: the condition before it may or may not cover it")
         if site.need > depth and isinstance(site.opener, Until) and _mentions(site.scopes, "that_move"):
             raise UnboundError("ambiguous: ‘such a move’ may be that move or any like it")
         return max(depth, site.need)
@@ -125,6 +131,10 @@ def depth_for(site: Site) -> int:
     if isinstance(site.open[depth].scope, Otherwise):
         raise UnboundError("ambiguous: it may follow both branches or only the last")
     return depth
+
+
+def _is_demand(effects: list[Any]) -> bool:
+    return any(isinstance(e, Require) or (isinstance(e, Act) and e.modality == "must") for e in effects)
 
 
 def _mentions(nodes: list[Any], role: Any) -> bool:

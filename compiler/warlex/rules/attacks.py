@@ -3,6 +3,8 @@
 from typing import Any
 
 from warlex.model.ir import (
+    Did,
+    Does,
     Grant,
     Group,
     IgnoreModifiers,
@@ -120,12 +122,24 @@ def _scope_of(thing: Any, bodies: bool) -> OnAttack | None:
         return None
     scope = OnAttack.over(thing.filters)
     if noun == "attack":
-        return scope
+        return _allocated(scope)
     sorts = tuple(part for part in scope.filters if isinstance(part, State))
     others = tuple(part for part in scope.filters if part not in sorts)
     weapon = Selector(noun="weapon", quantifier="some", filters=others, span=thing.span)
     made_with = (Relation(relation="made_with", object=weapon, span=thing.span),) if others else ()
     return scope.but(filters=sorts + made_with)
+
+
+def _allocated(scope: OnAttack) -> OnAttack:
+    """ "Attacks allocated to it" is "each time an attack is allocated to it"."""
+    for part in scope.filters:
+        action: Any = (
+            part.action if isinstance(part, Did | Does) and not getattr(part, "during", None) else None
+        )
+        if getattr(action, "verb", None) == "be_allocated" and len(action.details) == 1 and not scope.against:
+            rest = tuple(other for other in scope.filters if other is not part)
+            return scope.but(against=action.details[0].thing, allocated=True, filters=rest)
+    return scope
 
 
 def merged_attacks(effects: list[Any]) -> tuple[Any, ...]:

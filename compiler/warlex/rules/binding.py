@@ -1,5 +1,6 @@
 """Builds a rule's tree of scopes from its flat clauses."""
 
+from itertools import pairwise
 from typing import Any
 
 from warlex.lower.syntax import Clause, IfDone, Usually
@@ -119,7 +120,8 @@ class Binder:
 
     def _bind_in_order(self, clause: Clause, first: tuple[type, ...]) -> tuple[list[Frame], list[Any], Frame]:
         references = self.references
-        openers = [Frame(scope, sentence=self._sentence) for scope in clause.openers]
+        midway = clause.link in ("and", "but")
+        openers = [Frame(scope, sentence=self._sentence, midway=midway) for scope in clause.openers]
         closers = [Frame(scope, sentence=self._sentence, closed=True) for scope in clause.closers]
         inner = [Frame(scope, sentence=self._sentence) for scope in clause.inner]
         # Stands for wherever the clause's own effects end up.
@@ -236,6 +238,10 @@ class Binder:
         lasting = [type(frame.scope) for frame in frames][:3] == [When, If, Until]
         tests = [frame for frame in frames if isinstance(frame.scope, If | While) and not lasting]
         rest = [frame for frame in frames if frame not in tests]
+        if any(isinstance(frame.scope, Until) for frame in frames[1:] if tests[:1] == frames[:1]) and any(
+            isinstance(earlier.scope, Until) and later in tests for earlier, later in pairwise(frames)
+        ):
+            raise UnboundError("ambiguous: ‘instead’ has conditions both before its duration and during it")
         found = replaced(site, [frame.scope for frame in rest])
         marker = Frame(Instead(span=site.clause.span), sentence=self._sentence)
         if found is None:

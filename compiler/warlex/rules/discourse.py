@@ -53,6 +53,8 @@ class Discourse:
         self.used: list[Frame] = []
         self.home: Frame | None = None
         self.subject: Any = None
+        # The sentence being bound is the first of a unit's ability.
+        self.opens_an_ability = False
         self._label = _FIRST_LABEL
         self._shared: dict[tuple[Any, ...], int] | None = None
         self._actor: Any = None
@@ -134,7 +136,7 @@ class Discourse:
 
     def _add(self, referent: Any, noun: str | None, at: Position, **facts: Any) -> None:
         facts = {"home": self.home, "weak": at.nested, "aside": at.aside, "selected": at.selected} | facts
-        self.mentions.append(Mention(referent, noun, topic=at.topic, **facts))
+        self.mentions.append(Mention(referent, noun, topic=at.topic, tested=at.tested, **facts))
 
     def _reachable(self) -> list[Mention]:
         return [m for m in self.mentions if m.home is None or m.selected or m.home in self.visible]

@@ -16,6 +16,8 @@ class Frame:
     sentence: int = 0
     # Written after its effect, so it reaches no further.
     closed: bool = False
+    # Opened by a later clause of its sentence, after "and" or "but".
+    midway: bool = False
     # A choice that "if you do" has taken up.
     taken: bool = False
     usual: list[Any] = field(default_factory=list)

@@ -35,6 +35,8 @@ class Mention:
     # "That unit" means the rule's own unit, or one inside another's description, only for want of another.
     weak: bool = False
     aside: bool = False
+    # It was spoken of in a condition.
+    tested: bool = False
     selected: bool = False
     rolled: bool = False
     target: bool = False

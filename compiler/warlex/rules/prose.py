@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from warlex.lower.syntax import Clause, Eligibility
+from warlex.lower.syntax import Clause, Eligibility, Limits
 from warlex.model.base import RuleKind
 from warlex.model.ir import Choose, Limit, Limited, Ref, Role, RuleIR
 from warlex.model.ir.armies import ByBattleSize, ExclusiveTag, OneChapter, PointsLimit, SelectionLimit
@@ -13,6 +13,7 @@ from warlex.rules.mentions import UnboundError
 from warlex.rules.outline import Entry, arrange, limits_follow_selections
 from warlex.rules.spelling import respell
 from warlex.rules.steps import Draft, Homes, Step, read_step
+from warlex.rules.values import ill_typed
 from warlex.text.sentences import split_sentences
 
 DEFINING_KINDS = ("army_rule", "detachment_rule")
@@ -38,14 +39,16 @@ def read_prose(text: str, lexicon: Lexicon, *, stratagem: bool) -> list[Step]:
         start = {"when": "start_when", "trigger": "start_when", "target": "start_target"}.get(
             stretch.block or ""
         )
-        steps.append(read_step("prose", start if start and opens else "start_sentence", stretch, lexicon))
+        step = read_step("prose", start if start and opens else "start_sentence", stretch, lexicon)
+        step.failure = step.failure or ill_typed(step)
+        steps.append(step)
     return steps
 
 
 def draft_prose(steps: list[Step], limit: Limit | None, lexicon: Lexicon, kind: RuleKind) -> Draft:
     """Binds the sentences that have not failed. One that cannot be bound fails, and the rest go again."""
     while True:
-        rule = _Rule(kind == "stratagem")
+        rule = _Rule(kind)
         entries = arrange(steps, lexicon, owned=kind not in DEFINING_KINDS)
         try:
             return Draft(steps, rule.bind(entries, limit), _HOMES)
@@ -55,9 +58,10 @@ def draft_prose(steps: list[Step], limit: Limit | None, lexicon: Lexicon, kind: 
 
 
 class _Rule:
-    def __init__(self, stratagem: bool) -> None:
-        self.stratagem = stratagem
-        self.binder = Binder(stratagem=stratagem)
+    def __init__(self, kind: RuleKind) -> None:
+        self.kind = kind
+        self.stratagem = kind == "stratagem"
+        self.binder = Binder(stratagem=self.stratagem)
         self.heads: dict[str, Any] = {}
         self.step: Step | None = None
 
@@ -71,12 +75,13 @@ class _Rule:
                 self.binder.skip()
             if entry.nodes and not (step.failure or entry.heading):
                 self.step = step
+                self.binder.references.opens_an_ability = at == 0 and self.kind == "ability"
                 self._add(entry, opens=at == 0 or entries[at - 1].step.stretch.block != block)
         blocks: dict[str, Any] = {name: root.effects() for name, root in self.binder.roots.items()}
         if not limits_follow_selections(blocks.get("effects", ())):
             raise UnboundError("no selection waits for this limit")
         if limit and blocks.get("effects"):
-            blocks["effects"] = (Limited(limit=limit, effects=blocks["effects"]),)
+            blocks["effects"] = _limited(limit, blocks["effects"])
         return respell(RuleIR(**self.heads, **blocks), self._roles(), stratagem=self.stratagem)
 
     def _add(self, entry: Entry, *, opens: bool) -> None:
@@ -112,3 +117,10 @@ class _Rule:
         if not isinstance(referent, Ref) or mention.plural or mention.noun not in ("unit", "model"):
             return {}
         return {referent.label: Role(role="your_unit" if mention.noun == "unit" else "your_model")}
+
+
+def _limited(limit: Limit, effects: tuple[Any, ...]) -> tuple[Limited]:
+    if isinstance(limit, Limits):
+        effects = _limited(limit.also, effects)
+        limit = Limit(times=limit.times, period=limit.period, per=limit.per)
+    return (Limited(limit=limit, effects=effects),)

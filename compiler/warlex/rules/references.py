@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from warlex.lower.syntax import Anaphor
+from warlex.lower.syntax import Anaphor, Gap, Phrase
 from warlex.model.ir import (
     Act,
     Action,
@@ -14,12 +14,14 @@ from warlex.model.ir import (
     OnAttack,
     OnResult,
     Ref,
+    Relation,
     Role,
     Roll,
     RollDice,
     Select,
     Selector,
     Trigger,
+    UnitOf,
     Until,
 )
 from warlex.model.ir.descriptions import members_of
@@ -45,6 +47,15 @@ class References(Referents):
     def _bind_involving(self, node: Any, at: Position) -> Any:
         central = node.preposition in ("against", "to", "by", "for")
         return self._parts(node, at._replace(aside=not central, tested=True))
+
+    def _bind_relation(self, node: Relation, at: Position) -> Any:
+        """After "it is in the same unit as X", "that unit" is the one that they share."""
+        actor, bound = self._actor, self._parts(node, at)
+        if node.relation == "in_the_same_unit_as" and actor is not None and not at.nested:
+            own = any(getattr(thing, "role", "").startswith("this") for thing in (actor, bound.object))
+            shared = Role(role="this_unit") if own else UnitOf(model=actor)
+            self._add(shared, "unit", at._replace(topic=False))
+        return bound
 
     def _bind_proviso(self, node: Any, at: Position) -> Any:
         before = len(self.mentions)
@@ -118,10 +129,11 @@ class References(Referents):
                 object=self._new_rolls(made, actor, at)
             )
         else:
-            measured = at.nested or action.verb == "take_up_the_space_of"
-            bound = self._parts(
-                action, at._replace(tested=at.tested or action.verb in _OF_ANY, nested=measured)
-            )
+            before = len(self.mentions)
+            bound = self._parts(action, at._replace(tested=at.tested or action.verb in _OF_ANY))
+            if action.verb == "take_up_the_space_of":
+                # "The space of 2 models" is a measure, and speaks of no models.
+                del self.mentions[before:]
         if actor == Role(role="you") and not at.nested and not self._in_event:
             # What an order handles is what "it" means next.
             handled = [
@@ -191,6 +203,9 @@ class References(Referents):
         destroyed = [m for m in self._reachable() if DESTROYED in m.traits and not m.plural]
         if destroyed and _is_it(event.subject) and event.action == Action(verb="be_destroyed") and at.nested:
             event = event.but(subject=self._use(destroyed[-1]).referent)
+        if isinstance(event.subject, Phrase) and event.subject.bare and not event.subject.owned:
+            # "When attacks are allocated to it" does not wait for all of them.
+            event = event.but(subject=event.subject.but(quantifier="some"))
         outer, self._in_event = self._in_event, event.subject is not None
         bound: Event = self._parts(event.but(before=None), at)
         self._in_event = outer
@@ -202,6 +217,9 @@ class References(Referents):
         return trigger.but(events=events, condition=self.bind(trigger.condition))
 
     def _bind_on_attack(self, scope: OnAttack, at: Position) -> OnAttack:
+        if _is_it(scope.by) and self.opens_an_ability and not self.mentions:
+            # An ability that opens with "when it attacks" speaks of the unit that has it.
+            scope = scope.but(by=Role(role="this_unit", span=scope.span))
         by = self.bind(scope.by, Position(topic=True))
         outer, self._actor = self._actor, referent_of(by)
         filters = tuple(self.bind(part, Position(tested=True)) for part in scope.filters)
@@ -231,16 +249,40 @@ class References(Referents):
         return scope.but(things=self.bind(scope.things, Position(topic=True)))
 
     def _bind_may(self, scope: Any, at: Position) -> Any:
+        """No enemy uses your ability, so "it" is then the last friend spoken of."""
+        if _is_it(self.subject if isinstance(scope.by, Gap) else scope.by):
+            bodies = [m for m in self._reachable() if m.noun in ("unit", "model") and not m.plural]
+            topics = [m for m in bodies if m.topic]
+            if topics and topics[-1].side == "enemy":
+                friends = [m for m in bodies if m.side == "friendly"]
+                if len({m.referent for m in friends}) != 1:
+                    raise UnboundError("ambiguous: nothing shows who uses the ability")
+                self.mentions.append(replace(friends[-1], topic=True))
         return scope.but(by=self.bind(scope.by, Position(topic=True)))
 
     def _bind_act(self, act: Act, at: Position) -> Any:
         """In "when an enemy unit moves near this unit, it can move", the favour is hardly the enemy's."""
         own = [m.referent for m in self.mentions[-2:] if m.side == "friendly" and m.aside]
         enemies = {m.referent for m in self.mentions if m.side == "enemy"}
+        if _is_it(self.subject) and self._gap is None:
+            self._pass_over_a_tested_unit(act)
         bound = self._parts(act, at)
         if act.modality == "can" and _is_it(self.subject) and own and bound.subject in enemies:
             raise UnboundError("ambiguous: ‘it’ may be your unit or the enemy’s")
         return bound
+
+    def _pass_over_a_tested_unit(self, act: Act) -> None:
+        """In "each time a model moves, if your unit is X, it can end that move…", "it" is the mover."""
+        topics = [m for m in self._reachable() if m.topic]
+        if not topics or topics[-1].noun != "unit" or not topics[-1].tested:
+            return
+        earlier = next((m for m in reversed(topics) if not m.tested), None)
+        if earlier is None or earlier.noun != "model" or not isinstance(earlier.referent, Ref):
+            return
+        if _is_of_that_move(act.action):
+            self.mentions.append(earlier)
+        elif earlier.home and earlier.home.sentence == max(frame.sentence for frame in self.visible):
+            raise UnboundError("ambiguous: ‘it’ may be the model or the unit")
 
     def _bind_grant(self, grant: Grant, at: Position) -> Any:
         """Only weapons have a weapon ability, so "they" are the weapons and not their bearers."""
@@ -272,3 +314,8 @@ def _are_new_rolls(made: Any) -> bool:
 
 def _is_it(thing: Any) -> bool:
     return isinstance(thing, Anaphor) and thing.pointer == "it" and not thing.plural
+
+
+def _is_of_that_move(action: Any) -> bool:
+    move = getattr(action, "object", None)
+    return isinstance(move, Anaphor) and move.noun == "move"

@@ -167,7 +167,7 @@ class Referents(Discourse):
             weak = found.weak and anaphor.pointer == "it"
             selected = at.selected or found.selected
             again = replace(found, topic=at.topic, weak=weak, aside=at.aside, side=side, selected=selected)
-            self.mentions.append(replace(again, pair=None))
+            self.mentions.append(replace(again, pair=None, tested=at.tested))
         return found.referent.but(span=anaphor.span)
 
     def _without_antecedent(self, anaphor: Anaphor, reachable: list[Mention], at: Position) -> Any:

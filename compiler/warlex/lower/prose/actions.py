@@ -30,6 +30,7 @@ from warlex.model.ir import (
     Was,
     Where,
     WoundsLeft,
+    walk,
 )
 from warlex.model.ir.descriptions import members_of
 from warlex.parser.words import Word
@@ -89,6 +90,12 @@ def alternatives(action: Any) -> tuple[Action, ...]:
 def sharing_details(actions: tuple[Action, ...]) -> tuple[Action, ...]:
     """In "shoot or charge in a turn in which it Advanced", the last words cover both."""
     *earlier, last = actions
+    provided = [d for d in last.details if getattr(d, "proviso", "") == "provided"]
+    own = any(isinstance(part, Anaphor) and part.noun in ("charge", "move") for part in walk(tuple(provided)))
+    require(
+        not provided or own or all(map(_is_qualified, earlier)),
+        "ambiguous: the proviso may cover one deed or all",
+    )
     shared = tuple(
         d for d in last.details if isinstance(d, InTurnOf) or getattr(d, "proviso", "") == "even_if"
     )
@@ -295,6 +302,8 @@ def as_if_during(timings: tuple[Timing, ...]) -> Proviso:
 
 def in_turn_of(action: Any, *, words: list[Word]) -> InTurnOf:
     require("past" in forms_of(first_verb(words, action)), "that needs a past tense")
+    provisos = [d for part in alternatives(action) for d in part.details if isinstance(d, Proviso)]
+    require(not provisos, "that limits what is allowed, not what was done")
     return InTurnOf(action=action)
 
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from warlex.lower.forest import amend, require
+from warlex.lower.prose.descriptions import excluding_their_units
 from warlex.lower.prose.nouns import modified
 from warlex.lower.prose.things import group
 from warlex.lower.syntax import (
@@ -19,8 +20,13 @@ from warlex.model.ir.descriptions import members_of
 def bearer_only(bearer: Any, exception: Any) -> Eligibility:
     members = members_of(bearer)
     if exception is not None:
-        members = tuple(modified(member, Modifier(condition=exception)) for member in members)
+        members = tuple(_except(member, exception) for member in members)
     return Eligibility(bearer=bearer.but(members=members) if isinstance(bearer, Group) else members[0])
+
+
+def _except(bearer: Phrase, exception: Modifier) -> Phrase:
+    of_units = bearer.noun == "model" and exception.nouns == ("unit", None)
+    return modified(bearer, excluding_their_units(exception) if of_units else exception)
 
 
 def any_such(nominal: Phrase) -> Phrase:

@@ -72,8 +72,19 @@ def done_to(action: Action, during: Timing | None) -> Modifier:
     return Modifier(condition=Did(action=action, during=during))
 
 
-def excluding(thing: Any) -> Not:
-    return Not(condition=Is(thing=thing))
+def excluding(thing: Any) -> Modifier:
+    """Units are excluded from units, and models from models."""
+    nouns = _nouns(thing) & {"unit", "model"}
+    described = all(isinstance(member, Phrase) for member in members_of(thing))
+    return Modifier(
+        condition=Not(condition=Is(thing=thing)), nouns=(*nouns, None) if nouns and described else ()
+    )
+
+
+def excluding_their_units(exception: Any) -> Modifier:
+    """ "One model (excluding X units)" is one that is in no such unit."""
+    require(exception.nouns == ("unit", None), "those are not units")
+    return Modifier(condition=negated(relation("in", exception.condition.condition.thing)), nouns=("model",))
 
 
 def made_with(thing: Any) -> Any:

@@ -23,6 +23,14 @@ from warlex.model.values import CoreAbility, WeaponAbility
 from warlex.parser.known import CORE_KEYWORDS, FACTION_KEYWORDS
 from warlex.parser.words import Word
 
+# Capitals mark an unknown keyword, but these are only shouted.
+_PRONOUNS = frozenset(
+    {"NOTHING", "NONE", "NOBODY", "ANYTHING", "ANYONE", "EVERYTHING", "EVERYONE", "SOMETHING", "SOMEONE"}
+    | {"ALL", "ANY", "BOTH", "NEITHER", "THEM", "THIS", "THAT", "THESE", "THOSE"}
+)
+_ALLEGIANCES = frozenset({"CHAOS", "IMPERIUM"})
+_UNIT_TYPES = CORE_KEYWORDS - _ALLEGIANCES
+
 
 @nearest
 def modified(phrase: Phrase, modifier: Modifier) -> Phrase:
@@ -33,6 +41,7 @@ def modified(phrase: Phrase, modifier: Modifier) -> Phrase:
     )
     require(modifier.follows != "relative" or phrase.relative, "‘and that’ follows no ‘that’")
     require(modifier.follows != "modifier" or phrase.modifiers, "‘and that’ follows no description")
+    require(not modifier.nouns or phrase.noun in modifier.nouns, "that excludes another sort of thing")
     condition = modifier.condition
     added = condition.conditions if isinstance(condition, AllOf) else (condition,)
     require(phrase.noun in ("attack", "charge") or not _is_aim(added), "it is the attack that has a target")
@@ -130,7 +139,7 @@ def partitive(determiner: Determiner, things: Any, *, words: list[Word]) -> Phra
 
 def partitive_possessed(determiner: Determiner, owner: Any, nominal: Phrase) -> Phrase:
     require(nominal.plural, "one of several needs several")
-    return determined(determiner, possessed(owner, nominal)).but(plural=determiner[1] != 1)
+    return determined(determiner, possessed(owner, nominal)).but(plural=determiner[1] != 1, bare=False)
 
 
 def partitive_friendly(determiner: Determiner, nominal: Phrase) -> Phrase:
@@ -229,6 +238,30 @@ def state(name: Any) -> State:
 
 def not_state(name: Any) -> Not:
     return Not(condition=State(state=name))
+
+
+def keyword_of(keyword: str) -> str:
+    """A few datasheets put a core keyword in the plural, but it is the same keyword."""
+    require(keyword not in _PRONOUNS, "that is no keyword")
+    return keyword[:-1] if keyword.endswith("S") and keyword[:-1] in CORE_KEYWORDS else keyword
+
+
+def keyword_choice(*options: Any) -> Any:
+    """In "ORKS INFANTRY or MOUNTED", both are ORKS."""
+    runs = [_flat([option]) for option in options]
+    head, *rest = runs[0]
+    lone = [at for at, run in enumerate(runs) if at and len(run) == 1 and _name(run[0]) in _UNIT_TYPES]
+    if rest and lone and _name(head) not in CORE_KEYWORDS - _ALLEGIANCES:
+        shared = _name(head) in FACTION_KEYWORDS | _ALLEGIANCES and len(rest) == 1
+        require(shared, "ambiguous: the first keywords may cover every choice")
+        return any_of(*(all_of(head, option) if at in lone else option for at, option in enumerate(options)))
+    tail = not rest and len(runs[-1]) > 1 and {_name(head), _name(runs[-1][0])} <= _UNIT_TYPES
+    require(not tail, "ambiguous: the last keyword may cover every choice")
+    return any_of(*options)
+
+
+def _name(slot: Any) -> str | None:
+    return getattr(slot, "keyword", None)
 
 
 def keyword_slot(*keywords: str) -> Any:

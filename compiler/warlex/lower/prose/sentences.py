@@ -69,7 +69,8 @@ def linked(sentence: Sentence, link: Any, clause: Clause, *, words: Sequence[Wor
     ):
         link = "then" if not clause.openers else link
     require(not sentence[-1].items, "a list ends its sentence")
-    return (*sentence, clause.but(link=link))
+    before = [word.text for word in words if clause.span and word.start < clause.span[0]]
+    return (*sentence, clause.but(link=link, parted=before[-2:] == [",", "and"]))
 
 
 def with_aside(sentence: Sentence, aside: Sentence) -> Sentence:
@@ -308,6 +309,11 @@ def runs_on(opener: Scope, clause: Clause, *, words: list[Word]) -> Clause:
     require(
         all(event.subject != Anaphor(pointer="it") for event in events),
         "ambiguous: ‘it’ could be either of two",
+    )
+    dated = events and isinstance(opener, When) and opener.triggers[0].events
+    require(
+        not dated or first_verb(words, later) not in ("after", "before"),
+        "ambiguous: the second event may come before the first or after it",
     )
     return opened(opener, clause, words=words)
 

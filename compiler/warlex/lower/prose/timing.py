@@ -7,10 +7,11 @@ from warlex.lower.prose._words import first_verb, forms_of
 from warlex.lower.prose.actions import alternatives
 from warlex.lower.prose.conditions import during, not_during
 from warlex.lower.prose.rolls import roll_choice
-from warlex.lower.syntax import Anaphor, Phrase
+from warlex.lower.syntax import Anaphor, Limits, Phrase
 from warlex.model.ir import (
     Action,
     Called,
+    Did,
     Event,
     Holds,
     Involving,
@@ -202,6 +203,18 @@ def limit_for(times: int, owner: Any, period: Any) -> Limit:
     return limit_of(times, period, owner)
 
 
+def name_tags(*tags: Any) -> tuple[Any, ...]:
+    """In "once per turn, twice per battle, per unit", both limits are each unit's."""
+    limits = [tag for tag in tags if isinstance(tag, Limit)]
+    if len(limits) < 2:
+        return tags
+    require(len(limits) == 2, "those are too many limits")
+    first, second = limits
+    also = second.but(span=None)
+    both = Limits(times=first.times, period=first.period, per=first.per or second.per, also=also)
+    return *(tag for tag in tags if tag not in limits), both
+
+
 def only_once() -> Limit:
     return Limit(times=1, period="battle")
 
@@ -231,8 +244,7 @@ def roll_event(roll: Any, verb: Any, subject: Any) -> Events:
 def event_provided(subject: Any, action: Any, predicate: Any, *, words: list[Word]) -> Events:
     (event,) = event_of(subject, action, words=words)
     require(isinstance(event.action, Action), "ambiguous: the condition may cover one deed or all")
-    proviso = Proviso(proviso="provided", condition=Holds(subject=Anaphor(pointer="it"), predicate=predicate))  # type: ignore[arg-type]
-    return (event.but(action=action.but(details=(*action.details, proviso))),)
+    return _provided(event, Anaphor(pointer="it"), predicate)
 
 
 def next_time(events: Events) -> Events:
@@ -291,3 +303,23 @@ def before_step(step: Any, periods: Timings) -> Timings:
 
 def this_move() -> Timings:
     return (this_period("move"),)
+
+
+def event_after(subject: Any, action: Any, transport: Any, earlier: Any, *, words: list[Word]) -> Events:
+    """ "Disembarks from X after X has moved" is one event, which that move must have come before."""
+    require(getattr(action, "verb", None) == "disembark", "ambiguous: ‘after’ may come before the trigger")
+    require(getattr(transport, "pointer", None) != "it", "ambiguous: ‘it’ may be the unit or its transport")
+    require("past" in forms_of(first_verb(words, earlier)), "‘has’ needs a participle")
+    (event,) = event_of(subject, action, words=words)
+    return _provided(event, transport, Did(action=earlier))
+
+
+def set_up_after(subject: Any, earlier: Any, *, words: list[Word]) -> Events:
+    require(forms_of(first_verb(words, earlier)) == {"ing"}, "that needs a verb in -ing")
+    event = Event(subject=subject, action=Action(verb="be_set_up"))
+    return _provided(event, Anaphor(pointer="it"), Did(action=earlier, just=True))
+
+
+def _provided(event: Any, subject: Any, predicate: Any) -> Events:
+    proviso = Proviso(proviso="provided", condition=Holds(subject=subject, predicate=predicate))
+    return (event.but(action=event.action.but(details=(*event.action.details, proviso))),)
