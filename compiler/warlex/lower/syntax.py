@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from warlex.model.ir.base import Node
 from warlex.model.ir.descriptions import Condition, Limit, Selector
-from warlex.model.ir.scopes import Scope
+from warlex.model.ir.scopes import OnResult, Scope
 from warlex.model.ir.vocabulary import Noun
 
 
@@ -107,6 +107,12 @@ class Clause(Node):
     # The subject of the items that have none.
     subject: Any = None
     items: tuple["Passage", ...] = ()
+
+    @property
+    def lists_results(self) -> bool:
+        """Whether it is only a list, which opens with a result of the roll before it."""
+        first = self.items[0].clauses[0].openers[:1] if self.items else ()
+        return bool(first) and isinstance(first[0], OnResult) and not (self.openers or self.inner)
 
 
 class Passage(Node):

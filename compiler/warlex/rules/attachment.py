@@ -104,7 +104,7 @@ def _is_known(event: Any) -> bool:
 
 
 def depth_for(site: Site) -> int:
-    if isinstance(site.opener, OnResult):
+    if isinstance(site.opener, OnResult) or (site.clause.link == "colon" and site.clause.lists_results):
         return _required(
             site.deepest(RollDice, above=len(site.open)) or _list_roll(site), "a result has no roll"
         )
@@ -277,6 +277,12 @@ def _beside_last(site: Site) -> int:
 
 
 def _standing(site: Site) -> int:
+    if site.base and site.frame is None and site.deepest(OnResult):
+        # The rest of a list item belongs to the result that opens it.
+        return _following(site)
+    gated = site.base and site.base + 1 < len(site.open) and isinstance(site.open[site.base + 1].scope, If)
+    if gated and site.opener is None and not site.open[site.base + 1].closed and site.need <= site.base:
+        raise UnboundError("ambiguous: the condition before it may or may not cover it")
     until = site.deepest(Until)
     occasion = site.deepest(*_OCCASIONS)
     continues = site.in_stratagem or site.need > site.base or "addition" in site.clause.marks

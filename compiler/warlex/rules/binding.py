@@ -19,6 +19,7 @@ from warlex.model.ir import (
     OnAttack,
     Reroll,
     Role,
+    RollDice,
     Select,
     SetState,
     Until,
@@ -82,6 +83,9 @@ class Binder:
         if clause.openers and isinstance(clause.openers[0], IfDone):
             clause, floor = self._after_choice(clause, base)
             starts_item = True
+            if clause.lists_results and self._awaits_results(floor):
+                # The roll stays open for the results, and the other items follow it.
+                return self._items(clause, floor)
         self._check_optional(clause)
         self._check_resolving(clause)
         if self._narrows_a_reroll(clause):
@@ -105,7 +109,11 @@ class Binder:
         )
         self._reach_back(site, frames, depth)
         self._attach(depth, frames, effects, here)
-        self._items(clause)
+        return self._items(clause, len(self._open) - 1)
+
+    def _awaits_results(self, depth: int) -> bool:
+        rolls = self._open[depth + 1 :]
+        return len(rolls) == 1 and isinstance(rolls[0].scope, RollDice) and not rolls[0].body
 
     def _bind(self, clause: Clause) -> tuple[list[Frame], list[Any], Frame]:
         """Binds a clause as written or, if it needs a trigger that follows it, that trigger first."""
@@ -168,8 +176,7 @@ class Binder:
         home = next(frame for frame in reversed(self._open) if not frame.closed)
         self.references.settle(here, home)
 
-    def _items(self, clause: Clause) -> None:
-        base = len(self._open) - 1
+    def _items(self, clause: Clause, base: int) -> None:
         lead = self.references.shared_subject() if clause.subject is not None else self._lead
         earlier = self.references.mentions
         if isinstance(self._open[-1].scope, GrantRule) and clause.items:

@@ -203,7 +203,7 @@ class References(Referents):
         destroyed = [m for m in self._reachable() if DESTROYED in m.traits and not m.plural]
         if destroyed and _is_it(event.subject) and event.action == Action(verb="be_destroyed") and at.nested:
             event = event.but(subject=self._use(destroyed[-1]).referent)
-        if isinstance(event.subject, Phrase) and event.subject.bare and not event.subject.owned:
+        if isinstance(event.subject, Phrase) and event.subject.bare:
             # "When attacks are allocated to it" does not wait for all of them.
             event = event.but(subject=event.subject.but(quantifier="some"))
         outer, self._in_event = self._in_event, event.subject is not None

@@ -71,9 +71,7 @@ class Referents(Discourse):
         self._actor = outer
         selector = Selector(
             noun=phrase.noun,
-            quantifier="some"
-            if phrase.bare and at.tested and not at.topic and not phrase.count
-            else phrase.quantifier,
+            quantifier=_quantifier(phrase, at),
             count=self.bind(phrase.count, inner),
             filters=filters,
             span=phrase.span,
@@ -197,6 +195,11 @@ class Referents(Discourse):
             return self._without_antecedent(anaphor.but(pointer="your"), reachable, at)
         if anaphor.plural and anaphor.noun == "unit" and (several := _several(anaphor, reachable)):
             return self.bind(several, at)
+        if anaphor.plural and anaphor.filters and at.nested:
+            # After "if an enemy unit is near", "one of those enemy units" is any that passed the test.
+            one = antecedent(anaphor.but(plural=False), [m for m in reachable if m.tested and m.topic], None)
+            if one is not None and isinstance(one.referent, Ref):
+                return self._use(one).referent.but(span=anaphor.span)
         attacking = any(mention.referent == Role(role="that_attack") for mention in reachable)
         if anaphor.noun == "weapon" and not anaphor.plural and not anaphor.filters and attacking:
             return self.bind(Role(role="the_attacking_weapon", span=anaphor.span), at)
@@ -264,6 +267,13 @@ class Referents(Discourse):
         return bound
 
     _bind_ability = _bind_named
+
+
+def _quantifier(phrase: Phrase, at: Position) -> Any:
+    if phrase.bare and at.tested and not at.topic and not phrase.count:
+        return "some"
+    # "The abilities listed there" are all of them, not the only one.
+    return "all" if phrase.quantifier == "the" and phrase.plural and phrase.noun else phrase.quantifier
 
 
 def _check_plural_subject(anaphor: Anaphor, found: Mention, topics: list[Mention]) -> None:

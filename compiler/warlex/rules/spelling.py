@@ -20,6 +20,7 @@ from warlex.model.ir import (
     Limited,
     May,
     ModifyCharacteristic,
+    Named,
     Node,
     Not,
     OnAttack,
@@ -51,6 +52,7 @@ _STATIVE: dict[str, Any] = {
     "be_affected": "affected_by",
 }
 _ENEMIES = Selector(noun="unit", quantifier="some", filters=(State(state="enemy"),))
+_SIDES = (State(state="friendly"), State(state="enemy"))
 _A_UNIT = Selector(noun="unit", quantifier="a")
 _OWNERS = (Role(role="you"), Role(role="this_model"), Role(role="this_unit"))
 
@@ -65,9 +67,19 @@ def respell(ir: RuleIR, roles: dict[int, Role], *, stratagem: bool) -> RuleIR:
         ir = ir.but(**blocks)
     used = {node.label for node in walk(ir) if isinstance(node, Ref)}
     ir = _respelt(ir, used)
+    if any(map(_is_anyones, walk(ir.effects))):
+        raise UnboundError("nothing says whose attacks those are")
     if not stratagem:
         ir = ir.but(effects=tuple(map(_continuous, ir.effects)))
     return _renumbered(ir, used) if used else ir
+
+
+def _is_anyones(scope: Any) -> bool:
+    if not isinstance(scope, OnAttack) or scope.by or scope.against:
+        return False
+    return not any(
+        isinstance(part, Role | Ref | Named | Called) or part in _SIDES for part in walk(scope.filters)
+    )
 
 
 def _substituted(value: Any, roles: dict[int, Role]) -> Any:

@@ -27,7 +27,10 @@ _BODIES = {"unit", "model", None}
 _FEATURES = {"objective_marker", "terrain_feature", "terrain_area", "hatchway", "wall", "marker", "point"}
 _RULES = {"ability", "stratagem", "enhancement", "rule", "order", "instance"}
 _HARM = {"attack", "wound", "mortal_wound", "hit", "critical_hit", "critical_wound"}
-_MOVE_TYPES = "normal advance fall_back charge pile_in consolidation ingress surge scout disembark"
+_MOVE_TYPES = (
+    "normal advance fall_back charge pile_in consolidation ingress surge scout pulse_jet "
+    "disembark assault_disembark shock_disembark emergency_disembark"
+)
 
 _STATE_NOUNS: dict[str, set[Any]] = {
     **dict.fromkeys(_MOVE_TYPES.split(), {"move"}),
@@ -122,7 +125,7 @@ _MOVING = "where distance through over towards by"
 _VERB_DETAILS = {
     verb: frozenset(details.split())
     for verbs, details in {
-        "make": f"{_MOVING} for against with",
+        "make": f"{_MOVING} for against with from",
         "move be_moved": _MOVING,
         "start end": "where on for",
         "shoot fight attack fire_overwatch": "with against",
@@ -142,7 +145,7 @@ _VERB_DETAILS = {
         "suffer lose": "by from",
         "use be_used": "on for against to",
         "disembark": "from where",
-        "arrive set_up be_set_up redeploy deploy place be_placed return be_returned add": _PLACING,
+        "arrive set_up be_set_up redeploy deploy place be_placed return be_returned add revive": _PLACING,
         "remove be_removed discard": "from",
         "issue be_issued": "to by",
         "attach be_attached allocate be_allocated": "to",

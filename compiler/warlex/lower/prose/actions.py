@@ -133,6 +133,9 @@ def _with(action: Action, detail: Any) -> Action:
     require(takes(action.verb, detail), "that detail does not fit its verb")
     if action.verb == "make":
         moves = _sorts(action.object) <= {"move"}
+        if getattr(detail, "preposition", None) == "from":
+            sorts = [part.state for part in walk(action.object) if isinstance(part, State)]
+            require(sorts and all(sort.endswith("disembark") for sort in sorts), "that is made from nothing")
         require(
             moves == (detail.kind in ("where", "distance") or _is_path(detail)) or _is_free(detail), "no fit"
         )
@@ -140,7 +143,7 @@ def _with(action: Action, detail: Any) -> Action:
 
 
 def _is_path(detail: Any) -> bool:
-    return getattr(detail, "preposition", None) in ("through", "over", "towards", "by")
+    return getattr(detail, "preposition", None) in ("through", "over", "towards", "by", "from")
 
 
 def _is_free(detail: Any) -> bool:

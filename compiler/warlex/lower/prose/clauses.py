@@ -1,23 +1,30 @@
 """Lowers clauses.lark."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from warlex.lower.forest import amend, require
 from warlex.lower.prose._shared import GAP, THIS_ABILITY, YOU, Effects, Passages, Sentence
 from warlex.lower.prose._words import first_verb, forms_of
+from warlex.lower.prose.actions import detailed
 from warlex.lower.prose.conditions import noun_wanted
-from warlex.lower.prose.orders import roll_dice, roll_for_these
-from warlex.lower.prose.outcomes import act, become, limit_act, may_ignore, may_reroll
+from warlex.lower.prose.descriptions import relation
+from warlex.lower.prose.nouns import modified, possessed
+from warlex.lower.prose.orders import psychic_roll, roll_dice, roll_for_these
+from warlex.lower.prose.outcomes import act, become, limit_act, may_ignore, may_ignore_each, may_reroll
 from warlex.lower.syntax import (
     Anaphor,
     Clause,
+    Modifier,
     Passage,
+    Phrase,
     pointer_to,
 )
 from warlex.model.ir import (
     Act,
     Action,
     Choose,
+    Distance,
     Grant,
     GrantRule,
     Group,
@@ -33,6 +40,7 @@ from warlex.model.ir import (
     Scope,
     Select,
     SetState,
+    Until,
     walk,
 )
 from warlex.model.ir.base import map_children
@@ -154,6 +162,14 @@ def choose(size: Any, beneficiary: Any, scope: Scope | None, options: Passages) 
     )
 
 
+def select_to_be_active(rule: Any, beneficiary: Any, duration: Scope | None) -> Clause:
+    require(isinstance(rule, Phrase) and rule.noun == "instance" and not rule.plural, "that is no one rule")
+    require(duration is None or isinstance(duration, Until), "that says when to choose, not for how long")
+    active = SetState(subject=pointer_to("instance"), state=relation("active_for", beneficiary))
+    have = Clause(link="and", closers=(duration,) if duration else (), effects=(active,))
+    return Clause(items=(Passage(clauses=(Clause(effects=(Select(selected=rule),)), have)),))
+
+
 def may_choose(choice: Clause) -> Clause:
     return amend(choice, inner=(May(), *choice.inner))
 
@@ -176,6 +192,10 @@ def inline_ability(ability: Any) -> Select:
 
 def roll_and_list(rolled: Any, per: Any, maximum: int | None, passages: Passages) -> Clause:
     return Clause(inner=roll_dice(rolled, per, maximum), items=passages)
+
+
+def psychic_roll_and_list(rolled: Any, passages: Passages) -> Clause:
+    return Clause(inner=psychic_roll(rolled), items=passages)
 
 
 def passage(*sentences: Sentence) -> Passage:
@@ -232,9 +252,71 @@ def no_name() -> None:
     return None
 
 
-def can_do_each(subject: Any, *clauses: Clause) -> Clause:
+def can_do_each(subject: Any, *deeds: Sentence, words: list[Word]) -> Clause:
+    return said_in_list(subject, _under_can(deeds, words))
+
+
+def can_do_one(subject: Any, *deeds: Sentence, words: list[Word]) -> Clause:
+    return _one_of(_under_can(deeds, words)).but(subject=subject)
+
+
+def _under_can(deeds: tuple[Sentence, ...], words: list[Word]) -> Passages:
     """Each effect stands for the lead-in's "can" too, so it takes the span of the whole list."""
-    return said_of_each(subject, *(amend(c, effects=tuple(map(amend, c.effects))) for c in clauses))
+    span = words[0].start, words[-1].end
+    return tuple(
+        Passage(clauses=(first.but(effects=tuple(effect.but(span=span) for effect in first.effects)), *rest))
+        for first, *rest in deeds
+    )
+
+
+def but_then(deeds: Sentence, clause: Clause) -> Sentence:
+    return (*deeds, clause.but(link="but"))
+
+
+def moves_one_of(subject: Any, effects: Effects, *lengths: tuple[Any, Any], words: list[Word]) -> Clause:
+    """ "Can make a move of:" leads to the distances that can be chosen."""
+    move, *others = effects
+    require(isinstance(move, Act) and not others, "that is no one move")
+    span = words[0].start, words[-1].end
+    moves = (
+        Clause(
+            openers=(test,) if test else (),
+            effects=(move.but(action=detailed(move.action, Distance(up_to=length), words=words), span=span),),
+        )
+        for test, length in lengths
+    )
+    return said_of_one(subject, *moves)
+
+
+def ignores_each(subject: Any, duration: Scope | None, *lists: tuple[Any, ...], words: list[Word]) -> Clause:
+    require(duration is None or isinstance(duration, Until), "that is no duration")
+    lead = next(at for at, word in enumerate(words) if word.text == "ignore")
+    (effect,) = may_ignore_each(*lists, words=words[lead:])
+    clause = said(subject, (effect.but(span=(words[0].start, words[-1].end)),))
+    return clause.but(closers=(duration,) if duration else ())
+
+
+def said_of_its(owner: Any, *items: tuple[Phrase, Effects]) -> Clause:
+    """ "This unit’s:" leads to several of its weapons, each with what is said of it."""
+    require(isinstance(owner, Role | Anaphor), "each item would have an owner of its own")
+    return _each_by_itself(said(possessed(owner, nominal), effects) for nominal, effects in items)
+
+
+def said_of_sorts(things: Phrase, *items: tuple[Any, Effects]) -> Clause:
+    """ "Its attacks that:" leads to several sorts of them, each with what is said of it."""
+    require(things.noun in ("attack", "weapon") and things.quantifier == "all", "that has no sorts")
+    return _each_by_itself(
+        said(modified(things, Modifier(condition=sort, relative=True)) if sort else things, effects)
+        for sort, effects in items
+    )
+
+
+def for_all(effects: Effects) -> tuple[None, Effects]:
+    return None, effects
+
+
+def _each_by_itself(clauses: Iterable[Clause]) -> Clause:
+    return Clause(items=tuple(Passage(clauses=(clause,)) for clause in clauses))
 
 
 def allowed(action: Any, *, words: list[Word]) -> Clause:
@@ -242,8 +324,15 @@ def allowed(action: Any, *, words: list[Word]) -> Clause:
 
 
 def said_of_one(subject: Any, *clauses: Clause) -> Clause:
-    items = tuple(listed_option(None, None, (Passage(clauses=(clause,)),)) for clause in clauses)
-    return Clause(inner=(Choose(),), items=items, subject=subject)
+    return _one_of(tuple(Passage(clauses=(clause,)) for clause in clauses)).but(subject=subject)
+
+
+def one_of_the_list(*passages: Passage) -> Passages:
+    return (Passage(clauses=(_one_of(passages),)),)
+
+
+def _one_of(passages: Passages) -> Clause:
+    return Clause(inner=(Choose(),), items=tuple(listed_option(None, None, (item,)) for item in passages))
 
 
 def listed_eligible(deeds: Effects, *, words: list[Word]) -> Clause:

@@ -62,6 +62,10 @@ def holds(subject: Any, predicate: Any) -> Holds:
     return Holds(subject=subject, predicate=predicate)
 
 
+def roll_is(outcome: Any, roll: Any) -> Holds:
+    return holds(roll, State(state=outcome))
+
+
 def noun_wanted(predicate: Any) -> Any:
     """The sort of thing that a predicate must be about, or None for a unit or model."""
     inner = predicate.condition if isinstance(predicate, Not) else predicate

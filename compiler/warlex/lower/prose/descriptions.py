@@ -272,3 +272,16 @@ def or_within(near: Any, distance: Any, condition: Any) -> Any:
         isinstance(near, Within) and isinstance(near.of, Role | UnitOf), "that is no distance from one thing"
     )
     return any_of(near, all_of(amend(near, distance=distance), SuchThat(condition=condition)))
+
+
+def at_most_half_strength() -> Any:
+    return any_of(State(state="at_half_strength"), State(state="below_half_strength"))
+
+
+def unwounded() -> Compare:
+    left, full = Characteristic(characteristic="wounds_remaining"), Characteristic(characteristic="wounds")
+    return Compare(left=left, comparison="equal_to", right=full)
+
+
+def listed_relatives(*conditions: Any) -> Modifier:
+    return Modifier(condition=all_of(*conditions), relative=True)

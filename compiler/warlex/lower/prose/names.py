@@ -58,3 +58,7 @@ def all_names(*names: str) -> list[str]:
 
 def any_named(*names: str) -> Any:
     return joined("or", *map(just_named, names))
+
+
+def psychic_section() -> Named:
+    return named("section", "psychic abilities")

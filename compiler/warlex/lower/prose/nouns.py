@@ -18,9 +18,10 @@ from warlex.model.ir import (
     Relation,
     Role,
     State,
+    walk,
 )
 from warlex.model.values import CoreAbility, WeaponAbility
-from warlex.parser.known import CORE_KEYWORDS, FACTION_KEYWORDS
+from warlex.parser.known import CORE_KEYWORDS, FACTION_KEYWORDS, GAME_WORDS
 from warlex.parser.words import Word
 
 # Capitals mark an unknown keyword, but these are only shouted.
@@ -368,3 +369,12 @@ def charge_targets(*, words: list[Word]) -> Phrase:
 
 def with_any_ability(*abilities: WeaponAbility) -> Any:
     return any_of(*map(with_ability, abilities))
+
+
+def mixed_sorts(*sorts: Any) -> Any:
+    """A "PSYKER/battle-shocked unit" is one or the other."""
+    choice = any_of(*sorts)
+    require(len({type(sort) for sort in choice.conditions}) > 1, "those are all of one sort")
+    abilities = {part.name for part in walk(choice) if isinstance(part, CoreAbility)}
+    require(not abilities & GAME_WORDS, "ambiguous: that word may be a keyword or an ability")
+    return choice

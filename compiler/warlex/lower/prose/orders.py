@@ -65,6 +65,14 @@ def _changed(part: Any, operation: Any, amount: Any, bounds: Bounds) -> Any:
     )
 
 
+def signed_change(operation: Any, amount: Any, rolls: tuple[Roll, ...], *, words: list[Word]) -> Effects:
+    """A bare "+1 to that roll" is an order. "+1 to hit rolls" is something that a subject has."""
+    at, preposition = next((at, word.text) for at, word in enumerate(words) if word.text in ("to", "from"))
+    require(words[at + 1].text in ("the", "that", "those"), "nothing has that bonus")
+    require(preposition == "to" or operation == "subtract", "nothing is added from a roll")
+    return change(operation, amount, rolls, None)
+
+
 def change_result(amount: int, *, words: list[Word]) -> Effects:
     return change("add" if words[0].text == "adding" else "subtract", amount, (Roll(types=()),), None)
 

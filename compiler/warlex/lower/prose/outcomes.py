@@ -9,7 +9,7 @@ from warlex.lower.prose.actions import alternatives, sharing_details
 from warlex.lower.prose.descriptions import relation
 from warlex.lower.prose.orders import ignore_listed, reroll
 from warlex.lower.prose.rulings import required, roll_required
-from warlex.lower.prose.traits import grant, invulnerable_save
+from warlex.lower.prose.traits import characteristic_bonus, grant, invulnerable_save
 from warlex.lower.syntax import Phrase
 from warlex.model.ir import (
     Able,
@@ -31,6 +31,7 @@ from warlex.model.ir import (
     MortalWounds,
     NoBar,
     Not,
+    OnAttack,
     Relation,
     Role,
     Roll,
@@ -123,8 +124,15 @@ def become(state: Any) -> Effects:
     bare = state.condition if isinstance(state, Not) else state
     settable = isinstance(bare, Called | State | Is) or (isinstance(bare, Relation) and bare.relation in _SET)
     settable = settable or (isinstance(bare, Within) and bare.named_range is not None)
+    settable = settable or (
+        bare is not state and getattr(bare, "relation", "") == "in" and _is_attached(bare)
+    )
     require(settable, "that is not a state that a rule can set")
     return (SetState(subject=GAP, state=state),)
+
+
+def _is_attached(place: Any) -> bool:
+    return getattr(place.object, "filters", None) == (State(state="attached"),)
 
 
 def stop_being(state: Any) -> Effects:
@@ -258,3 +266,16 @@ def no_invulnerable_save() -> Effects:
 
 def applies_to(thing: Any) -> Effects:
     return become(relation("active_for", thing))
+
+
+def stop_hiding() -> Effects:
+    return stop_being(State(state="hidden"))
+
+
+def bonus_against(sign: str, amount: Any, names: tuple[Any, ...], attacks: Any) -> Effects:
+    """ "+1 Sv against ranged attacks" holds for each such attack on the subject."""
+    require(set(names) <= {"save", "toughness"}, "that is no defence")
+    require(isinstance(attacks, Phrase) and attacks.noun == "attack" and attacks.bare, "those are no attacks")
+    scope = OnAttack.over(attacks.filters)
+    require(scope.against is None, "those attacks have another target")
+    return (scope.but(against=GAP), *characteristic_bonus(sign, amount, names, None))

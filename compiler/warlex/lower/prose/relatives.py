@@ -104,3 +104,7 @@ def gap_perfect(deed: Any) -> Did:
 
 def gap_able(verb: Any) -> Able:
     return Able(action=Action(verb=verb, object=SAME))
+
+
+def gap_was_controlling(subject: Any, at: Trigger | None) -> Any:
+    return gap(subject, Was(condition=Does(action=Action(verb="control", object=SAME)), at=at), None)

@@ -110,6 +110,11 @@ def result_of(lowest: int, highest: int | None = None) -> Results:
     return lowest, highest or lowest
 
 
+def two_results(lowest: int, highest: int) -> Results:
+    require(highest == lowest + 1, "those results are no range")
+    return lowest, highest
+
+
 def result_from(lowest: int) -> Results:
     return lowest, None
 

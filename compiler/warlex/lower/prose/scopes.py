@@ -5,7 +5,7 @@ from typing import Any
 from warlex.lower.forest import amend, require
 from warlex.lower.prose._attacks import attack_trigger
 from warlex.lower.prose._shared import THIS_ABILITY
-from warlex.lower.prose.conditions import during, negated
+from warlex.lower.prose.conditions import during, holds, negated
 from warlex.lower.prose.outcomes import in_the_act
 from warlex.lower.prose.rolls import that_test
 from warlex.lower.prose.timing import at_moment, next_time, on_events, this_period, trigger_except
@@ -21,6 +21,7 @@ from warlex.model.ir import (
     AsAResult,
     Compare,
     Despite,
+    Did,
     Does,
     DoingSo,
     Done,
@@ -253,3 +254,24 @@ def of_this_model(position: Any, *, words: list[Word]) -> If | While:
 def limited_for_each(limit: Limit, things: Any) -> Limited:
     require(things.filters, "that says whose limit it is")
     return limited(amend(limit, for_each=things))
+
+
+def in_period_of(period: str, subject: Any, deed: Any) -> While:
+    """ "In a turn in which it Advanced" is "while it has Advanced this turn"."""
+    return While(condition=holds(subject, _dated(deed, this_period(period))))
+
+
+def at_end_of_period_of(timings: tuple[Timing, ...], subject: Any, deed: Any) -> When:
+    (end, *others) = timings
+    require(end.moment == "end" and not others, "that is not the end of one period")
+    if deed in (State(state="destroyed"), Does(action=Action(verb="be_destroyed"))):
+        deed = Did(action=Action(verb="be_destroyed"), span=deed.span)
+    elif isinstance(deed, Does):
+        deed = Did(action=deed.action, span=deed.span)
+    condition = holds(subject, _dated(deed, this_period(end.period)))
+    return When(triggers=(Trigger(timings=timings, condition=condition),))
+
+
+def _dated(deed: Any, period: Timing) -> Did:
+    require(isinstance(deed, Did) and not deed.during and not deed.just, "that is no undated deed")
+    return deed.but(during=period)  # type: ignore[no-any-return]

@@ -26,6 +26,8 @@ from warlex.model.ir import (
     Despite,
     Did,
     Distance,
+    DoingSo,
+    Event,
     Group,
     Holds,
     If,
@@ -38,7 +40,9 @@ from warlex.model.ir import (
     Reroll,
     Roll,
     RollCounts,
+    RollDice,
     Scope,
+    Select,
     SetState,
     State,
     Was,
@@ -125,10 +129,25 @@ def other_distance(move: Any, length: Any) -> Distance:
 
 
 def glossed(sentence: Sentence, passages: Passages) -> Sentence:
-    """A list after "that unit is spotted" says what the word means."""
+    """A list after a whole clause says what a named state means, or carries on from a selection or roll."""
     named = any(isinstance(e, SetState) and isinstance(e.state, Called) for e in sentence[-1].effects)
-    require(named, "the list explains no named state")
-    return linked(sentence, "stop", Clause(items=passages, marks=("gloss",)))
+    if named:
+        return linked(sentence, "stop", Clause(items=passages, marks=("gloss",)))
+    clause, last = Clause(items=passages), sentence[-1].effects[-1] if sentence[-1].effects else None
+    if clause.lists_results and isinstance(last, ModifyRoll):
+        return linked(sentence, "colon", clause)
+    require(not sentence[-1].closers, "ambiguous: the words before the list may or may not cover it")
+    rolled = isinstance(last, Act) and isinstance(getattr(last.action, "object", None), Roll)
+    if isinstance(last, Select) or rolled:
+        return linked(sentence, "then", clause)
+    meanwhile = all(_is_meanwhile(passage.clauses[0]) for passage in passages)
+    require(isinstance(last, Act) and meanwhile, "the list does not follow from the words before it")
+    return linked(sentence, "stop", clause.but(openers=(DoingSo(),)))
+
+
+def _is_meanwhile(clause: Clause) -> bool:
+    events = [event for scope in clause.openers[:1] for event in walk(scope) if isinstance(event, Event)]
+    return bool(events) and all(event.moment == "during" for event in events)
 
 
 def _sharing_a_subject(sentence: Sentence, clause: Clause) -> Sentence:
@@ -294,7 +313,8 @@ def target_that(thing: Anaphor, predicate: Any) -> tuple[Any, ...]:
 def with_modifier(
     sentence: Sentence, operation: Any, amount: Any, rolls: Any, scope: Scope | None
 ) -> Sentence:
-    require(isinstance(sentence[-1].effects[-1:] and sentence[-1].effects[-1], Act), "that modifies no roll")
+    last = (*sentence[-1].inner, *sentence[-1].effects)[-1:]
+    require(last and isinstance(last[0], Act | RollDice), "that modifies no roll")
     effects = change(operation, amount, rolls, None)
     return linked(sentence, "comma", Clause(effects=effects, closers=(scope,) if scope else ()))
 

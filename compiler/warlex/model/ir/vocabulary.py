@@ -43,6 +43,7 @@ StateName = Literal[
     "ingress", "surge", "scout", "disembark",
     "new", "last", "expended", "snap_shooting", "battle_shocked_by_other_means",
     "remaining",
+    "assault_disembark", "shock_disembark", "emergency_disembark", "pulse_jet",
 ]  # fmt: skip
 
 RelationName = Literal[
@@ -72,7 +73,7 @@ Verb = Literal[
     "take_up_the_space_of", "determine_visibility", "be_opened", "be_closed", "be_resolved", "be_taken",
     "act_normally",
     "attempt", "resurrect", "repair", "split",
-    "achieve", "channel_the_warp",
+    "achieve", "channel_the_warp", "revive",
 ]  # fmt: skip
 
 Preposition = Literal[
@@ -104,6 +105,7 @@ MannerName = Literal[
     "one_additional_time", "ignoring_any_rules_that_are_triggered_when_a_model_is_destroyed",
     "in_this_way", "in_its_place",
     "with_no_other_targets",
+    "using_the_rapid_disembark_mode", "using_the_tactical_disembark_mode", "using_the_combat_disembark_mode",
 ]  # fmt: skip
 
 RollName = Literal[
