@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from warlex.model.ir.base import Node
 from warlex.model.ir.descriptions import Condition, Limit, Selector
-from warlex.model.ir.scopes import OnResult, Scope
+from warlex.model.ir.scopes import OnAttack, OnResult, Scope
 from warlex.model.ir.vocabulary import Noun
 
 
@@ -69,6 +69,10 @@ class IfDone(Scope):
     """ "If you do" or "if it does"."""
 
     who: Literal["you", "it", "plain"]
+
+
+class OnAttacks(OnAttack):
+    """ "When its attacks target…", under which "those attacks" are each one of them."""
 
 
 class Usually(Scope):

@@ -263,8 +263,15 @@ def _is_definition(site: Site) -> bool:
     condition: Any = site.opener.condition if isinstance(site.opener, While) else None
     state = isinstance(condition, Holds) and isinstance(condition.predicate, Called)
     named = isinstance(site.opener, OnAttack) and isinstance(site.opener.against, Named)
-    general = state and isinstance(condition.subject, Selector)
+    general = is_about_any_in_a_state(site.opener)
     return site.need <= site.base and (general or ((state or named) and not site.in_stratagem))
+
+
+def is_about_any_in_a_state(scope: Any) -> bool:
+    test = scope.condition if isinstance(scope, While) else None
+    return (
+        isinstance(test, Holds) and isinstance(test.predicate, Called) and isinstance(test.subject, Selector)
+    )
 
 
 def _beside_last(site: Site) -> int:

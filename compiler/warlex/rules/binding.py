@@ -17,6 +17,7 @@ from warlex.model.ir import (
     May,
     ModifyRoll,
     OnAttack,
+    Option,
     Reroll,
     Role,
     RollDice,
@@ -28,7 +29,7 @@ from warlex.model.ir import (
     walk,
 )
 from warlex.model.ir.scopes import is_standing
-from warlex.rules.attachment import Site, depth_for
+from warlex.rules.attachment import Site, depth_for, is_about_any_in_a_state
 from warlex.rules.frames import Frame
 from warlex.rules.mentions import UnboundError
 from warlex.rules.references import References
@@ -70,13 +71,26 @@ class Binder:
     def _passage(
         self, clauses: tuple[Clause, ...], base: int, item: bool, paragraph: bool, lead: Any
     ) -> None:
+        suspended: list[Frame] = []
         for at, clause in enumerate(_with_whole_replacements(clauses)):
             if clause.link == "stop":
                 self._sentence += 1
                 self.references.share_subject(lead)
+                self._open, suspended = suspended or self._open, []
+                if base and at and self._defines(clause):
+                    self._open, suspended = self._open[:1], self._open
             self._lead = lead
-            self._clause(clause, base, item and not at, paragraph and not at)
+            self._clause(clause, 0 if suspended else base, item and not at, paragraph and not at)
             self._previous = clause
+        self._open = suspended or self._open
+
+    def _defines(self, clause: Clause) -> bool:
+        """What a named state means does not depend on the list in which a unit is given it."""
+        if any(isinstance(frame.scope, GrantRule | Option) for frame in self._open):
+            return False
+        return "gloss" in clause.marks or (
+            bool(clause.openers) and is_about_any_in_a_state(clause.openers[0])
+        )
 
     def _clause(self, clause: Clause, base: int, starts_item: bool, starts_paragraph: bool) -> None:
         floor = base

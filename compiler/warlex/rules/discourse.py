@@ -53,6 +53,8 @@ class Discourse:
         self.used: list[Frame] = []
         self.home: Frame | None = None
         self.subject: Any = None
+        # The rule is a unit's own.
+        self.owned = False
         # The sentence being bound is the first of a unit's ability.
         self.opens_an_ability = False
         self._label = _FIRST_LABEL

@@ -14,7 +14,7 @@ from warlex.rules.outline import Entry, arrange, limits_follow_selections
 from warlex.rules.spelling import respell
 from warlex.rules.steps import Draft, Homes, Step, read_step
 from warlex.rules.values import ill_typed
-from warlex.text.sentences import split_sentences
+from warlex.text.sentences import Stretch, split_sentences
 
 DEFINING_KINDS = ("army_rule", "detachment_rule")
 _LIMITS = (OneChapter, PointsLimit, SelectionLimit)
@@ -31,7 +31,13 @@ _FIELDS = {"when": "targeting", "trigger": "targeting", "target": "targeting", "
 
 def read_prose(text: str, lexicon: Lexicon, *, stratagem: bool) -> list[Step]:
     steps: list[Step] = []
-    for stretch in split_sentences(text, labelled=stratagem, outlined=not stratagem):
+    stretches = split_sentences(text, labelled=stratagem, outlined=not stratagem)
+    choice = _alternatives(text, stretches)
+    for stretch in stretches:
+        if choice and choice.start <= stretch.start < choice.span[1]:
+            if not steps or steps[-1].stretch is not choice:
+                steps.append(_read("start_alternatives", choice, lexicon))
+            continue
         if stretch.is_heading:
             steps.append(read_step("prose", "start_heading", stretch, lexicon))
             continue
@@ -39,10 +45,29 @@ def read_prose(text: str, lexicon: Lexicon, *, stratagem: bool) -> list[Step]:
         start = {"when": "start_when", "trigger": "start_when", "target": "start_target"}.get(
             stretch.block or ""
         )
-        step = read_step("prose", start if start and opens else "start_sentence", stretch, lexicon)
-        step.failure = step.failure or ill_typed(step)
-        steps.append(step)
+        steps.append(_read(start if start and opens else "start_sentence", stretch, lexicon))
     return steps
+
+
+def _read(start: str, stretch: Stretch, lexicon: Lexicon) -> Step:
+    step = read_step("prose", start, stretch, lexicon)
+    step.failure = step.failure or ill_typed(step)
+    return step
+
+
+def _alternatives(text: str, stretches: list[Stretch]) -> Stretch | None:
+    """The lines of a choice with no lead-in, as one stretch. They must be all of the rule's effect."""
+    if "Or:" not in text:
+        return None
+    effect = [stretch for stretch in stretches if stretch.block in (None, "effect")]
+    lines = [s for s in effect if s.starts_paragraph and not s.text.startswith("+")]
+    if len(lines) > 2 and lines[1].starts_item and not lines[0].starts_item:
+        # The first line says who can have the enhancement.
+        lines = lines[1:] if lines[0].text.endswith((" only.", ").")) else []
+    if len(lines) < 2 or not all(text.startswith("Or:", line.start) for line in lines[1:]):
+        return None
+    start = lines[0].start - len("- ") * lines[0].starts_item
+    return Stretch(text[start : effect[-1].span[1]], start, lines[0].block, starts_paragraph=True)
 
 
 def draft_prose(steps: list[Step], limit: Limit | None, lexicon: Lexicon, kind: RuleKind) -> Draft:
@@ -62,6 +87,7 @@ class _Rule:
         self.kind = kind
         self.stratagem = kind == "stratagem"
         self.binder = Binder(stratagem=self.stratagem)
+        self.binder.references.owned = kind in ("ability", "enhancement")
         self.heads: dict[str, Any] = {}
         self.step: Step | None = None
 

@@ -7,6 +7,7 @@ from warlex.lower.syntax import Anaphor, Gap, Phrase
 from warlex.model.ir import (
     Act,
     Action,
+    Distance,
     Event,
     Grant,
     Group,
@@ -25,7 +26,7 @@ from warlex.model.ir import (
     Until,
 )
 from warlex.model.ir.descriptions import members_of
-from warlex.model.values import WeaponAbility
+from warlex.model.values import Dice, WeaponAbility
 from warlex.rules.discourse import ATTACK_ROLLS, Position, referent_of
 from warlex.rules.mentions import DESTROYED, Mention, UnboundError, traits_of
 from warlex.rules.referents import Referents
@@ -56,6 +57,11 @@ class References(Referents):
             shared = Role(role="this_unit") if own else UnitOf(model=actor)
             self._add(shared, "unit", at._replace(topic=False))
         return bound
+
+    def _bind_distance(self, node: Distance, at: Position) -> Any:
+        if isinstance(node.up_to, Dice):
+            self._add(Roll(types=("distance",)), "roll", Position(nested=True), rolls=("distance",))
+        return self._parts(node, at)
 
     def _bind_proviso(self, node: Any, at: Position) -> Any:
         before = len(self.mentions)
@@ -231,6 +237,12 @@ class References(Referents):
         self._actor = outer
         self.mentions[:] = [*(m for m in self.mentions if m is not attack), attack]
         return scope.but(by=by, against=against, filters=filters)
+
+    def _bind_on_attacks(self, scope: OnAttack, at: Position) -> OnAttack:
+        each = OnAttack(by=scope.by, against=scope.against, filters=scope.filters, span=scope.span)
+        bound = self._bind_on_attack(each, at)
+        self.mentions.append(replace(self.mentions[-1], plural=True))
+        return bound
 
     def _bind_roll_dice(self, scope: RollDice, at: Position) -> RollDice:
         before = len(self.mentions)

@@ -157,6 +157,8 @@ class Referents(Discourse):
         found = antecedent(anaphor, reachable, self._actor)
         if found is None:
             return self._without_antecedent(anaphor, reachable, at)
+        if self.owned and anaphor == Anaphor(pointer="your", noun="unit") and isinstance(found.referent, Ref):
+            raise UnboundError("ambiguous: ‘your unit’ may be this unit or the one spoken of")
         if at.topic and anaphor.plural and not anaphor.filters:
             _check_plural_subject(anaphor, found, topics)
         self._use(found)
@@ -173,6 +175,10 @@ class Referents(Discourse):
             targets = [m for m in reachable if m.target and m.side != "enemy"]
             if anaphor.noun == "unit" and not anaphor.plural and [m.noun for m in targets] == ["model"]:
                 return self.bind(UnitOf(model=targets[0].referent, span=anaphor.span), at)
+            owner = any(getattr(m.referent, "role", "") in ("this_unit", "this_model") for m in reachable)
+            if self.owned and owner and anaphor == Anaphor(pointer="your", noun="unit"):
+                # An ability has no target, so after "this unit", "your unit" is the same one.
+                return self.bind(Role(role="this_unit", span=anaphor.span), at)
             described = any(isinstance(part, State) for part in anaphor.filters)
             if anaphor.plural and (not targets or described or anaphor.noun not in ("unit", "model", None)):
                 filters: tuple[Any, ...] = (State(state="friendly"), *anaphor.filters)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from warlex.lower.syntax import OnAttacks, Phrase
 from warlex.model.ir import Action, Event, Involving, OnAttack, Relation, Selector
 
 _RELATIONS: dict[str, Any] = {
@@ -32,7 +33,11 @@ def attack_trigger(event: Event) -> OnAttack | None:
         attack, facts = action.object, [("belonging_to", subject), *facts]
     elif action.verb in ("target", "be_made", "be_allocated") and _is_one(subject, "attack"):
         attack, facts = subject, facts + [("targeting", action.object)] * (action.verb == "target")
-    elif action.verb == "target" and _is_one(subject, "weapon") and not facts:
+    elif action.verb == "target" and _is_each(subject, "attack") and not facts:
+        attack, facts = subject, [("targeting", action.object)]
+    elif (
+        action.verb == "target" and (_is_one(subject, "weapon") or _is_each(subject, "weapon")) and not facts
+    ):
         attack, facts = None, [("made_with", subject), ("targeting", action.object)]
     elif action.verb == "attack" and action.object is not None and not facts:
         attack, facts = None, [("belonging_to", subject), ("targeting", action.object)]
@@ -42,8 +47,14 @@ def attack_trigger(event: Event) -> OnAttack | None:
         return None
     relations = tuple(Relation(relation=name, object=thing, span=thing.span) for name, thing in facts)
     scope = OnAttack.over((*getattr(attack, "filters", ()), *relations))
+    if _is_each(subject, "attack"):
+        return OnAttacks(by=scope.by, against=scope.against, filters=scope.filters)
     return scope.but(allocated=action.verb == "be_allocated")
 
 
 def _is_one(thing: Any, noun: str) -> bool:
     return isinstance(thing, Selector) and thing.noun == noun and thing.quantifier == "a"
+
+
+def _is_each(things: Any, noun: str) -> bool:
+    return isinstance(things, Phrase) and things.noun == noun and things.bare

@@ -3,7 +3,7 @@
 from typing import Any
 
 from warlex.lower.forest import amend, nearest, require
-from warlex.lower.prose._fit import require_one_object, takes
+from warlex.lower.prose._fit import fits, require_one_object, takes
 from warlex.lower.prose._shared import SAME, THIS_ABILITY, with_the_same
 from warlex.lower.prose._words import first_verb, forms_of
 from warlex.lower.prose.conditions import all_of, during
@@ -382,3 +382,12 @@ def own_past(subject: Any, condition: Any) -> Holds:
 
 def while_placed(position: Any) -> Holds:
     return Holds(subject=SAME, predicate=position)
+
+
+def rolls_for_demise() -> Action:
+    return verb("make", Roll(types=("deadly_demise",)))
+
+
+def becomes(state: Any) -> Action:
+    require(fits("unit", state), "no unit can be that")
+    return verb("be", Phrase(noun="unit", quantifier="a", filters=(state,)))

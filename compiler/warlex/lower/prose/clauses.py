@@ -12,6 +12,7 @@ from warlex.lower.prose.descriptions import relation
 from warlex.lower.prose.nouns import modified, possessed
 from warlex.lower.prose.orders import psychic_roll, roll_dice, roll_for_these
 from warlex.lower.prose.outcomes import act, become, limit_act, may_ignore, may_ignore_each, may_reroll
+from warlex.lower.prose.traits import gain
 from warlex.lower.syntax import (
     Anaphor,
     Clause,
@@ -122,8 +123,23 @@ def said_of_each(subject: Any, *clauses: Clause) -> Clause:
 
 
 def said_in_list(subject: Any, passages: Passages) -> Clause:
-    require(any(node == GAP for node in walk(passages[0])), "the list says nothing of its subject")
+    require(_is_about_the_lead(passages[0].clauses[0]), "the list says nothing of its subject")
+    own = [clause.subject for passage in passages for clause in passage.clauses if clause.subject is not None]
+    require(
+        isinstance(subject, Role | Anaphor) or not any(_says_this(thing) for thing in own),
+        "ambiguous: ‘this unit’ may be the subject of the list",
+    )
     return Clause(subject=subject, items=passages)
+
+
+def _is_about_the_lead(clause: Clause) -> bool:
+    if clause.subject is not None:
+        return False
+    return _is_about_the_lead(clause.items[0].clauses[0]) if clause.items else GAP in walk(clause)
+
+
+def _says_this(thing: Any) -> bool:
+    return any(isinstance(part, Role) and part.role in ("this_unit", "this_model") for part in walk(thing))
 
 
 def grant_rule(subject: Any, name: str, tags: tuple[str, ...] | None, passage: Passage) -> Clause:
@@ -204,6 +220,10 @@ def passage(*sentences: Sentence) -> Passage:
 
 def listed(effects: Effects) -> Clause:
     return ordered(effects)
+
+
+def listed_abilities(*abilities: Any) -> Clause:
+    return ordered(gain(Group(conjunction="and", members=abilities), None, None))
 
 
 def listed_can(action: Any, *, words: list[Word]) -> Clause:
@@ -324,6 +344,7 @@ def allowed(action: Any, *, words: list[Word]) -> Clause:
 
 
 def said_of_one(subject: Any, *clauses: Clause) -> Clause:
+    require(all(map(_is_about_the_lead, clauses)), "an option says nothing of its subject")
     return _one_of(tuple(Passage(clauses=(clause,)) for clause in clauses)).but(subject=subject)
 
 

@@ -4,9 +4,10 @@ from typing import Any
 
 from warlex.lower.forest import amend, nearest, require
 from warlex.lower.prose._fit import require_one_object
-from warlex.lower.prose._shared import SAME
+from warlex.lower.prose._shared import SAME, Determiner
 from warlex.lower.prose._words import first_verb, is_plural_verb
 from warlex.lower.prose.conditions import all_of, any_of, compared, negated
+from warlex.lower.prose.nouns import determined
 from warlex.lower.syntax import Modifier, Phrase
 from warlex.model.ir import (
     Ability,
@@ -285,3 +286,13 @@ def unwounded() -> Compare:
 
 def listed_relatives(*conditions: Any) -> Modifier:
     return Modifier(condition=all_of(*conditions), relative=True)
+
+
+def aimed_at(target: Any) -> Modifier:
+    """Where no attack is spoken of, "weapons that target it" are those whose attacks do."""
+    return Modifier(condition=relation("targeting", target), relative=True, plural=True, nouns=("weapon",))
+
+
+def of_size(determiner: Determiner, models: Phrase) -> Modifier:
+    require(models.noun == "model" and isinstance(determiner[1], int), "that is no size")
+    return Modifier(condition=relation("containing", determined(determiner, models)), nouns=("unit",))

@@ -17,6 +17,7 @@ from warlex.model.ir import (
     Ref,
     Relation,
     Role,
+    Roll,
     State,
     walk,
 )
@@ -45,12 +46,16 @@ def modified(phrase: Phrase, modifier: Modifier) -> Phrase:
     require(not modifier.nouns or phrase.noun in modifier.nouns, "that excludes another sort of thing")
     condition = modifier.condition
     added = condition.conditions if isinstance(condition, AllOf) else (condition,)
-    require(phrase.noun in ("attack", "charge") or not _is_aim(added), "it is the attack that has a target")
+    aimed = phrase.noun in ("attack", "charge") or (modifier.nouns and phrase.bare)
+    require(aimed or not _is_aim(added), "it is the attack that has a target")
     if phrase.noun == "weapon":
         added = tuple(
             f.but(relation="belonging_to") if getattr(f, "relation", "") == "in" else f for f in added
         )
-    require(all(fits(phrase.noun, part) for part in added), "that cannot be said of such a thing")
+    require(
+        modifier.nouns == ("weapon",) or all(fits(phrase.noun, part) for part in added),
+        "that cannot be said of such a thing",
+    )
     return amend(
         phrase,
         filters=phrase.filters + added,
@@ -153,6 +158,11 @@ def as_many(quantifier: Any, nominal: Phrase, label: int | None, amount: Any) ->
     return amend(nominal, quantifier=quantifier, count=amount, label=label)
 
 
+def as_many_as_rolled(nominal: Phrase) -> Phrase:
+    require(nominal.noun == "model", "that has its own wording")
+    return as_many("exactly", nominal, None, Roll(types=()))
+
+
 def quantifier(name: str, count: Any = None) -> Determiner:
     return name, count, ()
 
@@ -172,11 +182,18 @@ def more_than(count: int) -> Determiner:
 def described(*parts: Any) -> Any:
     *adjectives, noun = parts
     filters = _flat(adjectives) + noun.filters
+    if noun.noun in ("unit", "model"):
+        names = [part.name.upper() for part in walk(filters) if isinstance(part, Called)]
+        require(not any(map(_has_a_keyword, names)), "ambiguous: those words are keywords, not a name")
     require(not {State(state="friendly"), State(state="enemy")} <= set(filters), "nothing is on both sides")
     if noun.noun == "attack":
         filters = tuple(_of_the_weapon(part) for part in filters)
     require(all(fits(noun.noun, part, before=True) for part in filters), "that word does not fit its noun")
     return amend(noun, filters=filters)
+
+
+def _has_a_keyword(name: str) -> bool:
+    return any(f" {keyword} " in f" {name} " for keyword in CORE_KEYWORDS | FACTION_KEYWORDS)
 
 
 def _of_the_weapon(adjective: Any) -> Any:
@@ -287,11 +304,17 @@ def keyword_run(*slots: Any) -> Any:
         ends = {run[0] for run in runs}, {run[-1] for run in runs}
         require(any(len(end) == 1 for end in ends), "ambiguous: the slash may part keywords or runs of them")
         return AnyOf(conditions=tuple(AllOf(conditions=tuple(run)) for run in runs))
-    for slot in slots:
-        # "PSYKER/DAEMON" offers two of a sort. A sort and a unit's name are not such a pair.
-        sorts = {option.keyword in CORE_KEYWORDS for option in getattr(slot, "conditions", ())}
-        require(len(sorts) < 2, "ambiguous: the slash may part keywords or runs of them")
+    if len(slots) == 2 and _name(slots[0]) in FACTION_KEYWORDS and _is_mixed(slots[1]):
+        # A faction's own keyword picks the same units with that faction as without it.
+        first, *others = slots[1].conditions
+        return keyword_choice(all_of(slots[0], first), *others)
+    # "PSYKER/DAEMON" offers two of a sort. A sort and a unit's name are not such a pair.
+    require(not any(map(_is_mixed, slots)), "ambiguous: the slash may part keywords or runs of them")
     return AllOf(conditions=slots)
+
+
+def _is_mixed(slot: Any) -> bool:
+    return len({option.keyword in CORE_KEYWORDS for option in getattr(slot, "conditions", ())}) > 1
 
 
 def unit_or_model(*, words: list[Word]) -> Phrase:

@@ -3,11 +3,11 @@
 from typing import Any
 
 from warlex.lower.forest import amend, require
-from warlex.lower.prose._shared import GAP, YOU, Effects, for_the_subject
+from warlex.lower.prose._shared import GAP, YOU, Effects, for_the_subject, plain_rolls
 from warlex.lower.prose._words import first_verb, forms_of
-from warlex.lower.prose.actions import alternatives, sharing_details
+from warlex.lower.prose.actions import alternatives, becomes, sharing_details
 from warlex.lower.prose.descriptions import relation
-from warlex.lower.prose.orders import ignore_listed, reroll
+from warlex.lower.prose.orders import ignore_listed, reroll, set_rolls
 from warlex.lower.prose.rulings import required, roll_required
 from warlex.lower.prose.traits import characteristic_bonus, grant, invulnerable_save
 from warlex.lower.syntax import Phrase
@@ -170,6 +170,10 @@ def no_bar(subject: Any, condition: Any) -> Effects:
     return (NoBar(cause=GAP, subject=subject, condition=condition),)
 
 
+def no_bar_to_both(subject: Any, first: Any, second: Any) -> Effects:
+    return *no_bar(subject, Able(action=first)), *no_bar(subject.but(), Able(action=second))
+
+
 def roll_at_modifier(roll: Roll, operation: Any, amount: Any) -> Effects:
     made = Act(subject=GAP, modality="must", action=Action(verb="make", object=roll))
     return made, ModifyRoll(roll=Roll(types=roll.types), operation=operation, amount=amount)
@@ -279,3 +283,16 @@ def bonus_against(sign: str, amount: Any, names: tuple[Any, ...], attacks: Any) 
     scope = OnAttack.over(attacks.filters)
     require(scope.against is None, "those attacks have another target")
     return (scope.but(against=GAP), *characteristic_bonus(sign, amount, names, None))
+
+
+def fail_on(roll: Roll) -> Effects:
+    require(roll.types in (("hit",), ("wound",)) and roll.lowest, "that is no result of an attack")
+    return (RollCounts(roll=for_the_subject(roll), outcome="failure"),)
+
+
+def may_set_rolls(rolls: tuple[Roll, ...], unmodified: bool | None, value: Any) -> Effects:
+    return may_do(set_rolls(tuple(map(for_the_subject, plain_rolls(rolls))), unmodified, value))
+
+
+def cannot_become(state: Called) -> Effects:
+    return (Act(subject=GAP, modality="cannot", action=becomes(state)),)

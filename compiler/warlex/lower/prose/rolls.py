@@ -231,3 +231,8 @@ def twice(amount: Any) -> Sum:
 
 def roll_named(name: str) -> Roll:
     return Roll(types=("dice",), name=name)
+
+
+def distance_roll(move: Any) -> Roll:
+    require(isinstance(move, Anaphor) and move.noun == "move", "that is no known move")
+    return Roll(types=("distance",))

@@ -5,7 +5,9 @@ from typing import Any
 from warlex.lower.forest import amend, require
 from warlex.lower.prose._attacks import attack_trigger
 from warlex.lower.prose._shared import THIS_ABILITY
+from warlex.lower.prose.actions import verb
 from warlex.lower.prose.conditions import during, holds, negated
+from warlex.lower.prose.nouns import possessed
 from warlex.lower.prose.outcomes import in_the_act
 from warlex.lower.prose.rolls import that_test
 from warlex.lower.prose.timing import at_moment, next_time, on_events, this_period, trigger_except
@@ -275,3 +277,8 @@ def at_end_of_period_of(timings: tuple[Timing, ...], subject: Any, deed: Any) ->
 def _dated(deed: Any, period: Timing) -> Did:
     require(isinstance(deed, Did) and not deed.during and not deed.just, "that is no undated deed")
     return deed.but(during=period)  # type: ignore[no-any-return]
+
+
+def if_weapon_targets(owner: Any, weapon: Phrase, target: Any, *, words: list[Word]) -> When | OnAttack:
+    require(weapon.noun == "weapon" and not any(word.text == "targeted" for word in words), "that is no aim")
+    return on_event((Event(subject=possessed(owner, weapon), action=verb("target", target)),))

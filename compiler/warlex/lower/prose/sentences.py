@@ -34,6 +34,7 @@ from warlex.model.ir import (
     Involving,
     ModifyCharacteristic,
     ModifyRoll,
+    Named,
     Not,
     OnResult,
     Proviso,
@@ -130,10 +131,14 @@ def other_distance(move: Any, length: Any) -> Distance:
 
 def glossed(sentence: Sentence, passages: Passages) -> Sentence:
     """A list after a whole clause says what a named state means, or carries on from a selection or roll."""
-    named = any(isinstance(e, SetState) and isinstance(e.state, Called) for e in sentence[-1].effects)
+    states = [effect.state for effect in sentence[-1].effects if isinstance(effect, SetState)]
+    named = any(isinstance(s, Called) or isinstance(getattr(s, "thing", None), Named) for s in states)
     if named:
         return linked(sentence, "stop", Clause(items=passages, marks=("gloss",)))
     clause, last = Clause(items=passages), sentence[-1].effects[-1] if sentence[-1].effects else None
+    if last is None and sentence[-1].inner and isinstance(sentence[-1].inner[-1], RollDice):
+        require(not sentence[-1].items and not sentence[-1].closers, "the list does not follow the roll")
+        return (*sentence[:-1], sentence[-1].but(items=passages))
     if clause.lists_results and isinstance(last, ModifyRoll):
         return linked(sentence, "colon", clause)
     require(not sentence[-1].closers, "ambiguous: the words before the list may or may not cover it")
@@ -342,3 +347,11 @@ def _is_a_units_deed(effect: Any) -> bool:
     action = effect.action if isinstance(effect, Act) else None
     moves = getattr(getattr(action, "object", None), "noun", None) in ("move", "charge")
     return isinstance(action, Action) and action.verb != "resolve" and (moves or action.verb in _UNIT_VERBS)
+
+
+def alternatives_of(first: Passage, *later: Any) -> Sentence:
+    surcharges, passages = (None, *later[::2]), (first, *later[1::2])
+    opened = [bool(passage.clauses[0].openers) for passage in passages]
+    require(all(opened) or not opened[0], "ambiguous: the first words may cover every option")
+    options = (listed_option(cp, None, (passage,)) for cp, passage in zip(surcharges, passages, strict=True))
+    return (Clause(inner=(Choose(),), items=tuple(options)),)

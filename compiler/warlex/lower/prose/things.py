@@ -116,6 +116,11 @@ def that(selected: bool | None, nominal: Phrase) -> Any:
     return pointing("that", nominal, selected)
 
 
+def each_chosen(selected: bool, nominal: Phrase) -> Any:
+    require(nominal.noun in ("unit", "model") and not nominal.plural, "that is no one thing")
+    return that(selected, nominal.but(plural=True))
+
+
 def this_one(nominal: Phrase) -> Any:
     require(nominal.noun in ("move", "attack", "charge"), "‘this’ does not go with that noun")
     return pointing("that", nominal)

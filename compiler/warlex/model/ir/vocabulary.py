@@ -113,6 +113,8 @@ RollName = Literal[
     "battle_shock", "leadership", "desperate_escape", "hazard", "psychic", "feel_no_pain", "deadly_demise",
     # The dice of the enclosing `roll_dice`; whichever of several rolls set off the trigger; any roll or test.
     "dice", "triggering", "any",
+    # The dice that give a move its distance.
+    "distance",
 ]  # fmt: skip
 
 CharacteristicName = Literal[
