@@ -1,6 +1,6 @@
 import pytest
 
-from warlex.model.ir import Keyword, Limit, Not, OnAttack, Within, walk
+from warlex.model.ir import Keyword, Limit, Not, OnAttack, Role, Within, walk
 from warlex.model.names import Names
 from warlex.rules import parse_rule, split_name
 from warlex.text.diagnostics import UsageError
@@ -42,6 +42,12 @@ def test_a_weapon_that_is_called_a_weapon_is_not_said_twice():
     assert "mire weapons" in rule.render()
     assert "weapons weapons" not in rule.render()
     assert parse_rule(rule.render(), context=context).meaning == rule.meaning
+
+
+def test_an_owner_covers_each_weapon_of_a_list():
+    context = Names(weapons=frozenset({"Mire gun", "Fen gun"}))
+    ir = ir_of("This unit’s mire guns and fen guns with [HEAVY] have +1 S and AP.", context=context)
+    assert [attack.by for attack in nodes(ir, OnAttack)] == [Role(role="this_unit")] * 4
 
 
 def test_both_limits_in_a_name_hold():

@@ -199,6 +199,10 @@ def _parallel(site: Site, top: int) -> int | None:
         if frame.sentence != site.sentence:
             return None
         if _is_like(frame.scope, opener):
+            inside = any(isinstance(later.scope, When) for later in site.open[depth + 1 : top + 1])
+            other = isinstance(opener, Until) and opener.ends != frame.scope.ends
+            if other and inside and site.need <= depth and not isinstance(site.scopes[-1], When):
+                raise UnboundError("ambiguous: the trigger before it may or may not cover it")
             return depth
         passed = site.need < depth and (isinstance(frame.scope, OnAttack) or _are_rivals_above(site, depth))
         if isinstance(opener, If | May) and isinstance(frame.scope, _GATES) and not passed:

@@ -23,6 +23,7 @@ from warlex.model.ir import (
     When,
 )
 from warlex.model.ir.base import map_children
+from warlex.model.ir.descriptions import members_of
 from warlex.model.ir.vocabulary import OF_WEAPONS
 
 _ATTACK = Role(role="that_attack")
@@ -116,6 +117,7 @@ def _scope_of(thing: Any, bodies: bool) -> OnAttack | None:
         body = thing is not None and not getattr(thing, "role", "").startswith(
             ("that_", "those_", "the_", "this_weapon")
         )
+        body = body and not any(getattr(member, "noun", None) == "weapon" for member in members_of(thing))
         counted = getattr(thing, "quantifier", "all") not in ("all", "some", "a")
         return OnAttack(by=thing) if bodies and body and not counted else None
     if not isinstance(thing, Selector) or thing.quantifier not in ("all", "some") or thing.label:

@@ -266,7 +266,10 @@ class Binder:
         found = replaced(site, [frame.scope for frame in rest])
         marker = Frame(Instead(span=site.clause.span), sentence=self._sentence)
         if found is None:
-            return depth_for(site), [*frames, marker]
+            # What is done in place of a forbidden step is done wherever that step would be.
+            last = self._open[-1].body[-1:]
+            barred = last and getattr(last[0], "modality", None) == "cannot" and site.clause.link != "stop"
+            return len(self._open) - 1 if barred else depth_for(site), [*frames, marker]
         depth, usual = found
         if not tests and not any(isinstance(frame.scope, May) for frame in rest) and not site.clause.items:
             optional = all(getattr(e, "optional", getattr(e, "modality", "") == "can") for e in site.effects)

@@ -61,6 +61,7 @@ class Discourse:
         self._shared: dict[tuple[Any, ...], int] | None = None
         self._actor: Any = None
         self._acted = False
+        self._owners: dict[str, Role] = {}
         self._in_event = False
         self._gap: Mention | None = None
         self._list_subject: list[Any] | None = None

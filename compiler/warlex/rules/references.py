@@ -12,6 +12,7 @@ from warlex.model.ir import (
     Grant,
     Group,
     MortalWounds,
+    Named,
     OnAttack,
     OnResult,
     Ref,
@@ -21,6 +22,7 @@ from warlex.model.ir import (
     RollDice,
     Select,
     Selector,
+    State,
     Trigger,
     UnitOf,
     Until,
@@ -78,6 +80,12 @@ class References(Referents):
         """In "if that unit is a TRANSPORT", the TRANSPORT is no new thing: it is more about that unit."""
         before = len(self.mentions)
         bound = self._parts(node, at)
+        if (
+            isinstance(bound.thing, Named)
+            and bound.thing.owner is not None
+            and bound.thing.owner == self._actor
+        ):
+            raise UnboundError("ambiguous: nothing shows whose that is")
         if isinstance(bound.thing, Selector):
             known = [m for m in self.mentions[:before] if m.referent == self._actor and not at.nested]
             self.mentions[before:] = [
@@ -147,7 +155,9 @@ class References(Referents):
                 for m in self.mentions
                 if m.referent == referent_of(bound.object) and m.noun in ("unit", "model")
             ]
-            self.mentions += [replace(m, topic=True) for m in handled[-1:] if not at.tested]
+            self.mentions += [
+                replace(m, topic=True) for m in handled[-1:] if not at.tested or _selects(action)
+            ]
         if action.verb in ("destroy", "be_destroyed"):
             self._mark_destroyed(referent_of(bound.object) if action.verb == "destroy" else actor)
         at, self._acted = at._replace(topic=False, selected=False), True
@@ -223,6 +233,8 @@ class References(Referents):
         return trigger.but(events=events, condition=self.bind(trigger.condition))
 
     def _bind_on_attack(self, scope: OnAttack, at: Position) -> OnAttack:
+        if State(state="other") in getattr(scope.against, "filters", ()):
+            self._latest(lambda m: m.noun == "unit" and m.side != "friendly" and m.selected, "other")
         if _is_it(scope.by) and self.opens_an_ability and not self.mentions:
             # An ability that opens with "when it attacks" speaks of the unit that has it.
             scope = scope.but(by=Role(role="this_unit", span=scope.span))
@@ -331,3 +343,7 @@ def _is_it(thing: Any) -> bool:
 def _is_of_that_move(action: Any) -> bool:
     move = getattr(action, "object", None)
     return isinstance(move, Anaphor) and move.noun == "move"
+
+
+def _selects(action: Action) -> bool:
+    return action.verb == "select" and action.purpose is None

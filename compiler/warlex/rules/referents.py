@@ -37,7 +37,9 @@ class Referents(Discourse):
         bound = self.bind(self.subject, Position(topic=True))
         every = getattr(self.subject, "plural", False) and getattr(bound, "quantifier", None) == "all"
         again = bound.but(label=None) if every or _is_generic(bound) else referent_of(bound)
-        if isinstance(bound, Group) and not any(m.kind in ("selector", "group") for m in bound.members):
+        if isinstance(bound, Group) and all(
+            _is_generic(m) or m.kind not in ("selector", "group") for m in bound.members
+        ):
             again = bound.but(label=None)
         home = self.mentions[-1].home if isinstance(again, Ref | Role) and self.mentions else None
         self._gap = Mention(again, None, home=home)
@@ -257,10 +259,19 @@ class Referents(Discourse):
 
     def _bind_named(self, named: Named | Ability, at: Position) -> Any:
         # In "it used its ability", the ability is the user's own; a model shares its unit's.
+        if (
+            isinstance(named, Named)
+            and getattr(named.owner, "pointer", None) == "it"
+            and named.name in self._owners
+        ):
+            # After "this model’s quarry", "its quarry" is the same one.
+            named = named.but(owner=self._owners[named.name].but(span=named.span))
         outer = self._actor
         self._actor = outer if isinstance(outer, Ref) and outer.noun == "model" else None
         bound = map_children(named, lambda child: self.bind(child, Position(nested=True)))
         self._actor = outer
+        if isinstance(bound, Named) and isinstance(bound.owner, Role) and bound.owner.role.startswith("this"):
+            self._owners[bound.name] = bound.owner
         noun = getattr(named, "noun", "ability")
         noun = "instance" if noun is None and at.selected else noun
         if noun is not None:

@@ -52,3 +52,10 @@ def is_plural_verb(verb: str) -> bool | None:
         return verb in _PLURAL
     forms = forms_of(verb)
     return None if verb in AUXILIARIES or "past" in forms else forms == {"base"}
+
+
+def says_and(words: Sequence[Word], node: Node) -> bool:
+    """Whether a plain "and", and not "and/or", is among the words that a node spans."""
+    start, end = node.span or (0, 0)
+    texts = [word.text for word in words if start <= word.start < end]
+    return "and" in texts and "or" not in texts

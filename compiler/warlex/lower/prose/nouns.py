@@ -5,6 +5,7 @@ from typing import Any
 from warlex.lower.forest import amend, nearest, require
 from warlex.lower.prose._fit import fits
 from warlex.lower.prose._shared import RULES, Determiner, pointing
+from warlex.lower.prose._words import says_and
 from warlex.lower.prose.conditions import all_of, any_of
 from warlex.lower.syntax import Modifier, Phrase, pointer_to
 from warlex.model.ir import (
@@ -211,6 +212,8 @@ def _flat(conditions: Any) -> tuple[Any, ...]:
 def keyworded(*parts: Any, words: list[Word]) -> Phrase:
     require(not words[-1].written.islower(), "a keyword with no noun has a capital")
     filters = _flat(parts)
+    both = isinstance(parts[-1], AnyOf) and says_and(words, parts[-1])
+    require(not both or words[-1].text.endswith("s"), "those are two things")
     require(all(fits(None, part, before=True) for part in filters), "that word does not fit a keyword")
     return Phrase(noun=None, quantifier="a", filters=filters, plural=words[-1].text.endswith("s"))
 

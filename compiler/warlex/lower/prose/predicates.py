@@ -4,7 +4,7 @@ from typing import Any
 
 from warlex.lower.forest import nearest, require
 from warlex.lower.prose._shared import SAME, with_the_same
-from warlex.lower.prose._words import AUXILIARIES, first_verb, forms_of, is_plural_verb
+from warlex.lower.prose._words import AUXILIARIES, first_verb, forms_of, is_plural_verb, says_and
 from warlex.lower.prose.actions import targeted_by
 from warlex.lower.prose.conditions import all_of, any_of, negated
 from warlex.lower.prose.descriptions import relation, with_characteristic
@@ -253,3 +253,15 @@ def only_contains(models: Any) -> Any:
 def was_targeted_by_either(owner: Any, *parts: Any) -> Any:
     *deeds, during = parts
     return any_of(*(has_been_targeted(None, possessed(owner, deed), during) for deed in deeds))
+
+
+def has_keywords(keywords: Any, *, words: list[Word]) -> Any:
+    require(not (isinstance(keywords, AnyOf) and says_and(words, keywords)), "it has each of them")
+    return keywords
+
+
+def contains(models: Any, *, words: list[Word]) -> Any:
+    """To contain "X and Y" is to contain each."""
+    sorts = [part for part in getattr(models, "filters", ()) if isinstance(part, AnyOf)]
+    require(not any(says_and(words, part) for part in sorts), "ambiguous: it may need both sorts or either")
+    return relation("containing", models)

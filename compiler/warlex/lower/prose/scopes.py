@@ -5,8 +5,9 @@ from typing import Any
 from warlex.lower.forest import amend, require
 from warlex.lower.prose._attacks import attack_trigger
 from warlex.lower.prose._shared import THIS_ABILITY
+from warlex.lower.prose._words import first_verb, forms_of
 from warlex.lower.prose.actions import verb
-from warlex.lower.prose.conditions import during, holds, negated
+from warlex.lower.prose.conditions import all_of, during, holds, negated
 from warlex.lower.prose.nouns import possessed
 from warlex.lower.prose.outcomes import in_the_act
 from warlex.lower.prose.rolls import that_test
@@ -282,3 +283,13 @@ def _dated(deed: Any, period: Timing) -> Did:
 def if_weapon_targets(owner: Any, weapon: Phrase, target: Any, *, words: list[Word]) -> When | OnAttack:
     require(weapon.noun == "weapon" and not any(word.text == "targeted" for word in words), "that is no aim")
     return on_event((Event(subject=possessed(owner, weapon), action=verb("target", target)),))
+
+
+def if_at_that_time(subject: Any, action: Any, timings: Any, rest: Any, *, words: list[Word]) -> When:
+    """In "if you control it at the end of your turn and it is near", both are asked at that time."""
+    require(forms_of(first_verb(words, action)) & {"base", "third"}, "that tells of the past")
+    require(
+        all(timing.moment and timing.phase and not timing.which for timing in timings), "that is no trigger"
+    )
+    condition = all_of(holds(subject, Does(action=action, span=action.span)), rest)
+    return When(triggers=(Trigger(timings=timings, condition=condition),))

@@ -335,12 +335,24 @@ def runs_on(opener: Scope, clause: Clause, *, words: list[Word]) -> Clause:
         all(event.subject != Anaphor(pointer="it") for event in events),
         "ambiguous: ‘it’ could be either of two",
     )
+    if isinstance(opener, When) and isinstance(later, When) and (both := _in_that_phase(opener, later)):
+        return opened(both, clause.but(openers=clause.openers[1:]), words=words)
     dated = events and isinstance(opener, When) and opener.triggers[0].events
     require(
         not dated or first_verb(words, later) not in ("after", "before"),
         "ambiguous: the second event may come before the first or after it",
     )
     return opened(opener, clause, words=words)
+
+
+def _in_that_phase(event: When, phase: When) -> When | None:
+    """ "When it is selected to shoot in your Shooting phase" is one trigger."""
+    (first, *others), (second, *more) = event.triggers, phase.triggers
+    plain = not (others or more or first.timings or second.events or second.condition)
+    if not plain or any(timing.moment or timing.which == "next" for timing in second.timings):
+        return None
+    span = (event.span[0], phase.span[1]) if event.span and phase.span else None
+    return When(triggers=(first.but(timings=second.timings, span=span),), span=span)
 
 
 def _is_a_units_deed(effect: Any) -> bool:

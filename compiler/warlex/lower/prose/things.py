@@ -41,7 +41,9 @@ def group(conjunction: Any, *members: Any) -> Group:
 def _co_owned(member: Any, first: Any) -> Any:
     """In "this model’s cannon and missiles", the missiles are its own too."""
     weapons = all(isinstance(part, Phrase) and part.noun == "weapon" for part in (member, first))
-    if not weapons or not first.owned or member.owned or member.modifiers or member.braced or not member.bare:
+    if not weapons or not first.owned or member.owned or member.braced or not member.bare:
+        return member
+    if any(getattr(part, "relation", None) == "belonging_to" for part in member.filters):
         return member
     owners = tuple(part for part in first.filters if getattr(part, "relation", None) == "belonging_to")
     return member.but(filters=member.filters + owners, quantifier="all", owned=True)
