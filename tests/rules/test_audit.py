@@ -3,7 +3,6 @@
 import pytest
 
 from warlex.lower import language
-from warlex.lower.forest import Lowering
 from warlex.model.ir import Node
 from warlex.rules import parse_rule
 
@@ -13,7 +12,8 @@ ATTACK = "Each time this model makes an attack"
 @pytest.fixture
 def careless(monkeypatch):
     """Makes the lowering of every node of one kind spoil some of its fields."""
-    plan = Lowering.plan
+    lowering = language.lowering_for("prose")
+    plan = lowering.plan
 
     def careless(kind, **spoilt):
         def spoil(value):
@@ -21,11 +21,11 @@ def careless(monkeypatch):
                 return tuple(map(spoil, value))
             return value.but(**spoilt) if isinstance(value, Node) and value.kind == kind else value
 
-        def careless_plan(self, name):
-            function, *rest = plan(self, name)
+        def careless_plan(name):
+            function, *rest = plan(name)
             return lambda *children, **words: spoil(function(*children, **words)), *rest
 
-        monkeypatch.setattr(Lowering, "plan", careless_plan)
+        monkeypatch.setattr(lowering, "plan", careless_plan)
         language._read.cache_clear()
 
     yield careless
