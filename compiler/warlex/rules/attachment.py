@@ -14,6 +14,7 @@ from warlex.model.ir import (
     Called,
     DoingSo,
     ForEach,
+    ForPurposes,
     Holds,
     If,
     Instead,
@@ -29,6 +30,7 @@ from warlex.model.ir import (
     Require,
     Role,
     RollDice,
+    Select,
     Selector,
     SetState,
     Until,
@@ -198,6 +200,13 @@ def _parallel(site: Site, top: int) -> int | None:
         frame = site.open[depth]
         if frame.sentence != site.sentence:
             return None
+        if (
+            site.clause.items
+            and isinstance(frame.scope, May)
+            and any(isinstance(e, Select) for e in frame.body)
+        ):
+            # The items are not bound yet, and may speak of what was selected.
+            return None
         if _is_like(frame.scope, opener):
             inside = any(isinstance(later.scope, When) for later in site.open[depth + 1 : top + 1])
             other = isinstance(opener, Until) and opener.ends != frame.scope.ends
@@ -241,6 +250,8 @@ def _new_sentence(site: Site) -> int:
         return site.base
     only_chosen = all(isinstance(frame.scope, May) for frame in site.open[site.base + 1 :])
     if only_chosen and site.effects and all(isinstance(effect, LimitAct) for effect in site.effects):
+        return site.base
+    if isinstance(site.opener, ForPurposes) and site.need <= site.base:
         return site.base
     if _is_definition(site) or "gloss" in site.clause.marks:
         return site.base

@@ -31,7 +31,7 @@ from warlex.model.ir import (
 from warlex.model.ir.scopes import is_standing
 from warlex.rules.attachment import Site, depth_for, is_about_any_in_a_state
 from warlex.rules.frames import Frame
-from warlex.rules.mentions import UnboundError
+from warlex.rules.mentions import Mention, UnboundError
 from warlex.rules.references import References
 from warlex.rules.replacement import replaced
 
@@ -50,6 +50,7 @@ class Binder:
         self._sentence = 0
         self._previous: Clause | None = None
         self._lead: Any = None
+        self._before_aside: list[Mention] | None = None
 
     def enter(self, block: str) -> None:
         """Goes on in this block, if not there already."""
@@ -62,6 +63,7 @@ class Binder:
     def skip(self) -> None:
         """After a sentence that failed, nothing is known of what is open or was last spoken of."""
         del self._open[1:]
+        self._before_aside = None
         self.references.mentions = [mention for mention in self.references.mentions if mention.target]
         self.references.bind_subject(None)
 
@@ -73,7 +75,12 @@ class Binder:
     ) -> None:
         suspended: list[Frame] = []
         for at, clause in enumerate(_with_whole_replacements(clauses)):
+            if clause.link == "aside":
+                self._before_aside = list(self.references.mentions)
             if clause.link == "stop":
+                if self._before_aside is not None:
+                    # What the words in brackets speak of, the next sentence does not.
+                    self.references.mentions, self._before_aside = self._before_aside, None
                 self._sentence += 1
                 self.references.share_subject(lead)
                 self._open, suspended = suspended or self._open, []
@@ -275,6 +282,8 @@ class Binder:
             optional = all(getattr(e, "optional", getattr(e, "modality", "") == "can") for e in site.effects)
             if not (optional or rest):
                 raise UnboundError("ambiguous: nothing says when ‘instead’ applies")
+        if all(any(isinstance(effect, Select) for effect in side) for side in (usual, site.effects)):
+            raise UnboundError("ambiguous: what follows may speak of either selection")
         body = self._open[depth].body
         body[:] = [item for item in body if not any(item is gone for gone in usual)]
         marker.usual = usual[0].body if isinstance(getattr(usual[0], "scope", None), Usually) else usual

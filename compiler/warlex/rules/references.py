@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from warlex.lower.syntax import Anaphor, Gap, Phrase
+from warlex.lower.syntax import Anaphor, Gap, Phrase, pointer_to
 from warlex.model.ir import (
     Act,
     Action,
@@ -11,12 +11,16 @@ from warlex.model.ir import (
     Event,
     Grant,
     Group,
+    Heal,
+    Keyword,
     MortalWounds,
     Named,
     OnAttack,
     OnResult,
+    Proviso,
     Ref,
     Relation,
+    Reroll,
     Role,
     Roll,
     RollDice,
@@ -26,6 +30,7 @@ from warlex.model.ir import (
     Trigger,
     UnitOf,
     Until,
+    While,
 )
 from warlex.model.ir.descriptions import members_of
 from warlex.model.values import Dice, WeaponAbility
@@ -53,12 +58,22 @@ class References(Referents):
 
     def _bind_relation(self, node: Relation, at: Position) -> Any:
         """After "it is in the same unit as X", "that unit" is the one that they share."""
+        if node.relation == "embarked_within" and _is_it(node.object):
+            node = node.but(object=self._transport(node.object))
         actor, bound = self._actor, self._parts(node, at)
         if node.relation == "in_the_same_unit_as" and actor is not None and not at.nested:
             own = any(getattr(thing, "role", "").startswith("this") for thing in (actor, bound.object))
             shared = Role(role="this_unit") if own else UnitOf(model=actor)
             self._add(shared, "unit", at._replace(topic=False))
         return bound
+
+    def _transport(self, it: Any) -> Any:
+        """An enemy that has just come near this model is not what "embarked within it" means."""
+        topic = next((m for m in reversed(self._reachable()) if m.topic and not m.plural), None)
+        if topic is None or topic.side != "enemy" or Keyword(keyword="TRANSPORT") in topic.traits:
+            return it
+        own = self._latest(lambda m: getattr(m.referent, "role", "") in ("this_model", "this_unit"), "it")
+        return own.referent.but(span=it.span)
 
     def _bind_distance(self, node: Distance, at: Position) -> Any:
         if isinstance(node.up_to, Dice):
@@ -130,6 +145,15 @@ class References(Referents):
         return roll
 
     def _bind_action(self, action: Action, at: Position) -> Action:
+        """A proviso comes after the rest of its action, and can speak of what that handles."""
+        provisos = tuple(detail for detail in action.details if isinstance(detail, Proviso))
+        if not provisos or self._actor != Role(role="you"):
+            return self._bind_deed(action, at)
+        rest = tuple(detail for detail in action.details if detail not in provisos)
+        bound = self._bind_deed(action.but(details=rest), at)
+        return bound.but(details=bound.details + tuple(self.bind(proviso, at) for proviso in provisos))
+
+    def _bind_deed(self, action: Action, at: Position) -> Action:
         actor, made = self._actor, action.object
         if action.verb == "do_so" and not self._acted:
             raise UnboundError("‘do so’ follows no action")
@@ -227,9 +251,19 @@ class References(Referents):
         self._in_event = outer
         return bound.but(before=self.bind(event.before, at))
 
+    def _bind_until(self, scope: Until, at: Position) -> Any:
+        """In "until that unit has attacked", it is the one that is attacking."""
+        (end, *others), attacker = scope.ends, self._attacker()
+        if not others and len(end.events) == 1 and attacker is not None:
+            (event,) = end.events
+            if event.subject == pointer_to("unit") and getattr(event.action, "verb", None) in _ATTACKING:
+                event = event.but(subject=attacker.but(span=event.span))
+                scope = scope.but(ends=(end.but(events=(event,)),))
+        return self._parts(scope, at)
+
     def _bind_trigger(self, trigger: Trigger, at: Position) -> Trigger:
         with self.alternatives(len(trigger.events) > 1):
-            events = tuple(self.bind(event) for event in trigger.events)
+            events = tuple(self.bind(event, Position(nested=at.nested)) for event in trigger.events)
         return trigger.but(events=events, condition=self.bind(trigger.condition))
 
     def _bind_on_attack(self, scope: OnAttack, at: Position) -> OnAttack:
@@ -285,13 +319,27 @@ class References(Referents):
         return scope.but(by=self.bind(scope.by, Position(topic=True)))
 
     def _bind_act(self, act: Act, at: Position) -> Any:
-        """In "when an enemy unit moves near this unit, it can move", the favour is hardly the enemy's."""
-        own = [m.referent for m in self.mentions[-2:] if m.side == "friendly" and m.aside]
-        enemies = {m.referent for m in self.mentions if m.side == "enemy"}
         if _is_it(self.subject) and self._gap is None:
             self._pass_over_a_tested_unit(act)
-        bound = self._parts(act, at)
-        if act.modality == "can" and _is_it(self.subject) and own and bound.subject in enemies:
+        return self._favour(act, at) if act.modality in ("can", "eligible") else self._parts(act, at)
+
+    def _bind_heal(self, heal: Heal, at: Position) -> Any:
+        return self._favour(heal, at)
+
+    def _bind_reroll(self, reroll: Reroll, at: Position) -> Any:
+        return self._favour(reroll, at) if reroll.optional else self._parts(reroll, at)
+
+    def _favour(self, effect: Any, at: Position) -> Any:
+        """In "when an enemy unit moves near this unit, it can move", the favour is hardly the enemy's."""
+        pronoun = _is_it(self.subject) and self._gap is None
+        own = any(m.side == "friendly" and m.noun in ("unit", "model") for m in self.mentions)
+        enemies = {m.referent for m in self.mentions if m.side == "enemy"}
+        # An aura is always about its subject.
+        enemies -= {
+            m.referent for m in self.mentions if m.topic and m.home and isinstance(m.home.scope, While)
+        }
+        bound = self._parts(effect, at)
+        if pronoun and own and self._gap is not None and self._gap.referent in enemies:
             raise UnboundError("ambiguous: ‘it’ may be your unit or the enemy’s")
         return bound
 
@@ -309,12 +357,17 @@ class References(Referents):
             raise UnboundError("ambiguous: ‘it’ may be the model or the unit")
 
     def _bind_grant(self, grant: Grant, at: Position) -> Any:
-        """Only weapons have a weapon ability, so "they" are the weapons and not their bearers."""
-        they = isinstance(self.subject, Anaphor) and self.subject.pointer == "it" and self.subject.plural
-        weapons = any(mention.noun == "weapon" and mention.plural for mention in self._reachable())
-        if they and weapons and isinstance(getattr(grant.granted, "ability", None), WeaponAbility):
-            self.subject = self.subject.but(noun="weapon")
-        return self._parts(grant, at)
+        """Only weapons and attacks have a weapon ability, so "it" or "they" are not their bearers."""
+        pronoun = isinstance(self.subject, Anaphor) and self.subject.pointer == "it"
+        if pronoun and isinstance(getattr(grant.granted, "ability", None), WeaponAbility):
+            arms = [
+                m
+                for m in self._reachable()
+                if m.noun in ("weapon", "attack") and m.plural == self.subject.plural
+            ]
+            weapons = [m for m in arms if m.noun == "weapon" and m.plural]
+            self.subject = self.subject.but(noun=(weapons or arms)[-1].noun) if arms else self.subject
+        return self._favour(grant, at) if grant.operation == "gain" else self._parts(grant, at)
 
     def _bind_mortal_wounds(self, effect: MortalWounds, at: Position) -> Any:
         bound = self._parts(effect, at)

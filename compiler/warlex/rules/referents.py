@@ -66,7 +66,7 @@ class Referents(Discourse):
         for part in phrase.filters:
             if part is owner:
                 part = part.but(object=self.bind(part.object, whole._replace(tested=True)))
-                self._actor = referent_of(part.object) if phrase.noun == "attack" else None
+                self._actor = referent_of(part.object) if phrase.noun in ("attack", "model") else None
                 filters += (part,)
             else:
                 filters += (self.bind(part, inner),)
@@ -164,7 +164,9 @@ class Referents(Discourse):
         if at.topic and anaphor.plural and not anaphor.filters:
             _check_plural_subject(anaphor, found, topics)
         self._use(found)
-        if not at.nested and (not at.aside or anaphor.plural):
+        # After "an enemy unit targets your unit", "that unit" is the one that has no name of its own.
+        passive = anaphor.pointer == "your" and not at.topic and getattr(self._actor, "noun", None) == "unit"
+        if not at.nested and not passive and (not at.aside or anaphor.plural):
             side = found.side or side_of(anaphor.filters)
             weak = found.weak and anaphor.pointer == "it"
             selected = at.selected or found.selected
@@ -195,6 +197,9 @@ class Referents(Discourse):
                     at,
                 )
         if anaphor.noun is None and anaphor.plural and not anaphor.filters and anaphor.pointer != "your":
+            topic = next((m for m in reversed(reachable) if m.topic), None)
+            if topic is not None and topic.plural and topic.noun not in ("unit", "model", None):
+                return self.bind(anaphor.but(noun=topic.noun), at)
             # The sources say "they" of one model.
             return self.bind(anaphor.but(pointer="it", plural=False), at)
         if anaphor.pointer == "it" and anaphor.noun in ("unit", "model"):

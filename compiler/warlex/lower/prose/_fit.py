@@ -65,7 +65,7 @@ _RELATION_NOUNS: dict[str, set[Any]] = {
     | _FEATURES,
     "made_with": {"attack"},
     "targeting": {"attack", "charge", "unit", "model"},
-    "having": _BODIES | {"weapon", "attack", "terrain_feature"},
+    "having": _BODIES | {"weapon", "attack", "mortal_wound", "terrain_feature"},
     "inflicted_by": _HARM,
     "listed_in": _RULES,
     "active_for": _RULES,
@@ -116,8 +116,14 @@ def fits(noun: str | None, condition: Any, *, before: bool = False) -> bool:
         return condition.relation in _ANY_NOUN or noun in _RELATION_NOUNS.get(condition.relation, _BODIES)
     if isinstance(condition, Did | Does):
         actions = condition.action.actions if isinstance(condition.action, Either) else (condition.action,)
-        return all(noun in _VERB_NOUNS.get(action.verb, _BODIES) for action in actions)
+        return all(noun in _doers(action) for action in actions)
     return condition.kind in _ANY_NOUN or noun in _KIND_NOUNS.get(condition.kind, _BODIES)
+
+
+def _doers(action: Any) -> set[Any]:
+    """Anything can be selected, but only a unit or model to do something."""
+    selected_to = action.verb == "be_selected" and action.purpose is not None
+    return _BODIES if selected_to else _VERB_NOUNS.get(action.verb, _BODIES)
 
 
 _PLACING = "where on into from using wounds_left to"

@@ -12,6 +12,7 @@ from warlex.lower.syntax import (
     Phrase,
 )
 from warlex.model.ir import (
+    Relation,
     Role,
     Roll,
 )
@@ -51,4 +52,9 @@ def plain_rolls(rolls: tuple[Any, ...]) -> tuple[Roll, ...]:
 
 
 def for_the_subject(roll: Roll) -> Roll:
+    """In "it has +1 to hit rolls against X", the attacks on X are its own."""
+    attacks = roll.subject
+    if isinstance(attacks, Phrase) and [getattr(f, "relation", "") for f in attacks.filters] == ["targeting"]:
+        own = Relation(relation="belonging_to", object=GAP)
+        return roll.but(subject=attacks.but(filters=(own, *attacks.filters)))
     return roll if roll.subject or roll.types in ((), that_test().types) else roll.but(subject=GAP)

@@ -36,6 +36,7 @@ from warlex.model.ir import (
     ModifyCharacteristic,
     MortalWounds,
     Option,
+    Relation,
     Reroll,
     Role,
     Scope,
@@ -90,6 +91,9 @@ def you_must(effects: Effects) -> Clause:
 
 def said(subject: Any, effects: Effects) -> Clause:
     first = effects[0]
+    require(not isinstance(subject, Phrase) or GAP in walk(effects), "nothing is said of the subject")
+    if getattr(subject, "noun", None) in ("attack", "weapon"):
+        require(Relation(relation="belonging_to", object=GAP) not in walk(effects), "those make no attacks")
     if subject == YOU:
         require(isinstance(first, Act | SetState) or first.kind == "limit_act", "that is not said of you")
         require(getattr(first, "modality", "") not in ("can", "must"), "that is an order")

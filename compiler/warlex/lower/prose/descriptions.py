@@ -18,6 +18,7 @@ from warlex.model.ir import (
     Compare,
     Did,
     Group,
+    Holds,
     Is,
     Keyword,
     Named,
@@ -296,3 +297,8 @@ def aimed_at(target: Any) -> Modifier:
 def of_size(determiner: Determiner, models: Phrase) -> Modifier:
     require(models.noun == "model" and isinstance(determiner[1], int), "that is no size")
     return Modifier(condition=relation("containing", determined(determiner, models)), nouns=("unit",))
+
+
+def with_every_model(position: Any) -> Modifier:
+    models = Phrase(noun="model", quantifier="all", filters=(Relation(relation="in", object=SAME),))
+    return Modifier(condition=SuchThat(condition=Holds(subject=models, predicate=position)), nouns=("unit",))

@@ -199,7 +199,8 @@ def _has_a_keyword(name: str) -> bool:
 
 def _of_the_weapon(adjective: Any) -> Any:
     """A "[BLAST] attack" is one made with a [BLAST] weapon."""
-    if isinstance(adjective, Called | Relation):
+    sorts = adjective.conditions if isinstance(adjective, AnyOf) else (adjective,)
+    if all(isinstance(sort, Called | Relation) for sort in sorts):
         weapon = Phrase(noun="weapon", quantifier="a", filters=(adjective,))
         return Relation(relation="made_with", object=weapon, span=adjective.span)
     return adjective
@@ -283,6 +284,11 @@ def keyword_choice(*options: Any) -> Any:
 
 def _name(slot: Any) -> str | None:
     return getattr(slot, "keyword", None)
+
+
+def non_keyword(keywords: Any) -> Not:
+    require(not isinstance(keywords, AllOf), "‘non’ is joined to the first keyword only")
+    return Not(condition=keywords)
 
 
 def keyword_slot(*keywords: str) -> Any:

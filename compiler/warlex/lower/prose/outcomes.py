@@ -10,7 +10,7 @@ from warlex.lower.prose.descriptions import relation
 from warlex.lower.prose.orders import ignore_listed, reroll, set_rolls
 from warlex.lower.prose.rulings import required, roll_required
 from warlex.lower.prose.traits import characteristic_bonus, grant, invulnerable_save
-from warlex.lower.syntax import Phrase
+from warlex.lower.syntax import Anaphor, Phrase
 from warlex.model.ir import (
     Able,
     Act,
@@ -41,6 +41,7 @@ from warlex.model.ir import (
     State,
     Timing,
     Within,
+    walk,
 )
 from warlex.parser.words import Word
 
@@ -105,7 +106,18 @@ def may_reroll(rolls: tuple[Roll, ...], *, words: list[Word]) -> Effects:
 
 def may_ignore(ignored: Effects) -> Effects:
     (effect,) = ignored
-    return (amend(effect, optional=True, rolls=tuple(map(for_the_subject, effect.rolls))),)
+    rolls = tuple(for_the_subject(_its_own(roll)) for roll in effect.rolls)
+    named = tuple(map(_its_own, effect.characteristics))
+    if GAP not in walk((*rolls, *named)):
+        named = tuple(part if part.subject else part.but(subject=GAP) for part in named)
+    return (amend(effect, optional=True, rolls=rolls, characteristics=named),)
+
+
+def _its_own(part: Any) -> Any:
+    """In "they can ignore modifiers to their Move", it is the subject's."""
+    owner = part.subject
+    pronoun = isinstance(owner, Anaphor) and owner.noun is None and not owner.filters
+    return part.but(subject=GAP) if pronoun else part
 
 
 def may_use() -> Effects:

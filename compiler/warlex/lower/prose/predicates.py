@@ -5,7 +5,7 @@ from typing import Any
 from warlex.lower.forest import nearest, require
 from warlex.lower.prose._shared import SAME, with_the_same
 from warlex.lower.prose._words import AUXILIARIES, first_verb, forms_of, is_plural_verb, says_and
-from warlex.lower.prose.actions import targeted_by
+from warlex.lower.prose.actions import alternatives, targeted_by
 from warlex.lower.prose.conditions import all_of, any_of, negated
 from warlex.lower.prose.descriptions import relation, with_characteristic
 from warlex.lower.prose.nouns import possessed
@@ -105,7 +105,14 @@ def finite(action: Any, during: Timing | None, *, words: list[Word]) -> Any:
     verb = first_verb(words)
     forms = forms_of(verb)
     require(forms != {"ing"} and verb not in ("be", "been"), "that verb needs an auxiliary")
+    if "past" in forms:
+        _require_no_proviso(action)
     return Did(action=action, during=during) if "past" in forms or during else _doing(action)
+
+
+def _require_no_proviso(action: Any) -> None:
+    details = (detail for part in alternatives(action) for detail in part.details)
+    require(all(getattr(detail, "proviso", "") != "provided" for detail in details), "what is done is done")
 
 
 def _doing(action: Any) -> Any:
@@ -122,6 +129,7 @@ def perfect(
     negative: bool | None, recency: str | None, action: Any, during: Timing | None, *, words: list[Word]
 ) -> Any:
     require("past" in forms_of(first_verb(words, action)), "‘has’ needs a participle")
+    _require_no_proviso(action)
     did = Did(action=action, during=during, just=recency == "just")
     return negated(did) if negative else did
 
@@ -155,6 +163,7 @@ def progressive(negative: bool | None, action: Any, during: Timing | None, *, wo
 
 def just_did(action: Any, *, words: list[Word]) -> Did:
     require("past" in forms_of(first_verb(words, action)), "‘just’ needs a past tense")
+    _require_no_proviso(action)
     return Did(action=action, just=True)
 
 

@@ -337,7 +337,8 @@ def runs_on(opener: Scope, clause: Clause, *, words: list[Word]) -> Clause:
     )
     if isinstance(opener, When) and isinstance(later, When) and (both := _in_that_phase(opener, later)):
         return opened(both, clause.but(openers=clause.openers[1:]), words=words)
-    dated = events and isinstance(opener, When) and opener.triggers[0].events
+    after_a_deed = isinstance(opener, If) or (isinstance(opener, When) and opener.triggers[0].events)
+    dated = after_a_deed and isinstance(later, When) and later.triggers[0].events
     require(
         not dated or first_verb(words, later) not in ("after", "before"),
         "ambiguous: the second event may come before the first or after it",
