@@ -43,9 +43,7 @@ def clean(request, tmp_path_factory):
 
 
 @pytest.mark.parametrize("way", WAYS)
-def test_saved_files_give_the_same_corpus(clean, request, tmp_path, way):
+def test_saved_files_give_the_same_corpus(clean, tmp_path, way):
     files, expected = clean
-    if way == "hyphens" and files is INPUTS["html"]:
-        request.applymarker(pytest.mark.xfail(strict=True, reason="HTML headings are split only at a dash"))
     saved = {name: WAYS[way](text) for name, text in files.items()}
     assert corpus_of(write_all(tmp_path / "mes règles (1)" / "raw", saved)) == expected

@@ -4,7 +4,7 @@ import csv
 import io
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from tests.fuzzing import tries
@@ -147,6 +147,8 @@ def test_other_files_are_not_claimed(data):
 
 @tries(60)
 @given(st.lists(st.text("ab ,;\"'\n", min_size=1).map("x{}x".format), min_size=1), st.sampled_from(",;\t|"))
+@example(['x\n"x', 'x"\nx'], ",")
+@example(['x\n"x"\nx'], ",")
 def test_any_cell_survives_a_spreadsheet(legends, delimiter):
     rows = (f"{n:09}|Rule {n}|{legend}||Text.|\n" for n, legend in enumerate(legends, start=1))
     table = "id|name|legend|faction_id|description|\n" + "".join(rows)

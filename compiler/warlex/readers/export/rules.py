@@ -1,13 +1,12 @@
 """The rules that no one datasheet owns: abilities, stratagems, enhancements and detachment rules."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from warlex.model.base import Edition, Mode, RuleKind
 from warlex.model.raw import RawReference, RawRule
-from warlex.readers.conventions import make_rule
+from warlex.readers.conventions import make_rule, split_stratagem_type
 from warlex.readers.export.armies import MODES, Armies
 from warlex.readers.export.edition import is_old_core_stratagem
 from warlex.readers.export.folder import Folder
@@ -15,10 +14,6 @@ from warlex.readers.export.profiles import read_weapons
 from warlex.readers.export.table import Row, by_owner, cells_of, distinct
 from warlex.text.normalise import fold
 
-_CATEGORIES = ("Battle Tactic", "Epic Deed", "Strategic Ploy", "Wargear")
-_TYPE = re.compile(
-    rf"(?P<group>.*?)(?:(?:^| [-–] )(?P<category>{'|'.join(_CATEGORIES)}))?(?: [-–])? ?Stratagem"
-)
 _LONG_ID = 12
 
 
@@ -86,11 +81,10 @@ class SharedRules:
 
     def _stratagem(self, row: Row) -> None:
         label = row.text("type")
-        typed = _TYPE.fullmatch(label or "")
-        group = typed["group"] if typed else ""
+        group, category = split_stratagem_type(label) if label and label.endswith("Stratagem") else ("", None)
         if self._edition == "11e" and is_old_core_stratagem(label or ""):
             row.report("old_edition_row", f"{row['name']} is a 10th edition core stratagem", "info")
-        elif label and not typed and "stratagem" not in label.lower() and not row["cp_cost"]:
+        elif label and "stratagem" not in label.lower() and not row["cp_cost"]:
             row.remark("not_a_stratagem", f"{row['name']} is a {label}, and is kept as a rule", "info")
             self._add(row, self._other_kind(row), _LONG_ID, label=label)
         else:
@@ -104,7 +98,7 @@ class SharedRules:
                 if row["faction_id"] and not row["detachment"] and _is_detachment(group)
                 else None,
                 cp=row.text("cp_cost"),
-                category=typed["category"] if typed else None,
+                category=category,
                 label=label,
                 turn=row.text("turn"),
                 phase=row.text("phase"),

@@ -87,7 +87,8 @@ def _is_spoilt_row(lines: list[str], row: Cells, header: Header) -> bool:
 
 def _has_quoted_cells(body: str) -> bool:
     """The site quotes nothing, so its quote marks are inches and HTML attributes inside cells."""
-    if '"' not in body:
+    # A line inside a cell can start with a quote mark too, so some cell must open with one after a bar.
+    if ('|"' if "|" in body else '"') not in body:
         return False
     rest, quoted = _QUOTED_CELL.subn("", body)
     return quoted > 0 and ('"' not in rest or quoted > rest.count('"') + 1)

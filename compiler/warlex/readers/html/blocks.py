@@ -6,19 +6,14 @@ from typing import Any
 
 from warlex.model.base import Mode, RuleKind
 from warlex.model.raw import RawRule, RawWeapon
-from warlex.readers.conventions import make_rule
+from warlex.readers.conventions import SHARED_STRATAGEMS, make_rule, split_stratagem_type
 from warlex.readers.html.page import Page
 from warlex.readers.html.tree import classes, find, with_class, words
 from warlex.readers.html.weapons import read_weapons
 from warlex.readers.markup import Element, Line
-from warlex.text.normalise import normalise, tidy
+from warlex.text.normalise import fold, normalise, tidy
 
 _TURNS = {"Your": "Your turn", "Enemy": "Opponent’s turn", "Either": "Either player’s turn"}
-_UNIVERSAL: dict[str, Mode] = {
-    "Core": "standard",
-    "Boarding Actions": "boarding_actions",
-    "Challenger": "mission",
-}
 _SECTION_NUMBER = re.compile(r" (\d\d(?:\.\d\d)*)$")
 _POINTS = re.compile(r"([+-]?\d+) ?pts$")
 _QUESTION_ROW = re.compile(r"^\| ([QA]:) \| (.*) \|$")
@@ -46,10 +41,9 @@ def is_stratagem(element: Element) -> bool:
 
 def split_type(printed: str) -> tuple[str | None, str | None, Mode | None]:
     """The detachment and category in "Detachment – Category Stratagem", or the mode of a core one."""
-    owner, _, category = (part.removesuffix("Stratagem").strip() for part in printed.partition(" – "))
-    if owner in _UNIVERSAL:
-        return None, category or None, _UNIVERSAL[owner]
-    return owner or None, category or None, None
+    owner, category = split_stratagem_type(printed)
+    mode = SHARED_STRATAGEMS.get(fold(owner))
+    return None if mode else owner or None, category, mode
 
 
 def card_parts(card: Element) -> dict[str, Element]:

@@ -120,7 +120,9 @@ def _edition(file: InputFile, root: Element, section: str) -> Edition | None:
 def _heading(root: Element) -> tuple[str, str]:
     """The two halves of the page's heading: "Faction – Unit"."""
     title = next(root.iter("h1"), None)
-    heading, _, subject = (words(title) if title is not None else "").partition(" – ")
+    heading, _, subject = (
+        (words(title) if title is not None else "").replace(" - ", " – ", 1).partition(" – ")
+    )
     return heading, subject
 
 
