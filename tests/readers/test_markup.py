@@ -47,3 +47,11 @@ def test_what_stands_beside_a_rule_leaves_its_text():
         title="BURROW",
         number="24.99",
     )
+
+
+def test_a_reminder_in_italics_after_a_rule_is_a_note():
+    reminder = "Place one Mole token next to this model, so that you remember."
+    assert markup_text(f"Dig.<br><br><i>{reminder}</i>") == Prose("Dig.", notes=(reminder,))
+    assert markup_text(f"Dig.<br><br>{reminder}") == Prose(f"Dig.\n{reminder}")
+    assert markup_text(f"<i>{reminder}</i>") == Prose(reminder)
+    assert markup_text("Dig.<br><br><i>Then rest.</i>") == Prose("Dig.\nThen rest.")

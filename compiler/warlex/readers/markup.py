@@ -107,6 +107,8 @@ _LABEL = re.compile(rf"(?={_LABELS})(?:(?<=[.)\]’\"])|(?<=[a-z.)\]’\"] ))")
 _BLOCK = re.compile(rf"({_LABELS}) ?")
 _OTHER_START = re.compile(r" *- |\||[A-Z][A-Z ]+:|\+\dCP")
 _ASIDE = re.compile(r"(?:^|(?<=[.:] )|(?<=\.))\*? ?(?:(Designer’s [Nn]otes?)|Examples?(?: \d)?) ?: ?")
+# The newest codexes drop the label from a note on tokens, and keep only its italics.
+_REMINDER = re.compile(r"Place .* tokens? next to ")
 _DIE_OR_MORE = re.compile(r"(?<=\b[1-6]) \+(?!\S)")
 _NUMBER = re.compile(r" (\d\d(?:\.\d\d)+)$")
 _normal = remembered(1 << 14)(normalise)
@@ -172,6 +174,9 @@ def prose_of(lines: Iterable[Line]) -> Prose:
             aside.append(words[found.end() :])
         elif aside is not None and (line.italic or not aside[-1] or aside is parts[line.role]):
             aside[-1] = f"{aside[-1]}\n{words}".lstrip("\n")
+        elif line.italic and text and _REMINDER.match(words):
+            aside = parts[Role.NOTE]
+            aside.append(words)
         elif line.role in _ASIDE_ROLES:
             aside = parts[line.role]
             aside.append(words)
