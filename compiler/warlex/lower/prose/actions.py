@@ -131,6 +131,8 @@ def _with(action: Action, detail: Any) -> Action:
     if isinstance(detail, Where):
         detail = _place_of(action, detail)
     require(takes(action.verb, detail), "that detail does not fit its verb")
+    if action.verb == "select" and getattr(detail, "preposition", None) == "with":
+        require(not _sorts(detail.thing) & {"unit", "model"}, "nothing is selected with that")
     if action.verb == "target" and isinstance(detail, Involving):
         require(not _sorts(detail.thing) & {"unit", "model"}, "nothing is targeted with that")
         require(not _is_for(detail) or isinstance(detail.thing, Resource), "that is no cost")

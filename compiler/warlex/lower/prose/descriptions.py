@@ -299,6 +299,15 @@ def of_size(determiner: Determiner, models: Phrase) -> Modifier:
     return Modifier(condition=relation("containing", determined(determiner, models)), nouns=("unit",))
 
 
+def with_models(models: Any) -> Modifier:
+    """After "a unit with 8+ models", a characteristic is the models’ and a place is the unit’s."""
+    require(isinstance(models, Phrase) and models.noun == "model", "that is no size")
+    after = models.filters[len(models.filters) - models.modifiers :]
+    sized = isinstance(models.count, int) and all(isinstance(part, Compare) for part in after)
+    require(sized or (models.quantifier in ("some", "no") and after), "that is no size")
+    return Modifier(condition=relation("containing", models), nouns=("unit",))
+
+
 def with_every_model(position: Any) -> Modifier:
     models = Phrase(noun="model", quantifier="all", filters=(Relation(relation="in", object=SAME),))
     return Modifier(condition=SuchThat(condition=Holds(subject=models, predicate=position)), nouns=("unit",))

@@ -220,9 +220,9 @@ def having_near(things: Phrase) -> Any:
     require(things.noun in ("unit", "model") and things.modifiers, "that is not had")
     aimed = with_the_same(things)
     if aimed == things:
-        require(
-            things.noun == "model" and isinstance(things.filters[-1], Did), "that says nothing of its subject"
-        )
+        require(things.noun == "model" and not things.owned, "that says nothing of its subject")
+        if not isinstance(things.filters[-1], Did):
+            return relation("containing", things)
         aimed = things.but(filters=(*things.filters, Relation(relation="in", object=SAME)))
     return SuchThat(condition=Exists(things=aimed))
 
