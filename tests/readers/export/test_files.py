@@ -23,11 +23,20 @@ def never_split(text, delimiter):
     return out.getvalue()
 
 
+def split_at_line_breaks(text, delimiter):
+    """A table that a spreadsheet split at the bars, taking each line for a row."""
+    rows = [line.split("|") for line in text.splitlines()]
+    out = io.StringIO()
+    csv.writer(out, delimiter=delimiter).writerows(row + [""] * (len(rows[0]) - len(row)) for row in rows)
+    return out.getvalue()
+
+
 def columns_reversed(text):
     return "".join("|".join(reversed(row.split("|"))) + "|\n" for row in text.split("|\n")[:-1])
 
 
 SAVED_AS = {
+    "a row for each line": lambda text: split_at_line_breaks(text, ";"),
     "crlf": lambda text: text.replace("\n", "\r\n"),
     "utf-16": lambda text: text.encode("utf-16"),
     "no byte order mark": lambda text: text.encode(),

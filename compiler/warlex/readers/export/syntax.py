@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -18,6 +18,8 @@ _QUOTED_CELL = re.compile(r'(?<![^|\n])"[^"]*+(?:""[^"]*+)*+"(?![^|\n])')
 # A row in quotes with its bars inside: a spreadsheet opened the table without splitting it at them.
 _WRAPPED_ROW = re.compile(r'^"[^"|\n]*\|(?:[^"\n]|"")*+"([,;\t]?)', re.MULTILINE)
 _NO_DELIMITER = "\x1f"
+# Cells, and their first and last line.
+_Row = tuple[list[str], int, int]
 
 
 @dataclass(frozen=True)
@@ -108,7 +110,7 @@ def _unwrapped_lines(body: str, delimiter: str, offset: int) -> Iterator[tuple[s
         yield delimiter.join(cells).rstrip(delimiter), first, last
 
 
-def _csv_rows(body: str, delimiter: str, offset: int) -> Iterator[tuple[list[str], int, int]]:
+def _csv_rows(body: str, delimiter: str, offset: int) -> Iterator[_Row]:
     reader = csv.reader(io.StringIO(body.replace("\r", " "), newline="\n"), delimiter=delimiter, strict=True)
     last = offset
     for cells in reader:
@@ -120,12 +122,36 @@ def _quoted_rows(body: str, header: Header) -> Iterator[Cells]:
     width = len(header.columns)
     named = max(index for index, column in enumerate(header.columns) if column) + 1
     unfinished_line = header.line + body.count("\n") + 1
-    for cells, first, last in _csv_rows(re.sub(r"(?m) +$", "", body), header.delimiter, header.line):
-        if not any(cell.strip() for cell in cells):
-            continue
+    rows = _csv_rows(re.sub(r"(?m) +$", "", body), header.delimiter, header.line)
+    for cells, first, last in _rejoined(rows, header.columns[:named]):
         # Spreadsheets drop a row's empty last cells; only where the file stops is a short row a cut one.
         fits = not any(cells[width:]) and (len(cells) >= named or last < unfinished_line)
         yield Cells(cells + [""] * (width - len(cells)) if fits else None, first, last)
+
+
+def _rejoined(rows: Iterable[_Row], columns: list[str]) -> list[_Row]:
+    """The rows that are not blank. A spreadsheet makes a row, with no id, of each further line of a cell."""
+    key = next((columns.index(name) for name in ("id", "datasheet_id") if name in columns), None)
+
+    def has_id(cells: list[str]) -> bool:
+        return key is not None and key < len(cells) and cells[key].strip().removesuffix(".0").isdecimal()
+
+    joined: list[_Row] = []
+    for cells, first, last in rows:
+        if not any(cell.strip() for cell in cells):
+            continue
+        if joined and has_id(joined[-1][0]) and not has_id(cells):
+            before, after = _unpadded(joined[-1][0]), _unpadded(cells)
+            if len(before) + len(after) - 1 <= len(columns):
+                padding = cells[len(after) :]
+                cells = [*before[:-1], f"{before[-1]}\n{after[0]}", *after[1:], *padding]
+                first = joined.pop()[1]
+        joined.append((cells, first, last))
+    return joined
+
+
+def _unpadded(cells: list[str]) -> list[str]:
+    return cells[: max(at for at, cell in enumerate(cells) if cell.strip()) + 1]
 
 
 def _barred_rows(lines: list[tuple[str, int, int]], header: Header) -> Iterator[Cells]:
