@@ -14,19 +14,24 @@ from warlex.store import Corpus, Snapshot
 
 def write_site(corpus: Corpus, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    reports = []
-    for old, new in standing_pairs(corpus.snapshots):
+    reports: dict[tuple[str, str], object] = dict.fromkeys(standing_pairs(corpus.snapshots))
+    # In order of age, so that a snapshot in two pairs is read once.
+    for old, new in sorted(reports):
         diff = diff_snapshots(corpus.snapshot(old), corpus.snapshot(new))
         name = f"diff-{old}-to-{new}"
         _write(folder / f"{name}.html", diff_html(diff, index="index.html"))
         _write(folder / f"{name}.md", diff_markdown(diff))
         _write(folder / f"{name}.json", diff.to_json())
         mechanics = [change.summary for change in diff.changes if change.kind == "parameter"]
-        reports.append(
-            {"name": name, "sides": diff.snapshots, "tally": tally(diff.changes), "lead": mechanics}
-        )
+        reports[old, new] = {
+            "name": name,
+            "sides": diff.snapshots,
+            "tally": tally(diff.changes),
+            "lead": mechanics,
+        }
     write_coverage_page(corpus, folder)
-    _write(folder / "index.html", render_page("index.html", reports=reports, snapshots=corpus.snapshots))
+    index = render_page("index.html", reports=list(reports.values()), snapshots=corpus.snapshots)
+    _write(folder / "index.html", index)
 
 
 def standing_pairs(snapshots: Sequence[Snapshot]) -> list[tuple[str, str]]:
