@@ -33,7 +33,7 @@ from warlex.rules.attachment import Site, depth_for, is_about_any_in_a_state
 from warlex.rules.frames import Frame
 from warlex.rules.mentions import Mention, UnboundError
 from warlex.rules.references import References
-from warlex.rules.replacement import replaced
+from warlex.rules.replacement import narrows, replaced
 
 # A scope written after its effect can still introduce what the effect refers to.
 _INTRODUCING = (When, OnAttack, ForEach, If)
@@ -129,6 +129,7 @@ class Binder:
             self._instead(site, frames) if "instead" in clause.marks else (depth_for(site), frames)
         )
         self._reach_back(site, frames, depth)
+        _check_duration(site, self._open[depth].body)
         self._attach(depth, frames, effects, here)
         return self._items(clause, len(self._open) - 1)
 
@@ -157,8 +158,13 @@ class Binder:
         here = Frame()
         references.visible, references.used = [*self._open, *openers, *closers, *inner, here], []
         early = [frame for frame in closers if isinstance(frame.scope, first)]
-        for frame in (*openers, *early):
+        for frame in openers:
             self._bind_scope(frame)
+        count = len(references.mentions)
+        for frame in early:
+            self._bind_scope(frame)
+        if early:
+            references.restate(count)
         if clause.subject is not None:
             references.bind_subject(clause.subject)
         for frame in inner:
@@ -284,6 +290,8 @@ class Binder:
                 raise UnboundError("ambiguous: nothing says when ‘instead’ applies")
         if all(any(isinstance(effect, Select) for effect in side) for side in (usual, site.effects)):
             raise UnboundError("ambiguous: what follows may speak of either selection")
+        if tests and narrows(usual, [frame.scope for frame in rest]):
+            raise UnboundError("ambiguous: ‘instead’ has a condition, and is about only some of the attacks")
         body = self._open[depth].body
         body[:] = [item for item in body if not any(item is gone for gone in usual)]
         marker.usual = usual[0].body if isinstance(getattr(usual[0], "scope", None), Usually) else usual
@@ -314,6 +322,17 @@ class Binder:
                 closer.body, body[-count:] = body[-count:], []
         elif isinstance(closer.scope, If | While) and not _modifies_a_roll_made(site, previous):
             raise UnboundError("ambiguous: the condition at the end may cover one effect or both")
+
+
+def _check_duration(site: Site, before: list[Any]) -> None:
+    """In "if failed, until X, A; if passed, B", nothing says how long B lasts."""
+    rival = before[-1] if before else None
+    if not (isinstance(rival, Frame) and isinstance(rival.scope, If) and rival.sentence == site.sentence):
+        return
+    timed = [type(getattr(item, "scope", None)) for item in rival.body] == [Until]
+    untimed = [type(scope) for scope in site.scopes] == [If] and "instead" not in site.clause.marks
+    if timed and untimed and site.effects and all(map(is_standing, site.effects)):
+        raise UnboundError("ambiguous: the duration of one outcome may cover the other")
 
 
 def _modifies_a_roll_made(site: Site, previous: Clause) -> bool:

@@ -11,6 +11,7 @@ from warlex.model.ir import (
     If,
     Instead,
     ModifyCharacteristic,
+    OnAttack,
     OnResult,
     Roll,
     RollDice,
@@ -46,6 +47,17 @@ def replaced(site: Site, scopes: list[Any]) -> tuple[int, list[Any]] | None:
         if found:
             return _widened(site, depth, found, scopes, wanted)
     return _unmatched(site, top)
+
+
+def narrows(usual: list[Any], scopes: list[Any]) -> bool:
+    """Whether the replacement limits the attacks in a way that the usual effects do not."""
+    earlier = [node for node in walk(Frame(body=usual).effects()) if isinstance(node, OnAttack)]
+    return any(
+        (new.against is not None and old.against is None) or len(new.filters) > len(old.filters)
+        for new in scopes
+        if isinstance(new, OnAttack)
+        for old in earlier
+    )
 
 
 def _widened(

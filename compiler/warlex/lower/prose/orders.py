@@ -45,6 +45,7 @@ def change_to(
 
 
 def change(operation: Any, amount: Any, changed: tuple[Any, ...], bounds: Bounds | None) -> Effects:
+    require(len(changed) < 2 or not isinstance(amount, Dice), "one roll would give several changes")
     return tuple(_changed(part, operation, amount, bounds or {}) for part in changed)
 
 
