@@ -15,6 +15,9 @@ class Correction(NamedTuple):
     reason: str
 
 
+_WRONG_BRACKET = Correction("]", ")", "wrong bracket")
+
+
 @cache
 def _by_first_word() -> dict[str, list[Correction]]:
     lines = files(__package__).joinpath("corrections.tsv").read_text(encoding="utf-8").splitlines()
@@ -41,6 +44,21 @@ def correct(words: list[Word]) -> tuple[list[Word], tuple[Correction, ...]]:
                 position += len(written)
                 break
         else:
-            mended.append(words[position])
+            word = words[position]
+            if word.text == "]" and _innermost_bracket(mended) == "(":
+                word = Word(")", ")", word.start, word.end)
+                used.append(_WRONG_BRACKET)
+            mended.append(word)
             position += 1
     return mended, tuple(used)
+
+
+def _innermost_bracket(words: list[Word]) -> str | None:
+    """The bracket that is open after these words."""
+    opened: list[str] = []
+    for word in words:
+        if word.text in ("(", "["):
+            opened.append(word.text)
+        elif word.text in (")", "]"):
+            del opened[-1:]
+    return opened[-1] if opened else None
