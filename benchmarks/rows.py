@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.workbench import Workbench, python
+from benchmarks.workbench import Workbench, in_turns, python
 
 _EXPORT = "game/10e-2026-06-13"
 _PAGES = "text/10e-2026-01-25"
@@ -102,7 +102,7 @@ def opening(bench: Workbench) -> Row:
         return Row(work, "", "wh40kdc is not installed", "", target, "skipped")
     ready = os.environ.get("WARLEX_GAME_BUILD")
     corpus = Path(ready).resolve() if ready else bench.compile(bench.inputs / "game").output
-    ours, theirs = python("-c", _WEAPONS, corpus, runs=7), python("-c", _EMBEDDED, runs=7)
+    ours, theirs = in_turns(("-c", _WEAPONS, corpus), ("-c", _EMBEDDED), runs=15)
     ratio = theirs.seconds / ours.seconds
     return Row(
         work, ours, f"wh40kdc loading its data: {theirs}", f"{ratio:.1f} times as fast", target, ratio >= 2

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +25,12 @@ class Cost(NamedTuple):
 def python(*arguments: str | Path, runs: int = 1) -> Cost:
     """What Python costs with these arguments, in the median of some runs."""
     return sorted(_run([sys.executable, *map(str, arguments)]) for _ in range(runs))[runs // 2]
+
+
+def in_turns(*programs: Sequence[str | Path], runs: int) -> list[Cost]:
+    """Each program's median cost. They take turns, so that a slow spell of the machine falls on all."""
+    rounds = [[python(*arguments) for arguments in programs] for _ in range(runs)]
+    return [sorted(costs)[runs // 2] for costs in zip(*rounds, strict=True)]
 
 
 def _run(command: list[str]) -> Cost:
