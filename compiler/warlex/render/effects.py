@@ -90,7 +90,11 @@ def _modify_characteristic(node: ModifyCharacteristic) -> str:
         text = f"change {changed} to {amount}"
     else:
         text = f"{node.operation} {changed}" + (f" by {amount}" if node.amount is not None else "")
-    bounds = (("minimum", node.minimum), ("maximum", node.maximum))
+    bounds = (
+        ("minimum", node.minimum),
+        ("maximum", node.maximum),
+        ("maximum", node.most_added and f"+{node.most_added}"),
+    )
     return text + "".join(f" (to a {name} of {bound})" for name, bound in bounds if bound is not None)
 
 

@@ -24,7 +24,8 @@ from warlex.model.ir import (
 from warlex.model.ir.descriptions import members_of
 
 _BODIES = {"unit", "model", None}
-_FEATURES = {"objective_marker", "terrain_feature", "terrain_area", "hatchway", "wall", "marker", "point"}
+_TERRAIN = {"terrain_feature", "terrain_section", "terrain_area"}
+_FEATURES = {"objective_marker", "hatchway", "wall", "marker", "point"} | _TERRAIN
 _RULES = {"ability", "stratagem", "enhancement", "rule", "order", "instance"}
 _HARM = {"attack", "wound", "mortal_wound", "hit", "critical_hit", "critical_wound"}
 _MOVE_TYPES = (

@@ -54,7 +54,8 @@ def _changed(part: Any, operation: Any, amount: Any, bounds: Bounds) -> Any:
     if not isinstance(part, Characteristic):
         require(isinstance(part, Roll) and "minimum" not in bounds, "no such change")
         require(higher in ("add", "subtract", "halve"), "no such change")
-        return ModifyRoll(roll=part, operation=higher, amount=amount, maximum=bounds.get("maximum"))
+        most = bounds.get("most_added", bounds.get("maximum"))
+        return ModifyRoll(roll=part, operation=higher, amount=amount, maximum=most)
     require(part.characteristic != "any", "that names no characteristic")
     return ModifyCharacteristic(
         subject=part.subject or pointer_to("attack"),
@@ -63,6 +64,7 @@ def _changed(part: Any, operation: Any, amount: Any, bounds: Bounds) -> Any:
         amount=amount,
         minimum=bounds.get("minimum"),
         maximum=bounds.get("maximum"),
+        most_added=bounds.get("most_added"),
     )
 
 
@@ -167,6 +169,10 @@ def at_lowest(minimum: int) -> Bounds:
 
 def at_highest(maximum: int) -> Bounds:
     return {"maximum": maximum}
+
+
+def adding_at_most(most: int) -> Bounds:
+    return {"most_added": most}
 
 
 def ignore_modifiers(changed: tuple[Any, ...], *, words: list[Word]) -> Effects:

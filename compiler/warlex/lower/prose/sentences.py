@@ -254,7 +254,9 @@ def trailed(clause: Clause, trailer: Any) -> Clause:
     (effect,) = clause.effects
     if trailer == ():
         return clause
-    if isinstance(trailer, dict) and {"minimum", "maximum"} & trailer.keys():
+    if isinstance(trailer, dict) and {"minimum", "maximum", "most_added"} & trailer.keys():
+        if effect.kind == "modify_roll" and "most_added" in trailer:
+            trailer = {"maximum": trailer["most_added"]}
         require(clause.closers and set(trailer) <= effect.DEFAULTS.keys(), "that effect has no bounds")
         return amend(clause, effects=(amend(effect, **trailer),))
     if isinstance(trailer, dict) and isinstance(effect, SetState):

@@ -49,8 +49,11 @@ class ModifyCharacteristic(Node):
     characteristic: CharacteristicName
     operation: Literal["add", "subtract", "improve", "worsen", "set", "halve", "double", "triple", "recount"]
     amount: Amount | None = None
+    # Bounds on the characteristic itself.
     minimum: int | None = None
     maximum: int | None = None
+    # The most that all the repeats of this modifier can come to.
+    most_added: int | None = None
 
 
 class IgnoreModifiers(Node):
