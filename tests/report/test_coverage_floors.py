@@ -9,12 +9,12 @@ from warlex.report.coverage import measure_coverage
 # The least percentage of distinct texts that is compiled: in 10th edition, and in 11th.
 FLOORS = {
     "when": (95, 97),
-    "target": (95, 95),
+    "target": (95, 96),
     "core_stratagem": (100, 100),
     "stratagem": (76, 81),
-    "ability": (81, 82),
-    "enhancement": (80, 83),
-    "detachment_rule": (52, 58),
+    "ability": (81, 83),
+    "enhancement": (80, 84),
+    "detachment_rule": (52, 59),
     "army_rule": (6, 6),
     "damaged": (94, 93),
     "wargear_option": (99, 98),
@@ -22,7 +22,7 @@ FLOORS = {
     "loadout": (99, 99),
     "leader": (94, 100),
     "transport": (93, 98),
-    "new_in_11e": (None, 81),
+    "new_in_11e": (None, 84),
 }
 
 
