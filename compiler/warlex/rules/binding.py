@@ -18,6 +18,7 @@ from warlex.model.ir import (
     ModifyRoll,
     OnAttack,
     Option,
+    Relation,
     Reroll,
     Role,
     RollDice,
@@ -319,9 +320,19 @@ class Binder:
         if isinstance(closer.scope, Until):
             lasting = all(is_standing(leaf) or isinstance(leaf, SetState) for leaf in body[-count:])
             if lasting and not site.deepest(Until) and len(frames) == 1:
+                if any(map(_keeps_control, clause.effects)):
+                    raise UnboundError(
+                        "ambiguous: the end of control may or may not end the effect before it"
+                    )
                 closer.body, body[-count:] = body[-count:], []
         elif isinstance(closer.scope, If | While) and not _modifies_a_roll_made(site, previous):
             raise UnboundError("ambiguous: the condition at the end may cover one effect or both")
+
+
+def _keeps_control(effect: Any) -> bool:
+    """To "remain under your control" needs an "until" of its own, which says nothing of other effects."""
+    state = effect.state if isinstance(effect, SetState) else None
+    return isinstance(state, Relation) and state.relation == "controlled_by"
 
 
 def _check_duration(site: Site, before: list[Any]) -> None:
