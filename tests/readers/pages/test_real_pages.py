@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.files import query
 from tests.readers.pages.support import codes, read
 
 
@@ -64,11 +65,11 @@ def test_lost_keywords(readings):
 
 
 def test_two_wordings_of_a_stratagem_each_keep_their_two_pages(pages_corpus):
-    query = """
+    sql = """
         SELECT count(DISTINCT p.path) FROM v_rules r
         JOIN v_provenance p ON (p.snapshot, p.record_id, p.wording) = (r.snapshot, r.id, r.wording)
         WHERE r.snapshot = '10e-undated' AND r.name = 'FIRE OVERWATCH' GROUP BY r.wording
     """
-    assert query(pages_corpus, query) == [(2,), (2,)]
+    assert query(pages_corpus, sql) == [(2,), (2,)]
     conflicts = query(pages_corpus, "SELECT message FROM v_diagnostics WHERE code = 'conflict'")
     assert sum("FIRE OVERWATCH" in message for (message,) in conflicts) == 1
