@@ -18,6 +18,7 @@ from warlex.model.ir import (
     Holds,
     If,
     Instead,
+    InTurnOf,
     LimitAct,
     Limited,
     May,
@@ -311,7 +312,8 @@ def _standing(site: Site) -> int:
     if until and not site.has_duration and not site.open[until].closed:
         if continues:
             return until
-        if not isinstance(site.frame, When | Limited) and not site.starts_paragraph and not _is_modal(site):
+        apart = isinstance(site.frame, When | Limited) or site.starts_paragraph
+        if not apart and (not _is_modal(site) or any(map(_lasts, site.effects))):
             raise UnboundError("ambiguous: the duration before it may or may not cover it")
     if occasion and site.frame is None and not (site.starts_paragraph and site.need <= site.base):
         if _is_modal(site) or site.need >= occasion:
@@ -325,6 +327,15 @@ def _standing(site: Site) -> int:
 
 def _is_modal(site: Site) -> bool:
     return bool(site.effects) and all(isinstance(effect, Act | LimitAct) for effect in site.effects)
+
+
+def _lasts(effect: Any) -> bool:
+    """A ban or an eligibility, on which a duration can bear as it cannot on leave to act now."""
+    if not isinstance(effect, Act):
+        return False
+    return effect.modality in ("eligible", "ineligible", "cannot", "only") or any(
+        isinstance(node, InTurnOf) for node in walk(effect.action)
+    )
 
 
 def _following(site: Site) -> int:
