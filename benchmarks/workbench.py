@@ -24,12 +24,12 @@ class Cost(NamedTuple):
 
 def python(*arguments: str | Path, runs: int = 1) -> Cost:
     """What Python costs with these arguments, in the median of some runs."""
-    return sorted(_run([sys.executable, *map(str, arguments)]) for _ in range(runs))[runs // 2]
+    return in_turns(arguments, runs=runs)[0]
 
 
 def in_turns(*programs: Sequence[str | Path], runs: int) -> list[Cost]:
     """Each program's median cost. They take turns, so that a slow spell of the machine falls on all."""
-    rounds = [[python(*arguments) for arguments in programs] for _ in range(runs)]
+    rounds = [[_run([sys.executable, *map(str, arguments)]) for arguments in programs] for _ in range(runs)]
     return [sorted(costs)[runs // 2] for costs in zip(*rounds, strict=True)]
 
 

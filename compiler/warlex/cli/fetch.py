@@ -23,6 +23,7 @@ def command(
 ) -> None:
     """Download an edition's CSV export and core rules page from Wahapedia."""
     from warlex.fetch import WAHAPEDIA, fetch_edition
+    from warlex.store import CREDIT
 
     def show(name: str, number: int, total: int) -> None:
         print(f"[{number:2}/{total}] {name}", file=sys.stderr)
@@ -30,5 +31,5 @@ def command(
     address = WAHAPEDIA if base_url is None else base_url
     fetched = fetch_edition(edition, into, address, pause=pause, timeout=timeout, progress=show)
     complain(*fetched.warnings)
-    print(f"Saved {len(fetched.files)} files in {fetched.folder}. Powered by Wahapedia.")
+    print(f"Saved {len(fetched.files)} files in {fetched.folder}. {CREDIT}.")
     print(f"Next: warlex compile {shlex.quote(str(into))}")

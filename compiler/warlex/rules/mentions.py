@@ -12,7 +12,7 @@ _BODIES = ("unit", "model", None)
 # These say which thing is meant without adding to what was said of it.
 _POINTING = frozenset({"friendly", "enemy", "destroyed", "same", "other", "attached", "bodyguard", "leader"})
 DESTROYED = State(state="destroyed")
-_SIDES = frozenset({State(state="friendly"), State(state="enemy")})
+SIDES = frozenset({State(state="friendly"), State(state="enemy")})
 
 
 class UnboundError(Exception):
@@ -45,6 +45,11 @@ class Mention:
     # For rolls and attacks: the rolls that it offers, and who makes them.
     rolls: tuple[str, ...] = ()
     maker: Any = None
+
+    @property
+    def is_this(self) -> bool:
+        """Whether it is the model or unit that has the rule."""
+        return getattr(self.referent, "role", "") in ("this_model", "this_unit")
 
 
 def side_of(filters: Sequence[Any]) -> str | None:
@@ -90,7 +95,7 @@ def _that(anaphor: Anaphor, fitting: list[Mention]) -> Mention | None:
     side = side_of(anaphor.filters)
     if anaphor.noun == "instance":
         fitting = [m for m in fitting if m.selected] or fitting
-    fitting = [m for m in fitting if traits_of(anaphor) - _SIDES <= m.traits] or fitting
+    fitting = [m for m in fitting if traits_of(anaphor) - SIDES <= m.traits] or fitting
     sided = [m for m in fitting if side and m.side == side and (not m.weak or _is_labelled(m))]
     any_noun = anaphor.filters or (anaphor.noun is None and anaphor.plural)
     named = [m for m in sided or fitting if m.noun == anaphor.noun or any_noun] or fitting

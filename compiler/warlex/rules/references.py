@@ -72,7 +72,7 @@ class References(Referents):
         topic = next((m for m in reversed(self._reachable()) if m.topic and not m.plural), None)
         if topic is None or topic.side != "enemy" or Keyword(keyword="TRANSPORT") in topic.traits:
             return it
-        own = self._latest(lambda m: getattr(m.referent, "role", "") in ("this_model", "this_unit"), "it")
+        own = self._latest(lambda m: m.is_this, "it")
         return own.referent.but(span=it.span)
 
     def _bind_distance(self, node: Distance, at: Position) -> Any:

@@ -179,7 +179,7 @@ class Referents(Discourse):
             targets = [m for m in reachable if m.target and m.side != "enemy"]
             if anaphor.noun == "unit" and not anaphor.plural and [m.noun for m in targets] == ["model"]:
                 return self.bind(UnitOf(model=targets[0].referent, span=anaphor.span), at)
-            owner = any(getattr(m.referent, "role", "") in ("this_unit", "this_model") for m in reachable)
+            owner = any(m.is_this for m in reachable)
             if self.owned and owner and anaphor == Anaphor(pointer="your", noun="unit"):
                 # An ability has no target, so after "this unit", "your unit" is the same one.
                 return self.bind(Role(role="this_unit", span=anaphor.span), at)

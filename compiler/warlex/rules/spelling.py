@@ -44,7 +44,7 @@ from warlex.model.ir.base import map_children
 from warlex.model.ir.scopes import is_standing
 from warlex.model.ir.vocabulary import OF_WEAPONS
 from warlex.rules.attacks import as_attack_effects, merged_attacks, with_attack_roles
-from warlex.rules.mentions import UnboundError
+from warlex.rules.mentions import SIDES, UnboundError
 
 _STATIVE: dict[str, Any] = {
     "be_targeted": "targeted_by",
@@ -52,7 +52,6 @@ _STATIVE: dict[str, Any] = {
     "be_affected": "affected_by",
 }
 _ENEMIES = Selector(noun="unit", quantifier="some", filters=(State(state="enemy"),))
-_SIDES = (State(state="friendly"), State(state="enemy"))
 _A_UNIT = Selector(noun="unit", quantifier="a")
 _OWNERS = (Role(role="you"), Role(role="this_model"), Role(role="this_unit"))
 
@@ -78,7 +77,7 @@ def _is_anyones(scope: Any) -> bool:
     if not isinstance(scope, OnAttack) or scope.by or scope.against:
         return False
     return not any(
-        isinstance(part, Role | Ref | Named | Called) or part in _SIDES for part in walk(scope.filters)
+        isinstance(part, Role | Ref | Named | Called) or part in SIDES for part in walk(scope.filters)
     )
 
 

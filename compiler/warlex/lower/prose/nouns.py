@@ -273,7 +273,7 @@ def keyword_choice(*options: Any) -> Any:
     runs = [_flat([option]) for option in options]
     head, *rest = runs[0]
     lone = [at for at, run in enumerate(runs) if at and len(run) == 1 and _name(run[0]) in _UNIT_TYPES]
-    if rest and lone and _name(head) not in CORE_KEYWORDS - _ALLEGIANCES:
+    if rest and lone and _name(head) not in _UNIT_TYPES:
         shared = _name(head) in FACTION_KEYWORDS | _ALLEGIANCES and len(rest) == 1
         require(shared, "ambiguous: the first keywords may cover every choice")
         return any_of(*(all_of(head, option) if at in lone else option for at, option in enumerate(options)))

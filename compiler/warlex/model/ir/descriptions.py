@@ -26,6 +26,8 @@ from warlex.model.values import CoreAbility, Dice, WeaponAbility
 
 TAGGED = Field(discriminator="kind")
 
+# Each sort below can hold the others, so they share one module.
+
 # Things
 
 
