@@ -50,3 +50,23 @@ def test_another_rule_must_both_give_and_use_a_term():
 
 def test_the_games_own_words_are_no_terms():
     assert introduced_terms("Add 1 to the Wound Roll.", grammar_words(), defining=True) == set()
+
+
+def test_an_unknown_keyword_keeps_its_hyphens():
+    assert names("two FEN-WARDEN GUN-TEAM units", None) == [("KEYWORD", "FEN-WARDEN GUN-TEAM")]
+    assert names("two non-FEN WARDEN units", None) == [("KEYWORD", "FEN WARDEN")]
+
+
+def test_each_of_a_list_of_keywords_is_handed_out():
+    text = "Such units gain the BOG KIN, WADER and REED-CUTTER keywords."
+    assert introduced_keywords(text) == {"BOG KIN", "WADER", "REED-CUTTER"}
+
+
+def test_the_sort_of_thing_that_a_name_is_does_not_belong_to_it():
+    text = "Use the Drown in Mud Stratagem, and then the Drown in Mud Stratagem again."
+    assert names("the Drown in Mud Stratagem", None, text) == [("NAME", "drown in mud")]
+
+
+def test_a_core_stratagem_keeps_its_name_when_an_army_rule_cites_it_in_the_plural():
+    army = Names(definitions=frozenset({"Wardens can use the Smokescreens Stratagem."}))
+    assert names("the Smokescreens Stratagem", army) == [("NAME", "smokescreen")]

@@ -89,7 +89,9 @@ def _index(names: Names) -> _Index:
 
 @remembered(1 << 10)
 def _terms(text: str, *, defining: bool) -> set[Phrase]:
-    return introduced_terms(text, grammar_words(), defining=defining)
+    found = introduced_terms(text, grammar_words(), defining=defining)
+    # A core stratagem keeps its own name, in whichever number a rule cites it.
+    return {term for term in found if NAME not in _index(KNOWN).get(" ".join(term), ())}
 
 
 def _indexes(names: Names | None) -> list[_Index]:
@@ -215,5 +217,11 @@ def _capitals(words: list[Word], found: list[Token]) -> Iterator[Token]:
         elif start is not None:
             run = {word.text for word in words[start:at]}
             if sum(map(len, run)) > 2 and not run & _NO_KEYWORD:
-                yield Token(KEYWORD, _joined(tuple(word.text for word in words[start:at])).upper(), start, at)
+                yield Token(KEYWORD, _as_written(words[start:at]).upper(), start, at)
             start = None
+
+
+def _as_written(words: list[Word]) -> str:
+    """With its hyphens, as a datasheet would list it."""
+    later = ("-" + word.text if word.hyphenated else word.text for word in words[1:])
+    return _joined((words[0].text, *later)).replace(" -", "-")

@@ -13,8 +13,12 @@ _LONGEST = 5
 _JOINERS = frozenset({"of", "the", "from", "for", "in", "to", "da", "’s"})
 _PARTICLES = frozenset({"up", "down", "the"})
 _COUNTERS = frozenset({"token", "tokens", "dice", "marker", "markers", "point", "points"})
+# These say what sort of thing a name is, and are no part of it.
+SORTS = frozenset({"stratagem", "stratagems", "enhancement", "enhancements"})
 _OWNERS = frozenset({"’s", "your", "its"})
 _COPULAS = frozenset({"is", "are", "becomes", "become", "be"})
+_CAPITALS = r"[A-Z][A-Z’-]{2,}(?: [A-Z][A-Z’-]+)*"
+_HANDED_OUT = re.compile(rf"(?<=[a-z] ){_CAPITALS}(?:(?:,|,? and|,? or) {_CAPITALS}){{0,8}}(?= keywords?\b)")
 
 
 def introduced_terms(text: str, grammar_words: Container[str], *, defining: bool) -> set[Phrase]:
@@ -41,7 +45,7 @@ def _words(text: str) -> list[Word]:
 
 def introduced_keywords(text: str) -> set[str]:
     """The runs of words in capitals: keywords that a rule hands out, which no datasheet lists."""
-    return set(re.findall(r"(?<=[a-z] )[A-Z][A-Z’-]{2,}(?: [A-Z][A-Z’-]+)*(?= keyword\b)", text))
+    return {keyword for listed in _HANDED_OUT.findall(text) for keyword in re.findall(_CAPITALS, listed)}
 
 
 def _capitalised(words: list[Word], known: Container[str]) -> Iterator[Phrase]:
@@ -69,6 +73,8 @@ def _title_end(words: list[Word], at: int) -> int:
     end = at + 1
     for ahead in range(at + 1, len(words)):
         word = words[ahead]
+        if word.text in SORTS:
+            break
         hyphenated = word.start == words[ahead - 1].end + 1 and word.text in ("up", "down")
         if _is_title(word) or (ahead == end and (word.text == "!" or hyphenated)):
             end = ahead + 1
