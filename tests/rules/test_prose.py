@@ -141,3 +141,32 @@ def test_a_limit_in_the_name_that_is_not_understood_stops_the_rule():
 )
 def test_keywords_are_stored_in_capitals_whether_or_not_the_rule_compiles(written, stored):
     assert parse_rule(written, context=HOST).text == stored
+
+
+@pytest.mark.parametrize(
+    ("kind", "written", "stored"),
+    [
+        ("ability", "Friendly {} units have Stealth.", "fen warden"),
+        ("ability", "The {} hums.", "Support Weapon"),
+        ("ability", "If this unit has the {} keyword, it has Stealth.", "Mirewing"),
+        ("transport", "This model has a transport capacity of 7 {} models.", "Iron Host Infantry"),
+        (
+            "leader",
+            "You can attach this model to a unit, even if one {} model has been attached to it.",
+            "Mirewing",
+        ),
+    ],
+)
+def test_a_keyword_is_stored_as_a_page_would_mark_it(kind, written, stored):
+    names = Names(
+        keywords=frozenset({"SUPPORT WEAPON", "MIREWING"}), abilities=frozenset({"The Mirewing"}), parent=HOST
+    )
+    assert parse_rule(written.format(stored), kind, context=names).text == written.format(stored.upper())
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Hum when you use the Grenade Stratagem.", "Each FEN WARDEN unit has the Fen Warden Drill ability."],
+)
+def test_a_name_that_is_spelt_like_a_keyword_stays_as_written(text):
+    assert parse_rule(text, context=HOST).text == text

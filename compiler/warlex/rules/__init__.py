@@ -21,6 +21,8 @@ from warlex.text.normalise import normalise
 __all__ = ["HasNames", "ParsedRule", "parse_rule", "split_name"]
 
 _REFERENCE_KINDS = ("core_rule", "faq", "erratum")
+# These name models and items, which stay as written even where a keyword is spelt the same.
+_NAMING_KINDS = ("wargear_option", "composition", "loadout")
 _PROSE_KINDS = ("ability", "damaged", "stratagem", "enhancement", *DEFINING_KINDS)
 
 
@@ -90,6 +92,7 @@ def parse_rule(
     else:
         lexicon = Lexicon(names, text, defining=kind in DEFINING_KINDS)
         draft = _prose(text, kind, lexicon, limit)
+    if kind not in _NAMING_KINDS:
         text = capitalised(text, draft.steps, lexicon)
     lost = "the source has lost part of the text" if incomplete else None
     if name and hides_a_limit(name):
