@@ -10,7 +10,7 @@ import pytest
 from tests.files import column, query
 from tests.rules.game import snapshot_record
 from warlex import compile_corpus, parse_rule
-from warlex.link.spelling import name_key, text_key
+from warlex.link.spelling import name_key
 from warlex.model.scopes import Scopes
 
 MAY, JUNE = "10e-2026-05-22", "10e-2026-06-13"
@@ -65,11 +65,11 @@ def test_may_html_has_the_text_and_meaning_of_the_june_export(html_corpus, game_
     export = {row[0]: row[1:] for row in query(game_corpus, sql, JUNE)}
     shared = sorted(pages.keys() & export.keys())
     assert len(shared) > 600
-    assert [id for id in shared if text_key(pages[id][0]) != text_key(export[id][0])] == []
-    # A few pages know fewer unit names than the whole game. Given its names, they have its meaning.
-    differing = {id for id in shared if pages[id] != export[id]}
-    assert len(differing) < 0.05 * len(shared)
-    assert [id for id in differing if pages[id][0].lower() != export[id][0].lower()] == []
+    assert [id for id in shared if pages[id][0] != export[id][0]] == []
+    # Pages that lack a weapon or a term leave a rule uncompiled. Given the game's names, it has its meaning.
+    differing = {id for id in shared if pages[id][1] != export[id][1]}
+    assert [id for id in differing if pages[id][1] is not None] == []
+    assert len(differing) < 0.01 * len(shared)
     game = snapshot_record(game_corpus, JUNE)
     scopes = Scopes(game.datasheets, game.rules)
     meanings = {

@@ -11,8 +11,9 @@ from warlex.link.parameters import find_parameters
 from warlex.link.references import References
 from warlex.link.rules import Rule, merge_rules
 from warlex.link.sightings import Origin, Sighting, grouped
+from warlex.link.spelling import name_key
 from warlex.link.unknowns import report_unknowns
-from warlex.model.base import Edition
+from warlex.model.base import Edition, Listing
 from warlex.model.names import Names
 from warlex.model.raw import Reading
 from warlex.model.records import DatasheetRecord, DetachmentRecord, RuleRecord, SnapshotRecord, Wording
@@ -38,10 +39,11 @@ def link_snapshot(
     sources = sorted((source for reading in ordered for source in reading.sources), key=lambda s: s.path)
     holdings = sorted({held for reading in ordered for held in reading.holdings}, key=str)
     datasheets, detachments, drafts = _merge(ordered, diagnostics)
+    listings = _listings(ordered, datasheets)
     # The rows of a whole game's lists take more memory than all of its IR.
     ordered.clear()
     rules = []
-    for rule in _compile(drafts, datasheets, precedents or Precedents()):
+    for rule in _compile(drafts, datasheets, listings, precedents or Precedents()):
         rules.append(rule)
         on_progress(len(rules) / len(drafts))
     parameters, doubts = find_parameters(rules)
@@ -51,6 +53,7 @@ def link_snapshot(
         date=date,
         sources=tuple(sources),
         holdings=tuple(holdings),
+        listings=tuple(listings),
         datasheets=tuple(datasheets),
         detachments=tuple(detachments),
         rules=tuple(rules),
@@ -74,11 +77,22 @@ def _merge(
     return [references.link(datasheet) for datasheet in datasheets], list(detachments.values()), rules
 
 
+def _listings(readings: list[Reading], datasheets: list[DatasheetRecord]) -> list[Listing]:
+    """The names for which the snapshot has no datasheet, each with the first file that lists it."""
+    known = {(sheet.faction, name_key(sheet.name)) for sheet in datasheets}
+    listings = []
+    for listing in (listing for reading in readings for listing in reading.listings):
+        if names := tuple(name for name in listing.names if (listing.faction, name_key(name)) not in known):
+            known.update((listing.faction, name_key(name)) for name in names)
+            listings.append(listing.model_copy(update={"names": names}))
+    return listings
+
+
 def _compile(
-    drafts: list[Rule], datasheets: list[DatasheetRecord], precedents: Precedents
+    drafts: list[Rule], datasheets: list[DatasheetRecord], listings: list[Listing], precedents: Precedents
 ) -> Iterator[RuleRecord]:
     records = [draft.record for draft in drafts]
-    scopes = Scopes(datasheets, records)
+    scopes = Scopes(datasheets, records, listings)
     owned = grouped(records, lambda record: record.owner_id)
     armouries: dict[str | None, Armoury] = {s.id: Armoury(s, owned.get(s.id, ())) for s in datasheets}
     for draft in drafts:

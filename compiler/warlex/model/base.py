@@ -83,3 +83,11 @@ class Holding(Record):
     legends: bool = False
     # Whether copies of other factions' datasheets are held under this faction.
     allies: bool = False
+
+
+class Listing(Record):
+    """The names of a faction's datasheets, as the file at `path` lists them."""
+
+    faction: str
+    names: tuple[str, ...]
+    path: str

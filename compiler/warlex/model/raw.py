@@ -7,7 +7,7 @@ there are none.
 
 from typing import Literal
 
-from warlex.model.base import Edition, Holding, Mode, Place, Record, RuleKind, Source
+from warlex.model.base import Edition, Holding, Listing, Mode, Place, Record, RuleKind, Source
 from warlex.text.diagnostics import Diagnostic
 
 
@@ -179,4 +179,5 @@ class Reading(Record):
     detachments: tuple[RawDetachment, ...] = ()
     rules: tuple[RawRule, ...] = ()
     holdings: tuple[Holding, ...] = ()
+    listings: tuple[Listing, ...] = ()
     diagnostics: tuple[Diagnostic, ...] = ()

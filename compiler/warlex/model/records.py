@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import JsonValue
 
-from warlex.model.base import Edition, Holding, Mode, Place, Record, RuleKind, Source
+from warlex.model.base import Edition, Holding, Listing, Mode, Place, Record, RuleKind, Source
 from warlex.model.compiled import CompiledText, NameTags
 from warlex.model.values import CoreAbility, Dice, OtherWeaponAbility, WeaponAbility
 from warlex.text.diagnostics import Diagnostic
@@ -190,6 +190,7 @@ class SnapshotRecord(Record):
     date: str | None
     sources: tuple[Source, ...]
     holdings: tuple[Holding, ...]
+    listings: tuple[Listing, ...] = ()
     datasheets: tuple[DatasheetRecord, ...]
     detachments: tuple[DetachmentRecord, ...]
     rules: tuple[RuleRecord, ...]

@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from warlex.model.base import Listing
 from warlex.model.names import Names
 from warlex.model.records import DatasheetRecord, RuleRecord
 
@@ -21,8 +22,14 @@ _DEFINING_KINDS = ("army_rule", "detachment_rule")
 class Scopes:
     """The `Names` of a snapshot, of its factions and of its datasheets. Each is built once."""
 
-    def __init__(self, datasheets: Sequence[DatasheetRecord], rules: Sequence[RuleRecord]) -> None:
-        self.snapshot = _names(datasheets, rules, None)
+    def __init__(
+        self,
+        datasheets: Sequence[DatasheetRecord],
+        rules: Sequence[RuleRecord],
+        listings: Sequence[Listing] = (),
+    ) -> None:
+        self.snapshot = _names(datasheets, rules, None, listings)
+        self._listings = listings
         self._datasheets = {sheet.id: sheet for sheet in datasheets}
         self._rules_of_faction: dict[str | None, list[RuleRecord]] = defaultdict(list)
         self._rules_of_owner: dict[str | None, list[RuleRecord]] = defaultdict(list)
@@ -35,7 +42,10 @@ class Scopes:
     def faction(self, faction: str) -> Names:
         if faction not in self._of_faction:
             sheets = [sheet for sheet in self._datasheets.values() if sheet.faction == faction]
-            self._of_faction[faction] = _names(sheets, self._rules_of_faction[faction], self.snapshot)
+            listings = [listing for listing in self._listings if listing.faction == faction]
+            self._of_faction[faction] = _names(
+                sheets, self._rules_of_faction[faction], self.snapshot, listings
+            )
         return self._of_faction[faction]
 
     def datasheet(self, datasheet_id: str) -> Names:
@@ -51,10 +61,17 @@ class Scopes:
         return self.faction(rule.faction) if rule.faction else self.snapshot
 
 
-def _names(sheets: Sequence[DatasheetRecord], rules: Sequence[RuleRecord], parent: Names | None) -> Names:
+def _names(
+    sheets: Sequence[DatasheetRecord],
+    rules: Sequence[RuleRecord],
+    parent: Names | None,
+    listings: Sequence[Listing] = (),
+) -> Names:
     army_rules = (link.name for sheet in sheets for link in sheet.army_rules or ())
     return Names(
-        keywords=frozenset(keyword.keyword for sheet in sheets for keyword in sheet.keywords or ()),
+        # A datasheet has its own name for a keyword.
+        keywords=frozenset(keyword.keyword for sheet in sheets for keyword in sheet.keywords or ())
+        | {name.upper() for listing in listings for name in listing.names},
         weapons=frozenset(
             weapon.name for owners in (sheets, rules) for owner in owners for weapon in owner.weapons or ()
         ),

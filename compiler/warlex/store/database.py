@@ -54,6 +54,8 @@ class Database:
             if table.name not in self._codecs:
                 self._codecs[table.name] = codecs_of(self.connection, table.name)
             codecs = self._codecs[table.name]
+            if not codecs and table.optional:
+                return []
             columns = _columns(table, [name for name in codecs if name not in without])
             sql = f"SELECT {', '.join(columns.values())} FROM {table.name} t WHERE {where}"
             sql += f" ORDER BY {table.parent}, position"

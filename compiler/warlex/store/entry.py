@@ -13,7 +13,7 @@ from warlex.model.base import Place, Record
 from warlex.model.scopes import Scopes
 from warlex.store.database import Database, Fields
 from warlex.store.lookup import Address
-from warlex.store.tables import DATASHEETS, DIAGNOSTICS, RULES, Table
+from warlex.store.tables import DATASHEETS, DIAGNOSTICS, LISTINGS, RULES, Table
 from warlex.text.diagnostics import Diagnostic
 
 if TYPE_CHECKING:
@@ -45,11 +45,11 @@ class Registry:
 
     @cached_property
     def scopes(self) -> Scopes:
-        datasheets, rules = (
+        datasheets, rules, listings = (
             self.database.records(table, "snapshot = ?", self.snapshot.id, without=_NAMELESS)
-            for table in (DATASHEETS, RULES)
+            for table in (DATASHEETS, RULES, LISTINGS)
         )
-        return Scopes(datasheets, rules)
+        return Scopes(datasheets, rules, listings)
 
     def _entry(self, kind: type[E], row: Fields) -> E:
         if row["key"] not in self._entries:

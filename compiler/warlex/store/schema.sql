@@ -36,6 +36,16 @@ CREATE TABLE holdings (
     PRIMARY KEY (snapshot, position)
 ) WITHOUT ROWID;
 
+-- The units that saved pages only name. Rules are compiled with these names too.
+CREATE TABLE listings (
+    snapshot TEXT NOT NULL REFERENCES snapshots (id),
+    position INTEGER NOT NULL,
+    faction TEXT NOT NULL,
+    names JSON TEXT NOT NULL,
+    path TEXT NOT NULL,
+    PRIMARY KEY (snapshot, position)
+) WITHOUT ROWID;
+
 -- Every row that another can point at. A key holds within one file; an id holds across builds.
 CREATE TABLE records (
     key INTEGER PRIMARY KEY,

@@ -12,7 +12,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from warlex.model import records
-from warlex.model.base import Holding, Place, Source
+from warlex.model.base import Holding, Listing, Place, Source
 from warlex.model.compiled import Sentence
 from warlex.model.ir.effect_rows import effect_rows
 from warlex.text.diagnostics import Diagnostic
@@ -44,6 +44,8 @@ class Table:
     derived_tables: Mapping[str, Callable[[Any], Iterable[object]]] = field(default_factory=dict)
     # Tells apart the fields that share `links`.
     relation: str | None = None
+    # A corpus of this format version need not have the table.
+    optional: bool = False
 
     @cached_property
     def plain_fields(self) -> tuple[str, ...]:
@@ -97,9 +99,10 @@ PARAMETERS = Table(
 DIAGNOSTICS = Table("diagnostics", Diagnostic, parent="snapshot")
 SOURCES = Table("sources", Source, parent="snapshot")
 HOLDINGS = Table("holdings", Holding, parent="snapshot")
+LISTINGS = Table("listings", Listing, parent="snapshot", optional=True)
 
 # The fields of a SnapshotRecord that are rows of other tables.
 SNAPSHOT_PARTS = {
     table.name: table
-    for table in (SOURCES, HOLDINGS, DATASHEETS, DETACHMENTS, RULES, PARAMETERS, DIAGNOSTICS)
+    for table in (SOURCES, HOLDINGS, LISTINGS, DATASHEETS, DETACHMENTS, RULES, PARAMETERS, DIAGNOSTICS)
 }

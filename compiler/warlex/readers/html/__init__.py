@@ -7,6 +7,7 @@ from warlex.readers.html.card import read_cards
 from warlex.readers.html.core import read_core_rules
 from warlex.readers.html.faction import read_faction_rules
 from warlex.readers.html.identify import Kind, claims, not_rules, open_page
+from warlex.readers.html.listing import read_listings
 from warlex.readers.html.page import Page
 from warlex.readers.html.tooltips import read_tooltips
 
@@ -36,6 +37,7 @@ def read(file: InputFile) -> Reading:
         detachments=detachments,
         rules=rules,
         holdings=_holdings(page, kind, legends=any(sheet.legends for sheet in datasheets)),
+        listings=read_listings(page),
         diagnostics=tuple(page.diagnostics),
     )
 
