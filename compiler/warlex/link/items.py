@@ -23,7 +23,7 @@ class Armoury:
 
     def links(self, ir: RuleIR | None, findings: Findings, place: Place) -> tuple[Link, ...]:
         """A link to each profile of each item that the rule names."""
-        names = dict.fromkeys(node.name for node in walk(ir) if isinstance(node, Item))
+        names = dict.fromkeys(node.name for node in walk(ir and ir.equipment) if isinstance(node, Item))
         return tuple(dict.fromkeys(link for name in names for link in self._find(name, findings, place)))
 
     def _find(self, name: str, findings: Findings, place: Place) -> list[Link]:

@@ -4,6 +4,7 @@ import csv
 from collections import defaultdict
 from functools import cache
 from importlib.resources import files
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from warlex.parser.words import Word, word_texts
@@ -27,9 +28,18 @@ def _by_first_word() -> dict[str, list[Correction]]:
     return dict(table)
 
 
+@cache
+def _openings() -> set[str | tuple[str, ...]]:
+    """The first two words of each error, or its only one."""
+    errors = (word_texts(found.written) for group in _by_first_word().values() for found in group)
+    return {error[:2] if len(error) > 1 else error[0] for error in errors}
+
+
 def correct(words: list[Word]) -> tuple[list[Word], tuple[Correction, ...]]:
     """The words as they were meant, and the corrections that this took."""
-    table = _by_first_word()
+    table, texts = _by_first_word(), [word.text for word in words]
+    if _openings().isdisjoint(chain(texts, pairwise(texts))) and not ("]" in texts and "(" in texts):
+        return words, ()
     mended: list[Word] = []
     used = []
     position = 0

@@ -1,7 +1,6 @@
 """Finds the states, resources and areas that a rule introduces by name, such as Afflicted or Pain tokens."""
 
 import re
-from collections import Counter
 from collections.abc import Container, Iterator
 
 from warlex.parser.words import Word, split_words
@@ -28,14 +27,15 @@ def introduced_terms(text: str, grammar_words: Container[str], *, defining: bool
     must come twice, once where it is given and once where it is used.
     """
     words = _words(text)
+    texts = tuple(word.text for word in words)
     found = set(_capitalised(words, grammar_words))
     states = {*_states(words, grammar_words), *_possessions(words, grammar_words)}
-    counts = Counter(
-        tuple(word.text for word in words[at : at + length])
-        for length in {len(phrase) for phrase in found | states}
-        for at in range(len(words) - length + 1)
-    )
-    return {phrase for phrase in found | states if counts[phrase] > 1 or (defining and phrase in found)}
+    return {phrase for phrase in found | states if (defining and phrase in found) or _recurs(phrase, texts)}
+
+
+def _recurs(phrase: Phrase, texts: Phrase) -> bool:
+    starts = (at for at, text in enumerate(texts) if text == phrase[0])
+    return texts.count(phrase[0]) > 1 and sum(texts[at : at + len(phrase)] == phrase for at in starts) > 1
 
 
 @remembered(256)
@@ -49,11 +49,12 @@ def introduced_keywords(text: str) -> set[str]:
 
 
 def _capitalised(words: list[Word], known: Container[str]) -> Iterator[Phrase]:
-    at = 0
-    while at < len(words):
+    end = 0
+    for at, word in enumerate(words):
+        if at < end or word.written == word.text or not _is_title(word):
+            continue
         opens = at == 0 or words[at - 1].text in ".:|-"
-        if not _is_title(words[at]) or (opens and words[at].text in known and not _is_heading(words, at)):
-            at += 1
+        if opens and word.text in known and not _is_heading(words, at):
             continue
         end = _title_end(words, at)
         phrase = tuple(word.text for word in words[at:end])
@@ -61,7 +62,6 @@ def _capitalised(words: list[Word], known: Container[str]) -> Iterator[Phrase]:
         unknown = counted or any(word not in known for word in phrase)
         if unknown and len(phrase) <= _LONGEST and not (opens and len(phrase) == 1):
             yield phrase
-        at = end
 
 
 def _is_heading(words: list[Word], at: int) -> bool:

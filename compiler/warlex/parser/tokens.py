@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from warlex.model.values import Dice
 from warlex.parser.glr import Token
@@ -22,11 +23,16 @@ _MARKERS = {OPEN: "_OPEN", ITEM: "_ITEM", CLOSE: "_CLOSE"}
 _DICE = re.compile(r"([0-9]{0,3})d([0-9]{1,3})")
 _LONGEST_HEADING = 8
 _BEFORE_A_SERIES = frozenset({"the", "following", "selected", "this", "that", "those"})
+# Quicker than the class's own constructor.
+_token = partial(tuple.__new__, Token)
 
 
 def lattice(tables: Tables, words: list[Word], names: Iterable[Token]) -> list[list[Token]]:
     """For each word, the tokens that begin there."""
-    tokens = [[*_word_tokens(tables, word.text, word.written, at)] for at, word in enumerate(words)]
+    tokens: list[list[Token]] = [[] for _ in words]
+    for at, word in enumerate(words):
+        for terminal, value in _known_readings(tables, word.text, word.written):
+            tokens[at].append(_token((terminal, value, at, at + 1)))
     for token in (*names, *_headings(words), *_series(tables, words)):
         if token.terminal in tables.terminals:
             tokens[token.start].append(token)
@@ -34,11 +40,8 @@ def lattice(tables: Tables, words: list[Word], names: Iterable[Token]) -> list[l
 
 
 @remembered(1 << 14)
-def _word_tokens(tables: Tables, text: str, written: str, at: int) -> list[Token]:
-    readings = _readings(tables, text, written)
-    return [
-        Token(terminal, value, at, at + 1) for terminal, value in readings if terminal in tables.terminals
-    ]
+def _known_readings(tables: Tables, text: str, written: str) -> list[tuple[str, object]]:
+    return [reading for reading in _readings(tables, text, written) if reading[0] in tables.terminals]
 
 
 def _readings(tables: Tables, text: str, written: str) -> Iterator[tuple[str, object]]:

@@ -24,13 +24,15 @@ class Descriptions:
         phrases = [part for part in found if isinstance(part, Phrase) and part.span]
         # Under a condition, "such" could take in the condition too.
         plain = isinstance(node, Clause) and not (node.openers or node.closers or node.inner)
-        self._phrases += phrases if plain else [phrase.but(bare=False) for phrase in phrases]
+        self._phrases += [p if plain or not p.bare else p.but(bare=False) for p in phrases]
+        if not any(isinstance(part, SuchAOne) for part in found):
+            return node
         # Under a duration of its own, "such a move" is any like it, and not the one being made.
         self._anew = any(
             isinstance(p, Clause) and p.openers and isinstance(p.openers[0], Until) and _has_such(p)
             for p in found
         )
-        return self._spelt(node) if _has_such(node) else node
+        return self._spelt(node)
 
     def _spelt(self, node: Any) -> Any:
         if isinstance(node, Holds) and isinstance(node.subject, SuchAOne) and _asks_what_it_has(node):

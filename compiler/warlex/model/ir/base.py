@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import MISSING, dataclass, field, fields
-from operator import is_not, itemgetter
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, dataclass_transform
 
 from pydantic import ConfigDict, JsonValue
@@ -31,6 +31,7 @@ class _Tagged:
     _BLANK: ClassVar[dict[str, Any]]
     _REQUIRED: ClassVar[set[str]]
     _COMPARED: ClassVar["itemgetter[Any]"]
+    _LAST_TO_FIRST: ClassVar["itemgetter[Any]"]
 
     def __init_subclass__(cls) -> None:
         kind = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", cls.__name__).lower()
@@ -41,6 +42,8 @@ class _Tagged:
         cls.DEFAULTS = {name: value for name, value in cls._BLANK.items() if name not in ("kind", "span")}
         cls._REQUIRED = {name for name, default in cls.DEFAULTS.items() if default is MISSING}
         cls._COMPARED = itemgetter(*(f.name for f in fields(made) if f.compare))
+        # With a spare or two, since a getter of one field gives no tuple.
+        cls._LAST_TO_FIRST = itemgetter(*reversed(cls.DEFAULTS), *["kind"] * (2 - len(cls.DEFAULTS)))
 
     def __init__(self, **given: Any) -> None:
         values = self._BLANK | given
@@ -92,15 +95,14 @@ def walk(value: object) -> Iterator[Node | Record]:
     waiting: list[Any] = [value]
     while waiting:
         found = waiting.pop()
-        if type(found) is tuple:
-            waiting += reversed(found)
+        if (sort := type(found)) in _PLAIN:
+            continue
+        if sort is tuple:
+            waiting += found[::-1]
         elif isinstance(found, Node):
             yield found
-            values = found.__dict__
-            for name in reversed(found.DEFAULTS):
-                if type(values[name]) not in _PLAIN:
-                    waiting.append(values[name])
-        elif Record in type(found).__mro__:  # isinstance is slow on pydantic's metaclass
+            waiting += filter(None, found._LAST_TO_FIRST(found.__dict__))
+        elif Record in sort.__mro__:  # isinstance is slow on pydantic's metaclass
             yield found
             waiting += reversed(found.__dict__.values())
 
@@ -112,19 +114,20 @@ def map_children(node: Node, change: Callable[[Any], Any]) -> Any:
 
 
 def _changed_children(node: Node, change: Callable[..., Any], *arguments: Any) -> dict[str, Any]:
-    changes = {}
+    changes: dict[str, Any] = {}
     values = node.__dict__
     for name in node.DEFAULTS:
         value = values[name]
-        if type(value) in _PLAIN:
+        if not value:
             continue
         if type(value) is not tuple:
             if isinstance(value, Node) and (new := change(value, *arguments)) is not value:
                 changes[name] = new
-        elif value and type(value[0]) is not str:
-            new = [change(child, *arguments) if isinstance(child, Node) else child for child in value]
-            if any(map(is_not, new, value)):
-                changes[name] = tuple(new)
+            continue
+        for at, child in enumerate(value):
+            if isinstance(child, Node) and (new := change(child, *arguments)) is not child:
+                children = changes.get(name, value)
+                changes[name] = (*children[:at], new, *children[at + 1 :])
     return changes
 
 
