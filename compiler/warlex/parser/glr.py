@@ -56,10 +56,10 @@ class _Top:
 
     __slots__ = ("below", "position", "state")
 
-    def __init__(self, state: State, position: int) -> None:
+    def __init__(self, state: State, position: int, below: "dict[_Top, Forest | Token]") -> None:
         self.state = state
         self.position = position
-        self.below: dict[_Top, Forest | Token] = {}
+        self.below = below
 
 
 # The tops that end at one word.
@@ -70,7 +70,7 @@ def parse(tables: Tables, start: str, lattice: Sequence[Sequence[Token]]) -> For
     """Parses a lattice, which lists for each word the tokens that begin there."""
     first = tables.starts[start]
     levels: list[_Level] = [{} for _ in range(len(lattice) + 1)]
-    levels[0][first] = _Top(first, 0)
+    levels[0][first] = _Top(first, 0, {})
     budget, reached = MAX_REDUCTIONS, 0
     for position, tokens in enumerate(lattice):
         if level := levels[position]:
@@ -78,8 +78,7 @@ def parse(tables: Tables, start: str, lattice: Sequence[Sequence[Token]]) -> For
             for token in tokens:
                 lookahead |= tables.terminals[token.terminal]
             _, budget = _reduce(level, position, lookahead, budget)
-            for token in tokens:
-                _shift(level, token, levels[token.end])
+            _shift(level, tokens, levels)
     if levels[-1]:
         reached = len(lattice)
         forests, _ = _reduce(levels[-1], reached, tables.terminals[END], budget)
@@ -88,14 +87,17 @@ def parse(tables: Tables, start: str, lattice: Sequence[Sequence[Token]]) -> For
     raise StuckError(reached, tables, _acceptable(levels[reached], reached, start))
 
 
-def _shift(level: _Level, token: Token, target: _Level) -> None:
-    terminal = token.terminal
-    for state, top in level.items():
-        after = state[terminal]
-        if after is not None:
-            if after not in target:
-                target[after] = _Top(after, token.end)
-            target[after].below[top] = token
+def _shift(level: _Level, tokens: Sequence[Token], levels: list[_Level]) -> None:
+    for token in tokens:
+        terminal, end = token.terminal, token.end
+        for state, top in level.items():
+            after = state[terminal]
+            if after is None:
+                continue
+            if after in levels[end]:
+                levels[end][after].below[top] = token
+            else:
+                levels[end][after] = _Top(after, end, {top: token})
 
 
 def _reduce(
@@ -105,7 +107,11 @@ def _reduce(
     forests: dict[tuple[str, int], Forest] = {}
     linked: set[tuple[str, _Top]] = set()
     # As no rule is empty, each new link needs only the reductions that end with it.
-    links = [(state, *link) for state, top in level.items() if state.reductions for link in top.below.items()]
+    links = []
+    for state, top in level.items():
+        if state.reductions:
+            for below, last in top.below.items():
+                links.append((state, below, last))
     while links:
         state, below, last = links.pop()
         for production, rule, length, follow in state.reductions:
@@ -125,12 +131,14 @@ def _reduce(
                 if after is None or (link := (rule, base)) in linked:
                     continue
                 linked.add(link)
-                links.append((after, base, forest))
+                if after.reductions:
+                    links.append((after, base, forest))
                 # Most states only pass their phrase on to a wider rule, and need no place on the stack.
                 if after.shifts & lookahead:
-                    if after not in level:
-                        level[after] = _Top(after, position)
-                    level[after].below[base] = forest
+                    if after in level:
+                        level[after].below[base] = forest
+                    else:
+                        level[after] = _Top(after, position, {base: forest})
     return forests, budget
 
 

@@ -5,6 +5,7 @@ import json
 from functools import lru_cache
 
 from warlex.model.ir import Node, dump
+from warlex.model.ir.base import set_fields
 
 
 def meaning_of(value: object) -> str:
@@ -16,13 +17,10 @@ def _spelling(value: object) -> str:
         return f"[{','.join(map(_spelling, value))}]"
     if not isinstance(value, Node):
         return _value_spelling(value)
-    unordered, values = value.unordered(), value.__dict__
-    parts = [value.kind]
-    for name, default in value.DEFAULTS.items():
-        child = values[name]
-        if child is not default and (default is None or child != default):
-            spelt = ",".join(sorted(map(_spelling, child))) if name in unordered else _spelling(child)
-            parts.append(f"{name}=({spelt})")
+    unordered, parts = value.unordered(), [value.kind]
+    for name, child in set_fields(value).items():
+        spelt = ",".join(sorted(map(_spelling, child))) if name in unordered else _spelling(child)
+        parts.append(f"{name}=({spelt})")
     return f"<{' '.join(parts)}>"
 
 

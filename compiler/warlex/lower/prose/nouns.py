@@ -33,6 +33,7 @@ _PRONOUNS = frozenset(
 )
 _ALLEGIANCES = frozenset({"CHAOS", "IMPERIUM"})
 _UNIT_TYPES = CORE_KEYWORDS - _ALLEGIANCES
+_FRIENDLY, _ENEMY = State(state="friendly"), State(state="enemy")
 
 
 @nearest
@@ -186,7 +187,7 @@ def described(*parts: Any) -> Any:
     if noun.noun in ("unit", "model"):
         names = [part.name.upper() for part in walk(filters) if isinstance(part, Called)]
         require(not any(map(_has_a_keyword, names)), "ambiguous: those words are keywords, not a name")
-    require(not {State(state="friendly"), State(state="enemy")} <= set(filters), "nothing is on both sides")
+    require(not (_FRIENDLY in filters and _ENEMY in filters), "nothing is on both sides")
     if noun.noun == "attack":
         filters = tuple(_of_the_weapon(part) for part in filters)
     require(all(fits(noun.noun, part, before=True) for part in filters), "that word does not fit its noun")

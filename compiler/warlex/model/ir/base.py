@@ -78,16 +78,18 @@ class Node(_Tagged):
         return copy
 
     def __repr__(self) -> str:
-        shown = (f"{name}={value!r}" for name, value in _set_fields(self))
+        shown = (f"{name}={value!r}" for name, value in set_fields(self).items())
         return f"{type(self).__name__}({', '.join(shown)})"
 
 
-def _set_fields(node: Node) -> Iterator[tuple[str, Any]]:
-    values = node.__dict__
+def set_fields(node: Node) -> dict[str, Any]:
+    """The fields that are not at their defaults."""
+    values, found = node.__dict__, {}
     for name, default in node.DEFAULTS.items():
         value = values[name]
         if value is not default and (default is None or default is MISSING or value != default):
-            yield name, value
+            found[name] = value
+    return found
 
 
 def walk(value: object) -> Iterator[Node | Record]:
@@ -144,7 +146,7 @@ def dump(value: Any, *, spans: bool = True) -> JsonValue:
     """A node as plain JSON. Fields at their defaults are left out, but never `kind`."""
     if isinstance(value, Node):
         plain: dict[str, JsonValue] = {"kind": value.kind}
-        for name, child in _set_fields(value):
+        for name, child in set_fields(value).items():
             plain[name] = child if type(child) in _PLAIN else dump(child, spans=spans)
         if spans and value.span:
             plain["span"] = list(value.span)
