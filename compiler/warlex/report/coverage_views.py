@@ -16,8 +16,9 @@ from warlex.report.coverage import (
     measure_coverage,
     newest_snapshots,
 )
-from warlex.report.wording import counted, one_line
+from warlex.report.wording import counted
 from warlex.store import Corpus
+from warlex.text.normalise import one_line
 
 PAGE = "coverage.html"
 _FAILURES_ON_PAGE = 150

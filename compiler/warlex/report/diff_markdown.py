@@ -12,10 +12,10 @@ from warlex.report.wording import (
     caveats,
     headline,
     identities,
-    one_line,
     sharers,
     side_by_side,
 )
+from warlex.text.normalise import one_line
 
 _SPECIAL = re.compile(r"[\\`*_\[\]|~#$@]|^[-+]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})

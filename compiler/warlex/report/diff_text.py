@@ -5,7 +5,8 @@ from rich.text import Text
 from warlex.diff import Change, Diff
 from warlex.report.outline import Section, listed, mechanics, sections, tally
 from warlex.report.terminal import Lines, section, styled
-from warlex.report.wording import CREDIT, caveats, headline, identities, one_line, sharers
+from warlex.report.wording import CREDIT, caveats, headline, identities, sharers
+from warlex.text.normalise import one_line
 
 _MARKS = {
     "changed": ("~", "yellow"),

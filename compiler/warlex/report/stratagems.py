@@ -7,8 +7,9 @@ from rich.text import Text
 
 from warlex.play import Offer
 from warlex.report.terminal import Lines, styled
-from warlex.report.wording import CREDIT, counted, one_line
+from warlex.report.wording import CREDIT, counted
 from warlex.store import Datasheet
+from warlex.text.normalise import one_line
 
 
 def show_offers(unit: Datasheet, offers: Sequence[Offer]) -> Lines:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from rich.console import Console
 from rich.text import Text
 
-from warlex.report.wording import one_line
+from warlex.text.normalise import one_line
 
 Lines = Iterator[Text]
 

@@ -1,6 +1,5 @@
 """The words and sentences that all forms of a report share."""
 
-import re
 from collections import Counter
 from typing import Protocol
 
@@ -20,7 +19,6 @@ CHANGE_TITLES: dict[ChangeType, str] = {
     "removed": "removed",
     "reworded": "reworded",
 }
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 class Dated(Protocol):
@@ -38,11 +36,6 @@ def snapshot_title(snapshot: Dated) -> str:
 
 def arrows(text: str) -> str:
     return text.replace(" -> ", " → ")
-
-
-def one_line(text: str) -> str:
-    """Text that cannot break a line or steer a terminal."""
-    return _CONTROLS.sub(" ", text)
 
 
 def counted(count: int, noun: str) -> str:

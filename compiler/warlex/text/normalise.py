@@ -22,6 +22,12 @@ _plain_characters = partial(re.compile(f"[{''.join(_CHARACTERS)}]").sub, lambda 
 _BULLET = re.compile(r"( *)(?:[-–] |[•■▪▫◦●] ?)")
 _OPENING_QUOTE = re.compile(r"['‘](?<![^\s(\[].)(?=\S.*['’](?!\w))")
 _SPACE_BEFORE_STOP = re.compile(r" (?=[,.;:)\]](?:\s|$|[,.;:)]))")
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def one_line(text: str) -> str:
+    """Text that cannot break a line or steer a terminal."""
+    return _CONTROLS.sub(" ", text)
 
 
 def tidy(text: str) -> str:

@@ -58,3 +58,8 @@ def for_the_subject(roll: Roll) -> Roll:
         own = Relation(relation="belonging_to", object=GAP)
         return roll.but(subject=attacks.but(filters=(own, *attacks.filters)))
     return roll if roll.subject or roll.types in ((), that_test().types) else roll.but(subject=GAP)
+
+
+def of_a_roll(bounds: Bounds) -> Bounds:
+    """A roll's `maximum` caps what is added to it."""
+    return {"maximum": bounds["most_added"]} if "most_added" in bounds else bounds

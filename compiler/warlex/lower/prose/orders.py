@@ -3,7 +3,7 @@
 from typing import Any
 
 from warlex.lower.forest import amend, require
-from warlex.lower.prose._shared import YOU, Bounds, Effects, plain_rolls
+from warlex.lower.prose._shared import YOU, Bounds, Effects, of_a_roll, plain_rolls
 from warlex.lower.prose.predicates import is_thing
 from warlex.lower.syntax import Anaphor, Phrase, pointer_to
 from warlex.model.ir import (
@@ -54,8 +54,9 @@ def _changed(part: Any, operation: Any, amount: Any, bounds: Bounds) -> Any:
     if not isinstance(part, Characteristic):
         require(isinstance(part, Roll) and "minimum" not in bounds, "no such change")
         require(higher in ("add", "subtract", "halve"), "no such change")
-        most = bounds.get("most_added", bounds.get("maximum"))
-        return ModifyRoll(roll=part, operation=higher, amount=amount, maximum=most)
+        return ModifyRoll(
+            roll=part, operation=higher, amount=amount, maximum=of_a_roll(bounds).get("maximum")
+        )
     require(part.characteristic != "any", "that names no characteristic")
     return ModifyCharacteristic(
         subject=part.subject or pointer_to("attack"),

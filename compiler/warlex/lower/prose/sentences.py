@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from warlex.lower.forest import amend, require
-from warlex.lower.prose._shared import YOU, Passages, Sentence
+from warlex.lower.prose._shared import YOU, Passages, Sentence, of_a_roll
 from warlex.lower.prose._words import first_verb
 from warlex.lower.prose.clauses import listed_option, marked, ordered
 from warlex.lower.prose.orders import change
@@ -255,8 +255,7 @@ def trailed(clause: Clause, trailer: Any) -> Clause:
     if trailer == ():
         return clause
     if isinstance(trailer, dict) and {"minimum", "maximum", "most_added"} & trailer.keys():
-        if effect.kind == "modify_roll" and "most_added" in trailer:
-            trailer = {"maximum": trailer["most_added"]}
+        trailer = of_a_roll(trailer) if effect.kind == "modify_roll" else trailer
         require(clause.closers and set(trailer) <= effect.DEFAULTS.keys(), "that effect has no bounds")
         return amend(clause, effects=(amend(effect, **trailer),))
     if isinstance(trailer, dict) and isinstance(effect, SetState):
