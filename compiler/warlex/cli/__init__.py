@@ -3,6 +3,8 @@
 Commands import what they need when they run, so that `--help` and queries stay quick.
 """
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -41,6 +43,8 @@ def make_app() -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # Python would search all that a command has made for cycles, only to exit.
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         # Rule text has curly quotes, which not every terminal or pipe can encode.
         if isinstance(stream, io.TextIOWrapper):
