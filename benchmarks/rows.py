@@ -22,6 +22,7 @@ import sys, warlex
 assert warlex.load_corpus(sys.argv[1]).snapshot("10e").datasheet("Mortarion").weapons
 """
 _EMBEDDED = "import wh40kdc; wh40kdc.Dataset.embedded()"
+_TURNS = 5
 # Peak memory moves a little between equal runs, so "does not grow" allows this much.
 _SAME_MEMORY = 1.1
 
@@ -56,14 +57,15 @@ def parsing(bench: Workbench) -> Row:
 
 
 def export(bench: Workbench) -> Row:
-    ours = bench.compile(bench.inputs / _EXPORT).cost
-    bare = python("-m", "benchmarks.bare_load", bench.inputs / _EXPORT, runs=3)
+    folder = bench.inputs / _EXPORT
+    (bare,) = bench.compile_beside(folder, ("-m", "benchmarks.bare_load", folder), runs=_TURNS)
+    ours, rest = bench.compile(folder).cost, bench.compile(folder).without_rules
     ratio = ours.seconds / bare.seconds
     return Row(
         "compile the 2026 export of 10th edition",
         ours,
         f"a bare load: {bare}",
-        f"{ratio:.1f} times the time",
+        f"{ratio:.1f} times the time ({rest / bare.seconds:.1f} without the rules)",
         "at most 8 times, under 600 MB",
         ratio <= 8 and ours.megabytes < 600,
     )
@@ -71,13 +73,14 @@ def export(bench: Workbench) -> Row:
 
 def html(bench: Workbench) -> Row:
     folder = bench.inputs / "html"
-    ours, soup = bench.compile(folder).cost, python("-c", _SOUP, folder)
+    (soup,) = bench.compile_beside(folder, ("-c", _SOUP, folder), runs=_TURNS)
+    ours, rest = bench.compile(folder).cost, bench.compile(folder).without_rules
     ratio = soup.seconds / ours.seconds
     return Row(
         f"compile {len(list(folder.rglob('*.html')))} saved pages",
         ours,
         f"BeautifulSoup only parsing them: {soup}",
-        f"{ratio:.1f} times as fast",
+        f"{ratio:.1f} times as fast ({soup.seconds / rest:.1f} without the rules)",
         "at least 2 times faster",
         ratio >= 2,
     )

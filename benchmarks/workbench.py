@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Sequence
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -47,6 +48,11 @@ class Compiled(NamedTuple):
     cost: Cost
     output: Path
 
+    @property
+    def without_rules(self) -> float:
+        """The seconds that are left if the rules' text took none."""
+        return self.cost.seconds - float(self.cost.printed.split()[-1])
+
 
 class Workbench:
     """The real inputs, a scratch folder, and the compiles that several rows share."""
@@ -55,13 +61,20 @@ class Workbench:
         self.inputs = inputs
         self.scratch = scratch
         self._compiled: dict[Path, Compiled] = {}
+        self._numbers = count()
         # No row should pay for what is done once, at installation or on first use.
         python("-m", "compileall", "-q", "compiler")
         python("-c", _LOAD_GRAMMARS)
 
     def compile(self, folder: Path) -> Compiled:
         if folder not in self._compiled:
-            output = self.scratch / f"output-{len(self._compiled)}"
-            cost = python("-c", "from warlex.cli import main; main()", "compile", folder, "--out", output)
-            self._compiled[folder] = Compiled(cost, output)
+            self.compile_beside(folder, runs=1)
         return self._compiled[folder]
+
+    def compile_beside(self, folder: Path, *baselines: Sequence[str | Path], runs: int) -> list[Cost]:
+        """Compiles a folder in turns with other programs, and gives their costs."""
+        output = self.scratch / f"output-{next(self._numbers)}"
+        ours = ("-m", "benchmarks.timed_compile", folder, "--out", output)
+        cost, *theirs = in_turns(ours, *baselines, runs=runs)
+        self._compiled[folder] = Compiled(cost, output)
+        return theirs
