@@ -1,6 +1,7 @@
 """Finds the states, resources and areas that a rule introduces by name, such as Afflicted or Pain tokens."""
 
 import re
+from collections import Counter
 from collections.abc import Container, Iterator
 
 from warlex.parser.words import Word, split_words
@@ -30,12 +31,16 @@ def introduced_terms(text: str, grammar_words: Container[str], *, defining: bool
     texts = tuple(word.text for word in words)
     found = set(_capitalised(words, grammar_words))
     states = {*_states(words, grammar_words), *_possessions(words, grammar_words)}
-    return {phrase for phrase in found | states if (defining and phrase in found) or _recurs(phrase, texts)}
-
-
-def _recurs(phrase: Phrase, texts: Phrase) -> bool:
-    starts = (at for at, text in enumerate(texts) if text == phrase[0])
-    return texts.count(phrase[0]) > 1 and sum(texts[at : at + len(phrase)] == phrase for at in starts) > 1
+    openings = {phrase[0] for phrase in found | states}
+    lengths = {len(phrase) for phrase in found | states}
+    counts = Counter(
+        texts[at : at + length]
+        for at, first in enumerate(texts)
+        if first in openings
+        for length in lengths
+        if at + length <= len(texts)
+    )
+    return {phrase for phrase in found | states if counts[phrase] > 1 or (defining and phrase in found)}
 
 
 @remembered(256)

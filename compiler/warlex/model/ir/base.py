@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import MISSING, dataclass, field, fields
-from operator import itemgetter
+from operator import is_not, itemgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, dataclass_transform
 
 from pydantic import ConfigDict, JsonValue
@@ -116,7 +116,7 @@ def map_children(node: Node, change: Callable[[Any], Any]) -> Any:
 
 
 def _changed_children(node: Node, change: Callable[..., Any], *arguments: Any) -> dict[str, Any]:
-    changes: dict[str, Any] = {}
+    changes = {}
     values = node.__dict__
     for name in node.DEFAULTS:
         value = values[name]
@@ -125,11 +125,10 @@ def _changed_children(node: Node, change: Callable[..., Any], *arguments: Any) -
         if type(value) is not tuple:
             if isinstance(value, Node) and (new := change(value, *arguments)) is not value:
                 changes[name] = new
-            continue
-        for at, child in enumerate(value):
-            if isinstance(child, Node) and (new := change(child, *arguments)) is not child:
-                children = changes.get(name, value)
-                changes[name] = (*children[:at], new, *children[at + 1 :])
+        elif type(value[0]) is not str:
+            new = [change(child, *arguments) if isinstance(child, Node) else child for child in value]
+            if any(map(is_not, new, value)):
+                changes[name] = tuple(new)
     return changes
 
 
