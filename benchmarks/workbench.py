@@ -3,8 +3,8 @@
 import os
 import subprocess
 import sys
+import tempfile
 from collections.abc import Sequence
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,14 +23,14 @@ class Cost(NamedTuple):
         return f"{self.seconds:.{2 if self.seconds < 10 else 1}f} s, {self.megabytes:.0f} MB"
 
 
-def python(*arguments: str | Path, runs: int = 1) -> Cost:
-    """What Python costs with these arguments, in the median of some runs."""
-    return in_turns(arguments, runs=runs)[0]
+def python(*arguments: str | Path) -> Cost:
+    """What Python costs with these arguments."""
+    return _run([sys.executable, *map(str, arguments)])
 
 
 def in_turns(*programs: Sequence[str | Path], runs: int) -> list[Cost]:
     """Each program's median cost. They take turns, so that a slow spell of the machine falls on all."""
-    rounds = [[_run([sys.executable, *map(str, arguments)]) for arguments in programs] for _ in range(runs)]
+    rounds = [[python(*arguments) for arguments in programs] for _ in range(runs)]
     return [sorted(costs)[runs // 2] for costs in zip(*rounds, strict=True)]
 
 
@@ -61,7 +61,6 @@ class Workbench:
         self.inputs = inputs
         self.scratch = scratch
         self._compiled: dict[Path, Compiled] = {}
-        self._numbers = count()
         # No row should pay for what is done once, at installation or on first use.
         python("-m", "compileall", "-q", "compiler")
         python("-c", _LOAD_GRAMMARS)
@@ -73,7 +72,7 @@ class Workbench:
 
     def compile_beside(self, folder: Path, *baselines: Sequence[str | Path], runs: int) -> list[Cost]:
         """Compiles a folder in turns with other programs, and gives their costs."""
-        output = self.scratch / f"output-{next(self._numbers)}"
+        output = Path(tempfile.mkdtemp(dir=self.scratch))
         ours = ("-m", "benchmarks.timed_compile", folder, "--out", output)
         cost, *theirs = in_turns(ours, *baselines, runs=runs)
         self._compiled[folder] = Compiled(cost, output)

@@ -371,9 +371,7 @@ def either_nominal(*nominals: Phrase) -> Phrase:
     require(len({(n.noun, n.plural) for n in nominals}) == 1 and not nominals[0].plural, "those nouns differ")
     require(all(nominal.filters for nominal in nominals), "there is nothing to choose between")
     first = nominals[0].filters
-    sides = tuple(
-        f for f in first if f in (State(state="friendly"), State(state="enemy"), State(state="other"))
-    )
+    sides = tuple(f for f in first if f in (_FRIENDLY, _ENEMY, State(state="other")))
     options = [all_of(*(f for f in nominal.filters if f not in sides)) for nominal in nominals]
     return amend(nominals[-1], filters=(*sides, any_of(*options)))
 
