@@ -38,7 +38,7 @@ bench: $(VENV)/.dev
 	@$(BIN)/python -m benchmarks $(ROWS)
 
 docs: $(VENV)/.run
-	$(BIN)/python docs/ir_reference.py
+	$(BIN)/python tools/ir_reference.py
 
 clean:
 	rm -rf $(VENV)

@@ -1,11 +1,11 @@
 import re
 
-from docs.ir_reference import PAGE, page
+from tools.ir_reference import PAGE, page
 from warlex.model.compiled import CompiledText
 
 
 def test_the_page_is_current():
-    assert PAGE.read_text(encoding="utf-8") == page(), "run .venv/bin/python docs/ir_reference.py"
+    assert PAGE.read_text(encoding="utf-8") == page(), "run make docs"
 
 
 def test_every_node_in_the_schema_has_an_entry():

@@ -15,8 +15,8 @@ from warlex.model.base import Record
 from warlex.report.parse import parse_text
 from warlex.rules import parse_rule
 
-PAGE = Path(__file__).with_name("ir.md")
-MARKER = "<!-- The rest is generated from the models by docs/ir_reference.py. -->\n"
+PAGE = Path(__file__).parents[1] / "docs" / "ir.md"
+MARKER = "<!-- The rest is generated from the models by tools/ir_reference.py. -->\n"
 EXAMPLE = 'While a friendly BEAST unit is within 5" of this model, its melee attacks have +1 to wound rolls.'
 # These lead, and the other modules follow by name.
 FIRST = ("rule", "scopes", "effects", "descriptions", "values", "vocabulary")

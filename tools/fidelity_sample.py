@@ -1,6 +1,6 @@
 """Prints a seeded sample of compiled prose rules, each with its IR in English, to be judged.
 
-Usage: python docs/fidelity_sample.py CORPUS SEED
+Usage: python tools/fidelity_sample.py CORPUS SEED
 """
 
 import random

@@ -1,0 +1,1 @@
+"""Scripts for those who work on warlex. They are not part of the package."""
