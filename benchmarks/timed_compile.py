@@ -5,13 +5,13 @@ import time
 from typing import Any
 
 from warlex.cli import main
-from warlex.rules.precedents import Precedent, Precedents
+from warlex.rules.cache import CachedRule, RuleCache
 
 
 def timed_compile(arguments: list[str]) -> None:
-    compile_rule, seconds = Precedents.compile, 0.0
+    compile_rule, seconds = RuleCache.compile, 0.0
 
-    def timed(*given: Any, **named: Any) -> Precedent:
+    def timed(*given: Any, **named: Any) -> CachedRule:
         nonlocal seconds
         began = time.process_time()
         try:
@@ -19,7 +19,7 @@ def timed_compile(arguments: list[str]) -> None:
         finally:
             seconds += time.process_time() - began
 
-    Precedents.compile = timed  # type: ignore[method-assign]
+    RuleCache.compile = timed  # type: ignore[method-assign]
     try:
         main(["compile", *arguments])
     finally:

@@ -21,7 +21,7 @@ from warlex.link.findings import fault
 from warlex.link.snapshot import link_snapshot, snapshot_id
 from warlex.model.base import Edition
 from warlex.report import write_reports
-from warlex.rules.precedents import Precedents
+from warlex.rules.cache import RuleCache
 from warlex.store import DATABASE, load_corpus
 from warlex.store.writer import CorpusWriter
 from warlex.text.diagnostics import Diagnostic, InputError, UsageError, WarlexError
@@ -74,12 +74,12 @@ def compile_corpus(
 def _write_corpus(
     inputs: Inputs, reader: FolderReader, draft: Path, text: bool, progress: Progress, summary: Summary
 ) -> None:
-    written, precedents = [], Precedents()
+    written, rule_cache = [], RuleCache()
     with CorpusWriter(draft / DATABASE, has_text=text) as writer, closing(Shelf(draft)) as shelf:
         for key in _complete_snapshots(inputs.entries, reader, shelf):
             with no_collections():
                 name = snapshot_id(*key)
-                snapshot = link_snapshot(*key, shelf.take(key), partial(progress.compiling, name), precedents)
+                snapshot = link_snapshot(*key, shelf.take(key), partial(progress.compiling, name), rule_cache)
                 summary.add(snapshot)
                 progress.writing(name)
                 snapshot = snapshot if text else export.without_text(snapshot)

@@ -18,7 +18,7 @@ from warlex.model.names import Names
 from warlex.model.raw import Reading
 from warlex.model.records import DatasheetRecord, DetachmentRecord, RuleRecord, SnapshotRecord, Wording
 from warlex.model.scopes import Scopes
-from warlex.rules.precedents import Precedents
+from warlex.rules.cache import RuleCache
 from warlex.text.diagnostics import Diagnostic
 
 
@@ -31,7 +31,7 @@ def link_snapshot(
     date: str | None,
     readings: Iterable[Reading],
     on_progress: Callable[[float], None] = lambda share: None,
-    precedents: Precedents | None = None,
+    rule_cache: RuleCache | None = None,
 ) -> SnapshotRecord:
     """Merge the readings, in whatever order they come. `on_progress` hears the share of rules compiled."""
     ordered = sorted(readings, key=Origin.of)
@@ -43,7 +43,7 @@ def link_snapshot(
     # The rows of a whole game's lists take more memory than all of its IR.
     ordered.clear()
     rules = []
-    for rule in _compile(drafts, datasheets, listings, precedents or Precedents()):
+    for rule in _compile(drafts, datasheets, listings, rule_cache or RuleCache()):
         rules.append(rule)
         on_progress(len(rules) / len(drafts))
     parameters, doubts = find_parameters(rules)
@@ -89,7 +89,7 @@ def _listings(readings: list[Reading], datasheets: list[DatasheetRecord]) -> lis
 
 
 def _compile(
-    drafts: list[Rule], datasheets: list[DatasheetRecord], listings: list[Listing], precedents: Precedents
+    drafts: list[Rule], datasheets: list[DatasheetRecord], listings: list[Listing], rule_cache: RuleCache
 ) -> Iterator[RuleRecord]:
     records = [draft.record for draft in drafts]
     scopes = Scopes(datasheets, records, listings)
@@ -97,16 +97,16 @@ def _compile(
     armouries: dict[str | None, Armoury] = {s.id: Armoury(s, owned.get(s.id, ())) for s in datasheets}
     for draft in drafts:
         record = draft.record
-        wordings = _wordings(draft, scopes.rule(record), armouries.get(record.owner_id), precedents)
+        wordings = _wordings(draft, scopes.rule(record), armouries.get(record.owner_id), rule_cache)
         yield record.model_copy(update={"wordings": tuple(wordings)})
-    precedents.end_snapshot()
+    rule_cache.end_snapshot()
 
 
-def _wordings(rule: Rule, names: Names, armoury: Armoury | None, precedents: Precedents) -> Iterator[Wording]:
+def _wordings(rule: Rule, names: Names, armoury: Armoury | None, rule_cache: RuleCache) -> Iterator[Wording]:
     for wording, version in zip(rule.record.wordings, rule.versions, strict=True):
         raw = version[0].raw
         try:
-            parsed = precedents.compile(raw.text, raw.kind, raw.name, names, incomplete=raw.incomplete)
+            parsed = rule_cache.compile(raw.text, raw.kind, raw.name, names, incomplete=raw.incomplete)
         except Exception as error:
             # One sentence that trips the parser must not cost the user the whole game.
             rule.findings.warn("parser_failed", f"left unparsed, for {fault(error)}", raw.place)

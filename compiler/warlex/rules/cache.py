@@ -12,7 +12,7 @@ from warlex.text.diagnostics import Diagnostic
 _Key = tuple[str, RuleKind, str | None, bool]
 
 
-class Precedent(NamedTuple):
+class CachedRule(NamedTuple):
     """What a text compiled to. That holds wherever the names that it looked up are the same."""
 
     compiled: CompiledText
@@ -20,24 +20,24 @@ class Precedent(NamedTuple):
     lookups: Lookups
 
 
-class Precedents:
+class RuleCache:
     """The rules of this snapshot and of the one before, so that memory does not grow with their number."""
 
     def __init__(self) -> None:
-        self._current: dict[_Key, list[Precedent]] = {}
-        self._previous: dict[_Key, list[Precedent]] = {}
+        self._current: dict[_Key, list[CachedRule]] = {}
+        self._previous: dict[_Key, list[CachedRule]] = {}
 
     def compile(
         self, text: str, kind: RuleKind, name: str | None, names: Names, *, incomplete: bool = False
-    ) -> Precedent:
+    ) -> CachedRule:
         key = text, kind, name, incomplete
         known = self._current.setdefault(key, [])
-        found = _holding(known, names)
+        found = _valid_in(known, names)
         if found is None:
-            found = _holding(self._previous.get(key, []), names)
+            found = _valid_in(self._previous.get(key, []), names)
             if found is None:
                 parsed = parse_rule(text, kind, name, names, incomplete=incomplete)
-                found = Precedent(parsed.compiled, parsed.diagnostics, parsed.lookups)
+                found = CachedRule(parsed.compiled, parsed.diagnostics, parsed.lookups)
             known.append(found)
         return found
 
@@ -45,5 +45,5 @@ class Precedents:
         self._current, self._previous = {}, self._current
 
 
-def _holding(precedents: list[Precedent], names: Names) -> Precedent | None:
-    return next((found for found in reversed(precedents) if found.lookups.hold_in(names)), None)
+def _valid_in(results: list[CachedRule], names: Names) -> CachedRule | None:
+    return next((found for found in reversed(results) if found.lookups.hold_in(names)), None)
