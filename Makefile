@@ -7,10 +7,11 @@ OLD ?= 10e
 NEW ?= 11e
 ROWS ?=
 TRIES ?= 2000
+BASE ?= HEAD
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: compile fetch diff test fuzz check bench docs clean
+.PHONY: compile fetch diff test fuzz check regress bench docs clean
 
 compile: $(VENV)/.run
 	@$(BIN)/warlex compile "$(RAW)" --out "$(OUT)"
@@ -32,6 +33,10 @@ check: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The filters pass through the environment, since words can hold quotes.
+regress: $(VENV)/.run
+	@$(BIN)/python -m tools.regress --base "$(BASE)" --kind "$$KIND" --faction "$$FACTION" --words "$$WORDS" $(if $(IR),--ir)
 
 bench: $(VENV)/.dev
 	@$(PIP) -r requirements-bench.txt || echo "wh40kdc did not install, so its row is skipped." >&2

@@ -126,7 +126,7 @@ def _title(name: str, defined: Any) -> str:
     """A node's `kind`. What has none keeps its name in Python."""
     if isinstance(defined, type) and issubclass(defined, Record):
         return defined.model_fields["kind"].default if "kind" in defined.model_fields else name
-    return defined.kind if isinstance(defined, type) else name
+    return vars(defined)["kind"] if isinstance(defined, type) else name
 
 
 def _comment_above(lines: list[str], number: int) -> str:
