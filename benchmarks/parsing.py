@@ -35,8 +35,8 @@ def sample(corpus: Path) -> list[Lattice]:
     found: dict[str, Lattice] = {}
     for rule in random.Random(1).sample(rules, len(rules)):
         for step in warlex.parse_rule(rule.wordings[0].text, rule.kind, context=snapshot).steps:
-            if step.stretch.block in (None, "effect") and step.parsed.words:
-                found[step.stretch.text] = lattice(tables_for("prose"), step.parsed.words, step.parsed.names)
+            if step.source.block in (None, "effect") and step.parsed.words:
+                found[step.source.text] = lattice(tables_for("prose"), step.parsed.words, step.parsed.names)
         if len(found) >= SENTENCES:
             break
     return list(found.values())[:SENTENCES]

@@ -121,7 +121,7 @@ def test_an_option_goes_with_its_footnote(footnote):
     text = f"1 model can take 1 oar.*\n{footnote}"
     draft = draft_equipment(text, "wargear_option", Lexicon(), skip={text.index(footnote)})
     assert draft.ir.equipment == ()
-    assert all(step.failure for step in draft.steps)
+    assert all(step.refusal for step in draft.steps)
 
 
 def test_the_sentences_that_compile_are_kept():

@@ -51,7 +51,7 @@ def test_an_owner_covers_each_weapon_of_a_list():
 
 
 def test_both_limits_in_a_name_hold():
-    named = parse_rule(HEALING, name="Mire Step (Once per turn, twice per battle, per unit)")
+    named = parse_rule(HEALING, name="Mire ParsedSentence (Once per turn, twice per battle, per unit)")
     written = parse_rule(f"Once per turn per unit, twice per battle per unit, {HEALING}")
     assert named.meaning == written.meaning is not None
 
@@ -108,12 +108,12 @@ def test_core_rules_are_kept_for_reference_and_an_unknown_kind_is_refused():
 @pytest.mark.parametrize(
     ("printed", "name", "flags", "level"),
     [
-        ("Mire Step (Aura)", "Mire Step", ("aura",), None),
-        ("Mire Step (Psychic, Aura)", "Mire Step", ("aura", "psychic"), None),
-        ("Mire Step (Aura) (Pain)", "Mire Step", ("aura", "pain"), None),
-        ("Mire Step (psychic level 2)", "Mire Step", (), 2),
-        ("Mire Step (Once per battle, per unit)", "Mire Step", (), None),
-        ("Mire Step (Old Reeds)", "Mire Step (Old Reeds)", (), None),
+        ("Mire ParsedSentence (Aura)", "Mire ParsedSentence", ("aura",), None),
+        ("Mire ParsedSentence (Psychic, Aura)", "Mire ParsedSentence", ("aura", "psychic"), None),
+        ("Mire ParsedSentence (Aura) (Pain)", "Mire ParsedSentence", ("aura", "pain"), None),
+        ("Mire ParsedSentence (psychic level 2)", "Mire ParsedSentence", (), 2),
+        ("Mire ParsedSentence (Once per battle, per unit)", "Mire ParsedSentence", (), None),
+        ("Mire ParsedSentence (Old Reeds)", "Mire ParsedSentence (Old Reeds)", (), None),
     ],
 )
 def test_tags_leave_the_name(printed, name, flags, level):
@@ -122,13 +122,13 @@ def test_tags_leave_the_name(printed, name, flags, level):
 
 
 def test_a_limit_in_the_name_counts_towards_the_meaning():
-    named = parse_rule(HEALING, name="Mire Step (Once per battle)")
+    named = parse_rule(HEALING, name="Mire ParsedSentence (Once per battle)")
     assert nodes(named.ir, Limit) == [Limit(times=1, period="battle")]
     assert named.meaning == parse_rule(f"Once per battle, {HEALING}").meaning != parse_rule(HEALING).meaning
 
 
 def test_a_limit_in_the_name_that_is_not_understood_stops_the_rule():
-    assert parse_rule(HEALING, name="Mire Step (Once per fortnight)").status == "partial"
+    assert parse_rule(HEALING, name="Mire ParsedSentence (Once per fortnight)").status == "partial"
 
 
 @pytest.mark.parametrize(

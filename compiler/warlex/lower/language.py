@@ -11,6 +11,7 @@ from typing import Any
 
 from warlex.lower import common
 from warlex.lower.forest import Lowering, MisfitError
+from warlex.model.refusal import Refusal
 from warlex.parser.corrections import Correction, correct
 from warlex.parser.glr import StuckError, Token, TooAmbiguousError, parse
 from warlex.parser.lexicon import Lexicon
@@ -30,7 +31,7 @@ class Parsed:
     names: tuple[Token, ...] = ()
     readings: tuple[Any, ...] = ()
     corrections: tuple[Correction, ...] = ()
-    reason: str | None = None
+    refusal: Refusal | None = None
     stuck: StuckError | None = None
 
     @property
@@ -60,7 +61,7 @@ def read(language: str, start: str, sentence: str, lexicon: Lexicon | None = Non
     """Parses and lowers a sentence from the rule `start`. Names are sought only with a lexicon."""
     words = _words(sentence)[0]
     if len(words) > MAX_WORDS:
-        return Parsed(words, reason=f"the sentence has more than {MAX_WORDS} words")
+        return Parsed(words, refusal=Refusal("too_long", f"the sentence has more than {MAX_WORDS} words"))
     return _read(language, start, sentence, tuple(lexicon.tokens(words)) if lexicon else ())
 
 
@@ -78,8 +79,11 @@ def _read(language: str, start: str, sentence: str, names: tuple[Token, ...]) ->
         return Parsed(words, names, tuple(lowering_for(language).readings(forest, words)), corrections)
     except StuckError as stuck:
         where = f"at word {stuck.position + 1}" if stuck.position < len(words) else "at its end"
-        return Parsed(words, names, reason=f"no grammar rule fits {where}", stuck=stuck.with_traceback(None))
+        refusal = Refusal("no_parse", f"no grammar rule fits {where}")
+        return Parsed(words, names, refusal=refusal, stuck=stuck.with_traceback(None))
     except MisfitError as misfit:
-        return Parsed(words, names, reason=str(misfit))
+        return Parsed(words, names, refusal=Refusal("parts_do_not_fit", str(misfit)))
     except (TooAmbiguousError, RecursionError):
-        return Parsed(words, reason="the sentence is too deeply nested or has too many readings")
+        return Parsed(
+            words, refusal=Refusal("too_long", "the sentence is too deeply nested or has too many readings")
+        )

@@ -6,7 +6,7 @@ from pydantic import JsonValue
 
 from warlex.model.ir import dump
 from warlex.rules import ParsedRule
-from warlex.rules.steps import Step
+from warlex.rules.sentences import ParsedSentence
 
 _MOST_EXPECTED = 40
 
@@ -30,7 +30,7 @@ def parse_text(rule: ParsedRule) -> str:
     if rule.status in ("compiled", "partial"):
         lines += ["", rule.render(), "", *_outline(dump(rule.ir, spans=False), 0)]
     for step in rule.steps:
-        if step.failure:
+        if step.refusal:
             lines += ["", *_failure(step)]
     lines += [f"note: {diagnostic.message}" for diagnostic in rule.diagnostics]
     return "\n".join(
@@ -38,15 +38,15 @@ def parse_text(rule: ParsedRule) -> str:
     )
 
 
-def _failure(step: Step) -> Iterator[str]:
+def _failure(step: ParsedSentence) -> Iterator[str]:
     at = step.parsed.stopped_at
-    for line in step.stretch.text.split("\n"):
+    for line in step.source.text.split("\n"):
         yield line
         if at is not None:
             if 0 <= at <= len(line):
                 yield " " * at + "^"
             at -= len(line) + 1
-    yield f"not compiled: {step.failure}"
+    yield f"not compiled: {step.refusal.reason if step.refusal else ''}"
     if expected := step.parsed.expected:
         more = f" and {len(expected) - _MOST_EXPECTED} more" if len(expected) > _MOST_EXPECTED else ""
         yield f"expected: {', '.join(expected[:_MOST_EXPECTED])}{more}"

@@ -7,14 +7,15 @@ from warlex.model.base import RuleKind, Status
 from warlex.model.compiled import CompiledText, NameTags, Sentence
 from warlex.model.ir import Limit, RuleIR
 from warlex.model.names import Names
+from warlex.model.refusal import Refusal
 from warlex.parser.lexicon import Lexicon, Lookups
 from warlex.render import render
 from warlex.rules import equipment
 from warlex.rules.capitals import capitalised
-from warlex.rules.finish import audit, finish
 from warlex.rules.names import hides_a_limit, read_name, split_name
 from warlex.rules.prose import DEFINING_KINDS, draft_prose, read_prose
-from warlex.rules.steps import Draft, Step
+from warlex.rules.sentences import Draft, ParsedSentence
+from warlex.rules.status import audit, finish
 from warlex.text.diagnostics import Diagnostic, UsageError
 from warlex.text.normalise import normalise
 
@@ -41,7 +42,7 @@ class ParsedRule:
     tags: NameTags
     compiled: CompiledText
     diagnostics: tuple[Diagnostic, ...] = ()
-    steps: tuple[Step, ...] = ()
+    steps: tuple[ParsedSentence, ...] = ()
     lookups: Lookups = Lookups()  # noqa: RUF009
 
     @property
@@ -94,9 +95,9 @@ def parse_rule(
         draft = _prose(text, kind, lexicon, limit)
     if kind not in _NAMING_KINDS:
         text = capitalised(text, draft.steps, lexicon)
-    lost = "the source has lost part of the text" if incomplete else None
+    lost = Refusal("missing_text", "the source has lost part of the text") if incomplete else None
     if name and hides_a_limit(name):
-        lost = "the limit in the rule’s name is not understood"
+        lost = Refusal("no_parse", "the limit in the rule’s name is not understood")
     compiled = finish(text, draft, lost)
     return ParsedRule(name, tags, compiled, _corrections(draft.steps), tuple(draft.steps), lexicon.lookups)
 
@@ -112,14 +113,14 @@ def _prose(text: str, kind: RuleKind, lexicon: Lexicon, limit: Limit | None) -> 
 def _equipment(text: str, kind: RuleKind, lexicon: Lexicon) -> Draft:
     draft = equipment.draft_equipment(text, kind, lexicon)
     while not audit(draft):
-        failures = {step.stretch.start: step.failure for step in draft.steps if step.failure}
+        failures = {step.source.start: step.refusal for step in draft.steps if step.refusal}
         draft = equipment.draft_equipment(text, kind, lexicon, skip=failures)
         for step in draft.steps:
-            step.failure = failures.get(step.stretch.start, step.failure)
+            step.refusal = failures.get(step.source.start, step.refusal)
     return draft
 
 
-def _corrections(steps: list[Step]) -> tuple[Diagnostic, ...]:
+def _corrections(steps: list[ParsedSentence]) -> tuple[Diagnostic, ...]:
     used = dict.fromkeys(correction for step in steps for correction in step.parsed.corrections)
     return tuple(
         Diagnostic(

@@ -7,11 +7,12 @@ from dataclasses import replace
 from warlex.lower.equipment._names import NameFinder
 from warlex.model.base import RuleKind
 from warlex.model.ir import RuleIR
+from warlex.model.refusal import Refusal
 from warlex.parser.lexicon import Lexicon
-from warlex.rules.equipment_binding import bind
-from warlex.rules.equipment_homes import HOMES
-from warlex.rules.steps import Draft, read_step
-from warlex.text.sentences import Stretch, split_sentences
+from warlex.rules.bind.equipment import bind
+from warlex.rules.sentences import Draft, parse_sentence
+from warlex.rules.verify.equipment_cues import HOMES
+from warlex.text.sentences import SentenceSpan, split_sentences
 
 KINDS: tuple[RuleKind, ...] = ("wargear_option", "composition", "loadout", "leader", "transport")
 
@@ -26,24 +27,24 @@ def draft_equipment(text: str, kind: RuleKind, lexicon: Lexicon, *, skip: Contai
     """Parses and binds one rule, leaving out the sentences that start at the offsets in `skip`."""
     steps = []
     for start, stretch in stretches(text, kind):
-        step = read_step("equipment", start, stretch, NameFinder(lexicon, stretch.text))
+        step = parse_sentence("equipment", start, stretch, NameFinder(lexicon, stretch.text))
         if stretch.start in skip:
-            step.failure = step.failure or "the audit found a word with no typed home"
+            step.refusal = step.refusal or Refusal("word_lost", "the audit found a word with no typed home")
         steps.append(step)
     return Draft(steps, RuleIR(equipment=bind(steps)), HOMES)
 
 
-def stretches(text: str, kind: RuleKind) -> Iterator[tuple[str, Stretch]]:
+def stretches(text: str, kind: RuleKind) -> Iterator[tuple[str, SentenceSpan]]:
     """Each sentence with its start rule. The rows of a composition are one sentence."""
     done = 0
     for rows in _ROWS.finditer(text) if kind == "composition" else ():
         yield from _sentences(text, done, rows.start())
-        yield "start_composition", Stretch(rows[0], rows.start(), starts_paragraph=True)
+        yield "start_composition", SentenceSpan(rows[0], rows.start(), starts_paragraph=True)
         done = rows.end()
     yield from _sentences(text, done, len(text))
 
 
-def _sentences(text: str, start: int, end: int) -> Iterator[tuple[str, Stretch]]:
+def _sentences(text: str, start: int, end: int) -> Iterator[tuple[str, SentenceSpan]]:
     for paragraph in _PARAGRAPH.finditer(text, start, end):
         found = split_sentences(paragraph[1].replace("\n", " "))
         for sentence in found:

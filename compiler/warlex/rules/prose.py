@@ -6,15 +6,15 @@ from warlex.lower.syntax import Clause, Eligibility, Limits
 from warlex.model.base import RuleKind
 from warlex.model.ir import Choose, Limit, Limited, Ref, Role, RuleIR
 from warlex.model.ir.armies import ByBattleSize, ExclusiveTag, OneChapter, PointsLimit, SelectionLimit
+from warlex.model.refusal import Refusal, RefusalError
 from warlex.parser.lexicon import Lexicon
-from warlex.rules.binding import Binder
-from warlex.rules.cues import HOMES
-from warlex.rules.mentions import UnboundError
-from warlex.rules.outline import Entry, arrange, limits_follow_selections
-from warlex.rules.spelling import respell
-from warlex.rules.steps import Draft, Homes, Step, read_step
-from warlex.rules.values import ill_typed
-from warlex.text.sentences import Stretch, split_sentences
+from warlex.rules.bind.binder import Binder
+from warlex.rules.bind.layout import Entry, arrange, limits_follow_selections
+from warlex.rules.normalise.passes import normalise
+from warlex.rules.sentences import Draft, Homes, ParsedSentence, parse_sentence
+from warlex.rules.verify.cues import HOMES
+from warlex.rules.verify.values import ill_typed
+from warlex.text.sentences import SentenceSpan, split_sentences
 
 DEFINING_KINDS = ("army_rule", "detachment_rule")
 _LIMITS = (OneChapter, PointsLimit, SelectionLimit)
@@ -29,19 +29,19 @@ _HOMES: Homes = {
 _FIELDS = {"when": "targeting", "trigger": "targeting", "target": "targeting", "restrictions": "restrictions"}
 
 
-def read_prose(text: str, lexicon: Lexicon, *, stratagem: bool) -> list[Step]:
-    steps: list[Step] = []
+def read_prose(text: str, lexicon: Lexicon, *, stratagem: bool) -> list[ParsedSentence]:
+    steps: list[ParsedSentence] = []
     stretches = split_sentences(text, labelled=stratagem, outlined=not stratagem)
     choice = _alternatives(text, stretches)
     for stretch in stretches:
         if choice and choice.start <= stretch.start < choice.span[1]:
-            if not steps or steps[-1].stretch is not choice:
+            if not steps or steps[-1].source is not choice:
                 steps.append(_read("start_alternatives", choice, lexicon))
             continue
         if stretch.is_heading:
-            steps.append(read_step("prose", "start_heading", stretch, lexicon))
+            steps.append(parse_sentence("prose", "start_heading", stretch, lexicon))
             continue
-        opens = not steps or steps[-1].stretch.block != stretch.block
+        opens = not steps or steps[-1].source.block != stretch.block
         start = {"when": "start_when", "trigger": "start_when", "target": "start_target"}.get(
             stretch.block or ""
         )
@@ -49,13 +49,14 @@ def read_prose(text: str, lexicon: Lexicon, *, stratagem: bool) -> list[Step]:
     return steps
 
 
-def _read(start: str, stretch: Stretch, lexicon: Lexicon) -> Step:
-    step = read_step("prose", start, stretch, lexicon)
-    step.failure = step.failure or ill_typed(step)
+def _read(start: str, stretch: SentenceSpan, lexicon: Lexicon) -> ParsedSentence:
+    step = parse_sentence("prose", start, stretch, lexicon)
+    if not step.refusal and (reason := ill_typed(step)):
+        step.refusal = Refusal("invalid_value", reason)
     return step
 
 
-def _alternatives(text: str, stretches: list[Stretch]) -> Stretch | None:
+def _alternatives(text: str, stretches: list[SentenceSpan]) -> SentenceSpan | None:
     """The lines of a choice with no lead-in, as one stretch. They must be all of the rule's effect."""
     if "Or:" not in text:
         return None
@@ -67,19 +68,19 @@ def _alternatives(text: str, stretches: list[Stretch]) -> Stretch | None:
     if len(lines) < 2 or not all(text.startswith("Or:", line.start) for line in lines[1:]):
         return None
     start = lines[0].start - len("- ") * lines[0].starts_item
-    return Stretch(text[start : effect[-1].span[1]], start, lines[0].block, starts_paragraph=True)
+    return SentenceSpan(text[start : effect[-1].span[1]], start, lines[0].block, starts_paragraph=True)
 
 
-def draft_prose(steps: list[Step], limit: Limit | None, lexicon: Lexicon, kind: RuleKind) -> Draft:
+def draft_prose(steps: list[ParsedSentence], limit: Limit | None, lexicon: Lexicon, kind: RuleKind) -> Draft:
     """Binds the sentences that have not failed. One that cannot be bound fails, and the rest go again."""
     while True:
         rule = _Rule(kind)
         entries = arrange(steps, lexicon, owned=kind not in DEFINING_KINDS)
         try:
             return Draft(steps, rule.bind(entries, limit), _HOMES)
-        except UnboundError as error:
+        except RefusalError as error:
             assert rule.step is not None
-            rule.step.failure = str(error)
+            rule.step.refusal = error.refusal
 
 
 class _Rule:
@@ -89,33 +90,33 @@ class _Rule:
         self.binder = Binder(stratagem=self.stratagem)
         self.binder.references.owned = kind in ("ability", "enhancement")
         self.heads: dict[str, Any] = {}
-        self.step: Step | None = None
+        self.step: ParsedSentence | None = None
 
     def bind(self, entries: list[Entry], limit: Limit | None) -> RuleIR:
         for at, entry in enumerate(entries):
             step = entry.step
-            block = step.stretch.block
+            block = step.source.block
             self.binder.enter(_FIELDS.get(block or "", "effects"))
             # Nothing that is open reaches past a heading.
-            if step.failure or entry.heading or entry.stands_apart:
+            if step.refusal or entry.heading or entry.stands_apart:
                 self.binder.skip()
-            if entry.nodes and not (step.failure or entry.heading):
+            if entry.nodes and not (step.refusal or entry.heading):
                 self.step = step
                 self.binder.references.opens_an_ability = at == 0 and self.kind == "ability"
-                self._add(entry, opens=at == 0 or entries[at - 1].step.stretch.block != block)
+                self._add(entry, opens=at == 0 or entries[at - 1].step.source.block != block)
         blocks: dict[str, Any] = {name: root.effects() for name, root in self.binder.roots.items()}
         if not limits_follow_selections(blocks.get("effects", ())):
-            raise UnboundError("no selection waits for this limit")
+            raise RefusalError("unclear_layout", "no selection waits for this limit")
         if limit and blocks.get("effects"):
             blocks["effects"] = _limited(limit, blocks["effects"])
-        return respell(RuleIR(**self.heads, **blocks), self._roles(), stratagem=self.stratagem)
+        return normalise(RuleIR(**self.heads, **blocks), self._roles(), stratagem=self.stratagem)
 
     def _add(self, entry: Entry, *, opens: bool) -> None:
-        references, stretch, nodes = self.binder.references, entry.step.stretch, entry.nodes
+        references, stretch, nodes = self.binder.references, entry.step.source, entry.nodes
         references.home, references.visible = None, []
         if isinstance(nodes[0], Eligibility):
             if "bearer" in self.heads or self.stratagem:
-                raise UnboundError("the rule already says who can have it")
+                raise RefusalError("unclear_layout", "the rule already says who can have it")
             self.heads["bearer"] = references.bind(nodes[0].bearer)
             references.mentions.clear()
         elif opens and stretch.block == "target":

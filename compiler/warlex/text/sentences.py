@@ -14,7 +14,7 @@ _STOP = re.compile(r"\(|\)|\.(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\betc\.)’?(?: +|(?=
 
 
 @dataclass(frozen=True)
-class Stretch:
+class SentenceSpan:
     """One sentence, with the list that it leads in to. `start` is its offset in the rule's text."""
 
     text: str
@@ -32,12 +32,12 @@ class Stretch:
         return self.start, self.start + len(self.text)
 
 
-def split_sentences(text: str, *, labelled: bool = False, outlined: bool = False) -> list[Stretch]:
+def split_sentences(text: str, *, labelled: bool = False, outlined: bool = False) -> list[SentenceSpan]:
     """The sentences of `text`. With `labelled`, WHEN: and the like name the block that follows.
 
     With `outlined`, a heading is a stretch of its own, and a table belongs to the sentence before it.
     """
-    found: list[Stretch] = []
+    found: list[SentenceSpan] = []
     lines = list(re.finditer(r".+", text))
     block = None
     while lines:
@@ -59,7 +59,7 @@ def split_sentences(text: str, *, labelled: bool = False, outlined: bool = False
         for index, (first, last) in enumerate([(start, title), *spans] if title else spans):
             opens = index == 0
             layout = opens and bool(bullet), opens, opens and bool(title), indent
-            found.append(Stretch(text[first:last], first, block, *layout))
+            found.append(SentenceSpan(text[first:last], first, block, *layout))
     return found
 
 

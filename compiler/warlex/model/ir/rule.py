@@ -1,17 +1,34 @@
 """A whole rule."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
-from warlex.model.ir.base import Node
+from warlex.model.ir.base import Node, Span
 from warlex.model.ir.descriptions import TAGGED, Thing, Trigger
 from warlex.model.ir.equipment import EquipmentRule
 from warlex.model.ir.scopes import Effect, in_any_order
+
+RefusalCode = Literal[
+    # The source lacks text, or the rule's layout cannot be settled.
+    "missing_text", "unclear_layout",
+    # The sentence is past a limit, the grammar does not read it, or it reads it in several ways.
+    "too_long", "no_parse", "parts_do_not_fit", "ambiguous_parse",
+    # A reference or a scope has no one meaning.
+    "unknown_reference", "ambiguous_reference", "ambiguous_scope",
+    # The IR fails a check.
+    "word_lost", "invalid_value", "invalid_ir", "no_effect",
+    # It leans on another sentence that did not compile.
+    "follows_failure",
+]  # fmt: skip
 
 
 class Unparsed(Node):
     """A sentence that did not compile. The other fields of its rule then tell only part of what it does."""
 
     reason: str
+    # The kind of reason. A corpus from before there were codes has none.
+    code: RefusalCode | None = None
+    # The words at fault, where they are fewer than the sentence.
+    at: Span | None = None
 
 
 class RuleIR(Node):

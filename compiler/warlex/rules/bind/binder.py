@@ -30,11 +30,12 @@ from warlex.model.ir import (
     walk,
 )
 from warlex.model.ir.scopes import is_standing
-from warlex.rules.attachment import Site, depth_for, is_about_any_in_a_state
-from warlex.rules.frames import Frame
-from warlex.rules.mentions import Mention, UnboundError
-from warlex.rules.references import References
-from warlex.rules.replacement import narrows, replaced
+from warlex.model.refusal import RefusalError
+from warlex.rules.bind.frames import Frame
+from warlex.rules.bind.mentions import Mention
+from warlex.rules.bind.placement import Site, depth_for, is_about_any_in_a_state
+from warlex.rules.bind.references import References
+from warlex.rules.bind.replacement import narrows, replaced
 
 # A scope written after its effect can still introduce what the effect refers to.
 _INTRODUCING = (When, OnAttack, ForEach, If)
@@ -143,7 +144,7 @@ class Binder:
         checkpoint = self.references.checkpoint()
         try:
             return self._bind_in_order(clause, ())
-        except UnboundError:
+        except RefusalError:
             if not any(isinstance(scope, _INTRODUCING) for scope in clause.closers):
                 raise
             self.references.rewind(checkpoint)
@@ -181,7 +182,9 @@ class Binder:
                     isinstance(n, Role) and n.role.startswith(("that_", "the_att")) for n in walk(frame.scope)
                 )
                 if passing and here in references.used[used:]:
-                    raise UnboundError("a condition is about the very effect that it limits")
+                    raise RefusalError(
+                        "unknown_reference", "a condition is about the very effect that it limits"
+                    )
         if closers:
             references.restate(count)
         return [*openers, *reversed(closers), *inner], effects, here
@@ -240,7 +243,7 @@ class Binder:
         last = self._open[-1].body[-1] if self._open[-1].body else None
         if isinstance(last, Act | Select) or "either_case" in clause.marks:
             return asked, len(self._open) - 1 - ("either_case" in clause.marks)
-        raise UnboundError("‘if you do’ follows no choice")
+        raise RefusalError("unknown_reference", "‘if you do’ follows no choice")
 
     def _check_optional(self, clause: Clause) -> None:
         before = self._previous.effects[-1:] if self._previous and clause.link != "stop" else ()
@@ -250,7 +253,7 @@ class Binder:
             and not clause.openers
             and any(isinstance(e, Reroll) and not e.optional for e in clause.effects)
         ):
-            raise UnboundError("ambiguous: ‘you can’ may cover the second re-roll too")
+            raise RefusalError("ambiguous_scope", "ambiguous: ‘you can’ may cover the second re-roll too")
 
     def _check_resolving(self, clause: Clause) -> None:
         """After a permission, "while resolving that Stratagem" means that use, which no trigger names."""
@@ -260,7 +263,7 @@ class Binder:
         if any(getattr(thing, "noun", None) == "stratagem" for thing in resolved) and any(
             getattr(node, "verb", None) == "target" for node in walk(before)
         ):
-            raise UnboundError("nothing ties ‘that Stratagem’ to this use of it")
+            raise RefusalError("unknown_reference", "nothing ties ‘that Stratagem’ to this use of it")
 
     def _narrows_a_reroll(self, clause: Clause) -> bool:
         """ "Re-roll that roll. If…, re-roll one of those dice" re-rolls once, not twice."""
@@ -276,7 +279,10 @@ class Binder:
         if any(isinstance(frame.scope, Until) for frame in frames[1:] if tests[:1] == frames[:1]) and any(
             isinstance(earlier.scope, Until) and later in tests for earlier, later in pairwise(frames)
         ):
-            raise UnboundError("ambiguous: ‘instead’ has conditions both before its duration and during it")
+            raise RefusalError(
+                "ambiguous_scope",
+                "ambiguous: ‘instead’ has conditions both before its duration and during it",
+            )
         found = replaced(site, [frame.scope for frame in rest])
         marker = Frame(Instead(span=site.clause.span), sentence=self._sentence)
         if found is None:
@@ -288,11 +294,14 @@ class Binder:
         if not tests and not any(isinstance(frame.scope, May) for frame in rest) and not site.clause.items:
             optional = all(getattr(e, "optional", getattr(e, "modality", "") == "can") for e in site.effects)
             if not (optional or rest):
-                raise UnboundError("ambiguous: nothing says when ‘instead’ applies")
+                raise RefusalError("ambiguous_scope", "ambiguous: nothing says when ‘instead’ applies")
         if all(any(isinstance(effect, Select) for effect in side) for side in (usual, site.effects)):
-            raise UnboundError("ambiguous: what follows may speak of either selection")
+            raise RefusalError("ambiguous_scope", "ambiguous: what follows may speak of either selection")
         if tests and narrows(usual, [frame.scope for frame in rest]):
-            raise UnboundError("ambiguous: ‘instead’ has a condition, and is about only some of the attacks")
+            raise RefusalError(
+                "ambiguous_scope",
+                "ambiguous: ‘instead’ has a condition, and is about only some of the attacks",
+            )
         body = self._open[depth].body
         body[:] = [item for item in body if not any(item is gone for gone in usual)]
         marker.usual = usual[0].body if isinstance(getattr(usual[0], "scope", None), Usually) else usual
@@ -321,12 +330,15 @@ class Binder:
             lasting = all(is_standing(leaf) or isinstance(leaf, SetState) for leaf in body[-count:])
             if lasting and not site.deepest(Until) and len(frames) == 1:
                 if any(map(_keeps_control, clause.effects)):
-                    raise UnboundError(
-                        "ambiguous: the end of control may or may not end the effect before it"
+                    raise RefusalError(
+                        "ambiguous_scope",
+                        "ambiguous: the end of control may or may not end the effect before it",
                     )
                 closer.body, body[-count:] = body[-count:], []
         elif isinstance(closer.scope, If | While) and not _modifies_a_roll_made(site, previous):
-            raise UnboundError("ambiguous: the condition at the end may cover one effect or both")
+            raise RefusalError(
+                "ambiguous_scope", "ambiguous: the condition at the end may cover one effect or both"
+            )
 
 
 def _keeps_control(effect: Any) -> bool:
@@ -343,7 +355,7 @@ def _check_duration(site: Site, before: list[Any]) -> None:
     timed = [type(getattr(item, "scope", None)) for item in rival.body] == [Until]
     untimed = [type(scope) for scope in site.scopes] == [If] and "instead" not in site.clause.marks
     if timed and untimed and site.effects and all(map(is_standing, site.effects)):
-        raise UnboundError("ambiguous: the duration of one outcome may cover the other")
+        raise RefusalError("ambiguous_scope", "ambiguous: the duration of one outcome may cover the other")
 
 
 def _modifies_a_roll_made(site: Site, previous: Clause) -> bool:

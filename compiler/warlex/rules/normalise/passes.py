@@ -43,8 +43,9 @@ from warlex.model.ir import (
 from warlex.model.ir.base import map_children
 from warlex.model.ir.scopes import is_standing
 from warlex.model.ir.vocabulary import OF_WEAPONS
-from warlex.rules.attacks import as_attack_effects, merged_attacks, with_attack_roles
-from warlex.rules.mentions import SIDES, UnboundError
+from warlex.model.refusal import RefusalError
+from warlex.rules.bind.mentions import SIDES
+from warlex.rules.normalise.attacks import as_attack_effects, merged_attacks, with_attack_roles
 
 _STATIVE: dict[str, Any] = {
     "be_targeted": "targeted_by",
@@ -56,7 +57,7 @@ _A_UNIT = Selector(noun="unit", quantifier="a")
 _OWNERS = (Role(role="you"), Role(role="this_model"), Role(role="this_unit"))
 
 
-def respell(ir: RuleIR, roles: dict[int, Role], *, stratagem: bool) -> RuleIR:
+def normalise(ir: RuleIR, roles: dict[int, Role], *, stratagem: bool) -> RuleIR:
     """`roles` has the label of a stratagem's one friendly target."""
     ir = with_attack_roles(ir)
     if roles:
@@ -67,7 +68,7 @@ def respell(ir: RuleIR, roles: dict[int, Role], *, stratagem: bool) -> RuleIR:
     used = {node.label for node in walk(ir) if isinstance(node, Ref)}
     ir = _respelt(ir, used)
     if any(map(_is_anyones, walk(ir.effects))):
-        raise UnboundError("nothing says whose attacks those are")
+        raise RefusalError("invalid_ir", "nothing says whose attacks those are")
     if not stratagem:
         ir = ir.but(effects=tuple(map(_continuous, ir.effects)))
     return _renumbered(ir, used) if used else ir
@@ -92,7 +93,7 @@ def _substituted(value: Any, roles: dict[int, Role]) -> Any:
 def _renumbered(ir: RuleIR, used: set[int]) -> RuleIR:
     defined = list(_labels(ir))
     if not used <= set(defined):
-        raise UnboundError("a label refers to nothing")
+        raise RefusalError("invalid_ir", "a label refers to nothing")
     numbers = {label: number for number, label in enumerate(dict.fromkeys(defined), 1)}
 
     def renumber(node: Any) -> Any:
@@ -238,7 +239,7 @@ def _of_units(node: Any) -> Any:
     if armed and (
         named not in {*OF_WEAPONS, "any"} or getattr(getattr(node, "granted", None), "value", None)
     ):
-        raise UnboundError("a weapon or attack has no such characteristic")
+        raise RefusalError("invalid_ir", "a weapon or attack has no such characteristic")
     return node.but(subject=whole_unit(node.subject))
 
 
@@ -259,7 +260,7 @@ def _select(node: Select) -> Select:
 
 def _may(node: May) -> May:
     if not node.effects:
-        raise UnboundError("nothing says what using the ability does")
+        raise RefusalError("invalid_ir", "nothing says what using the ability does")
     return node.but(by=None) if node.by in _OWNERS or node.by == Role(role="your_unit") else node
 
 

@@ -6,11 +6,12 @@ from typing import cast, get_args
 from warlex.model.base import Block, Status
 from warlex.model.compiled import CompiledText, Sentence
 from warlex.model.ir import Node, RuleIR, Select, Unparsed, walk
-from warlex.model.ir.base import shifted
+from warlex.model.ir.base import Span, shifted
 from warlex.model.ir.effects import Leaf
-from warlex.rules.audit import homeless_word
+from warlex.model.refusal import Refusal
 from warlex.rules.meaning import meaning_of
-from warlex.rules.steps import Draft, Step
+from warlex.rules.sentences import Draft, ParsedSentence
+from warlex.rules.verify.words import first_dropped_word
 
 _LEAVES = get_args(Leaf)
 _BLOCK_FIELDS: dict[Block, tuple[str, ...]] = {
@@ -27,17 +28,17 @@ def audit(draft: Draft) -> bool:
     nodes = [node for node in walk(draft.ir) if isinstance(node, Node)]
     clean = True
     for step in draft.steps:
-        if not step.failure and (word := homeless_word(step, nodes, draft.homes)):
-            step.failure, clean = f"the audit found no typed home for ‘{word}’", False
+        if not step.refusal and (word := first_dropped_word(step, nodes, draft.homes)):
+            step.refusal, clean = Refusal("word_lost", f"the audit found no typed home for ‘{word}’"), False
     return clean
 
 
-def finish(text: str, draft: Draft, lost: str | None) -> CompiledText:
+def finish(text: str, draft: Draft, lost: Refusal | None) -> CompiledText:
     """`lost` says why the rule cannot be whole, whatever its sentences say."""
-    failed = [step for step in draft.steps if step.failure]
-    unparsed = [Unparsed(reason=step.failure or "", span=step.stretch.span) for step in failed]
-    if reason := lost or _what_is_missing(draft):
-        unparsed.append(Unparsed(reason=reason, span=(len(text), len(text))))
+    failed = [step for step in draft.steps if step.refusal]
+    unparsed = [_unparsed(step.refusal, step.source.span) for step in failed if step.refusal]
+    if refusal := lost or _what_is_missing(draft):
+        unparsed.append(_unparsed(refusal, (len(text), len(text))))
     ir = shifted(draft.ir.but(unparsed=tuple(unparsed), span=(0, len(text))), 0)
     status: Status = "unparsed" if len(failed) == len(draft.steps) else "partial" if unparsed else "compiled"
     return CompiledText.model_construct(
@@ -50,14 +51,18 @@ def finish(text: str, draft: Draft, lost: str | None) -> CompiledText:
     )
 
 
-def _what_is_missing(draft: Draft) -> str | None:
+def _unparsed(refusal: Refusal, span: Span) -> Unparsed:
+    return Unparsed(reason=refusal.reason, code=refusal.code, at=refusal.span, span=span)
+
+
+def _what_is_missing(draft: Draft) -> Refusal | None:
     if not draft.steps:
-        return "the rule has no text"
+        return Refusal("missing_text", "the rule has no text")
     ir = draft.ir
-    if not any(step.failure for step in draft.steps) and not (ir.effects or ir.equipment):
-        return "the rule has no effect"
-    if not any(step.failure for step in draft.steps) and _only_selects(ir):
-        return "the rule selects something and does nothing with it"
+    if not any(step.refusal for step in draft.steps) and not (ir.effects or ir.equipment):
+        return Refusal("no_effect", "the rule has no effect")
+    if not any(step.refusal for step in draft.steps) and _only_selects(ir):
+        return Refusal("no_effect", "the rule selects something and does nothing with it")
     return None
 
 
@@ -68,7 +73,7 @@ def _only_selects(ir: RuleIR) -> bool:
 
 
 def _block_meanings(draft: Draft) -> dict[Block, str]:
-    whole = {s.stretch.block for s in draft.steps} - {s.stretch.block for s in draft.steps if s.failure}
+    whole = {s.source.block for s in draft.steps} - {s.source.block for s in draft.steps if s.refusal}
     return {
         block: meaning_of(RuleIR(**{name: getattr(draft.ir, name) for name in names}))
         for block, names in _BLOCK_FIELDS.items()
@@ -76,13 +81,13 @@ def _block_meanings(draft: Draft) -> dict[Block, str]:
     }
 
 
-def _sentence(text: str, step: Step) -> Sentence:
+def _sentence(text: str, step: ParsedSentence) -> Sentence:
     stopped = step.parsed.stopped_at
     return Sentence(
-        block=cast(Block | None, step.stretch.block),
-        text=text[slice(*step.stretch.span)],
-        span=step.stretch.span,
-        status="unparsed" if step.failure else "compiled",
-        reason=step.failure,
-        stopped_at=None if stopped is None else step.stretch.start + stopped,
+        block=cast(Block | None, step.source.block),
+        text=text[slice(*step.source.span)],
+        span=step.source.span,
+        status="unparsed" if step.refusal else "compiled",
+        reason=step.refusal.reason if step.refusal else None,
+        stopped_at=None if stopped is None else step.source.start + stopped,
     )

@@ -16,8 +16,9 @@ from warlex.model.ir import (
     Selector,
 )
 from warlex.model.ir.base import map_children
-from warlex.rules.frames import Frame
-from warlex.rules.mentions import Mention, UnboundError
+from warlex.model.refusal import RefusalError
+from warlex.rules.bind.frames import Frame
+from warlex.rules.bind.mentions import Mention
 
 # Labels that the renderer writes stay clear of the ones made here.
 _FIRST_LABEL = 1000
@@ -157,7 +158,9 @@ class Discourse:
     def _latest(self, fits: Any, words: str) -> Mention:
         found = next((m for m in reversed(self._reachable()) if fits(m)), None)
         if found is None:
-            raise UnboundError(f"‘{words.replace('_', ' ')}’ refers to nothing before it")
+            raise RefusalError(
+                "unknown_reference", f"‘{words.replace('_', ' ')}’ refers to nothing before it"
+            )
         return self._use(found)
 
 

@@ -33,10 +33,11 @@ from warlex.model.ir import (
     While,
 )
 from warlex.model.ir.descriptions import members_of
+from warlex.model.refusal import RefusalError
 from warlex.model.values import Dice, WeaponAbility
-from warlex.rules.discourse import ATTACK_ROLLS, Position, referent_of
-from warlex.rules.mentions import DESTROYED, Mention, UnboundError, traits_of
-from warlex.rules.referents import Referents
+from warlex.rules.bind.discourse import ATTACK_ROLLS, Position, referent_of
+from warlex.rules.bind.mentions import DESTROYED, Mention, traits_of
+from warlex.rules.bind.referents import Referents
 
 _ATTACKING = {"shoot", "fight", "attack", "select_targets", "fire_overwatch"}
 # After these a bare plural means "any", as in "cannot target CHARACTER units".
@@ -100,7 +101,7 @@ class References(Referents):
             and bound.thing.owner is not None
             and bound.thing.owner == self._actor
         ):
-            raise UnboundError("ambiguous: nothing shows whose that is")
+            raise RefusalError("ambiguous_reference", "ambiguous: nothing shows whose that is")
         if isinstance(bound.thing, Selector):
             known = [m for m in self.mentions[:before] if m.referent == self._actor and not at.nested]
             self.mentions[before:] = [
@@ -156,7 +157,7 @@ class References(Referents):
     def _bind_deed(self, action: Action, at: Position) -> Action:
         actor, made = self._actor, action.object
         if action.verb == "do_so" and not self._acted:
-            raise UnboundError("‘do so’ follows no action")
+            raise RefusalError("unknown_reference", "‘do so’ follows no action")
         if action.verb == "be_targeted":
             action = action.but(details=tuple(map(self._with_the_rule, action.details)))
         if action.verb == "count" and made == Role(role="the_target"):
@@ -314,7 +315,7 @@ class References(Referents):
             if topics and topics[-1].side == "enemy":
                 friends = [m for m in bodies if m.side == "friendly"]
                 if len({m.referent for m in friends}) != 1:
-                    raise UnboundError("ambiguous: nothing shows who uses the ability")
+                    raise RefusalError("ambiguous_reference", "ambiguous: nothing shows who uses the ability")
                 self.mentions.append(replace(friends[-1], topic=True))
         return scope.but(by=self.bind(scope.by, Position(topic=True)))
 
@@ -340,7 +341,7 @@ class References(Referents):
         }
         bound = self._parts(effect, at)
         if pronoun and own and self._gap is not None and self._gap.referent in enemies:
-            raise UnboundError("ambiguous: ‘it’ may be your unit or the enemy’s")
+            raise RefusalError("ambiguous_reference", "ambiguous: ‘it’ may be your unit or the enemy’s")
         return bound
 
     def _pass_over_a_tested_unit(self, act: Act) -> None:
@@ -354,7 +355,7 @@ class References(Referents):
         if _is_of_that_move(act.action):
             self.mentions.append(earlier)
         elif earlier.home and earlier.home.sentence == max(frame.sentence for frame in self.visible):
-            raise UnboundError("ambiguous: ‘it’ may be the model or the unit")
+            raise RefusalError("ambiguous_reference", "ambiguous: ‘it’ may be the model or the unit")
 
     def _bind_grant(self, grant: Grant, at: Position) -> Any:
         """Only weapons and attacks have a weapon ability, so "it" or "they" are not their bearers."""

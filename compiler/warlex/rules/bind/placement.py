@@ -40,8 +40,8 @@ from warlex.model.ir import (
     walk,
 )
 from warlex.model.ir.scopes import is_standing
-from warlex.rules.frames import Frame
-from warlex.rules.mentions import UnboundError
+from warlex.model.refusal import RefusalError
+from warlex.rules.bind.frames import Frame
 
 _OCCASIONS = (When, May, ForEach, Option)
 _BRANCHES = (If, Otherwise)
@@ -113,7 +113,9 @@ def depth_for(site: Site) -> int:
         )
     if isinstance(site.opener, Otherwise):
         if site.clause.link == "aside" and _is_demand(site.open[-1].body[-1:]):
-            raise UnboundError("ambiguous: ‘otherwise’ may answer the condition or the demand")
+            raise RefusalError(
+                "ambiguous_scope", "ambiguous: ‘otherwise’ may answer the condition or the demand"
+            )
         return _before_branch(site)
     if "also" in site.clause.marks and (earlier := site.deepest(If, While)):
         return max(earlier, site.need)
@@ -126,13 +128,15 @@ def depth_for(site: Site) -> int:
         frame = site.open[depth]
         passing = frame.midway and frame.sentence == site.sentence and isinstance(frame.scope, If | While)
         if passing and site.clause.parted and site.need < depth:
-            raise UnboundError("ambiguous: the condition before it may or may not cover it")
+            raise RefusalError(
+                "ambiguous_scope", "ambiguous: the condition before it may or may not cover it"
+            )
         if site.need > depth and isinstance(site.opener, Until) and _mentions(site.scopes, "that_move"):
-            raise UnboundError("ambiguous: ‘such a move’ may be that move or any like it")
+            raise RefusalError("ambiguous_scope", "ambiguous: ‘such a move’ may be that move or any like it")
         return max(depth, site.need)
     depth = max(_new_sentence(site), site.need)
     if isinstance(site.open[depth].scope, Otherwise):
-        raise UnboundError("ambiguous: it may follow both branches or only the last")
+        raise RefusalError("ambiguous_scope", "ambiguous: it may follow both branches or only the last")
     return depth
 
 
@@ -146,7 +150,7 @@ def _mentions(nodes: list[Any], role: Any) -> bool:
 
 def _required(depth: int | None, why: str) -> int:
     if depth is None:
-        raise UnboundError(why)
+        raise RefusalError("unknown_reference", why)
     return depth
 
 
@@ -212,7 +216,9 @@ def _parallel(site: Site, top: int) -> int | None:
             inside = any(isinstance(later.scope, When) for later in site.open[depth + 1 : top + 1])
             other = isinstance(opener, Until) and opener.ends != frame.scope.ends
             if other and inside and site.need <= depth and not isinstance(site.scopes[-1], When):
-                raise UnboundError("ambiguous: the trigger before it may or may not cover it")
+                raise RefusalError(
+                    "ambiguous_scope", "ambiguous: the trigger before it may or may not cover it"
+                )
             return depth
         passed = site.need < depth and (isinstance(frame.scope, OnAttack) or _are_rivals_above(site, depth))
         if isinstance(opener, If | May) and isinstance(frame.scope, _GATES) and not passed:
@@ -305,7 +311,7 @@ def _standing(site: Site) -> int:
         return _following(site)
     gated = site.base and site.base + 1 < len(site.open) and isinstance(site.open[site.base + 1].scope, If)
     if gated and site.opener is None and not site.open[site.base + 1].closed and site.need <= site.base:
-        raise UnboundError("ambiguous: the condition before it may or may not cover it")
+        raise RefusalError("ambiguous_scope", "ambiguous: the condition before it may or may not cover it")
     until = site.deepest(Until)
     occasion = site.deepest(*_OCCASIONS)
     continues = site.in_stratagem or site.need > site.base or "addition" in site.clause.marks
@@ -314,14 +320,14 @@ def _standing(site: Site) -> int:
             return until
         apart = isinstance(site.frame, When | Limited) or site.starts_paragraph
         if not apart and (not _is_modal(site) or any(map(_lasts, site.effects))):
-            raise UnboundError("ambiguous: the duration before it may or may not cover it")
+            raise RefusalError("ambiguous_scope", "ambiguous: the duration before it may or may not cover it")
     if occasion and site.frame is None and not (site.starts_paragraph and site.need <= site.base):
         if _is_modal(site) or site.need >= occasion:
             return _following(site)
-        raise UnboundError("ambiguous: the trigger before it may or may not cover it")
+        raise RefusalError("ambiguous_scope", "ambiguous: the trigger before it may or may not cover it")
     chosen = occasion and isinstance(site.open[occasion].scope, May) and site.need < occasion
     if chosen and not isinstance(site.frame, When | Limited) and not site.starts_paragraph:
-        raise UnboundError("ambiguous: the choice before it may or may not cover it")
+        raise RefusalError("ambiguous_scope", "ambiguous: the choice before it may or may not cover it")
     return site.base
 
 
@@ -349,7 +355,7 @@ def _following(site: Site) -> int:
         and site.open[depth - 1].body[0] is not site.open[depth]
     )
     if later and site.in_stratagem and isinstance(site.opener, If):
-        raise UnboundError("ambiguous: the trigger before it may or may not cover it")
+        raise RefusalError("ambiguous_scope", "ambiguous: the trigger before it may or may not cover it")
     if site.has_duration and site.need <= site.base and (until := site.deepest(Until, above=depth + 1)):
         return until - 1
     while depth < top and _carries_on(site, depth + 1):
@@ -396,7 +402,7 @@ def _carries_on(site: Site, depth: int) -> bool:
             return True
         if isinstance(site.opener, If) and (gate.scope is None or gate.body[0] is not frame):
             return False
-        raise UnboundError("ambiguous: the condition before it may or may not cover it")
+        raise RefusalError("ambiguous_scope", "ambiguous: the condition before it may or may not cover it")
     return False
 
 
@@ -414,4 +420,4 @@ def _under_result(site: Site, roll: Frame, result: Frame) -> bool:
         return False
     if any(isinstance(leaf, Act) and leaf.modality == "cannot" for leaf in result.leaves()):
         return True
-    raise UnboundError("ambiguous: the result before it may or may not cover it")
+    raise RefusalError("ambiguous_scope", "ambiguous: the result before it may or may not cover it")

@@ -5,7 +5,7 @@ from typing import Any
 
 from warlex.model.ir.base import Node
 from warlex.model.ir.equipment import composition, filters, leaders, transport, wargear
-from warlex.rules.steps import Homes
+from warlex.rules.sentences import Homes
 
 _LIMITS = (
     wargear.Irreplaceable,

@@ -22,7 +22,7 @@ from warlex.model.ir import (
 )
 from warlex.model.ir.armies import ActiveFor
 from warlex.model.ir.base import Node, map_children
-from warlex.rules.mentions import UnboundError
+from warlex.model.refusal import RefusalError
 
 Sentence = tuple[Clause, ...]
 
@@ -59,14 +59,18 @@ def joined(sentence: Sentence, terms: list[Sentence], options: list[Listed], *, 
     *earlier, clause = sentence
     for term in terms:
         if len(term) != 1:
-            raise UnboundError("a sentence between the choice and its options is about something else")
+            raise RefusalError(
+                "unclear_layout", "a sentence between the choice and its options is about something else"
+            )
         clause = _with_term(clause, term[0])
     *scopes, offer = clause.inner
     assert isinstance(offer, Offer)
     if len(options) <= offer.choice.count:
-        raise UnboundError("the options of the choice are missing")
+        raise RefusalError("unclear_layout", "the options of the choice are missing")
     if len({speaks_of_its_owner(option.clauses) for option in options}) > 1:
-        raise UnboundError("ambiguous: a part after the choice may or may not be one of its options")
+        raise RefusalError(
+            "unclear_layout", "ambiguous: a part after the choice may or may not be one of its options"
+        )
     items = tuple(_option(option, offer, owned=owned) for option in options)
     return (*earlier, clause.but(inner=(*scopes, offer.choice.but(span=offer.span)), items=items))
 
@@ -77,7 +81,7 @@ def selecting(sentence: Sentence, listed: ListedAbilities) -> Sentence:
     *scopes, offer = clause.inner
     assert isinstance(offer, Offer)
     if offer.choice != Choose() or offer.beneficiary or any(isinstance(scope, Until) for scope in scopes):
-        raise UnboundError("abilities are chosen one at a time")
+        raise RefusalError("unclear_layout", "abilities are chosen one at a time")
     abilities: Any = listed.abilities
     select = Select(selected=Group(conjunction="or", members=abilities, span=listed.span), span=offer.span)
     return (*earlier, clause.but(inner=tuple(scopes), effects=(select,)))
@@ -95,14 +99,16 @@ def _with_term(clause: Clause, term: Clause) -> Clause:
     if isinstance(effect, Grant) and _is_the_choice(effect):
         effect = Applies(beneficiary=term.subject)
     if not isinstance(effect, Applies) or offer.beneficiary or term.marks or not _names(effect.series, offer):
-        raise UnboundError("a sentence between the choice and its options is about something else")
+        raise RefusalError(
+            "unclear_layout", "a sentence between the choice and its options is about something else"
+        )
     for scope in around:
         if isinstance(scope, IfDone) and scopes and isinstance(scopes[0], May):
             scopes[0] = _reaching(scopes[0], scope)
         elif isinstance(scope, Until) and not any(isinstance(other, Until) for other in scopes):
             scopes.append(scope)
         else:
-            raise UnboundError("the option applies on terms that the choice cannot hold")
+            raise RefusalError("unclear_layout", "the option applies on terms that the choice cannot hold")
     return clause.but(inner=(*scopes, offer.but(beneficiary=effect.beneficiary)))
 
 
@@ -148,7 +154,7 @@ def _option(listed: Listed, offer: Offer, *, owned: bool) -> Passage:
         rule = GrantRule(subject=whom, name=heading.name if heading.tags else None, tags=heading.tags)
         body = (Passage(clauses=(Clause(inner=(rule,), items=body),)),)
     elif heading.tags or (speaks_of_its_owner(clauses) and not owned):
-        raise UnboundError("nothing says who has the option")
+        raise RefusalError("unclear_layout", "nothing says who has the option")
     elif for_units:
         body = (Passage(clauses=(Clause(effects=(ActiveFor(subject=whom, span=whom.span),)),)), *body)
     span = (heading.span or clauses[0].span or (0, 0))[0], (clauses[-1].span or (0, 0))[1]

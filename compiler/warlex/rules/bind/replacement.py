@@ -18,9 +18,9 @@ from warlex.model.ir import (
     walk,
 )
 from warlex.model.ir.scopes import is_standing
-from warlex.rules.attachment import Site
-from warlex.rules.frames import Frame
-from warlex.rules.mentions import UnboundError
+from warlex.model.refusal import RefusalError
+from warlex.rules.bind.frames import Frame
+from warlex.rules.bind.placement import Site
 
 
 def replaced(site: Site, scopes: list[Any]) -> tuple[int, list[Any]] | None:
@@ -31,7 +31,7 @@ def replaced(site: Site, scopes: list[Any]) -> tuple[int, list[Any]] | None:
     if any(isinstance(scope, OnResult) for scope in scopes):
         if isinstance(site.open[-1].scope, RollDice) and not site.open[-1].body:
             return None
-        raise UnboundError("ambiguous: a result that replaces another")
+        raise RefusalError("ambiguous_scope", "ambiguous: a result that replaces another")
     if site.clause.items:
         last = site.open[site.base].body[-1:]
         return (site.base, last) if last and isinstance(getattr(last[0], "scope", None), Usually) else None
@@ -43,7 +43,9 @@ def replaced(site: Site, scopes: list[Any]) -> tuple[int, list[Any]] | None:
     for depth in range(top, site.base - 1, -1):
         found = [item for item in site.open[depth].body if _matters([item]) & wanted]
         if found and depth == 0 and "roll_dice" not in wanted and site.deepest(RollDice):
-            raise UnboundError("ambiguous: ‘instead’ reaches out of the roll that it depends on")
+            raise RefusalError(
+                "ambiguous_scope", "ambiguous: ‘instead’ reaches out of the roll that it depends on"
+            )
         if found:
             return _widened(site, depth, found, scopes, wanted)
     return _unmatched(site, top)
@@ -70,7 +72,9 @@ def _widened(
     if depth > max(site.base, site.need) and _is_rival(site, site.open[depth], found):
         depth, found = depth - 1, [site.open[depth]]
     if not _matters(found) <= wanted and any(isinstance(item, Frame) for item in found):
-        raise UnboundError("ambiguous: ‘instead’ may replace some of the effects before it, or all")
+        raise RefusalError(
+            "ambiguous_scope", "ambiguous: ‘instead’ may replace some of the effects before it, or all"
+        )
     return depth, found
 
 
@@ -94,13 +98,13 @@ def _unmatched(site: Site, top: int) -> tuple[int, list[Any]] | None:
         and not site.scopes
         and not site.in_stratagem
     ):
-        raise UnboundError("‘instead’ has nothing to replace")
+        raise RefusalError("unknown_reference", "‘instead’ has nothing to replace")
     if not body or (isinstance(body[-1], Act) and (body[-1].modality == "cannot" or _is_test(body[-1]))):
         return None
     before = [leaf for item in body for leaf in (item.leaves() if isinstance(item, Frame) else (item,))]
     if len(body) == 1 and site.effects and all(map(is_standing, (*before, *site.effects))):
         return top, list(body)
-    raise UnboundError("ambiguous: nothing shows what ‘instead’ replaces")
+    raise RefusalError("ambiguous_scope", "ambiguous: nothing shows what ‘instead’ replaces")
 
 
 def _is_attachment(effect: Any) -> bool:

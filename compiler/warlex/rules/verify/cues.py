@@ -34,7 +34,7 @@ from warlex.model.ir import (
     While,
     Within,
 )
-from warlex.rules.steps import Homes
+from warlex.rules.sentences import Homes
 
 
 def _permits(node: Any) -> bool:

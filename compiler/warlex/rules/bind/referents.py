@@ -18,8 +18,9 @@ from warlex.model.ir import (
     UnitOf,
 )
 from warlex.model.ir.base import map_children
-from warlex.rules.discourse import ATTACK_ROLLS, ROLE_NOUNS, Discourse, Position, agreed, referent_of
-from warlex.rules.mentions import DESTROYED, Mention, UnboundError, antecedent, side_of, traits_of
+from warlex.model.refusal import RefusalError
+from warlex.rules.bind.discourse import ATTACK_ROLLS, ROLE_NOUNS, Discourse, Position, agreed, referent_of
+from warlex.rules.bind.mentions import DESTROYED, Mention, antecedent, side_of, traits_of
 
 _ATTACK_ROLES = {"the_target", "the_attacking_model", "the_attacking_unit", "the_attacking_weapon"}
 _NOUN_ROLES: dict[Any, Any] = {"move": "that_move", "charge": "that_charge"}
@@ -33,7 +34,7 @@ class Referents(Discourse):
         if self._gap is not None:
             return self._use(self._gap).referent
         if self.subject is None:
-            raise UnboundError("a verb has no subject")
+            raise RefusalError("unknown_reference", "a verb has no subject")
         bound = self.bind(self.subject, Position(topic=True))
         every = getattr(self.subject, "plural", False) and getattr(bound, "quantifier", None) == "all"
         again = bound.but(label=None) if every or _is_generic(bound) else referent_of(bound)
@@ -160,7 +161,9 @@ class Referents(Discourse):
         if found is None:
             return self._without_antecedent(anaphor, reachable, at)
         if self.owned and anaphor == Anaphor(pointer="your", noun="unit") and isinstance(found.referent, Ref):
-            raise UnboundError("ambiguous: ‘your unit’ may be this unit or the one spoken of")
+            raise RefusalError(
+                "ambiguous_reference", "ambiguous: ‘your unit’ may be this unit or the one spoken of"
+            )
         if at.topic and anaphor.plural and not anaphor.filters:
             _check_plural_subject(anaphor, found, topics)
         self._use(found)
@@ -217,7 +220,7 @@ class Referents(Discourse):
         if anaphor.noun == "weapon" and not anaphor.plural and not anaphor.filters and attacking:
             return self.bind(Role(role="the_attacking_weapon", span=anaphor.span), at)
         words = "it" if anaphor.pointer == "it" else f"{anaphor.pointer} {anaphor.noun or 'one'}"
-        raise UnboundError(f"‘{words.replace('_', ' ')}’ refers to nothing before it")
+        raise RefusalError("unknown_reference", f"‘{words.replace('_', ' ')}’ refers to nothing before it")
 
     def _bind_ref(self, ref: Ref, at: Position) -> Ref:
         known = next((m for m in reversed(self.mentions) if m.referent == ref), None)
@@ -245,7 +248,9 @@ class Referents(Discourse):
         attacks = [m for m in self._reachable() if m.noun in ("attack", "destruction")]
         own = [m for m in attacks if m.maker is not None or m.referent == Role(role="that_attack")]
         if not attacks:
-            raise UnboundError(f"‘{role.role.replace('_', ' ')}’ refers to nothing before it")
+            raise RefusalError(
+                "unknown_reference", f"‘{role.role.replace('_', ' ')}’ refers to nothing before it"
+            )
         attack = self._use((own or attacks)[-1])
         makers = [m for m in self.mentions if m.referent == attack.maker and m.noun == "unit"]
         return makers[0] if makers and role.role == "the_attacking_unit" else None
@@ -303,7 +308,7 @@ def _check_plural_subject(anaphor: Anaphor, found: Mention, topics: list[Mention
     unit_since = topics and not topics[-1].plural and topics[-1].noun == "unit"
     passing = anaphor.pointer == "it" and not found.topic
     if unit_since and (passing or DESTROYED in found.traits):
-        raise UnboundError("ambiguous: the plural may mean the unit just spoken of")
+        raise RefusalError("ambiguous_reference", "ambiguous: the plural may mean the unit just spoken of")
 
 
 def _is_generic(thing: Any) -> bool:

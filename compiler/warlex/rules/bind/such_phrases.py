@@ -6,7 +6,7 @@ from warlex.lower.outline import SuchAOne
 from warlex.lower.syntax import Anaphor, Clause, Phrase
 from warlex.model.ir import Holds, Relation, Until, walk
 from warlex.model.ir.base import Node, map_children
-from warlex.rules.mentions import UnboundError
+from warlex.model.refusal import RefusalError
 
 
 class Descriptions:
@@ -42,7 +42,9 @@ class Descriptions:
         start = node.span[0] if node.span else 0
         earlier = [p for p in self._phrases if p.noun == node.noun and p.span and p.span[1] <= start]
         if node.each and len(earlier) > 1:
-            raise UnboundError(f"ambiguous: ‘each such {node.noun}’ could mean several")
+            raise RefusalError(
+                "ambiguous_reference", f"ambiguous: ‘each such {node.noun}’ could mean several"
+            )
         repeatable = len(earlier) == 1 and (_is_a_class(earlier[0]) or (self._anew and node.noun == "move"))
         if node.each or node.filters or not repeatable:
             return _pointer(node)

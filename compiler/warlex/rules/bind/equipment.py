@@ -10,7 +10,8 @@ from warlex.model.ir.equipment.composition import Composition
 from warlex.model.ir.equipment.leaders import Attachment, LeaderSlots, LeadersSeparate, Merger, MergesInto
 from warlex.model.ir.equipment.transport import SplitEmbarks, SplitsEvenly, SplitUnit
 from warlex.model.ir.equipment.wargear import OnePerModel, WargearOption
-from warlex.rules.steps import Step
+from warlex.model.refusal import RefusalError
+from warlex.rules.sentences import ParsedSentence
 
 # The sentences that go on from the one before, each with what that one must be.
 _FOLLOWS: dict[type[Node], tuple[type[Node], ...]] = {
@@ -21,26 +22,22 @@ _FOLLOWS: dict[type[Node], tuple[type[Node], ...]] = {
 }
 
 
-class _UnboundError(Exception):
-    """A sentence refers to something that the rule does not have."""
-
-
-def bind(steps: list[Step]) -> tuple[Any, ...]:
+def bind(steps: list[ParsedSentence]) -> tuple[Any, ...]:
     """The nodes of the sentences that compile. One whose references cannot be bound is failed."""
     while True:
         binder = _Binder(steps)
         try:
             return binder.run()
-        except _UnboundError as unbound:
+        except RefusalError as error:
             # What was bound to this sentence is unbound in its turn, so start again.
-            binder.step.failure = str(unbound)
+            binder.step.refusal = error.refusal
 
 
 class _Binder:
-    def __init__(self, steps: list[Step]) -> None:
+    def __init__(self, steps: list[ParsedSentence]) -> None:
         self.steps = steps
-        self.step: Step
-        self.footnotes: dict[Mark, list[Step]] = defaultdict(list)
+        self.step: ParsedSentence
+        self.footnotes: dict[Mark, list[ParsedSentence]] = defaultdict(list)
         self.used: set[Mark] = set()
         self.rules: list[Node] = []
 
@@ -48,7 +45,7 @@ class _Binder:
         previous: list[Node] = []
         for step in list(self._main_steps()):
             self.step = step
-            if self.step.failure:
+            if self.step.refusal:
                 self.rules += previous
                 previous = []
             elif isinstance(self.step.reading, Remark):
@@ -58,16 +55,16 @@ class _Binder:
                 previous = self._statements(previous)
         for mark in sorted(self.footnotes.keys() - self.used):
             self.step = self.footnotes[mark][0]
-            raise _UnboundError("no option that compiles bears the footnote’s mark")
+            raise RefusalError("unknown_reference", "no option that compiles bears the footnote’s mark")
         rules = [*self.rules, *previous]
         return tuple(_with_shared_limits(rule) if isinstance(rule, WargearOption) else rule for rule in rules)
 
-    def _main_steps(self) -> Iterator[Step]:
+    def _main_steps(self) -> Iterator[ParsedSentence]:
         """Sets the footnotes aside. Each runs to the end of its paragraph."""
         mark = None
         for step in self.steps:
-            remark = None if step.failure or not isinstance(step.reading, Remark) else step.reading
-            if step.stretch.starts_paragraph or not remark or remark.mark:
+            remark = None if step.refusal or not isinstance(step.reading, Remark) else step.reading
+            if step.source.starts_paragraph or not remark or remark.mark:
                 mark = remark.mark if remark else None
             if mark:
                 self.footnotes[mark].append(step)
@@ -75,19 +72,25 @@ class _Binder:
                 yield step
 
     def _statements(self, previous: list[Node]) -> list[Node]:
-        nodes = [shifted(node, self.step.stretch.start) for node in self.step.reading]
+        nodes = [shifted(node, self.step.source.start) for node in self.step.reading]
         needed = _FOLLOWS.get(type(nodes[0]))
         if needed and not (previous and isinstance(previous[-1], needed)):
-            raise _UnboundError("it goes on from a sentence that is missing or did not compile")
+            raise RefusalError(
+                "unknown_reference", "it goes on from a sentence that is missing or did not compile"
+            )
         if isinstance(nodes[0], Composition) and any(isinstance(rule, Composition) for rule in self.rules):
-            raise _UnboundError("the unit has two lists of models")
+            raise RefusalError("unknown_reference", "the unit has two lists of models")
         return [self._with_footnotes(node) if isinstance(node, WargearOption) else node for node in nodes]
 
     def _limited(self, previous: list[Node]) -> Node:
         if len(previous) != 1 or not isinstance(previous[0], WargearOption):
-            raise _UnboundError("it limits an option, but no single option that compiles comes before it")
+            raise RefusalError(
+                "unknown_reference", "it limits an option, but no single option that compiles comes before it"
+            )
         if previous[0].holder.which == "this_unit":
-            raise _UnboundError("it limits a model, but the option before it is the unit’s")
+            raise RefusalError(
+                "unknown_reference", "it limits a model, but the option before it is the unit’s"
+            )
         return previous[0].but(limits=previous[0].limits + self._bound(_limits(self.step)))
 
     def _with_footnotes(self, option: WargearOption) -> WargearOption:
@@ -101,20 +104,20 @@ class _Binder:
         limits: list[Node] = []
         for note in notes:
             if isinstance(note, OnePerModel):
-                raise _UnboundError("no mark shows which ‘these options’ are")
+                raise RefusalError("unknown_reference", "no mark shows which ‘these options’ are")
             limits += self._footnote(note) if isinstance(note, Mark) else [note]
         return tuple(limits)
 
     def _footnote(self, mark: Mark) -> list[Node]:
         if mark not in self.footnotes:
-            raise _UnboundError("its footnote is missing or did not compile")
+            raise RefusalError("unknown_reference", "its footnote is missing or did not compile")
         self.used.add(mark)
         limits = (limit for step in self.footnotes[mark] for limit in _limits(step))
         return [limit.but(mark=mark.stars) if isinstance(limit, OnePerModel) else limit for limit in limits]
 
 
-def _limits(step: Step) -> tuple[Node, ...]:
-    return tuple(shifted(limit, step.stretch.start) for limit in step.reading.limits)
+def _limits(step: ParsedSentence) -> tuple[Node, ...]:
+    return tuple(shifted(limit, step.source.start) for limit in step.reading.limits)
 
 
 def _with_shared_limits(option: WargearOption) -> WargearOption:

@@ -6,17 +6,14 @@ from typing import Any
 
 from warlex.lower.syntax import Anaphor
 from warlex.model.ir import Called, Group, Keyword, Not, Selector, State, UnitOf, walk
-from warlex.rules.frames import Frame
+from warlex.model.refusal import RefusalError
+from warlex.rules.bind.frames import Frame
 
 _BODIES = ("unit", "model", None)
 # These say which thing is meant without adding to what was said of it.
 _POINTING = frozenset({"friendly", "enemy", "destroyed", "same", "other", "attached", "bodyguard", "leader"})
 DESTROYED = State(state="destroyed")
 SIDES = frozenset({State(state="friendly"), State(state="enemy")})
-
-
-class UnboundError(Exception):
-    """A sentence whose references or scope cannot be settled."""
 
 
 @dataclass
@@ -73,7 +70,9 @@ def antecedent(anaphor: Anaphor, mentions: Sequence[Mention], unlike: Any) -> Me
         targets = [m for m in targets if m.noun == anaphor.noun] or targets
         targets = [m for m in targets if traits_of(anaphor) <= m.traits] or targets
         if len({m.referent for m in targets}) > 1:
-            raise UnboundError(f"ambiguous: ‘your {anaphor.noun}’ could be either target")
+            raise RefusalError(
+                "ambiguous_reference", f"ambiguous: ‘your {anaphor.noun}’ could be either target"
+            )
         fitting = targets or fitting
         tiers = [lambda m: m.target and m.side != "enemy", lambda m: m.side == "friendly" and _is_labelled(m)]
     elif anaphor.pointer == "it":
@@ -101,12 +100,14 @@ def _that(anaphor: Anaphor, fitting: list[Mention]) -> Mention | None:
     named = [m for m in sided or fitting if m.noun == anaphor.noun or any_noun] or fitting
     strong = [m for m in named if not m.weak]
     if len(strong) > 1 and strong[0].pair is not None and strong[0].pair == strong[1].pair:
-        raise UnboundError(f"ambiguous: ‘that {anaphor.noun}’ could be either of two")
+        raise RefusalError("ambiguous_reference", f"ambiguous: ‘that {anaphor.noun}’ could be either of two")
     if anaphor.noun in _BODIES and strong and strong[0].aside and not anaphor.filters:
         rivals = [m for m in strong if not m.aside and m.referent != strong[0].referent]
         rivals = [m for m in rivals if not (any_noun and m.topic)]
         if rivals and not any(m.referent == strong[0].referent and not m.aside for m in strong):
-            raise UnboundError(f"ambiguous: ‘that {anaphor.noun or 'one'}’ could be either of two")
+            raise RefusalError(
+                "ambiguous_reference", f"ambiguous: ‘that {anaphor.noun or 'one'}’ could be either of two"
+            )
     return next(iter(strong or [m for m in named if _is_labelled(m)] or named), None)
 
 

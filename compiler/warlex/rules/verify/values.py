@@ -16,14 +16,14 @@ from warlex.model.ir import (
 )
 from warlex.model.values import Dice
 from warlex.parser.words import Word
-from warlex.rules.steps import Step
+from warlex.rules.sentences import ParsedSentence
 
 _INCHES, _NEEDED = '"', "+"
 _DISTANCES = frozenset({"move", "range", "detection_range", "height", "advance", "charge"})
 _ROLLED = frozenset({"save", "leadership", "ballistic_skill", "weapon_skill"})
 
 
-def ill_typed(step: Step) -> str | None:
+def ill_typed(step: ParsedSentence) -> str | None:
     """Why a value of the sentence does not suit its place, if one does not."""
     words = step.parsed.words
     if not any(word.text in (_INCHES, _NEEDED, "-") for word in words):

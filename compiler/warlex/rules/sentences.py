@@ -6,20 +6,21 @@ from typing import Any
 
 from warlex.lower.language import Parsed, read
 from warlex.model.ir import Node, RuleIR
+from warlex.model.refusal import Refusal
 from warlex.parser.lexicon import Lexicon
-from warlex.text.sentences import Stretch
+from warlex.text.sentences import SentenceSpan
 
 # For each cue word, whether a node gives it a typed home.
 Homes = Mapping[str, Callable[[Node], bool]]
 
 
 @dataclass
-class Step:
-    """One sentence. `failure` says why it does not compile, and any later stage may set it."""
+class ParsedSentence:
+    """One sentence. `refusal` says why it does not compile, and any later stage may set it."""
 
-    stretch: Stretch
+    source: SentenceSpan
     parsed: Parsed
-    failure: str | None
+    refusal: Refusal | None
 
     @property
     def reading(self) -> Any:
@@ -31,12 +32,13 @@ class Step:
 class Draft:
     """A rule before its audit. `ir` holds the sentences that have not failed."""
 
-    steps: list[Step]
+    steps: list[ParsedSentence]
     ir: RuleIR
     homes: Homes
 
 
-def read_step(language: str, start: str, stretch: Stretch, lexicon: Lexicon) -> Step:
+def parse_sentence(language: str, start: str, stretch: SentenceSpan, lexicon: Lexicon) -> ParsedSentence:
     parsed = read(language, start, stretch.text, lexicon)
     count = len(parsed.readings)
-    return Step(stretch, parsed, f"ambiguous: it has {count} readings" if count > 1 else parsed.reason)
+    ambiguous = Refusal("ambiguous_parse", f"ambiguous: it has {count} readings") if count > 1 else None
+    return ParsedSentence(stretch, parsed, ambiguous or parsed.refusal)

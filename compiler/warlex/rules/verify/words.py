@@ -10,7 +10,7 @@ from warlex.model.ir import Node
 from warlex.model.values import Dice
 from warlex.parser.tokens import NUMBER_WORDS
 from warlex.parser.words import word_texts
-from warlex.rules.steps import Homes, Step
+from warlex.rules.sentences import Homes, ParsedSentence
 
 CUES = frozenset(
     {
@@ -21,7 +21,7 @@ CUES = frozenset(
 _WATCHED = {cue.split()[0] for cue in CUES} | NUMBER_WORDS.keys()
 
 
-def homeless_word(step: Step, nodes: list[Node], homes: Homes) -> str | None:
+def first_dropped_word(step: ParsedSentence, nodes: list[Node], homes: Homes) -> str | None:
     """The first number or cue word of the sentence that no node over it accounts for."""
     words = step.parsed.words
     for at, word in enumerate(words):
@@ -33,7 +33,7 @@ def homeless_word(step: Step, nodes: list[Node], homes: Homes) -> str | None:
         one_or_more = number == 1 and [later.text for later in words[at + 1 : at + 3]] == ["or", "more"]
         if (cue is None and number is None) or one_or_more or (at and words[at - 1].text == "#"):
             continue
-        offset = step.stretch.start + word.start
+        offset = step.source.start + word.start
         over = [node for node in nodes if node.span and node.span[0] <= offset < node.span[1]]
         if cue and cue in homes and any(map(homes[cue], over)):
             continue

@@ -1,0 +1,1 @@
+"""IR to IR: gives each meaning one spelling."""
