@@ -15,7 +15,8 @@ from warlex.rules.capitals import capitalised
 from warlex.rules.names import hides_a_limit, read_name, split_name
 from warlex.rules.prose import DEFINING_KINDS, draft_prose, read_prose
 from warlex.rules.sentences import Draft, ParsedSentence
-from warlex.rules.status import audit, finish
+from warlex.rules.status import finish
+from warlex.rules.verify import Verdict, verify
 from warlex.text.diagnostics import Diagnostic, UsageError
 from warlex.text.normalise import normalise
 
@@ -89,35 +90,43 @@ def parse_rule(
     names = context if context is None or isinstance(context, Names) else context.names
     if kind in equipment.KINDS:
         lexicon = Lexicon(names)
-        draft = _equipment(text, kind, lexicon)
+        draft, verdict = _equipment(text, kind, lexicon)
     else:
         lexicon = Lexicon(names, text, defining=kind in DEFINING_KINDS)
-        draft = _prose(text, kind, lexicon, limit)
+        draft, verdict = _prose(text, kind, lexicon, limit)
     if kind not in _NAMING_KINDS:
         text = capitalised(text, draft.steps, lexicon)
-    lost = Refusal("missing_text", "the source has lost part of the text") if incomplete else None
+    lost = Refusal("missing_text", "the source has lost part of the text") if incomplete else verdict.rule
     if name and hides_a_limit(name):
         lost = Refusal("no_parse", "the limit in the rule’s name is not understood")
     compiled = finish(text, draft, lost)
     return ParsedRule(name, tags, compiled, _corrections(draft.steps), tuple(draft.steps), lexicon.lookups)
 
 
-def _prose(text: str, kind: RuleKind, lexicon: Lexicon, limit: Limit | None) -> Draft:
+def _prose(text: str, kind: RuleKind, lexicon: Lexicon, limit: Limit | None) -> tuple[Draft, Verdict]:
     steps = read_prose(text, lexicon, stratagem=kind == "stratagem")
     while True:
         draft = draft_prose(steps, limit, lexicon, kind)
-        if audit(draft):
-            return draft
+        if not (verdict := _verified(draft)).sentences:
+            return draft, verdict
 
 
-def _equipment(text: str, kind: RuleKind, lexicon: Lexicon) -> Draft:
+def _equipment(text: str, kind: RuleKind, lexicon: Lexicon) -> tuple[Draft, Verdict]:
     draft = equipment.draft_equipment(text, kind, lexicon)
-    while not audit(draft):
+    while (verdict := _verified(draft)).sentences:
         failures = {step.source.start: step.refusal for step in draft.steps if step.refusal}
         draft = equipment.draft_equipment(text, kind, lexicon, skip=failures)
         for step in draft.steps:
             step.refusal = failures.get(step.source.start, step.refusal)
-    return draft
+    return draft, verdict
+
+
+def _verified(draft: Draft) -> Verdict:
+    """Verifies a draft, and refuses its sentences that are at fault."""
+    verdict = verify(draft.steps, draft.ir)
+    for position, refusal in verdict.sentences.items():
+        draft.steps[position].refusal = refusal
+    return verdict
 
 
 def _corrections(steps: list[ParsedSentence]) -> tuple[Diagnostic, ...]:

@@ -11,7 +11,6 @@ from warlex.model.refusal import Refusal
 from warlex.parser.lexicon import Lexicon
 from warlex.rules.bind.equipment import bind
 from warlex.rules.sentences import Draft, parse_sentence
-from warlex.rules.verify.equipment_cues import HOMES
 from warlex.text.sentences import SentenceSpan, split_sentences
 
 KINDS: tuple[RuleKind, ...] = ("wargear_option", "composition", "loadout", "leader", "transport")
@@ -31,7 +30,7 @@ def draft_equipment(text: str, kind: RuleKind, lexicon: Lexicon, *, skip: Contai
         if stretch.start in skip:
             step.refusal = step.refusal or Refusal("word_lost", "the audit found a word with no typed home")
         steps.append(step)
-    return Draft(steps, RuleIR(equipment=bind(steps)), HOMES)
+    return Draft(steps, RuleIR(equipment=bind(steps)))
 
 
 def stretches(text: str, kind: RuleKind) -> Iterator[tuple[str, SentenceSpan]]:

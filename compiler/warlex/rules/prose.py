@@ -4,28 +4,16 @@ from typing import Any
 
 from warlex.lower.syntax import Clause, Eligibility, Limits
 from warlex.model.base import RuleKind
-from warlex.model.ir import Choose, Limit, Limited, Ref, Role, RuleIR
-from warlex.model.ir.armies import ByBattleSize, ExclusiveTag, OneChapter, PointsLimit, SelectionLimit
-from warlex.model.refusal import Refusal, RefusalError
+from warlex.model.ir import Limit, Limited, Ref, Role, RuleIR
+from warlex.model.refusal import RefusalError
 from warlex.parser.lexicon import Lexicon
 from warlex.rules.bind.binder import Binder
 from warlex.rules.bind.layout import Entry, arrange, limits_follow_selections
 from warlex.rules.normalise.passes import normalise
-from warlex.rules.sentences import Draft, Homes, ParsedSentence, parse_sentence
-from warlex.rules.verify.cues import HOMES
-from warlex.rules.verify.values import ill_typed
+from warlex.rules.sentences import Draft, ParsedSentence, parse_sentence
 from warlex.text.sentences import SentenceSpan, split_sentences
 
 DEFINING_KINDS = ("army_rule", "detachment_rule")
-_LIMITS = (OneChapter, PointsLimit, SelectionLimit)
-_HOMES: Homes = {
-    **HOMES,
-    "can": lambda node: (
-        HOMES["can"](node) or isinstance(node, _LIMITS) or bool(isinstance(node, Choose) and node.each)
-    ),
-    "cannot": lambda node: HOMES["cannot"](node) or isinstance(node, (*_LIMITS, ExclusiveTag)),
-    "up to": lambda node: HOMES["up to"](node) or isinstance(node, ByBattleSize),
-}
 _FIELDS = {"when": "targeting", "trigger": "targeting", "target": "targeting", "restrictions": "restrictions"}
 
 
@@ -36,7 +24,7 @@ def read_prose(text: str, lexicon: Lexicon, *, stratagem: bool) -> list[ParsedSe
     for stretch in stretches:
         if choice and choice.start <= stretch.start < choice.span[1]:
             if not steps or steps[-1].source is not choice:
-                steps.append(_read("start_alternatives", choice, lexicon))
+                steps.append(parse_sentence("prose", "start_alternatives", choice, lexicon))
             continue
         if stretch.is_heading:
             steps.append(parse_sentence("prose", "start_heading", stretch, lexicon))
@@ -45,15 +33,10 @@ def read_prose(text: str, lexicon: Lexicon, *, stratagem: bool) -> list[ParsedSe
         start = {"when": "start_when", "trigger": "start_when", "target": "start_target"}.get(
             stretch.block or ""
         )
-        steps.append(_read(start if start and opens else "start_sentence", stretch, lexicon))
+        steps.append(
+            parse_sentence("prose", start if start and opens else "start_sentence", stretch, lexicon)
+        )
     return steps
-
-
-def _read(start: str, stretch: SentenceSpan, lexicon: Lexicon) -> ParsedSentence:
-    step = parse_sentence("prose", start, stretch, lexicon)
-    if not step.refusal and (reason := ill_typed(step)):
-        step.refusal = Refusal("invalid_value", reason)
-    return step
 
 
 def _alternatives(text: str, stretches: list[SentenceSpan]) -> SentenceSpan | None:
@@ -77,7 +60,7 @@ def draft_prose(steps: list[ParsedSentence], limit: Limit | None, lexicon: Lexic
         rule = _Rule(kind)
         entries = arrange(steps, lexicon, owned=kind not in DEFINING_KINDS)
         try:
-            return Draft(steps, rule.bind(entries, limit), _HOMES)
+            return Draft(steps, rule.bind(entries, limit))
         except RefusalError as error:
             assert rule.step is not None
             rule.step.refusal = error.refusal

@@ -1,17 +1,13 @@
 """A rule's sentences on their way to the IR."""
 
-from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from warlex.lower.language import Parsed, read
-from warlex.model.ir import Node, RuleIR
+from warlex.model.ir import RuleIR
 from warlex.model.refusal import Refusal
 from warlex.parser.lexicon import Lexicon
 from warlex.text.sentences import SentenceSpan
-
-# For each cue word, whether a node gives it a typed home.
-Homes = Mapping[str, Callable[[Node], bool]]
 
 
 @dataclass
@@ -30,11 +26,10 @@ class ParsedSentence:
 
 @dataclass
 class Draft:
-    """A rule before its audit. `ir` holds the sentences that have not failed."""
+    """A rule before it is verified. `ir` holds the sentences that have not failed."""
 
     steps: list[ParsedSentence]
     ir: RuleIR
-    homes: Homes
 
 
 def parse_sentence(language: str, start: str, stretch: SentenceSpan, lexicon: Lexicon) -> ParsedSentence:

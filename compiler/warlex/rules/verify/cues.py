@@ -34,7 +34,10 @@ from warlex.model.ir import (
     While,
     Within,
 )
-from warlex.rules.sentences import Homes
+from warlex.model.ir.armies import ByBattleSize, ExclusiveTag, OneChapter, PointsLimit, SelectionLimit
+from warlex.rules.verify.words import Homes
+
+_ARMY_LIMITS = (OneChapter, PointsLimit, SelectionLimit)
 
 
 def _permits(node: Any) -> bool:
@@ -90,14 +93,16 @@ def _caps(node: Any) -> bool:
     counted = isinstance(node, Selector | Choose) or node.kind == "resource"
     return (
         (counted and node.quantifier == "up_to")
-        or isinstance(node, Distance | Limit | Within)
+        or isinstance(node, Distance | Limit | Within | ByBattleSize)
         or (isinstance(node, Heal) and node.up_to)
     )
 
 
 HOMES: Homes = {
-    "can": _permits,
-    "cannot": _forbids,
+    "can": lambda node: (
+        _permits(node) or isinstance(node, _ARMY_LIMITS) or bool(isinstance(node, Choose) and node.each)
+    ),
+    "cannot": lambda node: _forbids(node) or isinstance(node, (*_ARMY_LIMITS, ExclusiveTag)),
     "not": _forbids,
     "if": _tests,
     "unless": lambda node: isinstance(node, Not) or getattr(node, "proviso", None) == "unless",

@@ -5,7 +5,7 @@ from typing import Any
 
 from warlex.model.ir.base import Node
 from warlex.model.ir.equipment import composition, filters, leaders, transport, wargear
-from warlex.rules.sentences import Homes
+from warlex.rules.verify.words import Homes
 
 _LIMITS = (
     wargear.Irreplaceable,

@@ -3,14 +3,18 @@
 Lark drops quoted words, so a careless production could lose "not" or "wholly" and still parse.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 
 from warlex.model.base import Record
 from warlex.model.ir import Node
+from warlex.model.refusal import Refusal
 from warlex.model.values import Dice
 from warlex.parser.tokens import NUMBER_WORDS
 from warlex.parser.words import word_texts
-from warlex.rules.sentences import Homes, ParsedSentence
+from warlex.rules.sentences import ParsedSentence
+
+# For each cue word, whether a node accounts for it.
+Homes = Mapping[str, Callable[[Node], bool]]
 
 CUES = frozenset(
     {
@@ -21,7 +25,7 @@ CUES = frozenset(
 _WATCHED = {cue.split()[0] for cue in CUES} | NUMBER_WORDS.keys()
 
 
-def first_dropped_word(step: ParsedSentence, nodes: list[Node], homes: Homes) -> str | None:
+def first_dropped_word(step: ParsedSentence, nodes: list[Node], homes: Homes) -> Refusal | None:
     """The first number or cue word of the sentence that no node over it accounts for."""
     words = step.parsed.words
     for at, word in enumerate(words):
@@ -40,7 +44,8 @@ def first_dropped_word(step: ParsedSentence, nodes: list[Node], homes: Homes) ->
         # The smallest nodes come last, and are the likeliest homes.
         values = (v for node in reversed(over) for f in node.DEFAULTS for v in _values(node.__dict__[f]))
         if not any((cue is None and value == number) or _is_in_name(word.text, value) for value in values):
-            return cue or word.written
+            reason = f"the audit found no typed home for ‘{cue or word.written}’"
+            return Refusal("word_lost", reason, (offset, step.source.start + word.end))
     return None
 
 
