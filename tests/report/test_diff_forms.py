@@ -5,6 +5,7 @@ from markdown_it import MarkdownIt
 
 from tests.diff.invented import datasheet, price, snapshot
 from warlex import diff_snapshots
+from warlex.report.diff_anchors import owner_anchor
 from warlex.report.diff_html import diff_html, largest_moves
 from warlex.report.diff_markdown import diff_markdown
 from warlex.report.diff_text import diff_text
@@ -63,3 +64,13 @@ def test_the_standing_reports_are_across_editions_and_within_each():
         ("10e-2024-01-01", "10e-2026-01-01"),
     ]
     assert standing_pairs(snapshots[:1]) == []
+
+
+def test_every_datasheet_has_an_anchor_made_of_its_id_on_each_side():
+    old = snapshot(datasheet("Iron Host Walker"), datasheet("Mob"), datasheet("Old Guard", legends=True))
+    new = snapshot(datasheet("Walker", prices=(price(95),)), datasheet("Mob"))
+    page = diff_html(diff_snapshots(old, new))
+    for side, record in (("old", old), ("new", new)):
+        assert [page.count(f'id="{owner_anchor(each.id, side)}"') for each in record.datasheets] == [1] * len(
+            record.datasheets
+        )

@@ -7,6 +7,7 @@ from warlex.diff.changes import Change, Diff, FieldChange
 from warlex.diff.comparison import Comparison
 from warlex.diff.side import Side
 from warlex.model.records import SnapshotRecord
+from warlex.text.normalise import fold
 
 __all__ = ["Change", "Diff", "FieldChange", "diff_snapshots"]
 
@@ -28,5 +29,6 @@ def diff_snapshots(old: HasRecord | SnapshotRecord, new: HasRecord | SnapshotRec
         new=after.record.id,
         changes=arranged(comparison.changes),
         counts=comparison.counts(),
+        owners=tuple(sorted(comparison.owners, key=lambda owner: (fold(owner.name), owner.key))),
         snapshots=(before.info(), after.info()),
     )

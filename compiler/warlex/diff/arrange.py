@@ -70,6 +70,7 @@ def _merged(copies: list[Change]) -> Change:
     return first.model_copy(
         update={
             "shared_by": tuple(sorted(holders - {""})),
+            "owner_keys": tuple(key for copy in copies for key in copy.owner_keys),
             "provenance": provenance,
             "subfaction": subfaction,
         }

@@ -54,6 +54,8 @@ class Change(Record):
     paired_by: PairedBy | None = None
     # All the datasheets, or for an army rule all the factions, when several have this same change.
     shared_by: tuple[str, ...] = ()
+    # The `key` of each datasheet or detachment in `Diff.owners` that the change concerns.
+    owner_keys: tuple[str, ...] = ()
     old_id: str | None = None
     new_id: str | None = None
     # The whole values of a parameter.
@@ -64,6 +66,30 @@ class Change(Record):
     old_status: Status | None = None
     new_status: Status | None = None
     provenance: Provenance
+
+
+class OwnerInfo(Record):
+    """A datasheet or detachment of either snapshot, whether or not it changed."""
+
+    kind: Literal["datasheet", "detachment"]
+    mode: Mode
+    faction: str
+    subfaction: str | None
+    name: str
+    old_name: str | None = None
+    old_id: str | None = None
+    new_id: str | None = None
+    # Why it was not compared, if it was not.
+    not_compared: str | None = None
+
+    @property
+    def key(self) -> str:
+        return owner_key(self.old_id, self.new_id)
+
+
+def owner_key(old_id: str | None, new_id: str | None) -> str:
+    """An id can pass to another record, so a key says which snapshot its id is from."""
+    return f"new/{new_id}" if new_id else f"old/{old_id}"
 
 
 class Count(Record):
@@ -101,6 +127,7 @@ class Diff(Record):
     faction: str | None = None
     changes: tuple[Change, ...]
     counts: tuple[Count, ...]
+    owners: tuple[OwnerInfo, ...] = ()
     snapshots: tuple[SnapshotInfo, SnapshotInfo]
 
     def to_json(self) -> str:
@@ -118,7 +145,14 @@ class Diff(Record):
             if chapter is None or change.subfaction in (None, chapter)
         )
         counts = tuple(count for count in self.counts if count.faction == wanted)
-        return self.model_copy(update={"faction": chapter or faction, "changes": changes, "counts": counts})
+        owners = tuple(
+            owner
+            for owner in self.owners
+            if owner.faction == wanted and (chapter is None or owner.subfaction in (None, chapter))
+        )
+        return self.model_copy(
+            update={"faction": chapter or faction, "changes": changes, "counts": counts, "owners": owners}
+        )
 
     def _find_faction(self, name: str) -> str:
         known = [CORE, *sorted({faction for side in self.snapshots for faction in side.factions})]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar
 
 from warlex.diff import describe
-from warlex.diff.changes import Change, Count, FieldChange, Kind, NoChange
+from warlex.diff.changes import Change, Count, FieldChange, Kind, NoChange, OwnerInfo
 from warlex.diff.layout import is_elsewhere, is_only_a_heading, is_transcription
 from warlex.diff.lists import Attachments
 from warlex.diff.matching import OwnerT, declared_aliases, pair_owners, pair_rules
@@ -28,6 +28,7 @@ class Comparison:
         self.old, self.new = old, new
         self._sides = old, new
         self.changes: list[Change] = []
+        self.owners: list[OwnerInfo] = []
         self._counts: Counter[tuple[NoChange, Kind, str | None]] = Counter()
         self._aliases = declared_aliases((*old.record.rules, *new.record.rules))
         # For each side's rules, the sentences that give a parameter which changed.
@@ -73,19 +74,27 @@ class Comparison:
 
     def _lone_owner(self, owner: Owner, *, gained: bool) -> None:
         side, other = (self.new, self.old) if gained else (self.old, self.new)
+        info = describe.owner_info(*((None, owner) if gained else (owner, None)))
         if other.would_hold(owner, side):
-            self.changes.append(describe.lone_owner(owner, side, gained=gained))
+            self.owners.append(info)
+            change = describe.lone_owner(owner, side, gained=gained)
+            self.changes.append(change.model_copy(update={"owner_keys": (info.key,)}))
             return
+        self.owners.append(info.model_copy(update={"not_compared": f"{other.record.id} would not list it"}))
         for kind in (describe.kind_of(owner), *(rule.kind for rule in side.rules_of(owner))):
             self._counts["only_new" if gained else "only_old", kind, owner.faction] += 1
 
     def _owner(self, pair: Pair[OwnerT], changes: Iterable[FieldChange]) -> None:
-        fields = list(changes)
+        fields, first = list(changes), len(self.changes)
+        self.owners.append(info := describe.owner_info(pair.old, pair.new))
         if change := describe.paired_owner(pair.old, pair.new, pair.how, fields):
             self.changes.append(change)
         else:
             self._counts["same", describe.kind_of(pair.new), pair.new.faction] += 1
         self._rules(pair.old, pair.new, Respellings.of(pair.old, pair.new, fields))
+        self.changes[first:] = (
+            each.model_copy(update={"owner_keys": (info.key,)}) for each in self.changes[first:]
+        )
 
     def _rules(self, old_owner: Owner | None, new_owner: Owner | None, respellings: Respellings) -> None:
         """Compare the rules of one owner, or those of none."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, Literal
 
-from warlex.diff.changes import Change, FieldChange, PairedBy, Provenance
+from warlex.diff.changes import Change, FieldChange, OwnerInfo, PairedBy, Provenance
 from warlex.diff.edits import word_edits
 from warlex.diff.fields import is_rename, overall_verdict, rename, sentence
 from warlex.diff.owners import contents, named_rules
@@ -41,6 +41,17 @@ def subject(record: RuleRecord | Change) -> str:
         return record.name
     title = kind_title(record.kind)
     return title[0].upper() + title[1:]
+
+
+def owner_info(old: Owner | None, new: Owner | None) -> OwnerInfo:
+    owner = new or old
+    assert owner
+    return OwnerInfo(
+        **_owner_heading(owner),
+        old_name=_old_name(old.name if old else None, owner.name),
+        old_id=old.id if old else None,
+        new_id=new.id if new else None,
+    )
 
 
 def lone_owner(owner: Owner, home: Side, *, gained: bool) -> Change:

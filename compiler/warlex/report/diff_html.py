@@ -7,6 +7,7 @@ from warlex.diff import Change, Diff
 from warlex.diff.describe import kind_title, subject
 from warlex.diff.edits import stretches
 from warlex.diff.prices import LATER_UNITS
+from warlex.report.diff_anchors import owner_anchors
 from warlex.report.outline import mechanics, sections, tally, unit_title
 from warlex.report.page import render_page
 from warlex.report.wording import CHANGE_TITLES, caveats, headline, sharers, side_by_side
@@ -55,6 +56,8 @@ def diff_html(diff: Diff, index: str | None = None) -> str:
         change_titles=CHANGE_TITLES,
         paired_by=_PAIRED_BY,
         anchor=lambda change: anchors[id(change)],
+        owners={owner.key: owner for owner in diff.owners},
+        owner_anchors=owner_anchors,
         headline=headline,
         sharers=sharers,
         side_by_side=side_by_side,
