@@ -1,14 +1,18 @@
 import json
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
-from tests.diff.invented import FACTION, datasheet, rule, snapshot
+from tests.diff.invented import FACTION, WHOLE, datasheet, detachment, rule, snapshot
 from tests.store.invented import write_corpus
 from warlex.export.no_text import without_text
+from warlex.model.records import Link
+from warlex.rules import parse_rule
 
 GOOD = "This model has the Stealth ability."
+ARMY = "INFANTRY units from your army have the Stealth ability."
 NEW = "This model has 5+ InSv."
 HALF = f"{GOOD} This model hums 3 tunes <b>loudly</b>."
 BAD = "This unit hums 12 tunes."
@@ -73,6 +77,94 @@ def test_failures_are_grouped_by_phrase_or_else_by_reason(coverage):
     assert [e["text"][e["stopped_at"] :][:6] for e in first["examples"]] == ["hums 3", "hums 1"]
     assert (second["phrase"], second["examples"][0]["text"]) == (None, UNBOUND)
     assert second["reason"]
+
+
+@pytest.fixture
+def measure(run, tmp_path):
+    def measure(*records, **more):
+        corpus = write_corpus(tmp_path, snapshot(*records, **more))
+        return json.loads(run("coverage", "--corpus", corpus, "--json").out)
+
+    return measure
+
+
+def gaps(report):
+    return [
+        (gap["phrase"] or gap["reason"], gap["blocks_alone"], gap["blocks"]) for gap in report["failures"]
+    ]
+
+
+def abilities(*texts):
+    sentries = datasheet()
+    return sentries, *(rule(f"Rule {number}", text, sentries) for number, text in enumerate(texts))
+
+
+def test_gaps_are_ranked_by_the_rules_that_they_alone_block(measure):
+    drones = "This unit drones on."
+    both = [f"This unit hums {number} tunes. This unit warbles softly." for number in (2, 3, 4)]
+    report = measure(*abilities(drones, drones, *both))
+    assert gaps(report) == [("drones on", 1, 1), ("hums N", 0, 3), ("warbles softly", 0, 3)]
+
+
+def test_a_reference_that_fails_after_another_failure_is_no_gap(measure):
+    assert gaps(measure(*abilities(f"{BAD} {UNBOUND}"))) == [("hums N", 1, 1)]
+
+
+@pytest.mark.parametrize("changes", [{"code": None}, {"reason": "worded otherwise"}])
+def test_either_a_code_or_a_released_reason_shows_a_consequence(measure, changes):
+    sentries, humming = abilities(f"{BAD} {UNBOUND}")
+    (wording,) = humming.wordings
+    first, second = wording.ir.unparsed
+    second = second.but(reason="‘that unit’ refers to nothing before it").but(**changes)
+    sentences = wording.sentences[0], wording.sentences[1].model_copy(update={"reason": second.reason})
+    stored = wording.model_copy(
+        update={"ir": wording.ir.but(unparsed=(first, second)), "sentences": sentences}
+    )
+    assert gaps(measure(sentries, humming.model_copy(update={"wordings": (stored,)}))) == [("hums N", 1, 1)]
+
+
+def test_a_reference_that_fails_first_is_a_gap(measure):
+    assert [counts for _, *counts in gaps(measure(*abilities(f"{UNBOUND} {BAD}")))] == [[0, 1], [0, 1]]
+
+
+def test_text_that_the_source_lost_is_a_gap_beside_the_sentences(measure):
+    sentries, humming = abilities(BAD)
+    cut = humming.wordings[0].model_copy(update=dict(parse_rule(BAD, incomplete=True).compiled))
+    found = gaps(measure(sentries, humming.model_copy(update={"wordings": (cut,)})))
+    assert [counts for _, *counts in found] == [[0, 1], [0, 1]]
+
+
+def test_a_datasheet_is_whole_with_its_own_and_its_army_rules(measure):
+    good, bad = (
+        rule(name, text, kind="army_rule", faction=FACTION) for name, text in [("A", ARMY), ("B", BAD)]
+    )
+    unarmed = partial(datasheet, weapons=())
+    sheets = [
+        unarmed("Whole", army_rules=(Link(name="A", id=good.id),)),
+        unarmed("Bad army rule", army_rules=(Link(name="B", id=bad.id),)),
+        unarmed("Bad ability"),
+        unarmed("Army rule not held", army_rules=(Link(name="C", id=None),)),
+        unarmed("Army rules unknown", army_rules=None),
+        unarmed("Options unknown", unknown_rules=("wargear_option",)),
+        unarmed("Other mode", mode="combat_patrol"),
+    ]
+    own = rule("Quiet", GOOD, sheets[0]), rule("Hum", BAD, sheets[2])
+    whole = measure(good, bad, *sheets, *own)["snapshots"][0]["whole_datasheets"]
+    assert whole == {"compiled": 1, "unknown": 3, "total": 6, "share": 1 / 6}
+
+
+@pytest.mark.parametrize(("holdings", "compiled", "unknown"), [(WHOLE, 1, 0), ((), 0, 1)])
+def test_a_detachment_is_whole_only_if_the_sources_hold_all_of_it(measure, holdings, compiled, unknown):
+    anvil, hammer = detachment(), detachment("Hammer Cohort")
+    rules = rule("Firm", ARMY, anvil, "detachment_rule"), rule("Ploy", PLOY, hammer, "stratagem")
+    whole = measure(anvil, hammer, *rules, holdings=holdings)["snapshots"][0]["whole_detachments"]
+    assert (whole["compiled"], whole["unknown"], whole["total"]) == (compiled, unknown, 2)
+
+
+def test_whole_datasheets_follow_the_faction_and_not_the_kind(coverage, run, corpus):
+    assert "Whole datasheets 1/2 50.0% 1/2 50.0%" in " ".join(run("coverage", "--corpus", corpus).out.split())
+    assert coverage("--faction", "orks")["snapshots"][0]["whole_datasheets"]["share"] == 1
+    assert coverage("--kind", "ability")["snapshots"][0]["whole_datasheets"] is None
 
 
 def test_a_rule_that_fails_as_a_whole_is_listed_with_its_reason(run, tmp_path):

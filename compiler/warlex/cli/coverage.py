@@ -28,13 +28,13 @@ def command(
     ] = None,
     faction: Annotated[str | None, typer.Option(metavar="NAME", help="Only this faction's rules.")] = None,
     limit: Annotated[
-        int, typer.Option(min=0, metavar="N", help="The most groups of failures to list. JSON has them all.")
+        int, typer.Option(min=0, metavar="N", help="The most gaps to list. JSON has them all.")
     ] = 10,
     snapshot: SnapshotOption = None,
     corpus: CorpusOption = DEFAULT_CORPUS,
     as_json: JsonOption = False,
 ) -> None:
-    """Show how much of each edition's newest snapshot is compiled, and where the rest stops."""
+    """Show how much of each edition's newest snapshot is compiled, and which gaps block most."""
     from warlex.model.factions import faction_name
     from warlex.report.coverage import measure_coverage, newest_snapshots
     from warlex.report.coverage_views import coverage_text

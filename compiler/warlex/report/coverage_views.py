@@ -10,13 +10,12 @@ from warlex.report.coverage import (
     TARGET,
     WHEN,
     Coverage,
-    Example,
-    Failure,
     Share,
     measure_coverage,
     newest_snapshots,
 )
-from warlex.report.wording import counted
+from warlex.report.coverage_gaps import Example, Gap
+from warlex.report.coverage_whole import WholeShare
 from warlex.store import Corpus
 from warlex.text.normalise import one_line
 
@@ -36,17 +35,22 @@ _TITLES = {
 }
 
 # Each row's title, with its share in each snapshot.
-Rows = list[tuple[str, list[Share | None]]]
+Rows = list[tuple[str, list[Share | WholeShare | None]]]
 
 
-def coverage_text(coverage: Coverage, most_failures: int) -> str:
-    ids = [snapshot.id for snapshot in coverage.snapshots]
-    lines = ["Distinct rule texts that are compiled", ""]
-    lines += _tables(ids, {"By kind": _by_kind(coverage), "By faction": _by_faction(coverage)})
-    if listed := coverage.failures[:most_failures]:
-        sentences = counted(sum(failure.count for failure in coverage.failures), "sentence")
-        lines.append(f"Commonest failures ({len(listed):,} of {len(coverage.failures):,}, in {sentences})")
-        lines += (line for failure in listed for line in _failure_lines(failure))
+def coverage_text(coverage: Coverage, most_gaps: int) -> str:
+    tables = {
+        "With every rule compiled": _whole(coverage),
+        "Distinct texts by kind": _by_kind(coverage),
+        "Distinct texts by faction": _by_faction(coverage),
+    }
+    lines = list(_tables([snapshot.id for snapshot in coverage.snapshots], tables))
+    if listed := coverage.failures[:most_gaps]:
+        lines.append(
+            f"Gaps, by the rules that each alone blocks ({len(listed):,} of {len(coverage.failures):,})"
+        )
+        lines += ["", "alone  in all"]
+        lines += (line for gap in listed for line in _gap_lines(gap))
     return "\n".join(map(one_line, lines)).rstrip()
 
 
@@ -71,6 +75,14 @@ def write_coverage_page(corpus: Corpus, folder: Path) -> None:
     (folder / PAGE).write_text(page, encoding="utf-8", newline="\n")
 
 
+def _whole(coverage: Coverage) -> Rows:
+    rows: Rows = [
+        ("Whole datasheets", [snapshot.datasheets for snapshot in coverage.snapshots]),
+        ("Whole detachments", [snapshot.detachments for snapshot in coverage.snapshots]),
+    ]
+    return [row for row in rows if any(row[1])]
+
+
 def _by_kind(coverage: Coverage) -> Rows:
     rows: Rows = [("All rules", [snapshot.overall for snapshot in coverage.snapshots])]
     for name in GROUPS:
@@ -87,21 +99,26 @@ def _by_faction(coverage: Coverage) -> Rows:
 def _tables(ids: Sequence[str], tables: dict[str, Rows]) -> Iterator[str]:
     width = max(len(title) + 2 for heading, rows in tables.items() for title in (heading, *dict(rows)))
     for heading, rows in tables.items():
+        if not rows:
+            continue
         yield f"{heading:{width}}" + "".join(f"{id:>26}" for id in ids)
         for title, shares in rows:
             yield f"{'  ' + title:{width}}" + "".join(f"{_cell(share):>26}" for share in shares)
+            unknown = [share.unknown if isinstance(share, WholeShare) else 0 for share in shares]
+            if any(unknown):
+                yield f"{'    may lack rules':{width}}" + "".join(f"{count:18,}{'':8}" for count in unknown)
         yield ""
 
 
-def _cell(share: Share | None) -> str:
+def _cell(share: Share | WholeShare | None) -> str:
     return "-" if share is None else f"{share.compiled:,}/{share.total:,} {share.percent:6}%"
 
 
-def _failure_lines(failure: Failure) -> Iterator[str]:
+def _gap_lines(gap: Gap) -> Iterator[str]:
+    yield f"{gap.blocks_alone:5,}  {gap.blocks:6,}  {gap.reason or f'stops at ‘{gap.phrase}’'}"
+    for example in gap.examples:
+        yield f"{'':15}{_excerpt(example)}"
     yield ""
-    yield f"{failure.count:5,}  {failure.reason or f'stops at ‘{failure.phrase}’'}"
-    for example in failure.examples:
-        yield f"       {_excerpt(example)}"
 
 
 def _excerpt(example: Example) -> str:
