@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import platformdirs
 
+from warlex.parser.verb_rules import verb_rules
 from warlex.parser.words import word_texts
 
 if TYPE_CHECKING:
@@ -50,6 +51,8 @@ def grammar_text(language: str) -> str:
     topics = sorted(package.joinpath(language).iterdir(), key=lambda file: file.name)
     sources = [package / "common.lark", *(file for file in topics if file.name.endswith(".lark"))]
     texts = [file.read_text(encoding="utf-8") for file in sources]
+    if language == "prose":
+        texts.append(verb_rules())
     # A rule must be defined before it is extended.
     return _LITERAL.sub(_spell_out, "\n".join(sorted(texts, key=lambda text: "%extend" in text)))
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 
+from warlex.model.ir.verbs import every_form
 from warlex.parser.grammar import Production, load_productions
-from warlex.text.inflect import forms
 
 END = "$END"
 
@@ -97,7 +97,7 @@ def _spellings(terminals: Iterable[str]) -> dict[str, tuple[str, ...]]:
     for terminal in sorted(terminals):
         if terminal.startswith('"'):
             word = terminal[1:-1]
-            for form in forms(word[:-1]) if len(word) > 1 and word.endswith("*") else (word,):
+            for form in every_form(word[:-1]) if len(word) > 1 and word.endswith("*") else (word,):
                 found[form].append(terminal)
     return {word: tuple(matches) for word, matches in found.items()}
 

@@ -19,19 +19,12 @@ from warlex.model.ir import (
     Where,
     WoundsLeft,
 )
+from warlex.model.ir.verbs import VERBS, conjugate
 from warlex.render.english import english, listed, predicate
 from warlex.render.things import amount_text, enclosed, is_plural, roll_text, spelt, titled
-from warlex.text.inflect import participle, with_ing, with_s
 
 Form = Literal["base", "third", "participle", "ing"]
 
-_PHRASES = {
-    "be": "become",
-    "embark": "embark within",
-    "muster": "muster your army",
-    "select_targets": "select targets",
-}
-_INFLECTIONS = {"third": with_s, "participle": participle, "ing": with_ing}
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
 
 
@@ -39,16 +32,19 @@ def action_text(action: Any, form: Form = "base", *, closed: bool = False, finit
     """With `closed`, an action that could take the words after it is put in braces."""
     if isinstance(action, Either):
         return " or ".join(action_text(part, form, closed=True, finite=finite) for part in action.actions)
-    phrase = _PHRASES.get(action.verb, spelt(action.verb))
-    first, *rest = (phrase.removesuffix(" within") if action.object is None else phrase).split()
-    inflected = first if form == "base" else _INFLECTIONS[form](first)
+    row = VERBS[action.verb]
+    phrase = row.wordings[0] if row.wordings else spelt(action.verb)
+    first, *rest = ("be " * row.passive + phrase).split()
+    inflected = conjugate(first)._asdict()[form]
     words = ["are" if finite and inflected == "be" else inflected, *rest]
+    if row.before_object and action.object is not None:
+        words.append(row.before_object)
     if action.verb == "include" and action.object is None:
         words.append("in your army")
     elif action.verb == "determine":
         words.append(f"{{{english(action.object)}}}")
     elif action.object is not None:
-        words.append(_object(action.object, new=action.verb in ("make", "pass", "fail")))
+        words.append(_object(action.object, new=row.makes_roll))
     if action.purpose is not None:
         purpose = action_text(action.purpose)
         words.append(f"to {{{purpose}}}" if " " in purpose else f"to {purpose}")

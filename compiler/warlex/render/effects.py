@@ -26,11 +26,11 @@ from warlex.model.ir import (
     SetState,
     ShiftRound,
 )
+from warlex.model.ir.verbs import conjugate
 from warlex.render.actions import action_text
 from warlex.render.conditions import complement
 from warlex.render.english import english, predicate
 from warlex.render.things import amount_text, enclosed, is_plural, spelt
-from warlex.text.inflect import with_s
 
 _INCHES = {"move", "range", "detection_range"}
 _MODALS = {"only": "can only", "need_not": "need not"}
@@ -38,7 +38,7 @@ _MODALS = {"only": "can only", "need_not": "need not"}
 
 def _says(subject: Any, verb: str) -> str:
     """The subject with a verb that agrees with it."""
-    agreed = ("are" if verb == "be" else verb) if is_plural(subject) else with_s(verb)
+    agreed = ("are" if verb == "be" else verb) if is_plural(subject) else conjugate(verb).third
     return f"{enclosed(subject)} {agreed}"
 
 

@@ -1,11 +1,12 @@
 """What the form of a word says about its phrase."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Literal
 
 from warlex.model.ir import Node
+from warlex.model.ir.verbs import IRREGULAR, VERBS, conjugate
 from warlex.parser.words import Word
-from warlex.text.inflect import is_past
 
 Form = Literal["base", "third", "past", "ing"]
 
@@ -36,10 +37,30 @@ def first_verb(words: Sequence[Word], node: Node | None = None) -> str:
     return next((word.text for word in words if word.start >= start and word.text not in _ADVERBS), "")
 
 
+def _known_forms() -> dict[str, set[Form]]:
+    spellings = (wording for row in VERBS.values() if not row.passive for wording in row.wordings)
+    found: dict[str, set[Form]] = defaultdict(set, were={"past"})
+    for base, third, past, participle, ing in map(
+        conjugate, {*IRREGULAR, *(s.split()[0] for s in spellings)}
+    ):
+        found[base].add("base")
+        found[third].add("third")
+        found[past].add("past")
+        found[ing].add("ing")
+        # "They become" is the present, though "become" is the participle too.
+        if participle != base:
+            found[participle].add("past")
+    return dict(found)
+
+
+_KNOWN_FORMS = _known_forms()
+
+
 def forms_of(verb: str) -> set[Form]:
-    if verb in ("hit", "set", "put"):
-        return {"base", "past"}
-    if is_past(verb):
+    """The forms that a word can be. For a word that is not in the table of verbs, its ending tells."""
+    if verb in _KNOWN_FORMS:
+        return _KNOWN_FORMS[verb]
+    if verb.endswith("ed"):
         return {"past"}
     if verb.endswith("ing"):
         return {"ing"}

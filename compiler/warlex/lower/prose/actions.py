@@ -33,45 +33,9 @@ from warlex.model.ir import (
     walk,
 )
 from warlex.model.ir.descriptions import members_of
+from warlex.model.ir.sorts import UNITS_AND_MODELS
+from warlex.model.ir.verbs import VERBS
 from warlex.parser.words import Word
-
-_BODIES = {"unit", "model", None}
-_RULES = {"ability", "stratagem", "enhancement", "rule", "order", "instance", None}
-# The nouns that each verb can have as its object. A verb that is not here takes units and models.
-_OBJECTS: dict[str, set[Any]] = {
-    "make": {"move", "attack", "charge", "roll", "instance"},
-    "perform": {"action", "name", "instance"},
-    "start": {"move", "action"},
-    "end": {"move"},
-    "resolve": {"attack", "charge", "ability", "stratagem", "instance", "name"},
-    "declare": {"charge"},
-    "score": {"hit", "critical_hit", "critical_wound", "wound"},
-    "inflict": {"mortal_wound", "wound"},
-    "suffer": {"mortal_wound", "wound"},
-    "lose": {"model", "wound", "token", "resource", "instance"},
-    "regain": {"wound"},
-    "use": _RULES | {"name", "weapon", "dice"},
-    "activate": _RULES | {"name"},
-    "issue": {"order", "name"},
-    "be_issued": {"order", "name"},
-    "be_given": {"enhancement", "name"},
-    "control": {"objective_marker"},
-    "allocate": {"attack", "mortal_wound", "wound"},
-    "spend": {"token", "dice", "point", "resource", "instance"},
-    "gain": {"token", "dice", "point", "resource", "instance"},
-    "discard": {"token", "dice"},
-    **dict.fromkeys(("operate", "open", "close"), {"hatchway"}),
-    **dict.fromkeys(("attempt", "achieve"), {"instance", "name"}),
-    "reanimate": {"wound"},
-    "be": _BODIES | {"name"},
-    "include": _BODIES | {"enhancement"},
-    "place": _BODIES | {"marker", "token", "instance"},
-    "remove": _BODIES | {"marker", "token", "instance"},
-    "set_up": _BODIES | {"marker"},
-    "move": _BODIES | {"marker"},
-    "add": _BODIES | {"token", "dice"},
-    **dict.fromkeys(("pass", "fail", "reroll"), {"roll"}),
-}
 
 
 @nearest
@@ -110,7 +74,7 @@ def _is_qualified(action: Any) -> bool:
 def detailed(action: Any, detail: Any, *, words: list[Word]) -> Any:
     if isinstance(action, Either):
         return amend(action, actions=tuple(_with(part, detail) for part in action.actions))
-    require(not action.verb.startswith("be_") or words[0].text == "{", "a passive has its own details")
+    require(not VERBS[action.verb].passive or words[0].text == "{", "a passive has its own details")
     return _with(action, detail)
 
 
@@ -122,7 +86,7 @@ def detailed_passive(action: Action, detail: Any) -> Action:
 def _with(action: Action, detail: Any) -> Action:
     if isinstance(detail, Involving):
         action, detail = _respelt(action, detail)
-    if isinstance(detail, Involving) and action.verb in ("make", "fail", "pass") and _is_for(detail):
+    if isinstance(detail, Involving) and VERBS[action.verb].makes_roll and _is_for(detail):
         require(_sorts(action.object) != {"roll"} if action.object else False, "that says whose roll it is")
     if action.verb in ("include", "be_included") and getattr(detail, "position", None) == State(
         state="friendly"
@@ -215,8 +179,8 @@ def verb(name: Any, thing: Any = None) -> Action:
     if name == "select" and getattr(thing, "bare", False) and len(thing.filters) == 1:
         require(getattr(thing.filters[0], "relation", "") != "targeted_by", "that is to select targets")
     if thing is not None and name != "select":
-        wanted = _OBJECTS.get(name, _BODIES)
-        if isinstance(thing, Anaphor) and thing.pointer == "it" and not wanted & {"unit"}:
+        wanted = VERBS[name].objects
+        if isinstance(thing, Anaphor) and thing.pointer == "it" and "unit" not in wanted:
             require(len(wanted) == 1 or name == "use", "ambiguous: ‘it’ could be several sorts of thing")
             thing = thing.but(noun="ability" if name == "use" else next(iter(wanted)))
         own = (
@@ -260,10 +224,6 @@ def rolls_several() -> Action:
 
 def rolls_fast() -> Action:
     return Action(verb="roll", details=(Manner(manner="using_fast_dice_rolling"),))
-
-
-def gains_tokens(thing: Phrase) -> Action:
-    return verb("gain", thing)
 
 
 def selected_to(purpose: Any, *, words: list[Word]) -> Action:
@@ -326,7 +286,7 @@ def be(action: Action) -> Action:
 @nearest
 def in_order_to(action: Action, purpose: Any, *, words: list[Word]) -> Action:
     require(
-        getattr(action, "verb", None) in ("use", "enable", "select", "spend", "cause", "determine"),
+        isinstance(action, Action) and VERBS[action.verb].takes_purpose,
         "that verb has no purpose",
     )
     require("base" in forms_of(first_verb(words, purpose)) and not action.purpose, "‘to’ needs a plain verb")
@@ -352,7 +312,7 @@ def escapes() -> Action:
 
 def does_named(name: str, thing: Any) -> Action:
     """A verb that a faction's rule defines, as in "Empower this unit"."""
-    require(" " not in name and _sorts(thing) <= _BODIES, "that is no verb")
+    require(" " not in name and _sorts(thing) <= UNITS_AND_MODELS, "that is no verb")
     return Action(
         verb="perform", object=Named(name=name), details=(Involving(preposition="on", thing=thing),)
     )

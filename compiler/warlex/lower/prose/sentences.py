@@ -51,9 +51,8 @@ from warlex.model.ir import (
     While,
     walk,
 )
+from warlex.model.ir.verbs import VERBS
 from warlex.parser.words import Word
-
-_UNIT_VERBS = ("shoot", "fight", "embark", "disembark", "remain_stationary")
 
 
 def targets(thing: Any) -> tuple[Any, ...]:
@@ -360,7 +359,9 @@ def _in_that_phase(event: When, phase: When) -> When | None:
 def _is_a_units_deed(effect: Any) -> bool:
     action = effect.action if isinstance(effect, Act) else None
     moves = getattr(getattr(action, "object", None), "noun", None) in ("move", "charge")
-    return isinstance(action, Action) and action.verb != "resolve" and (moves or action.verb in _UNIT_VERBS)
+    return (
+        isinstance(action, Action) and action.verb != "resolve" and (moves or VERBS[action.verb].units_only)
+    )
 
 
 def alternatives_of(first: Passage, *later: Any) -> Sentence:

@@ -22,24 +22,11 @@ from warlex.model.ir import (
     Timing,
     Trigger,
 )
+from warlex.model.ir.verbs import VERBS
 from warlex.parser.words import Word
 
 Timings = tuple[Timing, ...]
 Events = tuple[Event, ...]
-
-# These take time, so "after" differs from "when". For any other verb the two are one moment.
-_LASTING = {
-    "shoot",
-    "fight",
-    "attack",
-    "resolve",
-    "make",
-    "move",
-    "be_destroyed",
-    "use",
-    "fire_overwatch",
-    "deploy",
-}
 
 _PHASE_OF = {
     "battle_shock": "command",
@@ -139,7 +126,7 @@ def past_event(subject: Any, action: Any, *, words: list[Word]) -> Events:
 
 
 def _events(moment: Any, subject: Any, action: Any) -> Events:
-    if subject == Role(role="you") and isinstance(action, Action) and action.verb in ("make", "pass", "fail"):
+    if subject == Role(role="you") and isinstance(action, Action) and VERBS[action.verb].makes_roll:
         # "You take a test for a unit" is that unit taking it.
         roll = action.object
         if isinstance(roll, Roll) and roll.subject is not None:
@@ -148,7 +135,7 @@ def _events(moment: Any, subject: Any, action: Any) -> Events:
 
 
 def _at(moment: Any, event: Event) -> Event:
-    if moment == "after" and not any(action.verb in _LASTING for action in alternatives(event.action)):
+    if moment == "after" and not any(VERBS[action.verb].lasting for action in alternatives(event.action)):
         moment = "when"
     return event.but(moment=moment)
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from warlex.model import ir
 from warlex.model.ir.descriptions import members_of
+from warlex.model.ir.verbs import conjugate
 from warlex.model.values import CoreAbility, Dice, WeaponAbility
 from warlex.play import changes
 from warlex.play.changes import Change, results_from
@@ -23,7 +24,6 @@ from warlex.play.interpreter.vocabulary import (
 from warlex.play.table.scene import Attack, Critical
 from warlex.play.truth import Truth, every, needs_use, some, unsupported
 from warlex.render import render
-from warlex.text.inflect import participle
 from warlex.text.normalise import fold
 
 Reach = Iterator[tuple[Truth, Change | None]]
@@ -97,7 +97,7 @@ def _state_performed(action: Any) -> tuple[Any, str] | None:
     """Where a rule defines a verb, a unit that it is done to is in the state that its participle names."""
     match action:
         case ir.Action(verb="perform", object=ir.Named(name=verb), details=(ir.Involving(thing=subject),)):
-            return subject, participle(verb)
+            return subject, conjugate(verb).participle
     return None
 
 
