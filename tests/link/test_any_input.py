@@ -67,7 +67,12 @@ def test_any_cells_give_unique_ids_and_links_that_lead_somewhere(tables, page):
     ids = [record.id for record in (*sheets, *weapons, *snapshot.detachments, *snapshot.rules)]
     named = {
         *(link.id for sheet in sheets for link in sheet.leads),
-        *(save.rule_id for sheet in sheets for line in sheet.models for save in line.invulnerable_saves),
+        *(
+            save.rule_id
+            for sheet in sheets
+            for line in sheet.models
+            for save in line.invulnerable_saves or ()
+        ),
         *(rule.owner_id for rule in snapshot.rules),
         *(found.record_id for found in snapshot.diagnostics),
     }

@@ -20,6 +20,11 @@ def _plain(cell: str) -> str:
     return re.sub("''|’’", '"', tidy(cell).replace("–", "-").replace(" ", ""))
 
 
+def is_no_value(cell: str) -> bool:
+    """Whether a cell says that there is no such value, as a dash does."""
+    return _plain(cell).lower() in _NO_VALUE
+
+
 @dataclass
 class Cells:
     """Reads the cells of one row. `printed` gathers those that say more than their value."""
@@ -36,7 +41,7 @@ class Cells:
             self.printed[name] = text if match else tidy(cell or "")
         if match:
             return int(match["number"])
-        if text.lower() not in _NO_VALUE:
+        if not is_no_value(text):
             self.findings.warn("unreadable_value", f"{name} is {cell!r}, which is no known value", self.place)
         return None
 

@@ -8,7 +8,8 @@ from warlex.link.keywords import merge_core_abilities, merge_keywords, other_cor
 from warlex.link.models import merge_models
 from warlex.link.prices import merge_prices
 from warlex.link.sightings import Origin, Sighting, cluster, external_ids, first, grouped, parts, places
-from warlex.link.spelling import name_key
+from warlex.link.spelling import name_key, singular_key
+from warlex.link.wargear import find_unknown_weapons
 from warlex.link.weapons import merge_weapons
 from warlex.model.base import RuleKind
 from warlex.model.factions import CHAPTERS, faction_name
@@ -35,6 +36,7 @@ def merge_datasheets(
     sightings: list[Sighting[RawDatasheet]], ids: Ids, diagnostics: list[Diagnostic]
 ) -> list[Datasheet]:
     named = grouped(sightings, lambda s: (s.raw.mode, name_key(s.raw.faction), name_key(s.raw.name)))
+    all_weapons = {singular_key(weapon.name) for s in sightings for weapon in s.raw.weapons or ()}
     datasheets = []
     for namesakes in named.values():
         # No two sightings of one source are one datasheet, however alike.
@@ -45,7 +47,7 @@ def merge_datasheets(
             clashes = any(_subfaction(other) == subfaction and not _legends(other) for other in versions)
             name = f"{raw.name} legends" if _legends(version) and clashes else raw.name
             record_id = ids.take(id_under(id_root(raw.mode, raw.faction), subfaction, name))
-            datasheets.append(_merge(version, ids, Findings(diagnostics, record_id, raw.name)))
+            datasheets.append(_merge(version, ids, all_weapons, Findings(diagnostics, record_id, raw.name)))
     return sorted(datasheets, key=lambda datasheet: datasheet.record.id)
 
 
@@ -105,13 +107,18 @@ class _Footnotes:
         return id_under(self.datasheet_id, "ability", name)
 
 
-def _merge(version: list[Sighting[RawDatasheet]], ids: Ids, findings: Findings) -> Datasheet:
+def _merge(
+    version: list[Sighting[RawDatasheet]], ids: Ids, all_weapons: set[str], findings: Findings
+) -> Datasheet:
     raws = [sighting.raw for sighting in version]
     rules = parts(version, lambda raw: (*raw.rules, *other_core_abilities(raw, findings))) or []
+    for raw in raws:
+        findings.adopt(raw.diagnostics, raw.place)
 
     keep_footnote = _Footnotes(findings.record_id, rules).keep
     models = parts(version, lambda raw: raw.models)
-    weapons = parts(version, lambda raw: raw.weapons)
+    rows = parts(version, lambda raw: raw.weapons)
+    weapons = None if rows is None else merge_weapons(rows, ids, findings)
     prices = parts(version, lambda raw: raw.prices)
     keywords = parts(version, lambda raw: raw.keywords)
     record = DatasheetRecord(
@@ -125,7 +132,8 @@ def _merge(version: list[Sighting[RawDatasheet]], ids: Ids, findings: Findings) 
         book=first(raw.book for raw in raws),
         flavour=first(raw.flavour for raw in raws),
         models=None if models is None else merge_models(models, raws[0].name, findings, keep_footnote),
-        weapons=None if weapons is None else merge_weapons(weapons, ids, findings),
+        weapons=weapons,
+        unknown_weapons=find_unknown_weapons(raws, weapons or (), all_weapons, findings),
         prices=None if prices is None else merge_prices(prices, findings),
         keywords=None if keywords is None else merge_keywords(keywords, findings),
         core_abilities=merge_core_abilities(raws, findings),

@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 from warlex.link.cells import Cells
 from warlex.link.findings import Findings, listed
 from warlex.link.saves import read_saves
-from warlex.link.sightings import Sighting, cluster, first, places
+from warlex.link.sightings import Sighting, cluster, first, grouped, places
 from warlex.link.spelling import name_key
 from warlex.model.base import Place
 from warlex.model.raw import RawModel
@@ -35,11 +35,14 @@ def merge_models(
     sightings: list[Sighting[RawModel]], unit: str, findings: Findings, keep_footnote: KeepFootnote
 ) -> tuple[ModelRecord, ...]:
     """The stat lines of the datasheet named `unit`, which also names a line that has no name."""
-    names = [sighting.raw.name or unit for sighting in sightings]
-    lines = [
-        Sighting(_read(sighting, name, names, findings.part(name), keep_footnote), sighting.origin)
-        for sighting, name in zip(sightings, names, strict=True)
-    ]
+    lines = []
+    for origin, shown in grouped(sightings, lambda sighting: sighting.origin).items():
+        # A footnote speaks of the stat lines of its own source.
+        names = [sighting.raw.name or unit for sighting in shown]
+        lines += [
+            Sighting(_read(sighting, name, names, findings.part(name), keep_footnote), origin)
+            for sighting, name in zip(shown, names, strict=True)
+        ]
     models = cluster(lines, lambda line: (name_key(line.name or unit), line.stats), _likeness)
     return tuple(_merge(model, unit, findings) for model in models)
 
@@ -50,12 +53,12 @@ def _read(
     raw = sighting.raw
     cells = Cells(findings, raw.place)
     stats = tuple(cells.number(stat, getattr(raw, stat)) for stat in _STATS)
-    saves = tuple(
-        save
+    boxes = [
+        read_saves(box, name, names, cells, lambda note: keep_footnote(note, sighting))
         for box in raw.invulnerable or ()
-        for save in read_saves(box, name, names, cells, lambda note: keep_footnote(note, sighting))
-    )
-    known = None if raw.invulnerable is None else tuple(dict.fromkeys(saves))
+    ]
+    saves = tuple(dict.fromkeys(save for box in boxes for save in box or ()))
+    known = None if raw.invulnerable is None or None in boxes else saves
     return _Line(raw.name, stats, known, raw.base_size, cells.printed, raw.place)
 
 

@@ -7,7 +7,7 @@ from warlex.link.sightings import Sighting, grouped
 from warlex.link.spelling import name_key
 from warlex.model.base import Place
 from warlex.model.raw import RawPrice
-from warlex.model.records import Price
+from warlex.model.records import UNSTATED_CONDITION, Price
 from warlex.text.normalise import tidy
 
 # A cost can come with a note of how it last changed, as in "▲ (+10) 95 pts".
@@ -22,7 +22,7 @@ _COUNT = re.compile(r"(?:^|, | and )(?:[0-9]{1,3} ?[-–] ?)?([0-9]{1,3}) ")
 
 def read_cost(field: str, cell: str | None, findings: Findings, place: Place) -> int | None:
     """A cost in points, CP or detachment points."""
-    if not (text := tidy(cell or "")):
+    if not (text := tidy(cell or "")) or text.lower() == "null":
         return None
     if match := _COST.fullmatch(text):
         return int(match["number"])
@@ -30,11 +30,13 @@ def read_cost(field: str, cell: str | None, findings: Findings, place: Place) ->
     return None
 
 
-def merge_prices(sightings: list[Sighting[RawPrice]], findings: Findings) -> tuple[Price, ...]:
-    """The preferred source's table. A price also names the places of other sources that give it."""
+def merge_prices(sightings: list[Sighting[RawPrice]], findings: Findings) -> tuple[Price, ...] | None:
+    """The preferred source's table, or None if no row has a price. A price names all its places."""
     tables = [_read_table(rows, findings) for rows in grouped(sightings, lambda row: row.origin).values()]
     stated = [(table, table[0].provenance[0]) for table in tables if table]
     chosen = findings.pick("points", stated, key=lambda table: frozenset(map(_key, table)), show=_show) or []
+    if sightings and not chosen:
+        return None
     rows = grouped((price for table in tables for price in table), _key)
     return tuple(
         rows[key][0].model_copy(update={"provenance": tuple(row.provenance[0] for row in rows[key])})
@@ -51,7 +53,7 @@ def _show(table: list[Price]) -> str:
 
 
 def _read_table(rows: list[Sighting[RawPrice]], findings: Findings) -> list[Price]:
-    prices = [price for row in rows if (price := _read(row.raw, findings))]
+    prices = _mark_rivals([price for row in rows if (price := _read(row.raw, findings))])
     later = min(
         (price.first_unit for price in prices if price.first_unit and price.first_unit > 1), default=None
     )
@@ -60,6 +62,21 @@ def _read_table(rows: list[Sighting[RawPrice]], findings: Findings) -> list[Pric
     # Not every source says where the plain price ends, but the next tier does.
     first_tier = {"first_unit": 1, "last_unit": later - 1}
     return [p if p.first_unit or p.per_item else p.model_copy(update=first_tier) for p in prices]
+
+
+def _mark_rivals(prices: list[Price]) -> list[Price]:
+    """Where one thing has several prices and nothing tells them apart, none is the plain price."""
+
+    def bought(price: Price) -> tuple[str, str | None]:
+        return name_key(price.description), price.condition
+
+    rivals = grouped(prices, bought)
+    return [
+        price.model_copy(update={"condition": ", ".join(filter(None, (price.condition, UNSTATED_CONDITION)))})
+        if any(other.points != price.points for other in rivals[bought(price)])
+        else price
+        for price in prices
+    ]
 
 
 def _read(raw: RawPrice, findings: Findings) -> Price | None:

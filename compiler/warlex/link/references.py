@@ -26,6 +26,8 @@ _LISTS = {
 }
 # Any army can field these beside its own; its other rules are all of its faction, or core.
 _SHARED_KINDS = ("datasheet", "army_rule")
+# Leaders' lists sometimes leave this last word off a unit's name.
+_UNIT_WORDS = ("squad", "team", "mob", "pack")
 
 
 @dataclass(frozen=True)
@@ -98,14 +100,24 @@ class References:
         name, target = (
             (candidates[0].name, candidates[0].id) if len(candidates) == 1 else (reference.name, None)
         )
-        key = name, target, reference.only_in
+        key = name, target, reference.only_in, reference.not_in, reference.with_keyword
         if key not in self._links:
-            self._links[key] = Link(name=name, id=target, only_in=reference.only_in)
+            self._links[key] = Link(
+                name=name,
+                id=target,
+                only_in=reference.only_in,
+                not_in=reference.not_in,
+                with_keyword=reference.with_keyword,
+            )
         return self._links[key]
 
     def _named(self, reference: RawReference, kind: str, datasheet: Datasheet) -> list[_Target]:
         sheet, known = datasheet.record, self._by_name[kind]
         key = singular_key(reference.name if kind == "datasheet" else split_name(reference.name)[0])
+        if kind == "datasheet" and key not in known and (found := self._with_unit_word(reference, sheet)):
+            message = f"{reference.name!r} is taken to mean {found[0].name}"
+            datasheet.findings.inform("shortened_name", message, reference.place)
+            return found
         # Where the snapshot holds a faction in part, a near name may well be another unit that it lacks.
         if key not in known and (sheet.mode, sheet.faction) in self._whole and (near := near_key(key, known)):
             found = [target for target in known[near] if target.faction == sheet.faction]
@@ -119,6 +131,16 @@ class References:
             if (kind in _SHARED_KINDS or target.faction in (sheet.faction, None))
             and target.mode == (reference.mode or (sheet.mode if kind == "datasheet" else target.mode))
             and _may_be_in(target, reference.detachment)
+        ]
+
+    def _with_unit_word(self, reference: RawReference, sheet: DatasheetRecord) -> list[_Target]:
+        """The faction's datasheets whose name is the reference and a word such as "Squad"."""
+        keys = (singular_key(f"{reference.name} {word}") for word in _UNIT_WORDS)
+        return [
+            target
+            for key in keys
+            for target in self._by_name["datasheet"].get(key, ())
+            if (target.faction, target.mode) == (sheet.faction, reference.mode or sheet.mode)
         ]
 
 

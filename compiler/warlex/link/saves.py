@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Literal
 
-from warlex.link.cells import Cells
+from warlex.link.cells import Cells, is_no_value
 from warlex.link.spelling import singular_key
 from warlex.model.raw import RawInvulnerable
 from warlex.model.records import InvulnerableSave
@@ -23,15 +23,21 @@ _MODELS = re.compile(r"(?P<only>.+?)(?: models?)? only|excluding (?:the )?(?P<ex
 
 def read_saves(
     raw: RawInvulnerable, model: str, unit: list[str], cells: Cells, keep_footnote: Callable[[str], str]
-) -> list[InvulnerableSave]:
-    """The saves that one box gives `model`, one of the models named in `unit`.
+) -> list[InvulnerableSave] | None:
+    """The saves that one box gives `model`, one of the stat lines named in `unit`. None if they are unknown.
 
     A footnote that says more than the kind of attack or the model goes to `keep_footnote`, which gives
     the id of the rule that it has become.
     """
-    value = cells.number("invulnerable", raw.value)
-    cells.printed.pop("invulnerable", None)
     note = tidy(raw.note or "").strip("* ")
+    if raw.value is None:
+        message = f"the invulnerable save has a footnote ({note}) but no value, so it is unknown"
+        cells.findings.warn("missing_save", message, cells.place)
+        return None
+    value = cells.number("invulnerable", raw.value)
+    if value is None and not is_no_value(raw.value):
+        return None
+    cells.printed.pop("invulnerable", None)
     if against := _AGAINST.fullmatch(note.rstrip(".")):
         return _saves_against(value, against)
     rule_id = None
@@ -59,6 +65,8 @@ def _applies_to(model: str, unit: list[str], note: str) -> bool | None:
     """Whether a footnote that names a stat line gives `model` the save; None for any other footnote."""
     match = _MODELS.fullmatch(note)
     named = singular_key(match["only"] or match["excluding"]) if match else None
-    if not match or named not in {singular_key(name) for name in unit}:
+    lines = {singular_key(name) for name in unit}
+    # If the only stat line is excluded, the save belongs to other models that share that line.
+    if not match or named not in lines or (match["excluding"] and len(lines) == 1):
         return None
     return (named == singular_key(model)) == bool(match["only"])

@@ -27,6 +27,8 @@ def report_unknowns(datasheets: Sequence[DatasheetRecord]) -> list[Diagnostic]:
 
 def _unknowns(sheet: DatasheetRecord) -> Iterator[str]:
     yield from (name for field, name in _FIELDS.items() if getattr(sheet, field) is None)
+    if sheet.unknown_weapons:
+        yield "some weapon profiles"
     if sheet.models is None or any(model.invulnerable_saves is None for model in sheet.models):
         yield "invulnerable saves"
     yield from (f"{kind.replace('_', ' ')} rules" for kind in sheet.unknown_rules)

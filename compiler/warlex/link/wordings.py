@@ -45,10 +45,14 @@ def _versions(sightings: list[Sighting[RawRule]], findings: Findings) -> list[Ve
     return sorted(versions, key=_preference)
 
 
-def _best_copy_first(sighting: Sighting[RawRule]) -> tuple[bool, int, int, str]:
-    """Of equal texts, the one with most capitals has most of its keywords marked."""
+def _best_copy_first(sighting: Sighting[RawRule]) -> tuple[bool, bool, int, int, str]:
+    """Of equal texts, the one with most capitals has most of its keywords marked.
+
+    Page text comes last even if it seems complete, for it cannot show that a picture is missing.
+    """
     raw = sighting.raw
-    return raw.incomplete, sighting.origin.rank, -sum(map(str.isupper, raw.text)), raw.text
+    origin = sighting.origin
+    return origin.is_page_text, raw.incomplete, origin.rank, -sum(map(str.isupper, raw.text)), raw.text
 
 
 def _preference(version: Version) -> tuple[bool, int, int, str]:

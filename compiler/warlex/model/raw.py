@@ -12,9 +12,9 @@ from warlex.text.diagnostics import Diagnostic
 
 
 class RawInvulnerable(Record):
-    """An invulnerable save, with the footnote that limits it."""
+    """An invulnerable save, with the footnote that limits it. A source can give the footnote alone."""
 
-    value: str
+    value: str | None
     note: str | None = None
 
 
@@ -79,6 +79,9 @@ class RawReference(Record):
     detachment: str | None = None
     # The chapters or detachments to which the reference is limited.
     only_in: tuple[str, ...] = ()
+    # The detachments in which it does not hold, and a keyword that the named unit must have.
+    not_in: tuple[str, ...] = ()
+    with_keyword: str | None = None
     place: Place
 
 
@@ -134,6 +137,8 @@ class RawDatasheet(Record):
     flavour: str | None = None
     models: tuple[RawModel, ...] | None = None
     weapons: tuple[RawWeapon, ...] | None = None
+    # All the wargear that the unit can have, where the source lists it apart from the profiles.
+    wargear: tuple[RawReference, ...] = ()
     prices: tuple[RawPrice, ...] | None = None
     keywords: tuple[RawKeyword, ...] | None = None
     # With their values, as in "Deadly Demise D3".
@@ -148,6 +153,8 @@ class RawDatasheet(Record):
     stratagems: tuple[RawReference, ...] | None = None
     enhancements: tuple[RawReference, ...] | None = None
     detachment_rules: tuple[RawReference, ...] | None = None
+    # Doubts that concern this datasheet; they follow it into the corpus.
+    diagnostics: tuple[Diagnostic, ...] = ()
     external_id: str | None = None
     place: Place
 

@@ -9,6 +9,9 @@ from warlex.model.compiled import CompiledText, NameTags
 from warlex.model.values import CoreAbility, Dice, OtherWeaponAbility, WeaponAbility
 from warlex.text.diagnostics import Diagnostic
 
+# The `condition` of each of several prices for one size, where the source does not say when each applies.
+UNSTATED_CONDITION = "condition not stated"
+
 
 class InvulnerableSave(Record):
     """An invulnerable save. `rule_id` names the footnote that limits it, where there is one."""
@@ -82,7 +85,11 @@ class Link(Record):
 
     name: str
     id: str | None
+    # The chapters or detachments to which the link is limited, and the detachments in which it does not hold.
     only_in: tuple[str, ...] = ()
+    not_in: tuple[str, ...] = ()
+    # A keyword that the named unit must have.
+    with_keyword: str | None = None
 
 
 class Wording(CompiledText):
@@ -138,6 +145,8 @@ class DatasheetRecord(Record):
     flavour: str | None = None
     models: tuple[ModelRecord, ...] | None
     weapons: tuple[WeaponRecord, ...] | None
+    # Wargear that the sources name but give no profile for. If there is any, `weapons` is incomplete.
+    unknown_weapons: tuple[str, ...] = ()
     prices: tuple[Price, ...] | None
     keywords: tuple[Keyword, ...] | None
     core_abilities: tuple[CoreAbility, ...] | None

@@ -44,6 +44,13 @@ def make_rule(kind: RuleKind, name: str | None, prose: Prose, place: Place, **fi
     fields["flavour"] = fields.get("flavour") or prose.flavour
     fields |= {key: normalise(fields[key]) for key in ("label", "turn") if fields.get(key)}
     fields["number"] = fields.get("number") or prose.number
+    # The core rules' pictures are diagrams, which only illustrate the text.
+    if prose.has_picture and kind not in ("core_rule", "faq", "erratum"):
+        message = f"{name or 'the rule'} is incomplete: a part of it is a picture, with no text"
+        lost = Diagnostic(
+            severity="warning", code="missing_text", message=message, path=place.path, line=place.first_line
+        )
+        fields |= {"incomplete": True, "diagnostics": (*fields.get("diagnostics", ()), lost)}
     return RawRule(
         kind=kind,
         name=name or None,
@@ -62,6 +69,7 @@ def joined(parts: Sequence[Prose]) -> Prose:
         flavour="\n".join(part.flavour for part in parts if part.flavour) or None,
         examples=tuple(example for part in parts for example in part.examples),
         notes=tuple(note for part in parts for note in part.notes),
+        has_picture=any(part.has_picture for part in parts),
     )
 
 

@@ -20,6 +20,11 @@ _ENCODINGS = (
 _STRAY_BYTES = re.compile("[\udc80-\udcff]+")
 _WIDE = re.compile("[^\0-\x7f\udc80-\udcff]")
 _BINARY = "it is a binary file, not text"
+# How browsers, file managers and wget name another copy: "a (2).csv", "a-2.csv", "a copy.csv", "a.csv.2".
+_COPY = re.compile(
+    r"(?is)(?P<stem>.*?)(?P<copy>(?: -)? copy)?(?:(?: ?\(|[- ])(?P<before>\d{1,3})\)?)?"
+    r"(?:\.[a-z]\w*)*(?:\.(?P<after>\d{1,3}))?"
+)
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,13 @@ class InputFile:
 
     def source(self, format: Format, tally: Tally) -> Source:
         return Source(path=self.path, sha256=self.sha256, format=format, tally=tally)
+
+
+def file_name(path: str) -> tuple[str, int]:
+    """A file's name in lower case without its ending, and the number that marks a later copy, or 0."""
+    found = _COPY.fullmatch(path.replace("\\", "/").rpartition("/")[2])
+    assert found
+    return found["stem"].lower(), int(found["after"] or found["before"] or bool(found["copy"]))
 
 
 def _decode(data: bytes) -> str:

@@ -26,6 +26,8 @@ class Prose:
     # The name plate with which a core ability opens, and the section number on it.
     title: str | None = None
     number: str | None = None
+    # Whether a picture stands among the rule's words, and so may hold a part of the rule.
+    has_picture: bool = False
 
 
 class Role(Enum):
@@ -64,6 +66,8 @@ class Line:
     italic: bool = False
     # The words in bold with which it opens.
     lead: str = ""
+    # Whether a picture stands in the line or right after it.
+    has_picture: bool = False
 
 
 _TAGS = {
@@ -102,6 +106,7 @@ _CLASSES = {
 _ASIDE_ROLES = (Role.EXAMPLE, Role.NOTE)
 _LINE_ROLES = (Role.HEADING, Role.TITLE, Role.FLAVOUR, *_ASIDE_ROLES)
 _ICON = re.compile(r"(?:\bcruD|/d)([1-6])(?:w?\b(?!-))|\bcru(Plus|OR)")
+_LOGO = re.compile(r"logo|/expansions/|/subfactions/", re.IGNORECASE)
 _LABELS = r"(?:WHEN|TRIGGER|TARGETS?|EFFECT|RESTRICTIONS?):"
 _LABEL = re.compile(rf"(?={_LABELS})(?:(?<=[.)\]’\"])|(?<=[a-z.)\]’\"] ))")
 _BLOCK = re.compile(rf"({_LABELS}) ?")
@@ -162,6 +167,7 @@ def prose_of(lines: Iterable[Line]) -> Prose:
     parts: dict[Role, list[str]] = {role: [] for role in (Role.BLOCK, *_LINE_ROLES)}
     text = parts[Role.BLOCK]
     aside: list[str] | None = None
+    has_picture = False
     for line in lines:
         if line.role is Role.APART or not (words := _normal(line.text)):
             continue
@@ -182,6 +188,7 @@ def prose_of(lines: Iterable[Line]) -> Prose:
             aside.append(words)
         else:
             aside = None
+            has_picture |= line.has_picture
             text.extend(map(str.rstrip, _LABEL.split(words)))
     title = "".join(parts[Role.TITLE])
     number = _NUMBER.search(title)
@@ -192,6 +199,7 @@ def prose_of(lines: Iterable[Line]) -> Prose:
         notes=tuple(filter(None, parts[Role.NOTE])),
         title=_NUMBER.sub("", title) or None,
         number=number[1] if number else None,
+        has_picture=has_picture,
     )
 
 
@@ -231,7 +239,7 @@ class _Writer:
         self._words: list[str] = []
         self._marker = self._lead = ""
         self._depth = self._keyword = self._italic = 0
-        self._upright = False
+        self._upright = self._has_picture = False
         self._at = _line(element)
         self._first = self._last = 0
 
@@ -251,6 +259,9 @@ class _Writer:
             )
             self._marker = self._lead = ""
             self._first, self._upright = 0, False
+        if self._has_picture:
+            self.lines[-1].has_picture = True
+            self._has_picture = False
         self._words.clear()
 
     def _write(self, text: str) -> None:
@@ -304,6 +315,9 @@ class _Writer:
             self._words[:] = ["".join(self._words).rstrip(), "+ "]
         elif found:
             self._write(f" {found[1] or 'or'} ")
+        elif self._first or self.lines:
+            # A picture above the first word is an emblem.
+            self._has_picture |= _is_picture(element)
         self.contents(element)
 
     def block(self, element: Element, role: Role) -> None:
@@ -344,6 +358,7 @@ class _Writer:
         self.lines += [line for cell in contents for line in cell if line.role is Role.FLAVOUR]
         texts = [" ".join(line.text for line in cell if line.role is not Role.FLAVOUR) for cell in contents]
         self._write(_DIE_OR_MORE.sub("+", f"| {' | '.join(texts)} |"))
+        self._has_picture |= any(map(_is_picture, row.iter("img")))
         self._last = self._at = source_lines(row)[1]
         return True
 
@@ -365,6 +380,12 @@ _INLINE_HANDLERS = {
 def _handler(tag: object, classes: str | None) -> Callable[[_Writer, Element], None]:
     role = _role(tag, classes)
     return _INLINE_HANDLERS.get(role) or partial(_Writer.block, role=role)
+
+
+def _is_picture(element: Element) -> bool:
+    """Whether an element is an image other than a logo or the face of a die, which is read as its number."""
+    source = element.get("src", "")
+    return element.tag == "img" and not _ICON.search(source) and not _LOGO.search(source)
 
 
 def _is_caption(element: Element) -> bool:

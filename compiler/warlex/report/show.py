@@ -61,6 +61,8 @@ def _datasheet(sheet: Datasheet) -> Lines:
     )
     yield from section("Models", _table(sheet.models and model_table(sheet.models)))
     yield from _weapons(sheet.weapons)
+    if sheet.unknown_weapons:
+        yield _listing("No source gives a profile for", sheet.unknown_weapons)
     yield from section("Points", _table(sheet.prices and price_table(sheet.prices), header=False))
     yield Text()
     yield _listing("Keywords", _keywords(sheet, of_faction=False))
@@ -180,7 +182,12 @@ def _keywords(sheet: Datasheet, *, of_faction: bool) -> list[str] | None:
 
 
 def _linked(links: Sequence[Link[Any]] | None) -> list[str] | None:
-    return None if links is None else [_limited(link.name, *link.only_in) for link in links]
+    return None if links is None else [_link_title(link) for link in links]
+
+
+def _link_title(link: Link[Any]) -> str:
+    title = _limited(link.name, *link.only_in, link.with_keyword)
+    return f"{title} (not in {', '.join(link.not_in)})" if link.not_in else title
 
 
 def _limited(name: str, *limits: str | None) -> str:

@@ -21,7 +21,7 @@ from warlex.store.tables import APPLICATION_ID, DATABASE, MANIFEST, Table
 Fields = dict[str, Any]
 _OF_PARENTS = "parent IN (SELECT value FROM json_each(?))"
 _LINKS = f"""
-SELECT parent, name, id, only_in FROM links LEFT JOIN records ON key = target
+SELECT parent, name, id, only_in, {{limits}} FROM links LEFT JOIN records ON key = target
 WHERE {_OF_PARENTS} AND relation = ? ORDER BY parent, position
 """
 
@@ -51,9 +51,7 @@ class Database:
     def rows(self, table: Table, where: str, *values: object, without: Collection[str] = ()) -> list[Fields]:
         """The fields that are in a table's own rows, with `key`, `parent` and `unknown` where it has them."""
         with self._reading():
-            if table.name not in self._codecs:
-                self._codecs[table.name] = codecs_of(self.connection, table.name)
-            codecs = self._codecs[table.name]
+            codecs = self._codecs_of(table.name)
             if not codecs and table.optional:
                 return []
             columns = _columns(table, [name for name in codecs if name not in without])
@@ -104,11 +102,21 @@ class Database:
         """Links are most of a snapshot's rows, and most of them are repeats, which can share one record."""
 
         @cache
-        def link(name: str, id: str | None, only_in: str) -> Link:
-            return Link(name=name, id=id, only_in=json.loads(only_in))
+        def link(name: str, id: str | None, only_in: str, not_in: str, keyword: str | None) -> Link:
+            return Link(
+                name=name, id=id, only_in=json.loads(only_in), not_in=json.loads(not_in), with_keyword=keyword
+            )
 
         with self._reading():
-            return [(row[0], link(*row[1:])) for row in self.connection.execute(_LINKS, (parents, relation))]
+            # Files of the first release lack these two columns.
+            limits = "not_in, with_keyword" if "not_in" in self._codecs_of("links") else "'[]', NULL"
+            rows = self.query(_LINKS.format(limits=limits), parents, relation)
+            return [(row[0], link(*row[1:])) for row in rows]
+
+    def _codecs_of(self, table: str) -> dict[str, Codec | None]:
+        if table not in self._codecs:
+            self._codecs[table] = codecs_of(self.connection, table)
+        return self._codecs[table]
 
     @contextmanager
     def _reading(self) -> Iterator[None]:

@@ -189,6 +189,11 @@ class Datasheet(RuleOwner):
             return None
         return self._registry.select(Weapon, "parent = ?", self._row["key"])
 
+    @property
+    def unknown_weapons(self) -> tuple[str, ...]:
+        """Wargear that the sources name but give no profile for. If there is any, `weapons` is incomplete."""
+        return tuple(self._row.get("unknown_weapons", ()))
+
     def weapon(self, name: str) -> Weapon:
         """One profile, by `Name`, `Name – profile` or `melee/Name`."""
         return find(name, [self.weapons or ()], "weapon", self.name)

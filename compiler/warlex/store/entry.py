@@ -119,7 +119,10 @@ class Entry:
         return self._linked(self._registry.database.links(relation, self._row["key"]))
 
     def _linked(self, links: Iterable[records.Link]) -> tuple[Link[Any], ...]:
-        return tuple(Link(link.name, link.id, link.only_in, self.snapshot) for link in links)
+        return tuple(
+            Link(link.name, link.id, link.only_in, self.snapshot, link.not_in, link.with_keyword)
+            for link in links
+        )
 
     def _faction(self) -> Faction:
         return self._registry.snapshot.faction(self._row["faction"])
@@ -133,6 +136,9 @@ class Link(Generic[E]):
     id: str | None
     only_in: tuple[str, ...]
     _snapshot: Snapshot = field(repr=False)
+    # The detachments in which the listing does not hold, and a keyword that the named unit must have.
+    not_in: tuple[str, ...] = ()
+    with_keyword: str | None = None
 
     @property
     def target(self) -> E | None:

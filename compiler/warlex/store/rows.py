@@ -12,7 +12,7 @@ from warlex.store.columns import Codec, codecs_of, write_json
 from warlex.store.tables import Table
 
 Row = dict[str, Any]
-_LINK_COLUMNS = ("parent", "relation", "position", "name", "target", "only_in")
+_LINK_COLUMNS = ("parent", "relation", "position", "name", "target", "only_in", "not_in", "with_keyword")
 
 
 class Rows:
@@ -92,6 +92,8 @@ class Rows:
                 link.name,
                 link.id and self._key_of[link.id],
                 write_json(link.only_in),
+                write_json(link.not_in),
+                link.with_keyword,
             )
             for n, link in enumerate(links)
         ]

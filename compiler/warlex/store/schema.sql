@@ -68,6 +68,7 @@ CREATE TABLE datasheets (
     book TEXT,
     flavour TEXT,
     core_abilities JSON TEXT,
+    unknown_weapons JSON TEXT NOT NULL,
     unknown_rules JSON TEXT NOT NULL,
     external_ids JSON TEXT NOT NULL,
     unknown JSON TEXT NOT NULL
@@ -232,6 +233,8 @@ CREATE TABLE links (
     name TEXT NOT NULL,
     target INTEGER REFERENCES records (key),
     only_in JSON TEXT NOT NULL,
+    not_in JSON TEXT NOT NULL,
+    with_keyword TEXT,
     PRIMARY KEY (parent, relation, position)
 ) WITHOUT ROWID;
 

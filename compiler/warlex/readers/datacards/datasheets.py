@@ -9,44 +9,43 @@ from warlex.model.factions import chapter_name
 from warlex.model.raw import RawDatasheet, RawKeyword, RawReference, RawRule
 from warlex.readers.conventions import (
     damaged_name,
-    is_lead_in,
     joined,
     make_rule,
     notes_attached,
     regroup,
     wargear_options,
 )
+from warlex.readers.datacards.attachments import is_support, read_attachments
 from warlex.readers.datacards.document import Node
+from warlex.readers.datacards.fields import TAG_FLAG
 from warlex.readers.datacards.markdown import prose
-from warlex.readers.datacards.profiles import WEAPON_LISTS, read_models, read_prices, read_weapons
+from warlex.readers.datacards.profiles import (
+    WEAPON_LISTS,
+    read_models,
+    read_prices,
+    read_wargear,
+    read_weapons,
+    save_doubts,
+)
+from warlex.readers.markup import Prose
+from warlex.text.diagnostics import Diagnostic
 from warlex.text.normalise import fold
 
 WEAPON_RULE = "Wargear profile"
 # The export's type for each list of abilities.
 _ABILITY_LISTS = {"other": "Datasheet", "wargear": "Wargear", "special": "Special"}
 _OTHER_LISTS = ("core", "faction", "primarch", "invul", "damaged")
-_TAG_FLAG = re.compile(r"is([A-Z][a-z]+)")
 # Options and leader lists have lost their line breaks.
 _BEFORE_FOOTNOTE = re.compile(
     r"(?<!\s\*)(?<!:\*\*)\s{1,20}(?=\*+ \*?[A-Z]|\*+[A-Z][a-z][^*]*(?:\*\.?)?\s*$|\* \*\*)"
 )
-_AFTER_LIST = re.compile(r"(?<=\*\*) {2,}")
 
 
 def read_datasheet(sheet: Node, faction: str, mode: Mode) -> RawDatasheet:
     abilities = sheet["abilities"]
-    keywords = [
-        RawKeyword(keyword=keyword.text, is_faction=key == "factions", place=keyword.place)
-        for key in ("keywords", "factions")
-        for keyword in sheet[key]
-        if keyword.text
-    ]
+    keywords = list(_keywords(sheet))
     chapter = chapter_name(keyword.keyword for keyword in keywords if keyword.is_faction)
-    support = next(
-        (node["description"] for node in abilities["special"] if _is_support(node)), sheet["support"]
-    )
-    leads, leader_rules = _attachments(sheet["leader"])
-    supports, support_rules = _attachments(support)
+    attachments = read_attachments(sheet)
     return RawDatasheet(
         name=sheet.name,
         faction=faction,
@@ -56,6 +55,7 @@ def read_datasheet(sheet: Node, faction: str, mode: Mode) -> RawDatasheet:
         flavour=prose(sheet["fluff"].english).text or None,
         models=read_models(sheet) or None,
         weapons=read_weapons(sheet),
+        wargear=read_wargear(sheet),
         prices=read_prices(sheet) or None,
         keywords=tuple(keywords) or None,
         core_abilities=tuple(map(_reference, abilities["core"])),
@@ -65,22 +65,38 @@ def read_datasheet(sheet: Node, faction: str, mode: Mode) -> RawDatasheet:
             *_weapon_rules(sheet),
             *_composition_and_loadout(sheet),
             *_section("transport", sheet["transport"]),
-            *leader_rules,
-            *support_rules,
+            *attachments.rules,
             *_section("damaged", abilities["damaged"]["description"], abilities["damaged"]["range"]),
             *_options(sheet["wargear"]),
         ),
-        leads=leads,
-        supports=supports,
+        leads=attachments.leads,
+        supports=attachments.supports,
+        diagnostics=tuple(save_doubts(sheet)),
         external_id=sheet["id"].text,
         place=sheet.place,
     )
 
 
+def _keywords(sheet: Node) -> Iterator[RawKeyword]:
+    """`keywords` has those of any model, and `modelKeywords` says which are not on every model."""
+    own = [
+        RawKeyword(keyword=keyword.text, model=model.name, place=keyword.place)
+        for model in sheet["modelKeywords"]
+        for keyword in model["keywords"]
+        if keyword.text
+    ]
+    not_shared = {fold(keyword.keyword) for keyword in own}
+    for key in ("keywords", "factions"):
+        for keyword in sheet[key]:
+            if keyword.text and (key == "factions" or fold(keyword.text) not in not_shared):
+                yield RawKeyword(keyword=keyword.text, is_faction=key == "factions", place=keyword.place)
+    yield from own
+
+
 def tagged_name(node: Node) -> str:
     """A rule's name as it is printed, with the tags that flags such as `isAura` stand for."""
     name = node.name
-    flags = (_TAG_FLAG.fullmatch(key) for key in sorted(node.fields) if node[key].value is True)
+    flags = (TAG_FLAG.fullmatch(key) for key in sorted(node.fields) if node[key].value is True)
     tags = [flag[1] for flag in flags if flag and not re.search(rf"\([^)]*\b{flag[1]}\b", name)]
     return f"{name} ({', '.join(tags)})" if tags else name
 
@@ -92,19 +108,24 @@ def _reference(node: Node) -> RawReference:
     return RawReference(name=f"{node.name} ({restriction})" if restriction else node.name, place=node.place)
 
 
-def _is_support(ability: Node) -> bool:
-    lead_in = prose(ability["description"].english).text.partition("\n")[0]
-    return fold(ability.name) == "support" and is_lead_in(lead_in)
-
-
 def _ability(node: Node, label: str) -> RawRule:
     words = prose(node["description"].english)
-    return make_rule("ability", tagged_name(node), words, node.place, label=label, incomplete=not words.text)
+    lost = lost_ending(node, words)
+    incomplete = bool(lost) or not words.text
+    return make_rule(
+        "ability", tagged_name(node), words, node.place, label=label, incomplete=incomplete, diagnostics=lost
+    )
+
+
+def lost_ending(node: Node, words: Prose) -> tuple[Diagnostic, ...]:
+    """A text that ends in a colon has lost what it introduces, which is usually a weapon's profile."""
+    message = f"{node.name} is incomplete: the file lacks what its last sentence introduces"
+    return (node.diagnostic("missing_text", message),) if words.text.endswith(":") else ()
 
 
 def _abilities(abilities: Node) -> Iterator[RawRule]:
     for key, label in _ABILITY_LISTS.items():
-        yield from (_ability(node, label) for node in abilities[key] if not _is_support(node))
+        yield from (_ability(node, label) for node in abilities[key] if not is_support(node))
     for group in abilities["primarch"]:
         yield from (_ability(node, group.name) for node in group["abilities"])
     for key in sorted(abilities.fields - {*_ABILITY_LISTS, *_OTHER_LISTS}):
@@ -149,20 +170,3 @@ def _options(wargear: Node) -> Iterator[RawRule]:
     parts = [(node, part) for node in wargear for part in _BEFORE_FOOTNOTE.split(node.english)]
     for group, words in wargear_options([prose(part) for _, part in parts]):
         yield make_rule("wargear_option", None, words, parts[group[0]][0].place)
-
-
-def _attachments(node: Node) -> tuple[tuple[RawReference, ...] | None, list[RawRule]]:
-    """The units that a leader or a support unit can join, and the rule that follows the list."""
-    words = prose(_AFTER_LIST.sub("\n", node.english))
-    lines = words.text.split("\n")
-    names = []
-    if has_list := is_lead_in(lines[0]):
-        del lines[0]
-        while lines and lines[0].startswith("- "):
-            names.append(lines.pop(0).strip("-* "))
-    text = "\n".join(lines)
-    rules = [make_rule("leader", None, replace(words, text=text), node.place)] if text else []
-    if has_list and not names:
-        node.remark("unit_list_lost", f"{node.pointer} has no list of units after its opening words")
-        return None, rules
-    return tuple(RawReference(name=name, place=node.place) for name in names), rules

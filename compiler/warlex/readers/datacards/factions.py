@@ -7,16 +7,18 @@ from warlex.model.base import Mode, RuleKind
 from warlex.model.factions import chapter_name, faction_name
 from warlex.model.raw import RawDetachment, RawRule
 from warlex.readers.conventions import joined, make_rule
-from warlex.readers.datacards.datasheets import read_datasheet, tagged_name
+from warlex.readers.datacards.datasheets import lost_ending, read_datasheet, tagged_name
 from warlex.readers.datacards.document import Document, Node
 from warlex.readers.datacards.markdown import prose, to_html
 from warlex.readers.markup import Prose, markup_text
+from warlex.text.diagnostics import Diagnostic
 
 _BLOCKS = ("when", "trigger", "target", "effect", "restrictions")
 # In the export's words.
 _TURNS = {"your": "Your turn", "opponents": "Opponent’s turn", "either": "Either player’s turn"}
 _PHASES = ("any", "command", "movement", "shooting", "charge", "fight")
 _IN_ITALICS = re.compile(r"\*[^*].*[^*]\*\.?|<i>.*</i>")
+_SAYS_BEARER = re.compile(r"[^.]*\bonly\b")
 _UPGRADE = " (Upgrade)"
 
 
@@ -37,7 +39,7 @@ class FactionFile:
         self.rules = entries(root["rules"]["army"], lambda node: self._rule("army_rule", node, None))
         for group in root["rules"]["detachment"]:
             self.rules += self._detachment_rules(group)
-        self.rules += entries(root["stratagems"], self._stratagem)
+        self.rules += entries(root["stratagems"], lambda node: read_stratagem(node, self.faction, self.mode))
         self.rules += entries(root["enhancements"], self._enhancement)
 
     def _detachment(self, node: Node) -> RawDetachment:
@@ -53,7 +55,9 @@ class FactionFile:
                 (other["faction"].text or "", other["detachmentPoints"].text or "")
                 for other in node["detachmentPointsOverrides"]
             ),
-            force_dispositions=tuple(one.name for one in (*listed, *node["forceDispositions"]) if one),
+            force_dispositions=tuple(
+                dict.fromkeys(one.name for one in (*listed, *node["forceDispositions"]) if one)
+            ),
             external_id=node["id"].text,
             place=node.place,
         )
@@ -87,43 +91,56 @@ class FactionFile:
             diagnostics=(node.diagnostic("missing_text", message),) if lost else (),
         )
 
-    def _stratagem(self, node: Node) -> RawRule:
-        blocks = (f"{block.upper()}: {to_html(node[block].english)}" for block in _BLOCKS if node[block].text)
-        turn = node["turn"].text
-        return make_rule(
-            "stratagem",
-            node.name,
-            markup_text("<br>".join(blocks)),
-            node.place,
-            cp=node["cost"].text,
-            category=node["type"].text,
-            turn=_TURNS.get(turn or "", turn),
-            phase=_phase([phase.text or "" for phase in node["phase"]]),
-            incomplete=not node["effect"].text,
-            **self._belonging(node),
-        )
-
     def _enhancement(self, node: Node) -> RawRule:
         name, words = tagged_name(node), prose(node["description"].english)
+        lost = lost_ending(node, words)
         return make_rule(
             "enhancement",
             name.replace(_UPGRADE, ""),
             words,
             node.place,
             points=node["cost"].text,
-            label="Upgrade" if _UPGRADE in name else None,
-            incomplete=not words.text,
-            **self._belonging(node),
+            label="Upgrade" if _UPGRADE in name or node["equipableByNonCharacter"] else None,
+            incomplete=bool(lost) or not words.text,
+            diagnostics=(*lost, *_unstated_bearer(node, words)),
+            **_common_fields(node, self.faction, self.mode),
         )
 
-    def _belonging(self, node: Node) -> dict[str, str | None]:
-        return {
-            "mode": self.mode,
-            "faction": self.faction,
-            "detachment": node["detachment"].text,
-            "flavour": prose(node["fluff"].english).text,
-            "external_id": node["id"].text,
-        }
+
+def read_stratagem(node: Node, faction: str | None, mode: Mode) -> RawRule:
+    blocks = (f"{block.upper()}: {to_html(node[block].english)}" for block in _BLOCKS if node[block].text)
+    turn = node["turn"].text
+    return make_rule(
+        "stratagem",
+        node.name,
+        markup_text("<br>".join(blocks)),
+        node.place,
+        cp=node["cost"].text,
+        category=node["type"].text,
+        turn=_TURNS.get(turn or "", turn),
+        phase=_phase([phase.text or "" for phase in node["phase"]]),
+        incomplete=not node["effect"].text,
+        **_common_fields(node, faction, mode),
+    )
+
+
+def _common_fields(node: Node, faction: str | None, mode: Mode) -> dict[str, str | None]:
+    return {
+        "mode": mode,
+        "faction": faction,
+        "detachment": node["detachment"].text if faction else None,
+        "flavour": prose(node["fluff"].english).text,
+        "external_id": node["id"].text,
+    }
+
+
+def _unstated_bearer(node: Node, words: Prose) -> tuple[Diagnostic, ...]:
+    """An enhancement's `keywords` only repeat its first sentence, unless the text has lost that sentence."""
+    keywords = ", ".join(filter(None, (keyword.text for keyword in node["keywords"])))
+    if not keywords or _SAYS_BEARER.match(words.text):
+        return ()
+    message = f"the text of {node.name} does not say who can take it; the file gives the keywords {keywords}"
+    return (node.diagnostic("bearer_not_in_text", message),)
 
 
 def _box_prose(text: str) -> Prose:

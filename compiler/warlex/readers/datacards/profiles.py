@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import Literal
 
-from warlex.model.raw import RawInvulnerable, RawModel, RawPrice, RawWeapon
+from warlex.model.raw import RawInvulnerable, RawModel, RawPrice, RawReference, RawWeapon
 from warlex.readers.conventions import split_profile
 from warlex.readers.datacards.document import Node, ShapeError
 from warlex.readers.datacards.markdown import prose
+from warlex.text.diagnostics import Diagnostic
 from warlex.text.normalise import fold
 
 WEAPON_LISTS: dict[str, Literal["ranged", "melee"]] = {"rangedWeapons": "ranged", "meleeWeapons": "melee"}
 _PROFILE_NAMES = ("ranged", "melee", "strike", "sweep", "standard")
 _DICE = re.compile(r" \((\d-\d)\)$")
+_BRINGS = re.compile(r"^The bearer is equipped with \d ([^.,;]+?)(?: and |[.,;])")
 # The price for armies with this keyword is the one that the points tables print for an assigned agent.
 _PRICE_KEYWORDS = {"Imperium": "Assigned Agent"}
 
@@ -20,7 +23,7 @@ _PRICE_KEYWORDS = {"Imperium": "Assigned Agent"}
 def read_models(sheet: Node) -> tuple[RawModel, ...]:
     save = sheet["abilities"]["invul"]
     value, note = save["value"].text, prose(save["info"].english).text.lstrip("* ")
-    invulnerable = (RawInvulnerable(value=value or "-", note=note or None),) if value or note else ()
+    invulnerable = (RawInvulnerable(value=value, note=note or None),) if value or note else ()
     return tuple(
         RawModel(
             name=stats["name"].text,
@@ -36,6 +39,17 @@ def read_models(sheet: Node) -> tuple[RawModel, ...]:
         )
         for stats in sheet["stats"]
     )
+
+
+def save_doubts(sheet: Node) -> Iterator[Diagnostic]:
+    """The files have one invulnerable save a datasheet, which may be wrong for a model in other armour."""
+    save = sheet["abilities"]["invul"]
+    if save["value"].text and not save["info"].text and len({s["sv"].text for s in sheet["stats"]}) > 1:
+        message = (
+            f"{sheet.name}: the file gives one invulnerable save ({save['value'].text}) "
+            "for models with different armour saves, and some may have another"
+        )
+        yield save.diagnostic("shared_save", message)
 
 
 def _base_size(sizes: str, model: str) -> str | None:
@@ -60,6 +74,17 @@ def read_weapons(sheet: Node) -> tuple[RawWeapon, ...]:
         if fold(weapon.name) in _PROFILE_NAMES:
             weapons[index] = _renamed(weapon, nodes[index][0], _unmatched_wargear(sheet, weapons))
     return tuple(weapons)
+
+
+def read_wargear(sheet: Node) -> tuple[RawReference, ...]:
+    """Each piece of wargear that the options list, or that another brings, as a drone does its gun."""
+    named = [(option.name, option) for choice in sheet["wargearOptions"] for option in choice["options"]]
+    for ability in sheet["abilities"]["wargear"]:
+        named += [(name, ability) for name in _BRINGS.findall(ability["description"].text or "")]
+    nodes = {split_profile(name)[0]: node for name, node in reversed(named)}
+    return tuple(
+        RawReference(name=name, place=node.place) for name, node in sorted(nodes.items(), key=itemgetter(0))
+    )
 
 
 def _unmatched_wargear(sheet: Node, weapons: list[RawWeapon]) -> set[str]:
@@ -101,7 +126,8 @@ def _weapon(node: Node, kind: Literal["ranged", "melee"]) -> RawWeapon:
 
 def read_prices(sheet: Node) -> tuple[RawPrice, ...]:
     """The prices as points tables print them: by tier and size, and then those of wargear."""
-    rows = sorted(sheet["points"], key=lambda row: (row["models"].text or "").zfill(4))
+    priced = (row for row in sheet["points"] if _has_cost(row))
+    rows = sorted(priced, key=lambda row: (row["models"].text or "").zfill(4))
     prices = [
         RawPrice(description=_description(row), points=_cost(row, extra), heading=heading, place=row.place)
         for heading, extra in _tiers(sheet["additionalCost"])
@@ -116,10 +142,16 @@ def read_prices(sheet: Node) -> tuple[RawPrice, ...]:
     return (*prices, *_wargear_prices(sheet))
 
 
+def _has_cost(node: Node) -> bool:
+    """The files write a missing cost as null, or as the word."""
+    return node["cost"].text not in (None, "null")
+
+
 def _description(row: Node) -> str:
     models, keyword, detachment = row["models"].text, row["keyword"].text, row["detachment"].text
     conditions = (
         keyword and _PRICE_KEYWORDS.get(keyword, keyword),
+        row["faction"].text,
         detachment and f"{detachment} Detachment",
     )
     condition = ", ".join(filter(None, conditions))
@@ -139,7 +171,7 @@ def _number(node: Node) -> int:
 
 def _tiers(additional: Node) -> list[tuple[str | None, int]]:
     """Each tier's heading and what it adds: `additionalCost` falls on every unit after the first few."""
-    if not additional:
+    if not _has_cost(additional):
         return [(None, 0)]
     last = _number(additional["afterSelections"])
     first_tier = "YOUR 1ST UNIT COSTS" if last == 1 else f"YOUR 1ST TO {_ordinal(last)} UNITS COST"
@@ -156,7 +188,7 @@ def _wargear_prices(sheet: Node) -> Iterator[RawPrice]:
     for choice in sheet["wargearOptions"]:
         for option in choice["options"]:
             cost = option["cost"].text or "0"
-            if cost != "0" and (option.name, cost) not in seen:
+            if _has_cost(option) and cost != "0" and (option.name, cost) not in seen:
                 seen.add((option.name, cost))
                 description = f"per {option.name}"
                 yield RawPrice(

@@ -71,7 +71,9 @@ class Armies:
             mode=MODES.get(fold(row["type"]), "standard"),
             detachment_points=row.text("dp"),
             chapter_points=tuple((chapter.text("keyword") or "", chapter["dp"]) for chapter in points),
-            force_dispositions=tuple(filter(None, map(str.strip, row["force_disposition"].split(",")))),
+            force_dispositions=tuple(
+                filter(None, map(str.strip, (row.text("force_disposition") or "").split(",")))
+            ),
             flavour="\n".join(filter(None, (legend.flavour, legend.text))) or None,
             external_id=row.external_id(),
             place=row.place(),

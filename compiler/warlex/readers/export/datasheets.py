@@ -31,19 +31,11 @@ class Datasheets:
         self._shared = shared
         self._books = by_id(folder.get("Source"))
         self._rows = _units(folder)
-        self._drop_tables_without_owners()
         self._parts = {part: self._by_datasheet(part, "datasheet_id") for part in (*_PARTS, *_LINKS)}
         self._parts["leader"] = self._by_datasheet("leader", "leader_id")
 
     def read(self) -> tuple[RawDatasheet, ...]:
         return tuple(self._datasheet(key, row) for key, row in self._rows.items())
-
-    def _drop_tables_without_owners(self) -> None:
-        for name, table in self._folder.tables.items():
-            part = name.removeprefix("Datasheets_")
-            needed = ["Datasheets", *_LINKS.get(part, ())[1:]] if part != name else []
-            if missing := [other for other in needed if not self._folder.get(other)]:
-                table.report_all("dangling_row", f"they refer to {missing[0]}, which is missing")
 
     def _by_datasheet(self, part: str, column: str) -> dict[str, list[Row]]:
         return by_owner(self._folder.get(f"Datasheets_{part}"), column, self._rows, "datasheet")

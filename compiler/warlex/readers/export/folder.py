@@ -5,10 +5,10 @@ from pathlib import PurePath
 
 from warlex.model.base import Source
 from warlex.readers.conventions import refusal
-from warlex.readers.export.layout import LATER_TABLES, LAYOUTS, file_name
+from warlex.readers.export.layout import LATER_TABLES, LAYOUTS, NEEDS
 from warlex.readers.export.syntax import Header, find_header, split_rows
 from warlex.readers.export.table import Table
-from warlex.readers.files import InputFile
+from warlex.readers.files import InputFile, file_name
 from warlex.text.diagnostics import Diagnostic, InputError
 
 _WHAT_IS_READ = "warlex reads the 10th and 11th editions of Warhammer 40,000"
@@ -33,6 +33,10 @@ class Folder:
                 self._add(file, header)
             except InputError as error:
                 self._refusals.append(error)
+        for name, table in self.tables.items():
+            if missing := [other for other in NEEDS.get(name, ()) if other not in self.tables]:
+                # The missing table has the warning.
+                table.report_all("dangling_row", f"they refer to {missing[0]}, which is missing", "info")
 
     def get(self, name: str) -> Table | None:
         return self.tables.get(name)

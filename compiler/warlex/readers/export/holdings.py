@@ -48,5 +48,4 @@ def _whole_factions(folder: Folder, armies: Armies, datasheets: Sequence[RawData
 def _is_ragged(folder: Folder, name: str) -> bool:
     """Whether much of a table refers to datasheets that are not there."""
     table = folder.get(name)
-    dangling = sum(found.code == "dangling_row" for found in table.diagnostics) if table else 0
-    return table is not None and dangling > max(1, _MOST_STRAY_ROWS * len(table.rows))
+    return table is not None and table.dangling > max(1, _MOST_STRAY_ROWS * len(table.rows))

@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from warlex.readers.files import file_name
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -67,6 +69,16 @@ LAYOUTS = dict(
 # Early exports have none of these, and 10th edition ones only the first.
 LATER_TABLES = ("Detachments", "Detachments_chapter_dp", "Enhancements_wargear")
 
+# The tables that each table's rows point into, and without which they say nothing.
+NEEDS = {
+    **{name: ("Datasheets",) for name in LAYOUTS if name.startswith("Datasheets_")},
+    "Datasheets_stratagems": ("Datasheets", "Stratagems"),
+    "Datasheets_enhancements": ("Datasheets", "Enhancements"),
+    "Datasheets_detachment_abilities": ("Datasheets", "Detachment_abilities"),
+    "Enhancements_wargear": ("Enhancements",),
+    "Detachments_chapter_dp": ("Detachments",),
+}
+
 # The published specification names the leader columns otherwise than the files do.
 _SPECIFIED_LEADER = {"datasheet_id": "leader_id", "attached_datasheet_id": "attached_id"}
 _OTHER_GAMES = {
@@ -84,7 +96,6 @@ _OTHER_GAMES = {
     ),
     "Age of Sigmar": ("warscroll_id", "faction_id move save control health"),
 }
-_FILE_NAME = re.compile(r"(.*?)(?: ?\((\d{1,6})\))?(?:\.\w+)*")
 
 
 def column_names(cells: list[str]) -> list[str]:
@@ -93,13 +104,6 @@ def column_names(cells: list[str]) -> list[str]:
     if "attached_datasheet_id" in names:
         return [_SPECIFIED_LEADER.get(name, name) for name in names]
     return names
-
-
-def file_name(path: str) -> tuple[str, int]:
-    """The table that a file's name suggests, and the number that a browser gave to a second download."""
-    found = _FILE_NAME.fullmatch(path.replace("\\", "/").rpartition("/")[2].replace("\n", " "))
-    assert found
-    return found[1].lower(), int(found[2] or 0)
 
 
 def other_game(columns: Collection[str]) -> str | None:

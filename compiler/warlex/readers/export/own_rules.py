@@ -50,7 +50,10 @@ def read_abilities(rows: list[Row], shared: SharedRules) -> Abilities:
         elif row["description"] or row["name"]:
             found.own.append(_ability(row))
         elif key:
-            report_dangling(row, "ability_id", "ability")
+            if "Abilities" in shared.references:
+                report_dangling(row, "ability_id", "ability")
+            else:
+                row.report_once("dangling_row", "they refer to Abilities, which is missing")
             found.complete = False
         else:
             row.report("empty_row", "the ability has no id, name or text", "info")

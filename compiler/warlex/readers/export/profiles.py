@@ -35,7 +35,7 @@ def _invulnerable(row: Row) -> tuple[RawInvulnerable, ...]:
     value, note = row.text("inv_sv"), row.text("inv_sv_descr")
     if value in (None, "-", "–") and not note:
         return ()
-    return (RawInvulnerable(value=value or "-", note=note and note.lstrip("* ")),)
+    return (RawInvulnerable(value=value, note=note and note.lstrip("* ")),)
 
 
 def _base_size(row: Row) -> str | None:

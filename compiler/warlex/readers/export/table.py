@@ -12,6 +12,9 @@ from warlex.text.diagnostics import Diagnostic, Severity
 
 # Where the site would insert a picture or its FAQ.
 _PLACEHOLDER = re.compile(r"\$(?:FAQ\$|\d{9})")
+# A whole number that a spreadsheet or a data frame wrote with decimals.
+_DECIMALS = (".0", ",0", ".00", ",00")
+_WHOLE_NUMBER = re.compile(r"([-+]?[0-9]+)[.,]00?")
 _TRUE = frozenset({"true", "1", "wahr", "vrai", "verdadero", "vero"})
 
 
@@ -29,7 +32,9 @@ class Row:
 
     def __getitem__(self, column: str) -> str:
         index = self.table.columns.get(column)
-        return "" if index is None else self._values[index].strip()
+        cell = "" if index is None else self._values[index].strip()
+        whole = cell.endswith(_DECIMALS) and _WHOLE_NUMBER.fullmatch(cell)
+        return whole[1] if whole else cell
 
     def text(self, column: str) -> str | None:
         """A cell without markup, or None if it is empty."""
@@ -44,7 +49,7 @@ class Row:
 
     def key(self, column: str) -> str:
         """An id, in a form that is the same after a spreadsheet has taken it for a number."""
-        return self[column].lstrip("0").removesuffix(".0")
+        return self[column].lstrip("0")
 
     def external_id(self, column: str = "id", width: int = 9) -> str | None:
         """An id with the leading zeros that the site gives it."""
@@ -58,6 +63,13 @@ class Row:
         """Leave this row out, and say why."""
         self.table.reported.add(self.number)
         self.remark(code, message, severity)
+
+    def report_once(self, code: str, cause: str) -> None:
+        """Leave this row out, for a cause that is said once for the table and has a warning elsewhere."""
+        self.table.reported.add(self.number)
+        if cause not in self.table.said_once:
+            self.table.said_once.add(cause)
+            self.table.say("info", code, f"rows of {self.table.name} are left out: {cause}", self.first_line)
 
     def remark(self, code: str, message: str, severity: Severity = "warning") -> None:
         """Say something of a row that is kept."""
@@ -74,6 +86,8 @@ class Table:
         self.rows: list[Row] = []
         self.reported: set[int] = set()
         self.diagnostics: list[Diagnostic] = []
+        self.said_once: set[str] = set()
+        self.dangling = 0
         self._read = len(rows)
         for number, cells in enumerate(rows, start=2):
             row = Row(self, number, cells)
@@ -153,4 +167,10 @@ def by_owner(table: Table | None, column: str, owners: dict[str, Row], what: str
 
 
 def report_dangling(row: Row, column: str, what: str) -> None:
-    row.report("dangling_row", f"there is no {what} with the id {row[column] or '(blank)'}")
+    """Real exports have many such rows, so only a table's first is a warning."""
+    message = f"there is no {what} with the id {row[column] or '(blank)'}"
+    if row.table.dangling:
+        row.report("dangling_row", message, "info")
+    else:
+        row.report("dangling_row", f"{message}; any more such rows of this table are listed as info")
+    row.table.dangling += 1
