@@ -9,7 +9,7 @@ from warlex.model.refusal import RefusalError
 from warlex.parser.lexicon import Lexicon
 from warlex.rules.bind.binder import Binder
 from warlex.rules.bind.layout import Entry, arrange, limits_follow_selections
-from warlex.rules.normalise.passes import normalise
+from warlex.rules.normalise import normalise
 from warlex.rules.sentences import Draft, ParsedSentence, parse_sentence
 from warlex.text.sentences import SentenceSpan, split_sentences
 

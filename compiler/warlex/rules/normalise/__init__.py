@@ -1,1 +1,64 @@
-"""IR to IR: gives each meaning one spelling."""
+"""IR to IR: gives each meaning one spelling, so that rules that mean the same have the same hash."""
+
+from collections.abc import Mapping
+
+from warlex.model.ir import Role, RuleIR
+from warlex.rules.normalise import (
+    actions,
+    attack_effects,
+    attacks,
+    conditions,
+    labels,
+    scopes,
+    things,
+    triggers,
+)
+from warlex.rules.normalise.checks import check
+from warlex.rules.normalise.engine import Context, OnPass, Pass, Pipeline
+
+# Each pass has its examples in tests/rules/passes/, in a file of its name.
+PASSES: tuple[Pass, ...] = (
+    labels.attack_roles,
+    labels.stratagem_target_role,
+    labels.drop_unused_labels,
+    # From here to the next comment, the passes look at one node and share one traversal.
+    things.whole_unit,
+    things.one_or_more,
+    things.select_exactly_one,
+    things.unit_of_role,
+    conditions.is_a_as_filters,
+    conditions.flatten_conditions,
+    conditions.negate_the_predicate,
+    conditions.engaged,
+    conditions.passive_as_state,
+    actions.attacking,
+    attacks.one_attacker_at_a_time,
+    attacks.enemy_target_is_implied,
+    attacks.while_in_an_attack_is_if,
+    attack_effects.own_attack_is_implied,
+    attack_effects.one_roll_at_a_time,
+    attack_effects.weapons_as_attacks,
+    attack_effects.while_resolving_is_implied,
+    attacks.merge_attacks,
+    attacks.condition_on_the_target,
+    scopes.owner_chooses,
+    scopes.limit_goes_outside,
+    triggers.phase_joins_its_event,
+    # These need the whole rule again.
+    scopes.opening_if_is_while,
+    labels.number_labels,
+)
+_PIPELINE = Pipeline(PASSES)
+
+
+def normalise(
+    ir: RuleIR, roles: Mapping[int, Role], *, stratagem: bool, on_pass: OnPass | None = None
+) -> RuleIR:
+    """The rule in its one spelling.
+
+    `roles` has the label of a stratagem's one friendly target. `on_pass` hears the name of each pass that
+    changed something, in the order of `PASSES`.
+    """
+    ir = _PIPELINE.run(ir, Context(roles, stratagem), on_pass)
+    check(ir)
+    return ir

@@ -1,161 +1,133 @@
-"""Spells every change to weapons, attacks and attack rolls as an effect inside `on_attack`."""
-
-from typing import Any
+"""Passes over the scope `on_attack`: who attacks, whom, and on what condition."""
 
 from warlex.model.ir import (
-    Did,
-    Does,
-    Grant,
     Group,
-    IgnoreModifiers,
-    ModifyCharacteristic,
-    ModifyRoll,
+    Holds,
+    If,
+    Node,
     OnAttack,
-    Ref,
     Relation,
-    Reroll,
     Role,
-    RollCounts,
+    RuleIR,
+    Scope,
     Selector,
-    SetState,
     State,
-    Until,
-    When,
+    While,
+    walk,
 )
-from warlex.model.ir.base import map_children
-from warlex.model.ir.descriptions import members_of
-from warlex.model.ir.vocabulary import OF_WEAPONS
+from warlex.model.ir.descriptions import Thing
+from warlex.model.ir.scopes import Effect
+from warlex.model.ir.vocabulary import RoleName
+from warlex.rules.normalise.engine import node_pass
+from warlex.rules.normalise.nodes import THAT_ATTACK, THE_TARGET, merge_neighbours, span_over
 
-_ATTACK = Role(role="that_attack")
-_ATTACK_ROLLS = {"hit", "wound", "damage", "attacks"}
-
-
-def with_attack_roles(node: Any, roles: dict[int, Any] | None = None) -> Any:
-    """Turns references to an attack's maker, target and weapon into their roles, up to the next trigger."""
-    if isinstance(node, Ref) and roles and node.label in roles:
-        return Role(role=roles[node.label], span=node.span)
-    if isinstance(node, OnAttack):
-        own = _roles_of(node)
-        return node.but(effects=tuple(with_attack_roles(effect, own) for effect in node.effects))
-    inner = None if isinstance(node, When | Until) else roles
-    return map_children(node, lambda child: with_attack_roles(child, inner))
-
-
-def _roles_of(scope: OnAttack) -> dict[int, Any]:
-    weapons = [part.object for part in scope.filters if getattr(part, "relation", None) == "made_with"]  # type: ignore[union-attr]
-    by_unit = getattr(scope.by, "noun", None) == "unit"
-    wounded = scope.allocated and getattr(scope.against, "noun", None) == "model"
-    parts = [
-        (scope.by, "the_attacking_unit" if by_unit else "the_attacking_model"),
-        (scope.against, "the_wounded_model" if wounded else "the_target"),
-        *((weapon, "the_attacking_weapon") for weapon in weapons),
-    ]
-    return {thing.label: role for thing, role in parts if isinstance(thing, Selector | Group) and thing.label}
+_ENEMY = State(state="enemy")
+_FRIENDLY = State(state="friendly")
+_A_UNIT = Selector(noun="unit", quantifier="a")
+_OWN_ROLES: frozenset[RoleName] = frozenset(
+    {"this_model", "this_unit", "this_weapon", "your_unit", "your_model", "your_army", "your_warlord"}
+)
+# The roles that mean something only inside the scope, and so cannot move into its head.
+_INNER_ROLES: frozenset[RoleName] = frozenset({
+    "that_attack", "the_attacking_weapon", "the_attacking_model", "the_attacking_unit", "the_target",
+    "that_move", "that_charge", "that_use",
+})  # fmt: skip
 
 
-def as_attack_effects(effect: Any) -> list[Any]:
-    """The effect in its one spelling. One that names several rolls becomes one for each."""
-    if isinstance(effect, ModifyRoll | Reroll | RollCounts):
-        roll = effect.roll
-        if roll.count is None and len(roll.types) > 1:
-            return [
-                part
-                for kind in roll.types
-                for part in as_attack_effects(effect.but(roll=roll.but(types=(kind,))))
-            ]
-        of_attacks = set(roll.types) <= _ATTACK_ROLLS or getattr(roll.subject, "noun", None) == "attack"
-        if roll.count is None and of_attacks:
-            return _inside(roll.subject, effect.but(roll=roll.but(subject=None)), effect, bodies=True)
-    elif isinstance(effect, ModifyCharacteristic | Grant | SetState):
-        if effect.subject == Role(role="the_attacking_weapon"):
-            return [effect.but(subject=_ATTACK)]
-        bodies = getattr(effect, "characteristic", None) in OF_WEAPONS - {"range"}
-        return _inside(effect.subject, effect.but(subject=_ATTACK), effect, bodies=bodies)
-    elif isinstance(effect, IgnoreModifiers):
-        return _ignoring(effect)
-    elif isinstance(effect, When) and _is_this_attack(effect):
-        return list(effect.effects)
-    return [effect]
+@node_pass
+def one_attacker_at_a_time(node: OnAttack) -> OnAttack:
+    """An attack has one maker and one target.
+
+    Before: each time friendly PSYKER units and friendly VEHICLE units attack
+    After:  each time a friendly PSYKER unit or a friendly VEHICLE unit attacks
+    """
+    by, against = _singular(node.by), _singular(node.against)
+    return node if by is node.by and against is node.against else node.but(by=by, against=against)
 
 
-def _is_this_attack(scope: When) -> bool:
-    """ "When resolving that attack" adds nothing to the attack that it is in."""
-    (first, *others), trigger = scope.triggers[0].events or (None,), scope.triggers[0]
-    about = getattr(getattr(first, "action", None), "object", None)
-    return about == _ATTACK and first.moment == "during" and not others and not trigger.timings  # type: ignore[union-attr]
+def _singular(thing: Thing | None) -> Thing | None:
+    if isinstance(thing, Group):
+        return thing.but(conjunction="or", members=tuple(map(_singular, thing.members)))
+    if isinstance(thing, Selector) and thing.quantifier in ("all", "some"):
+        return thing.but(quantifier="a")
+    return thing
 
 
-def _ignoring(effect: IgnoreModifiers) -> list[Any]:
-    rolls = tuple(roll.but(types=(kind,)) for roll in effect.rolls for kind in roll.types)
-    named = tuple(
-        part.but(subject=None) if part.subject in (_ATTACK, Role(role="the_attacking_weapon")) else part
-        for part in effect.characteristics
+@node_pass
+def enemy_target_is_implied(node: OnAttack) -> OnAttack:
+    """The target of your own attack is an enemy unit without saying so.
+
+    Before: each time this model attacks an enemy VEHICLE
+    After:  each time this model attacks a VEHICLE unit
+    """
+    target = node.against
+    if not isinstance(target, Selector) or target.label or not _is_own(node.by):
+        return node
+    filters = tuple(part for part in target.filters if part != _ENEMY)
+    target = target.but(noun=target.noun or "unit", filters=filters)
+    return node.but(against=None if target == _A_UNIT else target)
+
+
+def _is_own(thing: Thing | None) -> bool:
+    if isinstance(thing, Role):
+        return thing.role in _OWN_ROLES
+    return isinstance(thing, Selector) and _FRIENDLY in thing.filters
+
+
+@node_pass
+def while_in_an_attack_is_if(node: OnAttack) -> OnAttack:
+    """An attack is one moment, so a condition on it is tested once.
+
+    Before: each time it attacks, while it is engaged, add 1 to the Hit roll
+    After:  each time it attacks, if it is engaged, add 1 to the Hit roll
+    """
+    if not any(isinstance(effect, While) for effect in node.effects):
+        return node
+    effects = (
+        If(condition=e.condition, effects=e.effects, span=e.span) if isinstance(e, While) else e
+        for e in node.effects
     )
-    effect = effect.but(rolls=rolls, characteristics=named)
-    subjects = {roll.subject for roll in rolls} | {part.subject for part in named}
-    if len(subjects) > 1 or getattr(subject := subjects.pop(), "noun", None) not in ("weapon", "attack"):
-        return [effect]
-    inner = effect.but(
-        rolls=tuple(roll.but(subject=None) for roll in rolls),
-        characteristics=tuple(part.but(subject=None) for part in named),
-    )
-    return _inside(subject, inner, effect, bodies=False)
+    return node.but(effects=tuple(effects))
 
 
-def _inside(subject: Any, inner: Any, unchanged: Any, *, bodies: bool) -> list[Any]:
-    """`inner` under the attacks of `subject`. With `bodies`, a unit or model stands for all its attacks."""
-    several = isinstance(subject, Group) and subject.label is None and subject.conjunction != "or"
-    scopes = [_scope_of(member, bodies) for member in (subject.members if several else (subject,))]
-    if None in scopes:
-        return [unchanged]
-    return [scope.but(effects=(inner,), span=unchanged.span) for scope in scopes if scope]
+@node_pass
+def condition_on_the_target(node: OnAttack) -> OnAttack:
+    """A condition on the target, over all that the attack's scope holds, describes the target.
+
+    Before: each time it attacks, if the target is Battle-shocked, add 1 to the Hit roll
+    After:  each time it attacks a Battle-shocked unit, add 1 to the Hit roll
+    """
+    if node.allocated or node.against or len(node.effects) != 1:
+        return node
+    (test,) = node.effects
+    if not isinstance(test, If) or not isinstance(test.condition, Holds):
+        return node
+    subject, said = test.condition.subject, test.condition.predicate
+    target: Thing
+    if subject == THE_TARGET:
+        target = _A_UNIT.but(filters=(said,), span=test.span)
+    elif subject == THAT_ATTACK and isinstance(said, Relation) and said.relation == "targeting":
+        target = said.object
+    else:
+        return node
+    if any(isinstance(part, Role) and part.role in _INNER_ROLES for part in walk(said)):
+        return node
+    return node.but(against=target, effects=test.effects, span=span_over(node, test))
 
 
-def _scope_of(thing: Any, bodies: bool) -> OnAttack | None:
-    noun = getattr(thing, "noun", None)
-    if noun not in ("weapon", "attack"):
-        body = thing is not None and not getattr(thing, "role", "").startswith(
-            ("that_", "those_", "the_", "this_weapon")
-        )
-        body = body and not any(getattr(member, "noun", None) == "weapon" for member in members_of(thing))
-        counted = getattr(thing, "quantifier", "all") not in ("all", "some", "a")
-        return OnAttack(by=thing) if bodies and body and not counted else None
-    if not isinstance(thing, Selector) or thing.quantifier not in ("all", "some") or thing.label:
+@node_pass
+def merge_attacks(node: Scope | RuleIR) -> Node:
+    """Neighbouring scopes over the same attacks are one.
+
+    Before: each time it attacks, add 1 to the Hit roll; each time it attacks, add 1 to the Wound roll
+    After:  each time it attacks, add 1 to the Hit roll and add 1 to the Wound roll
+    """
+    return merge_neighbours(node, _same_attacks)
+
+
+def _same_attacks(first: Effect, second: Effect) -> OnAttack | None:
+    if not (isinstance(first, OnAttack) and isinstance(second, OnAttack)):
         return None
-    scope = OnAttack.over(thing.filters)
-    if noun == "attack":
-        return _allocated(scope)
-    sorts = tuple(part for part in scope.filters if isinstance(part, State))
-    others = tuple(part for part in scope.filters if part not in sorts)
-    weapon = Selector(noun="weapon", quantifier="some", filters=others, span=thing.span)
-    made_with = (Relation(relation="made_with", object=weapon, span=thing.span),) if others else ()
-    return scope.but(filters=sorts + made_with)
-
-
-def _allocated(scope: OnAttack) -> OnAttack:
-    """ "Attacks allocated to it" is "each time an attack is allocated to it"."""
-    for part in scope.filters:
-        action: Any = (
-            part.action if isinstance(part, Did | Does) and not getattr(part, "during", None) else None
-        )
-        if getattr(action, "verb", None) == "be_allocated" and len(action.details) == 1 and not scope.against:
-            rest = tuple(other for other in scope.filters if other is not part)
-            return scope.but(against=action.details[0].thing, allocated=True, filters=rest)
-    return scope
-
-
-def merged_attacks(effects: list[Any]) -> tuple[Any, ...]:
-    """Neighbouring scopes over the same attacks, as one."""
-    merged: list[Any] = []
-    for effect in effects:
-        last = merged[-1] if merged else None
-        if (
-            isinstance(effect, OnAttack)
-            and isinstance(last, OnAttack)
-            and last.but(effects=()) == effect.but(effects=())
-        ):
-            span = (last.span[0], max(last.span[1], effect.span[1])) if last.span and effect.span else None
-            merged[-1] = last.but(effects=last.effects + effect.effects, span=span)
-        else:
-            merged.append(effect)
-    return tuple(merged)
+    if first.but(effects=()) != second.but(effects=()):
+        return None
+    return first.but(effects=first.effects + second.effects, span=span_over(first, second))

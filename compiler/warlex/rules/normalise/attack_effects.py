@@ -1,0 +1,184 @@
+"""Passes that spell every change to weapons, attacks and attack rolls as an effect inside `on_attack`."""
+
+from warlex.model.ir import (
+    Action,
+    Did,
+    Does,
+    Event,
+    Grant,
+    Group,
+    IgnoreModifiers,
+    Involving,
+    ModifyCharacteristic,
+    ModifyRoll,
+    Node,
+    OnAttack,
+    Relation,
+    Reroll,
+    Role,
+    Roll,
+    RollCounts,
+    RuleIR,
+    Scope,
+    Selector,
+    SetState,
+    State,
+    Trigger,
+    When,
+)
+from warlex.model.ir.descriptions import Thing, members_of
+from warlex.model.ir.scopes import Effect
+from warlex.model.ir.vocabulary import OF_WEAPONS, RoleName, RollName
+from warlex.rules.normalise.engine import node_pass
+from warlex.rules.normalise.nodes import THAT_ATTACK, THE_WEAPON, replace_effects, stated_noun
+
+_ATTACK_ROLLS: frozenset[RollName] = frozenset({"hit", "wound", "damage", "attacks"})
+# The roles that can make attacks, and are not themselves a part of one.
+_ATTACKERS: frozenset[RoleName] = frozenset({
+    "you", "your_opponent", "both_players", "your_army", "your_opponents_army", "your_warlord",
+    "this_model", "this_unit", "your_unit", "your_model",
+})  # fmt: skip
+
+
+@node_pass
+def own_attack_is_implied(node: Roll | ModifyCharacteristic | Grant | SetState | IgnoreModifiers) -> Node:
+    """Inside an attack, a roll has no subject, and a change to the weapon is a change to that attack.
+
+    Before: add 1 to that attack's Hit roll and to the attacking weapon's Strength
+    After:  add 1 to the Hit roll and to that attack's Strength
+    """
+    if isinstance(node, IgnoreModifiers):
+        own = (THAT_ATTACK, THE_WEAPON)
+        parts = tuple(
+            part.but(subject=None) if part.subject in own else part for part in node.characteristics
+        )
+        return node.but(characteristics=parts)
+    if isinstance(node, Roll):
+        return node.but(subject=None) if node.subject in (THAT_ATTACK, THE_WEAPON) else node
+    return node.but(subject=THAT_ATTACK) if node.subject == THE_WEAPON else node
+
+
+@node_pass
+def one_roll_at_a_time(node: Scope | RuleIR) -> Node:
+    """What is said of several types of roll is said of each.
+
+    Before: re-roll Hit and Wound rolls of 1
+    After:  re-roll Hit rolls of 1; re-roll Wound rolls of 1
+    """
+    return replace_effects(node, _for_each_roll)
+
+
+def _for_each_roll(effect: Effect) -> list[Effect]:
+    if isinstance(effect, IgnoreModifiers):
+        return [effect.but(rolls=tuple(one for roll in effect.rolls for one in _by_type(roll)))]
+    if isinstance(effect, (ModifyRoll, Reroll, RollCounts)):
+        roll = effect.roll
+        if roll.count is None and len(roll.types) > 1:
+            return [effect.but(roll=one) for one in _by_type(roll)]
+    return [effect]
+
+
+def _by_type(roll: Roll) -> list[Roll]:
+    return [roll.but(types=(name,)) for name in roll.types]
+
+
+@node_pass
+def weapons_as_attacks(node: Scope | RuleIR) -> Node:
+    """A change to weapons, or to someone's attack rolls, is a change to each attack.
+
+    Before: this unit's melee weapons have [LANCE]
+    After:  each time this unit makes a melee attack, that attack has [LANCE]
+    """
+    return replace_effects(node, lambda effect: _on_attacks(effect) or [effect])
+
+
+def _on_attacks(effect: Effect) -> list[OnAttack]:
+    if isinstance(effect, (ModifyRoll, Reroll, RollCounts)):
+        roll = effect.roll
+        if roll.count is None and (set(roll.types) <= _ATTACK_ROLLS or stated_noun(roll.subject) == "attack"):
+            return _inside(roll.subject, effect.but(roll=roll.but(subject=None)), attackers=True)
+    elif isinstance(effect, (ModifyCharacteristic, Grant, SetState)):
+        of_attacks = (
+            isinstance(effect, ModifyCharacteristic)
+            and effect.characteristic in OF_WEAPONS
+            and effect.characteristic != "range"
+        )
+        return _inside(effect.subject, effect.but(subject=THAT_ATTACK), attackers=of_attacks)
+    elif isinstance(effect, IgnoreModifiers):
+        subjects = {roll.subject for roll in effect.rolls} | {part.subject for part in effect.characteristics}
+        if len(subjects) == 1 and stated_noun(subject := subjects.pop()) in ("weapon", "attack"):
+            inner = effect.but(
+                rolls=tuple(roll.but(subject=None) for roll in effect.rolls),
+                characteristics=tuple(part.but(subject=None) for part in effect.characteristics),
+            )
+            return _inside(subject, inner, attackers=False)
+    return []
+
+
+def _inside(subject: Thing | None, effect: Effect, *, attackers: bool) -> list[OnAttack]:
+    """The effect under the attacks of `subject`. With `attackers`, a unit or model stands for its attacks."""
+    if subject is None:
+        return []
+    several = isinstance(subject, Group) and subject.label is None and subject.conjunction != "or"
+    scopes = []
+    for member in members_of(subject) if several else (subject,):
+        if stated_noun(member) in ("weapon", "attack"):
+            scope = _scope_over(member)
+        else:
+            scope = OnAttack(by=member) if attackers and _makes_attacks(member) else None
+        if scope is None:
+            return []
+        scopes.append(scope.but(effects=(effect,), span=effect.span))
+    return scopes
+
+
+def _makes_attacks(thing: Thing) -> bool:
+    if isinstance(thing, Role):
+        return thing.role in _ATTACKERS
+    if isinstance(thing, Selector):
+        return thing.quantifier in ("all", "some", "a")
+    return not any(stated_noun(member) == "weapon" for member in members_of(thing))
+
+
+def _scope_over(thing: Thing) -> OnAttack | None:
+    """The scope over these attacks, or over the attacks of these weapons. Particular ones have none."""
+    if not isinstance(thing, Selector) or thing.quantifier not in ("all", "some") or thing.label:
+        return None
+    scope = OnAttack.over(thing.filters)
+    if thing.noun == "attack":
+        return _allocated(scope)
+    sorts = tuple(part for part in scope.filters if isinstance(part, State))
+    others = tuple(part for part in scope.filters if part not in sorts)
+    weapon = Selector(noun="weapon", quantifier="some", filters=others, span=thing.span)
+    made_with = (Relation(relation="made_with", object=weapon, span=thing.span),) if others else ()
+    return scope.but(filters=sorts + made_with)
+
+
+def _allocated(scope: OnAttack) -> OnAttack:
+    """Turns "attacks allocated to it" into "each time an attack is allocated to it"."""
+    for part in () if scope.against else scope.filters:
+        if isinstance(part, Does) or (isinstance(part, Did) and not part.during):
+            match part.action:
+                case Action(verb="be_allocated", details=(Involving(thing=thing),)):
+                    rest = tuple(other for other in scope.filters if other is not part)
+                    return scope.but(against=thing, allocated=True, filters=rest)
+    return scope
+
+
+@node_pass
+def while_resolving_is_implied(node: Scope | RuleIR) -> Node:
+    """The words "when resolving that attack" add nothing to the attack that they are in.
+
+    Before: each time it attacks, when resolving that attack, add 1 to the Hit roll
+    After:  each time it attacks, add 1 to the Hit roll
+    """
+    return replace_effects(node, _without_while_resolving)
+
+
+def _without_while_resolving(effect: Effect) -> tuple[Effect, ...]:
+    if isinstance(effect, When):
+        match effect.triggers:
+            case (Trigger(timings=(), events=(Event(moment="during", action=Action() as action),)),):
+                if action.object == THAT_ATTACK:
+                    return effect.effects
+    return (effect,)

@@ -1,0 +1,88 @@
+"""Small questions and edits that passes of several topics share."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from warlex.model.ir import Instead, Named, Node, Ref, Role, RuleIR, Scope, Selector
+from warlex.model.ir.base import Span, map_children
+from warlex.model.ir.descriptions import Thing
+from warlex.model.ir.scopes import Effect
+from warlex.model.ir.vocabulary import Noun, RoleName
+
+Effects = tuple[Effect, ...]
+_Parent = TypeVar("_Parent", bound=Node)
+
+THAT_ATTACK = Role(role="that_attack")
+THE_TARGET = Role(role="the_target")
+THE_WEAPON = Role(role="the_attacking_weapon")
+_ROLE_NOUNS: dict[RoleName, Noun] = {
+    "this_unit": "unit",
+    "your_unit": "unit",
+    "the_attacking_unit": "unit",
+    "the_target": "unit",
+    "this_model": "model",
+    "your_model": "model",
+    "the_attacking_model": "model",
+    "the_wounded_model": "model",
+    "this_weapon": "weapon",
+    "the_attacking_weapon": "weapon",
+    "that_attack": "attack",
+    "this_ability": "ability",
+    "that_move": "move",
+    "that_charge": "charge",
+    "your_army": "army",
+    "your_opponents_army": "army",
+}
+
+
+def stated_noun(thing: Thing | None) -> str | None:
+    """The noun that a description, a reference or a name comes with."""
+    return thing.noun if isinstance(thing, Selector | Ref | Named) else None
+
+
+def noun_of(thing: Thing | None) -> str | None:
+    """The stated noun, or the noun of a role."""
+    return _ROLE_NOUNS.get(thing.role) if isinstance(thing, Role) else stated_noun(thing)
+
+
+def span_over(*nodes: Node) -> Span | None:
+    """The stretch of text that covers all the nodes. A node that takes the place of several needs it."""
+    spans = [node.span for node in nodes if node.span]
+    return (min(start for start, _ in spans), max(end for _, end in spans)) if spans else None
+
+
+def with_children(node: _Parent, change: Callable[[Node], Node]) -> _Parent:
+    """`map_children`, for a change that keeps each child's sort."""
+    changed: _Parent = map_children(node, change)
+    return changed
+
+
+def map_bodies(node: Scope | RuleIR, change: Callable[[Effects], Iterable[Effect]]) -> Node:
+    """The node with `change` applied to each list of effects directly under it."""
+    bodies = {"effects": node.effects}
+    if isinstance(node, RuleIR):
+        bodies |= {"targeting": node.targeting, "restrictions": node.restrictions}
+    elif isinstance(node, Instead):
+        bodies["usual"] = node.usual
+    changes = {name: new for name, body in bodies.items() if body and (new := tuple(change(body))) != body}
+    return node.but(**changes) if changes else node
+
+
+def replace_effects(node: Scope | RuleIR, change: Callable[[Effect], Iterable[Effect]]) -> Node:
+    """The node with each effect directly under it replaced by none, one or several."""
+    return map_bodies(node, lambda body: [part for effect in body for part in change(effect)])
+
+
+def merge_neighbours(node: Scope | RuleIR, merge: Callable[[Effect, Effect], Effect | None]) -> Node:
+    """The node with each two neighbouring effects replaced by what `merge` makes of them, if anything."""
+
+    def merged(body: Effects) -> list[Effect]:
+        found = [body[0]]
+        for effect in body[1:]:
+            if both := merge(found[-1], effect):
+                found[-1] = both
+            else:
+                found.append(effect)
+        return found
+
+    return map_bodies(node, merged)

@@ -1,0 +1,96 @@
+"""Passes over descriptions of units, models and other things."""
+
+from warlex.model.ir import (
+    Characteristic,
+    Grant,
+    ModifyCharacteristic,
+    Node,
+    OnAttack,
+    Relation,
+    Role,
+    Roll,
+    Select,
+    Selector,
+    SetState,
+    UnitOf,
+    Within,
+)
+from warlex.model.ir.descriptions import Thing
+from warlex.model.ir.vocabulary import Quantifier, RoleName
+from warlex.rules.normalise.engine import node_pass
+from warlex.rules.normalise.nodes import noun_of
+
+_UNIT_ROLES: dict[RoleName, RoleName] = {
+    "this_model": "this_unit",
+    "the_attacking_model": "the_attacking_unit",
+}
+
+
+@node_pass
+def whole_unit(
+    node: Characteristic | ModifyCharacteristic | Grant | SetState | Roll | Relation | OnAttack,
+) -> Node:
+    """What is said of every model in a unit is said of the unit.
+
+    Before: models in this unit have Stealth
+    After:  this unit has Stealth
+    """
+    if isinstance(node, OnAttack):
+        by, against = (_unit_for_models(side, ("a", "all", "some")) for side in (node.by, node.against))
+        return node if by is node.by and against is node.against else node.but(by=by, against=against)
+    if isinstance(node, Relation):
+        if node.relation != "belonging_to":
+            return node
+        return node.but(object=_unit_for_models(node.object, ("a", "all", "some")))
+    subject = _unit_for_models(node.subject, ("all", "some") if isinstance(node, Roll) else ("all",))
+    return node if subject is node.subject else node.but(subject=subject)
+
+
+def _unit_for_models(thing: Thing | None, quantifiers: tuple[Quantifier, ...]) -> Thing | None:
+    match thing:
+        case Selector(noun="model", label=None, filters=(Relation(relation="in", object=unit),)):
+            if thing.quantifier not in quantifiers or (isinstance(unit, Role) and noun_of(unit) != "unit"):
+                return thing
+            if not isinstance(unit, Selector):
+                return unit
+            if unit.quantifier == "some" and unit.noun == "unit":
+                return unit.but(quantifier=thing.quantifier)
+    return thing
+
+
+@node_pass
+def one_or_more(node: Relation | Within) -> Node:
+    """To be near, in or otherwise related to "a" thing is to be so to one or more.
+
+    Before: within 6" of a friendly unit
+    After:  within 6" of one or more friendly units
+    """
+    other = node.object if isinstance(node, Relation) else node.of
+    if not isinstance(other, Selector) or other.quantifier != "a" or other.label:
+        return node
+    some = other.but(quantifier="some")
+    return node.but(object=some) if isinstance(node, Relation) else node.but(of=some)
+
+
+@node_pass
+def select_exactly_one(node: Select) -> Select:
+    """To select "a" thing is to select exactly one.
+
+    Before: select an enemy unit
+    After:  select one enemy unit
+    """
+    if isinstance(node.selected, Selector) and node.selected.quantifier == "a":
+        return node.but(selected=node.selected.but(quantifier="exactly", count=1))
+    return node
+
+
+@node_pass
+def unit_of_role(node: UnitOf) -> Node:
+    """The unit of a model with a role is spelt with the unit's own role, if it has one.
+
+    Before: this model's unit
+    After:  this unit
+    """
+    if isinstance(node.model, Role) and node.model.role in _UNIT_ROLES:
+        return Role(role=_UNIT_ROLES[node.model.role], span=node.span)
+    return node
