@@ -20,3 +20,7 @@ class RefusalError(Exception):
     def __init__(self, code: RefusalCode, reason: str, span: Span | None = None) -> None:
         super().__init__(reason)
         self.refusal = Refusal(code, reason, span)
+
+
+def word_lost(words: str, span: Span) -> Refusal:
+    return Refusal("word_lost", f"the IR would leave out ‘{words}’", span)

@@ -3,15 +3,18 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from warlex.model.ir import Node, RuleIR, walk
+from warlex.model.ir import RuleIR
 from warlex.model.refusal import Refusal
 from warlex.rules.sentences import ParsedSentence
-from warlex.rules.verify import cues, equipment_cues
-from warlex.rules.verify.values import ill_typed
+from warlex.rules.verify.cues import cue_words_are_kept
+from warlex.rules.verify.invariants import CHECKS
+from warlex.rules.verify.quantities import numbers_are_kept
+from warlex.rules.verify.tree import Tree
 from warlex.rules.verify.whole_rule import what_is_missing
-from warlex.rules.verify.words import first_dropped_word
 
 __all__ = ["Verdict", "verify"]
+
+_WORD_CHECKS = (cue_words_are_kept, numbers_are_kept)
 
 
 class Verdict(NamedTuple):
@@ -25,14 +28,22 @@ class Verdict(NamedTuple):
 
 def verify(sentences: Sequence[ParsedSentence], ir: RuleIR) -> Verdict:
     """Checks the normalised IR of the sentences that have not been refused already. It changes nothing."""
-    nodes = [node for node in walk(ir) if isinstance(node, Node)]
-    homes = equipment_cues.HOMES if ir.equipment else cues.HOMES
-    faults = {}
-    for position, sentence in enumerate(sentences):
-        if sentence.refusal:
-            continue
-        if not ir.equipment and (reason := ill_typed(sentence)):
-            faults[position] = Refusal("invalid_value", reason)
-        elif refusal := first_dropped_word(sentence, nodes, homes):
-            faults[position] = refusal
+    tree = Tree(ir)
+    standing = {position: sentence for position, sentence in enumerate(sentences) if not sentence.refusal}
+    faults: dict[int, Refusal] = {}
+    for check in CHECKS if standing else ():
+        for refusal in check(tree):
+            faults.setdefault(_sentence_at_fault(refusal, standing), refusal)
+    for position, sentence in standing.items():
+        for word_check in _WORD_CHECKS:
+            for refusal in word_check(sentence, tree):
+                faults.setdefault(position, refusal)
     return Verdict(faults, None if faults else what_is_missing(sentences, ir))
+
+
+def _sentence_at_fault(refusal: Refusal, standing: dict[int, ParsedSentence]) -> int:
+    """The position of the sentence in which the refusal's span starts, or else of the last one."""
+    for position, sentence in standing.items():
+        if refusal.span and refusal.span[0] < sentence.source.span[1]:
+            return position
+    return max(standing)

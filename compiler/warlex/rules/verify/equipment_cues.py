@@ -1,104 +1,118 @@
-"""The nodes that give each cue word a typed home in the equipment language."""
+"""The nodes that account for each cue word in the equipment language."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping
 
 from warlex.model.ir.base import Node
-from warlex.model.ir.equipment import composition, filters, leaders, transport, wargear
-from warlex.rules.verify.words import Homes
-
-_LIMITS = (
-    wargear.Irreplaceable,
-    wargear.ItemLimit,
-    wargear.NotTogether,
-    wargear.OnePerModel,
-    wargear.WeaponLimit,
-    wargear.WeaponProviso,
-    leaders.LeaderLimit,
+from warlex.model.ir.equipment.composition import DestroyedWith, Loadout, ModelsRequire, UnitMaximum
+from warlex.model.ir.equipment.filters import KeywordSet, ModelFilter
+from warlex.model.ir.equipment.leaders import (
+    Attachment,
+    AttachmentNeeds,
+    LeaderLimit,
+    LeaderSlots,
+    LeadersSeparate,
+    Leads,
+    LostIfUnattached,
+    Merger,
+    MergesInto,
+)
+from warlex.model.ir.equipment.transport import (
+    Berths,
+    CannotEmbark,
+    CannotTransport,
+    Capacity,
+    SplitEmbarks,
+    SplitsEvenly,
+    SplitUnit,
+)
+from warlex.model.ir.equipment.wargear import (
+    Carries,
+    Holder,
+    Irreplaceable,
+    Item,
+    ItemLimit,
+    NotTogether,
+    OnePerModel,
+    WargearChange,
+    WargearOption,
+    WeaponLimit,
+    WeaponProviso,
 )
 
-
-def _home(*kinds: type[Node], **fields: Any) -> Callable[[Node], bool]:
-    """A node of one of the kinds, or with one of the fields at that value; `...` stands for any but null."""
-
-    def holds(node: Node) -> bool:
-        found = ((vars(node).get(name), value) for name, value in fields.items())
-        return isinstance(node, kinds) or any(
-            got is not None if value is ... else got == value for got, value in found
-        )
-
-    return holds
+_LIMITS = Irreplaceable | ItemLimit | NotTogether | OnePerModel | WeaponLimit | WeaponProviso | LeaderLimit
 
 
-def _has_carrier(node: Node) -> bool:
-    return isinstance(node, wargear.WargearOption) and node.holder.carries is not None
+def _permits(node: Node) -> bool:
+    match node:
+        case WargearOption():
+            return not node.compulsory
+        case WargearChange():
+            return node.duplicates is True
+    of_models = _LIMITS | UnitMaximum | ModelsRequire | ModelFilter
+    of_leaders = Leads | LostIfUnattached | Attachment | LeaderSlots | Merger
+    of_transports = Capacity | CannotTransport | SplitUnit | SplitsEvenly | SplitEmbarks
+    return isinstance(node, (of_models, of_leaders, of_transports))
 
 
-def _either(*homes: Callable[[Node], bool]) -> Callable[[Node], bool]:
-    return lambda node: any(home(node) for home in homes)
+def _forbids(node: Node) -> bool:
+    if isinstance(node, WargearChange):
+        return node.duplicates is False
+    return isinstance(node, _LIMITS | AttachmentNeeds | LostIfUnattached | CannotTransport | CannotEmbark)
 
 
-HOMES: Homes = {
-    "can": _home(
-        *_LIMITS,
-        composition.UnitMaximum,
-        composition.ModelsRequire,
-        filters.ModelFilter,
-        leaders.Leads,
-        leaders.LostIfUnattached,
-        leaders.Attachment,
-        leaders.LeaderSlots,
-        leaders.Merger,
-        transport.Capacity,
-        transport.CannotTransport,
-        transport.SplitUnit,
-        transport.SplitsEvenly,
-        transport.SplitEmbarks,
-        compulsory=False,
-        duplicates=True,
-    ),
-    "cannot": _home(
-        *_LIMITS,
-        leaders.AttachmentNeeds,
-        leaders.LostIfUnattached,
-        transport.CannotTransport,
-        transport.CannotEmbark,
-        duplicates=False,
-    ),
-    "must": _home(transport.SplitEmbarks, compulsory=True),
-    "if": _either(
-        _has_carrier,
-        _home(
-            wargear.WeaponProviso,
-            composition.ModelsRequire,
-            composition.DestroyedWith,
-            leaders.Attachment,
-            leaders.LeadersSeparate,
-            leaders.LostIfUnattached,
-            leaders.Merger,
-            leaders.MergesInto,
-            transport.SplitsEvenly,
-            size=...,
-            carries=...,
-        ),
-    ),
-    "unless": _home(leaders.AttachmentNeeds, unless=...),
-    "not": _home(
-        wargear.ItemLimit,
-        leaders.LostIfUnattached,
-        leaders.Merger,
-        has="none",
-        duplicates=False,
-        only_if_unattached=True,
-        only_if_unsplit=True,
-    ),
-    "non": _home(without=...),
-    "excluding": _home(excluding=...),
-    "instead": _home(role="instead", carries=...),
-    "until": _home(leaders.MergesInto),
-    "once per": _home(per="unit"),
-    # That a lone model can do a thing already means up to one.
-    "up to": _home(
-        leaders.LeaderSlots, transport.Berths, wargear.WargearChange, up_to=True, which="up_to", count=1
-    ),
+def _negates(node: Node) -> bool:
+    match node:
+        case Carries():
+            return node.has == "none"
+        case WargearChange():
+            return node.duplicates is False
+        case Attachment():
+            return node.only_if_unattached
+        case SplitUnit():
+            return node.only_if_unsplit
+    return isinstance(node, ItemLimit | LostIfUnattached | Merger)
+
+
+def _tests(node: Node) -> bool:
+    match node:
+        case WargearOption():
+            return node.size is not None or node.holder.carries is not None
+        case Loadout():
+            return node.size is not None
+        case Holder() | Capacity() | AttachmentNeeds():
+            return node.carries is not None
+    of_leaders = Attachment | LeadersSeparate | LostIfUnattached | Merger | MergesInto
+    return isinstance(node, (WeaponProviso, ModelsRequire, DestroyedWith, SplitsEvenly, of_leaders))
+
+
+def _makes_an_exception(node: Node) -> bool:
+    return isinstance(node, AttachmentNeeds) or (isinstance(node, ItemLimit) and node.unless is not None)
+
+
+def _replaces(node: Node) -> bool:
+    return isinstance(node, Capacity) and (node.role == "instead" or node.carries is not None)
+
+
+def _caps(node: Node) -> bool:
+    match node:
+        case Item():
+            return node.up_to or node.count == 1
+        case Holder():
+            # That a lone model can do a thing already means up to one.
+            return node.which == "up_to" or node.count == 1
+    return isinstance(node, LeaderSlots | Berths | WargearChange)
+
+
+ACCOUNTS_FOR: Mapping[str, Callable[[Node], bool]] = {
+    "can": _permits,
+    "cannot": _forbids,
+    "not": _negates,
+    "if": _tests,
+    "unless": _makes_an_exception,
+    "non": lambda node: isinstance(node, KeywordSet) and node.without is not None,
+    "excluding": lambda node: isinstance(node, ModelFilter) and node.excluding is not None,
+    "instead": _replaces,
+    "until": lambda node: isinstance(node, MergesInto),
+    "once per": lambda node: isinstance(node, ItemLimit) and node.per == "unit",
+    "up to": _caps,
 }

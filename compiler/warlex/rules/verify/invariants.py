@@ -1,0 +1,129 @@
+"""What must be true of every IR, whatever its words were."""
+
+from collections.abc import Callable, Iterator
+
+from warlex.model.ir import (
+    Benefit,
+    Called,
+    Characteristic,
+    Grant,
+    Group,
+    May,
+    ModifyCharacteristic,
+    Named,
+    OnAttack,
+    OnResult,
+    Ref,
+    Role,
+    Roll,
+    RollDice,
+    Selector,
+    State,
+    walk,
+)
+from warlex.model.ir.descriptions import Thing
+from warlex.model.ir.vocabulary import OF_WEAPONS
+from warlex.model.refusal import Refusal
+from warlex.rules.verify.fields import fields_hold_what_they_may
+from warlex.rules.verify.tree import Tree
+
+Check = Callable[[Tree], Iterator[Refusal]]
+
+_SIDES = (State(state="friendly"), State(state="enemy"))
+
+
+def references_have_labels(tree: Tree) -> Iterator[Refusal]:
+    labels = {thing.label for thing, _ in tree.each(Selector)} | {
+        thing.label for thing, _ in tree.each(Group)
+    }
+    for ref, visit in tree.each(Ref):
+        if ref.label not in labels:
+            yield Refusal("invalid_ir", "a label refers to nothing", visit.span)
+
+
+def results_have_a_roll(tree: Tree) -> Iterator[Refusal]:
+    """ "On a 4+" and "the dice" need a roll around them. Dice with a name are rolled by another rule."""
+    for _, visit in tree.each(OnResult):
+        if not visit.is_inside(RollDice):
+            yield Refusal("invalid_ir", "nothing is rolled to give this result", visit.span)
+    for roll, visit in tree.each(Roll):
+        if "dice" in roll.types and not (roll.name or visit.is_inside(RollDice)):
+            yield Refusal("invalid_ir", "nothing says which dice these are", visit.span)
+
+
+def rolls_have_a_type(tree: Tree) -> Iterator[Refusal]:
+    for roll, visit in tree.each(Roll):
+        if not roll.types:
+            yield Refusal("invalid_ir", "nothing says which roll this is", visit.span)
+
+
+def attacks_belong_to_someone(tree: Tree) -> Iterator[Refusal]:
+    """ "Melee attacks have +1 to hit" would otherwise reach every attack of both players."""
+    for scope, visit in tree.each(OnAttack):
+        if not (scope.by or scope.against or _names_someone(scope)):
+            yield Refusal("invalid_ir", "nothing says whose attacks those are", visit.span)
+
+
+def _names_someone(scope: OnAttack) -> bool:
+    return any(
+        isinstance(part, Role | Ref | Named | Called) or part in _SIDES for part in walk(scope.filters)
+    )
+
+
+def weapons_have_weapon_characteristics(tree: Tree) -> Iterator[Refusal]:
+    reason = "a weapon or attack has no such characteristic"
+    for named, visit in tree.each(Characteristic):
+        if named.characteristic not in (*OF_WEAPONS, "any") and _is_weapon_or_attack(named.subject):
+            yield Refusal("invalid_ir", reason, visit.span)
+    for change, visit in tree.each(ModifyCharacteristic):
+        if change.characteristic not in OF_WEAPONS and _is_weapon_or_attack(change.subject):
+            yield Refusal("invalid_ir", reason, visit.span)
+    for grant, visit in tree.each(Grant):
+        if isinstance(grant.granted, Benefit) and grant.granted.value and _is_weapon_or_attack(grant.subject):
+            yield Refusal("invalid_ir", reason, visit.span)
+
+
+def _is_weapon_or_attack(thing: Thing | None) -> bool:
+    if isinstance(thing, Role):
+        return thing.role in ("that_attack", "those_attacks", "the_attacking_weapon", "this_weapon")
+    return isinstance(thing, Selector | Ref) and thing.noun in ("weapon", "attack")
+
+
+def choices_do_something(tree: Tree) -> Iterator[Refusal]:
+    for may, visit in tree.each(May):
+        if not may.effects:
+            yield Refusal("invalid_ir", "nothing says what using the ability does", visit.span)
+
+
+def saves_can_be_rolled(tree: Tree) -> Iterator[Refusal]:
+    for benefit, visit in tree.each(Benefit):
+        if benefit.value is not None and not 2 <= benefit.value <= 6:
+            yield Refusal("invalid_value", "no saving throw needs that result", visit.span)
+
+
+def amounts_are_not_negative(tree: Tree) -> Iterator[Refusal]:
+    """Only Armour Penetration is written below zero."""
+    for visit in tree.visits:
+        node, amount = visit.node, visit.fields.get("amount")
+        if (
+            isinstance(amount, int)
+            and amount < 0
+            and not (
+                isinstance(node, ModifyCharacteristic)
+                and (node.characteristic, node.operation) == ("armour_penetration", "set")
+            )
+        ):
+            yield Refusal("invalid_value", "that value cannot be below zero", visit.span)
+
+
+CHECKS: tuple[Check, ...] = (
+    fields_hold_what_they_may,
+    references_have_labels,
+    results_have_a_roll,
+    rolls_have_a_type,
+    attacks_belong_to_someone,
+    weapons_have_weapon_characteristics,
+    choices_do_something,
+    saves_can_be_rolled,
+    amounts_are_not_negative,
+)

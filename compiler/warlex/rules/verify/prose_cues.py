@@ -1,0 +1,150 @@
+"""The nodes that account for each cue word in prose."""
+
+from collections.abc import Callable, Mapping
+
+from warlex.model.ir import (
+    Ability,
+    Able,
+    Across,
+    Act,
+    Action,
+    Choose,
+    Despite,
+    Distance,
+    Grant,
+    Heal,
+    If,
+    IgnoreModifiers,
+    InPlaceOf,
+    Instead,
+    Involving,
+    Keyword,
+    Limit,
+    LimitAct,
+    Manner,
+    May,
+    NoBar,
+    Node,
+    Not,
+    NotCumulative,
+    Obscured,
+    OnAttack,
+    OnResult,
+    Proviso,
+    Require,
+    Reroll,
+    Resource,
+    Roll,
+    RollCounts,
+    Selector,
+    SetRoll,
+    SetState,
+    SuchThat,
+    Trigger,
+    Until,
+    While,
+    Within,
+)
+from warlex.model.ir.armies import ByBattleSize, ExclusiveTag, OneChapter, PointsLimit, SelectionLimit
+from warlex.model.values import TargetKeywords, WeaponAbility
+
+_ARMY_LIMITS = OneChapter | PointsLimit | SelectionLimit
+
+
+def _permits(node: Node) -> bool:
+    match node:
+        case Act():
+            return node.modality != "must"
+        case Action():
+            return node.purpose is not None
+        case Reroll() | IgnoreModifiers():
+            return node.optional
+        case Choose():
+            return node.each is not None
+    # "That can FLY" is a keyword.
+    return isinstance(node, May | Able | LimitAct | Keyword | _ARMY_LIMITS)
+
+
+def _negates(node: Node) -> bool:
+    match node:
+        case Act():
+            return node.modality in ("cannot", "ineligible", "need_not")
+        case Grant():
+            return node.operation == "deny"
+        case IgnoreModifiers():
+            return node.cause is not None
+        case Manner():
+            return node.manner in (
+                "as_if_they_were_not_there",
+                "in_a_battle_round_in_which_it_normally_could_not",
+            )
+    return _makes_an_exception(node) or isinstance(node, Obscured | NoBar | NotCumulative | LimitAct)
+
+
+def _forbids(node: Node) -> bool:
+    return _negates(node) or isinstance(node, _ARMY_LIMITS | ExclusiveTag)
+
+
+def _tests(node: Node) -> bool:
+    match node:
+        case Trigger() | Instead():
+            return node.condition is not None
+        case OnAttack():
+            return node.against is not None
+        case Manner():
+            return node.manner == "as_if_they_were_not_there"
+    return isinstance(node, If | While | Despite | SuchThat | Require | Proviso | May | SetState)
+
+
+def _makes_an_exception(node: Node) -> bool:
+    return isinstance(node, Not) or (isinstance(node, Proviso) and node.proviso == "unless")
+
+
+def _excludes(node: Node) -> bool:
+    match node:
+        case Roll():
+            return bool(node.excluding)
+        case Ability(ability=WeaponAbility(against=TargetKeywords(negated=negated))):
+            return negated
+    return isinstance(node, Not)
+
+
+def _replaces(node: Node) -> bool:
+    match node:
+        case Grant() | SetState() | RollCounts() | Within() | Distance():
+            return node.instead_of is not None
+        case Involving():
+            return node.preposition == "instead_of"
+    return isinstance(node, Instead | InPlaceOf)
+
+
+def _is_unmodified(node: Node) -> bool:
+    if isinstance(node, Reroll | RollCounts | SetRoll) and node.roll.unmodified:
+        return True
+    return isinstance(node, Roll | SetRoll | OnResult) and node.unmodified
+
+
+def _caps(node: Node) -> bool:
+    match node:
+        case Selector() | Choose() | Resource():
+            return node.quantifier == "up_to"
+        case Heal():
+            return node.up_to
+    return isinstance(node, Distance | Limit | Within | ByBattleSize)
+
+
+ACCOUNTS_FOR: Mapping[str, Callable[[Node], bool]] = {
+    "can": _permits,
+    "cannot": _forbids,
+    "not": _negates,
+    "if": _tests,
+    "unless": _makes_an_exception,
+    "non": _excludes,
+    "excluding": _excludes,
+    "instead": _replaces,
+    "until": lambda node: isinstance(node, Until),
+    "unmodified": _is_unmodified,
+    "wholly": lambda node: isinstance(node, Within | Across) and node.wholly,
+    "once per": lambda node: isinstance(node, Limit),
+    "up to": _caps,
+}

@@ -1,0 +1,111 @@
+"""Checks that each number of a sentence is in a node that spans it, and that its unit suits that node."""
+
+from collections.abc import Iterator, Sequence
+
+from warlex.model.ir import (
+    Ability,
+    Benefit,
+    Characteristic,
+    Compare,
+    Distance,
+    Half,
+    ModifyCharacteristic,
+    ModifyRoll,
+    OnResult,
+    Option,
+    Resource,
+    Roll,
+    Selector,
+    SetRoll,
+    Sum,
+    Within,
+)
+from warlex.model.ir.vocabulary import CharacteristicName
+from warlex.model.refusal import Refusal, word_lost
+from warlex.parser.tokens import NUMBER_WORDS
+from warlex.parser.words import Word, word_texts
+from warlex.rules.sentences import ParsedSentence
+from warlex.rules.verify.tree import Tree, Visit
+from warlex.rules.verify.words import span_of, values_of
+
+_INCHES, _OR_MORE, _CP = '"', "+", "cp"
+_UNIT_NAMES = {_INCHES: "in inches", _OR_MORE: "with a plus sign", _CP: "in CP"}
+_LENGTHS = frozenset({"move", "range", "detection_range", "height"})
+_ROLLED_AGAINST = frozenset({"save", "leadership", "ballistic_skill", "weapon_skill"})
+_ROLLS_OF_A_LENGTH = frozenset({"advance", "charge", "distance"})
+
+
+def numbers_are_kept(sentence: ParsedSentence, tree: Tree) -> Iterator[Refusal]:
+    words = sentence.parsed.words
+    for at, word in enumerate(words):
+        if word.text not in NUMBER_WORDS and not word.text[-1].isdigit():
+            continue
+        number, after = _number(word.text), [later.text for later in words[at + 1 : at + 3]]
+        is_label = at > 0 and words[at - 1].text == "#"
+        if number is None or is_label or (number == 1 and after == ["or", "more"]):
+            continue
+        span, unit = span_of(sentence, word), _unit(after)
+        holders = [visit for visit in tree.over(span[0]) if _holds(visit, number, word)]
+        if not holders:
+            yield word_lost(word.written, span)
+        elif unit and not any(unit in _units_of(visit) for visit in holders):
+            yield Refusal(
+                "invalid_value", f"‘{word.written}’ cannot be written {_UNIT_NAMES[unit]} here", span
+            )
+
+
+def _number(text: str) -> int | str | None:
+    """A whole number, or dice as text. "One" is as often an article as a count, so it is neither."""
+    if text.isdecimal():
+        return int(text)
+    if text[-1].isdigit():
+        return text.removeprefix("1") if text.startswith("1d") else text
+    return NUMBER_WORDS[text] if text != "one" else None
+
+
+def _unit(after: Sequence[str]) -> str | None:
+    """The unit among the two words after a number. The plus of D6+3 is none."""
+    if not after or after[0] not in _UNIT_NAMES:
+        return None
+    return None if after[0] == _OR_MORE and after[-1].isdecimal() else after[0]
+
+
+def _holds(visit: Visit, number: int | str, word: Word) -> bool:
+    return any(
+        value == number or (isinstance(value, str) and word.text in word_texts(value))
+        for value in values_of(visit)
+    )
+
+
+def _units_of(visit: Visit) -> set[str]:
+    """The units that a node's numbers can be written with. Any number can also stand bare."""
+    match visit.node:
+        case Within() | Distance():
+            return {_INCHES}
+        case OnResult() | Roll() | Benefit() | Selector():
+            return {_OR_MORE}
+        case Ability():
+            # The grammar fixes the unit of each ability's value.
+            return {_INCHES, _OR_MORE}
+        case Option() | Resource(resource="cp"):
+            return {_CP}
+        case ModifyRoll(roll=roll) | SetRoll(roll=roll):
+            return {_INCHES} if _ROLLS_OF_A_LENGTH.issuperset(roll.types) else set()
+        case ModifyCharacteristic(characteristic=name, operation=operation):
+            return _units_of_characteristic(name) - (set() if operation == "set" else {_OR_MORE})
+        case Compare(left=Characteristic(characteristic=name)):
+            # "A Wounds characteristic of 16+" is 16 or more.
+            return _units_of_characteristic(name) | {_OR_MORE}
+        case Compare():
+            return {_OR_MORE}
+        case Half() | Sum() if visit.parent:
+            return _units_of(visit.parent)
+    return set()
+
+
+def _units_of_characteristic(name: CharacteristicName) -> set[str]:
+    if name in _LENGTHS:
+        return {_INCHES}
+    if name in _ROLLED_AGAINST:
+        return {_OR_MORE}
+    return {_CP} if name == "cp_cost" else set()
