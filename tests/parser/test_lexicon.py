@@ -1,6 +1,6 @@
 from warlex.model.names import Names
-from warlex.parser.lexicon import Lexicon, grammar_words
-from warlex.parser.terms import introduced_keywords, introduced_terms
+from warlex.parser.lexicon import Lexicon
+from warlex.parser.terms import granted_keywords
 from warlex.parser.words import split_words
 
 ARMY = Names(
@@ -38,18 +38,18 @@ def test_names_come_from_the_datasheet_and_from_its_army():
 
 def test_an_army_rule_introduces_states_and_keywords():
     assert names("a Waterlogged Bog Kin unit") == [("NAME", "waterlogged"), ("KEYWORD", "BOG KIN")]
-    assert introduced_keywords("It gains the BOG KIN keyword, as do BEAST units.") == {"BOG KIN"}
+    assert granted_keywords("It gains the BOG KIN keyword, as do BEAST units.") == {"BOG KIN"}
 
 
 def test_another_rule_must_both_give_and_use_a_term():
     once, twice = "That unit is mired.", "That unit is mired. While a unit is mired, it cannot shoot."
-    assert introduced_terms(once, grammar_words(), defining=False) == set()
-    assert introduced_terms(twice, grammar_words(), defining=False) == {("mired",)}
+    assert names("it is mired", None, once) == []
     assert names("it is mired", None, twice) == [("NAME", "mired")]
 
 
-def test_the_games_own_words_are_no_terms():
-    assert introduced_terms("Add 1 to the Wound Roll.", grammar_words(), defining=True) == set()
+def test_a_lexicon_lists_only_the_terms_of_its_own_text():
+    text = "A Waterlogged Vehicle unit is mired. While a Vehicle is mired, it cannot shoot."
+    assert [term.name for term in Lexicon(SHEET, text).terms] == ["mired"]
 
 
 def test_an_unknown_keyword_keeps_its_hyphens():
@@ -59,7 +59,7 @@ def test_an_unknown_keyword_keeps_its_hyphens():
 
 def test_each_of_a_list_of_keywords_is_handed_out():
     text = "Such units gain the BOG KIN, WADER and REED-CUTTER keywords."
-    assert introduced_keywords(text) == {"BOG KIN", "WADER", "REED-CUTTER"}
+    assert granted_keywords(text) == {"BOG KIN", "WADER", "REED-CUTTER"}
 
 
 def test_the_sort_of_thing_that_a_name_is_does_not_belong_to_it():

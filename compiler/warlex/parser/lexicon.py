@@ -1,7 +1,7 @@
 """Finds the names in a sentence: keywords, weapons, abilities, stratagems and named states."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -9,8 +9,9 @@ from weakref import WeakKeyDictionary
 from warlex.model.names import Names
 from warlex.parser.glr import Token
 from warlex.parser.known import FACTION_KEYWORDS, GAME_WORDS, KNOWN
-from warlex.parser.tables import tables_for
-from warlex.parser.terms import Phrase, introduced_keywords, introduced_terms
+from warlex.parser.terms import Term, declare, granted_keywords
+from warlex.parser.terms.core import in_core_words, is_core_word
+from warlex.parser.terms.term import Phrase, joined
 from warlex.parser.words import Word, word_texts
 from warlex.text.inflect import with_s
 from warlex.text.memory import remembered
@@ -32,8 +33,8 @@ class _Index(dict[_Spelling, _Values]):
     def add(self, terminal: str, names: Iterable[str], *, upper: bool = False) -> None:
         self._add(terminal, [_entries(word_texts(n), n.upper() if upper else None) for n in sorted(names)])
 
-    def add_terms(self, terms: Iterable[Phrase]) -> None:
-        self._add(NAME, [_entries(term, None) for term in sorted(terms)])
+    def add_terms(self, terms: Iterable[Term]) -> None:
+        self._add(NAME, [_entries(words, None) for words in sorted({term.words for term in terms})])
 
     def _add(self, terminal: str, names: list[tuple[tuple[_Spelling, str], ...]]) -> None:
         # A name as it stands goes before another name's plural or singular.
@@ -50,7 +51,7 @@ class _Index(dict[_Spelling, _Values]):
 def _entries(phrase: Phrase, value: str | None) -> tuple[tuple[_Spelling, str], ...]:
     """A name's spellings, each with the name: as it stands, then in its other number."""
     spellings = (phrase, *_other_numbers(phrase)) if phrase else ()
-    return tuple((" ".join(spelling), value or _joined(phrase)) for spelling in spellings)
+    return tuple((" ".join(spelling), value or joined(phrase)) for spelling in spellings)
 
 
 def _other_numbers(phrase: Phrase) -> list[Phrase]:
@@ -60,38 +61,27 @@ def _other_numbers(phrase: Phrase) -> list[Phrase]:
     return [(*rest, last[:-1] if last.endswith("s") and len(last) > 3 else with_s(last))]
 
 
-def _joined(phrase: Phrase) -> str:
-    return " ".join(phrase).replace("’ ", "’").replace(" ’s", "’s").replace(" !", "!").replace(" ,", ",")
-
-
 _INDEXES: WeakKeyDictionary[Names, _Index] = WeakKeyDictionary()
-
-
-def grammar_words() -> Container[str]:
-    return tables_for("prose").spellings
 
 
 def _index(names: Names) -> _Index:
     if names not in _INDEXES:
         index = _INDEXES[names] = _Index()
         index.add(KEYWORD, (name.replace("'", "’") for name in names.keywords), upper=True)
-        index.add(KEYWORD, {k for text in names.definitions for k in introduced_keywords(text)}, upper=True)
+        index.add(KEYWORD, {k for text in names.definitions for k in granted_keywords(text)}, upper=True)
         index.add(UNIT, (name.replace("'", "’") for name in names.units), upper=True)
         index.add(WEAPON, names.weapons)
         shared = Counter(word for weapon in names.weapons for word in set(word_texts(weapon)))
-        index.add(
-            FAMILY, (word for word, count in shared.items() if count > 2 and word not in grammar_words())
-        )
+        index.add(FAMILY, (word for word, count in shared.items() if count > 2 and not is_core_word(word)))
         index.add(NAME, names.abilities | names.stratagems)
-        index.add_terms({term for text in names.definitions for term in _terms(text, defining=True)})
+        index.add_terms(term for text in names.definitions for term in _terms(text, defining=True))
     return _INDEXES[names]
 
 
-@remembered(1 << 10)
-def _terms(text: str, *, defining: bool) -> set[Phrase]:
-    found = introduced_terms(text, grammar_words(), defining=defining)
-    # A core stratagem keeps its own name, in whichever number a rule cites it.
-    return {term for term in found if NAME not in _index(KNOWN).get(" ".join(term), ())}
+def _terms(text: str, *, defining: bool) -> tuple[Term, ...]:
+    found = declare(text, defining=defining)
+    # A core stratagem or keyword keeps its own name, in whichever number a rule cites it.
+    return tuple(term for term in found if not _index(KNOWN).get(" ".join(term.words)))
 
 
 def _indexes(names: Names | None) -> list[_Index]:
@@ -121,15 +111,16 @@ class Lookups(NamedTuple):
 
 
 class Lexicon:
-    """The names that one rule can use, nearest scope first, and then the terms that `text` introduces."""
+    """The names that one rule can use, nearest scope first, and the `terms` that its own `text` declares."""
 
     def __init__(self, names: Names | None = None, text: str = "", *, defining: bool = False) -> None:
         self._indexes = _indexes(names)
         self._own = _Index()
         self._asked: set[_Spelling] = set()
         self._known: dict[_Spelling, _Values] = {}
-        if text and (terms := _terms(text, defining=defining)):
-            self._own.add_terms(terms)
+        self.terms = _terms(text, defining=defining) if text else ()
+        if self.terms:
+            self._own.add_terms(self.terms)
 
     @property
     def lookups(self) -> Lookups:
@@ -153,7 +144,7 @@ class Lexicon:
                     found.append(Token(WEAPON, values[WEAPON], at, end))
                 elif FAMILY in values and texts[end : end + 1] and texts[end].startswith(_ARMS):
                     found.append(Token(FAMILY, values[FAMILY], at, end))
-                if word.written.islower() and all(text in grammar_words() for text in texts[at:end]):
+                if word.written.islower() and in_core_words(texts[at:end]):
                     continue
                 if (KEYWORD in values or UNIT in values) and not _is_game_word(words[at:end]):
                     keyword = Token(KEYWORD, values.get(KEYWORD) or values[UNIT], at, end)
@@ -224,4 +215,4 @@ def _capitals(words: list[Word], found: list[Token]) -> Iterator[Token]:
 def _as_written(words: list[Word]) -> str:
     """With its hyphens, as a datasheet would list it."""
     later = ("-" + word.text if word.hyphenated else word.text for word in words[1:])
-    return _joined((words[0].text, *later)).replace(" -", "-")
+    return joined((words[0].text, *later)).replace(" -", "-")

@@ -7,6 +7,7 @@ from functools import partial
 from warlex.model.values import Dice
 from warlex.parser.glr import Token
 from warlex.parser.tables import Tables
+from warlex.parser.terms.core import in_core_words
 from warlex.parser.words import CLOSE, ITEM, OPEN, Word
 from warlex.text.memory import remembered
 
@@ -33,7 +34,7 @@ def lattice(tables: Tables, words: list[Word], names: Iterable[Token]) -> list[l
     for at, word in enumerate(words):
         for terminal, value in _known_readings(tables, word.text, word.written):
             tokens[at].append(_token((terminal, value, at, at + 1)))
-    for token in (*names, *_headings(words), *_series(tables, words)):
+    for token in (*names, *_headings(words), *_series(words)):
         if token.terminal in tables.terminals:
             tokens[token.start].append(token)
     return tokens
@@ -75,7 +76,7 @@ def _headings(words: list[Word]) -> Iterator[Token]:
                 yield Token("HEADING", name, at, at + length)
 
 
-def _series(tables: Tables, words: list[Word]) -> Iterator[Token]:
+def _series(words: list[Word]) -> Iterator[Token]:
     """Each stretch of up to four words, after "the" or the like, that could be a rule’s own term."""
     for at, word in enumerate(words[1:], 1):
         if words[at - 1].text in _BEFORE_A_SERIES and word.written.istitle():
@@ -84,5 +85,5 @@ def _series(tables: Tables, words: list[Word]) -> Iterator[Token]:
                 if not (last.written.istitle() or last.hyphenated):
                     if last.text not in ("of", "the"):
                         break
-                elif any(text not in tables.spellings for text in texts):
+                elif not in_core_words(texts):
                     yield Token("SERIES", " ".join(texts), at, end)

@@ -7,8 +7,9 @@ from warlex.model.ir import Keyword, walk
 from warlex.model.ir.equipment.filters import KeywordSet
 from warlex.parser.glr import Token
 from warlex.parser.known import CORE_KEYWORDS
-from warlex.parser.lexicon import KEYWORD, Lexicon, grammar_words
-from warlex.parser.terms import SORTS
+from warlex.parser.lexicon import KEYWORD, Lexicon
+from warlex.parser.terms.candidates import RULE_KINDS
+from warlex.parser.terms.core import in_core_words
 from warlex.rules.sentences import ParsedSentence
 
 # Weapon abilities are written like keywords.
@@ -33,7 +34,7 @@ def _needs_capitals(token: Token, step: ParsedSentence, lexicon: Lexicon) -> boo
     if all(word.written.isupper() for word in written) or not lexicon.is_keyword(written):
         return False
     is_mended = step.source.text[written[0].start : written[0].end] != written[0].written
-    if is_mended or any(word.text in SORTS for word in words[token.end : token.end + 1]):
+    if is_mended or any(word.text in RULE_KINDS for word in words[token.end : token.end + 1]):
         return False
     return _looks_like_a_keyword(token, step) or _is_read_as_a_keyword(token, step)
 
@@ -49,7 +50,7 @@ def _looks_like_a_keyword(token: Token, step: ParsedSentence) -> bool:
         for n in names
     )
     is_titled = len(written) > 1 and all(word.written.istitle() for word in written)
-    plain = token.value not in CORE_KEYWORDS and all(word.text in grammar_words() for word in written)
+    plain = token.value not in CORE_KEYWORDS and in_core_words(word.text for word in written)
     return not (inside_a_name or (plain and not is_titled) or written[0].written.islower())
 
 

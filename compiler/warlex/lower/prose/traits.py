@@ -21,7 +21,7 @@ from warlex.model.ir import (
 )
 from warlex.model.ir.descriptions import members_of
 from warlex.parser.known import CORE_KEYWORDS
-from warlex.parser.lexicon import grammar_words
+from warlex.parser.terms.core import is_core_word
 from warlex.parser.words import Word, word_texts
 
 _NEED_VALUES = {
@@ -91,9 +91,7 @@ def characteristic_set(names: tuple[Any, ...], amount: Any) -> Effects:
 
 
 def keywords_granted(keywords: tuple[str, ...] | list[str], *, words: list[Word]) -> Any:
-    plain = [
-        k for k in keywords if k not in CORE_KEYWORDS and any(w in grammar_words() for w in word_texts(k))
-    ]
+    plain = [k for k in keywords if k not in CORE_KEYWORDS and any(map(is_core_word, word_texts(k)))]
     require(not plain or words[-1].text.startswith("keyword"), "those words may be no keyword")
     conjunction = "or" if isinstance(keywords, list) else "and"
     return joined(conjunction, *(Named(name=keyword, noun="keyword") for keyword in keywords))

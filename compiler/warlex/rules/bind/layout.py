@@ -23,7 +23,8 @@ from warlex.model.ir import Choose, GrantRule, Keyword, Scope, Select, walk
 from warlex.model.ir.armies import ExclusiveTag, OneChapter, PointsLimit, SelectionLimit
 from warlex.model.ir.base import shifted
 from warlex.model.refusal import Refusal, RefusalError
-from warlex.parser.lexicon import Lexicon, grammar_words
+from warlex.parser.lexicon import Lexicon
+from warlex.parser.terms.core import in_core_words
 from warlex.rules.bind.options import Listed, joined, offer_in, selecting, speaks_of_its_owner
 from warlex.rules.bind.such_phrases import Descriptions
 from warlex.rules.sentences import ParsedSentence
@@ -242,12 +243,12 @@ def _is_a_title(title: Entry, body: list[Entry], lexicon: Lexicon) -> bool:
 
 
 def _is_no_condition(title: Entry, lexicon: Lexicon, *, keyword: bool) -> bool:
-    """A phase, a battle size or a state is in the grammar's own words; a single word may be a keyword."""
+    """A phase, a battle size or a state is in the core rules' words; a single word may be a keyword."""
     words, heading = title.step.parsed.words, title.heading
     if heading is None or heading.tags or any(word.text.isdecimal() for word in words):
         return False
     texts = [word.text for word in words if word.text != ":"]
-    if all(text in grammar_words() for text in texts) or _NOT_IN_A_TITLE & set(texts):
+    if in_core_words(texts) or _NOT_IN_A_TITLE & set(texts):
         return False
     return keyword or (len(texts) > 1 and not lexicon.is_keyword(words[: len(texts)]))
 

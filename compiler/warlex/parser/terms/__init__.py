@@ -1,0 +1,79 @@
+"""The declare stage: a rule's text to the terms that it declares, such as Scorched or Cinder tokens.
+
+Nothing here depends on the grammar, so a new word in the grammar cannot hide a name.
+"""
+
+import re
+from collections import Counter, defaultdict
+
+from warlex.parser.terms.candidates import Candidate, candidate, places
+from warlex.parser.terms.core import CORE_TERMS
+from warlex.parser.terms.declarations import DECLARING_RULES, heading
+from warlex.parser.terms.term import Phrase, Sort, Term
+from warlex.parser.words import split_words
+from warlex.text.memory import remembered
+
+__all__ = ["Sort", "Term", "declare", "granted_keywords"]
+
+_CAPITALS = r"[A-Z][A-Z’-]{2,}(?: [A-Z][A-Z’-]+)*"
+_GRANTED = re.compile(rf"(?<=[a-z] ){_CAPITALS}(?:(?:,|,? and|,? or) {_CAPITALS}){{0,8}}(?= keywords?\b)")
+_CHOICE = re.compile(r"\b(?:select|choose)\b[^.\n]{0,160}\b(?:following|below)\b", re.IGNORECASE)
+
+
+@remembered(1 << 11)
+def declare(text: str, *, defining: bool) -> tuple[Term, ...]:
+    """The terms that a text declares, in the order of their declarations.
+
+    An army or detachment rule is `defining`: it declares capitalised terms for other rules to use. Any
+    other term must come twice in the text, once where it is given and once where it is used.
+    """
+    words = split_words(text.replace("\n", "."))
+    texts = tuple(word.text for word in words)
+    found: dict[Phrase, list[tuple[int, int]]] = defaultdict(list)
+    for start, end in places(words):
+        if texts[start:end] not in CORE_TERMS:
+            found[texts[start:end]].append((start, end))
+    counts = _counts(texts, set(found))
+    terms = []
+    for phrase, where in found.items():
+        if counts[phrase] > 1 or (defining and not words[where[0][0]].written.islower()):
+            terms.append(_declared([candidate(words, texts, *place) for place in where]))
+    return _with_options(sorted(filter(None, terms), key=_start), text)
+
+
+def granted_keywords(text: str) -> set[str]:
+    """The keywords that a rule hands out, which no datasheet lists."""
+    return {keyword for listed in _GRANTED.findall(text) for keyword in re.findall(_CAPITALS, listed)}
+
+
+def _counts(texts: Phrase, phrases: set[Phrase]) -> Counter[Phrase]:
+    """How often each of the phrases comes, in any case."""
+    first_words, lengths = {phrase[0] for phrase in phrases}, {len(phrase) for phrase in phrases}
+    return Counter(
+        texts[at : at + length]
+        for at, first in enumerate(texts)
+        if first in first_words
+        for length in lengths
+        if at + length <= len(texts)
+    )
+
+
+def _declared(occurrences: list[Candidate]) -> Term | None:
+    for rule, sort in DECLARING_RULES:
+        for found in filter(rule, occurrences):
+            return Term(found.words, sort, found.span, rule.__name__)
+    return None
+
+
+def _with_options(terms: list[Term], text: str) -> tuple[Term, ...]:
+    """A heading that comes after "select one of the following" names an option."""
+    headings = {term for term in terms if term.declared_by == heading.__name__}
+    choice = _CHOICE.search(text) if headings else None
+    return tuple(
+        term._replace(sort="option") if choice and term in headings and _start(term) > choice.end() else term
+        for term in terms
+    )
+
+
+def _start(term: Term) -> int:
+    return term.span[0] if term.span else 0

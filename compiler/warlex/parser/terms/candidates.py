@@ -1,0 +1,106 @@
+"""Finds the phrases of a text that could be terms. The declaring rules decide which of them are."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from warlex.parser.terms.core import FUNCTION_WORDS, is_core_word
+from warlex.parser.terms.term import Phrase
+from warlex.parser.words import Word
+
+MAX_TERM_WORDS = 5
+COPULAS = frozenset({"is", "are", "becomes", "become", "be"})
+OWNERS = frozenset({"’s", "your", "its"})
+# These say what kind of rule a name belongs to, and are no part of it.
+RULE_KINDS = frozenset({"stratagem", "stratagems", "enhancement", "enhancements"})
+
+_JOINERS = frozenset({"of", "the", "from", "for", "in", "to", "da", "’s"})
+_SENTENCE_MARKS = frozenset(".:|-")
+# How far a declaring rule can look to each side.
+_CONTEXT = 24
+
+
+class Candidate(NamedTuple):
+    """A phrase, with the words before and after it in lower case. A line break counts as a full stop."""
+
+    words: Phrase
+    span: tuple[int, int]
+    capitalised: bool
+    before: str
+    after: str
+
+
+def places(words: list[Word]) -> Iterator[tuple[int, int]]:
+    """Where each candidate starts and ends: capitalised phrases, and lower case after "is" or an owner."""
+    end, previous = 0, "."
+    for at, word in enumerate(words):
+        if at >= end:
+            if word.written != word.text and _is_title(word):
+                end = _capitalised_end(words, at, opens=previous in _SENTENCE_MARKS)
+            elif previous in COPULAS and word.written.islower():
+                end = _state_end(words, at)
+            elif previous in OWNERS and word.written.islower():
+                end = _noun_end(words, at)
+            if at < end <= at + MAX_TERM_WORDS:
+                yield at, end
+        if previous not in COPULAS or word.text not in ("also", "now"):
+            previous = word.text
+
+
+def candidate(words: list[Word], texts: Phrase, start: int, end: int) -> Candidate:
+    return Candidate(
+        words=texts[start:end],
+        span=(words[start].start, words[end - 1].end),
+        capitalised=_is_title(words[start]),
+        before=" ".join((".",) * (start <= _CONTEXT) + texts[max(0, start - _CONTEXT) : start]),
+        after=" ".join((*texts[end : end + _CONTEXT], ".")),
+    )
+
+
+def _is_title(word: Word) -> bool:
+    return word.written[:1].isupper() and word.written[1:].islower()
+
+
+def _capitalised_end(words: list[Word], at: int, *, opens: bool) -> int:
+    """A sentence's first word has a capital anyway, so a core word there starts nothing but a heading."""
+    end = _title_end(words, at)
+    if opens and is_core_word(words[at].text):
+        stands_alone = end == len(words) or words[end].text in (".", ":", "(")
+        return end if stands_alone and words[at].text != "the" else at
+    return end
+
+
+def _title_end(words: list[Word], at: int) -> int:
+    end = at + 1
+    for ahead in range(at + 1, len(words)):
+        word = words[ahead]
+        if word.text in RULE_KINDS:
+            break
+        particle = word.start == words[ahead - 1].end + 1 and word.text in ("up", "down")
+        if _is_title(word) or (ahead == end and (word.text == "!" or particle)):
+            end = ahead + 1
+        elif word.text not in _JOINERS:
+            break
+    return end
+
+
+def _state_end(words: list[Word], at: int) -> int:
+    """One word, "mud-caked", "riled up" or "losing the wager"."""
+    first, *rest = (word.text for word in words[at : at + 3])
+    if first in FUNCTION_WORDS:
+        return at
+    if first.endswith("ing") and len(rest) == 2 and rest[0] == "the" and not is_core_word(rest[1]):
+        return at + 3
+    if is_core_word(first):
+        return at
+    return at + 2 if rest and (rest[0] in ("up", "down") or words[at + 1].hyphenated) else at + 1
+
+
+def _noun_end(words: list[Word], at: int) -> int:
+    """The words up to the next core word: "quarry", "hated foe", "focus of hatred"."""
+    end = at
+    for ahead in range(at, len(words)):
+        if not is_core_word(words[ahead].text):
+            end = ahead + 1
+        elif not at < ahead == end or words[ahead].text != "of":
+            break
+    return end
