@@ -13,7 +13,7 @@ from operator import itemgetter
 from types import ModuleType
 from typing import Any, TypeVar
 
-from warlex.model.ir.base import Node
+from warlex.model.ir.base import Tree
 from warlex.parser.glr import Children, Forest, Token
 from warlex.parser.grammar import Production
 from warlex.parser.words import Word
@@ -23,7 +23,7 @@ MAX_READINGS = 6
 _PRIORITY_WEIGHT = 1000
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Amended = TypeVar("Amended", bound=Node)
+Amended = TypeVar("Amended", bound=Tree)
 Reading = tuple[int, Any]
 _Plan = tuple[Callable[..., Any], bool, bool]
 
@@ -148,7 +148,7 @@ class _Run:
     def _place(self, value: Any, forest: Forest) -> None:
         """Gives the nodes that a function has just made the span of its words."""
         for node in value if type(value) is tuple else (value,):
-            if isinstance(node, Node) and node.span is None:
+            if isinstance(node, Tree) and node.span is None:
                 node.__dict__["span"] = self.words[forest.start].start, self.words[forest.end - 1].end
 
 

@@ -28,6 +28,8 @@ RuleKind = Literal[
     "faq",
     "erratum",
 ]
+# These define the terms that a faction's other rules use.
+DEFINING_KINDS: tuple[RuleKind, ...] = ("army_rule", "detachment_rule")
 
 _NO_FIELDS: set[str] = set()
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from warlex.model.base import RuleKind, Status
+from warlex.model.base import DEFINING_KINDS, RuleKind, Status
 from warlex.model.compiled import CompiledText, NameTags, Sentence
 from warlex.model.ir import Limit, RuleIR
 from warlex.model.names import Names
@@ -13,7 +13,7 @@ from warlex.render import render
 from warlex.rules import equipment
 from warlex.rules.capitals import capitalised
 from warlex.rules.names import hides_a_limit, read_name, split_name
-from warlex.rules.prose import DEFINING_KINDS, draft_prose, read_prose
+from warlex.rules.prose import draft_prose, read_prose
 from warlex.rules.sentences import Draft, ParsedSentence
 from warlex.rules.status import finish
 from warlex.rules.verify import Verdict, verify
@@ -86,7 +86,7 @@ def parse_rule(
     text = normalise(text)
     if kind in _REFERENCE_KINDS:
         return ParsedRule(name, NameTags(), CompiledText(text=text, status="reference"))
-    name, tags, limit = read_name(name) if name else (name, NameTags(), None)
+    name, tags, limit = read_name(name) if name else (name, NameTags(), ())
     names = context if context is None or isinstance(context, Names) else context.names
     if kind in equipment.KINDS:
         lexicon = Lexicon(names)
@@ -103,7 +103,7 @@ def parse_rule(
     return ParsedRule(name, tags, compiled, _corrections(draft.steps), tuple(draft.steps), lexicon.lookups)
 
 
-def _prose(text: str, kind: RuleKind, lexicon: Lexicon, limit: Limit | None) -> tuple[Draft, Verdict]:
+def _prose(text: str, kind: RuleKind, lexicon: Lexicon, limit: tuple[Limit, ...]) -> tuple[Draft, Verdict]:
     steps = read_prose(text, lexicon, stratagem=kind == "stratagem")
     while True:
         draft = draft_prose(steps, limit, lexicon, kind)

@@ -2,10 +2,10 @@
 
 import re
 
+from warlex.lower import syntax
 from warlex.lower.language import read
 from warlex.model.compiled import NameTags
 from warlex.model.ir import Limit
-from warlex.model.ir.base import shifted
 from warlex.text.memory import remembered
 from warlex.text.normalise import tidy
 
@@ -13,23 +13,24 @@ _LAST_BRACKET = re.compile(r"(.+?) ?\(([^()]+)\)")
 
 
 @remembered(1 << 13)
-def read_name(name: str) -> tuple[str, NameTags, Limit | None]:
-    """The name without its tags, the tags, and the limit among them. Other brackets stay in the name."""
+def read_name(name: str) -> tuple[str, NameTags, tuple[Limit, ...]]:
+    """The name without its tags, the tags, and the limits among them. Other brackets stay in the name."""
     name = tidy(name)
     flags: set[str] = set()
-    level = limit = None
+    limits: tuple[Limit, ...] = ()
+    level = None
     while (bracket := _LAST_BRACKET.fullmatch(name)) and (
         found := read("prose", "start_tags", bracket[2]).readings
     ):
         name = bracket[1]
         for tag in found[0]:
-            if isinstance(tag, Limit):
-                limit = shifted(tag.but(span=None), 0)
+            if isinstance(tag, syntax.Limit):
+                limits += (tag.as_a(Limit).but(span=None),)
             elif isinstance(tag, int):
                 level = tag
             else:
                 flags.add(tag)
-    return name, NameTags(flags=tuple(sorted(flags)), psychic_level=level), limit
+    return name, NameTags(flags=tuple(sorted(flags)), psychic_level=level), limits
 
 
 def split_name(name: str) -> tuple[str, NameTags]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from warlex.lower.language import Parsed, read
 from warlex.model.ir import RuleIR
+from warlex.model.ir.base import Tree
 from warlex.model.refusal import Refusal
 from warlex.parser.lexicon import Lexicon
 from warlex.text.sentences import SentenceSpan
@@ -22,6 +23,13 @@ class ParsedSentence:
     def reading(self) -> Any:
         """The sentence's one reading, with spans that count from the sentence's start."""
         return self.parsed.readings[0]
+
+    @property
+    def nodes(self) -> tuple[Tree, ...]:
+        """The nodes of its one reading, if it has one."""
+        if len(self.parsed.readings) != 1:
+            return ()
+        return self.reading if isinstance(self.reading, tuple) else (self.reading,)
 
 
 @dataclass

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from warlex.lower.syntax import OnAttacks, Phrase
-from warlex.model.ir import Action, Event, Involving, OnAttack, Relation, Selector
+from warlex.lower.syntax import Action, Event, Involving, OnAttack, Phrase, Relation
 
 _RELATIONS: dict[str, Any] = {
     "by": "belonging_to",
@@ -48,12 +47,12 @@ def attack_trigger(event: Event) -> OnAttack | None:
     relations = tuple(Relation(relation=name, object=thing, span=thing.span) for name, thing in facts)
     scope = OnAttack.over((*getattr(attack, "filters", ()), *relations))
     if _is_each(subject, "attack"):
-        return OnAttacks(by=scope.by, against=scope.against, filters=scope.filters)
+        return scope.but(plural=True)
     return scope.but(allocated=action.verb == "be_allocated")
 
 
 def _is_one(thing: Any, noun: str) -> bool:
-    return isinstance(thing, Selector) and thing.noun == noun and thing.quantifier == "a"
+    return isinstance(thing, Phrase) and thing.noun == noun and thing.quantifier == "a"
 
 
 def _is_each(things: Any, noun: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Set
 from typing import Any
 
 from warlex.lower.forest import require
-from warlex.model.ir import (
+from warlex.lower.syntax import (
     AllOf,
     AnyOf,
     Called,
@@ -16,13 +16,13 @@ from warlex.model.ir import (
     Is,
     Manner,
     Not,
+    Phrase,
     Relation,
     Role,
-    Selector,
     State,
     Was,
+    members_of,
 )
-from warlex.model.ir.descriptions import members_of
 from warlex.model.ir.sorts import FEATURES, HARM, MOVE_TYPES, RULES, SHOOTING_TYPES, UNITS_AND_MODELS
 from warlex.model.ir.verbs import VERBS
 from warlex.model.ir.vocabulary import Verb
@@ -90,7 +90,7 @@ def fits(noun: str | None, condition: Any, *, before: bool = False) -> bool:
         return all(
             _sort(noun) == _sort(thing.noun)
             for thing in members_of(condition.thing)
-            if isinstance(thing, Selector)
+            if isinstance(thing, Phrase)
         )
     if isinstance(condition, Called):
         return noun == "weapon" if condition.weapon else noun != "attack"

@@ -3,19 +3,7 @@
 from typing import Any
 
 from warlex.lower.forest import require
-from warlex.lower.prose.rolls import that_test
-from warlex.lower.syntax import (
-    Anaphor,
-    Clause,
-    Gap,
-    Passage,
-    Phrase,
-)
-from warlex.model.ir import (
-    Relation,
-    Role,
-    Roll,
-)
+from warlex.lower.syntax import Anaphor, Clause, Gap, Passage, Phrase, Relation, Role, Roll
 from warlex.model.ir.base import map_children
 
 Determiner = tuple[Any, Any, tuple[Any, ...]]
@@ -57,7 +45,7 @@ def for_the_subject(roll: Roll) -> Roll:
     if isinstance(attacks, Phrase) and [getattr(f, "relation", "") for f in attacks.filters] == ["targeting"]:
         own = Relation(relation="belonging_to", object=GAP)
         return roll.but(subject=attacks.but(filters=(own, *attacks.filters)))
-    return roll if roll.subject or roll.types in ((), that_test().types) else roll.but(subject=GAP)
+    return roll if roll.subject or not roll.types else roll.but(subject=GAP)
 
 
 def of_a_roll(bounds: Bounds) -> Bounds:

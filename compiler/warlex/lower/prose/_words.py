@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Literal
 
-from warlex.model.ir import Node
+from warlex.model.ir.base import Tree
 from warlex.model.ir.verbs import IRREGULAR, VERBS, conjugate
 from warlex.parser.words import Word
 
@@ -31,7 +31,7 @@ _PLURAL = frozenset({"are", "were", "have", "do"})
 AUXILIARIES = _SINGULAR | _PLURAL | {"can", "cannot", "could", "would", "did", "not", "{"}
 
 
-def first_verb(words: Sequence[Word], node: Node | None = None) -> str:
+def first_verb(words: Sequence[Word], node: Tree | None = None) -> str:
     """The first word, adverbs aside, of the words or of the part of them that a node spans."""
     start = node.span[0] if node and node.span else 0
     return next((word.text for word in words if word.start >= start and word.text not in _ADVERBS), "")
@@ -75,7 +75,7 @@ def is_plural_verb(verb: str) -> bool | None:
     return None if verb in AUXILIARIES or "past" in forms else forms == {"base"}
 
 
-def says_and(words: Sequence[Word], node: Node) -> bool:
+def says_and(words: Sequence[Word], node: Tree) -> bool:
     """Whether a plain "and", and not "and/or", is among the words that a node spans."""
     start, end = node.span or (0, 0)
     texts = [word.text for word in words if start <= word.start < end]

@@ -8,10 +8,10 @@ from warlex.lower.prose._shared import SAME, THIS_ABILITY, with_the_same
 from warlex.lower.prose._words import first_verb, forms_of
 from warlex.lower.prose.conditions import all_of, during
 from warlex.lower.prose.rolls import roll_with
-from warlex.lower.syntax import Anaphor, Phrase
-from warlex.model.ir import (
+from warlex.lower.syntax import (
     Action,
     AllOf,
+    Anaphor,
     Distance,
     Either,
     Group,
@@ -20,6 +20,7 @@ from warlex.model.ir import (
     Involving,
     Manner,
     Named,
+    Phrase,
     Proviso,
     Relation,
     Resource,
@@ -30,9 +31,9 @@ from warlex.model.ir import (
     Was,
     Where,
     WoundsLeft,
+    members_of,
     walk,
 )
-from warlex.model.ir.descriptions import members_of
 from warlex.model.ir.sorts import UNITS_AND_MODELS
 from warlex.model.ir.verbs import VERBS
 from warlex.parser.words import Word

@@ -6,15 +6,7 @@ from warlex.lower.forest import amend, require
 from warlex.lower.prose.descriptions import excluding_their_units
 from warlex.lower.prose.nouns import modified
 from warlex.lower.prose.things import group
-from warlex.lower.syntax import (
-    Eligibility,
-    Modifier,
-    Phrase,
-)
-from warlex.model.ir import (
-    Group,
-)
-from warlex.model.ir.descriptions import members_of
+from warlex.lower.syntax import Eligibility, Group, Modifier, Phrase, members_of
 
 
 def bearer_only(bearer: Any, exception: Any) -> Eligibility:
@@ -24,7 +16,7 @@ def bearer_only(bearer: Any, exception: Any) -> Eligibility:
     return Eligibility(bearer=bearer.but(members=members) if isinstance(bearer, Group) else members[0])
 
 
-def _except(bearer: Phrase, exception: Modifier) -> Phrase:
+def _except(bearer: Any, exception: Modifier) -> Phrase:
     of_units = bearer.noun == "model" and exception.nouns == ("unit", None)
     return modified(bearer, excluding_their_units(exception) if of_units else exception)
 

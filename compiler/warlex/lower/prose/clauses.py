@@ -14,17 +14,11 @@ from warlex.lower.prose.orders import psychic_roll, roll_dice, roll_for_these
 from warlex.lower.prose.outcomes import act, become, limit_act, may_ignore, may_ignore_each, may_reroll
 from warlex.lower.prose.traits import gain
 from warlex.lower.syntax import (
-    Anaphor,
-    Clause,
-    Modifier,
-    Passage,
-    Phrase,
-    pointer_to,
-)
-from warlex.model.ir import (
     Act,
     Action,
+    Anaphor,
     Choose,
+    Clause,
     Distance,
     Grant,
     GrantRule,
@@ -33,9 +27,12 @@ from warlex.model.ir import (
     IgnoreModifiers,
     Limit,
     May,
+    Modifier,
     ModifyCharacteristic,
     MortalWounds,
     Option,
+    Passage,
+    Phrase,
     Relation,
     Reroll,
     Role,
@@ -43,6 +40,8 @@ from warlex.model.ir import (
     Select,
     SetState,
     Until,
+    noun_in,
+    pointer_to,
     walk,
 )
 from warlex.model.ir.base import map_children
@@ -250,7 +249,7 @@ def option_of(extra_cp: int | None, name: str | None, body: Passage) -> Passage:
 def listed_option(extra_cp: int | None, name: str | None, passages: Passages) -> Passage:
     first = passages[0].clauses[0]
     heading = first.items and not first.openers and getattr(first.subject, "bare", False)
-    require(name or not heading or first.subject.noun != "weapon", "that is the option’s name")
+    require(name or not heading or noun_in(first.subject) != "weapon", "that is the option’s name")
     return Passage(clauses=(Clause(inner=(Option(name=name, extra_cp=extra_cp or 0),), items=passages),))
 
 

@@ -4,9 +4,9 @@ from typing import Any
 
 from warlex.lower.forest import amend, require
 from warlex.lower.prose._fit import fits
-from warlex.lower.syntax import Anaphor
-from warlex.model.ir import (
+from warlex.lower.syntax import (
     AllOf,
+    Anaphor,
     AnyOf,
     Compare,
     Count,
@@ -15,10 +15,10 @@ from warlex.model.ir import (
     Holds,
     Is,
     Not,
+    Phrase,
     Relation,
     Role,
     Roll,
-    Selector,
     State,
     Timing,
 )
@@ -54,7 +54,7 @@ def holds(subject: Any, predicate: Any) -> Holds:
             subject = subject.but(pointer="that", noun="unit")
         else:
             subject = subject.but(
-                noun=noun_wanted(predicate) or (sort.noun if isinstance(sort, Selector) else None)
+                noun=noun_wanted(predicate) or (sort.noun if isinstance(sort, Phrase) else None)
             )
     noun = getattr(subject, "noun", None)
     if noun and not isinstance(subject, Roll) and subject.kind != "named":

@@ -8,8 +8,7 @@ from warlex.lower.prose._shared import SAME, Determiner
 from warlex.lower.prose._words import first_verb, is_plural_verb
 from warlex.lower.prose.conditions import all_of, any_of, compared, negated
 from warlex.lower.prose.nouns import determined
-from warlex.lower.syntax import Modifier, Phrase
-from warlex.model.ir import (
+from warlex.lower.syntax import (
     Ability,
     Across,
     Action,
@@ -21,9 +20,11 @@ from warlex.model.ir import (
     Holds,
     Is,
     Keyword,
+    Modifier,
     Named,
     Not,
     Obscured,
+    Phrase,
     Relation,
     Role,
     State,
@@ -31,8 +32,8 @@ from warlex.model.ir import (
     Timing,
     UnitOf,
     Within,
+    members_of,
 )
-from warlex.model.ir.descriptions import members_of
 from warlex.parser.words import Word
 
 _AREAS = ("terrain_feature", "terrain_area", "instance")

@@ -5,8 +5,19 @@ from typing import Any
 from warlex.lower.forest import require
 from warlex.lower.prose._shared import Effects, Passages
 from warlex.lower.prose.conditions import all_of, any_of
-from warlex.lower.syntax import Clause, Phrase
-from warlex.model.ir import Compare, Count, Group, Half, Named, Relation, Role, Select, walk
+from warlex.lower.syntax import (
+    Clause,
+    Compare,
+    Count,
+    Group,
+    Half,
+    Named,
+    Phrase,
+    Relation,
+    Role,
+    Select,
+    walk,
+)
 
 
 def areas_within(area: Any, passages: Passages) -> Clause:

@@ -3,14 +3,25 @@
 from typing import Any
 
 from warlex.lower.forest import amend, require
-from warlex.lower.outline import LimitAbove, LimitBelow
 from warlex.lower.prose._shared import Determiner, Effects, Sentence
 from warlex.lower.prose.conditions import any_of
 from warlex.lower.prose.nouns import determined
 from warlex.lower.prose.traits import grant
-from warlex.lower.syntax import Anaphor, Clause, Phrase
-from warlex.model.ir import Act, Action, Named, Role, Select, State
-from warlex.model.ir.armies import ByBattleSize, ExclusiveTag, OneChapter, PointsLimit, SelectionLimit
+from warlex.lower.syntax import (
+    Act,
+    Action,
+    Anaphor,
+    Clause,
+    LimitAbove,
+    LimitBelow,
+    Named,
+    Phrase,
+    PointsLimit,
+    Role,
+    Select,
+    State,
+)
+from warlex.model.ir.armies import ByBattleSize, ExclusiveTag, OneChapter, SelectionLimit
 
 # A battle size, its number, and what the number counts.
 Row = tuple[str, int, str | None]

@@ -3,13 +3,7 @@
 from typing import Any
 
 from warlex.lower.forest import amend, require
-from warlex.lower.syntax import Anaphor
-from warlex.model.ir import (
-    Ability,
-    Group,
-    Named,
-    Role,
-)
+from warlex.lower.syntax import Ability, Anaphor, Group, Named, Role
 from warlex.model.values import CoreAbility, WeaponAbility
 
 

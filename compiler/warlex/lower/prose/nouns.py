@@ -7,19 +7,21 @@ from warlex.lower.prose._fit import fits
 from warlex.lower.prose._shared import RULES, Determiner, pointing
 from warlex.lower.prose._words import says_and
 from warlex.lower.prose.conditions import all_of, any_of
-from warlex.lower.syntax import Modifier, Phrase, pointer_to
-from warlex.model.ir import (
+from warlex.lower.syntax import (
     Ability,
     AllOf,
     AnyOf,
     Called,
     Keyword,
+    Modifier,
     Not,
+    Phrase,
     Ref,
     Relation,
     Role,
     Roll,
     State,
+    pointer_to,
     walk,
 )
 from warlex.model.values import CoreAbility, WeaponAbility

@@ -5,16 +5,17 @@ from typing import Any
 from warlex.lower.forest import amend, require
 from warlex.lower.prose._shared import YOU, Bounds, Effects, of_a_roll, plain_rolls
 from warlex.lower.prose.predicates import is_thing
-from warlex.lower.syntax import Anaphor, Phrase, pointer_to
-from warlex.model.ir import (
+from warlex.lower.syntax import (
     Act,
     Action,
+    Anaphor,
     Characteristic,
     Group,
     IgnoreModifiers,
     Manner,
     ModifyCharacteristic,
     ModifyRoll,
+    Phrase,
     Ref,
     Relation,
     Reroll,
@@ -24,8 +25,9 @@ from warlex.model.ir import (
     SetRoll,
     SetState,
     ShiftRound,
+    members_of,
+    pointer_to,
 )
-from warlex.model.ir.descriptions import members_of
 from warlex.model.ir.vocabulary import LOWER_IS_BETTER
 from warlex.model.values import Dice
 from warlex.parser.words import Word

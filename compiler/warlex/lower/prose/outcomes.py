@@ -10,11 +10,11 @@ from warlex.lower.prose.descriptions import relation
 from warlex.lower.prose.orders import ignore_listed, reroll, set_rolls
 from warlex.lower.prose.rulings import required, roll_required
 from warlex.lower.prose.traits import characteristic_bonus, grant, invulnerable_save
-from warlex.lower.syntax import Anaphor, Phrase
-from warlex.model.ir import (
+from warlex.lower.syntax import (
     Able,
     Act,
     Action,
+    Anaphor,
     Called,
     Did,
     Does,
@@ -32,6 +32,7 @@ from warlex.model.ir import (
     NoBar,
     Not,
     OnAttack,
+    Phrase,
     Relation,
     Role,
     Roll,

@@ -3,12 +3,26 @@
 from typing import Any
 
 from warlex.lower.forest import amend, require
-from warlex.lower.outline import Applies, Heading, ListedAbilities, Offer, SuchAOne, WhileChosen, WithChosen
 from warlex.lower.prose._shared import Passages, Sentence
 from warlex.lower.prose.clauses import choose
-from warlex.lower.syntax import Clause, Modifier, Phrase, pointer_to
-from warlex.model.ir import Choose, Limit, Scope, Until
-from warlex.model.ir.armies import ActiveFor
+from warlex.lower.syntax import (
+    ActiveFor,
+    Applies,
+    Choose,
+    Clause,
+    Heading,
+    Limit,
+    ListedAbilities,
+    Modifier,
+    Offer,
+    Phrase,
+    Scope,
+    SuchAOne,
+    Until,
+    WhileChosen,
+    WithChosen,
+    pointer_to,
+)
 
 
 def standard_heading() -> Heading:

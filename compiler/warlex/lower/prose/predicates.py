@@ -9,8 +9,7 @@ from warlex.lower.prose.actions import alternatives, targeted_by
 from warlex.lower.prose.conditions import all_of, any_of, negated
 from warlex.lower.prose.descriptions import relation, with_characteristic
 from warlex.lower.prose.nouns import possessed
-from warlex.lower.syntax import Phrase
-from warlex.model.ir import (
+from warlex.lower.syntax import (
     Able,
     Action,
     AllOf,
@@ -24,6 +23,7 @@ from warlex.model.ir import (
     Keyword,
     Named,
     Not,
+    Phrase,
     Relation,
     Role,
     State,
@@ -31,8 +31,8 @@ from warlex.model.ir import (
     Timing,
     Trigger,
     Was,
+    members_of,
 )
-from warlex.model.ir.descriptions import members_of
 from warlex.parser.words import Word
 
 

@@ -6,16 +6,17 @@ from warlex.lower.forest import amend, nearest, require
 from warlex.lower.prose._shared import SAME
 from warlex.lower.prose._words import forms_of
 from warlex.lower.prose.conditions import negated
-from warlex.lower.syntax import Anaphor, Phrase
-from warlex.model.ir import (
+from warlex.lower.syntax import (
     Able,
     Action,
+    Anaphor,
     Did,
     Does,
     Group,
     Holds,
     Involving,
     Not,
+    Phrase,
     Relation,
     Role,
     Roll,

@@ -3,19 +3,21 @@
 from typing import Any
 
 from warlex.lower.forest import amend, nearest, require
-from warlex.lower.syntax import Anaphor, Phrase, pointer_to
-from warlex.model.ir import (
+from warlex.lower.syntax import (
+    Anaphor,
     BattleRound,
     Characteristic,
     Count,
     Group,
     Half,
     Named,
+    Phrase,
     Relation,
     Resource,
     Roll,
     Spent,
     Sum,
+    pointer_to,
 )
 from warlex.model.ir.vocabulary import OF_WEAPONS
 from warlex.model.values import Dice
@@ -64,7 +66,7 @@ def roll_for(roll: Roll, subject: Any) -> Roll:
 def roll_against(roll: Roll, target: Any) -> Roll:
     if getattr(target, "noun", None) == "attack":
         return roll_for(roll, target)
-    require(set(roll.types) <= {"hit", "wound", "damage"}, "that roll has no target")
+    require(set(roll.types) <= {"hit", "wound", "damage"} and not roll.a_test, "that roll has no target")
     aimed = Relation(relation="targeting", object=target)
     return roll_for(roll, Phrase(noun="attack", quantifier="all", filters=(aimed,), plural=True))
 
@@ -205,8 +207,7 @@ def typed_dice_roll(dice: Dice, types: Any, results: Results | None) -> Roll:
 
 def that_test() -> Roll:
     """Binding fills in the type of the last test."""
-    types: Any = ("test",)
-    return Roll(types=types)
+    return Roll(types=(), a_test=True)
 
 
 def spent(resource: str) -> Spent:

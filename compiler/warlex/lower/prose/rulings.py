@@ -6,8 +6,8 @@ from warlex.lower.forest import amend, require
 from warlex.lower.prose._shared import Bounds, Effects
 from warlex.lower.prose.orders import change
 from warlex.lower.prose.traits import cost_bonus
-from warlex.lower.syntax import Anaphor
-from warlex.model.ir import (
+from warlex.lower.syntax import (
+    Anaphor,
     Characteristic,
     Holds,
     Keyword,

@@ -13,14 +13,8 @@ from warlex.lower.prose.outcomes import in_the_act
 from warlex.lower.prose.rolls import that_test
 from warlex.lower.prose.timing import at_moment, next_time, on_events, this_period, trigger_except
 from warlex.lower.syntax import (
-    Anaphor,
-    IfDone,
-    Phrase,
-    Usually,
-    pointer_to,
-)
-from warlex.model.ir import (
     Action,
+    Anaphor,
     AsAResult,
     Compare,
     Despite,
@@ -33,6 +27,7 @@ from warlex.model.ir import (
     ForPurposes,
     Holds,
     If,
+    IfDone,
     InPlaceOf,
     Limit,
     Limited,
@@ -40,6 +35,7 @@ from warlex.model.ir import (
     OnAttack,
     OnResult,
     Otherwise,
+    Phrase,
     Relation,
     Role,
     Roll,
@@ -47,8 +43,10 @@ from warlex.model.ir import (
     Timing,
     Trigger,
     Until,
+    Usually,
     When,
     While,
+    pointer_to,
 )
 from warlex.parser.words import Word
 

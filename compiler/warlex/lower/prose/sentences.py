@@ -11,18 +11,13 @@ from warlex.lower.prose.orders import change
 from warlex.lower.prose.rolls import roll_choice
 from warlex.lower.prose.rulings import required
 from warlex.lower.syntax import (
-    Anaphor,
-    Clause,
-    Passage,
-    Phrase,
-    pointer_to,
-)
-from warlex.model.ir import (
     Act,
     Action,
     AllOf,
+    Anaphor,
     Called,
     Choose,
+    Clause,
     Despite,
     Did,
     Distance,
@@ -37,6 +32,8 @@ from warlex.model.ir import (
     Named,
     Not,
     OnResult,
+    Passage,
+    Phrase,
     Proviso,
     Reroll,
     Roll,
@@ -49,6 +46,7 @@ from warlex.model.ir import (
     Was,
     When,
     While,
+    pointer_to,
     walk,
 )
 from warlex.model.ir.verbs import VERBS
@@ -82,15 +80,15 @@ def with_aside(sentence: Sentence, aside: Sentence) -> Sentence:
 
 
 def alternative(sentence: Sentence, clause: Clause) -> Sentence:
-    rerolls = (*sentence[-1].effects, *clause.effects)
+    rerolls: Any = (*sentence[-1].effects, *clause.effects)
     if (
         len(rerolls) == 2
         and all(isinstance(r, Reroll) and r.roll.count == 1 for r in rerolls)
         and not clause.openers
     ):
         first, second = rerolls
-        (roll,) = roll_choice(first.roll, second.roll)  # type: ignore[attr-defined]
-        require(isinstance(roll, Roll) and first.optional == second.optional, "those re-rolls differ")  # type: ignore[attr-defined]
+        (roll,) = roll_choice(first.roll, second.roll)
+        require(isinstance(roll, Roll) and first.optional == second.optional, "those re-rolls differ")
         return (
             *sentence[:-1],
             sentence[-1].but(effects=(amend(first, roll=roll),), closers=clause.closers, span=None),
@@ -312,7 +310,7 @@ def targets_if(thing: Any, condition: Any) -> tuple[Any, ...]:
 
 
 def target_that(thing: Anaphor, predicate: Any) -> tuple[Any, ...]:
-    return targets_if(thing, Holds(subject=thing, predicate=predicate))  # type: ignore[arg-type]
+    return targets_if(thing, Holds(subject=thing, predicate=predicate))
 
 
 def with_modifier(

@@ -4,16 +4,18 @@ from typing import Any
 
 from warlex.lower.forest import amend, nearest, require
 from warlex.lower.prose._shared import RULES, pointing
-from warlex.lower.syntax import Anaphor, Phrase, pointer_to
-from warlex.model.ir import (
+from warlex.lower.syntax import (
     Ability,
+    Anaphor,
     Group,
     Keyword,
     Named,
+    Phrase,
     Ref,
     Role,
     State,
     UnitOf,
+    pointer_to,
 )
 
 _UNIQUE: tuple[Any, ...] = ("closest", "same", "last")

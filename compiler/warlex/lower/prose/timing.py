@@ -7,15 +7,16 @@ from warlex.lower.prose._words import first_verb, forms_of
 from warlex.lower.prose.actions import alternatives
 from warlex.lower.prose.conditions import during, not_during
 from warlex.lower.prose.rolls import roll_choice
-from warlex.lower.syntax import Anaphor, Limits, Phrase
-from warlex.model.ir import (
+from warlex.lower.syntax import (
     Action,
+    Anaphor,
     Called,
     Did,
     Event,
     Holds,
     Involving,
     Limit,
+    Phrase,
     Proviso,
     Role,
     Roll,
@@ -197,9 +198,7 @@ def name_tags(*tags: Any) -> tuple[Any, ...]:
         return tags
     require(len(limits) == 2, "those are too many limits")
     first, second = limits
-    also = second.but(span=None)
-    both = Limits(times=first.times, period=first.period, per=first.per or second.per, also=also)
-    return *(tag for tag in tags if tag not in limits), both
+    return *(tag for tag in tags if tag not in limits), first.but(per=first.per or second.per), second
 
 
 def only_once() -> Limit:

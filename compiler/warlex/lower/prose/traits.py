@@ -6,20 +6,22 @@ from warlex.lower.forest import require
 from warlex.lower.prose._shared import GAP, Bounds, Effects, for_the_subject, plain_rolls
 from warlex.lower.prose.names import joined
 from warlex.lower.prose.orders import change, set_characteristics
-from warlex.lower.syntax import Anaphor, Phrase, pointer_to
-from warlex.model.ir import (
+from warlex.lower.syntax import (
     Ability,
+    Anaphor,
     Benefit,
     Characteristic,
     Grant,
     Group,
     Named,
+    Phrase,
     Ref,
     Role,
     Roll,
     Select,
+    members_of,
+    pointer_to,
 )
-from warlex.model.ir.descriptions import members_of
 from warlex.parser.known import CORE_KEYWORDS
 from warlex.parser.terms.core import is_core_word
 from warlex.parser.words import Word, word_texts

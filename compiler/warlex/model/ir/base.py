@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import MISSING, dataclass, field, fields
 from operator import is_not, itemgetter
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, dataclass_transform
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeVar, dataclass_transform
 
 from pydantic import ConfigDict, JsonValue
 
@@ -60,16 +60,12 @@ class _Tagged:
         return hash(self._COMPARED(self.__dict__))
 
 
-class Node(_Tagged):
-    """A node of the IR. `span` is the stretch of the rule's text that it stands for; equality ignores it."""
+class Tree(_Tagged):
+    """What IR nodes and syntax nodes share. `span` is the text that one stands for; equality ignores it."""
 
     if TYPE_CHECKING:
         kind: ClassVar[str]
     span: Span | None = field(default=None, compare=False)
-
-    def unordered(self) -> tuple[str, ...]:
-        """The fields whose order carries no meaning."""
-        return ()
 
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed."""
@@ -77,12 +73,28 @@ class Node(_Tagged):
         _set(copy, "__dict__", self.__dict__ | changes)
         return copy
 
+    def as_a(self, kind: "type[SomeTree]", **changes: object) -> "SomeTree":
+        """A node of another kind, with this one's span and the fields that the two share."""
+        shared = {name: value for name, value in self.__dict__.items() if name in kind.DEFAULTS}
+        return kind(span=self.span, **shared | changes)
+
     def __repr__(self) -> str:
         shown = (f"{name}={value!r}" for name, value in set_fields(self).items())
         return f"{type(self).__name__}({', '.join(shown)})"
 
 
-def set_fields(node: Node) -> dict[str, Any]:
+class Node(Tree):
+    """A node of the IR."""
+
+    def unordered(self) -> tuple[str, ...]:
+        """The fields whose order carries no meaning."""
+        return ()
+
+
+SomeTree = TypeVar("SomeTree", bound=Tree)
+
+
+def set_fields(node: Tree) -> dict[str, Any]:
     """The fields that are not at their defaults."""
     values, found = node.__dict__, {}
     for name, default in node.DEFAULTS.items():
@@ -92,7 +104,7 @@ def set_fields(node: Node) -> dict[str, Any]:
     return found
 
 
-def walk(value: object) -> Iterator[Node | Record]:
+def walk(value: object) -> Iterator[Tree | Record]:
     """Every node in `value`, with the dice and abilities that they hold, parents before their children."""
     waiting: list[Any] = [value]
     while waiting:
@@ -101,7 +113,7 @@ def walk(value: object) -> Iterator[Node | Record]:
             continue
         if sort is tuple:
             waiting += found[::-1]
-        elif isinstance(found, Node):
+        elif isinstance(found, Tree):
             yield found
             waiting += filter(None, found._LAST_TO_FIRST(found.__dict__))
         elif Record in sort.__mro__:  # isinstance is slow on pydantic's metaclass
@@ -109,13 +121,27 @@ def walk(value: object) -> Iterator[Node | Record]:
             waiting += reversed(found.__dict__.values())
 
 
-def map_children(node: Node, change: Callable[[Any], Any]) -> Any:
+def children_of(node: Tree) -> Iterator[Tree]:
+    """The nodes directly under this one."""
+    for value in node.__dict__.values():
+        yield from (
+            child for child in (value if type(value) is tuple else (value,)) if isinstance(child, Tree)
+        )
+
+
+def span_over(*nodes: Tree) -> Span | None:
+    """The least span that covers those of the nodes."""
+    offsets = [offset for node in nodes for offset in node.span or ()]
+    return (min(offsets), max(offsets)) if offsets else None
+
+
+def map_children(node: SomeTree, change: Callable[[Any], Any]) -> SomeTree:
     """The node with `change` applied to each node directly under it. If none changes, it is not copied."""
     changes = _changed_children(node, change)
     return node.but(**changes) if changes else node
 
 
-def _changed_children(node: Node, change: Callable[..., Any], *arguments: Any) -> dict[str, Any]:
+def _changed_children(node: Tree, change: Callable[..., Any], *arguments: Any) -> dict[str, Any]:
     changes = {}
     values = node.__dict__
     for name in node.DEFAULTS:
@@ -123,16 +149,16 @@ def _changed_children(node: Node, change: Callable[..., Any], *arguments: Any) -
         if not value:
             continue
         if type(value) is not tuple:
-            if isinstance(value, Node) and (new := change(value, *arguments)) is not value:
+            if isinstance(value, Tree) and (new := change(value, *arguments)) is not value:
                 changes[name] = new
         elif type(value[0]) is not str:
-            new = [change(child, *arguments) if isinstance(child, Node) else child for child in value]
+            new = [change(child, *arguments) if isinstance(child, Tree) else child for child in value]
             if any(map(is_not, new, value)):
                 changes[name] = tuple(new)
     return changes
 
 
-def shifted(node: Node, offset: int, outer: Span | None = None) -> Any:
+def shifted(node: SomeTree, offset: int, outer: Span | None = None) -> SomeTree:
     """The node with its spans moved along the text. One without a span takes that of the node around it."""
     span = node.span or outer
     if offset and node.span:
@@ -143,7 +169,7 @@ def shifted(node: Node, offset: int, outer: Span | None = None) -> Any:
 
 def dump(value: Any, *, spans: bool = True) -> JsonValue:
     """A node as plain JSON. Fields at their defaults are left out, but never `kind`."""
-    if isinstance(value, Node):
+    if isinstance(value, Tree):
         plain: dict[str, JsonValue] = {"kind": value.kind}
         for name, child in set_fields(value).items():
             plain[name] = child if type(child) in _PLAIN else dump(child, spans=spans)

@@ -9,12 +9,20 @@ from pydantic import Field
 from warlex.model.ir.base import Node
 from warlex.model.ir.vocabulary import (
     CharacteristicName,
+    Comparison,
+    Conjunction,
+    EventMoment,
+    Extent,
+    LimitOwner,
     MannerName,
+    NamedNoun,
     Noun,
     Period,
     Phase,
     Preposition,
+    ProvisoName,
     Quantifier,
+    RangeName,
     RelationName,
     RoleName,
     RollName,
@@ -47,7 +55,7 @@ class Selector(Node):
 class Group(Node):
     """Several things together, or a choice of them."""
 
-    conjunction: Literal["and", "or", "and_or"]
+    conjunction: Conjunction
     members: tuple[Thing, ...]
     label: int | None = None
 
@@ -86,7 +94,7 @@ class Named(Node):
     """
 
     name: str
-    noun: Literal["ability", "stratagem", "order", "target", "section", "keyword"] | None = None
+    noun: NamedNoun | None = None
     owner: Thing | None = None
 
 
@@ -134,7 +142,7 @@ class Resource(Node):
 
     resource: str
     amount: Amount | None = None
-    quantifier: Literal["exactly", "up_to", "at_least"] = "exactly"
+    quantifier: Extent = "exactly"
 
 
 # Amounts
@@ -216,7 +224,7 @@ class Within(Node):
     """
 
     distance: Amount | None = None
-    range: Literal["engagement_range", "range", "half_range", "unit_coherency"] | None = None
+    range: RangeName | None = None
     named_range: str | None = None
     of: Thing | None = None
     wholly: bool = False
@@ -297,15 +305,7 @@ class Compare(Node):
     """One amount against another. "Good" and "bad" follow the characteristic: a 2+ save is good."""
 
     left: Amount
-    comparison: Literal[
-        "equal_to",
-        "greater_than",
-        "less_than",
-        "at_least",
-        "at_most",
-        "at_least_as_good_as",
-        "at_least_as_bad_as",
-    ]
+    comparison: Comparison
     right: Amount
 
 
@@ -405,7 +405,7 @@ class WoundsLeft(Node):
 class Proviso(Node):
     """A condition that the action needs, is excused by, happens under, pretends, or ignores."""
 
-    proviso: Literal["provided", "unless", "while", "as_if", "even_if"]
+    proviso: ProvisoName
     condition: Condition
 
 
@@ -441,7 +441,7 @@ class Timing(Node):
 class Event(Node):
     """Someone does something. With `first_in`, only the first time in that period counts."""
 
-    moment: Literal["when", "before", "after", "during"] = "when"
+    moment: EventMoment = "when"
     # None where the rule does not say who, as in "when resolving that attack".
     subject: Thing | None = None
     action: Doing
@@ -468,7 +468,7 @@ class Limit(Node):
 
     times: int
     period: Period
-    per: Literal["army", "unit", "model"] | None = None
+    per: LimitOwner | None = None
     # That many again for each of these.
     for_each: Thing | None = None
 

@@ -4,14 +4,14 @@ from typing import Literal, TypeAlias
 
 from warlex.model.ir.base import Node
 from warlex.model.ir.descriptions import Amount, Characteristic, Condition, Doing, Limit, Roll, Thing
-from warlex.model.ir.vocabulary import CharacteristicName
+from warlex.model.ir.vocabulary import CharacteristicName, Modality, Operation, RollOperation, RollOutcome
 
 
 class ModifyRoll(Node):
     """Adds to a roll or subtracts from it."""
 
     roll: Roll
-    operation: Literal["add", "subtract", "halve"]
+    operation: RollOperation
     amount: Amount | None
     # The most that all the repeats of this modifier can come to.
     maximum: int | None = None
@@ -36,7 +36,7 @@ class RollCounts(Node):
     """The rolls described count as this outcome; with `only`, no others do, whatever the skill."""
 
     roll: Roll
-    outcome: Literal["success", "failure", "critical"]
+    outcome: RollOutcome
     only: bool = False
     # The result that this usually takes.
     instead_of: int | None = None
@@ -47,7 +47,7 @@ class ModifyCharacteristic(Node):
 
     subject: Thing
     characteristic: CharacteristicName
-    operation: Literal["add", "subtract", "improve", "worsen", "set", "halve", "double", "triple", "recount"]
+    operation: Operation
     amount: Amount | None = None
     # Bounds on the characteristic itself.
     minimum: int | None = None
@@ -126,7 +126,7 @@ class Act(Node):
     """The subject must, can or cannot do something. `only` forbids doing it in any other way."""
 
     subject: Thing
-    modality: Literal["must", "can", "cannot", "only", "eligible", "ineligible", "need_not"]
+    modality: Modality
     action: Doing
 
 

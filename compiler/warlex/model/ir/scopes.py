@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 from warlex.model.ir.armies import ActiveFor, ArmyLeaf, ExclusiveTag, OneChapter
 from warlex.model.ir.base import Node
@@ -19,6 +19,7 @@ from warlex.model.ir.effects import (
     Reroll,
     RollCounts,
 )
+from warlex.model.ir.vocabulary import Extent
 from warlex.model.values import Dice
 
 
@@ -168,7 +169,7 @@ class Choose(Scope):
     """You choose so many of the options inside."""
 
     count: int = 1
-    quantifier: Literal["exactly", "up_to", "at_least"] = "exactly"
+    quantifier: Extent = "exactly"
     # How often any one option can be chosen.
     each: Limit | None = None
 
@@ -188,12 +189,11 @@ class GrantRule(Scope):
     tags: tuple[str, ...] = ()
 
 
-Effect: TypeAlias = Annotated[
-    Leaf | When | OnAttack | If | While | Otherwise | Until | May | Limited | ForEach | RollDice | OnResult
+AnyScope: TypeAlias = (
+    When | OnAttack | If | While | Otherwise | Until | May | Limited | ForEach | RollDice | OnResult
     | DoingSo | Instead | Choose | Option | GrantRule | InPlaceOf | ForPurposes | Despite | AsAResult
-    | ArmyLeaf,
-    TAGGED,
-]  # fmt: skip
+)  # fmt: skip
+Effect: TypeAlias = Annotated[Leaf | AnyScope | ArmyLeaf, TAGGED]
 
 _STANDING = (
     ModifyRoll, Reroll, RollCounts, ModifyCharacteristic, IgnoreModifiers, Grant, LimitAct, NoBar,

@@ -137,3 +137,24 @@ StepName = Literal[
 ]  # fmt: skip
 # A "use" is one use of this stratagem or ability.
 Period = Literal["use", "move", "step", "phase", "turn", "battle_round", "battle"]
+
+Conjunction = Literal["and", "or", "and_or"]
+NamedNoun = Literal["ability", "stratagem", "order", "target", "section", "keyword"]
+Extent = Literal["exactly", "up_to", "at_least"]
+RangeName = Literal["engagement_range", "range", "half_range", "unit_coherency"]
+Comparison = Literal[
+    "equal_to",
+    "greater_than",
+    "less_than",
+    "at_least",
+    "at_most",
+    "at_least_as_good_as",
+    "at_least_as_bad_as",
+]
+ProvisoName = Literal["provided", "unless", "while", "as_if", "even_if"]
+EventMoment = Literal["when", "before", "after", "during"]
+LimitOwner = Literal["army", "unit", "model"]
+RollOperation = Literal["add", "subtract", "halve"]
+RollOutcome = Literal["success", "failure", "critical"]
+Operation = Literal["add", "subtract", "improve", "worsen", "set", "halve", "double", "triple", "recount"]
+Modality = Literal["must", "can", "cannot", "only", "eligible", "ineligible", "need_not"]

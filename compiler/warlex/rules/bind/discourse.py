@@ -1,41 +1,31 @@
-"""The state that binding keeps: what has been spoken of, in which scope, and by whom."""
+"""The state that binding keeps: what has been spoken of, in which scope, and by whom.
 
-from collections.abc import Iterator
+Things, actions and conditions hold one another, so the classes that bind them extend this one in turn.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from warlex.model.ir import (
-    Ability,
-    Grant,
-    Holds,
-    Named,
-    Node,
-    Ref,
-    Role,
-    Selector,
-)
-from warlex.model.ir.base import map_children
+from warlex.lower import syntax
+from warlex.model import ir
+from warlex.model.ir.base import Span
+from warlex.model.ir.descriptions import Amount, Condition, Thing
 from warlex.model.refusal import RefusalError
-from warlex.rules.bind.frames import Frame
-from warlex.rules.bind.mentions import Mention
+from warlex.rules.bind.frames import Frame, Note
+from warlex.rules.bind.mentions import Mention, Sort, referent_of
 
 # Labels that the renderer writes stay clear of the ones made here.
 _FIRST_LABEL = 1000
-ATTACK_ROLLS = ("hit", "wound", "damage", "save", "armour_save", "invulnerable_save", "attacks", "hazard")
-ROLE_NOUNS = {
-    **dict.fromkeys(("this_model", "your_warlord", "the_attacking_model", "the_wounded_model"), "model"),
-    **dict.fromkeys(("this_unit", "the_attacking_unit", "the_target"), "unit"),
-    "this_ability": "ability",
-    "your_army": "army",
-    "this_weapon": "weapon",
-}
 
 
 class Position(NamedTuple):
     """Where in its clause a thing stands."""
 
     topic: bool = False
+    # Inside another thing's description.
     nested: bool = False
     # Inside a condition, where a bare plural means "any".
     tested: bool = False
@@ -43,54 +33,82 @@ class Position(NamedTuple):
     # It only places or qualifies something else: "within 3\" of a TRANSPORT".
     aside: bool = False
 
+    @property
+    def inner(self) -> "Position":
+        """The position of a part of what stands here."""
+        return self._replace(topic=False, selected=False) if self.topic or self.selected else self
 
-class Discourse:
-    """Walks nodes in the order in which they are written. A method `_bind_<kind>` handles that kind."""
 
-    def __init__(self) -> None:
+PLAIN, TOPIC, NESTED = Position(), Position(topic=True), Position(nested=True)
+
+
+@dataclass
+class Subject:
+    """What the gaps of a clause or a list stand for. It is bound where the first gap is."""
+
+    words: syntax.Thing | None = None
+    bound: Mention | None = None
+
+
+class Checkpoint(NamedTuple):
+    mentions: list[Mention]
+    subject: Subject
+    notes: int
+
+
+class Discourse(ABC):
+    """Nodes are bound in the order in which they are written."""
+
+    def __init__(self, *, owned: bool) -> None:
+        # The rule is a unit's own, as an army's or a stratagem's is not.
+        self.owned = owned
+        # The sentence being bound is the first of a unit's ability.
+        self.opens_an_ability = False
         self.mentions: list[Mention] = []
-        # The scopes now open, and those of them that the clause being bound depends on.
+        self.notes: list[Note] = []
+        # The scopes now open, those of them that the clause depends on, and the one being bound.
         self.visible: list[Frame] = []
         self.used: list[Frame] = []
         self.home: Frame | None = None
-        self.subject: Any = None
-        # The rule is a unit's own.
-        self.owned = False
-        # The sentence being bound is the first of a unit's ability.
-        self.opens_an_ability = False
-        self._label = _FIRST_LABEL
-        self._shared: dict[tuple[Any, ...], int] | None = None
-        self._actor: Any = None
-        self._acted = False
-        self._owners: dict[str, Role] = {}
+        self.subject = Subject()
+        # The subject that the items of the open list share.
+        self._list_subject: Subject | None = None
+        # Who does what is being bound.
+        self._actor: Thing | None = None
         self._in_event = False
-        self._gap: Mention | None = None
-        self._list_subject: list[Any] | None = None
+        self._label = _FIRST_LABEL
+        self._shared_labels: dict[tuple[Sort, str | None], int] | None = None
 
-    def bind(self, node: Any, at: Position = Position()) -> Any:  # noqa: B008
-        if not isinstance(node, Node):
-            return node
-        handler = getattr(self, f"_bind_{node.kind}", None)
-        return handler(node, at) if handler else self._parts(node, at)
+    @abstractmethod
+    def thing(self, thing: syntax.Thing, at: Position = PLAIN) -> Thing: ...
 
-    def bind_subject(self, subject: Any) -> None:
-        """Makes `subject` the one that gaps stand for. It is bound where the first gap is."""
-        self.subject, self._gap = subject, None
+    @abstractmethod
+    def condition(self, condition: syntax.Condition, at: Position = PLAIN) -> Condition: ...
 
-    def shared_subject(self) -> list[Any]:
-        """The subject of a list, for `share_subject` to hand to each of its items."""
-        return [self.subject, self._gap]
+    @abstractmethod
+    def amount(self, amount: syntax.Amount, at: Position = PLAIN) -> Amount: ...
 
-    def share_subject(self, shared: list[Any] | None) -> None:
-        self.subject, self._gap = shared or (None, None)
+    def optional_thing(self, thing: syntax.Thing | None, at: Position = PLAIN) -> Thing | None:
+        return None if thing is None else self.thing(thing, at)
+
+    def optional_condition(self, test: syntax.Condition | None, at: Position = PLAIN) -> Condition | None:
+        return None if test is None else self.condition(test, at)
+
+    def optional_amount(self, amount: syntax.Amount | None, at: Position = PLAIN) -> Amount | None:
+        return None if amount is None else self.amount(amount, at)
+
+    def share_subject(self, shared: Subject | None) -> None:
+        """Starts a sentence, with the subject of the list that it is in."""
+        self.subject = replace(shared) if shared else Subject()
         self._list_subject = shared
 
-    def checkpoint(self) -> tuple[Any, ...]:
-        return list(self.mentions), self.subject, self._gap
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint(list(self.mentions), replace(self.subject), len(self.notes))
 
-    def rewind(self, checkpoint: tuple[Any, ...]) -> None:
-        mentions, self.subject, self._gap = checkpoint
-        self.mentions, self.used, self._actor = list(mentions), [], None
+    def rewind(self, checkpoint: Checkpoint) -> None:
+        self.mentions, self.subject = checkpoint.mentions, checkpoint.subject
+        self.used, self._actor = [], None
+        del self.notes[checkpoint.notes :]
 
     def restate(self, count: int) -> None:
         """After "it can fight once the attacker has fought", "it" is still the one that can fight."""
@@ -99,92 +117,69 @@ class Discourse:
 
     def settle(self, here: Frame, home: Frame) -> None:
         """Moves what a clause spoke of to the scope where that clause ended up."""
-        for mention in (*self.mentions, self._gap):
+        for mention in (*self.mentions, self.subject.bound):
             if mention is not None and mention.home is here:
                 mention.home = home
 
     @contextmanager
     def alternatives(self, several: bool = True) -> Iterator[None]:
         """In "a unit is set up or a unit ends a move", "that unit" is either, so both get one label."""
-        outer, self._shared = self._shared, {} if self._shared is None and several else self._shared
+        outer = self._shared_labels
+        self._shared_labels = {} if outer is None and several else outer
         yield
-        self._shared = outer
+        self._shared_labels = outer
 
-    def bind_target(self, thing: Any) -> Any:
-        before = len(self.mentions)
-        bound = self.bind(thing, Position(topic=True))
-        for mention in self.mentions[before:]:
-            mention.target = mention.topic
-        return bound
-
-    def _parts(self, node: Any, at: Position) -> Any:
-        subject = getattr(node, "subject", None)
-        inner = at._replace(topic=False, selected=False)
-        if not isinstance(subject, Node):
-            return map_children(node, lambda child: self.bind(child, inner))
-        some = (
-            isinstance(node, Holds)
-            and getattr(subject, "bare", False)
-            and getattr(subject, "noun", 0) == "unit"
-        )
-        bound = self.bind(
-            # "If units from your army have…" does not ask it of every one.
-            subject.but(quantifier="some") if some else subject,
-            inner._replace(topic=not at.nested, tested=isinstance(node, Holds), aside=False),
-        )
-        outer, self._actor = self._actor, referent_of(bound)
-        inner = inner._replace(tested=at.tested or isinstance(node, Holds | Grant))
-        result = map_children(node, lambda child: bound if child is subject else self.bind(child, inner))
+    @contextmanager
+    def _done_by(self, actor: Thing | None) -> Iterator[None]:
+        outer, self._actor = self._actor, actor and referent_of(actor)
+        yield
         self._actor = outer
-        return result
 
-    def _add(self, referent: Any, noun: str | None, at: Position, **facts: Any) -> None:
-        facts = {"home": self.home, "weak": at.nested, "aside": at.aside, "selected": at.selected} | facts
-        self.mentions.append(Mention(referent, noun, topic=at.topic, tested=at.tested, **facts))
+    def _subject(self, subject: syntax.Thing, at: Position, *, tested: bool = False) -> Thing:
+        return self.thing(subject, Position(topic=not at.nested, nested=at.nested, tested=tested))
+
+    def _add(self, referent: Thing, noun: Sort, at: Position) -> Mention:
+        """Notes a thing as spoken of. The caller adds what else is known of it."""
+        mention = Mention(
+            referent,
+            noun,
+            self.home,
+            topic=at.topic,
+            weak=at.nested,
+            aside=at.aside,
+            tested=at.tested,
+            selected=at.selected,
+        )
+        self.mentions.append(mention)
+        return mention
+
+    def _note(self, rule: str, span: Span | None, outcome: ir.Node | None = None) -> None:
+        self.notes.append(Note(rule, span, outcome))
 
     def _reachable(self) -> list[Mention]:
         return [m for m in self.mentions if m.home is None or m.selected or m.home in self.visible]
+
+    def _last_mention_of(self, thing: Thing) -> Mention | None:
+        referent = referent_of(thing)
+        return next((mention for mention in reversed(self.mentions) if mention.referent == referent), None)
 
     def _use(self, mention: Mention) -> Mention:
         if mention.home is not None:
             self.used.append(mention.home)
         return mention
 
-    def _new_label(self, written: int | None, key: tuple[Any, ...], at: Position) -> int:
+    def _new_label(self, written: int | None, key: tuple[Sort, str | None], at: Position) -> int:
         self._label += 1
-        label = written or self._label
-        return label if self._shared is None or at.nested or written else self._shared.setdefault(key, label)
+        if written or self._shared_labels is None or at.nested:
+            return written or self._label
+        return self._shared_labels.setdefault(key, self._label)
 
-    def _latest(self, fits: Any, words: str) -> Mention:
-        found = next((m for m in reversed(self._reachable()) if fits(m)), None)
+    def _latest(self, fits: Callable[[Mention], bool], words: str, span: Span | None) -> Mention:
+        found = next((mention for mention in reversed(self._reachable()) if fits(mention)), None)
         if found is None:
-            raise RefusalError(
-                "unknown_reference", f"‘{words.replace('_', ' ')}’ refers to nothing before it"
-            )
+            raise nothing_before(words, span)
         return self._use(found)
 
 
-def referent_of(bound: Any) -> Any:
-    label = getattr(bound, "label", None)
-    if label is None or isinstance(bound, Ref):
-        return bound
-    noun = bound.noun if isinstance(bound, Selector) else agreed([_noun(member) for member in bound.members])
-    return Ref(label=label, noun=noun)
-
-
-def _noun(thing: Any) -> Any:
-    if isinstance(thing, Named) and thing.noun in (None, "target"):
-        return "unit" if thing.noun else "instance"
-    if isinstance(thing, Role):
-        return ROLE_NOUNS.get(thing.role)
-    return (
-        "ability"
-        if isinstance(thing, Ability)
-        else "unit"
-        if thing.kind == "unit_of"
-        else getattr(thing, "noun", None)
-    )
-
-
-def agreed(values: list[Any]) -> Any:
-    return values[0] if len(set(values)) == 1 else None
+def nothing_before(words: str, span: Span | None) -> RefusalError:
+    return RefusalError("unknown_reference", f"‘{words.replace('_', ' ')}’ refers to nothing before it", span)

@@ -1,135 +1,151 @@
-"""What a rule has spoken of so far, and which of those things "that unit" or "it" means."""
+"""One thing that a rule has spoken of, with what later words can know it by."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
-from warlex.lower.syntax import Anaphor
-from warlex.model.ir import Called, Group, Keyword, Not, Selector, State, UnitOf, walk
-from warlex.model.refusal import RefusalError
+from warlex.lower import syntax
+from warlex.model import ir
+from warlex.model.ir.base import Tree
+from warlex.model.ir.descriptions import Thing
+from warlex.model.ir.vocabulary import NamedNoun, Noun, RoleName, RollName
 from warlex.rules.bind.frames import Frame
 
-_BODIES = ("unit", "model", None)
-# These say which thing is meant without adding to what was said of it.
-_POINTING = frozenset({"friendly", "enemy", "destroyed", "same", "other", "attached", "bodyguard", "leader"})
-DESTROYED = State(state="destroyed")
-SIDES = frozenset({State(state="friendly"), State(state="enemy")})
+Value = TypeVar("Value")
+Side = Literal["friendly", "enemy"]
+Sort: TypeAlias = Noun | NamedNoun | Literal["roll", "destruction"] | None
+
+# With no noun, a thing is a unit or a model.
+UNITS_AND_MODELS = ("unit", "model", None)
+DESTROYED = ir.State(state="destroyed")
+FRIENDLY, ENEMY = ir.State(state="friendly"), ir.State(state="enemy")
+THIS_UNIT, THIS_MODEL = ir.Role(role="this_unit"), ir.Role(role="this_model")
+THAT_ATTACK, YOU = ir.Role(role="that_attack"), ir.Role(role="you")
+ATTACK_ROLLS: tuple[RollName, ...] = (
+    "hit", "wound", "damage", "save", "armour_save", "invulnerable_save", "attacks", "hazard",
+)  # fmt: skip
+# The roles that can be pointed back to, with their nouns: those on your side, and the parts of an attack.
+OWN_ROLES: dict[RoleName, Noun] = {
+    "this_model": "model",
+    "your_warlord": "model",
+    "this_unit": "unit",
+    "this_ability": "ability",
+    "this_weapon": "weapon",
+    "your_army": "army",
+}
+ROLE_NOUNS: dict[RoleName, Noun] = OWN_ROLES | {
+    "the_attacking_model": "model",
+    "the_wounded_model": "model",
+    "the_attacking_unit": "unit",
+    "the_target": "unit",
+}
+
+
+class Negated(NamedTuple):
+    traits: "frozenset[Trait]"
+
+
+Trait: TypeAlias = ir.Keyword | ir.State | ir.Called | Negated
 
 
 @dataclass
 class Mention:
-    """One thing spoken of. `referent` is what a reference to it becomes."""
+    """`referent` is what a reference to the thing becomes."""
 
-    referent: Any
-    noun: str | None
+    referent: Thing
+    noun: Sort
     # The scope in which it exists; None for the whole rule.
     home: Frame | None = None
     plural: bool = False
-    side: str | None = None
-    traits: frozenset[Any] = frozenset()
+    side: Side | None = None
+    traits: frozenset[Trait] = frozenset()
     # "It" means a topic: a subject, or something selected.
     topic: bool = False
     # "That unit" means the rule's own unit, or one inside another's description, only for want of another.
     weak: bool = False
+    # It only places something else.
     aside: bool = False
     # It was spoken of in a condition.
     tested: bool = False
     selected: bool = False
     rolled: bool = False
+    # It is a stratagem's target.
     target: bool = False
     # The label of the "one X and one Y" that it was introduced in.
     pair: int | None = None
-    # For rolls and attacks: the rolls that it offers, and who makes them.
-    rolls: tuple[str, ...] = ()
-    maker: Any = None
+    # For rolls, attacks and moves: the rolls that it offers, and who makes it.
+    rolls: tuple[RollName, ...] = ()
+    maker: Thing | None = None
 
     @property
-    def is_this(self) -> bool:
+    def is_owner(self) -> bool:
         """Whether it is the model or unit that has the rule."""
-        return getattr(self.referent, "role", "") in ("this_model", "this_unit")
+        return self.referent in (THIS_MODEL, THIS_UNIT)
+
+    @property
+    def is_labelled(self) -> bool:
+        return isinstance(self.referent, ir.Ref | ir.UnitOf)
+
+    @property
+    def is_your_target(self) -> bool:
+        return self.target and self.side != "enemy"
 
 
-def side_of(filters: Sequence[Any]) -> str | None:
-    return next((f.state for f in filters if isinstance(f, State) and f.state in ("friendly", "enemy")), None)
+def side_of(filters: Iterable[Tree]) -> Side | None:
+    sides = (part.state for part in filters if isinstance(part, ir.State))
+    return next((side for side in sides if side == "friendly" or side == "enemy"), None)
 
 
-def traits_of(thing: Any) -> frozenset[Any]:
-    """The keywords, states and names by which a thing is described."""
-    if isinstance(thing, Group):
-        return frozenset(trait for member in thing.members for trait in traits_of(member))
-    own = [f for f in getattr(thing, "filters", ()) if not any(isinstance(n, Selector) for n in walk(f))]
-    return frozenset(n for n in walk(tuple(own)) if isinstance(n, Keyword | State | Called | Not))
+def traits_of(filters: Iterable[Tree]) -> frozenset[Trait]:
+    """The keywords, states and names in the filters that describe no further thing."""
+    traits: set[Trait] = set()
+    for part in filters:
+        if isinstance(part, ir.Keyword | ir.State | ir.Called):
+            traits.add(part)
+            continue
+        inside = list(ir.walk(part))
+        if not any(isinstance(node, ir.Selector | syntax.Phrase) for node in inside):
+            traits.update(node for node in inside if isinstance(node, ir.Keyword | ir.State | ir.Called))
+            negations = (node for node in inside if isinstance(node, ir.Not | syntax.Not))
+            traits.update(Negated(traits_of([node.condition])) for node in negations)
+    return frozenset(traits)
 
 
-def antecedent(anaphor: Anaphor, mentions: Sequence[Mention], unlike: Any) -> Mention | None:
-    """The latest fitting mention of the first tier that has one. `unlike` is the clause's subject."""
-    fitting = [m for m in reversed(mentions) if _fits(anaphor, m)]
-    tiers: list[Callable[[Mention], object]]
-    if anaphor.pointer == "your":
-        targets = [m for m in fitting if m.target and m.side != "enemy"]
-        targets = [m for m in targets if m.noun == anaphor.noun] or targets
-        targets = [m for m in targets if traits_of(anaphor) <= m.traits] or targets
-        if len({m.referent for m in targets}) > 1:
-            raise RefusalError(
-                "ambiguous_reference", f"ambiguous: ‘your {anaphor.noun}’ could be either target"
-            )
-        fitting = targets or fitting
-        tiers = [lambda m: m.target and m.side != "enemy", lambda m: m.side == "friendly" and _is_labelled(m)]
-    elif anaphor.pointer == "it":
-        body = anaphor.noun in _BODIES and not anaphor.plural
-        tiers = [lambda m: m.topic and m.referent != unlike, lambda m: m.topic or not body]
-        if len({m.referent for m in fitting}) == 1:
-            tiers.append(lambda m: True)
-    elif anaphor.pointer == "rolled":
-        tiers = [lambda m: m.rolled]
-    elif anaphor.selected:
-        tiers = [lambda m: m.selected or m.target]
-    else:
-        return _that(anaphor, [m for m in fitting if m.referent != unlike] or fitting)
-    return next((m for tier in tiers for m in fitting if tier(m)), None)
+def referent_of(thing: Thing) -> Thing:
+    """What a reference to the thing becomes."""
+    if isinstance(thing, ir.Selector) and thing.label is not None:
+        return ir.Ref(label=thing.label, noun=thing.noun)
+    if isinstance(thing, ir.Group) and thing.label is not None:
+        return ir.Ref(label=thing.label, noun=agreed([_noun_of_member(member) for member in thing.members]))
+    return thing
 
 
-def _that(anaphor: Anaphor, fitting: list[Mention]) -> Mention | None:
-    """What the clause is about goes before what only places it, unless the words single that out."""
-    side = side_of(anaphor.filters)
-    if anaphor.noun == "instance":
-        fitting = [m for m in fitting if m.selected] or fitting
-    fitting = [m for m in fitting if traits_of(anaphor) - SIDES <= m.traits] or fitting
-    sided = [m for m in fitting if side and m.side == side and (not m.weak or _is_labelled(m))]
-    any_noun = anaphor.filters or (anaphor.noun is None and anaphor.plural)
-    named = [m for m in sided or fitting if m.noun == anaphor.noun or any_noun] or fitting
-    strong = [m for m in named if not m.weak]
-    if len(strong) > 1 and strong[0].pair is not None and strong[0].pair == strong[1].pair:
-        raise RefusalError("ambiguous_reference", f"ambiguous: ‘that {anaphor.noun}’ could be either of two")
-    if anaphor.noun in _BODIES and strong and strong[0].aside and not anaphor.filters:
-        rivals = [m for m in strong if not m.aside and m.referent != strong[0].referent]
-        rivals = [m for m in rivals if not (any_noun and m.topic)]
-        if rivals and not any(m.referent == strong[0].referent and not m.aside for m in strong):
-            raise RefusalError(
-                "ambiguous_reference", f"ambiguous: ‘that {anaphor.noun or 'one'}’ could be either of two"
-            )
-    return next(iter(strong or [m for m in named if _is_labelled(m)] or named), None)
+def _noun_of_member(thing: Thing) -> Noun | None:
+    match thing:
+        case ir.Selector() | ir.Ref():
+            return thing.noun
+        case ir.Named():
+            return as_noun(sort_of_name(thing) or "instance")
+        case ir.Role():
+            return ROLE_NOUNS.get(thing.role)
+        case ir.Ability():
+            return "ability"
+        case ir.UnitOf():
+            return "unit"
+    return None
 
 
-def _is_labelled(mention: Mention) -> bool:
-    return bool(mention.referent.kind == "ref" or isinstance(mention.referent, UnitOf))
+def sort_of_name(named: ir.Named) -> Sort:
+    return "unit" if named.noun == "target" else named.noun
 
 
-def _fits(anaphor: Anaphor, mention: Mention) -> bool:
-    if anaphor.noun in _BODIES and mention.noun in _BODIES:
-        same_noun = anaphor.noun == mention.noun or None in (anaphor.noun, mention.noun)
-    elif anaphor.pointer == "it" and anaphor.noun is None:
-        same_noun = mention.noun == "army" and mention.topic
-    else:
-        same_noun = anaphor.noun == mention.noun
-    if not same_noun or anaphor.plural != mention.plural:
-        return False
-    side = side_of(anaphor.filters)
-    if side and mention.side and side != mention.side:
-        return False
-    said = {t for t in traits_of(anaphor) if not (isinstance(t, State) and t.state in _POINTING)}
-    if anaphor.noun == "instance" and mention.selected:
-        # "That Combat Doctrine" is the one just selected, whatever its own name.
-        return True
-    implicit = mention.referent.kind == "role" and mention.noun not in _BODIES
-    return said <= mention.traits or (implicit and all(isinstance(trait, State) for trait in said))
+def as_noun(sort: Sort) -> Noun | None:
+    """The sort as a noun of the IR, if it is one."""
+    match sort:
+        case "roll" | "destruction" | "target" | "section":
+            return None
+    return sort
+
+
+def agreed(values: Sequence[Value | None]) -> Value | None:
+    return values[0] if len(set(values)) == 1 else None

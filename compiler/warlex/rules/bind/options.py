@@ -1,138 +1,141 @@
 """Joins "select one of the Hymns listed below" to the options that follow, as one choice."""
 
-from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
-from warlex.lower.outline import Applies, Heading, ListedAbilities, Offer, WhileChosen, WithChosen
-from warlex.lower.syntax import Anaphor, Clause, Gap, IfDone, Passage, Phrase
-from warlex.model.ir import (
+from warlex.lower.syntax import (
+    Action,
+    ActiveFor,
+    Anaphor,
+    Applies,
     Called,
     Choose,
+    Clause,
+    Gap,
     Grant,
     GrantRule,
     Group,
+    Heading,
+    IfDone,
     LimitAct,
+    ListedAbilities,
     May,
+    Offer,
     Option,
+    Passage,
+    Phrase,
     Relation,
     Role,
+    Scope,
     Select,
+    Sentence,
+    Thing,
     Until,
-    walk,
+    WhileChosen,
+    WithChosen,
+    noun_in,
 )
-from warlex.model.ir.armies import ActiveFor
-from warlex.model.ir.base import Node, map_children
+from warlex.model.ir.base import SomeTree, Tree, children_of, map_children, span_over
 from warlex.model.refusal import RefusalError
+from warlex.rules.bind.mentions import THIS_MODEL, THIS_UNIT, YOU
 
-Sentence = tuple[Clause, ...]
+NOT_AN_OPTION = "ambiguous: a part after the choice may or may not be one of its options"
+_ABOUT_SOMETHING_ELSE = "a sentence between the choice and its options is about something else"
 
-_OWNERS = (Role(role="this_unit"), Role(role="this_model"))
 
-
-@dataclass
-class Listed:
+class Listed(NamedTuple):
     """One option as it is set out."""
 
     heading: Heading | None
     clauses: Sentence
 
 
-def offer_in(sentence: tuple[Any, ...]) -> Offer | None:
+def offer_in(sentence: Sentence) -> Offer | None:
     """The choice that a sentence ends by offering."""
-    inner = getattr(sentence[-1], "inner", ()) if sentence else ()
-    return inner[-1] if inner and isinstance(inner[-1], Offer) else None
+    last = sentence[-1].inner[-1] if sentence and sentence[-1].inner else None
+    return last if isinstance(last, Offer) else None
 
 
-def speaks_of_its_owner(value: object) -> bool:
+def speaks_of_its_owner(*nodes: Tree) -> bool:
     """Whether "this unit" or "this model" is used outside an ability that the words themselves grant."""
-    if isinstance(value, tuple):
-        return any(map(speaks_of_its_owner, value))
-    if not isinstance(value, Node):
-        return False
-    if isinstance(value, Clause) and any(isinstance(scope, GrantRule) for scope in value.inner):
-        value = value.but(items=())
-    return value in _OWNERS or speaks_of_its_owner(tuple(value.__dict__[name] for name in value.DEFAULTS))
+    for node in nodes:
+        if isinstance(node, Clause) and any(isinstance(scope, GrantRule) for scope in node.inner):
+            node = node.but(items=())
+        if node in (THIS_UNIT, THIS_MODEL) or speaks_of_its_owner(*children_of(node)):
+            return True
+    return False
 
 
-def joined(sentence: Sentence, terms: list[Sentence], options: list[Listed], *, owned: bool) -> Sentence:
-    """`terms` are the sentences between the offer and its options. An `owned` rule has a unit of its own."""
+def joined(
+    sentence: Sentence, offer: Offer, between: list[Sentence], options: list[Listed], *, owned: bool
+) -> Sentence:
+    """`between` are the sentences before the options. An `owned` rule has a unit of its own."""
     *earlier, clause = sentence
-    for term in terms:
-        if len(term) != 1:
-            raise RefusalError(
-                "unclear_layout", "a sentence between the choice and its options is about something else"
-            )
-        clause = _with_term(clause, term[0])
-    *scopes, offer = clause.inner
-    assert isinstance(offer, Offer)
+    scopes = list(clause.inner[:-1])
+    for other in between:
+        if len(other) != 1:
+            raise RefusalError("unclear_layout", _ABOUT_SOMETHING_ELSE)
+        offer = _with_terms(offer, scopes, other[0])
     if len(options) <= offer.choice.count:
-        raise RefusalError("unclear_layout", "the options of the choice are missing")
-    if len({speaks_of_its_owner(option.clauses) for option in options}) > 1:
-        raise RefusalError(
-            "unclear_layout", "ambiguous: a part after the choice may or may not be one of its options"
-        )
+        raise RefusalError("missing_text", "the options of the choice are missing")
+    if len({speaks_of_its_owner(*option.clauses) for option in options}) > 1:
+        raise RefusalError("unclear_layout", NOT_AN_OPTION)
     items = tuple(_option(option, offer, owned=owned) for option in options)
     return (*earlier, clause.but(inner=(*scopes, offer.choice.but(span=offer.span)), items=items))
 
 
-def selecting(sentence: Sentence, listed: ListedAbilities) -> Sentence:
+def selecting(sentence: Sentence, offer: Offer, listed: ListedAbilities) -> Sentence:
     """Where the options are plain abilities, the offer selects one, and the next sentence grants it."""
     *earlier, clause = sentence
-    *scopes, offer = clause.inner
-    assert isinstance(offer, Offer)
+    scopes = clause.inner[:-1]
     if offer.choice != Choose() or offer.beneficiary or any(isinstance(scope, Until) for scope in scopes):
         raise RefusalError("unclear_layout", "abilities are chosen one at a time")
-    abilities: Any = listed.abilities
-    select = Select(selected=Group(conjunction="or", members=abilities, span=listed.span), span=offer.span)
-    return (*earlier, clause.but(inner=tuple(scopes), effects=(select,)))
+    abilities = Group(conjunction="or", members=listed.abilities, span=listed.span)
+    return (*earlier, clause.but(inner=scopes, effects=(Select(selected=abilities, span=offer.span),)))
 
 
-def _with_term(clause: Clause, term: Clause) -> Clause:
-    *scopes, offer = clause.inner
-    assert isinstance(offer, Offer)
-    effect = term.effects[0] if len(term.effects) == 1 and not (term.inner or term.items) else None
-    around = (*term.openers, *term.closers)
+def _with_terms(offer: Offer, scopes: list[Scope], terms: Clause) -> Offer:
+    """The offer with what a later sentence says of it. A duration is added to `scopes`."""
+    effect = terms.effects[0] if len(terms.effects) == 1 and not (terms.inner or terms.items) else None
+    around = (*terms.openers, *terms.closers)
     plain = not (around or offer.choice.each)
-    if plain and isinstance(effect, LimitAct) and _limits_each_option(effect, term.subject, offer):
-        offer = offer.but(choice=offer.choice.but(each=effect.limit))
-        return clause.but(inner=(*scopes, _reaching(offer, term)))
-    if isinstance(effect, Grant) and _is_the_choice(effect):
-        effect = Applies(beneficiary=term.subject)
-    if not isinstance(effect, Applies) or offer.beneficiary or term.marks or not _names(effect.series, offer):
-        raise RefusalError(
-            "unclear_layout", "a sentence between the choice and its options is about something else"
-        )
+    if plain and isinstance(effect, LimitAct) and _limits_each_option(effect, terms.subject, offer):
+        return offer.but(choice=offer.choice.but(each=effect.limit), span=span_over(offer, terms))
+    if isinstance(effect, Grant) and _grants_the_choice(effect):
+        effect = Applies(beneficiary=terms.subject)
+    if (
+        not isinstance(effect, Applies)
+        or offer.beneficiary
+        or terms.marks
+        or not _names(effect.series, offer)
+    ):
+        raise RefusalError("unclear_layout", _ABOUT_SOMETHING_ELSE)
     for scope in around:
         if isinstance(scope, IfDone) and scopes and isinstance(scopes[0], May):
-            scopes[0] = _reaching(scopes[0], scope)
+            scopes[0] = scopes[0].but(span=span_over(scopes[0], scope))
         elif isinstance(scope, Until) and not any(isinstance(other, Until) for other in scopes):
             scopes.append(scope)
         else:
             raise RefusalError("unclear_layout", "the option applies on terms that the choice cannot hold")
-    return clause.but(inner=(*scopes, offer.but(beneficiary=effect.beneficiary)))
+    return offer.but(beneficiary=effect.beneficiary)
 
 
-def _reaching(node: Any, later: Any) -> Any:
-    return node.but(span=(node.span[0], later.span[1]))
+def _grants_the_choice(grant: Grant) -> bool:
+    that_ability = isinstance(grant.granted, Anaphor) and grant.granted.noun == "ability"
+    return that_ability and grant == Grant(subject=Gap(), granted=grant.granted)
 
 
-def _is_the_choice(grant: Grant) -> bool:
-    that_ability: Any = grant.granted
-    plain = grant == Grant(subject=grant.subject, granted=that_ability) and isinstance(grant.subject, Gap)
-    return plain and isinstance(that_ability, Anaphor) and that_ability.noun == "ability"
-
-
-def _limits_each_option(limit: LimitAct, subject: Any, offer: Offer) -> bool:
-    action: Any = limit.action
-    verb = getattr(action, "verb", None)
-    if verb not in ("select", "be_selected") or action.details or action.purpose:
+def _limits_each_option(limit: LimitAct, subject: Thing | None, offer: Offer) -> bool:
+    action = limit.action
+    if not isinstance(action, Action) or action.verb not in ("select", "be_selected"):
         return False
-    each = action.object if verb == "select" and subject == Role(role="you") else subject
-    if isinstance(each, Anaphor):
-        return each.noun == "ability" and each.plural and not each.filters
-    names = [part.name for part in getattr(each, "filters", ()) if isinstance(part, Called)]
-    every = isinstance(each, Phrase) and each.quantifier == "all" and len(each.filters) == len(names) == 1
-    return every and _names(names[0], offer)
+    if action.details or action.purpose:
+        return False
+    match action.object if action.verb == "select" and subject == YOU else subject:
+        case Anaphor(noun="ability", plural=True, filters=[]):
+            return True
+        case Phrase(quantifier="all", filters=[Called(name=name)]):
+            return _names(name, offer)
+    return False
 
 
 def _names(series: str | None, offer: Offer) -> bool:
@@ -146,28 +149,29 @@ def _stems(name: str) -> list[str]:
 
 def _option(listed: Listed, offer: Offer, *, owned: bool) -> Passage:
     heading = listed.heading or Heading()
-    clauses = tuple(_within(clause, offer) for clause in listed.clauses)
-    whom = offer.beneficiary
-    for_units = whom is not None and whom != Role(role="your_army")
+    clauses = tuple(_inside_the_option(clause, offer) for clause in listed.clauses)
+    whom = None if offer.beneficiary == Role(role="your_army") else offer.beneficiary
     body: tuple[Passage, ...] = (Passage(clauses=clauses),)
-    if speaks_of_its_owner(clauses) and for_units:
+    if whom and speaks_of_its_owner(*clauses):
         rule = GrantRule(subject=whom, name=heading.name if heading.tags else None, tags=heading.tags)
         body = (Passage(clauses=(Clause(inner=(rule,), items=body),)),)
-    elif heading.tags or (speaks_of_its_owner(clauses) and not owned):
+    elif heading.tags or (speaks_of_its_owner(*clauses) and not owned):
         raise RefusalError("unclear_layout", "nothing says who has the option")
-    elif for_units:
+    elif whom:
         body = (Passage(clauses=(Clause(effects=(ActiveFor(subject=whom, span=whom.span),)),)), *body)
-    span = (heading.span or clauses[0].span or (0, 0))[0], (clauses[-1].span or (0, 0))[1]
-    return Passage(clauses=(Clause(inner=(Option(name=heading.name, span=span),), items=body),))
+    option = Option(name=heading.name, span=span_over(heading, *clauses))
+    return Passage(clauses=(Clause(inner=(option,), items=body),))
 
 
-def _within(node: Any, offer: Offer) -> Any:
-    """Inside an option, "while this Hymn is active" adds nothing, and the beneficiary is "with this Hymn"."""
-    opener = node.openers[0] if isinstance(node, Clause) and node.openers else None
-    if isinstance(opener, WhileChosen) and _names(opener.series, offer):
-        node = node.but(openers=node.openers[1:])
-    if isinstance(node, Phrase) and node.noun == "model" and getattr(offer.beneficiary, "noun", "") == "unit":
-        inside = Relation(relation="in", object=offer.beneficiary)
-        has = [f for f in walk(node.filters) if isinstance(f, WithChosen) and _names(f.series, offer)]
-        node = node.but(filters=tuple(inside if part in has else part for part in node.filters))
-    return map_children(node, lambda child: _within(child, offer))
+def _inside_the_option(node: SomeTree, offer: Offer) -> SomeTree:
+    """There, "while this Hymn is active" adds nothing, and the beneficiary is "with this Hymn"."""
+    whom = offer.beneficiary
+    if isinstance(node, Clause) and node.openers and isinstance(opener := node.openers[0], WhileChosen):
+        node = node.but(openers=node.openers[1:]) if _names(opener.series, offer) else node
+    elif isinstance(node, Phrase) and node.noun == "model" and whom and noun_in(whom) == "unit":
+        inside = Relation(relation="in", object=whom)
+        chosen = (isinstance(part, WithChosen) and _names(part.series, offer) for part in node.filters)
+        node = node.but(
+            filters=tuple(inside if it else part for it, part in zip(chosen, node.filters, strict=True))
+        )
+    return map_children(node, lambda child: _inside_the_option(child, offer))

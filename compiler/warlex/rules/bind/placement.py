@@ -1,423 +1,362 @@
 """Decides which of the open scopes a clause falls under. Where the words leave that open, it refuses.
 
-A clause always goes at least as deep as whatever it refers to. Beyond that, a clause joined by "and" stays
-where the last one was unless it starts a parallel scope, and a new sentence stays under a trigger only if it
-continues what the trigger began.
+The rules are tried in the order of `RULES`, and the first that gives a depth decides. A clause always goes at
+least as deep as whatever it refers to.
 """
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Iterable
 
-from warlex.lower.syntax import Clause
-from warlex.model.ir import (
-    Act,
-    Called,
-    DoingSo,
-    ForEach,
-    ForPurposes,
-    Holds,
-    If,
-    Instead,
-    InTurnOf,
-    LimitAct,
-    Limited,
-    May,
-    Named,
-    NotCumulative,
-    OnAttack,
-    OnResult,
-    Option,
-    Otherwise,
-    Require,
-    Role,
-    RollDice,
-    Select,
-    Selector,
-    SetState,
-    Until,
-    When,
-    While,
-    walk,
-)
-from warlex.model.ir.scopes import is_standing
+from warlex.model import ir
+from warlex.model.ir.scopes import Effect
+from warlex.model.ir.vocabulary import RoleName
 from warlex.model.refusal import RefusalError
-from warlex.rules.bind.frames import Frame
+from warlex.rules.bind.frames import Frame, scope_of
+from warlex.rules.bind.mentions import YOU
+from warlex.rules.bind.site import Site, cancels_a_step, forbids, is_one_off
 
-_OCCASIONS = (When, May, ForEach, Option)
-_BRANCHES = (If, Otherwise)
-_GATES = (When, OnAttack, OnResult, ForEach)
-
-
-@dataclass
-class Site:
-    """A bound clause and the scopes that are open when it comes."""
-
-    clause: Clause
-    scopes: list[Any]
-    effects: list[Any]
-    open: list[Frame]
-    # Depths, counted in `open`: of the list or block that it is in, and of the deepest thing it refers to.
-    base: int
-    need: int
-    sentence: int
-    starts_item: bool
-    starts_paragraph: bool
-    in_stratagem: bool
-
-    def deepest(self, *kinds: type, above: int | None = None) -> int | None:
-        depths = range((above or len(self.open)) - 1, self.base, -1)
-        return next((depth for depth in depths if isinstance(self.open[depth].scope, kinds)), None)
-
-    @property
-    def opener(self) -> Any:
-        return self.scopes[0] if self.clause.openers or (self.scopes and not self.clause.closers) else None
-
-    @property
-    def frame(self) -> Any:
-        """The first scope that says more than "if"."""
-        written = self.scopes[: len(self.clause.openers)]
-        return next((scope for scope in written if not isinstance(scope, If)), None)
-
-    @property
-    def has_duration(self) -> bool:
-        return any(isinstance(scope, Until) for scope in self.scopes)
-
-    @property
-    def stands(self) -> bool:
-        """Whether it states something that stays in force, with no end of its own."""
-        if self.has_duration and not isinstance(self.frame, When | OnAttack | While | Limited):
-            return False
-        if isinstance(self.frame, When):
-            return not _is_one_off(self.frame)
-        if self.frame is not None:
-            return isinstance(self.frame, OnAttack | While | Limited)
-        inner = self.scopes[len(self.clause.openers) + len(self.clause.closers) :]
-        return bool(self.effects or inner) and all(map(is_standing, (*inner, *self.effects)))
+_OCCASIONS = (ir.When, ir.May, ir.ForEach, ir.Option)
+_BRANCHES = (ir.If, ir.Otherwise)
+_GATES = (ir.When, ir.OnAttack, ir.OnResult, ir.ForEach)
 
 
-def _is_one_off(scope: When) -> bool:
-    """ "At the end of the phase" and "when resolving those attacks" follow on from what came before."""
-    trigger = scope.triggers[0]
-    soon = any(timing.which in ("current", "next") for timing in trigger.timings)
-    return soon or any(event.moment in ("after", "during") and _is_known(event) for event in trigger.events)
-
-
-def _is_known(event: Any) -> bool:
-    return event.subject is None or not isinstance(event.subject, Selector)
-
-
-def depth_for(site: Site) -> int:
-    if isinstance(site.opener, OnResult) or (site.clause.link == "colon" and site.clause.lists_results):
-        return _required(
-            site.deepest(RollDice, above=len(site.open)) or _list_roll(site), "a result has no roll"
-        )
-    if isinstance(site.opener, Otherwise):
-        if site.clause.link == "aside" and _is_demand(site.open[-1].body[-1:]):
-            raise RefusalError(
-                "ambiguous_scope", "ambiguous: ‘otherwise’ may answer the condition or the demand"
-            )
-        return _before_branch(site)
-    if "also" in site.clause.marks and (earlier := site.deepest(If, While)):
-        return max(earlier, site.need)
-    if site.starts_item:
-        return max(site.base, site.need)
-    if site.clause.link == "aside" or isinstance(site.opener, DoingSo) or _is_rider(site):
-        return max(_last_step(site), site.need)
-    if site.clause.link != "stop":
-        depth = _same_sentence(site)
-        frame = site.open[depth]
-        passing = frame.midway and frame.sentence == site.sentence and isinstance(frame.scope, If | While)
-        if passing and site.clause.parted and site.need < depth:
-            raise RefusalError(
-                "ambiguous_scope", "ambiguous: the condition before it may or may not cover it"
-            )
-        if site.need > depth and isinstance(site.opener, Until) and _mentions(site.scopes, "that_move"):
-            raise RefusalError("ambiguous_scope", "ambiguous: ‘such a move’ may be that move or any like it")
-        return max(depth, site.need)
-    depth = max(_new_sentence(site), site.need)
-    if isinstance(site.open[depth].scope, Otherwise):
-        raise RefusalError("ambiguous_scope", "ambiguous: it may follow both branches or only the last")
-    return depth
-
-
-def _is_demand(effects: list[Any]) -> bool:
-    return any(isinstance(e, Require) or (isinstance(e, Act) and e.modality == "must") for e in effects)
-
-
-def _mentions(nodes: list[Any], role: Any) -> bool:
-    return Role(role=role) in walk(tuple(nodes))
-
-
-def _required(depth: int | None, why: str) -> int:
-    if depth is None:
-        raise RefusalError("unknown_reference", why)
-    return depth
-
-
-def _list_roll(site: Site) -> int | None:
-    return site.base if isinstance(site.open[site.base].scope, RollDice) else None
-
-
-def _before_branch(site: Site) -> int:
-    if site.starts_item and site.base + 1 < len(site.open):
-        return site.base
-    return _required(site.deepest(If, While, OnResult), "‘otherwise’ follows no condition") - 1
-
-
-def _is_rider(site: Site) -> bool:
-    return any(isinstance(effect, NotCumulative | Require) for effect in site.effects)
-
-
-def _last_step(site: Site) -> int:
-    top = len(site.open) - 1
-    again = isinstance(site.opener, DoingSo) and site.deepest(DoingSo)
-    return again - 1 if again else top
-
-
-def _unclosed(site: Site) -> int:
-    depths = range(site.base + 1, len(site.open))
-    return next((depth - 1 for depth in depths if site.open[depth].closed), len(site.open) - 1)
-
-
-def _same_sentence(site: Site) -> int:
-    depth = _unclosed(site)
-    closer = site.open[depth + 1].scope if depth + 1 < len(site.open) else None
-    if site.clause.link == "then" and isinstance(closer, When):
-        depth += 1
-    parallel = _parallel(site, depth)
-    if parallel is not None:
-        depth = parallel - 1
-    while (
-        depth > max(site.base, site.need)
-        and not site.open[depth].taken
-        and _has_ended(site, site.open[depth].scope)
+def result_under_its_roll(site: Site) -> int | None:
+    if not (
+        isinstance(site.opener, ir.OnResult) or (site.clause.link == "colon" and site.clause.lists_results)
     ):
+        return None
+    depth = site.deepest(ir.RollDice) or site.base
+    if not isinstance(site.open[depth].scope, ir.RollDice):
+        raise RefusalError("unknown_reference", "a result has no roll", site.clause.span)
+    return depth
+
+
+def otherwise_beside_its_condition(site: Site) -> int | None:
+    if not isinstance(site.opener, ir.Otherwise):
+        return None
+    last = site.open[-1].last
+    demands = isinstance(last, ir.Require) or (isinstance(last, ir.Act) and last.modality == "must")
+    if site.clause.link == "aside" and demands:
+        raise site.ambiguous("‘otherwise’ may answer the condition or the demand")
+    if site.starts_item and site.base < site.top:
+        return site.base
+    branch = site.deepest(ir.If, ir.While, ir.OnResult)
+    if branch is None:
+        raise RefusalError("unknown_reference", "‘otherwise’ follows no condition", site.clause.span)
+    return branch - 1
+
+
+def also_under_the_last_condition(site: Site) -> int | None:
+    earlier = site.deepest(ir.If, ir.While) if "also" in site.clause.marks else None
+    return earlier and max(earlier, site.min_depth)
+
+
+def item_under_its_lead_in(site: Site) -> int | None:
+    return max(site.base, site.min_depth) if site.starts_item else None
+
+
+def remark_with_the_last_step(site: Site) -> int | None:
+    """Brackets, "when doing so" and "this is not cumulative" say more of the step just before them."""
+    doing_so = isinstance(site.opener, ir.DoingSo)
+    rider = any(isinstance(effect, ir.NotCumulative | ir.Require) for effect in site.effects)
+    if not (site.clause.link == "aside" or doing_so or rider):
+        return None
+    again = site.deepest(ir.DoingSo) if doing_so else None
+    return max(again - 1 if again else site.top, site.min_depth)
+
+
+def joined_clause_stays(site: Site) -> int | None:
+    """After "and", a clause stays where the last one was, unless it sets a rival scope beside one."""
+    if site.clause.link == "stop":
+        return None
+    depth = _unclosed(site)
+    if site.clause.link == "then" and depth < site.top and isinstance(site.open[depth + 1].scope, ir.When):
+        depth += 1
+    if (rival := _rival_scope(site, depth)) is not None:
+        depth = rival - 1
+    while depth > max(site.base, site.min_depth) and _has_ended(site, site.open[depth]):
+        depth -= 1
+    frame = site.open[depth]
+    in_passing = (
+        frame.midway and frame.sentence == site.sentence and isinstance(frame.scope, ir.If | ir.While)
+    )
+    if in_passing and site.clause.parted and site.min_depth < depth:
+        raise site.may_be_covered_by("condition")
+    if site.min_depth > depth and isinstance(site.opener, ir.Until) and _mentions(site.scopes, "that_move"):
+        raise site.ambiguous("‘such a move’ may be that move or any like it")
+    return max(depth, site.min_depth)
+
+
+def limit_on_the_whole_rule(site: Site) -> int | None:
+    limits = [effect for effect in site.effects if isinstance(effect, ir.LimitAct)]
+    only_chosen = all(isinstance(frame.scope, ir.May) for frame in site.open[site.base + 1 :])
+    on_the_choice = only_chosen and limits and len(limits) == len(site.effects)
+    return site.base if on_the_choice or _mentions(limits, "this_ability") else None
+
+
+def definition_at_the_top(site: Site) -> int | None:
+    """ "While a unit is suppressed", "…targets your quarry" and "for the purposes of" hold at all times."""
+    opener = site.opener
+    test = opener.condition if isinstance(opener, ir.While) else None
+    in_a_state = (
+        test.subject if isinstance(test, ir.Holds) and isinstance(test.predicate, ir.Called) else None
+    )
+    named = in_a_state or (isinstance(opener, ir.OnAttack) and isinstance(opener.against, ir.Named))
+    general = isinstance(in_a_state, ir.Selector) or isinstance(opener, ir.ForPurposes)
+    defines = not site.refers_back and (general or (named and not site.in_stratagem))
+    return site.base if defines or "gloss" in site.clause.marks else None
+
+
+def in_place_of_a_cancelled_step(site: Site) -> int | None:
+    """What follows an order not to do something says what happens in its place."""
+    follows = cancels_a_step(site.open[-1].last) and site.top > site.base
+    return site.top if follows and not isinstance(site.opener, ir.If | ir.OnResult) else None
+
+
+def as_well_beside_the_last_effect(site: Site) -> int | None:
+    if "as_well" not in site.clause.marks:
+        return None
+    setting = site.setting
+    if isinstance(setting, ir.OnAttack | ir.Until) and (same := site.deepest(type(setting))):
+        return same - 1
+    depth = _unclosed(site)
+    while depth > site.base and isinstance(site.open[depth].scope, (*_BRANCHES, ir.Instead)):
         depth -= 1
     return depth
 
 
-def _parallel(site: Site, top: int) -> int | None:
-    """The scope of this sentence that the clause sets another beside: "if A, X, and if B, Y"."""
-    opener = site.opener
-    if opener is None or (site.clause.link == "then" and not isinstance(opener, Until)):
+def lasting_effect_under_its_result(site: Site) -> int | None:
+    """The rest of a list item belongs to the result that opens it."""
+    if not site.stands or not site.base:
         return None
-    for depth in range(top, site.base, -1):
-        frame = site.open[depth]
-        if frame.sentence != site.sentence:
-            return None
-        if (
-            site.clause.items
-            and isinstance(frame.scope, May)
-            and any(isinstance(e, Select) for e in frame.body)
-        ):
-            # The items are not bound yet, and may speak of what was selected.
-            return None
-        if _is_like(frame.scope, opener):
-            inside = any(isinstance(later.scope, When) for later in site.open[depth + 1 : top + 1])
-            other = isinstance(opener, Until) and opener.ends != frame.scope.ends
-            if other and inside and site.need <= depth and not isinstance(site.scopes[-1], When):
-                raise RefusalError(
-                    "ambiguous_scope", "ambiguous: the trigger before it may or may not cover it"
-                )
-            return depth
-        passed = site.need < depth and (isinstance(frame.scope, OnAttack) or _are_rivals_above(site, depth))
-        if isinstance(opener, If | May) and isinstance(frame.scope, _GATES) and not passed:
-            return None
+    if site.setting is None and site.deepest(ir.OnResult):
+        return next_step_under_the_last_trigger(site)
+    first = site.open[site.base + 1] if site.base < site.top else None
+    gated = first and isinstance(first.scope, ir.If) and not first.closed
+    if gated and site.opener is None and not site.refers_back:
+        raise site.may_be_covered_by("condition")
     return None
 
 
-def _are_rivals_above(site: Site, depth: int) -> bool:
-    above = site.deepest(If, above=depth)
-    return bool(above and isinstance(site.opener, If) and _are_rivals(site.open[above].scope, site.opener))
+def lasting_effect_under_the_duration(site: Site) -> int | None:
+    until = site.deepest(ir.Until) if site.stands and not site.has_duration else None
+    if not until or site.open[until].closed:
+        return None
+    if site.in_stratagem or site.refers_back or "addition" in site.clause.marks:
+        return until
+    apart = isinstance(site.setting, ir.When | ir.Limited) or site.starts_paragraph
+    if not apart and (not site.only_permits_or_forbids or any(map(_can_last, site.effects))):
+        raise site.may_be_covered_by("duration")
+    return None
 
 
-def _is_like(earlier: Any, opener: Any) -> bool:
-    if isinstance(opener, When | OnAttack) and isinstance(earlier, When | OnAttack):
-        return not (isinstance(opener, When) and _is_one_off(opener)) and _timed(opener) == _timed(earlier)
-    return type(earlier) is type(opener)
+def lasting_effect_under_the_trigger(site: Site) -> int | None:
+    occasion = site.deepest(*_OCCASIONS) if site.stands else None
+    if not occasion:
+        return None
+    if site.setting is None and (site.refers_back or not site.starts_paragraph):
+        if site.only_permits_or_forbids or site.min_depth >= occasion:
+            return next_step_under_the_last_trigger(site)
+        raise site.may_be_covered_by("trigger")
+    chosen = isinstance(site.open[occasion].scope, ir.May) and site.min_depth < occasion
+    if chosen and not isinstance(site.setting, ir.When | ir.Limited) and not site.starts_paragraph:
+        raise site.may_be_covered_by("choice")
+    return None
 
 
-def _timed(scope: Any) -> bool:
-    return isinstance(scope, When) and not scope.triggers[0].events
+def lasting_effect_at_the_top(site: Site) -> int | None:
+    return site.base if site.stands else None
 
 
-def _has_ended(site: Site, scope: Any) -> bool:
-    if isinstance(scope, OnAttack):
-        return site.stands
-    if isinstance(scope, Until):
-        lasting = site.stands or any(isinstance(effect, SetState) for effect in site.effects)
-        return site.has_duration or not lasting
-    if isinstance(scope, May):
-        return site.stands and site.clause.subject != Role(role="you") and not _is_modal(site)
-    return isinstance(scope, RollDice)
-
-
-def _new_sentence(site: Site) -> int:
-    if any(isinstance(effect, LimitAct) and _is_about_the_rule(effect) for effect in site.effects):
-        return site.base
-    only_chosen = all(isinstance(frame.scope, May) for frame in site.open[site.base + 1 :])
-    if only_chosen and site.effects and all(isinstance(effect, LimitAct) for effect in site.effects):
-        return site.base
-    if isinstance(site.opener, ForPurposes) and site.need <= site.base:
-        return site.base
-    if _is_definition(site) or "gloss" in site.clause.marks:
-        return site.base
-    if _is_reprieved(site):
-        return len(site.open) - 1
-    if "as_well" in site.clause.marks:
-        return _beside_last(site)
-    return _standing(site) if site.stands else _following(site)
-
-
-def _is_reprieved(site: Site) -> bool:
-    """What follows "do not remove it from play" says what happens in place of that."""
-    last = site.open[-1].body[-1:] or [None]
-    barred = isinstance(last[0], Act) and last[0].modality == "cannot" and last[0].subject == Role(role="you")
-    return barred and len(site.open) > site.base + 1 and not isinstance(site.opener, If | OnResult)
-
-
-def _is_about_the_rule(effect: Any) -> bool:
-    return any(node == Role(role="this_ability") for node in walk(effect))
-
-
-def _is_definition(site: Site) -> bool:
-    """ "While a unit is suppressed, …" and "…targets your quarry" hold whenever the name applies."""
-    condition: Any = site.opener.condition if isinstance(site.opener, While) else None
-    state = isinstance(condition, Holds) and isinstance(condition.predicate, Called)
-    named = isinstance(site.opener, OnAttack) and isinstance(site.opener.against, Named)
-    general = is_about_any_in_a_state(site.opener)
-    return site.need <= site.base and (general or ((state or named) and not site.in_stratagem))
-
-
-def is_about_any_in_a_state(scope: Any) -> bool:
-    test = scope.condition if isinstance(scope, While) else None
-    return (
-        isinstance(test, Holds) and isinstance(test.predicate, Called) and isinstance(test.subject, Selector)
-    )
-
-
-def _beside_last(site: Site) -> int:
-    depth = _unclosed(site)
-    while depth > site.base and isinstance(site.open[depth].scope, (*_BRANCHES, Instead)):
-        depth -= 1
-    if isinstance(site.frame, OnAttack | Until) and (same := site.deepest(type(site.frame))):
-        return same - 1
-    return depth
-
-
-def _standing(site: Site) -> int:
-    if site.base and site.frame is None and site.deepest(OnResult):
-        # The rest of a list item belongs to the result that opens it.
-        return _following(site)
-    gated = site.base and site.base + 1 < len(site.open) and isinstance(site.open[site.base + 1].scope, If)
-    if gated and site.opener is None and not site.open[site.base + 1].closed and site.need <= site.base:
-        raise RefusalError("ambiguous_scope", "ambiguous: the condition before it may or may not cover it")
-    until = site.deepest(Until)
-    occasion = site.deepest(*_OCCASIONS)
-    continues = site.in_stratagem or site.need > site.base or "addition" in site.clause.marks
-    if until and not site.has_duration and not site.open[until].closed:
-        if continues:
-            return until
-        apart = isinstance(site.frame, When | Limited) or site.starts_paragraph
-        if not apart and (not _is_modal(site) or any(map(_lasts, site.effects))):
-            raise RefusalError("ambiguous_scope", "ambiguous: the duration before it may or may not cover it")
-    if occasion and site.frame is None and not (site.starts_paragraph and site.need <= site.base):
-        if _is_modal(site) or site.need >= occasion:
-            return _following(site)
-        raise RefusalError("ambiguous_scope", "ambiguous: the trigger before it may or may not cover it")
-    chosen = occasion and isinstance(site.open[occasion].scope, May) and site.need < occasion
-    if chosen and not isinstance(site.frame, When | Limited) and not site.starts_paragraph:
-        raise RefusalError("ambiguous_scope", "ambiguous: the choice before it may or may not cover it")
-    return site.base
-
-
-def _is_modal(site: Site) -> bool:
-    return bool(site.effects) and all(isinstance(effect, Act | LimitAct) for effect in site.effects)
-
-
-def _lasts(effect: Any) -> bool:
-    """A ban or an eligibility, on which a duration can bear as it cannot on leave to act now."""
-    if not isinstance(effect, Act):
-        return False
-    return effect.modality in ("eligible", "ineligible", "cannot", "only") or any(
-        isinstance(node, InTurnOf) for node in walk(effect.action)
-    )
-
-
-def _following(site: Site) -> int:
-    """A further step goes under the last trigger, and under the conditions that gate that whole trigger."""
+def next_step_under_the_last_trigger(site: Site) -> int:
+    """It also goes under the conditions that gate the whole of that trigger."""
     top = _unclosed(site)
     anchors = [d for d in range(site.base + 1, len(site.open)) if _anchors(site, site.open[d], d <= top)]
-    depth = max([site.base, site.need, *anchors])
+    depth = max([site.base, site.min_depth, *anchors])
+    frame = site.open[depth]
     later = (
-        depth > site.need
-        and isinstance(site.open[depth].scope, When)
-        and site.open[depth - 1].body[0] is not site.open[depth]
+        depth > site.min_depth
+        and isinstance(frame.scope, ir.When)
+        and site.open[depth - 1].body[0] is not frame
     )
-    if later and site.in_stratagem and isinstance(site.opener, If):
-        raise RefusalError("ambiguous_scope", "ambiguous: the trigger before it may or may not cover it")
-    if site.has_duration and site.need <= site.base and (until := site.deepest(Until, above=depth + 1)):
+    if later and site.in_stratagem and isinstance(site.opener, ir.If):
+        raise site.may_be_covered_by("trigger")
+    if site.has_duration and not site.refers_back and (until := site.deepest(ir.Until, above=depth + 1)):
         return until - 1
     while depth < top and _carries_on(site, depth + 1):
         depth += 1
     return depth
 
 
-def _anchors(site: Site, frame: Frame, is_open: bool) -> bool:
-    if isinstance(frame.scope, May) and not frame.body:
+Rule = Callable[[Site], int | None]
+RULES: tuple[Rule, ...] = (
+    result_under_its_roll,
+    otherwise_beside_its_condition,
+    also_under_the_last_condition,
+    item_under_its_lead_in,
+    remark_with_the_last_step,
+    joined_clause_stays,
+)
+# For a new sentence to which none of those applies. The last of these applies to any.
+SENTENCE_RULES: tuple[Rule, ...] = (
+    limit_on_the_whole_rule,
+    definition_at_the_top,
+    in_place_of_a_cancelled_step,
+    as_well_beside_the_last_effect,
+    lasting_effect_under_its_result,
+    lasting_effect_under_the_duration,
+    lasting_effect_under_the_trigger,
+    lasting_effect_at_the_top,
+    next_step_under_the_last_trigger,
+)
+
+
+def place(site: Site) -> tuple[int, str]:
+    """The depth of the scope that the clause falls under, and the name of the rule that says so."""
+    for rule in RULES:
+        if (depth := rule(site)) is not None:
+            return depth, rule.__name__
+    if not site.top:
+        return 0, "no_scope_is_open"
+    depth, name = next((d, rule.__name__) for rule in SENTENCE_RULES if (d := rule(site)) is not None)
+    depth = max(depth, site.min_depth)
+    if isinstance(site.open[depth].scope, ir.Otherwise):
+        raise site.ambiguous("it may follow both branches or only the last")
+    return depth, name
+
+
+def _mentions(nodes: Iterable[ir.Node], role: RoleName) -> bool:
+    return ir.Role(role=role) in ir.walk(tuple(nodes))
+
+
+def _unclosed(site: Site) -> int:
+    depths = range(site.base + 1, len(site.open))
+    return next((depth - 1 for depth in depths if site.open[depth].closed), site.top)
+
+
+def _rival_scope(site: Site, top: int) -> int | None:
+    """The scope of this sentence that the clause sets another beside: "if A, X, and if B, Y"."""
+    opener = site.opener
+    if opener is None or (site.clause.link == "then" and not isinstance(opener, ir.Until)):
+        return None
+    for depth in range(top, site.base, -1):
+        frame = site.open[depth]
+        selects = isinstance(frame.scope, ir.May) and any(isinstance(item, ir.Select) for item in frame.body)
+        # The items of a list are not bound yet, and may speak of what was selected.
+        if frame.sentence != site.sentence or (site.clause.items and selects):
+            return None
+        if _is_like(frame.scope, opener):
+            inside = any(isinstance(later.scope, ir.When) for later in site.open[depth + 1 : top + 1])
+            other = (
+                isinstance(opener, ir.Until)
+                and isinstance(frame.scope, ir.Until)
+                and opener.ends != frame.scope.ends
+            )
+            if other and inside and site.min_depth <= depth and not isinstance(site.scopes[-1], ir.When):
+                raise site.may_be_covered_by("trigger")
+            return depth
+        passed = site.min_depth < depth and (
+            isinstance(frame.scope, ir.OnAttack) or _has_rival_above(site, depth)
+        )
+        if isinstance(opener, ir.If | ir.May) and isinstance(frame.scope, _GATES) and not passed:
+            return None
+    return None
+
+
+def _has_rival_above(site: Site, depth: int) -> bool:
+    above = site.deepest(ir.If, above=depth)
+    return bool(above and isinstance(site.opener, ir.If) and _are_rivals(site.open[above].scope, site.opener))
+
+
+def _are_rivals(earlier: ir.Scope | None, later: ir.If) -> bool:
+    """Two conditions on one subject are alternatives."""
+    if not isinstance(earlier, ir.If):
         return True
-    if isinstance(frame.scope, May) and not frame.taken and all(map(_is_payment, frame.leaves())):
-        return False
-    if isinstance(frame.scope, May) and site.opener is not None and isinstance(site.opener, May):
-        return False
-    if isinstance(frame.scope, When) and _is_one_off(frame.scope) and isinstance(site.frame, When):
+    first, second = earlier.condition, later.condition
+    return isinstance(first, ir.Holds) and isinstance(second, ir.Holds) and first.subject == second.subject
+
+
+def _is_like(earlier: ir.Scope | None, opener: ir.Scope) -> bool:
+    if isinstance(opener, ir.When | ir.OnAttack) and isinstance(earlier, ir.When | ir.OnAttack):
+        return not (isinstance(opener, ir.When) and is_one_off(opener)) and _is_timed(opener) == _is_timed(
+            earlier
+        )
+    return type(earlier) is type(opener)
+
+
+def _is_timed(scope: ir.Scope) -> bool:
+    return isinstance(scope, ir.When) and not scope.triggers[0].events
+
+
+def _has_ended(site: Site, frame: Frame) -> bool:
+    """Whether the scope cannot cover the clause, though they are in one sentence."""
+    match frame.scope:
+        case ir.OnAttack():
+            return site.stands
+        case ir.Until():
+            lasting = site.stands or any(isinstance(effect, ir.SetState) for effect in site.effects)
+            return site.has_duration or not lasting
+        case ir.May():
+            return site.stands and not (
+                frame.taken or site.clause.subject == YOU or site.only_permits_or_forbids
+            )
+    return isinstance(frame.scope, ir.RollDice)
+
+
+def _can_last(effect: Effect) -> bool:
+    """True if a duration can apply ("cannot shoot"). False for a one-off permission ("can move")."""
+    return isinstance(effect, ir.Act) and (
+        effect.modality in ("eligible", "ineligible", "cannot", "only")
+        or any(isinstance(node, ir.InTurnOf) for node in ir.walk(effect.action))
+    )
+
+
+def _anchors(site: Site, frame: Frame, is_open: bool) -> bool:
+    """Whether a further step stays under this scope."""
+    if isinstance(frame.scope, ir.May):
+        if not frame.body:
+            return True
+        if isinstance(site.opener, ir.May) or (not frame.taken and all(map(_is_payment, frame.leaves()))):
+            return False
+    if isinstance(frame.scope, ir.When) and is_one_off(frame.scope) and isinstance(site.setting, ir.When):
         return False
     return is_open and isinstance(frame.scope, _OCCASIONS)
 
 
-def _is_payment(effect: Any) -> bool:
+def _is_payment(effect: Effect) -> bool:
     """What follows "you can spend 2YP" depends on that only if it says so."""
-    action: Any = effect.action if isinstance(effect, Act) else None
-    token = getattr(getattr(action, "object", None), "noun", None) in ("token", "instance")
-    return getattr(action, "verb", None) in ("spend", "discard", *(("remove",) if token else ()))
-
-
-def _carries_on(site: Site, depth: int) -> bool:
-    frame = site.open[depth]
-    if isinstance(frame.scope, RollDice):
-        return depth + 1 < len(site.open) and _under_result(site, frame, site.open[depth + 1])
-    if isinstance(frame.scope, OnResult):
-        return not _mentions([*site.scopes, *site.effects], "those_mortal_wounds")
-    if isinstance(frame.scope, _BRANCHES):
-        if isinstance(site.opener, If) and _are_rivals(frame.scope, site.opener):
-            return False
-        gate = site.open[depth - 1]
-        permits = all(isinstance(leaf, Act) and leaf.modality == "can" for leaf in frame.leaves())
-        if (
-            not isinstance(site.opener, If)
-            and gate.scope is not None
-            and gate.body[0] is frame
-            and not permits
-        ):
+    match effect:
+        case ir.Act(action=ir.Action(verb="spend" | "discard")):
             return True
-        if isinstance(site.opener, If) and (gate.scope is None or gate.body[0] is not frame):
-            return False
-        raise RefusalError("ambiguous_scope", "ambiguous: the condition before it may or may not cover it")
+        case ir.Act(action=ir.Action(verb="remove", object=ir.Selector(noun=noun) | ir.Ref(noun=noun))):
+            return noun in ("token", "instance")
     return False
 
 
-def _are_rivals(earlier: Any, later: If) -> bool:
-    """Two conditions on one subject are alternatives."""
-    subjects = [
-        getattr(scope.condition, "subject", None) for scope in (earlier, later) if isinstance(scope, If)
-    ]
-    return len(subjects) < 2 or (subjects[0] is not None and subjects[0] == subjects[1])
-
-
-def _under_result(site: Site, roll: Frame, result: Frame) -> bool:
-    results = [item for item in roll.body if isinstance(item, Frame) and isinstance(item.scope, OnResult)]
-    if results != [result] or result.scope.each:
+def _carries_on(site: Site, depth: int) -> bool:
+    """Whether a further step also falls under the scope at this depth."""
+    frame = site.open[depth]
+    if isinstance(frame.scope, ir.RollDice):
+        return depth < site.top and _is_under_the_only_result(site, frame, site.open[depth + 1])
+    if isinstance(frame.scope, ir.OnResult):
+        return not _mentions([*site.scopes, *site.effects], "those_mortal_wounds")
+    if not isinstance(frame.scope, _BRANCHES):
         return False
-    if any(isinstance(leaf, Act) and leaf.modality == "cannot" for leaf in result.leaves()):
+    gate = site.open[depth - 1]
+    gates_it_all = gate.scope is not None and gate.body[0] is frame
+    if isinstance(site.opener, ir.If):
+        if _are_rivals(frame.scope, site.opener) or not gates_it_all:
+            return False
+    elif gates_it_all and not all(
+        isinstance(leaf, ir.Act) and leaf.modality == "can" for leaf in frame.leaves()
+    ):
         return True
-    raise RefusalError("ambiguous_scope", "ambiguous: the result before it may or may not cover it")
+    raise site.may_be_covered_by("condition")
+
+
+def _is_under_the_only_result(site: Site, roll: Frame, result: Frame) -> bool:
+    results = [item for item in roll.body if isinstance(scope_of(item), ir.OnResult)]
+    if results != [result] or (isinstance(result.scope, ir.OnResult) and result.scope.each):
+        return False
+    if any(map(forbids, result.leaves())):
+        return True
+    raise site.may_be_covered_by("result")

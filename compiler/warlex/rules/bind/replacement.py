@@ -1,139 +1,228 @@
 """Finds the effects that an "instead" replaces."""
 
-from typing import Any
+from collections.abc import Hashable, Iterable
+from itertools import pairwise
+from typing import NamedTuple
 
-from warlex.lower.syntax import Usually
-from warlex.model.ir import (
-    Act,
-    Action,
-    Grant,
-    Holds,
-    If,
-    Instead,
-    ModifyCharacteristic,
-    OnAttack,
-    OnResult,
-    Roll,
-    RollDice,
-    walk,
-)
+from warlex.lower import syntax
+from warlex.model import ir
+from warlex.model.ir.base import Tree
 from warlex.model.ir.scopes import is_standing
 from warlex.model.refusal import RefusalError
-from warlex.rules.bind.frames import Frame
-from warlex.rules.bind.placement import Site
+from warlex.rules.bind.frames import Frame, Item, effects_of, leaves_of
+from warlex.rules.bind.mentions import Mention
+from warlex.rules.bind.placement import place
+from warlex.rules.bind.site import Site, forbids
 
 
-def replaced(site: Site, scopes: list[Any]) -> tuple[int, list[Any]] | None:
-    """The depth of the effects that are replaced, and those effects; None if it is the core rules' outcome.
+class Placed(NamedTuple):
+    """Where a clause goes, the scopes that it opens there, and the rule that says so."""
 
-    `scopes` are the clause's own, less its conditions.
-    """
-    if any(isinstance(scope, OnResult) for scope in scopes):
-        if isinstance(site.open[-1].scope, RollDice) and not site.open[-1].body:
-            return None
-        raise RefusalError("ambiguous_scope", "ambiguous: a result that replaces another")
-    if site.clause.items:
-        last = site.open[site.base].body[-1:]
-        return (site.base, last) if last and isinstance(getattr(last[0], "scope", None), Usually) else None
-    if site.effects and all(_is_attachment(effect) for effect in site.effects):
-        # "It can be attached to this unit instead" offers another unit, and takes back no permission.
-        return None
-    wanted = _matters([*site.effects, *site.clause.replacing_too, *scopes])
-    top = (site.deepest(Instead) or len(site.open)) - 1
-    for depth in range(top, site.base - 1, -1):
-        found = [item for item in site.open[depth].body if _matters([item]) & wanted]
-        if found and depth == 0 and "roll_dice" not in wanted and site.deepest(RollDice):
-            raise RefusalError(
-                "ambiguous_scope", "ambiguous: ‘instead’ reaches out of the roll that it depends on"
-            )
-        if found:
-            return _widened(site, depth, found, scopes, wanted)
-    return _unmatched(site, top)
+    depth: int
+    frames: list[Frame]
+    rule: str
 
 
-def narrows(usual: list[Any], scopes: list[Any]) -> bool:
+def with_whole_replacements(clauses: syntax.Sentence) -> list[syntax.Clause]:
+    """In "if C, A and B instead", the replacement starts at A."""
+    found = list(clauses)
+    for last, clause in enumerate(clauses):
+        if "instead" not in clause.marks:
+            continue
+        first = last
+        while first and found[first].link in ("and", "comma") and not found[first].openers:
+            if found[first].closers or found[first - 1].closers:
+                break
+            first -= 1
+        if first < last and (found[first].openers or found[first].link == "aside"):
+            later = tuple(effect for other in found[first + 1 : last + 1] for effect in other.effects)
+            span = (found[first].span or (0, 0))[0], (clause.span or (0, 0))[1]
+            found[first] = found[first].but(marks=("instead",), replacing_too=later, span=span)
+            found[last] = clause.but(marks=())
+    return found
+
+
+def place_replacement(site: Site, frames: list[Frame], mentions: list[Mention]) -> Placed:
+    """Takes the effects that the clause replaces out of the tree, and into an `instead` that it opens."""
+    # A condition between a trigger and a duration is tested once, when that trigger comes.
+    tested_once = [type(scope) for scope in site.scopes[:3]] == [ir.When, ir.If, ir.Until]
+    tests = [frame for frame in frames if isinstance(frame.scope, ir.If | ir.While) and not tested_once]
+    rest = [frame for frame in frames if frame not in tests]
+    tested_again = any(
+        isinstance(earlier.scope, ir.Until) and later in tests for earlier, later in pairwise(frames)
+    )
+    if tested_again and tests[0] is frames[0]:
+        raise site.ambiguous("‘instead’ has conditions both before its duration and during it")
+    scopes = [frame.scope for frame in rest if frame.scope]
+    instead = ir.Instead(span=site.clause.span)
+    marker = Frame(scope=instead, sentence=site.sentence)
+    found = _replaced(site, scopes)
+    if found is None:
+        # What is done in place of a forbidden step is done wherever that step would be.
+        in_its_place = forbids(site.open[-1].last) and site.clause.link != "stop"
+        return Placed(
+            site.top if in_its_place else place(site)[0], [*frames, marker], "instead_of_the_core_rules"
+        )
+    depth, usual = found
+    _check_replacement(site, usual, scopes, is_tested=bool(tests))
+    body = site.open[depth].body
+    body[:] = [item for item in body if not any(item is gone for gone in usual)]
+    marker.usual = marked.body if (marked := _marked_as_usual(usual[0])) else usual
+    if conditions := tuple(f.scope.condition for f in tests if isinstance(f.scope, ir.If | ir.While)):
+        marker.scope = instead.but(
+            condition=conditions[0] if len(conditions) == 1 else ir.AllOf(conditions=conditions)
+        )
+    for mention in mentions:
+        if mention.home in tests or mention.home in site.open[depth + 1 :]:
+            mention.home = marker
+    return Placed(depth, [marker, *rest], "instead_of_the_like_effects")
+
+
+def _marked_as_usual(item: Item | None) -> Frame | None:
+    return item if isinstance(item, Frame) and isinstance(item.written, syntax.Usually) else None
+
+
+def _check_replacement(site: Site, usual: list[Item], scopes: list[ir.Scope], *, is_tested: bool) -> None:
+    if not (is_tested or scopes or site.clause.items or all(map(_is_optional, site.effects))):
+        raise site.ambiguous("nothing says when ‘instead’ applies")
+    if all(any(isinstance(item, ir.Select) for item in side) for side in (usual, site.effects)):
+        raise site.ambiguous("what follows may speak of either selection")
+    if is_tested and _narrows(usual, scopes):
+        raise site.ambiguous("‘instead’ has a condition, and is about only some of the attacks")
+
+
+def _is_optional(effect: ir.Node) -> bool:
+    if isinstance(effect, ir.Reroll | ir.IgnoreModifiers):
+        return effect.optional
+    return isinstance(effect, ir.Act) and effect.modality == "can"
+
+
+def _narrows(usual: list[Item], scopes: list[ir.Scope]) -> bool:
     """Whether the replacement limits the attacks in a way that the usual effects do not."""
-    earlier = [node for node in walk(Frame(body=usual).effects()) if isinstance(node, OnAttack)]
+    items = marked.body if (marked := _marked_as_usual(usual[0])) else usual
+    earlier = [node for node in ir.walk(effects_of(items)) if isinstance(node, ir.OnAttack)]
     return any(
         (new.against is not None and old.against is None) or len(new.filters) > len(old.filters)
         for new in scopes
-        if isinstance(new, OnAttack)
+        if isinstance(new, ir.OnAttack)
         for old in earlier
     )
 
 
+def _replaced(site: Site, scopes: list[ir.Scope]) -> tuple[int, list[Item]] | None:
+    """The depth of the effects that are replaced, and those effects; None if it is the core rules' outcome.
+
+    `scopes` are the clause's own, less its conditions.
+    """
+    if any(isinstance(scope, ir.OnResult) for scope in scopes):
+        if isinstance(site.open[-1].scope, ir.RollDice) and not site.open[-1].body:
+            return None
+        raise site.ambiguous("a result that replaces another")
+    if site.clause.items:
+        marked = _marked_as_usual(site.open[site.base].last)
+        return (site.base, [marked]) if marked else None
+    if site.effects and all(map(_offers_another_unit, site.effects)):
+        return None
+    wanted = _concerns([*site.effects, *site.clause.replacing_too, *scopes])
+    top = (site.deepest(ir.Instead) or len(site.open)) - 1
+    for depth in range(top, site.base - 1, -1):
+        if found := [item for item in site.open[depth].body if _concerns([item]) & wanted]:
+            if depth == 0 and "roll_dice" not in wanted and site.deepest(ir.RollDice):
+                raise site.ambiguous("‘instead’ reaches out of the roll that it depends on")
+            return _widened(site, depth, found, scopes, wanted)
+    return _unmatched(site, top)
+
+
+def _offers_another_unit(effect: ir.Node) -> bool:
+    """ "It can be attached to this unit instead" takes back no permission."""
+    return (
+        isinstance(effect, ir.Act)
+        and isinstance(effect.action, ir.Action)
+        and effect.action.verb == "be_attached"
+    )
+
+
 def _widened(
-    site: Site, depth: int, found: list[Any], scopes: list[Any], wanted: set[Any]
-) -> tuple[int, list[Any]]:
+    site: Site, depth: int, found: list[Item], scopes: list[ir.Scope], wanted: set[Hashable]
+) -> tuple[int, list[Item]]:
     """A clause that repeats the duration or trigger replaces the whole of that scope."""
     same = site.deepest(type(scopes[0]), above=depth + 1) if scopes else None
-    if same and site.need < same:
+    if same and site.min_depth < same:
         depth, found = same - 1, [site.open[same]]
-    if depth > max(site.base, site.need) and _is_rival(site, site.open[depth], found):
+    if depth > max(site.base, site.min_depth) and _is_rival(site, site.open[depth], found):
         depth, found = depth - 1, [site.open[depth]]
-    if not _matters(found) <= wanted and any(isinstance(item, Frame) for item in found):
-        raise RefusalError(
-            "ambiguous_scope", "ambiguous: ‘instead’ may replace some of the effects before it, or all"
-        )
+    if not _concerns(found) <= wanted and any(isinstance(item, Frame) for item in found):
+        raise site.ambiguous("‘instead’ may replace some of the effects before it, or all")
     return depth, found
 
 
-def _is_rival(site: Site, frame: Frame, found: list[Any]) -> bool:
+def _is_rival(site: Site, frame: Frame, found: list[Item]) -> bool:
     """ "If it is A, X. If it is B, Y instead" does not ask for both A and B."""
-    if not (isinstance(frame.scope, If) and isinstance(site.opener, If)) or "also" in site.clause.marks:
+    if not (isinstance(frame.scope, ir.If) and isinstance(site.opener, ir.If)) or "also" in site.clause.marks:
         return False
     earlier, later = (
-        {test.subject for test in walk(scope.condition) if isinstance(test, Holds)}
+        {test.subject for test in ir.walk(scope.condition) if isinstance(test, ir.Holds)}
         for scope in (frame.scope, site.opener)
     )
     return frame.sentence != site.sentence and len(found) == len(frame.body) and bool(earlier & later)
 
 
-def _unmatched(site: Site, top: int) -> tuple[int, list[Any]] | None:
-    body = site.open[top].body
-    if (
-        not body
-        and top == 0
-        and all(map(is_standing, site.effects))
-        and not site.scopes
-        and not site.in_stratagem
-    ):
-        raise RefusalError("unknown_reference", "‘instead’ has nothing to replace")
-    if not body or (isinstance(body[-1], Act) and (body[-1].modality == "cannot" or _is_test(body[-1]))):
+def _unmatched(site: Site, top: int) -> tuple[int, list[Item]] | None:
+    body, stands = site.open[top].body, all(map(is_standing, site.effects))
+    if not body and top == 0 and stands and not site.scopes and not site.in_stratagem:
+        raise RefusalError("unknown_reference", "‘instead’ has nothing to replace", site.clause.span)
+    if not body or forbids(body[-1]) or _is_a_test(body[-1]):
         return None
-    before = [leaf for item in body for leaf in (item.leaves() if isinstance(item, Frame) else (item,))]
-    if len(body) == 1 and site.effects and all(map(is_standing, (*before, *site.effects))):
+    if len(body) == 1 and site.effects and stands and all(map(is_standing, leaves_of(body))):
         return top, list(body)
-    raise RefusalError("ambiguous_scope", "ambiguous: nothing shows what ‘instead’ replaces")
+    raise site.ambiguous("nothing shows what ‘instead’ replaces")
 
 
-def _is_attachment(effect: Any) -> bool:
-    return isinstance(effect, Act) and getattr(effect.action, "verb", None) == "be_attached"
+def _is_a_test(item: Item) -> bool:
+    return (
+        isinstance(item, ir.Act)
+        and isinstance(item.action, ir.Action)
+        and isinstance(item.action.object, ir.Roll)
+    )
 
 
-def _is_test(act: Act) -> bool:
-    return isinstance(act.action, Action) and isinstance(act.action.object, Roll)
-
-
-def _matters(items: list[Any]) -> set[Any]:
-    """What the effects bear on: a roll, a characteristic, an ability or an action."""
-    found: set[Any] = set()
+def _concerns(items: Iterable[Frame | Tree | None]) -> set[Hashable]:
+    """What the effects, bound or not, bear on: a roll, a characteristic, an ability or an action."""
+    found: set[Hashable] = set()
     for item in items:
-        if isinstance(item, Frame):
-            found |= _matters([item.scope, *item.usual, *item.body])
-        elif hasattr(item, "roll"):
-            found |= set(item.roll.types)
-        elif isinstance(item, ModifyCharacteristic):
-            found.add(item.characteristic)
-        elif isinstance(item, Grant):
-            found.add(next((n.name for n in walk(item.granted) if hasattr(n, "name")), item.granted.kind))
-        elif isinstance(item, Act):
-            found.add((item.modality == "cannot", getattr(item.action, "verb", None), _object(item.action)))
-        elif isinstance(item, RollDice) or not hasattr(item, "effects"):
-            found.add(item.kind)
+        match item:
+            case Frame():
+                found |= _concerns([item.scope, *item.usual, *item.body])
+            case ir.ModifyRoll() | ir.Reroll() | ir.SetRoll() | ir.RollCounts():
+                found.update(item.roll.types)
+            case syntax.ModifyRoll() | syntax.Reroll() | syntax.SetRoll() | syntax.RollCounts():
+                found.update(item.roll.types)
+            case ir.ModifyCharacteristic() | syntax.ModifyCharacteristic():
+                found.add(item.characteristic)
+            case ir.Grant() | syntax.Grant():
+                found.add(_name_of(item.granted))
+            case ir.Act() | syntax.Act():
+                found.add((item.modality == "cannot", _what_is_done(item.action)))
+            case Tree() if isinstance(item, ir.RollDice) or not isinstance(item, ir.Scope):
+                found.add(item.kind)
     return found
 
 
-def _object(action: Any) -> Any:
-    thing = getattr(action, "object", None)
-    return thing.types if isinstance(thing, Roll) else getattr(thing, "noun", None)
+def _name_of(granted: Tree) -> str:
+    for node in ir.walk(granted):
+        if isinstance(node, ir.Named | syntax.Named | ir.Called):
+            return node.name
+        if isinstance(node, ir.Ability | syntax.Ability):
+            return node.ability.name
+    return granted.kind
+
+
+def _what_is_done(action: Tree) -> Hashable:
+    if not isinstance(action, ir.Action | syntax.Action):
+        return None
+    match action.object:
+        case ir.Roll() | syntax.Roll():
+            return action.verb, action.object.types
+        case ir.Selector() | ir.Ref() | ir.Named() | syntax.Phrase() | syntax.Anaphor() | syntax.Named():
+            return action.verb, action.object.noun
+    return action.verb, None

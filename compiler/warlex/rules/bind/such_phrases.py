@@ -1,25 +1,21 @@
 """Spells out "such a unit" as any one of the units that the rule has just described."""
 
-from typing import Any
-
-from warlex.lower.outline import SuchAOne
-from warlex.lower.syntax import Anaphor, Clause, Phrase
-from warlex.model.ir import Holds, Relation, Until, walk
-from warlex.model.ir.base import Node, map_children
+from warlex.lower.syntax import Anaphor, Clause, Holds, Phrase, Relation, SuchAOne, Until, walk
+from warlex.model.ir.base import SomeTree, Tree, map_children
 from warlex.model.refusal import RefusalError
 
 
-class Descriptions:
+class SuchPhrases:
     """The phrases of one rule so far."""
 
     def __init__(self) -> None:
         self._phrases: list[Phrase] = []
-        self._anew = False
+        self._under_own_duration = False
 
     def forget(self) -> None:
         self._phrases = []
 
-    def spell_out(self, node: Node) -> Any:
+    def spell_out(self, node: SomeTree) -> SomeTree:
         found = list(walk(node))
         phrases = [part for part in found if isinstance(part, Phrase) and part.span]
         # Under a condition, "such" could take in the condition too.
@@ -28,35 +24,34 @@ class Descriptions:
         if not any(isinstance(part, SuchAOne) for part in found):
             return node
         # Under a duration of its own, "such a move" is any like it, and not the one being made.
-        self._anew = any(
+        self._under_own_duration = any(
             isinstance(p, Clause) and p.openers and isinstance(p.openers[0], Until) and _has_such(p)
             for p in found
         )
-        return self._spelt(node)
+        return map_children(node, self._spelt_out)
 
-    def _spelt(self, node: Any) -> Any:
+    def _spelt_out(self, node: Tree) -> Tree:
         if isinstance(node, Holds) and isinstance(node.subject, SuchAOne) and _asks_what_it_has(node):
-            return map_children(node.but(subject=_pointer(node.subject)), self._spelt)
+            node = node.but(subject=_pointer(node.subject))
         if not isinstance(node, SuchAOne):
-            return map_children(node, self._spelt)
+            return map_children(node, self._spelt_out)
         start = node.span[0] if node.span else 0
         earlier = [p for p in self._phrases if p.noun == node.noun and p.span and p.span[1] <= start]
         if node.each and len(earlier) > 1:
-            raise RefusalError(
-                "ambiguous_reference", f"ambiguous: ‘each such {node.noun}’ could mean several"
-            )
-        repeatable = len(earlier) == 1 and (_is_a_class(earlier[0]) or (self._anew and node.noun == "move"))
-        if node.each or node.filters or not repeatable:
+            reason = f"ambiguous: ‘each such {node.noun}’ could mean several"
+            raise RefusalError("ambiguous_reference", reason, node.span)
+        any_like_it = self._under_own_duration and node.noun == "move"
+        if node.each or node.filters or len(earlier) != 1 or not (any_like_it or _is_a_class(earlier[0])):
             return _pointer(node)
         return earlier[0].but(quantifier="a", plural=False, bare=False, span=node.span)
 
 
-def _has_such(node: Node) -> bool:
+def _has_such(node: Tree) -> bool:
     return any(isinstance(part, SuchAOne) for part in walk(node))
 
 
 def _pointer(such: SuchAOne) -> Anaphor:
-    return Anaphor(pointer="that", noun=such.noun, filters=such.filters, span=such.span)
+    return such.as_a(Anaphor)
 
 
 def _is_a_class(phrase: Phrase) -> bool:

@@ -14,11 +14,11 @@ from warlex.model.ir import (
     Role,
     RuleIR,
     Selector,
+    State,
     walk,
 )
 from warlex.model.ir.vocabulary import OF_WEAPONS
 from warlex.model.refusal import RefusalError
-from warlex.rules.bind.mentions import SIDES
 from warlex.rules.normalise.nodes import THAT_ATTACK, stated_noun
 
 _CHECKED = (Characteristic, ModifyCharacteristic, Grant, May, OnAttack, Ref, Selector, Group)
@@ -45,7 +45,9 @@ def check(ir: RuleIR) -> None:
 
 def _is_anyones(scope: OnAttack) -> bool:
     return not (scope.by or scope.against) and not any(
-        isinstance(part, Role | Ref | Named | Called) or part in SIDES for part in walk(scope.filters)
+        isinstance(part, Role | Ref | Named | Called)
+        or part in (State(state="friendly"), State(state="enemy"))
+        for part in walk(scope.filters)
     )
 
 

@@ -1,0 +1,57 @@
+"""The syntax of sentences: flat chains of clauses, and the lists that they lead in to."""
+
+from typing import Literal, TypeAlias
+
+from warlex.lower.syntax.descriptions import Syntax, Thing
+from warlex.lower.syntax.effects import Effect, OnResult, Scope
+
+Link = Literal["stop", "and", "then", "but", "or", "semicolon", "colon", "comma", "aside"]
+# Words that bear on where a clause belongs. A "gloss" says what a named state means.
+Mark = Literal["instead", "also", "addition", "as_well", "either_case", "gloss"]
+
+
+class Clause(Syntax):
+    """Effects with the scopes written before and after them, and the list that they lead in to."""
+
+    link: Link = "stop"
+    # A comma comes before its link.
+    parted: bool = False
+    openers: tuple[Scope, ...] = ()
+    closers: tuple[Scope, ...] = ()
+    # The scopes that the verb itself opens, such as "you can".
+    inner: tuple[Scope, ...] = ()
+    effects: tuple[Effect, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    # The effects of the later clauses that its "instead" covers.
+    replacing_too: tuple[Effect, ...] = ()
+    # What the gaps in its effects, and in the items that have no subject, stand for.
+    subject: Thing | None = None
+    items: tuple["Passage", ...] = ()
+
+    @property
+    def lists_results(self) -> bool:
+        """Whether it is only a list, which opens with a result of the roll before it."""
+        first = self.items[0].clauses[0].openers[:1] if self.items else ()
+        return bool(first) and isinstance(first[0], OnResult) and not (self.openers or self.inner)
+
+
+Sentence: TypeAlias = tuple[Clause, ...]
+
+
+class Passage(Syntax):
+    """The clauses of one list item."""
+
+    clauses: Sentence
+
+
+class Eligibility(Syntax):
+    """Who can have an enhancement."""
+
+    bearer: Thing
+
+
+class Heading(Syntax):
+    """The title of a part. KEYWORDS and RESTRICTIONS, which any rule can have, have no name."""
+
+    name: str | None = None
+    tags: tuple[str, ...] = ()

@@ -1,0 +1,311 @@
+"""The syntax of effects and scopes."""
+
+from typing import Literal, TypeAlias
+
+from warlex.lower.syntax.descriptions import (
+    Amount,
+    Characteristic,
+    Condition,
+    Doing,
+    Limit,
+    Relation,
+    Roll,
+    Syntax,
+    Thing,
+    Trigger,
+)
+from warlex.model import ir
+from warlex.model.ir import armies
+from warlex.model.ir import vocabulary as words
+from warlex.model.values import Dice
+
+
+class ModifyRoll(Syntax):
+    roll: Roll
+    operation: words.RollOperation
+    amount: Amount | None
+    maximum: int | None = None
+
+
+class Reroll(Syntax):
+    roll: Roll
+    optional: bool = False
+
+
+class SetRoll(Syntax):
+    roll: Roll
+    value: Amount
+    unmodified: bool = False
+
+
+class RollCounts(Syntax):
+    roll: Roll
+    outcome: words.RollOutcome
+    only: bool = False
+    instead_of: int | None = None
+
+
+class ModifyCharacteristic(Syntax):
+    subject: Thing
+    characteristic: words.CharacteristicName
+    operation: words.Operation
+    amount: Amount | None = None
+    minimum: int | None = None
+    maximum: int | None = None
+    most_added: int | None = None
+
+
+class IgnoreModifiers(Syntax):
+    rolls: tuple[Roll, ...] = ()
+    characteristics: tuple[Characteristic, ...] = ()
+    optional: bool = False
+    cause: Condition | None = None
+    selective: bool = False
+
+
+class Grant(Syntax):
+    subject: Thing
+    granted: Thing
+    operation: Literal["gain", "lose", "deny"] = "gain"
+    against: Thing | None = None
+    instead_of: Thing | None = None
+    besides: Thing | None = None
+
+
+class SetState(Syntax):
+    subject: Thing
+    state: Condition
+    treated: bool = False
+    instead_of: Thing | None = None
+    besides: Thing | None = None
+
+
+class MortalWounds(Syntax):
+    subject: Thing
+    amount: Amount
+    maximum: int | None = None
+    in_addition: bool = False
+
+
+class Heal(Syntax):
+    subject: Thing
+    amount: Amount | None
+    up_to: bool = False
+    additional: bool = False
+
+
+class Select(Syntax):
+    selected: Thing
+    by: Thing | None = None
+
+
+class Act(Syntax):
+    subject: Thing
+    modality: words.Modality
+    action: Doing
+
+
+class LimitAct(Syntax):
+    subject: Thing
+    action: Doing
+    limit: Limit
+
+
+class Require(Syntax):
+    condition: Condition
+
+
+class NoBar(Syntax):
+    cause: Thing | Condition
+    subject: Thing
+    condition: Condition
+
+
+class PointsLimit(Syntax):
+    units: Thing
+    points: int | armies.ByBattleSize
+
+
+class ActiveFor(Syntax):
+    subject: Thing
+
+
+# The next four lean on another sentence of their rule. Joining the sentences replaces each, or refuses it.
+
+
+class Applies(Syntax):
+    """ "That Hymn is active and its effects apply to" the beneficiary."""
+
+    series: str | None = None
+    beneficiary: Thing | None = None
+
+
+class ListedAbilities(Syntax):
+    """Options that are abilities, listed under the sentence that grants the chosen one."""
+
+    abilities: tuple[Thing, ...]
+
+
+class LimitBelow(Syntax):
+    """Stands after "select a number of" until a later sentence says how many."""
+
+    noun: words.Noun | None
+
+
+class LimitAbove(Syntax):
+    """The limit that a `LimitBelow` waits for."""
+
+    noun: words.Noun
+    limit: armies.SelectionLimit
+
+
+Effect: TypeAlias = (
+    ModifyRoll | Reroll | SetRoll | RollCounts | ModifyCharacteristic | IgnoreModifiers | Grant | SetState
+    | MortalWounds | Heal | Select | Act | LimitAct | Require | NoBar | PointsLimit | ActiveFor
+    | Applies | ListedAbilities | LimitBelow | LimitAbove
+    | ir.NotCumulative | ir.ShiftRound | armies.ExclusiveTag | armies.OneChapter | armies.SelectionLimit
+)  # fmt: skip
+
+
+class Scope(Syntax):
+    """Words that govern effects. Binding settles which effects those are."""
+
+
+class When(Scope):
+    triggers: tuple[Trigger, ...]
+
+
+class OnAttack(Scope):
+    by: Thing | None = None
+    against: Thing | None = None
+    filters: tuple[Condition, ...] = ()
+    allocated: bool = False
+    # "When its attacks target…", under which "those attacks" are each one of them.
+    plural: bool = False
+
+    @staticmethod
+    def over(filters: tuple[Condition, ...]) -> "OnAttack":
+        """The scope over the attacks that pass the filters."""
+        scope = OnAttack()
+        for part in filters:
+            if isinstance(part, Relation) and part.relation == "belonging_to" and scope.by is None:
+                scope = scope.but(by=part.object)
+            elif isinstance(part, Relation) and part.relation == "targeting" and scope.against is None:
+                scope = scope.but(against=part.object)
+            else:
+                scope = scope.but(filters=(*scope.filters, part))
+        return scope
+
+
+class If(Scope):
+    condition: Condition
+
+
+class IfDone(Scope):
+    """ "If you do" or "if it does"."""
+
+    who: Literal["you", "it", "plain"]
+
+
+class While(Scope):
+    condition: Condition
+
+
+class Despite(Scope):
+    condition: Condition
+
+
+class ForPurposes(Scope):
+    purposes: Thing | Doing
+
+
+class InPlaceOf(Scope):
+    action: Doing
+
+
+class AsAResult(Scope):
+    pass
+
+
+class Otherwise(Scope):
+    pass
+
+
+class DoingSo(Scope):
+    pass
+
+
+class Usually(Scope):
+    """The effects that the next "instead" replaces."""
+
+
+class Until(Scope):
+    ends: tuple[Trigger, ...]
+
+
+class May(Scope):
+    by: Thing | None = None
+
+
+class Limited(Scope):
+    limit: Limit
+
+
+class ForEach(Scope):
+    things: Thing
+    every: int = 1
+
+
+class RollDice(Scope):
+    dice: Dice
+    number: Amount = 1
+    per: Thing | None = None
+    every: int = 1
+    maximum: int | None = None
+    psychic: bool = False
+
+
+class OnResult(Scope):
+    lowest: int
+    highest: int | None = None
+    each: bool = False
+    unmodified: bool = False
+
+
+class Choose(Scope):
+    count: int = 1
+    quantifier: words.Extent = "exactly"
+    each: Limit | None = None
+
+
+class Option(Scope):
+    name: str | None = None
+    extra_cp: int = 0
+
+
+class GrantRule(Scope):
+    subject: Thing
+    name: str | None = None
+    tags: tuple[str, ...] = ()
+
+
+class Offer(Scope):
+    """A choice among the options in the paragraphs that follow. `series` is what the rule calls them."""
+
+    choice: Choose
+    series: str | None = None
+    beneficiary: Thing | None = None
+
+
+class WhileChosen(Scope):
+    """ "While this Hymn is active", in one of the options."""
+
+    series: str
+
+
+def subject_of(effect: Effect) -> Thing | None:
+    """Whom the effect is said of, if it is said of anyone."""
+    said_of_someone = (
+        ModifyCharacteristic, Grant, SetState, MortalWounds, Heal, Act, LimitAct, NoBar, ActiveFor,
+    )  # fmt: skip
+    return effect.subject if isinstance(effect, said_of_someone) else None

@@ -1,0 +1,134 @@
+"""Binds conditions and amounts."""
+
+from dataclasses import replace
+from typing import assert_never
+
+from warlex.lower import syntax
+from warlex.model import ir
+from warlex.model.ir.descriptions import Amount, Condition
+from warlex.model.ir.vocabulary import RelationName
+from warlex.model.refusal import RefusalError
+from warlex.model.values import Dice
+from warlex.rules.bind.actions import Actions, is_it
+from warlex.rules.bind.discourse import PLAIN, Position
+from warlex.rules.bind.mentions import THIS_MODEL, THIS_UNIT, traits_of
+
+# The keyword that the object of a relation must have.
+_KEYWORD_OF_OBJECT: dict[RelationName, ir.Keyword] = {"embarked_within": ir.Keyword(keyword="TRANSPORT")}
+
+
+class Conditions(Actions):
+    def condition(self, condition: syntax.Condition, at: Position = PLAIN) -> Condition:
+        node, at = condition, at.inner
+        match node:
+            case ir.Keyword() | ir.State() | ir.Called() | ir.During() | ir.Done():
+                return node
+            case syntax.Relation():
+                return self._relation(node, at)
+            case syntax.Holds():
+                return self._holds(node, at)
+            case syntax.Within():
+                at = at._replace(aside=True, tested=True)
+                distance = self.optional_amount(node.distance, at)
+                return node.as_a(ir.Within, distance=distance, of=self.optional_thing(node.of, at))
+            case syntax.Not():
+                return self._not(node, at)
+            case syntax.AnyOf() | syntax.AllOf():
+                parts = tuple(self.condition(part, at) for part in node.conditions)
+                joined = ir.AnyOf if isinstance(node, syntax.AnyOf) else ir.AllOf
+                return joined(conditions=parts, span=node.span)
+            case syntax.Is():
+                return self._is(node, at)
+            case syntax.Does():
+                return node.as_a(ir.Does, action=self.doing(node.action, at))
+            case syntax.Did():
+                return node.as_a(ir.Did, action=self.doing(node.action, at))
+            case syntax.Able():
+                return node.as_a(ir.Able, action=self.doing(node.action, at))
+            case syntax.SuchThat():
+                return node.as_a(ir.SuchThat, condition=self.condition(node.condition, at))
+            case syntax.Was():
+                was = self.condition(node.condition, at)
+                return node.as_a(ir.Was, condition=was, at=node.at and self.trigger(node.at, at))
+            case syntax.Compare():
+                return node.as_a(
+                    ir.Compare, left=self.amount(node.left, at), right=self.amount(node.right, at)
+                )
+            case syntax.Exists():
+                return node.as_a(ir.Exists, things=self.thing(node.things, at))
+            case syntax.Obscured():
+                viewer = self.thing(node.viewer, at)
+                return node.as_a(ir.Obscured, viewer=viewer, obstacle=self.thing(node.obstacle, at))
+            case syntax.Across():
+                hatchway = self.thing(node.hatchway, at)
+                return node.as_a(ir.Across, hatchway=hatchway, other=self.thing(node.other, at))
+            case syntax.WithChosen():
+                raise RefusalError(
+                    "unclear_layout", "it speaks of an option that no choice offers", node.span
+                )
+        assert_never(node)
+
+    def amount(self, amount: syntax.Amount, at: Position = PLAIN) -> Amount:
+        match amount:
+            case int() | Dice() | ir.Spent() | ir.BattleRound():
+                return amount
+            case syntax.Characteristic():
+                return self.characteristic(amount, at)
+            case syntax.Roll():
+                return self.roll(amount, at)
+            case syntax.Count():
+                return amount.as_a(ir.Count, things=self.thing(amount.things, at.inner))
+            case syntax.Half():
+                return amount.as_a(ir.Half, amount=self.amount(amount.amount, at.inner))
+            case syntax.Sum():
+                return amount.as_a(ir.Sum, amounts=tuple(self.amount(a, at.inner) for a in amount.amounts))
+        assert_never(amount)
+
+    def characteristic(self, named: syntax.Characteristic, at: Position = PLAIN) -> ir.Characteristic:
+        return named.as_a(ir.Characteristic, subject=named.subject and self._subject(named.subject, at))
+
+    def _holds(self, holds: syntax.Holds, at: Position) -> ir.Holds:
+        words = holds.subject
+        if isinstance(words, syntax.Phrase) and words.bare and words.noun == "unit":
+            # "If units from your army have…" does not ask it of every one.
+            words = words.but(quantifier="some")
+        subject = self._subject(words, at, tested=True)
+        with self._done_by(subject):
+            predicate = self.condition(holds.predicate, at._replace(tested=True))
+        return ir.Holds(subject=subject, predicate=predicate, span=holds.span)
+
+    def _relation(self, relation: syntax.Relation, at: Position) -> ir.Relation:
+        if isinstance(relation.object, syntax.Anaphor) and is_it(relation.object):
+            other = self._anaphor(relation.object, at, _KEYWORD_OF_OBJECT.get(relation.relation))
+        else:
+            other = self.thing(relation.object, at)
+        if relation.relation == "in_the_same_unit_as" and self._actor is not None and not at.nested:
+            # After "it is in the same unit as X", "that unit" is the one that they share.
+            own = not {self._actor, other}.isdisjoint((THIS_MODEL, THIS_UNIT))
+            self._add(THIS_UNIT if own else ir.UnitOf(model=self._actor), "unit", at)
+        return ir.Relation(relation=relation.relation, object=other, span=relation.span)
+
+    def _is(self, identity: syntax.Is, at: Position) -> ir.Is:
+        """In "if that unit is a TRANSPORT", the TRANSPORT is no new thing: it is more about that unit."""
+        before = len(self.mentions)
+        thing = self.thing(identity.thing, at)
+        if isinstance(thing, ir.Named) and thing.owner is not None and thing.owner == self._actor:
+            raise RefusalError("ambiguous_reference", "ambiguous: nothing shows whose that is", thing.span)
+        if isinstance(thing, ir.Selector):
+            known = [m for m in self.mentions[:before] if m.referent == self._actor and not at.nested]
+            self.mentions[before:] = [
+                replace(m, traits=m.traits | traits_of(thing.filters)) for m in known[-1:]
+            ]
+        return ir.Is(thing=thing, span=identity.span)
+
+    def _not(self, negation: syntax.Not, at: Position) -> ir.Not:
+        """What is said not to be there cannot be referred to."""
+        before = len(self.mentions)
+        condition = self.condition(negation.condition, at)
+        known = {mention.referent for mention in self.mentions[:before]}
+        self.mentions[before:] = [
+            m
+            for m in self.mentions[before:]
+            if m.topic or m.referent in known or not isinstance(m.referent, ir.Ref)
+        ]
+        return ir.Not(condition=condition, span=negation.span)

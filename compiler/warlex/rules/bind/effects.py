@@ -1,0 +1,295 @@
+"""Binds effects, and the words of each scope."""
+
+from dataclasses import replace
+from typing import assert_never
+
+from warlex.lower import syntax
+from warlex.model import ir
+from warlex.model.ir import armies
+from warlex.model.ir.descriptions import Condition, Doing, Thing
+from warlex.model.ir.scopes import Effect
+from warlex.model.ir.verbs import VERBS
+from warlex.model.refusal import RefusalError
+from warlex.model.values import WeaponAbility
+from warlex.rules.bind.actions import is_it
+from warlex.rules.bind.conditions import Conditions
+from warlex.rules.bind.discourse import PLAIN, TOPIC, Position
+from warlex.rules.bind.mentions import ATTACK_ROLLS, THAT_ATTACK, THIS_UNIT, Mention
+
+_TESTED = Position(tested=True)
+_SaidOfSomeone = (
+    syntax.ModifyCharacteristic | syntax.Grant | syntax.SetState | syntax.MortalWounds | syntax.Heal
+    | syntax.Act | syntax.LimitAct | syntax.NoBar | syntax.ActiveFor
+)  # fmt: skip
+
+
+class Effects(Conditions):
+    """Binds all of one rule's nodes."""
+
+    def effect(self, effect: syntax.Effect) -> Effect:
+        if self.subject.bound is None and syntax.is_pronoun(self.subject.words):
+            return self._said_of_a_pronoun(effect)
+        return self._effect(effect)
+
+    def _effect(self, node: syntax.Effect) -> Effect:
+        if isinstance(node, _SaidOfSomeone):
+            subject = self._subject(node.subject, PLAIN)
+            with self._done_by(subject):
+                return self._said_of(subject, node)
+        match node:
+            case syntax.ModifyRoll():
+                return node.as_a(
+                    ir.ModifyRoll, roll=self.roll(node.roll), amount=self.optional_amount(node.amount)
+                )
+            case syntax.Reroll():
+                return node.as_a(ir.Reroll, roll=self.roll(node.roll))
+            case syntax.SetRoll():
+                return node.as_a(ir.SetRoll, roll=self.roll(node.roll), value=self.amount(node.value))
+            case syntax.RollCounts():
+                return node.as_a(ir.RollCounts, roll=self.roll(node.roll))
+            case syntax.IgnoreModifiers():
+                return node.as_a(
+                    ir.IgnoreModifiers,
+                    rolls=tuple(map(self.roll, node.rolls)),
+                    characteristics=tuple(map(self.characteristic, node.characteristics)),
+                    cause=self.optional_condition(node.cause),
+                )
+            case syntax.Select():
+                by = self.optional_thing(node.by)
+                selected = self.thing(node.selected, Position(topic=True, selected=True))
+                return node.as_a(ir.Select, selected=selected, by=by)
+            case syntax.Require():
+                return node.as_a(ir.Require, condition=self.condition(node.condition))
+            case syntax.PointsLimit():
+                return node.as_a(armies.PointsLimit, units=self.thing(node.units))
+            case syntax.Applies() | syntax.ListedAbilities() | syntax.LimitBelow() | syntax.LimitAbove():
+                raise RefusalError("unclear_layout", "it leans on a sentence that the rule lacks", node.span)
+        return node
+
+    def _said_of(self, subject: Thing, node: _SaidOfSomeone) -> Effect:
+        match node:
+            case syntax.Act():
+                return node.as_a(ir.Act, subject=subject, action=self.doing(node.action, PLAIN))
+            case syntax.ModifyCharacteristic():
+                amount = self.optional_amount(node.amount)
+                return node.as_a(ir.ModifyCharacteristic, subject=subject, amount=amount)
+            case syntax.Grant():
+                return node.as_a(
+                    ir.Grant,
+                    subject=subject,
+                    granted=self.thing(node.granted, _TESTED),
+                    against=self.optional_thing(node.against, _TESTED),
+                    instead_of=self.optional_thing(node.instead_of, _TESTED),
+                    besides=self.optional_thing(node.besides, _TESTED),
+                )
+            case syntax.SetState():
+                return node.as_a(
+                    ir.SetState,
+                    subject=subject,
+                    state=self.condition(node.state),
+                    instead_of=self.optional_thing(node.instead_of),
+                    besides=self.optional_thing(node.besides),
+                )
+            case syntax.MortalWounds():
+                bound = node.as_a(ir.MortalWounds, subject=subject, amount=self.amount(node.amount))
+                self._offer_mortal_wounds()
+                return bound
+            case syntax.Heal():
+                return node.as_a(ir.Heal, subject=subject, amount=self.optional_amount(node.amount))
+            case syntax.LimitAct():
+                action = self.doing(node.action, PLAIN)
+                return node.as_a(ir.LimitAct, subject=subject, action=action, limit=self.limit(node.limit))
+            case syntax.NoBar():
+                cause, condition = self._cause(node.cause), self.condition(node.condition)
+                return node.as_a(ir.NoBar, cause=cause, subject=subject, condition=condition)
+            case syntax.ActiveFor():
+                return node.as_a(armies.ActiveFor, subject=subject)
+        assert_never(node)
+
+    def _cause(self, cause: syntax.Thing | syntax.Condition) -> Thing | Condition:
+        return self.thing(cause) if isinstance(cause, syntax.Thing) else self.condition(cause)
+
+    def limit(self, limit: syntax.Limit) -> ir.Limit:
+        return limit.as_a(ir.Limit, for_each=self.optional_thing(limit.for_each))
+
+    def _offer_mortal_wounds(self) -> None:
+        """After several results, or one that repeats, "these mortal wounds" are those of the whole roll."""
+        rolls = [frame for frame in self.visible if isinstance(frame.written, syntax.RollDice)]
+        results = [frame.written for frame in self.visible if isinstance(frame.written, syntax.OnResult)]
+        wounds = self._add(ir.Role(role="those_mortal_wounds"), "mortal_wound", PLAIN)
+        wounds.plural = True
+        if rolls and results and (len(results) > 1 or results[0].each):
+            wounds.home = rolls[-1]
+
+    def _said_of_a_pronoun(self, effect: syntax.Effect) -> Effect:
+        """What is said of "it" or "they" shows which of the things spoken of is meant."""
+        if isinstance(effect, syntax.Grant):
+            self._weapon_abilities_go_to_weapons(effect)
+        if not is_it(self.subject.words):
+            return self._effect(effect)
+        if isinstance(effect, syntax.Act):
+            self._settle_who_acts(effect)
+        has_friends = any(m.side == "friendly" and m.noun in ("unit", "model") for m in self.mentions)
+        # An aura is always about its subject.
+        auras = {
+            m.referent
+            for m in self.mentions
+            if m.topic and m.home and isinstance(m.home.written, syntax.While)
+        }
+        enemies = {m.referent for m in self.mentions if m.side == "enemy"} - auras
+        bound, meant = self._effect(effect), self.subject.bound
+        if has_friends and meant and meant.referent in enemies and _is_a_benefit(effect):
+            # In "when an enemy unit moves near this unit, it can move", the benefit is hardly the enemy's.
+            raise RefusalError(
+                "ambiguous_reference", "ambiguous: ‘it’ may be your unit or the enemy’s", effect.span
+            )
+        return bound
+
+    def _weapon_abilities_go_to_weapons(self, grant: syntax.Grant) -> None:
+        pronoun, granted = self.subject.words, grant.granted
+        for_weapons = isinstance(granted, syntax.Ability) and isinstance(granted.ability, WeaponAbility)
+        if for_weapons and isinstance(pronoun, syntax.Anaphor):
+            arms = [
+                m for m in self._reachable() if m.noun in ("weapon", "attack") and m.plural == pronoun.plural
+            ]
+            weapons = [m for m in arms if m.noun == "weapon" and m.plural]
+            if arms:
+                self._note("weapon_abilities_go_to_weapons", pronoun.span)
+                self.subject.words = pronoun.but(noun=(weapons or arms)[-1].noun)
+
+    def _settle_who_acts(self, act: syntax.Act) -> None:
+        """A condition can come between a thing and its pronoun: "each time a model moves, if X, it can…"."""
+        reachable = self._reachable()
+        topics = [mention for mention in reachable if mention.topic]
+        earlier = next((mention for mention in reversed(topics) if not mention.tested), None)
+        if earlier is None or not topics[-1].tested or not isinstance(earlier.referent, ir.Ref):
+            return
+        done = act.action.object if isinstance(act.action, syntax.Action) else None
+        begun = [m for m in reachable if isinstance(done, syntax.Anaphor) and m.noun == done.noun and m.maker]
+        if begun and begun[-1].maker == earlier.referent:
+            self._note("whoever_began_it_goes_on", act.span, earlier.referent)
+            self.mentions.append(earlier)
+            return
+        same_sentence = earlier.home and earlier.home.sentence == max(
+            frame.sentence for frame in self.visible
+        )
+        if same_sentence and (earlier.noun, topics[-1].noun) == ("model", "unit"):
+            raise RefusalError(
+                "ambiguous_reference", "ambiguous: ‘it’ may be the model or the unit", act.span
+            )
+
+    def scope(self, node: syntax.Scope) -> ir.Scope:
+        """The scope with its own words bound, and as yet no effects."""
+        match node:
+            case syntax.If():
+                return node.as_a(ir.If, condition=self.condition(node.condition))
+            case syntax.When():
+                return node.as_a(ir.When, triggers=tuple(map(self.trigger, node.triggers)))
+            case syntax.OnAttack():
+                return self._on_attack(node)
+            case syntax.Until():
+                return node.as_a(ir.Until, ends=tuple(map(self.trigger, self._ends(node))))
+            case syntax.While():
+                return node.as_a(ir.While, condition=self.condition(node.condition))
+            case syntax.May():
+                return self._may(node)
+            case syntax.RollDice():
+                return self._roll_dice(node)
+            case syntax.Limited():
+                return node.as_a(ir.Limited, limit=self.limit(node.limit))
+            case syntax.ForEach():
+                return node.as_a(ir.ForEach, things=self.thing(node.things, TOPIC))
+            case syntax.IfDone():
+                return ir.If(condition=ir.Done(), span=node.span)
+            case syntax.Choose():
+                return node.as_a(ir.Choose, each=node.each and self.limit(node.each))
+            case syntax.GrantRule():
+                return node.as_a(ir.GrantRule, subject=self._subject(node.subject, PLAIN))
+            case syntax.Despite():
+                return node.as_a(ir.Despite, condition=self.condition(node.condition))
+            case syntax.ForPurposes():
+                return node.as_a(ir.ForPurposes, purposes=self._purposes(node.purposes))
+            case syntax.InPlaceOf():
+                return node.as_a(ir.InPlaceOf, action=self.doing(node.action, PLAIN))
+        return node.as_a(_WITH_NOTHING_TO_BIND[type(node)])
+
+    def _purposes(self, purposes: syntax.Thing | syntax.Doing) -> Thing | Doing:
+        return self.doing(purposes, PLAIN) if isinstance(purposes, syntax.Doing) else self.thing(purposes)
+
+    def _ends(self, until: syntax.Until) -> tuple[syntax.Trigger, ...]:
+        """In "until that unit has attacked", it is the one that is attacking."""
+        match until.ends:
+            case [syntax.Trigger(events=[syntax.Event(action=syntax.Action(verb=verb)) as event]) as end]:
+                attacker = self._attacker() if VERBS[verb].attacks else None
+                if event.subject == syntax.pointer_to("unit") and isinstance(attacker, ir.Ref | ir.Role):
+                    self._note("the_one_attacking", event.span, attacker)
+                    return (end.but(events=(event.but(subject=attacker.but(span=event.span)),)),)
+        return until.ends
+
+    def _on_attack(self, scope: syntax.OnAttack) -> ir.OnAttack:
+        if (
+            isinstance(scope.against, syntax.Phrase | syntax.Anaphor)
+            and ir.State(state="other") in scope.against.filters
+        ):
+            self._latest(
+                lambda m: m.noun == "unit" and m.side != "friendly" and m.selected, "other", scope.span
+            )
+        if is_it(scope.by) and self.opens_an_ability and not self.mentions:
+            self._note("an_ability_opens_with_its_owner", scope.span, THIS_UNIT)
+            scope = scope.but(by=THIS_UNIT.but(span=scope.span))
+        by = self.optional_thing(scope.by, TOPIC)
+        attack = Mention(THAT_ATTACK, "attack", self.home, rolls=ATTACK_ROLLS)
+        with self._done_by(by):
+            filters = tuple(self.condition(part, _TESTED) for part in scope.filters)
+            if not any(mention.noun in ("attack", "destruction") for mention in self._reachable()):
+                # The target may be described by way of "the attacking model".
+                self.mentions.append(attack)
+            against = self.optional_thing(scope.against, Position(topic=by is None))
+        self.mentions[:] = [*(m for m in self.mentions if m is not attack), attack]
+        if scope.plural:
+            self.mentions.append(replace(attack, plural=True))
+        return scope.as_a(ir.OnAttack, by=by, against=against, filters=filters)
+
+    def _roll_dice(self, scope: syntax.RollDice) -> ir.RollDice:
+        before = len(self.mentions)
+        bound = scope.as_a(
+            ir.RollDice, number=self.amount(scope.number), per=self.optional_thing(scope.per, TOPIC)
+        )
+        for mention in self.mentions[before:]:
+            mention.rolled = mention.topic
+        self._add(ir.Roll(types=("dice",)), "roll", PLAIN).rolls = ("dice",)
+        return bound
+
+    def _may(self, scope: syntax.May) -> ir.May:
+        """No enemy uses your ability, so "it" is then the last friend spoken of."""
+        if is_it(self.subject.words if isinstance(scope.by, syntax.Gap) else scope.by):
+            users = [m for m in self._reachable() if m.noun in ("unit", "model") and not m.plural]
+            topics = [m for m in users if m.topic]
+            if topics and topics[-1].side == "enemy":
+                friends = [m for m in users if m.side == "friendly"]
+                if len({m.referent for m in friends}) != 1:
+                    reason = "ambiguous: nothing shows who uses the ability"
+                    raise RefusalError("ambiguous_reference", reason, scope.span)
+                self._note("a_friend_uses_your_ability", scope.span, friends[-1].referent)
+                self.mentions.append(replace(friends[-1], topic=True))
+        return scope.as_a(ir.May, by=self.optional_thing(scope.by, TOPIC))
+
+
+_WITH_NOTHING_TO_BIND: dict[type[syntax.Scope], type[ir.Scope]] = {
+    syntax.OnResult: ir.OnResult,
+    syntax.Option: ir.Option,
+    syntax.Otherwise: ir.Otherwise,
+    syntax.DoingSo: ir.DoingSo,
+    syntax.AsAResult: ir.AsAResult,
+    # It only marks effects for an "instead" to take, and is gone by the time that the IR is built.
+    syntax.Usually: ir.Scope,
+}
+
+
+def _is_a_benefit(effect: syntax.Effect) -> bool:
+    match effect:
+        case syntax.Act(modality="can" | "eligible") | syntax.Grant(operation="gain"):
+            return True
+        case syntax.Heal() | syntax.Reroll(optional=True):
+            return True
+    return False

@@ -1,0 +1,211 @@
+"""Binds the words that point back: "that unit", "it", and a subject that is left out."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from warlex.lower import syntax
+from warlex.lower.syntax import Anaphor, Phrase
+from warlex.model import ir
+from warlex.model.ir.descriptions import Thing
+from warlex.model.refusal import RefusalError
+from warlex.rules.bind.antecedents import antecedent
+from warlex.rules.bind.discourse import TOPIC, Discourse, Position, nothing_before
+from warlex.rules.bind.mentions import (
+    DESTROYED,
+    FRIENDLY,
+    THAT_ATTACK,
+    THIS_UNIT,
+    UNITS_AND_MODELS,
+    Mention,
+    as_noun,
+    referent_of,
+    side_of,
+)
+
+_YOUR_UNIT = Anaphor(pointer="your", noun="unit")
+
+
+class Pointers(Discourse):
+    def _gap(self, gap: syntax.Gap) -> Thing:
+        subject = self.subject
+        if subject.bound is not None:
+            return self._use(subject.bound).referent
+        if subject.words is None:
+            raise RefusalError("unknown_reference", "a verb has no subject", gap.span)
+        bound = self.thing(subject.words, TOPIC)
+        again = bound.but(label=None) if _is_said_again(subject.words, bound) else referent_of(bound)
+        home = self.mentions[-1].home if isinstance(again, ir.Ref | ir.Role) and self.mentions else None
+        subject.bound = Mention(again, None, home=home)
+        if self._list_subject and self._list_subject.words is subject.words:
+            self._list_subject.bound = subject.bound
+        return bound
+
+    def _anaphor(self, anaphor: Anaphor, at: Position, needs: ir.Keyword | None = None) -> Thing:
+        reachable = self._reachable()
+        topics = [m for m in reachable if m.topic and m.referent != self._actor]
+        plain_it = anaphor.pointer == "it" and anaphor.noun is None and not anaphor.plural
+        if plain_it and at.aside and topics and topics[-1].noun == "objective_marker":
+            anaphor = anaphor.but(noun="objective_marker")
+        found = antecedent(anaphor, reachable, self._actor, needs)
+        if found is None:
+            return self._without_antecedent(anaphor, reachable, at)
+        mention = found.mention
+        if self.owned and anaphor == _YOUR_UNIT and isinstance(mention.referent, ir.Ref):
+            reason = "ambiguous: ‘your unit’ may be this unit or the one spoken of"
+            raise RefusalError("ambiguous_reference", reason, anaphor.span)
+        if at.topic and anaphor.plural and not anaphor.filters:
+            _check_plural_subject(anaphor, mention, topics)
+        self._note(found.rule, anaphor.span, self._use(mention).referent)
+        self._mention_again(anaphor, mention, at)
+        return mention.referent.but(span=anaphor.span)
+
+    def _mention_again(self, anaphor: Anaphor, mention: Mention, at: Position) -> None:
+        # After "an enemy unit targets your unit", "that unit" is the one that has no name of its own.
+        by_a_unit = isinstance(self._actor, ir.Selector | ir.Ref) and self._actor.noun == "unit"
+        acted_on = anaphor.pointer == "your" and not at.topic and by_a_unit
+        if at.nested or acted_on or (at.aside and not anaphor.plural):
+            return
+        again = replace(
+            mention,
+            topic=at.topic,
+            weak=mention.weak and anaphor.pointer == "it",
+            aside=at.aside,
+            tested=at.tested,
+            side=mention.side or side_of(anaphor.filters),
+            selected=at.selected or mention.selected,
+            pair=None,
+        )
+        self.mentions.append(again)
+
+    def _without_antecedent(self, anaphor: Anaphor, reachable: list[Mention], at: Position) -> Thing:
+        context = _Context(anaphor, reachable, self.owned)
+        for rule in _OTHER_READINGS:
+            if reading := rule(context):
+                self._note(rule.__name__, anaphor.span)
+                return self.thing(reading.but(span=anaphor.span), at)
+        if anaphor.plural and anaphor.filters and at.nested:
+            # After "if an enemy unit is near", "one of those enemy units" is any that passed the test.
+            one = antecedent(anaphor.but(plural=False), [m for m in reachable if m.tested and m.topic], None)
+            if one is not None and isinstance(one.mention.referent, ir.Ref):
+                self._note("any_that_passed_the_test", anaphor.span, one.mention.referent)
+                return self._use(one.mention).referent.but(span=anaphor.span)
+        words = "it" if anaphor.pointer == "it" else f"{anaphor.pointer} {anaphor.noun or 'one'}"
+        raise nothing_before(words, anaphor.span)
+
+
+def is_generic(thing: Thing) -> bool:
+    """A reference to "ranged weapons equipped by this model" can simply say that again."""
+    return isinstance(thing, ir.Selector) and thing.quantifier == "all" and thing.noun in ("weapon", "attack")
+
+
+def _is_said_again(words: syntax.Thing, bound: Thing) -> bool:
+    """Whether a later gap repeats the subject, rather than referring to it."""
+    if isinstance(bound, ir.Group):
+        return all(is_generic(m) or not isinstance(m, ir.Selector | ir.Group) for m in bound.members)
+    plural = isinstance(words, Phrase | Anaphor) and words.plural
+    return is_generic(bound) or (plural and isinstance(bound, ir.Selector) and bound.quantifier == "all")
+
+
+def _check_plural_subject(anaphor: Anaphor, found: Mention, topics: list[Mention]) -> None:
+    """The sources say "they" and "those models" of one unit, so a plural far back is in doubt."""
+    unit_since = topics and not topics[-1].plural and topics[-1].noun == "unit"
+    in_passing = anaphor.pointer == "it" and not found.topic
+    if unit_since and (in_passing or DESTROYED in found.traits):
+        reason = "ambiguous: the plural may mean the unit just spoken of"
+        raise RefusalError("ambiguous_reference", reason, anaphor.span)
+
+
+class _Context(NamedTuple):
+    anaphor: Anaphor
+    reachable: list[Mention]
+    owned: bool
+
+    @property
+    def targets(self) -> list[Mention]:
+        return [mention for mention in self.reachable if mention.is_your_target]
+
+
+def unit_of_the_targeted_model(context: _Context) -> syntax.Thing | None:
+    anaphor, targets = context.anaphor, context.targets
+    your_unit = anaphor.pointer == "your" and anaphor.noun == "unit" and not anaphor.plural
+    model = targets[0].referent if [target.noun for target in targets] == ["model"] else None
+    return syntax.UnitOf(model=model) if your_unit and isinstance(model, ir.Ref | ir.Role) else None
+
+
+def your_unit_is_this_unit(context: _Context) -> syntax.Thing | None:
+    """An ability has no target, so after "this unit", "your unit" is the same one."""
+    after_this = context.owned and any(mention.is_owner for mention in context.reachable)
+    return THIS_UNIT if after_this and context.anaphor == _YOUR_UNIT else None
+
+
+def all_of_yours(context: _Context) -> syntax.Thing | None:
+    """ "Your BEAST units" are all of them, unless they could be a stratagem's targets."""
+    anaphor = context.anaphor
+    described = any(isinstance(part, ir.State) for part in anaphor.filters)
+    may_be_targets = context.targets and not described and anaphor.noun in UNITS_AND_MODELS
+    if anaphor.pointer != "your" or not anaphor.plural or may_be_targets:
+        return None
+    filters = (FRIENDLY, *anaphor.filters)
+    return Phrase(noun=anaphor.noun, quantifier="all", filters=filters, plural=True, bare=True)
+
+
+def your_armys_named_thing(context: _Context) -> syntax.Thing | None:
+    """ "Your Ember objective marker" is the one to which your army's rules give that name."""
+    anaphor = context.anaphor
+    yours = anaphor.pointer == "your" or anaphor.noun == "objective_marker"
+    if not yours or not any(isinstance(part, ir.Called) for part in anaphor.filters):
+        return None
+    if anaphor.pointer != "your":
+        as_yours = context._replace(anaphor=anaphor.but(pointer="your"))
+        return all_of_yours(as_yours) or your_armys_named_thing(as_yours)
+    owner = syntax.Relation(relation="belonging_to", object=ir.Role(role="your_army"))
+    return Phrase(noun=anaphor.noun, quantifier="the", filters=(*anaphor.filters, owner), owned=True)
+
+
+def they_of_any_sort(context: _Context) -> syntax.Thing | None:
+    """ "They" is the last topic if that is plural. The sources also say it of one model."""
+    anaphor = context.anaphor
+    if anaphor.noun or not anaphor.plural or anaphor.filters or anaphor.pointer == "your":
+        return None
+    topic = next((mention for mention in reversed(context.reachable) if mention.topic), None)
+    if topic is not None and topic.plural and (noun := as_noun(topic.noun)) not in UNITS_AND_MODELS:
+        return anaphor.but(noun=noun)
+    return anaphor.but(pointer="it", plural=False)
+
+
+def it_is_a_unit_or_a_model(context: _Context) -> syntax.Thing | None:
+    anaphor = context.anaphor
+    return anaphor.but(noun=None) if anaphor.pointer == "it" and anaphor.noun in ("unit", "model") else None
+
+
+def targets_together(context: _Context) -> syntax.Thing | None:
+    """ "Those units" can be a stratagem's targets, though each was named by itself."""
+    anaphor = context.anaphor
+    if not anaphor.plural or anaphor.noun != "unit" or any(part != FRIENDLY for part in anaphor.filters):
+        return None
+    named = (
+        m for m in context.reachable if not (m.home or m.weak) and (m.side, m.noun) == ("friendly", "unit")
+    )
+    members = tuple(dict.fromkeys(m.referent for m in named if isinstance(m.referent, ir.Ref)))
+    return syntax.Group(conjunction="and", members=members) if len(members) > 1 else None
+
+
+def weapon_of_the_attack(context: _Context) -> syntax.Thing | None:
+    anaphor = context.anaphor
+    attacking = any(mention.referent == THAT_ATTACK for mention in context.reachable)
+    one_weapon = anaphor.noun == "weapon" and not anaphor.plural and not anaphor.filters
+    return ir.Role(role="the_attacking_weapon") if attacking and one_weapon else None
+
+
+# Where nothing spoken of fits the words, the first of these that applies says what they mean.
+_OTHER_READINGS: tuple[Callable[[_Context], syntax.Thing | None], ...] = (
+    unit_of_the_targeted_model,
+    your_unit_is_this_unit,
+    all_of_yours,
+    they_of_any_sort,
+    it_is_a_unit_or_a_model,
+    your_armys_named_thing,
+    targets_together,
+    weapon_of_the_attack,
+)

@@ -1,0 +1,285 @@
+"""Binds noun phrases, and labels those that later words can point back to."""
+
+from dataclasses import replace
+from typing import assert_never
+
+from warlex.lower import syntax
+from warlex.lower.syntax import Anaphor, Phrase
+from warlex.model import ir
+from warlex.model.ir.descriptions import Condition, Thing
+from warlex.model.ir.vocabulary import Quantifier, RollName
+from warlex.rules.bind.discourse import NESTED, PLAIN, TOPIC, Position, nothing_before
+from warlex.rules.bind.mentions import (
+    ATTACK_ROLLS,
+    OWN_ROLES,
+    ROLE_NOUNS,
+    THAT_ATTACK,
+    THIS_MODEL,
+    THIS_UNIT,
+    Mention,
+    Sort,
+    Trait,
+    agreed,
+    as_noun,
+    referent_of,
+    side_of,
+    sort_of_name,
+    traits_of,
+)
+from warlex.rules.bind.pointers import Pointers, is_generic
+
+TESTS = frozenset({"battle_shock", "leadership", "desperate_escape", "hazard", "psychic"})
+_PARTS_OF_AN_ATTACK = {"the_target", "the_attacking_model", "the_attacking_unit", "the_attacking_weapon"}
+_ROLLS_OF_A_MOVE: dict[str, tuple[RollName, ...]] = {
+    "advance": ("advance",),
+    "charge": ("charge",),
+    "fall_back": ("desperate_escape", "hazard"),
+}
+_IN_A_DESCRIPTION = Position(nested=True, tested=True)
+
+
+class Things(Pointers):
+    def __init__(self, *, owned: bool) -> None:
+        super().__init__(owned=owned)
+        # Whose each named thing is, where the rule has said that it is its owner's.
+        self._owners: dict[str, ir.Role] = {}
+
+    def thing(self, thing: syntax.Thing, at: Position = PLAIN) -> Thing:
+        match thing:
+            case syntax.Gap():
+                return self._gap(thing)
+            case ir.Role():
+                return self._role(thing, at)
+            case Phrase():
+                return self._phrase(thing, at)
+            case Anaphor():
+                return self._anaphor(thing, at)
+            case syntax.Named() | syntax.Ability():
+                return self._named(thing, at)
+            case syntax.Group():
+                return self._group(thing, at)
+            case syntax.UnitOf():
+                return self._unit_of(thing, at)
+            case syntax.Roll():
+                return self.roll(thing, at)
+            case syntax.Resource():
+                return thing.as_a(ir.Resource, amount=self.optional_amount(thing.amount, at.inner))
+            case ir.Ref():
+                if at.topic and (known := self._last_mention_of(thing)):
+                    self.mentions.append(replace(known, topic=True))
+                return thing
+            case ir.Benefit():
+                return thing
+        assert_never(thing)
+
+    def target(self, thing: syntax.Thing) -> Thing:
+        """Binds one of a stratagem's targets."""
+        before = len(self.mentions)
+        bound = self.thing(thing, TOPIC)
+        for mention in self.mentions[before:]:
+            mention.target = mention.topic
+        return bound
+
+    def _phrase(self, phrase: Phrase, at: Position) -> Thing:
+        if phrase.points_back:
+            return self._anaphor(phrase.as_a(Anaphor, pointer="that"), at)
+        relations = (part for part in phrase.filters if isinstance(part, syntax.Relation))
+        owner = next((part for part in relations if part.relation in ("in", "belonging_to")), None)
+        # The unit in "models in that unit" is as much the topic as they are.
+        all_of_it = (phrase.plural or phrase.quantifier == "all") and not at.nested
+        owner_at = at._replace(selected=False, tested=True) if all_of_it else _IN_A_DESCRIPTION
+        filters: list[Condition] = []
+        with self._done_by(None):
+            for part in phrase.filters:
+                if owner and part is owner:
+                    bound = self.thing(owner.object, owner_at)
+                    self._actor = referent_of(bound) if phrase.noun in ("attack", "model") else None
+                    filters.append(owner.as_a(ir.Relation, object=bound))
+                else:
+                    filters.append(self.condition(part, _IN_A_DESCRIPTION))
+        selector = ir.Selector(
+            noun=phrase.noun,
+            quantifier=_quantifier(phrase, at),
+            count=self.optional_amount(phrase.count, _IN_A_DESCRIPTION),
+            filters=tuple(filters),
+            span=phrase.span,
+        )
+        return self._introduce(selector, phrase, at)
+
+    def _introduce(self, selector: ir.Selector, phrase: Phrase, at: Position) -> ir.Selector:
+        noun, own_side = selector.noun, side_of(selector.filters)
+        side, traits = own_side, traits_of(selector.filters)
+        relations = [part for part in selector.filters if isinstance(part, ir.Relation)]
+        for relation in relations:
+            if relation.relation == "in" and own_side is None:
+                place = self._last_mention_of(relation.object)
+                side = place.side if place else None
+        if among := next((part.object for part in relations if part.relation == "among"), None):
+            if noun == "attack" and at.nested:
+                return selector.but(label=phrase.label)
+            if whole := self._last_mention_of(among):
+                side, traits = whole.side, whole.traits
+        if noun in ("move", "charge", "attack") and not phrase.plural:
+            mention = self._add_happening(noun, traits, at)
+        elif at.tested and selector.quantifier in ("all", "no") and not phrase.plural and not phrase.label:
+            # "If every model is in range" speaks of no one model.
+            return selector
+        elif is_generic(selector) and phrase.label is None and not at.tested:
+            mention = self._add(selector, noun, at)
+            mention.home = None
+        else:
+            selector = selector.but(label=self._new_label(phrase.label, (noun, own_side), at))
+            mention = self._add(referent_of(selector), noun, at)
+        mention.plural, mention.side, mention.traits = phrase.plural, side, traits
+        return selector
+
+    def _add_happening(self, noun: Sort, traits: frozenset[Trait], at: Position) -> Mention:
+        """One move, charge or attack has a role for its name, and offers the rolls that are made for it."""
+        if noun == "attack":
+            mention = self._add(THAT_ATTACK, noun, at)
+            mention.rolls = ATTACK_ROLLS
+            return mention
+        mention = self._add(ir.Role(role="that_move" if noun == "move" else "that_charge"), noun, at)
+        sorts = {trait.state for trait in traits if isinstance(trait, ir.State)} | {noun}
+        mention.rolls = tuple(
+            roll for sort, rolls in _ROLLS_OF_A_MOVE.items() if sort in sorts for roll in rolls
+        )
+        mention.maker = self._actor
+        return mention
+
+    def _group(self, group: syntax.Group, at: Position) -> Thing:
+        before, is_choice = len(self.mentions), group.conjunction != "and"
+        if isinstance(group.members[0], syntax.Roll) and is_choice:
+            with self.alternatives():
+                members = tuple(self.thing(member, at) for member in group.members)
+            rolls = (kind for member in members if isinstance(member, ir.Roll) for kind in member.types)
+            self._add(members[0], "roll", at).rolls = tuple(dict.fromkeys(rolls))
+            return group.as_a(ir.Group, members=members)
+        members = tuple(dict.fromkeys(self.thing(member, at) for member in group.members))
+        if len(members) == 1:
+            return members[0]
+        referents = [referent_of(member) for member in members]
+        own = [m for m in self.mentions[before:] if m.referent in referents]
+        if len(own) < len(members):
+            return group.as_a(ir.Group, members=members)
+        if is_choice:
+            # A choice is one thing, whichever member it turns out to be.
+            self.mentions[before:] = [m for m in self.mentions[before:] if m.referent not in referents]
+        noun = agreed([m.noun for m in own])
+        label = self._new_label(group.label, (noun, "group"), at)
+        for mention in own if at.selected else ():
+            mention.pair = label
+        whole = self._add(ir.Ref(label=label, noun=as_noun(noun)), noun, at)
+        whole.plural = not is_choice or all(m.plural for m in own)
+        whole.side = agreed([m.side for m in own])
+        whole.traits = frozenset(trait for m in own for trait in m.traits)
+        if is_choice and len({m.plural for m in own}) > 1:
+            self.mentions.append(replace(whole, plural=True))
+        return group.as_a(ir.Group, members=members, label=label)
+
+    def _role(self, role: ir.Role, at: Position) -> Thing:
+        if role.role == "this_unit" and any(mention.target for mention in self.mentions):
+            self._note("this_unit_is_the_target", role.span)
+            return self._anaphor(Anaphor(pointer="your", noun="unit", span=role.span), at)
+        if role.role in _PARTS_OF_AN_ATTACK and (maker := self._attacker_named_before(role)):
+            self._note("attacker_named_before", role.span, maker.referent)
+            self.mentions.append(replace(maker, topic=at.topic, weak=at.nested, aside=at.aside, target=False))
+            return maker.referent.but(span=role.span)
+        if role.role == "that_use":
+            self._latest(lambda m: m.noun == "stratagem", role.role, role.span)
+        if role.role in ROLE_NOUNS:
+            mention = self._add(role, ROLE_NOUNS[role.role], at)
+            if role.role in OWN_ROLES:
+                mention.home, mention.weak, mention.side = None, True, "friendly"
+            else:
+                mention.home = self.used[-1] if self.used else None
+        return role
+
+    def _attacker_named_before(self, role: ir.Role) -> Mention | None:
+        """Checks that there is an attack, and gives the attacking unit if that was named before."""
+        attacks = [m for m in self._reachable() if m.noun in ("attack", "destruction")]
+        own = [m for m in attacks if m.maker is not None or m.referent == THAT_ATTACK]
+        if not attacks:
+            raise nothing_before(role.role, role.span)
+        attack = self._use((own or attacks)[-1])
+        makers = [m for m in self.mentions if m.referent == attack.maker and m.noun == "unit"]
+        return makers[0] if makers and role.role == "the_attacking_unit" else None
+
+    def _unit_of(self, unit: syntax.UnitOf, at: Position) -> Thing:
+        model = self.thing(unit.model, NESTED)
+        if model == THIS_MODEL:
+            mention = self._add(THIS_UNIT, "unit", at)
+            mention.home, mention.side = None, "friendly"
+            return THIS_UNIT.but(span=unit.span)
+        source = self._last_mention_of(model)
+        if source is not None and source.noun == "unit":
+            return model
+        mention = self._add(ir.UnitOf(model=referent_of(model)), "unit", at)
+        if source is not None:
+            mention.home, mention.side = source.home, source.side
+        return ir.UnitOf(model=model, span=unit.span)
+
+    def _named(self, named: syntax.Named | syntax.Ability, at: Position) -> Thing:
+        words = named.owner
+        if isinstance(named, syntax.Named) and syntax.is_pronoun(words) and named.name in self._owners:
+            # After "this model’s quarry", "its quarry" is the same one.
+            words = self._owners[named.name].but(span=named.span)
+            self._note("owner_named_before", named.span, words)
+        # In "it used its ability", the ability is the user's own; a model shares its unit's.
+        by_a_model = isinstance(self._actor, ir.Ref) and self._actor.noun == "model"
+        with self._done_by(self._actor if by_a_model else None):
+            owner = self.optional_thing(words, NESTED)
+        if isinstance(named, syntax.Ability):
+            ability = named.as_a(ir.Ability, owner=owner)
+            mention = self._add(ability, "ability", at)
+            mention.home = None
+            mention.rolls = ("deadly_demise",) if named.ability.name == "deadly demise" else ()
+            return ability
+        bound = named.as_a(ir.Named, owner=owner)
+        if isinstance(owner, ir.Role) and owner in (THIS_MODEL, THIS_UNIT):
+            self._owners[bound.name] = owner
+        if sort := sort_of_name(bound) or ("instance" if at.selected else None):
+            self._add(bound, sort, at).home = None
+        return bound
+
+    def roll(self, roll: syntax.Roll, at: Position = PLAIN) -> ir.Roll:
+        """A roll with no subject is one that an enclosing scope or an earlier step offers."""
+        subject = self.optional_thing(roll.subject, at.inner)
+        bound = roll.as_a(ir.Roll, subject=subject)
+        if not roll.types:
+            bound = bound.but(types=self._last_roll(roll))
+        elif subject is None:
+            if roll.types != ("any",):
+                source = self._latest(lambda m: _offers(m, roll), f"the {roll.types[0]} roll", roll.span)
+                self.mentions.append(replace(source, noun="roll", rolls=roll.types, topic=False, maker=None))
+        elif made := [
+            m
+            for m in self._reachable()
+            if m.noun == "roll" and m.maker == referent_of(subject) and _offers(m, roll)
+        ]:
+            self._use(made[-1])
+            return bound.but(subject=None)
+        if subject is not None:
+            mention = self._add(bound, "roll", at._replace(topic=False))
+            mention.rolls, mention.weak = bound.types, True
+        return bound
+
+    def _last_roll(self, roll: syntax.Roll) -> tuple[RollName, ...]:
+        known = [m for m in self._reachable() if m.noun == "roll" and m.rolls != ("any",)]
+        known = [m for m in known if not roll.a_test or TESTS.issuperset(m.rolls)]
+        if not known:
+            raise nothing_before("that roll", roll.span)
+        last = self._use(([m for m in known if not m.weak] or known)[-1])
+        self._note("last_roll", roll.span, ir.Roll(types=last.rolls))
+        return last.rolls if len(last.rolls) == 1 else ("triggering",)
+
+
+def _offers(mention: Mention, roll: syntax.Roll) -> bool:
+    return not set(roll.types).isdisjoint(mention.rolls)
+
+
+def _quantifier(phrase: Phrase, at: Position) -> Quantifier:
+    if phrase.bare and at.tested and not at.topic and not phrase.count:
+        return "some"
+    # "The abilities listed there" are all of them, not the only one.
+    return "all" if phrase.quantifier == "the" and phrase.plural and phrase.noun else phrase.quantifier
