@@ -34,7 +34,7 @@ def model_count(counted: range, name: str, epic_hero: bool | None, mark: Mark | 
 
 
 def model_range(*bounds: int) -> range:
-    require(bounds[0] <= bounds[-1] > 0, "that is no number of models")
+    require(bounds[0] <= bounds[-1] > 0, "the range of models is empty")
     return range(bounds[0], bounds[-1] + 1)
 
 
@@ -56,7 +56,7 @@ def loadouts(
     owners: tuple[Holder, ...], additional: bool | None, items: tuple[Item, ...]
 ) -> tuple[Loadout, ...]:
     loose = any(owner.which in ("any", "up_to") for owner in owners) or any(item.up_to for item in items)
-    require(not loose, "a loadout leaves nothing to choose")
+    require(not loose, "a loadout lists fixed equipment, but this one offers a choice")
     first, *others = (owner.but(which="all") if owner.which in ("each", "a") else owner for owner in owners)
     return tuple(
         Loadout(holder=owner, items=items, additional=bool(additional)) for owner in (first, *others)

@@ -1,5 +1,7 @@
 """Lowers equipment.lark."""
 
+from typing import Literal
+
 from warlex.lower.equipment._pending import Mark, Remark
 from warlex.lower.forest import amend, require
 from warlex.model.ir.base import Node
@@ -24,10 +26,12 @@ def standing(_: Mark | None, rules: Node | tuple[Node, ...]) -> tuple[Node, ...]
 
 
 def guarded(guard: PerModels | UnitSize, *groups: Statements) -> Statements:
-    field = "every" if isinstance(guard, PerModels) else "size"
     statements = [statement for group in groups for statement in group]
-    require(all(getattr(statement, field) is None for statement in statements), "a condition is given twice")
-    return tuple(amend(statement, **{field: guard}) for statement in statements)
+    if isinstance(guard, PerModels):
+        require(all(statement.every is None for statement in statements), "‘for every’ is given twice")
+        return tuple(amend(statement, every=guard) for statement in statements)
+    require(all(statement.size is None for statement in statements), "the unit’s size is given twice")
+    return tuple(amend(statement, size=guard) for statement in statements)
 
 
 def guarded_unit(guard: PerModels | UnitSize, option: WargearOption) -> Statements:
@@ -39,5 +43,5 @@ def per_models(count: int, name: str | None) -> PerModels:
     return PerModels(count=count, name=name and singular(name).upper())
 
 
-def size(bound: str, count: int) -> UnitSize:
+def size(bound: Literal["exactly", "least", "most"], count: int) -> UnitSize:
     return UnitSize(least=None if bound == "most" else count, most=None if bound == "least" else count)

@@ -1,5 +1,7 @@
 """Lowers filters.lark."""
 
+from typing import Literal
+
 from warlex.lower.forest import amend, require
 from warlex.model.ir.equipment.filters import KeywordSet, ModelFilter
 
@@ -35,12 +37,12 @@ def such_models(
     return amend(qualifier, any_of=models.any_of or qualifier.any_of, excluding=excluding)
 
 
-def wounds(bound: str, count: int) -> ModelFilter:
+def wounds(bound: Literal["least_wounds", "most_wounds", "wounds_above"], count: int) -> ModelFilter:
     return ModelFilter().but(**{bound: count})
 
 
 def able_to(keyword: str) -> ModelFilter:
-    require(keyword == "FLY", "only FLY is a keyword that a model ‘can’")
+    require(keyword == "FLY", "FLY is the only keyword that can follow ‘can’")
     return kinds(keyword_set(keyword))
 
 

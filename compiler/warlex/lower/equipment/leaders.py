@@ -1,8 +1,9 @@
 """Lowers leaders.lark."""
 
-from typing import Any
+from typing import Literal
 
 from warlex.lower.equipment.names import canonical_model
+from warlex.lower.equipment.options import Modal
 from warlex.lower.forest import amend
 from warlex.model.ir.equipment.filters import ModelFilter
 from warlex.model.ir.equipment.leaders import (
@@ -26,7 +27,7 @@ def leads(*units: str) -> Leads:
 
 
 def attachment(
-    modal: str, to: ModelFilter | None, despite: CoLeader, limit: LeaderLimit | None
+    modal: Modal, to: ModelFilter | None, despite: CoLeader, limit: LeaderLimit | None
 ) -> Attachment:
     return Attachment(despite=despite, to=to, compulsory=modal == "must", limit=limit)
 
@@ -35,7 +36,7 @@ def unattached_only(attached: Attachment) -> Attachment:
     return amend(attached, only_if_unattached=True)
 
 
-def co_leader(number: str, other: bool | None, leaders: ModelFilter) -> CoLeader:
+def co_leader(number: Literal["one", "any"], other: bool | None, leaders: ModelFilter) -> CoLeader:
     return CoLeader(leaders=leaders, count=1 if number == "one" else None, other=bool(other))
 
 
@@ -67,7 +68,9 @@ def leaders_separate() -> LeadersSeparate:
     return LeadersSeparate()
 
 
-def lost_if_unattached(to: ModelFilter | None, during: Any) -> LostIfUnattached:
+def lost_if_unattached(
+    to: ModelFilter | None, during: Literal["first_battle_round"] | None
+) -> LostIfUnattached:
     return LostIfUnattached(to=to, during=during)
 
 

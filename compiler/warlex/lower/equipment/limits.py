@@ -1,8 +1,9 @@
 """Lowers limits.lark."""
 
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple
 
 from warlex.lower.equipment._names import Name
+from warlex.lower.equipment.options import WeaponType
 from warlex.lower.forest import amend, require
 from warlex.model.ir.base import Node
 from warlex.model.ir.equipment.wargear import (
@@ -55,7 +56,7 @@ def once_each_in_unit() -> Limits:
     return most_taken(1, "unit")
 
 
-def most_taken(most: int, per: Any) -> Limits:
+def most_taken(most: int, per: Literal["model", "unit"]) -> Limits:
     return (ItemLimit(most=most, per=per),)
 
 
@@ -76,7 +77,7 @@ def two() -> int:
     return 2
 
 
-def weapon_proviso(count: int, type: Any, ability: WeaponAbility) -> Limits:
+def weapon_proviso(count: int, type: WeaponType, ability: WeaponAbility) -> Limits:
     return (WeaponProviso(count=count, type=type, ability=ability),)
 
 
@@ -84,7 +85,7 @@ def ability_limit(most: int, ability: WeaponAbility) -> Limits:
     return (WeaponLimit(most=most, ability=ability),)
 
 
-def weapon_limit(most: int, type: Any) -> WeaponLimit:
+def weapon_limit(most: int, type: WeaponType) -> WeaponLimit:
     return WeaponLimit(most=most, type=type)
 
 
@@ -94,7 +95,7 @@ def item_limit(most: int, name: Name) -> ItemLimit:
 
 def forbidden(*items: Item) -> Limits:
     plain = all(item == Item(name=item.name, count=1) for item in items)
-    require(plain, "a number of items is forbidden, but not as a limit")
+    require(plain, "a ban on an item cannot have a number")
     return tuple(ItemLimit(most=0, per="model", item=item) for item in items)
 
 

@@ -1,7 +1,7 @@
 """Lowers names.lark."""
 
 import re
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple
 
 from warlex.lower.equipment._names import Name
 from warlex.lower.forest import amend, require
@@ -13,8 +13,12 @@ from warlex.text.nouns import singular
 _CLASSES = frozenset({"weapon", "ranged weapon", "melee weapon", "wargear", "item", "piece of wargear"})
 
 
+# "Each" and "a" are left for the option or the loadout to settle: any model may, but all models have.
+Which = Literal["all", "any", "exactly", "up_to", "each", "a"]
+
+
 class Quantifier(NamedTuple):
-    which: Any
+    which: Which
     number: int | None
 
 
@@ -80,12 +84,12 @@ def owned_item(count: int | None, name: Name) -> Item:
     return counted_item(count, None, name)
 
 
-def quantifier(which: str, number: int | None = None) -> Quantifier:
+def quantifier(which: Which, number: int | None = None) -> Quantifier:
     require(number != 0, "models are counted from one")
     return Quantifier(which, number)
 
 
-def this(which: Any) -> Holder:
+def this(which: Literal["this_model", "this_unit"]) -> Holder:
     return Holder(which=which)
 
 
@@ -93,16 +97,21 @@ def the_model(name: str) -> Holder:
     return Holder(which="the", name=canonical_model(name, many=False))
 
 
-def some_models(counted: Quantifier, besides: Any, name: str | None) -> Holder:
-    """`each` and `a` are left for the option or the loadout to settle: any model may, but all models have."""
+def some_models(
+    counted: Quantifier, besides: Literal["other", "additional"] | None, name: str | None
+) -> Holder:
     name = name and canonical_model(name, many=counted.number != 1)
-    return Holder(which=counted.which, count=counted.number, name=name, besides=besides)
+    # The IR has no word for "each" or "a", which the caller replaces.
+    return Holder(which="any", count=counted.number, name=name, besides=besides).but(which=counted.which)
 
 
 def holder(head: Holder, carried: Carries | None) -> Holder:
     return amend(head, carries=carried)
 
 
-def carries(has: Any, *items: Item) -> Carries:
-    require(not any(item.up_to or item.additional for item in items), "that is no item that a model has")
+def carries(has: Literal["all", "any", "none"], *items: Item) -> Carries:
+    require(
+        not any(item.up_to or item.additional for item in items),
+        "‘up to’ and ‘additional’ cannot describe what a model already has",
+    )
     return Carries(items=items, has=has)

@@ -1,6 +1,6 @@
 """Lowers options.lark."""
 
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple
 
 from warlex.lower.equipment._names import Name
 from warlex.lower.equipment._pending import Mark
@@ -13,16 +13,24 @@ from warlex.model.ir.equipment.wargear import (
     ItemLimit,
     Kit,
     WargearChange,
+    WargearLimit,
     WargearOption,
 )
 
 Changes = tuple[WargearChange, ...]
 Items = tuple[Item, ...]
 # Limits, and the marks that stand for those of a footnote.
-Notes = tuple[Any, ...]
+Notes = tuple[WargearLimit | Mark, ...]
+Modal = Literal["can", "must"]
+WeaponType = Literal["ranged", "melee"]
+# Whether several items are replaced as one, or each by itself.
+Replaced = Literal["together", "each"]
+Terms = Literal["duplicates", "none_each", "in_addition"]
 
 
-class Deeds(NamedTuple):
+class Allowed(NamedTuple):
+    """The changes of which a model can, or must, make one."""
+
     compulsory: bool
     changes: Changes
 
@@ -46,16 +54,16 @@ class Picks(NamedTuple):
     duplicates: bool | None = None
 
 
-def option(holder: Holder, done: Deeds) -> WargearOption:
+def option(holder: Holder, offer: Allowed) -> WargearOption:
     if holder.which in ("each", "a"):
-        holder = holder.but(which="all" if done.compulsory else "any")
-    elif holder.which == "up_to" and holder.count == 1 and not done.compulsory:
+        holder = holder.but(which="all" if offer.compulsory else "any")
+    elif holder.which == "up_to" and holder.count == 1 and not offer.compulsory:
         holder = holder.but(which="exactly")
-    return WargearOption(holder=holder, changes=done.changes, compulsory=done.compulsory)
+    return WargearOption(holder=holder, changes=offer.changes, compulsory=offer.compulsory)
 
 
-def unit_option(done: Deeds) -> WargearOption:
-    return option(Holder(which="this_unit"), done)
+def unit_option(offer: Allowed) -> WargearOption:
+    return option(Holder(which="this_unit"), offer)
 
 
 def owners_option(holder: Holder, swap: Replacement) -> WargearOption:
@@ -68,21 +76,23 @@ def owners_option(holder: Holder, swap: Replacement) -> WargearOption:
         (item, *others), *alternatives = swap.owned
         require(not others and not alternatives, "‘each’ is said of several different items")
         given_up = Losses(((item.but(count=1),),), item.count)
-    return option(holder, Deeds(False, replacing(given_up, swap.changes)))
+    return option(holder, Allowed(False, replacing(given_up, swap.changes)))
 
 
-def any_weapon_option(holder: Holder, type: str, _how: str, changes: Changes) -> WargearOption:
-    return option(holder, Deeds(False, replacing_any(type, changes)))
+def any_weapon_option(holder: Holder, type: WeaponType, _how: Replaced, changes: Changes) -> WargearOption:
+    return option(holder, Allowed(False, replacing_any(type, changes)))
 
 
-def shared_option(share: Quantifier, holder: Holder, name: Name, how: str, changes: Changes) -> WargearOption:
+def shared_option(
+    share: Quantifier, holder: Holder, name: Name, how: Replaced, changes: Changes
+) -> WargearOption:
     if how == "each" and share.which == "exactly":
         share = Quantifier("up_to", share.number)
-    return option(holder, Deeds(False, replacing(shared_losses(share, name), changes)))
+    return option(holder, Allowed(False, replacing(shared_losses(share, name), changes)))
 
 
-def carriers_option(holder: Holder, carries: Carries, done: Deeds) -> WargearOption:
-    return option(_carrier(holder, carries), done)
+def carriers_option(holder: Holder, carries: Carries, offer: Allowed) -> WargearOption:
+    return option(_carrier(holder, carries), offer)
 
 
 def carriers_replacement(holder: Holder, carries: Carries, swap: Replacement) -> WargearOption:
@@ -91,21 +101,23 @@ def carriers_replacement(holder: Holder, carries: Carries, swap: Replacement) ->
 
 def _carrier(holder: Holder, carries: Carries) -> Holder:
     require(holder.carries is None, "a condition is given twice")
-    require(holder.which in ("this_model", "this_unit", "the", "a"), "‘it’ stands for no one model")
+    require(
+        holder.which in ("this_model", "this_unit", "the", "a"), "‘it’ must stand for a single model or unit"
+    )
     return holder.but(carries=carries)
 
 
-def option_for_each(item: Item, holder: Holder, done: Deeds) -> WargearOption:
-    return option(holder, done).but(for_each=item)
+def option_for_each(item: Item, holder: Holder, offer: Allowed) -> WargearOption:
+    return option(holder, offer).but(for_each=item)
 
 
-def deeds(modal: str, *alternatives: Changes) -> Deeds:
-    return Deeds(modal == "must", tuple(change for changes in alternatives for change in changes))
+def allowed(modal: Modal, *alternatives: Changes) -> Allowed:
+    return Allowed(modal == "must", tuple(change for changes in alternatives for change in changes))
 
 
-def either_deed(modal: str, first: Changes, other_modal: str | None, second: Changes) -> Deeds:
+def either_change(modal: Modal, first: Changes, other_modal: Modal | None, second: Changes) -> Allowed:
     require(other_modal in (modal, None), "one alternative is compulsory and the other is not")
-    return deeds(modal, first, second)
+    return allowed(modal, first, second)
 
 
 def replacing(given_up: Losses, changes: Changes) -> Changes:
@@ -116,7 +128,7 @@ def replacing(given_up: Losses, changes: Changes) -> Changes:
     )
 
 
-def replacing_any(type: str, changes: Changes) -> Changes:
+def replacing_any(type: WeaponType, changes: Changes) -> Changes:
     return tuple(amend(change, replaces_any=type) for change in changes)
 
 
@@ -150,12 +162,13 @@ def both() -> Quantifier:
     return Quantifier("exactly", 2)
 
 
-def replacement(owned: tuple[Items, ...], how: str, changes: Changes) -> Replacement:
+def replacement(owned: tuple[Items, ...], how: Replaced, changes: Changes) -> Replacement:
     return Replacement(owned, how == "each", changes)
 
 
 def kit(items: Items, noted: Notes | None = None) -> Kit:
-    return Kit(items=items, limits=noted or ())
+    # The IR has no type for a footnote's mark. Binding replaces each by the footnote's limits.
+    return Kit(items=items).but(limits=noted or ())
 
 
 def kit_of(item: Item, noted: Notes | None = None) -> Kit:
@@ -170,6 +183,16 @@ def either_kit(*kits: Kit) -> Changes:
     return (WargearChange(kits=kits),)
 
 
+def evident_choice(*kits: Kit) -> Changes:
+    """A list of additions could mean all of them. It is a choice if a line has "and", or a name repeats."""
+    names = [item.name for each in kits for item in each.items]
+    require(
+        len(names) > len(kits) or len(set(names)) < len(names),
+        "ambiguous: the list may give all of its items or a choice of one",
+    )
+    return either_kit(*kits)
+
+
 def item_or_choice(item: Item, change: WargearChange) -> Changes:
     return (*one_kit(kit_of(item)), change)
 
@@ -180,7 +203,7 @@ def items_and_choice(items: Items, change: WargearChange) -> Changes:
 
 
 def choice(
-    picked: Picks, terms: str | ItemLimit | None, noted: Notes | None, kits: tuple[Kit, ...]
+    picked: Picks, terms: Terms | ItemLimit | None, noted: Notes | None, kits: tuple[Kit, ...]
 ) -> WargearChange:
     duplicates, limits = picked.duplicates, noted or ()
     if isinstance(terms, ItemLimit) and picked.number == 1:
@@ -198,18 +221,18 @@ def once_in_unit() -> ItemLimit:
 
 
 def marked_choice(
-    picked: Picks, terms: str | ItemLimit | None, noted: Notes | None, mark: Mark, kits: tuple[Kit, ...]
+    picked: Picks, terms: Terms | ItemLimit | None, noted: Notes | None, mark: Mark, kits: tuple[Kit, ...]
 ) -> WargearChange:
     return choice(picked, terms, (*(noted or ()), mark), kits)
 
 
-def picks(bound: str, number: int | None = None) -> Picks:
+def picks(bound: Literal["exactly", "up_to", "any"], number: int | None = None) -> Picks:
     require(number != 0, "picks are counted from one")
     return Picks(number, bound == "up_to")
 
 
-def different_picks(bound: str, number: int) -> Picks:
-    require(number > 1, "one pick cannot differ")
+def different_picks(bound: Literal["exactly", "up_to", "any"], number: int) -> Picks:
+    require(number > 1, "‘different’ needs more than one pick")
     return picks(bound, number)._replace(duplicates=False)
 
 

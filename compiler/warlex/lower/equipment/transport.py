@@ -1,6 +1,6 @@
 """Lowers transport.lark."""
 
-from typing import Any
+from typing import Literal
 
 from warlex.lower.equipment.names import canonical_model
 from warlex.lower.forest import amend, require
@@ -19,7 +19,7 @@ from warlex.model.ir.equipment.transport import (
 from warlex.model.ir.equipment.wargear import Carries
 
 
-def capacity(role: Any, all_berths: tuple[Berths, ...]) -> Capacity:
+def capacity(role: Literal["main", "instead"], all_berths: tuple[Berths, ...]) -> Capacity:
     return Capacity(berths=all_berths, role=role)
 
 
@@ -35,7 +35,7 @@ def extra_capacity(extra: Berths, leaves: Berths | None) -> Capacity:
     return Capacity(berths=(extra,), role="also", leaves=leaves)
 
 
-def berths(of: Any, count: int, passengers: ModelFilter) -> Berths:
+def berths(of: Literal["models", "units"], count: int, passengers: ModelFilter) -> Berths:
     return Berths(count=count, passengers=passengers, of=of)
 
 
