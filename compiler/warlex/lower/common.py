@@ -1,11 +1,26 @@
 """Lowers common.lark: numbers, dice, weapon abilities and core abilities."""
 
-from typing import Any, TypeVar, cast
+from typing import TypeVar, get_args
 
 from warlex.lower.forest import require
-from warlex.model.values import CoreAbility, Dice, TargetKeywords, WeaponAbility, WeaponAbilityName
+from warlex.model.values import (
+    WEAPON_ABILITY_NAMES,
+    CoreAbility,
+    CoreAbilityName,
+    Dice,
+    TargetKeywords,
+    WeaponAbility,
+)
 
 T = TypeVar("T")
+
+
+def _as_alias(name: str) -> str:
+    return name.replace(" ", "_").replace("-", "_")
+
+
+_WEAPON_ABILITIES = {_as_alias(name): name for name in WEAPON_ABILITY_NAMES}
+_CORE_ABILITIES: dict[str, CoreAbilityName] = {_as_alias(name): name for name in get_args(CoreAbilityName)}
 
 
 def word(name: str) -> str:
@@ -26,13 +41,12 @@ def dice_plus(dice: Dice, bonus: int) -> Dice:
 
 
 def roll_needed(number: int) -> int:
-    require(1 <= number <= 20, "that is no result of a roll")
+    require(1 <= number <= 20, "the result of a roll must be from 1 to 20")
     return number
 
 
 def weapon_rule(name: str, value: int | Dice | None = None) -> WeaponAbility:
-    spelling = name.replace("_", "-" if name in ("close_quarters", "twin_linked") else " ")
-    return WeaponAbility(name=cast(WeaponAbilityName, spelling), value=value)
+    return WeaponAbility(name=_WEAPON_ABILITIES[name], value=value)
 
 
 def anti(against: TargetKeywords, value: int) -> WeaponAbility:
@@ -49,5 +63,4 @@ def target_keywords(negated: bool | None, *keywords: str) -> TargetKeywords:
 
 
 def core_rule(name: str, value: int | Dice | None = None) -> CoreAbility:
-    spelling: Any = name.replace("super_", "super-").replace("_", " ")
-    return CoreAbility(name=spelling, value=value)
+    return CoreAbility(name=_CORE_ABILITIES[name], value=value)

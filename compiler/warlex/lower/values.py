@@ -1,7 +1,5 @@
 """Reads the cells of stat lines and weapon tables."""
 
-from typing import Any
-
 from warlex.lower.language import read
 from warlex.model.values import CoreAbility, Dice, OtherWeaponAbility, WeaponAbility
 from warlex.text.memory import remembered
@@ -9,24 +7,26 @@ from warlex.text.normalise import normalise
 
 
 @remembered(1 << 12)
-def _cell(start: str, text: str) -> Any:
+def _cell(start: str, text: str) -> int | Dice | WeaponAbility | CoreAbility | None:
     readings = read("cells", start, normalise(text)).readings
     return readings[0] if len(readings) == 1 else None
 
 
 def parse_quantity(text: str) -> int | Dice | None:
     """A number or dice, such as "3" or "2D6+1"; None for anything else."""
-    quantity: int | Dice | None = _cell("start_quantity", text)
-    return quantity
+    quantity = _cell("start_quantity", text)
+    return quantity if isinstance(quantity, int | Dice) else None
 
 
 def parse_weapon_ability(text: str) -> WeaponAbility | OtherWeaponAbility:
     """One weapon ability, with or without brackets. One that the core rules lack is kept by its name."""
-    ability: WeaponAbility | None = _cell("start_weapon_ability", text.strip("[] "))
-    return ability or OtherWeaponAbility(name=normalise(text).strip("[] ").lower())
+    ability = _cell("start_weapon_ability", text.strip("[] "))
+    if isinstance(ability, WeaponAbility):
+        return ability
+    return OtherWeaponAbility(name=normalise(text).strip("[] ").lower())
 
 
 def parse_core_ability(text: str) -> CoreAbility | None:
     """A core ability with its value, such as "Feel No Pain 5+"; None for anything else."""
-    ability: CoreAbility | None = _cell("start_core_ability", text)
-    return ability
+    ability = _cell("start_core_ability", text)
+    return ability if isinstance(ability, CoreAbility) else None

@@ -80,26 +80,29 @@ class OtherWeaponAbility(Record):
         return self.name
 
 
+CoreAbilityName = Literal[
+    "damaged",
+    "deadly demise",
+    "deep strike",
+    "feel no pain",
+    "fights first",
+    "firing deck",
+    "hover",
+    "infiltrators",
+    "leader",
+    "lone operative",
+    "scouts",
+    "stealth",
+    "super-heavy walker",
+    "support",
+]
+
+
 class CoreAbility(Record):
     """A core ability such as Feel No Pain 5+ or Scouts 6", by its name in lower case."""
 
     kind: Literal["core_ability"] = "core_ability"
-    name: Literal[
-        "damaged",
-        "deadly demise",
-        "deep strike",
-        "feel no pain",
-        "fights first",
-        "firing deck",
-        "hover",
-        "infiltrators",
-        "leader",
-        "lone operative",
-        "scouts",
-        "stealth",
-        "super-heavy walker",
-        "support",
-    ]
+    name: CoreAbilityName
     value: int | Dice | None = None
 
     def __str__(self) -> str:

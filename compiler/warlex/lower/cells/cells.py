@@ -4,5 +4,5 @@ from warlex.lower.forest import require
 
 
 def spelt_keyword(*written: str) -> str:
-    require(written[0].lower() != "non", "that negates the keyword")
+    require(written[0].lower() != "non", "‘non’ negates a keyword, and is no part of it")
     return " ".join(written).upper()

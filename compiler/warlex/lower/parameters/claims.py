@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from warlex.lower.forest import require
-from warlex.lower.parameters.conditions import Conditions, part
+from warlex.lower.parameters.conditions import Conditions, Value, part
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ Claims = tuple[Claim, ...]
 Unmodified = tuple[str | None, tuple[int, ...]]
 
 
-def claim(kind: str, *children: Any) -> Claims:
+def claim(kind: str, *children: Value) -> Claims:
     return (Claim(kind, *part(children)),)
 
 
