@@ -6,12 +6,15 @@ from math import comb
 from typing import TypeVar
 
 from warlex.model.values import Dice
+from warlex.text.diagnostics import UsageError
 
 T = TypeVar("T", bound=Hashable)
 Odds = dict[int, float]
 
 # Below what a float can add to 1. Keeping such outcomes would only cost time.
 NEGLIGIBLE = 1e-18
+# The time that the odds of a roll take grows with the square of its largest result.
+LARGEST_ROLL = 600
 
 
 def collect(outcomes: Iterable[tuple[T, float]]) -> dict[T, float]:
@@ -33,6 +36,8 @@ def total(parts: Iterable[Odds]) -> Odds:
 def odds_of(amount: int | Dice) -> Odds:
     if isinstance(amount, int):
         return {amount: 1.0}
+    if (most := amount.count * amount.sides) > LARGEST_ROLL:
+        raise UsageError(f"{amount} can roll up to {most + amount.bonus:,}, and the limit is {LARGEST_ROLL}")
     die = dict.fromkeys(range(1, amount.sides + 1), 1 / amount.sides)
     return total([{amount.bonus: 1.0}, *[die] * amount.count])
 

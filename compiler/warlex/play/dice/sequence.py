@@ -77,9 +77,13 @@ class _Rolls:
 
     def tallies(self) -> States:
         volley = self._volley
+        faces = volley.attacks.faces
+        # If even the average is too many, do not spend the time to find the exact odds.
+        if volley.weapons * sum(face.value * face.chance for face in faces) > MOST_ATTACKS + 1:
+            raise _too_many(volley.weapons * max(face.value for face in faces))
         attacks = _repeated(cache(self._weapon), {volley.weapons: 1.0}, {(0, volley.spares): 1.0})
         if (most := max(number for number, _ in attacks)) > MOST_ATTACKS:
-            raise UsageError(f"that is up to {most:,} attacks, and the limit is {MOST_ATTACKS}")
+            raise _too_many(most)
         attack = cache(self._attack)
         return collect(
             outcome
@@ -113,6 +117,10 @@ class _Rolls:
 
     def _tally(self, strikes: Strikes) -> Odds:
         return total({n * self._digits[strike]: p for n, p in many.items()} for strike, many in strikes)
+
+
+def _too_many(attacks: int) -> UsageError:
+    return UsageError(f"that is up to {attacks:,} attacks, and the limit is {MOST_ATTACKS}")
 
 
 def _by_spares(states: States) -> dict[Spares, Odds]:
