@@ -43,13 +43,14 @@ def installed(wheel, tmp_path_factory):
     return programs
 
 
-def test_the_wheel_holds_every_file_of_both_packages(wheel):
+def test_the_wheel_holds_every_file_of_both_packages_and_the_sample(wheel):
     wanted = {
         path.relative_to(package.parent).as_posix()
         for package in PACKAGES
         for path in package.rglob("*")
         if path.is_file() and "__pycache__" not in path.parts and not path.name.startswith(".")
     }
+    wanted |= {f"warlex_sample/{path}" for path in tree(SAMPLE)}
     with zipfile.ZipFile(wheel) as archive:
         assert {name for name in archive.namelist() if ".dist-info/" not in name} == wanted
 
@@ -64,6 +65,13 @@ def test_the_installed_command_compiles_the_sample_as_the_checkout_does(installe
     cache = str(tmp_path / "cache")
     call(installed / "warlex", "compile", SAMPLE, "--out", "output", cwd=tmp_path, WARLEX_CACHE=cache)
     assert tree(tmp_path / "output") == tree(sample_corpus)
+
+
+def test_the_installed_command_starts_with_no_files(installed, tmp_path):
+    assert "warlex fetch" in call(installed / "warlex", "compile", cwd=tmp_path)
+    assert "Engagement range" in call(
+        installed / "python", "-m", "warlex", "diff", "10e", "11e", cwd=tmp_path
+    )
 
 
 def test_the_installed_command_compiles_real_pages(installed, real_inputs, pages_corpus, tmp_path):

@@ -151,3 +151,34 @@ def test_a_file_name_stays_one_line_of_text(raw, out):
     write_stratagem(raw / "10e" / os.fsdecode(b"a\xff\n\x1b.txt"))
     compile_corpus([raw], out)
     assert sources(out) == [r"10e/a\udcff\n\x1b.txt"]
+
+
+def test_a_dated_folder_far_above_the_inputs_gives_no_date(tmp_path, out):
+    raw = tmp_path / "backup-2025-01-05" / "project" / "raw"
+    write_export(raw / "old", date="2024-06-01")
+    write_export(raw / "new", date="2025-03-01")
+    summary = compile_corpus([raw], out)
+    assert [snapshot.id for snapshot in summary.snapshots] == ["10e-2024-06-01", "10e-2025-03-01"]
+
+
+@pytest.mark.parametrize(
+    ("file", "named", "expected"),
+    [
+        ("10e-2025-01-05/pages/a.txt", "10e-2025-01-05/pages", "10e-2025-01-05"),
+        ("saved-2025-01-05/a.txt", "saved-2025-01-05/a.txt", "10e-2025-01-05"),
+        ("saved-2025-01-05/pages/a.txt", "saved-2025-01-05", "10e-2025-01-05"),
+        ("saved-2025-01-05/pages/a.txt", "saved-2025-01-05/pages", "10e-undated"),
+        ("saved-2025-01-05/pages/a.txt", "saved-2025-01-05/pages/a.txt", "10e-undated"),
+    ],
+)
+def test_a_folder_above_dates_a_file_that_it_holds_or_if_named_like_a_snapshot(
+    raw, out, file, named, expected
+):
+    write_stratagem(raw / file)
+    assert compile_corpus([raw / named], out, edition="10e").snapshots[0].id == expected
+
+
+@pytest.mark.parametrize(("date", "warnings"), [("2025-03-01", 0), ("2025-01-05", 1)])
+def test_a_folder_that_contradicts_the_exports_date_is_a_warning(raw, out, date, warnings):
+    write_export(raw / f"10e-{date}", date="2025-03-01")
+    assert compile_corpus([raw], out).warnings["date_conflict"] == warnings

@@ -2,6 +2,7 @@ import os
 import resource
 import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
 
@@ -45,7 +46,7 @@ def out(tmp_path, old):
 @pytest.fixture(params=["swapped", "file by file"])
 def either_way(request, monkeypatch):
     if request.param == "file by file":
-        monkeypatch.setattr("warlex.build.publish.exchange", lambda one, other: False)
+        monkeypatch.setattr("warlex.folders.exchange", lambda one, other: False)
 
 
 def paused_compile(path, out):
@@ -86,7 +87,18 @@ def test_a_snapshot_that_is_gone_leaves_no_folder(out, new):
     assert [path.name for path in (out / "json").iterdir()] == ["11e-undated"]
 
 
-@pytest.mark.parametrize("name", ["manifest.json", "reports"])
+@pytest.mark.usefixtures("either_way")
+def test_another_programs_journal_is_not_kept_for_the_new_database(out, new):
+    other = sqlite3.connect(out / "corpus.sqlite")
+    other.executescript("PRAGMA journal_mode = WAL; CREATE INDEX mine ON wordings (status);")
+    assert (out / "corpus.sqlite-wal").stat().st_size
+    compile_corpus([new], out)
+    assert (rules(out), column(out, "PRAGMA integrity_check")) == (["NEW WAYS"], ["ok"])
+    other.close()
+    assert rules(out) == ["NEW WAYS"]
+
+
+@pytest.mark.parametrize("name", ["manifest.json", "reports", "corpus.sqlite-wal"])
 def test_a_users_file_of_the_same_name_is_not_overwritten(tmp_path, new, name):
     folder = write(tmp_path / "theirs" / name, "mine").parent
     with pytest.raises(WarlexError, match=f"{name}: warlex did not write this"):

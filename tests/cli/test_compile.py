@@ -1,8 +1,10 @@
+import re
 import sys
+from importlib.metadata import version
 
 import pytest
 
-from tests.build.invented import write_export, write_stratagem
+from tests.build.invented import STRATAGEM, write_export, write_stratagem
 from tests.files import column, write
 from warlex import compile_corpus
 
@@ -48,10 +50,43 @@ def test_a_wrong_call_exits_with_2(run, tmp_path, arguments):
     assert not (tmp_path / "output").exists()
 
 
-def test_without_raw_it_says_how_to_get_input(run):
+def test_without_raw_it_compiles_the_sample_and_says_how_to_get_the_game(run, tmp_path):
     result = run("compile")
-    assert result.status == 2
-    assert "warlex fetch" in result.err
+    assert (result.status, "invented sample" in result.out, "warlex fetch" in result.out) == (0, True, True)
+    assert "Ember Guard" in column(tmp_path / "output", "SELECT name FROM v_datasheets")
+
+
+def test_without_raw_the_sample_does_not_replace_a_corpus(run, tmp_path):
+    compile_corpus(write_export(tmp_path / "tables"))
+    result = run("compile")
+    assert (result.status, "warlex fetch" in result.err) == (2, True)
+    assert column(tmp_path / "output", "SELECT name FROM v_datasheets") == ["Siege Tank"]
+
+
+@pytest.mark.parametrize(
+    ("save", "note"),
+    [
+        (lambda text: text.encode("utf-16"), "a.txt: not UTF-8, and read as UTF-16"),
+        (lambda text: text.encode("cp1252"), "a.txt: not UTF-8, and read as Windows-1252"),
+        (lambda text: text.encode().decode("cp1252").encode(), "a.txt: garbled by a wrong encoding"),
+    ],
+)
+def test_a_file_that_is_not_plain_utf8_is_named_and_strict_passes(run, tmp_path, save, note):
+    text = "Orks\n" + STRATAGEM.format(name="WARDEN’S WATCH")
+    write(tmp_path / "raw" / "a.txt", save(text))
+    result = run("compile", "--edition", "10e", "--strict")
+    assert (result.status, note in result.out) == (0, True)
+    assert column(tmp_path / "output", "SELECT name FROM v_rules") == ["WARDEN’S WATCH"]
+
+
+def test_a_mac_file_is_named_with_what_to_do(run, tmp_path):
+    write(tmp_path / "raw" / "a.txt", STRATAGEM.format(name="WARDEN’S WATCH").encode("mac_roman"))
+    result = run("compile", "--edition", "10e")
+    assert re.search("a.txt: not UTF-8.*save as UTF-8", result.out)
+
+
+def test_it_tells_its_version(run):
+    assert run("--version").out == f"warlex {version('warlex')}\n"
 
 
 def test_a_fault_in_the_parser_costs_only_that_rule(run, monkeypatch, tmp_path):

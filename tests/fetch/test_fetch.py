@@ -1,5 +1,6 @@
 """warlex fetch, against a server that each test starts on loopback."""
 
+import os
 import re
 import socket
 import threading
@@ -41,6 +42,15 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(answer if isinstance(answer, bytes) else b"id|")
 
+    def handle(self):
+        """The same port is a SOCKS 5 proxy that leads to this server."""
+        if self.rfile.peek(1)[:1] == b"\x05":
+            self.rfile.read(self.rfile.read(2)[1])
+            self.wfile.write(b"\x05\x00")
+            self.server.tunnels.append(self.rfile.read(10))
+            self.wfile.write(b"\x05\x00\x00\x01" + bytes(6))
+        super().handle()
+
     def log_message(self, *arguments):
         pass
 
@@ -49,7 +59,7 @@ class Handler(BaseHTTPRequestHandler):
 def site():
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     server.pages = pages(TENTH, "wh40k10ed") | pages(ELEVENTH, "wh40k11ed")
-    server.requests, server.finished = [], threading.Event()
+    server.requests, server.tunnels, server.finished = [], [], threading.Event()
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     yield server
     server.finished.set()
@@ -124,6 +134,32 @@ def test_a_table_that_fails_leaves_nothing(fetch, site, raw, answer, tries, word
     assert all(word in result.err.splitlines()[-1] for word in [STRATAGEMS, *words])
     assert [path for path, _ in site.requests].count(STRATAGEMS) == tries
     assert not raw.exists()
+
+
+@pytest.mark.parametrize("status", range(520, 525))
+def test_a_site_that_is_down_behind_its_front_is_tried_again(fetch, site, status):
+    site.pages[STRATAGEMS][:0] = [status]
+    assert fetch().status == 0
+
+
+def test_a_web_page_in_place_of_an_optional_table_is_a_warning(fetch, site, raw):
+    site.pages["/wh40k11ed/Enhancements_wargear.csv"] = [b"<html>No such page</html>"]
+    result = fetch()
+    assert (result.status, "Enhancements_wargear.csv is left out" in result.err) == (0, True)
+    assert len(list(raw.glob("*/*.csv"))) == len(ELEVENTH) - 1
+
+
+@pytest.mark.parametrize("scheme", ["socks5", "socks4"])
+def test_a_proxy_is_used_or_the_message_says_how(fetch, site, monkeypatch, scheme):
+    monkeypatch.setattr(client, "_LOOPBACK", ())
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("ALL_PROXY", f"{scheme}://127.0.0.1:{site.server_port}")
+    result = fetch()
+    if scheme == "socks5":
+        assert (result.status, len(site.tunnels)) == (0, len(site.requests))
+    else:
+        assert (result.status, "socks5://HOST:PORT" in result.err) == (1, True)
 
 
 def test_a_silent_server_times_out(fetch, site):

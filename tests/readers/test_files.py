@@ -12,8 +12,14 @@ def test_any_usual_encoding_gives_the_same_text(encoding, line_end):
     assert InputFile("a", TEXT.replace("\n", line_end).encode(encoding)).text == TEXT
 
 
-def test_a_stray_windows_byte_does_not_garble_the_rest():
-    assert InputFile("a", "Ka’ra – ".encode() + "Kâhl’s".encode("cp1252")).text == "Ka’ra – Kâhl’s"
+@pytest.mark.parametrize("start", ["Ka’ra – ", "Ka’ra “Walker” – ", "Ka’ra “Walker” –  "])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_stray_windows_byte_does_not_garble_the_rest(start, encoding):
+    assert InputFile("a", start.encode(encoding) + "Kâhl’s".encode("cp1252")).text == f"{start}Kâhl’s"
+
+
+def test_text_that_was_encoded_twice_is_repaired():
+    assert InputFile("a", TEXT.encode().decode("latin-1").encode()).text == TEXT
 
 
 @pytest.mark.parametrize(

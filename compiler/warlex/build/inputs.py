@@ -5,10 +5,12 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path, PurePath
 from unicodedata import category
 
 from warlex.build import limits
+from warlex.build.folder_names import folder_date
 from warlex.build.publish import written_files
 from warlex.build.zips import is_zip, open_zip, read_member
 from warlex.readers.files import InputFile
@@ -29,6 +31,8 @@ class Entry:
     path: str
     # The names of the folders and the zip that it is in, the outermost first.
     folders: tuple[str, ...]
+    # The date that those folders give it, if any.
+    date: str | None
     size: int
     read_bytes: Callable[[], bytes]
 
@@ -50,6 +54,12 @@ class Inputs:
     only_sample: bool = False
 
 
+def installed_sample() -> Path | None:
+    """The copy of raw/sample that is installed with warlex."""
+    spec = find_spec("warlex_sample")
+    return next(map(Path, spec.submodule_search_locations or ()), None) if spec else None
+
+
 def find_inputs(paths: Sequence[Path]) -> Inputs:
     """The files under `paths`, each once, in an order that does not depend on that of `paths`."""
     for path in paths:
@@ -61,6 +71,7 @@ def find_inputs(paths: Sequence[Path]) -> Inputs:
     )
     samples = [path / _SAMPLE for path in asked if path.name == _INPUTS and (path / _SAMPLE).is_dir()]
     inputs = search.collect(asked, leave_out=samples)
+    inputs.only_sample = asked == [installed_sample()]
     if samples and not inputs.entries and not inputs.refused:
         inputs = search.collect(samples, leave_out=[])
         inputs.only_sample = True
@@ -76,7 +87,7 @@ class _Search:
     def collect(self, paths: Iterable[Path], leave_out: list[Path]) -> Inputs:
         inputs = Inputs()
         for path in paths:
-            for found in self._under(path, leave_out):
+            for found in self._under(path, leave_out, _first_dating_folder(path)):
                 if isinstance(found, Entry):
                     inputs.entries.append(found)
                 else:
@@ -84,7 +95,9 @@ class _Search:
         inputs.entries.sort(key=lambda entry: entry.path)
         return inputs
 
-    def _under(self, path: Path, leave_out: list[Path], depth: int = 0) -> Iterator[Entry | InputError]:
+    def _under(
+        self, path: Path, leave_out: list[Path], own: int, depth: int = 0
+    ) -> Iterator[Entry | InputError]:
         # Links can lead to a file twice, or round in a circle.
         if (real := os.path.realpath(path)) in self._seen:
             return
@@ -96,13 +109,14 @@ class _Search:
                     raise InputError(name, f"it is nested more than {limits.DEEPEST_FOLDER} folders deep")
                 for child in self._children(path):
                     if child not in leave_out:
-                        yield from self._under(child, leave_out, depth + 1)
+                        yield from self._under(child, leave_out, own, depth + 1)
             elif not path.is_file():
                 yield InputError(name, "it is not an ordinary file")
             elif is_zip(path):
-                yield from _in_zip(path, name)
+                yield from _in_zip(path, name, own)
             else:
-                yield Entry(name, path.parent.parts, path.stat().st_size, path.read_bytes)
+                folders = path.parent.parts
+                yield Entry(name, folders, folder_date(folders, own), path.stat().st_size, path.read_bytes)
         except OSError as error:
             yield _unreadable(name, error)
         except InputError as error:
@@ -119,6 +133,11 @@ class _Search:
         ]
 
 
+def _first_dating_folder(asked: Path) -> int:
+    """Where in a path its own folders start: at the folder that was named, or the one that holds the file."""
+    return len((asked if asked.is_dir() else asked.parent).parts) - 1
+
+
 def _is_ignored(name: str, is_folder: bool, beside: Iterable[str]) -> bool:
     """Whether this is no input, or the images and scripts that a browser saved beside a page."""
     if _NO_INPUT.fullmatch(name):
@@ -127,7 +146,7 @@ def _is_ignored(name: str, is_folder: bool, beside: Iterable[str]) -> bool:
     return is_folder and page != name and any(page + ending in beside for ending in _PAGE_ENDINGS)
 
 
-def _in_zip(path: Path, name: str) -> Iterator[Entry]:
+def _in_zip(path: Path, name: str, own: int) -> Iterator[Entry]:
     archive, members = open_zip(path, name)
     found = [(PurePath(member.filename.replace("\\", "/")).parts, member) for member in members]
     names = {parts[-1] for parts, _ in found}
@@ -136,7 +155,11 @@ def _in_zip(path: Path, name: str) -> Iterator[Entry]:
             member_name = f"{name}/{printable(PurePath(*parts).as_posix()).lstrip('/')}"
             folders = (*path.parent.parts, path.stem, *parts[:-1])
             yield Entry(
-                member_name, folders, member.file_size, partial(read_member, archive, member, member_name)
+                member_name,
+                folders,
+                folder_date(folders, own),
+                member.file_size,
+                partial(read_member, archive, member, member_name),
             )
 
 

@@ -14,7 +14,7 @@ from warlex.build.collector import few_collections, no_collections
 from warlex.build.inputs import Entry, Inputs, find_inputs
 from warlex.build.progress import OnProgress, Progress
 from warlex.build.publish import publishing
-from warlex.build.reading import FolderReader, SnapshotKey, folder_date
+from warlex.build.reading import FolderReader, SnapshotKey
 from warlex.build.shelf import Shelf
 from warlex.build.summary import NothingToCompile, Summary
 from warlex.link.findings import fault
@@ -100,8 +100,8 @@ def _complete_snapshots(entries: list[Entry], reader: FolderReader, shelf: Shelf
 
     Files in undated folders come first, since they can be of any date.
     """
-    ordered = sorted(entries, key=lambda entry: (folder_date(entry.folders) or "", entry.folders))
-    for date, dated in groupby(ordered, lambda entry: folder_date(entry.folders)):
+    ordered = sorted(entries, key=lambda entry: (entry.date or "", entry.folders))
+    for date, dated in groupby(ordered, lambda entry: entry.date):
         for _, folder in groupby(dated, lambda entry: entry.folders):
             _shelve(reader, list(folder), shelf)
         if date:

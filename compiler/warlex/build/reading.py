@@ -1,22 +1,19 @@
 """Gives each file to the reader that knows its content, and tells the snapshot of what is read."""
 
-import datetime
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from warlex.build.folder_names import folder_edition
 from warlex.build.inputs import Entry, printable
 from warlex.link.findings import fault
 from warlex.model.base import Edition
 from warlex.model.raw import Reading
 from warlex.readers import datacards, export, html, pages
 from warlex.readers.files import InputFile
-from warlex.text.diagnostics import InputError
+from warlex.text.diagnostics import Diagnostic, InputError
 
-_DATED = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}$")
-_EDITIONS: tuple[Edition, ...] = ("10e", "11e")
 _NO_FORMAT = "it is not a Wahapedia page or table, nor game-datacards JSON"
 _NO_EDITION = "nothing in it tells its edition; pass --edition, or put it in a folder named 10e or 11e"
 
@@ -24,21 +21,6 @@ _NO_EDITION = "nothing in it tells its edition; pass --edition, or put it in a f
 class SnapshotKey(NamedTuple):
     edition: Edition
     date: str | None
-
-
-def folder_date(folders: Sequence[str]) -> str | None:
-    """The date that ends the name of the nearest enclosing folder to have one."""
-    for folder in reversed(folders):
-        if match := _DATED.search(folder):
-            try:
-                return datetime.date.fromisoformat(match[0]).isoformat()
-            except ValueError:
-                continue
-    return None
-
-
-def folder_edition(folders: Sequence[str]) -> Edition | None:
-    return next((e for folder in reversed(folders) for e in _EDITIONS if folder.lower().startswith(e)), None)
 
 
 @dataclass
@@ -51,7 +33,7 @@ class FolderReader:
 
     def read(self, entries: list[Entry]) -> Iterator[tuple[SnapshotKey, Reading]]:
         """The readings of the files of one folder."""
-        folders = entries[0].folders
+        folders, date = entries[0].folders, entries[0].date
         for reading in self._readings(entries):
             edition = reading.edition or folder_edition(folders) or self.edition
             if not reading.sources:
@@ -60,7 +42,9 @@ class FolderReader:
             elif edition is None:
                 self.refused += [InputError(source.path, _NO_EDITION) for source in reading.sources]
             else:
-                yield SnapshotKey(edition, folder_date(folders) or reading.date), reading
+                if date and reading.date and date != reading.date:
+                    reading = _with(reading, [_date_conflict(reading, date)])
+                yield SnapshotKey(edition, date or reading.date), reading
 
     def _readings(self, entries: list[Entry]) -> Iterator[Reading]:
         tables: list[InputFile] = []
@@ -74,13 +58,13 @@ class FolderReader:
                 elif datacards.claims(file):
                     cards.append(file)
                 elif html.claims(file):
-                    yield html.read(file)
+                    yield _with_encodings(html.read(file), [file])
                 else:
-                    yield _read_page(file)
+                    yield _with_encodings(_read_page(file), [file])
         for files, read in ((tables, export.read), (cards, datacards.read)):
             if files:
                 with self._refusing(files[0].path, entries[0].folders[-1]):
-                    yield read(files)
+                    yield _with_encodings(read(files), files)
 
     @contextmanager
     def _refusing(self, path: str, folder: str) -> Iterator[None]:
@@ -93,6 +77,33 @@ class FolderReader:
         except Exception as error:
             # However odd one file is, the others are still compiled.
             self.refused.append(InputError(path, printable(f"it was not read, for {fault(error)}")))
+
+
+def _with(reading: Reading, more: list[Diagnostic]) -> Reading:
+    return reading.model_copy(update={"diagnostics": (*reading.diagnostics, *more)})
+
+
+def _date_conflict(reading: Reading, date: str) -> Diagnostic:
+    message = (
+        f"the files are dated {reading.date}, but their folder says {date}; they are compiled as of {date}"
+    )
+    return Diagnostic(severity="warning", code="date_conflict", message=message, path=reading.sources[0].path)
+
+
+def _with_encodings(reading: Reading, files: list[InputFile]) -> Reading:
+    """The reading, with a note on each of its files that was not plain UTF-8."""
+    used = {source.path for source in reading.sources}
+    notes = []
+    for file in files:
+        if file.path in used and file.decoded.encoding != "UTF-8":
+            message = (
+                f"not UTF-8, and read as {file.decoded.encoding}; if any text looks wrong, save as UTF-8"
+            )
+            notes.append(Diagnostic(severity="info", code="not_utf8", message=message, path=file.path))
+        elif file.path in used and file.decoded.was_garbled:
+            message = "garbled by a wrong encoding, and repaired; if any text looks wrong, download again"
+            notes.append(Diagnostic(severity="info", code="garbled_text", message=message, path=file.path))
+    return _with(reading, notes)
 
 
 def _read_page(file: InputFile) -> Reading:

@@ -6,17 +6,21 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from warlex.build.inputs import printable
+from warlex.link.sightings import grouped
 from warlex.model.records import SnapshotRecord
 from warlex.report.wording import counted
 from warlex.store import CREDIT
 from warlex.text.diagnostics import Diagnostic, WarlexError
 
 _FORMATS = {"export": "export table", "json": "JSON file", "html": "HTML page", "text": "text page"}
+_ENCODING_NOTES = ("not_utf8", "garbled_text")
+# As many as an export has tables.
+_MOST_PATHS = 22
 _OUTPUTS = "corpus.sqlite, json/, schema/, manifest.json and reports/index.html"
 _SAMPLE = (
-    "This is the invented sample in raw/sample, since raw/ holds nothing else.\n"
-    "For the real game, run `make fetch` (or `warlex fetch`), or put saved pages, an export or\n"
-    "game-datacards JSON in raw/, and compile again."
+    "This is warlex's invented sample, since there were no other inputs.\n"
+    "For the real game, run `warlex fetch` (or `make fetch` in a checkout), or put saved pages, an export\n"
+    "or game-datacards JSON in raw/, and compile again."
 )
 
 
@@ -61,6 +65,10 @@ class Summary:
         self.notes += [
             f"{snapshot.id}: {d.message}" for d in snapshot.diagnostics if d.code == "unknown_fields"
         ]
+        encodings = grouped(
+            (d for d in snapshot.diagnostics if d.code in _ENCODING_NOTES), lambda d: d.message
+        )
+        self.notes += [f"{_some_paths(found)}: {message}" for message, found in encodings.items()]
 
     def __str__(self) -> str:
         return "\n".join(self._lines())
@@ -89,6 +97,11 @@ def refusal(error: Diagnostic) -> str:
     """The one line that names a refused file and the cause."""
     named = error.path is None or error.message.startswith(error.path)
     return error.message if named else f"{error.path}: {error.message}"
+
+
+def _some_paths(diagnostics: list[Diagnostic]) -> str:
+    paths = ", ".join(found.path or "" for found in diagnostics[:_MOST_PATHS])
+    return f"{paths} and {len(diagnostics) - _MOST_PATHS} more" if len(diagnostics) > _MOST_PATHS else paths
 
 
 def _coverage(rules: Counter[str]) -> str:

@@ -8,6 +8,7 @@ import gc
 import io
 import os
 import sys
+from typing import Annotated
 
 import typer
 
@@ -33,13 +34,25 @@ def make_app() -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
     @app.callback()
-    def warlex() -> None:
+    def warlex(
+        version: Annotated[
+            bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+        ] = False,
+    ) -> None:
         """Compile Warhammer 40,000 rules into a typed, traceable corpus, and query it."""
 
     for name, module in COMMANDS.items():
         settings = getattr(module, "SETTINGS", None)
         app.command(name, epilog=module.EXAMPLES, context_settings=settings)(module.command)
     return app
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"warlex {version('warlex')}")
+        raise typer.Exit
 
 
 def main(arguments: list[str] | None = None) -> None:

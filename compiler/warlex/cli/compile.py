@@ -43,13 +43,10 @@ def command(
     from warlex.build import NothingToCompile, compile_corpus
     from warlex.build.summary import refusal
 
-    if not paths and not _DEFAULT_INPUTS.exists():
-        raise UsageError("there is no raw folder here; name the files to compile, or run `warlex fetch`")
+    inputs = paths or [_DEFAULT_INPUTS if _DEFAULT_INPUTS.exists() else _sample_for(out)]
     try:
         with _progress_bar() as bar:
-            summary = compile_corpus(
-                paths or [_DEFAULT_INPUTS], out, edition=edition, text=not no_text, on_progress=bar
-            )
+            summary = compile_corpus(inputs, out, edition=edition, text=not no_text, on_progress=bar)
     except NothingToCompile as error:
         if len(error.refused) < 2:
             raise
@@ -61,6 +58,19 @@ def command(
         complain("there were warnings, and --strict was given")
     if summary.refused or (strict and summary.warnings):
         raise typer.Exit(1)
+
+
+def _sample_for(out: Path) -> Path:
+    """The sample, unless it would replace a corpus that may be of the real game."""
+    from warlex.build.inputs import installed_sample
+
+    sample = installed_sample()
+    if sample is None or (out.is_dir() and any(not path.name.startswith(".") for path in out.iterdir())):
+        raise UsageError(
+            f"there is no raw folder here, so {out} is left as it is; "
+            "name the files to compile, or run `warlex fetch`"
+        )
+    return sample
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Downloads an edition's CSV export and core rules page from Wahapedia."""
 
 import datetime
+import os
 import re
 from collections import Counter
 from collections.abc import Callable
@@ -8,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from warlex.fetch.client import Client, FetchError, NotFoundError
-from warlex.fetch.folder import check_writable, write_folder
+from warlex.folders import drafting
 from warlex.model.base import Edition
 from warlex.readers.export.edition import date_of, edition_of
 from warlex.readers.export.folder import Folder
@@ -25,6 +26,10 @@ _NOTHING_WRITTEN = "nothing was written"
 
 # Told each file's name, its number and the number of files, before it is asked for.
 Progress = Callable[[str, int, int], None]
+
+
+class _NotATableError(Exception):
+    """The server answered with something other than the whole table that was asked for."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +55,7 @@ def fetch_edition(
     tables: dict[str, InputFile] = {}
     warnings = []
     with Client(base_url, pause, timeout) as client:
-        check_writable(into)
+        _check_writable(into)
         for number, name in enumerate(names, start=1):
             progress(f"{name}.csv", number, len(names) + 1)
             try:
@@ -59,6 +64,11 @@ def fetch_edition(
                 if name not in LATER_TABLES:
                     raise
                 warnings.append(f"this export has no {name}.csv, as earlier ones do not")
+            except _NotATableError as error:
+                if name not in LATER_TABLES:
+                    advice = "Open the address in a browser, or try later"
+                    raise FetchError(f"{error}; {_NOTHING_WRITTEN}. {advice}") from error
+                warnings.append(f"{name}.csv is left out, as an export can do without it: {error}")
         date = _checked_date(list(tables.values()), edition, client.address(_PATHS[edition]))
         files = {name: table.data for name, table in tables.items()}
         progress(CORE_RULES, len(names) + 1, len(names) + 1)
@@ -67,8 +77,27 @@ def fetch_edition(
         except FetchError as error:
             warnings.append(f"no core rules page, so most edition parameters will be unknown: {error}")
     folder = into / f"{edition}-{date}"
-    write_folder(folder, files)
+    _write_folder(folder, files)
     return Fetched(folder, tuple(files), tuple(warnings))
+
+
+def _check_writable(into: Path) -> None:
+    """Fail before the download, rather than after it."""
+    nearest = next(folder for folder in (into, *into.absolute().parents) if folder.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise FetchError(f"{nearest} is not a folder that warlex can write to; choose another with --into")
+
+
+def _write_folder(folder: Path, files: dict[str, bytes]) -> None:
+    """Make `folder` hold the files. Anything else that it held stays."""
+    try:
+        with drafting(folder) as draft:
+            for name, data in files.items():
+                (draft.path / name).write_bytes(data)
+            with draft.locked():
+                draft.publish(old=set())
+    except OSError as error:
+        raise FetchError(f"{folder} could not be written ({error.strerror or error})") from error
 
 
 def _get_table(client: Client, edition: Edition, name: str) -> InputFile:
@@ -83,9 +112,7 @@ def _get_table(client: Client, edition: Edition, name: str) -> InputFile:
             raise InputError(file.path, f"the server sent {what}, not the CSV table {name}")
         split_rows(file, header)
     except InputError as error:
-        raise FetchError(
-            f"{error}; {_NOTHING_WRITTEN}. Open the address in a browser, or try later"
-        ) from error
+        raise _NotATableError(error) from error
     return file
 
 

@@ -5,13 +5,16 @@ from time import sleep
 from types import TracebackType
 
 import httpx
+from socksio import SOCKSError
+from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_after_attempt, wait_exponential
 
 from warlex.text.diagnostics import UsageError, WarlexError
 
 TRIES = 4
 LARGEST_FILE = 64 << 20
 _LONGEST_WAIT = 60
-_PASSING_FAULTS = (408, 429, 500, 502, 503, 504)
+# 520 to 524 are Cloudflare's, for a site behind it that does not answer.
+_TEMPORARY_STATUSES = (408, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524)
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _BY_HAND = "save the files with a browser into one folder, and run warlex compile on that folder"
 
@@ -24,7 +27,7 @@ class NotFoundError(FetchError):
     """The server has no such file."""
 
 
-class _PassingError(Exception):
+class _TemporaryError(Exception):
     """A failure that another try may mend, after the wait that the server asks for."""
 
     def __init__(self, cause: str, advice: str, wait: str = "") -> None:
@@ -46,13 +49,19 @@ class Client:
         self._base_url = base_url.rstrip("/")
         self._pause = pause
         self._wait = 0.0
-        self._http = httpx.Client(
-            headers={"User-Agent": f"warlex/{version('warlex')} (a rules compiler, run by its user)"},
-            timeout=timeout,
-            follow_redirects=True,
-            # A proxy would take this machine's address for its own.
-            trust_env=url.host not in _LOOPBACK,
-        )
+        try:
+            self._http = httpx.Client(
+                headers={"User-Agent": f"warlex/{version('warlex')} (a rules compiler, run by its user)"},
+                timeout=timeout,
+                follow_redirects=True,
+                # A proxy would take this machine's address for its own.
+                trust_env=url.host not in _LOOPBACK,
+            )
+        except (ValueError, httpx.InvalidURL) as error:
+            raise FetchError(
+                "the proxy in ALL_PROXY, HTTPS_PROXY or HTTP_PROXY cannot be used; "
+                "write it as http://HOST:PORT or socks5://HOST:PORT, or unset it"
+            ) from error
 
     def __enter__(self) -> "Client":
         return self
@@ -65,15 +74,25 @@ class Client:
 
     def get(self, path: str) -> bytes:
         url = self.address(path)
-        for attempt in range(1, TRIES + 1):
-            sleep(self._wait)
-            self._wait = self._pause
-            try:
-                return self._download(url)
-            except _PassingError as error:
-                failure = error
-                self._wait = max(self._pause * 2**attempt, error.wait)
-        raise FetchError(f"{url}: {failure.cause}, after {TRIES} tries; {failure.advice}")
+        sleep(self._wait)
+        self._wait = self._pause
+        retrying = Retrying(
+            retry=retry_if_exception_type(_TemporaryError),
+            stop=stop_after_attempt(TRIES),
+            wait=self._wait_after,
+            sleep=sleep,
+            reraise=True,
+        )
+        try:
+            return retrying(self._download, url)
+        except _TemporaryError as error:
+            raise FetchError(f"{url}: {error.cause}, after {TRIES} tries; {error.advice}") from error
+
+    def _wait_after(self, state: RetryCallState) -> float:
+        """Twice as long each time, or as long as the server asks."""
+        error = state.outcome and state.outcome.exception()
+        asked = error.wait if isinstance(error, _TemporaryError) else 0
+        return max(wait_exponential(multiplier=2 * self._pause)(state), asked)
 
     def _download(self, url: str) -> bytes:
         try:
@@ -86,14 +105,16 @@ class Client:
                         raise FetchError(f"{url}: it is over {LARGEST_FILE >> 20} MB; check --base-url")
                 return bytes(data)
         except httpx.TimeoutException as error:
-            raise _PassingError("the request timed out", "check your network, or raise --timeout") from error
-        except (httpx.ConnectError, httpx.ProxyError) as error:
+            raise _TemporaryError(
+                "the request timed out", "check your network, or raise --timeout"
+            ) from error
+        except (httpx.ConnectError, httpx.ProxyError, SOCKSError) as error:
             advice = "check your network connection and any proxy, and try again"
-            raise _PassingError(f"could not connect ({error})", advice) from error
+            raise _TemporaryError(f"could not connect ({error})", advice) from error
         except (httpx.TooManyRedirects, httpx.UnsupportedProtocol) as error:
             raise FetchError(f"{url}: its redirects lead nowhere; {_BY_HAND}") from error
         except httpx.HTTPError as error:
-            raise _PassingError("the connection broke", "check your network, and try again") from error
+            raise _TemporaryError("the connection broke", "check your network, and try again") from error
 
 
 def _check_status(url: str, response: httpx.Response) -> None:
@@ -104,8 +125,8 @@ def _check_status(url: str, response: httpx.Response) -> None:
         )
     if response.status_code in (401, 403):
         raise FetchError(f"{url}: {status}; the site refuses this network or program, so {_BY_HAND}")
-    if response.status_code in _PASSING_FAULTS:
+    if response.status_code in _TEMPORARY_STATUSES:
         wait = response.headers.get("Retry-After", "")
-        raise _PassingError(f"the server answered {status}", "try again later", wait)
+        raise _TemporaryError(f"the server answered {status}", "try again later", wait)
     if response.status_code != 200:
         raise FetchError(f"{url}: the server answered {status}; try again later, or {_BY_HAND}")

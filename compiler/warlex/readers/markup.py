@@ -310,7 +310,7 @@ class _Writer:
         self._at = source_lines(element)[1]
 
     def icon(self, element: Element) -> None:
-        found = _ICON.search(element.get("src" if element.tag == "img" else "class", ""))
+        found = _ICON.search(_address(element) if element.tag == "img" else element.get("class", ""))
         if found and found[2] == "Plus":
             self._words[:] = ["".join(self._words).rstrip(), "+ "]
         elif found:
@@ -384,8 +384,18 @@ def _handler(tag: object, classes: str | None) -> Callable[[_Writer, Element], N
 
 def _is_picture(element: Element) -> bool:
     """Whether an element is an image other than a logo or the face of a die, which is read as its number."""
-    source = element.get("src", "")
-    return element.tag == "img" and not _ICON.search(source) and not _LOGO.search(source)
+    address = _address(element)
+    return (
+        element.tag == "img"
+        and not _ICON.search(address)
+        and not _LOGO.search(address + element.get("class", ""))
+    )
+
+
+def _address(image: Element) -> str:
+    """A page that is saved as one file has each image's data in place of its name."""
+    source = image.get("src", "")
+    return "" if source.startswith("data:") else source
 
 
 def _is_caption(element: Element) -> bool:

@@ -10,7 +10,11 @@ from functools import partial
 
 from warlex.text.memory import remembered
 
+# Escapes and changes of direction, which could steer a terminal or disguise the text around them.
+_STEERING = (*range(0x09), *range(0x0E, 0x1C), *range(0x7F, 0x85), *range(0x86, 0xA0), 0x061C, 0x200E, 0x200F)
+_DIRECTIONS = (*range(0x202A, 0x202F), *range(0x2066, 0x206A))
 _CHARACTERS = {
+    **dict.fromkeys(map(chr, (*_STEERING, *_DIRECTIONS)), ""),
     **dict.fromkeys("\u00a0\u2002\u2003\u2009\u202f\t", " "),
     **dict.fromkeys("\u00ad\u200b\u200c\u200d\ufeff\r", ""),
     **dict.fromkeys("\u2010\u2011\u2212", "-"),
@@ -32,7 +36,7 @@ def one_line(text: str) -> str:
 
 def tidy(text: str) -> str:
     """One line with plain spaces and hyphens. Apostrophes stay as written, so this suits names."""
-    return " ".join(_plain_characters(unicodedata.normalize("NFC", text)).split())
+    return " ".join(unicodedata.normalize("NFC", _plain_characters(text)).split())
 
 
 def normalise(text: str) -> str:

@@ -17,8 +17,8 @@ from warlex.text.diagnostics import InputError
 from warlex.text.normalise import tidy
 
 _OPENING = re.compile(r"<!doctype html|<html[\s>]|<head>|<body[\s>]", re.IGNORECASE)
-# A page is whole if it gets as far as its footer.
-_ENDINGS = ('class="author"', "</body>", "</html>", "</HTML>")
+# A page is whole if it gets as far as its footer. Some tools save it without quotes or closing tags.
+_ENDING = re.compile(r"""class=["']?author\b|</body>|</html>|</HTML>""")
 _SITE_MARKUP = re.compile(r'class="[^"<>]{0,40}(?:dsOuterFrame|str1\dWrap|outline_header)')
 _TABLE_HEADER = re.compile(r"\s*\w+(?:[|,;\t]\w+)+")
 _SECTION = re.compile(r"/(wh40k\d+ed(?:_cp)?|aos\d+|kill-team\d*)/")
@@ -53,7 +53,7 @@ def open_page(file: InputFile) -> tuple[Page, Kind, list[Template]]:
     section = _commonest(_SECTION.findall(source) or _SECTION.findall(file.text))
     edition = _edition(file, root, section)
     whole = _OPENING.search(file.text, 0, 2000) is not None
-    if whole and section and not any(ending in file.text for ending in _ENDINGS):
+    if whole and section and not _ENDING.search(file.text):
         raise InputError(file.path, "the page is cut short; save or download it again")
     cards = find_all(root, "dsOuterFrame")
     heading, subject = _heading(root)

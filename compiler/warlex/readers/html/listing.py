@@ -9,7 +9,7 @@ from warlex.text.normalise import tidy
 
 # A datasheet's address has capitals. The site's older pages have the longer class.
 _ENTRY = re.compile(
-    r'/factions/[a-z-]+/[A-Z][^"/#<>]{0,100}" class="(?:cnClr|contentColor)">([^<>]{1,100})</a>'
+    r'/factions/[a-z-]+/[A-Z][^"/#<>]{0,100}"? class="?(?:cnClr|contentColor)"?>([^<>]{1,100})</a>'
 )
 
 
