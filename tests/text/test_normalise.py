@@ -1,6 +1,6 @@
 import pytest
 
-from warlex.text.normalise import fold, normalise, slug, tidy
+from warlex.text.normalise import fold, normalise, slug
 
 
 @pytest.mark.parametrize(
@@ -21,11 +21,3 @@ def test_spellings_have_one_normal_form(written, normal):
 def test_names_fold_across_case_accents_and_apostrophes():
     assert fold("KA’RA WALKER") == fold("Ka'râ  walker")
     assert slug("Ka’ra Walker (Aura)") == "kara-walker-aura"
-
-
-def test_escapes_and_changes_of_direction_are_removed():
-    assert (
-        tidy("Reef \x1b\u202eWar\u2066den\x9b")
-        == normalise("Reef \x1b\u202eWar\u2066den\x9b")
-        == "Reef Warden"
-    )

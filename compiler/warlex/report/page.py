@@ -5,10 +5,11 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from warlex.report.wording import CREDIT, arrows, place_title, snapshot_title
+from warlex.text.normalise import without_controls
 
 
 def render_page(template: str, **values: object) -> str:
-    return _environment().get_template(template).render(values)
+    return without_controls(_environment().get_template(template).render(values))
 
 
 @cache

@@ -10,11 +10,7 @@ from functools import partial
 
 from warlex.text.memory import remembered
 
-# Escapes and changes of direction, which could steer a terminal or disguise the text around them.
-_STEERING = (*range(0x09), *range(0x0E, 0x1C), *range(0x7F, 0x85), *range(0x86, 0xA0), 0x061C, 0x200E, 0x200F)
-_DIRECTIONS = (*range(0x202A, 0x202F), *range(0x2066, 0x206A))
 _CHARACTERS = {
-    **dict.fromkeys(map(chr, (*_STEERING, *_DIRECTIONS)), ""),
     **dict.fromkeys("\u00a0\u2002\u2003\u2009\u202f\t", " "),
     **dict.fromkeys("\u00ad\u200b\u200c\u200d\ufeff\r", ""),
     **dict.fromkeys("\u2010\u2011\u2212", "-"),
@@ -27,6 +23,7 @@ _BULLET = re.compile(r"( *)(?:[-–] |[•■▪▫◦●] ?)")
 _OPENING_QUOTE = re.compile(r"['‘](?<![^\s(\[].)(?=\S.*['’](?!\w))")
 _SPACE_BEFORE_STOP = re.compile(r" (?=[,.;:)\]](?:\s|$|[,.;:)]))")
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CONTROLS_IN_A_PAGE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def one_line(text: str) -> str:
@@ -34,9 +31,14 @@ def one_line(text: str) -> str:
     return _CONTROLS.sub(" ", text)
 
 
+def without_controls(text: str) -> str:
+    """Text with its lines and tabs, but no escape or change of direction that could disguise what follows."""
+    return _CONTROLS_IN_A_PAGE.sub("", text)
+
+
 def tidy(text: str) -> str:
     """One line with plain spaces and hyphens. Apostrophes stay as written, so this suits names."""
-    return " ".join(unicodedata.normalize("NFC", _plain_characters(text)).split())
+    return " ".join(_plain_characters(unicodedata.normalize("NFC", text)).split())
 
 
 def normalise(text: str) -> str:
