@@ -30,3 +30,8 @@ def test_a_use_is_a_diagnostic_and_the_text_stays_as_written():
 def test_mended_words_point_at_the_error():
     words, _ = correct(split_words("it has moret han 3"))
     assert [(word.text, word.start, word.end) for word in words[2:4]] == [("more", 7, 16), ("than", 7, 16)]
+
+
+def test_any_number_of_brackets_is_matched_in_one_pass():
+    words, _ = correct(split_words("[a] ([b] c] " * 30_000))
+    assert "".join(word.text for word in words) == "[a]([b]c)" * 30_000

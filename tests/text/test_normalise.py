@@ -18,6 +18,14 @@ def test_spellings_have_one_normal_form(written, normal):
     assert normalise(normal) == normal
 
 
+@pytest.mark.parametrize("opening", [" '", " ('", " ['"])
+def test_any_number_of_quotes_is_read_in_one_pass(opening):
+    """A search for the closing quote from each opening one would take an hour."""
+    line = "a" + f"{opening}a" * 400_000
+    assert normalise(line) == line.replace("'", "’")
+    assert normalise(line + "'") == line.replace("'", "‘") + "’"
+
+
 def test_names_fold_across_case_accents_and_apostrophes():
     assert fold("KA’RA WALKER") == fold("Ka'râ  walker")
     assert slug("Ka’ra Walker (Aura)") == "kara-walker-aura"

@@ -54,21 +54,20 @@ def correct(words: list[Word]) -> tuple[list[Word], tuple[Correction, ...]]:
                 position += len(written)
                 break
         else:
-            word = words[position]
-            if word.text == "]" and _innermost_bracket(mended) == "(":
-                word = Word(")", ")", word.start, word.end)
-                used.append(_WRONG_BRACKET)
-            mended.append(word)
+            mended.append(words[position])
             position += 1
+    for at in _wrong_brackets(mended):
+        mended[at] = Word(")", ")", mended[at].start, mended[at].end)
+        used.append(_WRONG_BRACKET)
     return mended, tuple(used)
 
 
-def _innermost_bracket(words: list[Word]) -> str | None:
-    """The bracket that is open after these words."""
-    opened: list[str] = []
-    for word in words:
+def _wrong_brackets(words: list[Word]) -> list[int]:
+    """The positions of the square brackets that close a round one."""
+    opened, wrong = [], []
+    for at, word in enumerate(words):
         if word.text in ("(", "["):
             opened.append(word.text)
-        elif word.text in (")", "]"):
-            del opened[-1:]
-    return opened[-1] if opened else None
+        elif word.text in (")", "]") and opened and opened.pop() == "(" and word.text == "]":
+            wrong.append(at)
+    return wrong

@@ -20,7 +20,8 @@ _CHARACTERS = {
 # Far quicker than str.translate, on text that has few of these and is not all ASCII.
 _plain_characters = partial(re.compile(f"[{''.join(_CHARACTERS)}]").sub, lambda odd: _CHARACTERS[odd[0]])
 _BULLET = re.compile(r"( *)(?:[-–] |[•■▪▫◦●] ?)")
-_OPENING_QUOTE = re.compile(r"['‘](?<![^\s(\[].)(?=\S.*['’](?!\w))")
+_OPENING_QUOTE = re.compile(r"['‘](?<![^\s(\[].)(?=\S)")
+_UP_TO_LAST_CLOSING_QUOTE = re.compile(r".*(?=['’](?!\w))")
 _SPACE_BEFORE_STOP = re.compile(r" (?=[,.;:)\]](?:\s|$|[,.;:)]))")
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _CONTROLS_IN_A_PAGE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -52,10 +53,17 @@ def _normalise_line(line: str) -> str:
     marker = ""
     if bullet := _BULLET.match(line):
         marker, line = "  " * (len(bullet[1]) // 2) + "- ", line[bullet.end() :]
-    line = _OPENING_QUOTE.sub("‘", tidy(line)).replace("'", "’")
+    line = _curl_quotes(tidy(line))
     line = re.sub(r"–(?<=\w–)(?=\w)", "-", line).replace(" - ", " – ")
     line = _SPACE_BEFORE_STOP.sub("", line.replace("( ", "(").replace("[ ", "["))
     return marker + line if line else ""
+
+
+def _curl_quotes(line: str) -> str:
+    """A straight quote opens a quotation only if a closing one follows. Any other is an apostrophe."""
+    if "'" in line and (quoted := _UP_TO_LAST_CLOSING_QUOTE.match(line)):
+        line = _OPENING_QUOTE.sub("‘", quoted[0]) + line[quoted.end() :]
+    return line.replace("'", "’")
 
 
 @remembered(1 << 16)
