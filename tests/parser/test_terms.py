@@ -3,6 +3,7 @@ import pytest
 import warlex
 from tests.files import SAMPLE
 from warlex.model.names import Names
+from warlex.model.scopes import Scopes
 from warlex.parser import tables
 from warlex.parser.grammar import Production, load_productions
 from warlex.parser.terms import declare
@@ -153,6 +154,23 @@ def test_an_alternative_that_matches_nothing_changes_no_rule_of_the_sample(
     add_to_the_grammar(" ".join([TERM_WORDS, *(word for term in terms for word in term.words)]))
     warlex.compile_corpus([SAMPLE], out)
     assert wordings(out) == before
+
+
+def test_an_alternative_that_matches_nothing_changes_no_real_rule(add_to_the_grammar, game_corpus):
+    words = "empowered afflicted suppressed pinned shaken quarry prey synapse contagion miracle"
+    with warlex.load_corpus(game_corpus) as corpus:
+        snapshot = corpus.snapshots[-1].record
+    texts = {rule.wordings[0].text: rule for rule in snapshot.rules}
+    users = {text: rule for text, rule in texts.items() if any(w in text.lower() for w in words.split())}
+
+    def meanings():
+        scopes = Scopes(snapshot.datasheets, snapshot.rules)
+        return [parse_rule(text, rule.kind, None, scopes.rule(rule)).meaning for text, rule in users.items()]
+
+    before = meanings()
+    assert sum(map(bool, before)) > 50
+    add_to_the_grammar(words)
+    assert meanings() == before
 
 
 def test_a_term_can_be_spelt_like_a_word_of_the_grammar():
