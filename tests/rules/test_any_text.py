@@ -125,3 +125,18 @@ def test_a_forest_has_a_largest_size(monkeypatch):
     monkeypatch.setattr(glr, "MAX_REDUCTIONS", 2000)
     (sentence,) = parse_rule("Units" + ' within 3" of a unit' * 30 + " have Stealth.").sentences
     assert "too many readings" in sentence.reason
+
+
+@pytest.mark.parametrize("times", [32, 48])
+@pytest.mark.parametrize(
+    "phrase",
+    [' within 6" of a friendly unit', " in a unit", " that is visible to a model", " or one model in a unit"],
+)
+def test_a_sentence_with_too_many_readings_is_refused(phrase, times):
+    (sentence,) = parse_rule(f"Destroy one enemy model{phrase * times}.").sentences
+    assert "too many readings" in sentence.reason
+
+
+def test_a_few_nested_phrases_are_within_the_limits():
+    nested = ' within 6" of a friendly unit' * 8
+    assert parse_rule(f"In your Command phase, destroy one enemy model{nested}.").status == "compiled"

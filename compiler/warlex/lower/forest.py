@@ -14,11 +14,13 @@ from types import ModuleType
 from typing import Any, TypeVar
 
 from warlex.model.ir.base import Tree
-from warlex.parser.glr import Children, Forest, Token
+from warlex.parser.glr import Children, Forest, Token, TooAmbiguousError
 from warlex.parser.grammar import Production
 from warlex.parser.words import Word
 
 MAX_READINGS = 6
+# Phrases built for one sentence, over all its readings. A real sentence takes under a tenth of this.
+MAX_PHRASES = 20_000
 # A rule's priority outweighs any distance of attachment.
 _PRIORITY_WEIGHT = 1000
 
@@ -98,6 +100,7 @@ class _Run:
         self.plan = lowering.plan
         self.words = words
         self.done: dict[Forest, list[Reading]] = {}
+        self.budget = MAX_PHRASES
         self.misfit = "its parts do not fit together"
 
     def lower(self, forest: Forest | Token) -> list[Reading]:
@@ -127,6 +130,9 @@ class _Run:
         for index in kept:
             options.append(self.lower(parts[index]) if index >= 0 else _ABSENT)
         for choice in product(*options):
+            self.budget -= 1
+            if self.budget < 0:
+                raise TooAmbiguousError
             cost = base
             children: list[Any] = []
             for price, child in choice:

@@ -7,7 +7,7 @@ from warlex.parser.grammar import Production
 from warlex.parser.tables import END, State, Tables
 
 # The longest real sentence takes under a tenth of this.
-MAX_REDUCTIONS = 200_000
+MAX_REDUCTIONS = 50_000
 
 
 class Token(NamedTuple):
@@ -48,7 +48,7 @@ class StuckError(Exception):
 
 
 class TooAmbiguousError(Exception):
-    """The forest outgrew its limit."""
+    """Parsing or lowering a sentence took more work than its limit."""
 
 
 class _Top:
