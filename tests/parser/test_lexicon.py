@@ -52,6 +52,21 @@ def test_a_lexicon_lists_only_the_terms_of_its_own_text():
     assert [term.name for term in Lexicon(SHEET, text).terms] == ["mired"]
 
 
+def test_the_nearest_declaration_of_a_name_is_found():
+    own = "That unit is Mired. While a unit is Mired, it cannot shoot."
+    ours, theirs = "Mired units gain 1 Reed token.", "Such a unit is Mired. It can make a Reed or a Bog Pact."
+    faction = Names(definitions=frozenset({ours}), parent=Names(definitions=frozenset({ours, theirs})))
+    lexicon = Lexicon(Names(parent=faction), own)
+    found = [lexicon.declaration(name) for name in ("mired", "reed", "bog pacts", "Engagement Range")]
+    assert [(text, term.sort) for term, text in found] == [
+        (own, "state"),
+        (ours, "resource"),
+        (theirs, None),
+        (None, "range"),
+    ]
+    assert lexicon.declaration("parched") is None
+
+
 def test_an_unknown_keyword_keeps_its_hyphens():
     assert names("two FEN-WARDEN GUN-TEAM units", None) == [("KEYWORD", "FEN-WARDEN GUN-TEAM")]
     assert names("two non-FEN WARDEN units", None) == [("KEYWORD", "FEN WARDEN")]

@@ -10,7 +10,7 @@ from warlex.model.names import Names
 from warlex.parser.glr import Token
 from warlex.parser.known import FACTION_KEYWORDS, GAME_WORDS, KNOWN
 from warlex.parser.terms import Term, declare, granted_keywords
-from warlex.parser.terms.core import in_core_words, is_core_word
+from warlex.parser.terms.core import CORE_TERMS, in_core_words, is_core_word
 from warlex.parser.terms.term import Phrase, joined
 from warlex.parser.words import Word, word_texts
 from warlex.text.inflect import with_s
@@ -110,10 +110,18 @@ class Lookups(NamedTuple):
         )
 
 
+class Declaration(NamedTuple):
+    """A term and the text that its span points into. A term of the core rules has no text."""
+
+    term: Term
+    text: str | None
+
+
 class Lexicon:
     """The names that one rule can use, nearest scope first, and the `terms` that its own `text` declares."""
 
     def __init__(self, names: Names | None = None, text: str = "", *, defining: bool = False) -> None:
+        self._names, self._text = names, text
         self._indexes = _indexes(names)
         self._own = _Index()
         self._asked: set[_Spelling] = set()
@@ -160,6 +168,22 @@ class Lexicon:
     def is_keyword(self, words: list[Word]) -> bool:
         """Whether the words are a keyword proper, not just the name of a unit or model."""
         return KEYWORD in (self._look_up(" ".join(word.text for word in words)) or ())
+
+    def declaration(self, name: str) -> Declaration | None:
+        """The nearest one of a name: in the rule, its faction, the snapshot, then the core rules."""
+        words = word_texts(name)
+        for text, terms in self._declaring_texts():
+            for term in terms:
+                if words in (term.words, *_other_numbers(term.words)):
+                    return Declaration(term, text)
+        return Declaration(CORE_TERMS[words], None) if words in CORE_TERMS else None
+
+    def _declaring_texts(self) -> Iterator[tuple[str, tuple[Term, ...]]]:
+        yield self._text, self.terms
+        names = self._names
+        while names:
+            yield from ((text, _terms(text, defining=True)) for text in sorted(names.definitions))
+            names = names.parent
 
     def _matches(self, texts: list[str], at: int) -> Iterator[tuple[int, _Values]]:
         for end in range(at + 1, len(texts) + 1):
