@@ -6,6 +6,7 @@ EDITION ?= 11e
 OLD ?= 10e
 NEW ?= 11e
 ROWS ?=
+TESTS ?=
 TRIES ?= 2000
 BASE ?= HEAD
 BIN := $(VENV)/bin
@@ -23,7 +24,7 @@ diff: $(VENV)/.run
 	@$(BIN)/warlex diff "$(OLD)" "$(NEW)" --corpus "$(OUT)"
 
 test: $(VENV)/.dev
-	$(BIN)/pytest
+	$(BIN)/pytest $(TESTS)
 
 fuzz: $(VENV)/.dev
 	WARLEX_FUZZ_TRIES=$(TRIES) $(BIN)/pytest -m hypothesis

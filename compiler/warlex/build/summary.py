@@ -4,15 +4,22 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Self
 
 from warlex.build.inputs import printable
 from warlex.link.sightings import grouped
+from warlex.model.base import Format
 from warlex.model.records import SnapshotRecord
 from warlex.report.wording import counted
-from warlex.store import CREDIT
+from warlex.store.origin import credit_for, data_version_of
 from warlex.text.diagnostics import Diagnostic, WarlexError
 
-_FORMATS = {"export": "export table", "json": "JSON file", "html": "HTML page", "text": "text page"}
+_FORMATS: dict[Format, str] = {
+    "export": "export table",
+    "json": "JSON file",
+    "html": "HTML page",
+    "text": "text page",
+}
 _ENCODING_NOTES = ("not_utf8", "garbled_text")
 # As many as an export has tables.
 _MOST_PATHS = 22
@@ -31,14 +38,18 @@ class NothingToCompile(WarlexError):
         super().__init__("; ".join(map(refusal, refused)) or otherwise)
         self.refused = refused
 
+    def __reduce__(self) -> tuple[type[Self], tuple[list[Diagnostic], str]]:
+        return type(self), (self.refused, str(self))
+
 
 @dataclass(frozen=True)
 class SnapshotCounts:
     id: str
-    files: Counter[str]
+    files: Counter[Format]
     datasheets: int
     # The rules, by the status of their preferred wording.
     rules: Counter[str]
+    data_version: int | None = None
 
 
 @dataclass
@@ -56,9 +67,13 @@ class Summary:
     notes: list[str] = field(default_factory=list)
 
     def add(self, snapshot: SnapshotRecord) -> None:
-        files: Counter[str] = Counter(source.format for source in snapshot.sources)
+        files = Counter(source.format for source in snapshot.sources)
         rules: Counter[str] = Counter(rule.wordings[0].status for rule in snapshot.rules)
-        self.snapshots.append(SnapshotCounts(snapshot.id, files, len(snapshot.datasheets), rules))
+        self.snapshots.append(
+            SnapshotCounts(
+                snapshot.id, files, len(snapshot.datasheets), rules, data_version_of(snapshot.sources)
+            )
+        )
         self.snapshots.sort(key=lambda counts: counts.id)
         self.refused += [found for found in snapshot.diagnostics if found.severity == "error"]
         self.warnings.update(found.code for found in snapshot.diagnostics if found.severity == "warning")
@@ -79,7 +94,8 @@ class Summary:
             files = ", ".join(
                 counted(counts.files[key], name) for key, name in _FORMATS.items() if counts.files[key]
             )
-            yield f"{counts.id:{width}}  read {files}: {counted(counts.datasheets, 'datasheet')}"
+            app = "" if counts.data_version is None else f" (the app's data version {counts.data_version})"
+            yield f"{counts.id:{width}}  read {files}: {counted(counts.datasheets, 'datasheet')}{app}"
             yield f"{'':{width}}  {_coverage(counts.rules)}"
         yield from ("", *self.notes) if self.notes else ()
         if self.warnings:
@@ -90,7 +106,7 @@ class Summary:
             yield f"\nRefused {counted(len(self.refused), 'input')}; the rest is compiled."
         yield f"\nWrote {printable(str(self.out))}: {_OUTPUTS}."
         yield from (_SAMPLE,) if self.only_sample else ()
-        yield CREDIT
+        yield credit_for(format for counts in self.snapshots for format in counts.files)
 
 
 def refusal(error: Diagnostic) -> str:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from warlex.cli.messages import note_older_snapshot
 from warlex.cli.options import DEFAULT_CORPUS, CorpusOption, JsonOption, SnapshotOption
 from warlex.text.diagnostics import UsageError
 
@@ -105,10 +106,14 @@ def command(
         )
 
     with load_corpus(corpus) as loaded:
-        _print([in_newest(loaded, name, odds) for name in compare or (snapshot,)], as_json)
+        results = [in_newest(loaded, name, odds) for name in compare or (snapshot,)]
+        used = [loaded.snapshot(each.snapshot) for each in results]
+        if not compare:
+            note_older_snapshot(loaded, snapshot, used[0])
+        _print(results, used, as_json)
 
 
-def _print(results: list["AttackOdds"], as_json: bool) -> None:
+def _print(results: list["AttackOdds"], snapshots: list["Snapshot"], as_json: bool) -> None:
     if as_json:
         plain = [each.model_dump(mode="json", exclude={"weapon": {"provenance"}}) for each in results]
         print(json.dumps(plain if len(plain) > 1 else plain[0], indent=2))
@@ -116,4 +121,4 @@ def _print(results: list["AttackOdds"], as_json: bool) -> None:
         from warlex.report.attack import show_attacks
         from warlex.report.terminal import print_lines
 
-        print_lines(show_attacks(results))
+        print_lines(show_attacks(results, snapshots))

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from warlex.cli.messages import note_older_snapshot
 from warlex.cli.options import DEFAULT_CORPUS, CorpusOption, JsonOption, SnapshotOption
 from warlex.model.base import RuleKind
 
@@ -41,6 +42,8 @@ def command(
     with load_corpus(corpus) as loaded:
         # One more than is listed, to tell whether there are more.
         hits = loaded.search(words, snapshot=snapshot, faction=faction, kind=kind, limit=limit + 1)
+        if hits:
+            note_older_snapshot(loaded, snapshot, hits[0].rule.snapshot)
         if as_json:
             from warlex.export.entries import json_of_hit
 

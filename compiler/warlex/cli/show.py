@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from warlex.cli.messages import note_older_snapshot
 from warlex.cli.options import DEFAULT_CORPUS, CorpusOption, JsonOption, SnapshotOption
 from warlex.model.base import RuleKind
 
@@ -40,6 +41,7 @@ def command(
 
     with load_corpus(corpus) as loaded:
         entry = loaded.find(" ".join(name), kind=kind, snapshot=snapshot)
+        note_older_snapshot(loaded, snapshot, entry.snapshot)
         if as_json:
             from warlex.export.entries import json_of_entry
 

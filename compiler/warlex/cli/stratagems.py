@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from warlex.cli.messages import note_older_snapshot
 from warlex.cli.options import DEFAULT_CORPUS, CorpusOption, JsonOption, SnapshotOption
 from warlex.model.base import Mode
 
@@ -56,6 +57,7 @@ def command(
         offers = usable_stratagems(
             sheet, army, phase=phase, turn=turn, mode=mode, leaders=leader or (), states=state or ()
         )
+        note_older_snapshot(loaded, snapshot, sheet.snapshot)
         if as_json:
             print(json.dumps([offer.model_dump(mode="json") for offer in offers], indent=2))
         else:

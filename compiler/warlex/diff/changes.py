@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import JsonValue
 
-from warlex.model.base import Edition, Mode, Place, Record, RuleKind, Status
+from warlex.model.base import Edition, Format, Mode, Place, Record, RuleKind, Status
 from warlex.model.factions import CHAPTERS, faction_name
 from warlex.text.diagnostics import UsageError
 from warlex.text.normalise import fold
@@ -106,6 +106,7 @@ class SourceFile(Record):
 
     path: str
     sha256: str
+    format: Format = "export"
 
 
 class SnapshotInfo(Record):

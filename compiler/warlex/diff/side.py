@@ -118,5 +118,5 @@ class Side:
             date=record.date,
             sha256=sha256("\n".join(hashes).encode()).hexdigest(),
             factions=tuple(sorted(factions | {rule.faction for rule in record.rules if rule.faction})),
-            sources=tuple(SourceFile(path=source.path, sha256=source.sha256) for source in record.sources),
+            sources=tuple(SourceFile(path=s.path, sha256=s.sha256, format=s.format) for s in record.sources),
         )

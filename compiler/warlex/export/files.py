@@ -13,7 +13,7 @@ from warlex.export.manifest import SnapshotSummary, summarise
 from warlex.model.base import FORMAT_VERSION, Edition, Record
 from warlex.model.ir import dump
 from warlex.model.records import DatasheetRecord, DetachmentRecord, Parameter, RuleRecord, SnapshotRecord
-from warlex.store import CREDIT
+from warlex.store import credit_for
 from warlex.text.diagnostics import Diagnostic
 from warlex.text.normalise import slug
 
@@ -90,7 +90,7 @@ def _split(snapshot: SnapshotRecord) -> list[RulesFile]:
     return [
         RulesFile(
             format_version=FORMAT_VERSION,
-            credit=CREDIT,
+            credit=credit_for(source.format for source in snapshot.sources),
             snapshot=snapshot.id,
             edition=snapshot.edition,
             date=snapshot.date,

@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from importlib.metadata import version
 from pathlib import Path
 
 from pydantic import Field
 
 from warlex.model.base import FORMAT_VERSION, Edition, Holding, Record, RuleKind, Source, Status
 from warlex.model.records import SnapshotRecord
-from warlex.store import CREDIT, MANIFEST
+from warlex.store import MANIFEST
+from warlex.store.origin import credit_for, data_version_of
 from warlex.text.diagnostics import Diagnostic, Severity
 
 MANIFEST_SCHEMA = "schema/manifest.schema.json"
@@ -36,11 +38,12 @@ class JsonFile(Record):
 
 
 class SnapshotSummary(Record):
-    """One edition at one date."""
+    """One edition at one date. `data_version` is that of the official app's data, if a source gives it."""
 
     id: str
     edition: Edition
     date: str | None
+    data_version: int | None = None
     counts: Counts
     files: tuple[JsonFile, ...]
     sources: tuple[Source, ...]
@@ -52,6 +55,7 @@ class Manifest(Record):
 
     json_schema: str = Field(default=MANIFEST_SCHEMA, alias="$schema")
     format_version: int
+    warlex_version: str | None = None
     credit: str
     has_text: bool
     snapshots: tuple[SnapshotSummary, ...]
@@ -75,6 +79,7 @@ def summarise(snapshot: SnapshotRecord, paths: Mapping[str | None, str]) -> Snap
         id=snapshot.id,
         edition=snapshot.edition,
         date=snapshot.date,
+        data_version=data_version_of(snapshot.sources),
         counts=counts,
         files=tuple(JsonFile(path=path, faction=faction) for faction, path in paths.items()),
         sources=snapshot.sources,
@@ -89,11 +94,13 @@ def write_manifest(
     diagnostics: Iterable[Diagnostic] = (),
     has_text: bool = True,
 ) -> Manifest:
+    snapshots = tuple(sorted(summaries, key=lambda summary: (summary.edition, summary.date or "")))
     manifest = Manifest(
         format_version=FORMAT_VERSION,
-        credit=CREDIT,
+        warlex_version=version("warlex"),
+        credit=credit_for(source.format for snapshot in snapshots for source in snapshot.sources),
         has_text=has_text,
-        snapshots=tuple(sorted(summaries, key=lambda summary: (summary.edition, summary.date or ""))),
+        snapshots=snapshots,
         diagnostics=tuple(diagnostics),
     )
     (folder / MANIFEST).write_bytes(f"{manifest.model_dump_json(indent=2, by_alias=True)}\n".encode())

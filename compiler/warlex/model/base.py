@@ -71,6 +71,8 @@ class Source(Record):
     sha256: str
     format: Format
     tally: Tally
+    # The version of the official app's data that the file was made from, where it says.
+    data_version: int | None = None
 
 
 class Holding(Record):

@@ -47,8 +47,10 @@ class InputFile:
             path=self.path, sha256=self.sha256, locator=locator, first_line=first_line, last_line=last_line
         )
 
-    def source(self, format: Format, tally: Tally) -> Source:
-        return Source(path=self.path, sha256=self.sha256, format=format, tally=tally)
+    def source(self, format: Format, tally: Tally, data_version: int | None = None) -> Source:
+        return Source(
+            path=self.path, sha256=self.sha256, format=format, tally=tally, data_version=data_version
+        )
 
 
 def file_name(path: str) -> tuple[str, int]:

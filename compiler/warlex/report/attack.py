@@ -7,7 +7,8 @@ from rich.text import Text
 
 from warlex.play import AttackOdds, RuleNote
 from warlex.report.terminal import Lines, aligned, indented, styled
-from warlex.report.wording import CREDIT, counted
+from warlex.report.wording import counted, credit
+from warlex.store import Snapshot
 
 _BLOCK = "█"
 _BAR = 24
@@ -24,7 +25,7 @@ _MEANS: dict[str, Callable[[AttackOdds], float]] = {
 }
 
 
-def show_attacks(results: Sequence[AttackOdds]) -> Lines:
+def show_attacks(results: Sequence[AttackOdds], snapshots: Sequence[Snapshot]) -> Lines:
     first, several = results[0], len(results) > 1
     yield styled(f"{first.attacker}: {first.count} × {_weapon_name(first)} against {first.target}", "bold")
     for odds in results:
@@ -38,7 +39,7 @@ def show_attacks(results: Sequence[AttackOdds]) -> Lines:
     for odds in results:
         yield from _remarks(odds, f" in {odds.snapshot}" if several else "")
     yield Text()
-    yield styled(CREDIT, "dim")
+    yield styled(credit(*snapshots), "dim")
 
 
 def _weapon_name(odds: AttackOdds) -> str:

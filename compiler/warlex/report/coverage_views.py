@@ -16,6 +16,7 @@ from warlex.report.coverage import (
 )
 from warlex.report.coverage_gaps import Example, Gap
 from warlex.report.coverage_whole import WholeShare
+from warlex.report.wording import credit
 from warlex.store import Corpus
 from warlex.text.normalise import one_line
 
@@ -65,6 +66,7 @@ def write_coverage_page(corpus: Corpus, folder: Path) -> None:
         PAGE,
         index="index.html",
         snapshots=snapshots,
+        credit=credit(*snapshots),
         has_text=corpus.has_text,
         kinds=_by_kind(coverage),
         factions=_by_faction(coverage),

@@ -10,7 +10,7 @@ from warlex.diff.prices import LATER_UNITS
 from warlex.report.diff_anchors import owner_anchors
 from warlex.report.outline import mechanics, sections, tally, unit_title
 from warlex.report.page import render_page
-from warlex.report.wording import CHANGE_TITLES, caveats, headline, sharers, side_by_side
+from warlex.report.wording import CHANGE_TITLES, caveats, credit, headline, sharers, side_by_side
 from warlex.text.normalise import slug
 
 _MOVES_EACH_WAY = 8
@@ -46,6 +46,7 @@ def diff_html(diff: Diff, index: str | None = None) -> str:
     return render_page(
         "diff.html",
         diff=diff,
+        credit=credit(*diff.snapshots),
         index=index,
         tally=tally(diff.changes),
         mechanics=mechanics(diff),

@@ -7,9 +7,9 @@ from warlex.diff import Change, Diff
 from warlex.report.outline import Section, listed, mechanics, sections, tally
 from warlex.report.wording import (
     CHANGE_TITLES,
-    CREDIT,
     arrows,
     caveats,
+    credit,
     headline,
     identities,
     sharers,
@@ -35,7 +35,7 @@ def _lines(diff: Diff) -> Iterator[str]:
         yield from _section(section)
     yield "\n## About this report\n"
     yield from (f"- {_plain(note)}" for note in (*caveats(diff), *identities(diff)))
-    yield f"\n{CREDIT}"
+    yield f"\n{credit(*diff.snapshots)}"
 
 
 def _section(section: Section) -> Iterator[str]:

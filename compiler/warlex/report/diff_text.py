@@ -5,7 +5,7 @@ from rich.text import Text
 from warlex.diff import Change, Diff
 from warlex.report.outline import Section, listed, mechanics, sections, tally
 from warlex.report.terminal import Lines, section, styled
-from warlex.report.wording import CREDIT, caveats, headline, identities, sharers
+from warlex.report.wording import caveats, credit, headline, identities, sharers
 from warlex.text.normalise import one_line
 
 _MARKS = {
@@ -29,7 +29,12 @@ def diff_text(diff: Diff) -> Lines:
     for faction in sections(diff):
         yield from _faction(faction)
     yield Text()
-    for note in (*([_KEY] if diff.changes else []), *caveats(diff), *identities(diff), CREDIT):
+    for note in (
+        *([_KEY] if diff.changes else []),
+        *caveats(diff),
+        *identities(diff),
+        credit(*diff.snapshots),
+    ):
         yield styled(note, "dim")
 
 

@@ -4,7 +4,7 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from warlex.report.wording import CREDIT, arrows, place_title, snapshot_title
+from warlex.report.wording import arrows, place_title, snapshot_title
 from warlex.text.normalise import without_controls
 
 
@@ -25,5 +25,4 @@ def _environment() -> Environment:
     environment.filters.update(
         arrows=arrows, number="{:,}".format, place_title=place_title, snapshot_title=snapshot_title
     )
-    environment.globals.update(credit=CREDIT)
     return environment

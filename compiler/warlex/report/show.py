@@ -12,7 +12,7 @@ from warlex.model.records import Wording
 from warlex.render import render
 from warlex.report.stat_tables import UNKNOWN, model_table, price_table, weapon_table
 from warlex.report.terminal import Lines, aligned, indented, section, styled
-from warlex.report.wording import CREDIT, counted, place_title
+from warlex.report.wording import counted, credit, place_title
 from warlex.store import Datasheet, Detachment, Entry, Hit, Link, Parameter, Rule, Weapon
 from warlex.text.diagnostics import Diagnostic
 
@@ -37,7 +37,7 @@ def show_entry(entry: Entry) -> Lines:
         case Parameter():
             yield from _parameter(entry)
     yield Text()
-    yield styled(CREDIT, "dim")
+    yield styled(credit(entry.snapshot), "dim")
 
 
 def show_hits(hits: Sequence[Hit]) -> Lines:
@@ -51,7 +51,7 @@ def show_hits(hits: Sequence[Hit]) -> Lines:
             yield Text("  ") + excerpt
         yield styled(f"  {rule.id}", "dim")
         yield Text()
-    yield styled(f"From {hits[0].rule.snapshot.id}. {CREDIT}", "dim")
+    yield styled(f"From {hits[0].rule.snapshot.id}. {credit(hits[0].rule.snapshot)}", "dim")
 
 
 def _datasheet(sheet: Datasheet) -> Lines:

@@ -9,6 +9,7 @@ from warlex.report.diff_html import diff_html
 from warlex.report.diff_markdown import diff_markdown
 from warlex.report.outline import tally
 from warlex.report.page import render_page
+from warlex.report.wording import credit
 from warlex.store import Corpus, Snapshot
 
 
@@ -30,7 +31,12 @@ def write_site(corpus: Corpus, folder: Path) -> None:
             "lead": mechanics,
         }
     write_coverage_page(corpus, folder)
-    index = render_page("index.html", reports=list(reports.values()), snapshots=corpus.snapshots)
+    index = render_page(
+        "index.html",
+        reports=list(reports.values()),
+        snapshots=corpus.snapshots,
+        credit=credit(*corpus.snapshots),
+    )
     _write(folder / "index.html", index)
 
 

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from warlex.play import Offer
 from warlex.report.terminal import Lines, styled
-from warlex.report.wording import CREDIT, counted
+from warlex.report.wording import counted, credit
 from warlex.store import Datasheet
 from warlex.text.normalise import one_line
 
@@ -20,7 +20,7 @@ def show_offers(unit: Datasheet, offers: Sequence[Offer]) -> Lines:
         for offer in group:
             yield from _offer(offer)
     yield Text()
-    yield Text(CREDIT, "dim")
+    yield Text(credit(unit.snapshot), "dim")
 
 
 def _offer(offer: Offer) -> Lines:

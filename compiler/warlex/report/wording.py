@@ -5,12 +5,10 @@ from typing import Protocol
 
 from warlex import store
 from warlex.diff import Change, Diff
-from warlex.diff.changes import ChangeType
+from warlex.diff.changes import ChangeType, SnapshotInfo
 from warlex.diff.describe import kind_title
 from warlex.model.base import Place
 from warlex.model.parameters import describe_parameter, parameter_title
-
-CREDIT = f"{store.CREDIT}. The rules belong to Games Workshop; warlex is unofficial."
 
 CHANGE_TITLES: dict[ChangeType, str] = {
     "changed": "changed",
@@ -102,3 +100,9 @@ def identities(diff: Diff, most: int = 5) -> list[str]:
             line += f" ({', '.join(f'{source.path} {source.sha256[:12]}' for source in side.sources)})"
         lines.append(line)
     return lines
+
+
+def credit(*snapshots: store.Snapshot | SnapshotInfo) -> str:
+    """Whose data a report shows."""
+    formats = (source.format for snapshot in snapshots for source in snapshot.sources)
+    return f"{store.credit_for(formats)}. The rules belong to Games Workshop; warlex is unofficial."

@@ -1,8 +1,6 @@
 """The SQLite corpus, and the typed API that reads it. `warlex.store.writer` writes it."""
 
 from warlex.store.corpus import Corpus, load_corpus
-from warlex.store.entries import Datasheet, Detachment, Parameter, Rule, Weapon
-from warlex.store.entry import Entry, Link
 from warlex.store.errors import (
     AmbiguousNameError,
     CorpusError,
@@ -10,9 +8,20 @@ from warlex.store.errors import (
     NoCorpusError,
     UnknownNameError,
 )
-from warlex.store.search import Hit
-from warlex.store.snapshot import Faction, Snapshot
-from warlex.store.tables import CREDIT, DATABASE, MANIFEST
+from warlex.store.objects import (
+    Datasheet,
+    Detachment,
+    Entry,
+    Faction,
+    Hit,
+    Link,
+    Parameter,
+    Rule,
+    Snapshot,
+    Weapon,
+)
+from warlex.store.origin import CREDIT, credit_for
+from warlex.store.tables import DATABASE, MANIFEST
 
 __all__ = [
     "CREDIT",
@@ -34,5 +43,6 @@ __all__ = [
     "Snapshot",
     "UnknownNameError",
     "Weapon",
+    "credit_for",
     "load_corpus",
 ]

@@ -1,37 +1,48 @@
 """A compiled corpus: its snapshots, and ways to ask all of them at once."""
 
+import hashlib
 import os
+import secrets
+from collections import deque
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Self
+from weakref import WeakValueDictionary
 
 from warlex.model.base import RuleKind
 from warlex.model.factions import faction_name
 from warlex.model.records import SnapshotRecord
 from warlex.store.database import Database
-from warlex.store.entries import Datasheet
-from warlex.store.entry import Entry
-from warlex.store.errors import UnknownNameError
+from warlex.store.errors import CorpusError, UnknownNameError
 from warlex.store.lookup import find
-from warlex.store.search import Hit
-from warlex.store.snapshot import Snapshot
+from warlex.store.objects import Datasheet, Entry, Hit, Reduced, Snapshot
+from warlex.store.origin import credit_for
 from warlex.store.tables import DIAGNOSTICS, SNAPSHOT_PARTS
 from warlex.text.diagnostics import Diagnostic
 
+# The open corpora of this process by token, so that an unpickled object joins the corpus that it came from.
+_OPEN: WeakValueDictionary[str, "Corpus"] = WeakValueDictionary()
+# A worker keeps the last few open from one task to the next.
+_UNPICKLED: deque["Corpus"] = deque(maxlen=4)
+
 
 class Corpus:
-    """An open corpus. It can be used in a `with` statement, or left to close when it is collected."""
+    """An open corpus. It can be used in a `with` statement, or left to close when it is collected.
+
+    Threads can share it and all that it gives, and these can be pickled to other processes.
+    """
 
     def __init__(self, location: Path) -> None:
         self._database = Database(location)
         self.path = self._database.path.parent
         # Whole snapshots are large. Two are enough for a diff, however many there are.
-        read_record = lru_cache(maxsize=2)(self._read_record)
+        self._cached_record = lru_cache(maxsize=2)(self._read_record)
         rows = self._database.query("SELECT id, edition, date FROM snapshots ORDER BY edition, date, id")
         # Oldest first, by edition and then by date. An undated snapshot is its edition's oldest.
         self.snapshots = tuple(
-            Snapshot(self._database, id, edition, date, read_record) for id, edition, date in rows
+            Snapshot(self._database, id, edition, date, self) for id, edition, date in rows
         )
+        self._token = secrets.token_hex()
 
     def snapshot(self, name: str | None = None) -> Snapshot:
         """A snapshot by its id, an edition's newest by `10e` or `11e`, or with no name the newest of all."""
@@ -80,19 +91,37 @@ class Corpus:
         return bool(self._database.query("SELECT has_text FROM corpus")[0][0])
 
     @property
+    def credit(self) -> str:
+        """The line that names whose data this is."""
+        return credit_for(source.format for snapshot in self.snapshots for source in snapshot.sources)
+
+    @property
+    def warlex_version(self) -> str | None:
+        """The version of warlex that compiled it. The first release did not record it."""
+        if not self._database.has_column("corpus", "warlex_version"):
+            return None
+        return str(self._database.query("SELECT warlex_version FROM corpus")[0][0])
+
+    @property
     def diagnostics(self) -> tuple[Diagnostic, ...]:
         """Those that belong to no snapshot, such as the refusal of a file."""
         return self._database.records(DIAGNOSTICS, "snapshot IS NULL")
 
     def query(self, sql: str, *values: object) -> list[Any]:
         """The rows of a read-only SQL query, as tuples. A faulty query raises sqlite3.Error."""
-        return self._database.connection.execute(sql, values).fetchall()
+        return self._database.execute(sql, *values)
 
     def checked_query(self, sql: str, *values: object) -> list[Any]:
         """The same for a query that is known to be right, so that a failure is a CorpusError."""
         return self._database.query(sql, *values)
 
+    def read_record(self, snapshot: Snapshot) -> SnapshotRecord:
+        """What `Snapshot.record` gives."""
+        return self._cached_record(snapshot)
+
     def close(self) -> None:
+        if _OPEN.get(self._token) is self:
+            del _OPEN[self._token]
         self._database.close()
 
     def __enter__(self) -> Self:
@@ -103,6 +132,20 @@ class Corpus:
 
     def __repr__(self) -> str:
         return f"<Corpus {self.path}>"
+
+    def __reduce__(self) -> Reduced:
+        reference = self._token, self._database.absolute_path, self._fingerprint
+        if self._database.is_open:
+            _OPEN.setdefault(self._token, self)
+        return _unpickle, reference
+
+    @cached_property
+    def _fingerprint(self) -> str:
+        """The same for two compiles of the same inputs."""
+        sources = self._database.query("SELECT snapshot, sha256 FROM sources ORDER BY snapshot, sha256")
+        return hashlib.sha256(
+            repr((self._database.query("SELECT * FROM corpus"), sources)).encode()
+        ).hexdigest()
 
     def _newest_first(self, only: str | None) -> list[Snapshot]:
         return list(reversed(self.snapshots)) if only is None else [self.snapshot(only)]
@@ -116,6 +159,17 @@ class Corpus:
             for part, table in SNAPSHOT_PARTS.items()
         }
         return SnapshotRecord(id=snapshot.id, edition=snapshot.edition, date=snapshot.date, **parts)
+
+
+def _unpickle(token: str, path: Path, fingerprint: str) -> Corpus:
+    if (corpus := _OPEN.get(token)) is not None:
+        return corpus
+    corpus = Corpus(path)
+    if corpus._fingerprint != fingerprint:
+        raise CorpusError(f"{path}: the corpus was compiled anew after this object was taken from it")
+    corpus._token = token
+    _UNPICKLED.append(corpus)
+    return _OPEN.setdefault(token, corpus)
 
 
 def load_corpus(path: str | os.PathLike[str] = "output") -> Corpus:

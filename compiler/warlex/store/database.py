@@ -1,7 +1,10 @@
 """Opens the SQLite file, checks its format, and reads rows back as the fields of records."""
 
 import json
+import os
 import sqlite3
+import sys
+import threading
 import weakref
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -25,6 +28,13 @@ SELECT parent, name, id, only_in, {{limits}} FROM links LEFT JOIN records ON key
 WHERE {_OF_PARENTS} AND relation = ? ORDER BY parent, position
 """
 
+# Threads take turns, as Python's sqlite3 mixes up the rows of queries that share a connection. A connection
+# for each thread would not do: one opened after a recompile would see another file.
+_LOCK = threading.RLock()
+if sys.platform != "win32":
+    # A process that is forked in the middle of another thread's query would wait for ever.
+    os.register_at_fork(before=_LOCK.acquire, after_in_parent=_LOCK.release, after_in_child=_LOCK.release)
+
 
 class Database:
     """A read-only connection. Whatever is wrong with the file is raised as a CorpusError."""
@@ -36,17 +46,35 @@ class Database:
             _check_version(self.path.parent, _manifest_version(self.path.parent / MANIFEST))
             if not self.path.is_file():
                 raise NoCorpusError(f"{location}: no corpus here; make one with `warlex compile`")
-            address = f"{self.path.resolve().as_uri()}?mode=ro"
-            self.connection = sqlite3.connect(address, uri=True, check_same_thread=False)
-        self.close = weakref.finalize(self, self.connection.close)
+            self.absolute_path = self.path.resolve()
+            address = f"{self.absolute_path.as_uri()}?mode=ro"
+            self._connection = sqlite3.connect(address, uri=True, check_same_thread=False)
+        self._close = weakref.finalize(self, self._connection.close)
         self._codecs: dict[str, dict[str, Codec | None]] = {}
         if self.query("PRAGMA application_id") != [(APPLICATION_ID,)]:
             raise self._damaged("it is not a warlex database")
         _check_version(self.path, self.query("PRAGMA user_version")[0][0])
 
+    @property
+    def is_open(self) -> bool:
+        return self._close.alive
+
+    def close(self) -> None:
+        with _LOCK:
+            self._close()
+
+    def execute(self, sql: str, *values: object) -> list[Any]:
+        """The rows of any query, with SQLite's own errors."""
+        with _LOCK:
+            return self._connection.execute(sql, values).fetchall()
+
     def query(self, sql: str, *values: object) -> list[Any]:
         with self._reading():
-            return self.connection.execute(sql, values).fetchall()
+            return self.execute(sql, *values)
+
+    def has_column(self, table: str, column: str) -> bool:
+        """A column that was added after the first release is not in every file of this format."""
+        return column in self._codecs_of(table)
 
     def rows(self, table: Table, where: str, *values: object, without: Collection[str] = ()) -> list[Fields]:
         """The fields that are in a table's own rows, with `key`, `parent` and `unknown` where it has them."""
@@ -57,7 +85,7 @@ class Database:
             columns = _columns(table, [name for name in codecs if name not in without])
             sql = f"SELECT {', '.join(columns.values())} FROM {table.name} t WHERE {where}"
             sql += f" ORDER BY {table.parent}, position"
-            rows = [dict(zip(columns, row, strict=True)) for row in self.connection.execute(sql, values)]
+            rows = [dict(zip(columns, row, strict=True)) for row in self.execute(sql, *values)]
             for name, read in [(name, codec.read) for name in columns if (codec := codecs.get(name))]:
                 for row in rows:
                     if row[name] is not None:
@@ -108,14 +136,14 @@ class Database:
             )
 
         with self._reading():
-            # Files of the first release lack these two columns.
-            limits = "not_in, with_keyword" if "not_in" in self._codecs_of("links") else "'[]', NULL"
+            limits = "not_in, with_keyword" if self.has_column("links", "not_in") else "'[]', NULL"
             rows = self.query(_LINKS.format(limits=limits), parents, relation)
             return [(row[0], link(*row[1:])) for row in rows]
 
     def _codecs_of(self, table: str) -> dict[str, Codec | None]:
         if table not in self._codecs:
-            self._codecs[table] = codecs_of(self.connection, table)
+            with _LOCK, self._reading():
+                self._codecs[table] = codecs_of(self._connection, table)
         return self._codecs[table]
 
     @contextmanager

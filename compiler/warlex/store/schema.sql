@@ -6,7 +6,8 @@
 CREATE TABLE corpus (
     format_version INTEGER NOT NULL,
     has_text BOOLEAN NOT NULL,
-    credit TEXT NOT NULL
+    credit TEXT NOT NULL,
+    warlex_version TEXT NOT NULL
 );
 
 CREATE TABLE snapshots (
@@ -22,6 +23,7 @@ CREATE TABLE sources (
     sha256 TEXT NOT NULL,
     format TEXT NOT NULL,
     tally JSON TEXT NOT NULL,
+    data_version INTEGER,
     PRIMARY KEY (snapshot, position)
 ) WITHOUT ROWID;
 

@@ -1,11 +1,11 @@
 """Full-text search of rules. No query is an error: all that it holds is taken as words."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from warlex.model.base import RuleKind
-from warlex.store.entries import Rule
-from warlex.store.entry import Registry
+from warlex.store.database import Database
 from warlex.text.normalise import tidy
 
 _TERM = re.compile(r'"([^"]*)"(?![^\s"])|(\S+)')
@@ -25,31 +25,26 @@ ORDER BY bm25(rules_fts, {_NAME_WEIGHT}, 1), r.position, w.position
 """
 
 
-@dataclass(frozen=True)
-class Hit:
-    """A rule that a search found, and an excerpt of the wording that fits best."""
+class Match(NamedTuple):
+    """The key of a rule, and an excerpt of its wording that fits best, with the stretches that match."""
 
-    rule: Rule
+    key: int
     wording: int
     excerpt: str
-    # The stretches of the excerpt that match.
-    matches: tuple[tuple[int, int], ...]
+    spans: tuple[tuple[int, int], ...]
 
 
 def search(
-    registry: Registry, query: str, faction: str | None, kind: RuleKind | None, limit: int | None
-) -> tuple[Hit, ...]:
+    database: Database, snapshot: str, query: str, faction: str | None, kind: RuleKind | None
+) -> Iterator[Match]:
+    """One match for each rule, best first."""
     if not (expression := _expression(query)):
-        return ()
-    best: dict[int, tuple[int, str]] = {}
-    for key, wording, marked in registry.database.query(
-        _SEARCH, expression, registry.snapshot.id, faction, kind
-    ):
-        best.setdefault(key, (wording, marked))
-    return tuple(
-        Hit(registry.select(Rule, "key = ?", key)[0], wording, *_unmark(marked))
-        for key, (wording, marked) in list(best.items())[:limit]
-    )
+        return
+    seen = set()
+    for key, wording, marked in database.query(_SEARCH, expression, snapshot, faction, kind):
+        if key not in seen:
+            seen.add(key)
+            yield Match(key, wording, *_unmark(marked))
 
 
 def _expression(query: str) -> str:

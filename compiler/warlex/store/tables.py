@@ -21,7 +21,6 @@ from warlex.text.diagnostics import Diagnostic
 APPLICATION_ID = 0x57524C58
 DATABASE = "corpus.sqlite"
 MANIFEST = "manifest.json"
-CREDIT = "Powered by Wahapedia"
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,16 +5,18 @@ import os
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from importlib.metadata import version
 from importlib.resources import files
 from itertools import count
 from pathlib import Path
 from types import TracebackType
 from typing import Self
 
-from warlex.model.base import FORMAT_VERSION
+from warlex.model.base import FORMAT_VERSION, Format
 from warlex.model.records import SnapshotRecord
+from warlex.store.origin import credit_for
 from warlex.store.rows import Rows
-from warlex.store.tables import APPLICATION_ID, CREDIT, DIAGNOSTICS, SNAPSHOT_PARTS
+from warlex.store.tables import APPLICATION_ID, DIAGNOSTICS, SNAPSHOT_PARTS
 from warlex.text.diagnostics import Diagnostic
 
 # The file is published only once it is whole, so it needs no journal.
@@ -40,14 +42,13 @@ class CorpusWriter:
         self._has_text = has_text
         self._keys = count(1)
         self._file_keys = count(1)
+        self._formats: set[Format] = set()
 
     def __enter__(self) -> Self:
         self._path.unlink(missing_ok=True)
         with self._as_os_errors():
             self._connection = sqlite3.connect(self._path)
             self._connection.executescript(_SETTINGS + _script("schema.sql") + _script("views.sql"))
-            about = (FORMAT_VERSION, self._has_text, CREDIT)
-            self._connection.execute("INSERT INTO corpus VALUES (?, ?, ?)", about)
         return self
 
     def __exit__(
@@ -55,10 +56,13 @@ class CorpusWriter:
     ) -> None:
         with closing(self._connection), self._as_os_errors():
             if error is None:
+                about = (FORMAT_VERSION, self._has_text, credit_for(self._formats), version("warlex"))
+                self._connection.execute("INSERT INTO corpus VALUES (?, ?, ?, ?)", about)
                 self._connection.executescript(_script("indexes.sql") + "ANALYZE;")
 
     def add(self, snapshot: SnapshotRecord) -> None:
         """Raises ValueError if an id is used twice, or names no record."""
+        self._formats.update(source.format for source in snapshot.sources)
         rows = Rows(self._connection, snapshot.id, self._keys, self._file_keys)
         for part, table in SNAPSHOT_PARTS.items():
             rows.add(table, snapshot.id, getattr(snapshot, part))

@@ -1,6 +1,6 @@
 """What warlex has to say about its input."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -31,6 +31,9 @@ class InputError(WarlexError):
         super().__init__(f"{path}: {cause}")
         self.path = path
         self.cause = cause
+
+    def __reduce__(self) -> tuple[type[Self], tuple[str, str]]:
+        return type(self), (self.path, self.cause)
 
 
 class UsageError(WarlexError):

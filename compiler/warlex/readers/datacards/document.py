@@ -14,6 +14,7 @@ from warlex.text.diagnostics import Diagnostic, InputError, Severity
 T = TypeVar("T")
 
 _NEXT_BRACE = re.compile(r'(?:[^"{}]++|"(?:[^"\\]++|\\.)*+")*+([{}])')
+_VERSION = re.compile("[0-9]{1,9}")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -126,9 +127,9 @@ class Document:
 
     def source(self) -> Source:
         read = self._kept + self._reported
-        return self.file.source(
-            "json", Tally(unit="elements", read=read, kept=self._kept, reported=self._reported)
-        )
+        tally = Tally(unit="elements", read=read, kept=self._kept, reported=self._reported)
+        version = str(self.root["compatibleDataVersion"].value)
+        return self.file.source("json", tally, int(version) if _VERSION.fullmatch(version) else None)
 
 
 def _load(file: InputFile) -> _Object:
