@@ -5,7 +5,7 @@ from warlex.lower.syntax import Clause, IfDone
 from warlex.model import ir
 from warlex.model.ir.scopes import Effect, is_standing
 from warlex.model.refusal import RefusalError
-from warlex.rules.bind.discourse import Subject
+from warlex.rules.bind.discourse import TOPIC, Subject
 from warlex.rules.bind.doubts import DOUBTS
 from warlex.rules.bind.effects import Effects
 from warlex.rules.bind.frames import Frame, Note
@@ -153,6 +153,9 @@ class Binder:
         here = Frame()
         references.visible, references.used = [*self._open, *openers, *closers, *inner, here], []
         early = [frame for frame in closers if isinstance(frame.written, first)]
+        if clause.subject and not references.mentions and _points_ahead(clause):
+            subject = references.thing(clause.subject, TOPIC)
+            references.notes.append(Note("it_is_the_subject_that_follows", clause.span, subject))
         self._bind_scopes(openers)
         if early:
             count = len(references.mentions)
@@ -269,3 +272,12 @@ class Binder:
 
 def _is_momentary(frame: Frame) -> bool:
     return any(isinstance(node, ir.Role) and node.role in _MOMENTARY_ROLES for node in ir.walk(frame.scope))
+
+
+def _points_ahead(clause: Clause) -> bool:
+    """True for "while it is engaged, this unit…", where "it" comes before the subject that it means."""
+    match clause.openers[:1], clause.subject:
+        case [syntax.If() | syntax.While() as opener], ir.Role(role="this_unit" | "this_model"):
+            subject = opener.condition.subject if isinstance(opener.condition, syntax.Holds) else None
+            return isinstance(subject, syntax.Anaphor) and subject.pointer == "it"
+    return False

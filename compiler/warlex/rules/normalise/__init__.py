@@ -7,13 +7,18 @@ from warlex.rules.normalise import (
     actions,
     attack_effects,
     attacks,
+    auras,
+    choices,
     conditions,
+    distances,
+    durations,
+    eligibility,
     labels,
+    roll_tests,
     scopes,
     things,
     triggers,
 )
-from warlex.rules.normalise.checks import check
 from warlex.rules.normalise.engine import Context, OnPass, Pass, Pipeline
 
 # Each pass has its examples in tests/rules/passes/, in a file of its name.
@@ -31,7 +36,22 @@ PASSES: tuple[Pass, ...] = (
     conditions.negate_the_predicate,
     conditions.engaged,
     conditions.passive_as_state,
+    distances.attacker_distance_from_target,
+    distances.within_and_visible,
+    distances.visible_to_the_owner,
+    distances.distance_is_symmetric,
     actions.attacking,
+    actions.place_in_reserves,
+    actions.one_ban_at_a_time,
+    actions.unless_as_a_condition,
+    eligibility.move_does_not_prevent,
+    eligibility.in_a_turn_in_which,
+    eligibility.eligible_after_moving,
+    roll_tests.modifier_belongs_to_its_test,
+    roll_tests.outcome_for_each_test,
+    choices.owner_chooses,
+    choices.optional_effect,
+    attack_effects.merge_ignored_modifiers,
     attacks.one_attacker_at_a_time,
     attacks.enemy_target_is_implied,
     attacks.while_in_an_attack_is_if,
@@ -41,11 +61,15 @@ PASSES: tuple[Pass, ...] = (
     attack_effects.while_resolving_is_implied,
     attacks.merge_attacks,
     attacks.condition_on_the_target,
-    scopes.owner_chooses,
     scopes.limit_goes_outside,
+    triggers.first_time_in_the_limit,
+    triggers.if_as_event,
     triggers.phase_joins_its_event,
     # These need the whole rule again.
     scopes.opening_if_is_while,
+    auras.aura_as_while,
+    durations.stratagem_effect_ends,
+    durations.stratagem_trigger_ends,
     labels.number_labels,
 )
 _PIPELINE = Pipeline(PASSES)
@@ -59,6 +83,4 @@ def normalise(
     `roles` has the label of a stratagem's one friendly target. `on_pass` hears the name of each pass that
     changed something, in the order of `PASSES`.
     """
-    ir = _PIPELINE.run(ir, Context(roles, stratagem), on_pass)
-    check(ir)
-    return ir
+    return _PIPELINE.run(ir, Context(roles, stratagem), on_pass)

@@ -1,8 +1,36 @@
 """Passes over what units and players do, may do and may not do."""
 
-from warlex.model.ir import Action, Role, Selector
+from warlex.model.ir import (
+    Act,
+    Action,
+    Either,
+    Group,
+    If,
+    Involving,
+    Node,
+    Not,
+    Proviso,
+    Ref,
+    Role,
+    RuleIR,
+    Scope,
+    Selector,
+    walk,
+)
+from warlex.model.ir.scopes import Effect
+from warlex.model.ir.sorts import RESERVES_ROLES
 from warlex.rules.normalise.engine import node_pass
+from warlex.rules.normalise.nodes import (
+    PASSING_ROLES,
+    YOU,
+    is_same,
+    merge_neighbours,
+    refers_to,
+    replace_effects,
+    span_over,
+)
 
+_FROM_THE_BATTLEFIELD = (Involving(preposition="from", thing=Role(role="the_battlefield")),)
 _ATTACKS = (Role(role="those_attacks"), Selector(noun="attack", quantifier="some"))
 
 
@@ -16,3 +44,94 @@ def attacking(node: Action) -> Action:
     if node.verb in ("resolve", "make") and node.object in _ATTACKS:
         return node.but(verb="attack", object=None)
     return node
+
+
+@node_pass
+def place_in_reserves(node: Scope | RuleIR) -> Node:
+    """Placing a unit in Reserves takes it off the battlefield without saying so.
+
+    Before: remove this unit from the battlefield and place it into Strategic Reserves
+    After:  place this unit into Strategic Reserves
+    """
+    return merge_neighbours(node, _placed)
+
+
+def _placed(first: Effect, second: Effect) -> Act | None:
+    if not (isinstance(first, Act) and isinstance(second, Act)):
+        return None
+    remove, place = first.action, second.action
+    if not (isinstance(remove, Action) and isinstance(place, Action)):
+        return None
+    if remove.details != _FROM_THE_BATTLEFIELD or first.modality not in ("must", "can"):
+        return None
+    if second.modality not in ("must", first.modality) or not any(map(_is_into_reserves, place.details)):
+        return None
+    verbs = remove.verb, place.verb
+    active = (
+        verbs == ("remove", "place")
+        and first.subject == second.subject
+        and is_same(remove.object, place.object)
+    )
+    if active or (verbs == ("be_removed", "be_placed") and is_same(first.subject, second.subject)):
+        action = place.but(object=remove.object, span=span_over(remove, place))
+        return first.but(action=action, span=span_over(first, second))
+    return None
+
+
+def _is_into_reserves(detail: Node) -> bool:
+    match detail:
+        case Involving(preposition="into", thing=Role(role=role)):
+            return role in RESERVES_ROLES
+    return False
+
+
+@node_pass
+def one_ban_at_a_time(node: Scope | RuleIR) -> Node:
+    """A ban on one action or another is a ban on each.
+
+    Before: this unit cannot shoot or fight
+    After:  this unit cannot shoot; this unit cannot fight
+    """
+    return replace_effects(node, _bans)
+
+
+def _bans(effect: Effect) -> list[Effect]:
+    match effect:
+        case Act(modality="cannot" | "ineligible", action=Either(actions=(first, *others)), subject=subject):
+            if isinstance(subject, (Selector, Group)) and subject.label:
+                noun = subject.noun if isinstance(subject, Selector) else None
+                subject = Ref(label=subject.label, noun=noun, span=subject.span)
+            return [effect.but(action=first), *(effect.but(subject=subject, action=a) for a in others)]
+    return [effect]
+
+
+@node_pass
+def unless_as_a_condition(node: Act) -> Node:
+    """An exception to a ban is a condition around it, unless it speaks of the banned action's own parts.
+
+    Before: this unit cannot shoot unless it is Battle-shocked
+    After:  if this unit is not Battle-shocked, it cannot shoot
+    """
+    action = node.action
+    # A ban on the player restricts a stratagem's targets, and "do so" needs the step before it.
+    if (
+        node.modality != "cannot"
+        or node.subject == YOU
+        or isinstance(action, Either)
+        or action.verb == "do_so"
+    ):
+        return node
+    for detail in action.details:
+        if isinstance(detail, Proviso) and detail.proviso == "unless":
+            ban = node.but(action=action.but(details=tuple(d for d in action.details if d is not detail)))
+            if not _speaks_of(detail, ban):
+                condition = Not(condition=detail.condition, span=detail.span)
+                return If(condition=condition, effects=(ban,), span=span_over(node, detail))
+    return node
+
+
+def _speaks_of(proviso: Proviso, ban: Act) -> bool:
+    """Whether the proviso needs a thing that the ban brings in, or a role such as the attacking model."""
+    labels = [part.label for part in walk(ban) if isinstance(part, (Selector, Group)) and part.label]
+    roles = [part for part in walk(proviso) if isinstance(part, Role)]
+    return any(refers_to(proviso, label) for label in labels) or any(r.role in PASSING_ROLES for r in roles)

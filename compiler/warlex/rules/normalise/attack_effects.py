@@ -30,7 +30,14 @@ from warlex.model.ir.descriptions import Thing, members_of
 from warlex.model.ir.scopes import Effect
 from warlex.model.ir.vocabulary import OF_WEAPONS, RoleName, RollName
 from warlex.rules.normalise.engine import node_pass
-from warlex.rules.normalise.nodes import THAT_ATTACK, THE_WEAPON, replace_effects, stated_noun
+from warlex.rules.normalise.nodes import (
+    THAT_ATTACK,
+    THE_WEAPON,
+    merge_neighbours,
+    replace_effects,
+    span_over,
+    stated_noun,
+)
 
 _ATTACK_ROLLS: frozenset[RollName] = frozenset({"hit", "wound", "damage", "attacks"})
 # The roles that can make attacks, and are not themselves a part of one.
@@ -56,6 +63,32 @@ def own_attack_is_implied(node: Roll | ModifyCharacteristic | Grant | SetState |
     if isinstance(node, Roll):
         return node.but(subject=None) if node.subject in (THAT_ATTACK, THE_WEAPON) else node
     return node.but(subject=THAT_ATTACK) if node.subject == THE_WEAPON else node
+
+
+@node_pass
+def merge_ignored_modifiers(node: Scope | RuleIR) -> Node:
+    """Neighbouring effects that ignore modifiers on the same terms are one.
+
+    Before: you can ignore modifiers to the Hit roll; you can ignore modifiers to the Wound roll
+    After:  you can ignore modifiers to the Hit roll and the Wound roll
+    """
+    return merge_neighbours(node, _ignoring_both)
+
+
+def _ignoring_both(first: Effect, second: Effect) -> IgnoreModifiers | None:
+    if not (isinstance(first, IgnoreModifiers) and isinstance(second, IgnoreModifiers)):
+        return None
+    if (
+        first.cause
+        or second.cause
+        or (first.optional, first.selective) != (second.optional, second.selective)
+    ):
+        return None
+    return first.but(
+        rolls=tuple(dict.fromkeys(first.rolls + second.rolls)),
+        characteristics=tuple(dict.fromkeys(first.characteristics + second.characteristics)),
+        span=span_over(first, second),
+    )
 
 
 @node_pass

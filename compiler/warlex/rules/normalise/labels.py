@@ -71,7 +71,7 @@ def drop_unused_labels(ir: RuleIR, context: Context) -> RuleIR:
     Before: while it is within 6" of a friendly unit #1, it has Stealth
     After:  while it is within 6" of a friendly unit, it has Stealth
     """
-    nodes = [node for node in walk(ir) if isinstance(node, (Ref, Selector, Group)) and node.label is not None]
+    nodes = _with_labels(ir)
     used = {node.label for node in nodes if isinstance(node, Ref)}
     return _relabelled(ir, {node.label: None for node in nodes if node.label not in used})
 
@@ -83,10 +83,18 @@ def number_labels(ir: RuleIR, context: Context) -> RuleIR:
     Before: select one enemy unit #3; unit #3 suffers 1 mortal wound
     After:  select one enemy unit #1; unit #1 suffers 1 mortal wound
     """
-    if not any(isinstance(node, Ref) for node in walk(ir)):
-        return ir
-    labels = dict.fromkeys(_labels(ir))
-    return _relabelled(ir, {label: number for number, label in enumerate(labels, 1) if label != number})
+    nodes = _with_labels(ir)
+    # A pass may have taken away the last reference to a thing.
+    used = {node.label for node in nodes if isinstance(node, Ref)}
+    changes: dict[int | None, int | None] = {node.label: None for node in nodes if node.label not in used}
+    if used:
+        labels = dict.fromkeys(label for label in _labels(ir) if label in used)
+        changes |= {label: number for number, label in enumerate(labels, 1) if label != number}
+    return _relabelled(ir, changes)
+
+
+def _with_labels(ir: RuleIR) -> list[Ref | Selector | Group]:
+    return [node for node in walk(ir) if isinstance(node, (Ref, Selector, Group)) and node.label is not None]
 
 
 def _labels(node: Node) -> Iterator[int]:

@@ -1,20 +1,55 @@
 """Small questions and edits that passes of several topics share."""
 
 from collections.abc import Callable, Iterable
+from itertools import count
 from typing import TypeVar
 
-from warlex.model.ir import Instead, Named, Node, Ref, Role, RuleIR, Scope, Selector
+from warlex.model.ir import (
+    Action,
+    AsAResult,
+    DoingSo,
+    Done,
+    Either,
+    Group,
+    If,
+    Instead,
+    Named,
+    Node,
+    Otherwise,
+    Ref,
+    Require,
+    Role,
+    RuleIR,
+    Scope,
+    Selector,
+    Timing,
+    Trigger,
+    UnitOf,
+    Until,
+    walk,
+)
 from warlex.model.ir.base import Span, map_children
-from warlex.model.ir.descriptions import Thing
+from warlex.model.ir.descriptions import Doing, Thing
 from warlex.model.ir.scopes import Effect
-from warlex.model.ir.vocabulary import Noun, RoleName
+from warlex.model.ir.vocabulary import Noun, Period, RoleName
 
 Effects = tuple[Effect, ...]
 _Parent = TypeVar("_Parent", bound=Node)
 
+# Above any label that a text or the binder gives. The last pass numbers all labels afresh.
+_NEW_LABELS = count(10**6)
+
+YOU = Role(role="you")
+# The model or unit whose rule this is.
+OWNERS = (Role(role="this_model"), Role(role="this_unit"), Role(role="your_model"), Role(role="your_unit"))
 THAT_ATTACK = Role(role="that_attack")
 THE_TARGET = Role(role="the_target")
 THE_WEAPON = Role(role="the_attacking_weapon")
+# The roles that stand for a part of one attack, move or use, and mean nothing once that is over.
+PASSING_ROLES: frozenset[RoleName] = frozenset({
+    "that_attack", "those_attacks", "the_attacking_weapon", "the_attacking_model", "the_attacking_unit",
+    "the_target", "the_wounded_model", "that_move", "that_charge", "that_use", "those_mortal_wounds",
+})  # fmt: skip
 _ROLE_NOUNS: dict[RoleName, Noun] = {
     "this_unit": "unit",
     "your_unit": "unit",
@@ -86,3 +121,37 @@ def merge_neighbours(node: Scope | RuleIR, merge: Callable[[Effect, Effect], Eff
         return found
 
     return map_bodies(node, merged)
+
+
+def is_same(first: Thing | None, second: Thing | None) -> bool:
+    """Whether two mentions are of one thing: the same role, or the same label."""
+    if isinstance(first, (Ref, Selector, Group)) and isinstance(second, Ref):
+        return first.label == second.label
+    return isinstance(first, (Role, UnitOf)) and first == second
+
+
+def labelled(thing: Selector) -> tuple[Selector, Ref]:
+    """The description with a label, and a reference to it."""
+    label = thing.label or next(_NEW_LABELS)
+    return thing.but(label=label), Ref(label=label, noun=thing.noun, span=thing.span)
+
+
+def refers_to(node: Node, label: int | None) -> bool:
+    return any(isinstance(part, Ref) and part.label == label for part in walk(node))
+
+
+def leans_on_the_step_before(effect: Effect) -> bool:
+    """True for "if you do", "otherwise" and the like, which need the effect before them to stay whole."""
+    if isinstance(effect, If):
+        return any(isinstance(part, Done) for part in walk(effect.condition))
+    return isinstance(effect, (Otherwise, DoingSo, AsAResult, Require))
+
+
+def until_end_of(period: Period, effects: Effects) -> Until:
+    """The effects, until the end of this phase or turn."""
+    end = Trigger(timings=(Timing(period=period, moment="end", which="current"),))
+    return Until(ends=(end,), effects=effects, span=span_over(*effects))
+
+
+def alternatives(doing: Doing) -> tuple[Action, ...]:
+    return doing.actions if isinstance(doing, Either) else (doing,)

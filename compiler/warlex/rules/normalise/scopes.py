@@ -1,20 +1,8 @@
 """Passes over the order and the sort of scopes: limits, choices and conditions."""
 
-from warlex.model.ir import Done, If, Limited, May, Role, RuleIR, Scope, When, While
+from warlex.model.ir import Done, If, Limited, RuleIR, Scope, When, While
 from warlex.model.ir.scopes import Effect, is_standing
 from warlex.rules.normalise.engine import Context, node_pass, rule_pass
-
-_OWNERS = (Role(role="you"), Role(role="this_model"), Role(role="this_unit"), Role(role="your_unit"))
-
-
-@node_pass
-def owner_chooses(node: May) -> May:
-    """A choice is the rule's owner's without saying so.
-
-    Before: this model can use this ability
-    After:  you can use this ability
-    """
-    return node.but(by=None) if node.by in _OWNERS else node
 
 
 @node_pass

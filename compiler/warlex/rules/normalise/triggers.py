@@ -1,8 +1,37 @@
 """Passes over triggers and the events in them."""
 
-from warlex.model.ir import Trigger, When
+from itertools import zip_longest
+
+from warlex.model.ir import (
+    Action,
+    AllOf,
+    Does,
+    Event,
+    GrantRule,
+    Holds,
+    If,
+    Limit,
+    Limited,
+    Node,
+    RuleIR,
+    State,
+    Trigger,
+    Until,
+    When,
+    While,
+)
+from warlex.model.ir.descriptions import Condition
+from warlex.model.ir.scopes import Effect, is_standing
+from warlex.model.ir.vocabulary import Verb
+from warlex.rules.normalise.durations import is_lasting
 from warlex.rules.normalise.engine import node_pass
-from warlex.rules.normalise.nodes import span_over
+from warlex.rules.normalise.nodes import Effects, alternatives, leans_on_the_step_before, span_over
+
+# What happens at a moment. "If it is using X" and "if it starts the battle in Reserves" tell of states.
+_HAPPENINGS: frozenset[Verb] = frozenset({
+    "be_destroyed", "destroy", "fail", "pass", "suffer", "lose", "regain", "make", "end", "declare", "shoot",
+    "fight", "embark", "disembark", "arrive", "be_set_up", "be_selected", "be_hit", "be_charged",
+})  # fmt: skip
 
 
 @node_pass
@@ -20,3 +49,95 @@ def phase_joins_its_event(node: When) -> When:
             span = span_over(node, inner)
             return inner.but(triggers=(event.but(timings=timings, span=span),), span=span)
     return node
+
+
+@node_pass
+def first_time_in_the_limit(node: Limited) -> Node:
+    """Under a limit, "the first time" is counted in the limit's period, and then says all that "once" does.
+
+    Before: once per turn, the first time in the battle that this model fails a saving throw
+    After:  the first time in each turn that this model fails a saving throw
+    """
+    limit = node.limit
+    if len(node.effects) != 1 or limit.period not in ("phase", "turn", "battle_round", "battle"):
+        return node
+    counted = _counted_in(node.effects[0], limit)
+    if counted is None:
+        return node
+    if limit.times == 1 and not (limit.per or limit.for_each):
+        return counted.but(span=span_over(node, limit, counted))
+    return node.but(effects=(counted,))
+
+
+def _counted_in(effect: Effect, limit: Limit) -> Effect | None:
+    """The effect with its one "first time" counted in the period. None if it has no such event."""
+    period = limit.period
+    match effect:
+        case When(triggers=(Trigger(events=(event,)) as trigger,)) if event.first_in in ("battle", period):
+            event = event.but(first_in=period, span=span_over(event, limit))
+            return effect.but(triggers=(trigger.but(events=(event,), span=span_over(trigger, event)),))
+        case If(effects=(inner,)) | While(effects=(inner,)) if counted := _counted_in(inner, limit):
+            return effect.but(effects=(counted,))
+    return None
+
+
+@node_pass
+def if_as_event(node: RuleIR | GrantRule | Until | When) -> Node:
+    """Where no trigger gives a moment at which to test it, "if something happens" is the trigger.
+
+    Before: if this model is destroyed by a melee attack, roll one D6
+    After:  each time this model is destroyed by a melee attack, roll one D6
+    """
+    if isinstance(node, RuleIR) and (node.when or node.targets):
+        return node
+    if isinstance(node, When) and not all(map(_is_a_whole_phase, node.triggers)):
+        return node
+    # "In your Command phase, if it is destroyed" may well ask about its state.
+    effects = _with_events(node.effects, states=not isinstance(node, When))
+    return node if effects == node.effects else node.but(effects=effects)
+
+
+def _is_a_whole_phase(trigger: Trigger) -> bool:
+    return not (trigger.events or trigger.condition or any(timing.moment for timing in trigger.timings))
+
+
+def _with_events(body: Effects, *, states: bool) -> Effects:
+    found: list[Effect] = []
+    for effect, following in zip_longest(body, body[1:]):
+        if following is None or not leans_on_the_step_before(following):
+            if isinstance(effect, If) and (when := _as_trigger(effect, states=states)):
+                effect = when
+            elif isinstance(effect, (If, While, Limited)):
+                effect = effect.but(effects=_with_events(effect.effects, states=states))
+        found.append(effect)
+        if not (isinstance(effect, (When, Limited)) or is_standing(effect)):
+            # After a step such as "that unit suffers 1 mortal wound", an "if" asks what came of that step.
+            return (*found, *body[len(found) :])
+    return tuple(found)
+
+
+def _as_trigger(scope: If, *, states: bool) -> When | None:
+    first, *rest = scope.condition.conditions if isinstance(scope.condition, AllOf) else (scope.condition,)
+    event = _event(first, states=states)
+    if event is None or all(map(is_lasting, scope.effects)):
+        return None
+    effects = (
+        (scope.but(condition=AllOf(conditions=tuple(rest), span=span_over(*rest))),)
+        if rest
+        else scope.effects
+    )
+    # The event stands for the word "if" too.
+    span = (scope.span[0], first.span[1]) if scope.span and first.span else None
+    trigger = Trigger(events=(event.but(span=span),), span=span)
+    return When(triggers=(trigger,), effects=effects, span=scope.span)
+
+
+def _event(condition: Condition, *, states: bool) -> Event | None:
+    match condition:
+        case Holds(subject=subject, predicate=State(state="destroyed") as state) if states:
+            destroyed = Action(verb="be_destroyed", span=state.span)
+            return Event(subject=subject, action=destroyed, span=condition.span)
+        case Holds(subject=subject, predicate=Does(action=action)):
+            if all(part.verb in _HAPPENINGS for part in alternatives(action)):
+                return Event(subject=subject, action=action, span=condition.span)
+    return None

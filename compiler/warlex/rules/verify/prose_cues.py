@@ -11,12 +11,14 @@ from warlex.model.ir import (
     Choose,
     Despite,
     Distance,
+    Event,
     Grant,
     Heal,
     If,
     IgnoreModifiers,
     InPlaceOf,
     Instead,
+    InTurnOf,
     Involving,
     Keyword,
     Limit,
@@ -69,6 +71,9 @@ def _negates(node: Node) -> bool:
     match node:
         case Act():
             return node.modality in ("cannot", "ineligible", "need_not")
+        case InTurnOf():
+            # It takes the place of "that move does not prevent…".
+            return True
         case Grant():
             return node.operation == "deny"
         case IgnoreModifiers():
@@ -91,6 +96,12 @@ def _tests(node: Node) -> bool:
             return node.condition is not None
         case OnAttack():
             return node.against is not None
+        case Event() | InTurnOf():
+            # These take the place of "if it is destroyed" and "if it Advanced this turn".
+            return True
+        case Act() | Reroll() | IgnoreModifiers():
+            # One optional effect takes the place of "you can use this ability; if you do…".
+            return node.modality == "can" if isinstance(node, Act) else node.optional
         case Manner():
             return node.manner == "as_if_they_were_not_there"
     return isinstance(node, If | While | Despite | SuchThat | Require | Proviso | May | SetState)
@@ -142,9 +153,9 @@ ACCOUNTS_FOR: Mapping[str, Callable[[Node], bool]] = {
     "non": _excludes,
     "excluding": _excludes,
     "instead": _replaces,
-    "until": lambda node: isinstance(node, Until),
+    "until": lambda node: isinstance(node, Until | InTurnOf),
     "unmodified": _is_unmodified,
     "wholly": lambda node: isinstance(node, Within | Across) and node.wholly,
-    "once per": lambda node: isinstance(node, Limit),
+    "once per": lambda node: isinstance(node, Limit) or (isinstance(node, Event) and bool(node.first_in)),
     "up to": _caps,
 }

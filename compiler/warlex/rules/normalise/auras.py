@@ -1,0 +1,144 @@
+"""The pass that gives an aura one spelling in both editions' dialects."""
+
+from typing import NamedTuple
+
+from warlex.model.ir import (
+    Act,
+    Grant,
+    GrantRule,
+    Holds,
+    If,
+    IgnoreModifiers,
+    ModifyCharacteristic,
+    ModifyRoll,
+    OnAttack,
+    Option,
+    Ref,
+    Relation,
+    Reroll,
+    RollCounts,
+    RuleIR,
+    Selector,
+    While,
+    Within,
+)
+from warlex.model.ir.descriptions import Thing
+from warlex.model.ir.scopes import Effect
+from warlex.rules.normalise.durations import is_lasting
+from warlex.rules.normalise.engine import Context, rule_pass
+from warlex.rules.normalise.nodes import OWNERS, Effects, is_same, labelled, refers_to, span_over
+
+
+class _Reach(NamedTuple):
+    """Each thing of this description that is this near."""
+
+    thing: Selector
+    near: Within
+
+
+@rule_pass
+def aura_as_while(ir: RuleIR, context: Context) -> RuleIR:
+    """A standing effect on all that is near the rule's owner is an effect on each thing while it is near.
+
+    Under a trigger or in a stratagem, the words may mean those that are near at that moment, so they stay.
+
+    Before: friendly units within 6" of this model have Stealth
+    After:  while a friendly unit is within 6" of this model, that unit has Stealth
+    """
+    return ir if context.stratagem else ir.but(effects=_with_auras(ir.effects))
+
+
+def _with_auras(body: Effects) -> Effects:
+    found: list[Effect] = []
+    while body:
+        effect, taken = body[0], 1
+        if aura := _opening_aura(body):
+            effect, taken = aura, len(aura.effects)
+        elif isinstance(effect, (While, If, GrantRule, Option)):
+            effect = _of_each(effect.but(effects=_with_auras(effect.effects)))
+        found.append(effect)
+        body = body[taken:]
+    return tuple(found)
+
+
+def _opening_aura(body: Effects) -> While | None:
+    """The first effect as an aura, with those straight after it that are about the same things."""
+    reach = _reach(body[0])
+    if reach is None:
+        return None
+    thing, each = labelled(reach.thing)
+    inside = []
+    for effect in body:
+        if _reach(effect) == reach:
+            inside.append(_said_of(effect, each))
+        elif is_lasting(effect) and refers_to(effect, each.label):
+            inside.append(effect)
+        else:
+            break
+    if any(refers_to(effect, each.label) for effect in body[len(inside) :]):
+        return None
+    near = Holds(subject=thing, predicate=reach.near, span=thing.span)
+    return While(condition=near, effects=tuple(inside), span=span_over(thing, *inside))
+
+
+def _reach(effect: Effect) -> _Reach | None:
+    things = _affected(effect)
+    if not isinstance(things, Selector) or things.quantifier != (
+        "a" if isinstance(effect, OnAttack) else "all"
+    ):
+        return None
+    match things:
+        case Selector(
+            noun="model",
+            label=None,
+            filters=(Relation(relation="in", object=Selector(quantifier="all") as units),),
+        ):
+            things = units
+    ranges = [part for part in things.filters if isinstance(part, Within) and part.of in OWNERS]
+    if len(ranges) != 1 or things.noun not in ("unit", "model", None):
+        return None
+    others = tuple(part for part in things.filters if part not in ranges)
+    return _Reach(things.but(quantifier="a", filters=others), ranges[0])
+
+
+def _affected(effect: Effect) -> Thing | None:
+    """Who a lasting effect is about."""
+    match effect:
+        case _ if not is_lasting(effect):
+            return None
+        case Grant() | ModifyCharacteristic() | Act():
+            return effect.subject
+        case ModifyRoll() | Reroll() | RollCounts() if effect.roll.count is None:
+            return effect.roll.subject
+        case IgnoreModifiers():
+            subjects = {*(r.subject for r in effect.rolls), *(c.subject for c in effect.characteristics)}
+            return subjects.pop() if len(subjects) == 1 else None
+        case OnAttack():
+            return effect.by or effect.against
+    return None
+
+
+def _said_of(effect: Effect, each: Ref) -> Effect:
+    """The effect, about this thing in place of those that `_affected` finds."""
+    match effect:
+        case ModifyRoll() | Reroll() | RollCounts():
+            return effect.but(roll=effect.roll.but(subject=each))
+        case IgnoreModifiers():
+            return effect.but(
+                rolls=tuple(roll.but(subject=each) for roll in effect.rolls),
+                characteristics=tuple(part.but(subject=each) for part in effect.characteristics),
+            )
+        case OnAttack():
+            return effect.but(by=each) if effect.by else effect.but(against=each)
+    return effect.but(subject=each)
+
+
+def _of_each(scope: Effect) -> Effect:
+    """Says "while units are within 6", those units…" of each unit by itself."""
+    match scope:
+        case While(
+            condition=Holds(subject=Selector(quantifier="some") as things, predicate=Within()) as near
+        ):
+            if all(is_same(things, _affected(effect)) for effect in scope.effects):
+                return scope.but(condition=near.but(subject=things.but(quantifier="a")))
+    return scope

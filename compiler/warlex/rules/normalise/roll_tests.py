@@ -1,0 +1,114 @@
+"""Passes that keep a test, such as a Battle-shock test, together with its modifiers and its outcome."""
+
+from warlex.model.ir import (
+    Act,
+    Action,
+    DoingSo,
+    ForEach,
+    Holds,
+    If,
+    Instead,
+    ModifyRoll,
+    Node,
+    Otherwise,
+    Reroll,
+    Roll,
+    RuleIR,
+    Scope,
+    Selector,
+    walk,
+)
+from warlex.model.ir.scopes import Effect
+from warlex.rules.normalise.engine import node_pass
+from warlex.rules.normalise.nodes import Effects, labelled, map_bodies, refers_to, span_over
+
+
+@node_pass
+def modifier_belongs_to_its_test(node: Scope | RuleIR) -> Node:
+    """A modifier to a test that the rule calls for is part of taking it, and no step after it.
+
+    Before: that unit must take a Battle-shock test; subtract 1 from the result
+    After:  that unit must take a Battle-shock test; when doing so, subtract 1 from the result
+    """
+    return map_bodies(node, _with_modifiers_inside)
+
+
+def _with_modifiers_inside(body: Effects) -> Effects:
+    for at, effect in enumerate(body):
+        if test := _test_of(effect):
+            end = _end_of_test(body, at, test)
+            steps = body[at + 1 : end]
+            if loose := [step for step in steps if _modifies(step, test)]:
+                said = [step for step in steps if isinstance(step, DoingSo)]
+                inside = (*(part for step in said for part in step.effects), *loose)
+                outcomes = (step for step in steps if step not in loose and step not in said)
+                doing_so = DoingSo(effects=inside, span=span_over(*said, *loose))
+                return (*body[: at + 1], doing_so, *outcomes, *body[end:])
+    return body
+
+
+@node_pass
+def outcome_for_each_test(node: Scope | RuleIR) -> Node:
+    """Where several units take a test, each has its own outcome.
+
+    Before: all enemy units must take a test; if it is failed, those units suffer 1 mortal wound
+    After:  for each enemy unit: it must take a test; if that is failed, it suffers 1 mortal wound
+    """
+    return map_bodies(node, _with_a_test_each)
+
+
+def _with_a_test_each(body: Effects) -> Effects:
+    for at, effect in enumerate(body):
+        match effect:
+            case Act(subject=Selector(quantifier="all") as takers) if test := _test_of(effect):
+                end = _end_of_test(body, at, test)
+                steps = body[at + 1 : end]
+                if any(_is_outcome(step, test) for step in steps) and not any(
+                    refers_to(later, takers.label) for later in body[end:]
+                ):
+                    things, each = labelled(takers)
+                    loop = ForEach(
+                        things=things,
+                        effects=(effect.but(subject=each), *steps),
+                        span=span_over(effect, *steps),
+                    )
+                    return (*body[:at], loop, *body[end:])
+    return body
+
+
+def _test_of(effect: Effect) -> Roll | None:
+    match effect:
+        case Act(modality="must" | "can", action=Action(verb="make", object=Roll() as test)):
+            return test
+    return None
+
+
+def _end_of_test(body: Effects, at: int, test: Roll) -> int:
+    """The position of the first effect after the test that is no part of it."""
+    end = at + 1
+    while end < len(body):
+        step = body[end]
+        otherwise = isinstance(step, Otherwise) and _is_outcome(body[end - 1], test)
+        if not (otherwise or isinstance(step, DoingSo) or _modifies(step, test) or _is_outcome(step, test)):
+            break
+        end += 1
+    return end
+
+
+def _is_that_test(roll: Node, test: Roll) -> bool:
+    return isinstance(roll, Roll) and roll.subject is None and roll.types == test.types
+
+
+def _modifies(effect: Effect, test: Roll) -> bool:
+    if isinstance(effect, (ModifyRoll, Reroll)):
+        return _is_that_test(effect.roll, test)
+    if isinstance(effect, (If, Instead, Otherwise)) and not _is_outcome(effect, test):
+        inside = (*effect.usual, *effect.effects) if isinstance(effect, Instead) else effect.effects
+        return bool(inside) and all(_modifies(part, test) for part in inside)
+    return False
+
+
+def _is_outcome(effect: Effect, test: Roll) -> bool:
+    return isinstance(effect, If) and any(
+        isinstance(part, Holds) and _is_that_test(part.subject, test) for part in walk(effect.condition)
+    )
