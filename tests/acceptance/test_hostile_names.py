@@ -83,6 +83,6 @@ def test_in_the_terminal(run, corpus, arguments, status):
 
 
 def test_no_report_has_an_escape_or_a_change_of_direction(corpus):
-    reports = [path for path in (corpus / "reports").iterdir() if path.suffix in (".html", ".md")]
+    reports = [path for path in (corpus / "reports").rglob("*") if path.suffix in (".html", ".md", ".js")]
     assert any("DROP TABLE" in path.read_text(encoding="utf-8") for path in reports if path.suffix == ".html")
     assert [path.name for path in reports if {"\x1b", "\x9b", "\u202e"} & set(path.read_text("utf-8"))] == []

@@ -60,7 +60,7 @@ def command(
 
 def _page(corpus: "Corpus") -> str:
     """Writes the web page, unless the compile's own is there, and says where it is."""
-    from warlex.report.coverage_views import PAGE, write_coverage_page
+    from warlex.report.coverage_page import PAGE, write_coverage_page
 
     path = corpus.path / "reports" / PAGE
     try:

@@ -1,7 +1,6 @@
-"""Coverage as tables for the terminal and as a web page."""
+"""Coverage as tables, and as text for the terminal."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from warlex.report.coverage import (
     CORE,
@@ -11,17 +10,11 @@ from warlex.report.coverage import (
     WHEN,
     Coverage,
     Share,
-    measure_coverage,
-    newest_snapshots,
 )
 from warlex.report.coverage_gaps import Example, Gap
 from warlex.report.coverage_whole import WholeShare
-from warlex.report.wording import credit
-from warlex.store import Corpus
 from warlex.text.normalise import one_line
 
-PAGE = "coverage.html"
-_FAILURES_ON_PAGE = 150
 # How much of a sentence the terminal shows on each side of where it stopped.
 _CONTEXT = 48
 _TITLES = {
@@ -41,9 +34,9 @@ Rows = list[tuple[str, list[Share | WholeShare | None]]]
 
 def coverage_text(coverage: Coverage, most_gaps: int) -> str:
     tables = {
-        "With every rule compiled": _whole(coverage),
-        "Distinct texts by kind": _by_kind(coverage),
-        "Distinct texts by faction": _by_faction(coverage),
+        "With every rule compiled": whole_rows(coverage),
+        "Distinct texts by kind": kind_rows(coverage),
+        "Distinct texts by faction": faction_rows(coverage),
     }
     lines = list(_tables([snapshot.id for snapshot in coverage.snapshots], tables))
     if listed := coverage.failures[:most_gaps]:
@@ -55,29 +48,7 @@ def coverage_text(coverage: Coverage, most_gaps: int) -> str:
     return "\n".join(map(one_line, lines)).rstrip()
 
 
-def write_coverage_page(corpus: Corpus, folder: Path) -> None:
-    """Writes the page for each edition's newest snapshot."""
-    # Imported here so that the terminal view does not load Jinja.
-    from warlex.report.page import render_page
-
-    snapshots = newest_snapshots(corpus)
-    coverage = measure_coverage(corpus, snapshots)
-    page = render_page(
-        PAGE,
-        index="index.html",
-        snapshots=snapshots,
-        credit=credit(*snapshots),
-        has_text=corpus.has_text,
-        kinds=_by_kind(coverage),
-        factions=_by_faction(coverage),
-        failures=coverage.failures,
-        most_failures=_FAILURES_ON_PAGE,
-    )
-    folder.mkdir(exist_ok=True)
-    (folder / PAGE).write_text(page, encoding="utf-8", newline="\n")
-
-
-def _whole(coverage: Coverage) -> Rows:
+def whole_rows(coverage: Coverage) -> Rows:
     rows: Rows = [
         ("Whole datasheets", [snapshot.datasheets for snapshot in coverage.snapshots]),
         ("Whole detachments", [snapshot.detachments for snapshot in coverage.snapshots]),
@@ -85,7 +56,7 @@ def _whole(coverage: Coverage) -> Rows:
     return [row for row in rows if any(row[1])]
 
 
-def _by_kind(coverage: Coverage) -> Rows:
+def kind_rows(coverage: Coverage) -> Rows:
     rows: Rows = [("All rules", [snapshot.overall for snapshot in coverage.snapshots])]
     for name in GROUPS:
         title = _TITLES.get(name, f"{name.replace('_', ' ').capitalize()}s")
@@ -93,7 +64,7 @@ def _by_kind(coverage: Coverage) -> Rows:
     return [row for row in rows if any(row[1])]
 
 
-def _by_faction(coverage: Coverage) -> Rows:
+def faction_rows(coverage: Coverage) -> Rows:
     names = sorted({name for snapshot in coverage.snapshots for name in snapshot.factions}, key=str.casefold)
     return [(name, [snapshot.factions.get(name) for snapshot in coverage.snapshots]) for name in names]
 

@@ -1,6 +1,7 @@
-"""Web pages: each is one file, in the frame and styles of templates/base.html."""
+"""Web pages: each is in the frame and styles of templates/base.html."""
 
 from functools import cache
+from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -12,11 +13,21 @@ def render_page(template: str, **values: object) -> str:
     return without_controls(_environment().get_template(template).render(values))
 
 
+def write_page(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8", newline="\n")
+
+
 @cache
 def _environment() -> Environment:
+    return new_environment()
+
+
+def new_environment() -> Environment:
     environment = Environment(
         loader=PackageLoader("warlex.report"),
         autoescape=True,
+        auto_reload=False,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

@@ -4,25 +4,32 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from warlex.diff import diff_snapshots
-from warlex.report.coverage_views import write_coverage_page
+from warlex.report.coverage import newest_snapshots
+from warlex.report.coverage_page import write_coverage_page
 from warlex.report.diff_html import diff_html
 from warlex.report.diff_markdown import diff_markdown
 from warlex.report.outline import tally
-from warlex.report.page import render_page
+from warlex.report.page import render_page, write_page
+from warlex.report.rules_pages import RuleAddresses, write_rules_pages
 from warlex.report.wording import credit
 from warlex.store import Corpus, Snapshot
 
 
 def write_site(corpus: Corpus, folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
     reports: dict[tuple[str, str], object] = dict.fromkeys(standing_pairs(corpus.snapshots))
+    addresses = RuleAddresses(corpus, newest_snapshots(corpus))
+    diffs = [
+        (f"{_diff_name(*pair)}.html", corpus.snapshot(pair[0]), corpus.snapshot(pair[1])) for pair in reports
+    ]
+    # Before the diffs, which keep two whole snapshots in memory.
+    write_rules_pages(corpus, addresses, diffs, folder)
     # In order of age, so that a snapshot in two pairs is read once.
     for old, new in sorted(reports):
         diff = diff_snapshots(corpus.snapshot(old), corpus.snapshot(new))
-        name = f"diff-{old}-to-{new}"
-        _write(folder / f"{name}.html", diff_html(diff, index="index.html"))
-        _write(folder / f"{name}.md", diff_markdown(diff))
-        _write(folder / f"{name}.json", diff.to_json())
+        name = _diff_name(old, new)
+        write_page(folder / f"{name}.html", diff_html(diff, index="index.html"))
+        write_page(folder / f"{name}.md", diff_markdown(diff))
+        write_page(folder / f"{name}.json", diff.to_json())
         mechanics = [change.summary for change in diff.changes if change.kind == "parameter"]
         reports[old, new] = {
             "name": name,
@@ -30,14 +37,15 @@ def write_site(corpus: Corpus, folder: Path) -> None:
             "tally": tally(diff.changes),
             "lead": mechanics,
         }
-    write_coverage_page(corpus, folder)
+    write_coverage_page(corpus, folder, addresses)
     index = render_page(
         "index.html",
         reports=list(reports.values()),
         snapshots=corpus.snapshots,
+        addresses=addresses,
         credit=credit(*corpus.snapshots),
     )
-    _write(folder / "index.html", index)
+    write_page(folder / "index.html", index)
 
 
 def standing_pairs(snapshots: Sequence[Snapshot]) -> list[tuple[str, str]]:
@@ -49,5 +57,5 @@ def standing_pairs(snapshots: Sequence[Snapshot]) -> list[tuple[str, str]]:
     return [(names[-2], names[-1]) for names in series if len(names) > 1]
 
 
-def _write(path: Path, text: str) -> None:
-    path.write_text(text, encoding="utf-8", newline="\n")
+def _diff_name(old: str, new: str) -> str:
+    return f"diff-{old}-to-{new}"

@@ -1,0 +1,116 @@
+"""A rule's text as HTML, with its uncompiled sentences marked.
+
+Each piece of text is in an element whose `data-at` is its offset in the rule's text, so that the page's
+script can mark the span of any node.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from html import escape
+from itertools import groupby, pairwise
+from textwrap import shorten
+from typing import NamedTuple
+
+from markupsafe import Markup
+from pydantic import JsonValue
+
+from warlex.model.records import Wording
+from warlex.text.headings import heading_end
+
+_LINE = re.compile(r".+")
+_ITEM = re.compile(r"( *)- ")
+_CELL = re.compile(r"\| ?([^|]*?) ?(?=\|)")
+_LABEL = re.compile(r"(?:WHEN|TRIGGER|TARGET|EFFECT|RESTRICTIONS?|Q|A):")
+_QUOTED_LENGTH = 40
+
+
+class Failure(NamedTuple):
+    """A part of a rule that did not compile. `words` quotes where the fault is, if that is known."""
+
+    start: int
+    end: int
+    reason: str
+    words: str
+
+
+def failures_of(wording: Wording, ir_json: str | None) -> list[Failure]:
+    if wording.status == "compiled" or ir_json is None:
+        return []
+    stops = {sentence.span: sentence.stopped_at for sentence in wording.sentences}
+    found = []
+    for node in _unparsed_nodes(json.loads(ir_json)):
+        start, end = _span(node.get("span")) or (0, 0)
+        stop = stops.get((start, end))
+        fault = _span(node.get("at")) or (end if stop is None else stop, end)
+        words = wording.text[slice(*fault)].split("\n")[0]
+        words = shorten(words, _QUOTED_LENGTH, placeholder="…")
+        found.append(Failure(start, end, str(node["reason"]), words if words.strip(".…") else ""))
+    return sorted(found)
+
+
+def text_html(text: str, failures: Sequence[Failure] = ()) -> Markup:
+    parts = []
+    for is_table, lines in groupby(_LINE.finditer(text), lambda line: _is_row(line[0])):
+        if is_table:
+            rows = "".join(_row(text, line, failures) for line in lines)
+            parts.append(f'<div class="scroll"><table>{rows}</table></div>')
+        else:
+            parts += (_paragraph(text, line, failures) for line in lines)
+    return Markup("".join(parts))
+
+
+def _is_row(line: str) -> bool:
+    return line.startswith("| ") and line.endswith(" |")
+
+
+def _row(text: str, line: re.Match[str], failures: Sequence[Failure]) -> str:
+    cells = (_pieces(text, *cell.span(1), failures) for cell in _CELL.finditer(text, *line.span()))
+    return f"<tr><td>{'</td><td>'.join(cells)}</td></tr>"
+
+
+def _paragraph(text: str, line: re.Match[str], failures: Sequence[Failure]) -> str:
+    start, end = line.span()
+    opening = "<p>"
+    if item := _ITEM.match(text, start, end):
+        start = item.end()
+        opening = '<p class="item nested">' if item[1] else '<p class="item">'
+    if label := _LABEL.match(text, start, end):
+        bold_end = label.end()
+    else:
+        # A list's items are often names, which look like headings.
+        is_heading = not item and end < len(text) and heading_end(line[0]) == len(line[0])
+        bold_end = end if is_heading else start
+    bold = f"<b>{_pieces(text, start, bold_end, failures)}</b>" if bold_end > start else ""
+    return f"{opening}{bold}{_pieces(text, bold_end, end, failures)}</p>"
+
+
+def _pieces(text: str, start: int, end: int, failures: Sequence[Failure]) -> str:
+    """A stretch of the text, cut wherever a failure starts or ends."""
+    if not failures:
+        return f'<span data-at="{start}">{escape(text[start:end])}</span>'
+    cuts = {at for failure in failures for at in (failure.start, failure.end) if start < at < end}
+    pieces = []
+    for first, last in pairwise(sorted({start, end, *cuts})):
+        marks = ""
+        for number, failure in enumerate(failures, 1):
+            if failure.start <= first < failure.end:
+                marks = f' class="failed" title="Not compiled: {escape(failure.reason)}"'
+                marks += f' data-note="{number}"' if last == failure.end and len(failures) > 1 else ""
+        pieces.append(f'<span data-at="{first}"{marks}>{escape(text[first:last])}</span>')
+    return "".join(pieces)
+
+
+def _unparsed_nodes(value: JsonValue) -> Iterator[dict[str, JsonValue]]:
+    if isinstance(value, dict) and value.get("kind") == "unparsed":
+        yield value
+    elif isinstance(value, dict | list):
+        for child in value.values() if isinstance(value, dict) else value:
+            yield from _unparsed_nodes(child)
+
+
+def _span(value: JsonValue) -> tuple[int, int] | None:
+    match value:
+        case [int(start), int(end)]:
+            return start, end
+    return None

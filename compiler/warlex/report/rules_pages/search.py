@@ -1,0 +1,77 @@
+"""What the search box looks in. It is a script, since a page opened from a file cannot fetch JSON."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from warlex.diff.describe import kind_title
+from warlex.model.records import DatasheetRecord, DetachmentRecord, RuleRecord, WeaponRecord
+from warlex.report.rules_pages.addresses import anchor
+from warlex.report.rules_pages.contents import Edition
+from warlex.report.wording import snapshot_title
+from warlex.text.normalise import without_controls
+
+# Their text only repeats the names of a unit's models and weapons.
+_NOT_SEARCHED = ("composition", "loadout", "wargear_option")
+
+
+class _Entry(NamedTuple):
+    """The first entry of a page is the page itself, and has no anchor."""
+
+    name: str
+    kind: str
+    anchor: str
+    text: str
+
+
+def search_script(edition: Edition) -> str:
+    index = {
+        "folder": edition.snapshot.edition,
+        "title": snapshot_title(edition.snapshot).partition(",")[0],
+        "pages": list(_pages(edition)),
+    }
+    compact = json.dumps(index, ensure_ascii=False, separators=(",", ":"))
+    return f"searchIndexes.push({without_controls(compact)});\n"
+
+
+def _pages(edition: Edition) -> Iterator[tuple[str, str, list[_Entry]]]:
+    for faction in edition.factions:
+        yield faction.page, faction.name, [_Entry(faction.name, "faction", "", ""), *_rules(faction.rules)]
+        if faction.faqs:
+            yield (
+                faction.faq_page,
+                faction.name,
+                [_Entry("FAQ and errata", "", "", ""), *_rules(faction.faqs)],
+            )
+        for sheet in faction.datasheets:
+            terms = [*map(str, sheet.core_abilities or ()), *(k.keyword for k in sheet.keywords or ())]
+            kind = "Legends datasheet" if sheet.legends else "datasheet"
+            entries = [_Entry(_title(sheet), kind, "", ", ".join(dict.fromkeys(terms)))]
+            entries += (*_weapons(sheet.weapons or (), sheet.id), *_rules(edition.rules_of(sheet)))
+            yield edition.address(sheet.id), faction.name, entries
+        for detachment in faction.detachments:
+            entries = [
+                _Entry(_title(detachment), "detachment", "", ""),
+                *_rules(edition.rules_of(detachment)),
+            ]
+            yield edition.address(detachment.id), faction.name, entries
+
+
+def _title(owner: DatasheetRecord | DetachmentRecord) -> str:
+    """A chapter can have its own datasheet of a common name."""
+    return f"{owner.name} ({owner.subfaction})" if owner.subfaction else owner.name
+
+
+def _rules(rules: Iterable[RuleRecord]) -> Iterator[_Entry]:
+    for rule in rules:
+        if rule.kind not in _NOT_SEARCHED:
+            kind, text = kind_title(rule.kind), rule.wordings[0].text
+            yield _Entry(rule.name or rule.about or "", kind, anchor(rule.id, rule.owner_id), text)
+        yield from _weapons(rule.weapons, rule.owner_id)
+
+
+def _weapons(profiles: Iterable[WeaponRecord], owner_id: str | None) -> Iterator[_Entry]:
+    for weapon in profiles:
+        name = f"{weapon.name} – {weapon.profile}" if weapon.profile else weapon.name
+        abilities = ", ".join(map(str, weapon.abilities))
+        yield _Entry(name, f"{weapon.kind} weapon", anchor(weapon.id, owner_id), abilities)

@@ -1,0 +1,46 @@
+"""Fills the templates of the rules pages.
+
+A page's template must define no macro of its own. One would keep the page's values, and so a whole snapshot,
+in a reference cycle while the compile has the collector turned off.
+"""
+
+from functools import cache
+
+from jinja2 import Environment
+
+from warlex.diff.describe import kind_title
+from warlex.report.diff_anchors import owner_anchor
+from warlex.report.page import new_environment
+from warlex.report.rules_pages.addresses import anchor
+from warlex.report.rules_pages.cards import card
+from warlex.report.stat_tables import link_limits, model_cells, price_table, save_title, weapon_cells
+from warlex.report.wording import counted
+from warlex.text.normalise import without_controls
+
+
+def render_rules_page(template: str, **values: object) -> str:
+    return without_controls(_environment().get_template(f"rules/{template}").render(values))
+
+
+@cache
+def _environment() -> Environment:
+    environment = new_environment()
+    # Jinja calls a filter much more quickly than a function.
+    environment.filters.update(
+        anchor=anchor,
+        card=card,
+        counted=counted,
+        kind_title=kind_title,
+        link_limits=link_limits,
+        model_cells=model_cells,
+        owner_anchor=owner_anchor,
+        price_table=price_table,
+        save_title=save_title,
+        weapon_cells=weapon_cells,
+        plural_title=_plural_title,
+    )
+    return environment
+
+
+def _plural_title(kind: str) -> str:
+    return counted(2, kind_title(kind)).removeprefix("2 ").capitalize()
