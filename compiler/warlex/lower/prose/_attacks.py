@@ -1,10 +1,10 @@
 """Recognises the many ways to say "each time an attack is made"."""
 
-from typing import Any
+from warlex.lower.prose._shared import filters_of
+from warlex.lower.syntax import Action, Condition, Event, Involving, OnAttack, Phrase, Relation, Thing
+from warlex.model.ir.vocabulary import Noun, Preposition, RelationName
 
-from warlex.lower.syntax import Action, Event, Involving, OnAttack, Phrase, Relation
-
-_RELATIONS: dict[str, Any] = {
+_RELATIONS: dict[Preposition, RelationName] = {
     "by": "belonging_to",
     "with": "made_with",
     "against": "targeting",
@@ -15,45 +15,51 @@ _RELATIONS: dict[str, Any] = {
 def attack_trigger(event: Event) -> OnAttack | None:
     """The event as a scope over single attacks, if that is what it is."""
     action, subject = event.action, event.subject
-    if (
-        event.moment != "when"
-        or event.first_in
-        or event.next_only
-        or event.before
-        or not isinstance(action, Action)
-    ):
+    every_time = event.moment == "when" and not (event.first_in or event.next_only or event.before)
+    if not every_time or not isinstance(action, Action) or subject is None:
         return None
-    if not all(
-        isinstance(detail, Involving) and detail.preposition in _RELATIONS for detail in action.details
-    ):
+    details = [
+        _fact(_RELATIONS[detail.preposition], detail.thing)
+        for detail in action.details
+        if isinstance(detail, Involving) and detail.preposition in _RELATIONS
+    ]
+    filters = _attack_filters(subject, action, details) if len(details) == len(action.details) else None
+    if filters is None:
         return None
-    facts: list[tuple[Any, Any]] = [(_RELATIONS[d.preposition], d.thing) for d in action.details]  # type: ignore[union-attr]
-    if action.verb == "make" and _is_one(action.object, "attack"):
-        attack, facts = action.object, [("belonging_to", subject), *facts]
-    elif action.verb in ("target", "be_made", "be_allocated") and _is_one(subject, "attack"):
-        attack, facts = subject, facts + [("targeting", action.object)] * (action.verb == "target")
-    elif action.verb == "target" and _is_each(subject, "attack") and not facts:
-        attack, facts = subject, [("targeting", action.object)]
-    elif (
-        action.verb == "target" and (_is_one(subject, "weapon") or _is_each(subject, "weapon")) and not facts
-    ):
-        attack, facts = None, [("made_with", subject), ("targeting", action.object)]
-    elif action.verb == "attack" and action.object is not None and not facts:
-        attack, facts = None, [("belonging_to", subject), ("targeting", action.object)]
-    elif action.verb == "target" and len(facts) == 1 and _is_one(facts[0][1], "attack"):
-        attack, facts = facts[0][1], [("belonging_to", subject), ("targeting", action.object)]
-    else:
-        return None
-    relations = tuple(Relation(relation=name, object=thing, span=thing.span) for name, thing in facts)
-    scope = OnAttack.over((*getattr(attack, "filters", ()), *relations))
+    scope = OnAttack.over(filters)
     if _is_each(subject, "attack"):
         return scope.but(plural=True)
     return scope.but(allocated=action.verb == "be_allocated")
 
 
-def _is_one(thing: Any, noun: str) -> bool:
+def _attack_filters(subject: Thing, action: Action, details: list[Relation]) -> tuple[Condition, ...] | None:
+    """All that the event says of the attack, or None if it is about no attack."""
+    verb, target = action.verb, action.object
+    if verb == "make" and _is_one(target, "attack"):
+        return *filters_of(target), _fact("belonging_to", subject), *details
+    if verb in ("be_made", "be_allocated") and _is_one(subject, "attack"):
+        return *filters_of(subject), *details
+    if verb not in ("target", "attack") or target is None:
+        return None
+    aim = _fact("targeting", target)
+    if verb == "attack":
+        return None if details else (_fact("belonging_to", subject), aim)
+    if _is_one(subject, "attack") or (_is_each(subject, "attack") and not details):
+        return *filters_of(subject), *details, aim
+    if (_is_one(subject, "weapon") or _is_each(subject, "weapon")) and not details:
+        return _fact("made_with", subject), aim
+    if len(details) == 1 and _is_one(details[0].object, "attack"):
+        return *filters_of(details[0].object), _fact("belonging_to", subject), aim
+    return None
+
+
+def _fact(relation: RelationName, thing: Thing) -> Relation:
+    return Relation(relation=relation, object=thing, span=thing.span)
+
+
+def _is_one(thing: Thing | None, noun: Noun) -> bool:
     return isinstance(thing, Phrase) and thing.noun == noun and thing.quantifier == "a"
 
 
-def _is_each(things: Any, noun: str) -> bool:
+def _is_each(things: Thing, noun: Noun) -> bool:
     return isinstance(things, Phrase) and things.noun == noun and things.bare

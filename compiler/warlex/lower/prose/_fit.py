@@ -1,131 +1,189 @@
 """Which descriptions suit which nouns, and which details suit which verbs. These types settle attachment."""
 
 from collections.abc import Set
-from typing import Any
 
 from warlex.lower.forest import require
+from warlex.lower.prose._shared import alternatives
 from warlex.lower.syntax import (
+    Ability,
+    Action,
     AllOf,
+    Anaphor,
     AnyOf,
     Called,
+    Compare,
+    Condition,
+    Detail,
     Did,
     Does,
-    Either,
     Group,
+    InTurnOf,
     Involving,
     Is,
+    Keyword,
     Manner,
+    Named,
     Not,
     Phrase,
+    Proviso,
+    Ref,
     Relation,
+    Resource,
     Role,
+    Roll,
     State,
+    SuchThat,
+    Thing,
     Was,
+    Within,
     members_of,
 )
-from warlex.model.ir.sorts import FEATURES, HARM, MOVE_TYPES, RULES, SHOOTING_TYPES, UNITS_AND_MODELS
+from warlex.model.ir.sorts import (
+    FEATURES,
+    HARM,
+    MOVE_TYPES,
+    RULES,
+    SHOOTING_TYPES,
+    UNITS_AND_MODELS,
+    Sort,
+    Sorts,
+)
 from warlex.model.ir.verbs import VERBS
-from warlex.model.ir.vocabulary import Verb
+from warlex.model.ir.vocabulary import Noun, RelationName, StateName, Verb
+from warlex.model.values import WeaponAbility
 
 _BODIES = UNITS_AND_MODELS
-_STATE_NOUNS: dict[str, Set[Any]] = {
-    **dict.fromkeys(MOVE_TYPES, {"move"}),
-    **dict.fromkeys(("ranged", "melee"), {"weapon", "attack"}),
-    **dict.fromkeys(("open", "closed"), {"hatchway"}),
-    **dict.fromkeys(("successful", "failed"), {"attack", "charge", "hit"}),
-    **dict.fromkeys(("friendly", "enemy"), _BODIES | RULES | FEATURES | {"attack", "token", "dice"}),
-    **dict.fromkeys(("visible", "closest"), _BODIES | FEATURES | {"battlefield_edge"}),
+_ON_THE_BATTLEFIELD = _BODIES | FEATURES
+_SIDED: Sorts = _ON_THE_BATTLEFIELD | RULES | {"attack", "token", "dice"}
+
+# The nouns that each state can describe. One that is not here describes units and models.
+_STATE_NOUNS: dict[StateName, Set[Sort]] = {
+    **{move: {"move"} for move in MOVE_TYPES},
+    "ranged": {"weapon", "attack"},
+    "melee": {"weapon", "attack"},
     "psychic": {"weapon", "attack", "ability"},
+    "snap_shooting": {"attack"},
+    "successful": {"attack", "charge", "hit"},
+    "failed": {"attack", "charge", "hit"},
+    "friendly": _SIDED,
+    "enemy": _SIDED,
+    "visible": _ON_THE_BATTLEFIELD | {"battlefield_edge"},
+    "closest": _ON_THE_BATTLEFIELD | {"battlefield_edge"},
+    "open": {"hatchway"},
+    "closed": {"hatchway"},
+    "secured": {"objective_marker"},
     "leader": _BODIES | {"ability"},
     "aura": {"ability"},
     "lost": {"wound"},
-    "snap_shooting": {"attack"},
     "expended": RULES,
-    "secured": {"objective_marker"},
-    **dict.fromkeys(("active", "chosen", "limited_in_range"), RULES),
+    "active": RULES,
+    "chosen": RULES,
+    "limited_in_range": RULES,
 }
-_ANY_NOUN = {
-    "new",
-    "last",
-    "other",
-    "additional",
-    "different",
-    "same",
-    "among",
-    "is",
-    "such_that",
-}
-_RELATION_NOUNS: dict[str, Set[Any]] = {
-    "belonging_to": {"weapon", "attack", "move", "charge", "unit", "model", "token", "dice"}
-    | RULES
-    | FEATURES,
+_STATES_OF_ANY_NOUN: set[StateName] = {"new", "last", "other", "additional", "different", "same"}
+
+# The same for relations. Anything can be `among` others.
+_RELATION_NOUNS: dict[RelationName, Set[Sort]] = {
+    "belonging_to": (_SIDED - {None}) | {"weapon", "move", "charge"},
     "made_with": {"attack"},
     "targeting": {"attack", "charge", "unit", "model"},
     "having": _BODIES | {"weapon", "attack", "mortal_wound", "terrain_feature"},
     "inflicted_by": HARM,
     "listed_in": RULES,
     "active_for": RULES,
-    "in": _BODIES | FEATURES | {"ability", "dice", "token"},
-    **dict.fromkeys(("controlled_by", "outcontrolled_by", "secured_by"), {"objective_marker"}),
-    **dict.fromkeys(("visible_to", "closest_to", "containing"), _BODIES | FEATURES),
+    "in": _ON_THE_BATTLEFIELD | {"ability", "dice", "token"},
+    "controlled_by": {"objective_marker"},
+    "outcontrolled_by": {"objective_marker"},
+    "secured_by": {"objective_marker"},
+    "visible_to": _ON_THE_BATTLEFIELD,
+    "closest_to": _ON_THE_BATTLEFIELD,
+    "containing": _ON_THE_BATTLEFIELD,
 }
-_KIND_NOUNS: dict[str, Set[Any]] = {
-    "within": _BODIES | FEATURES,
-    "keyword": _BODIES | {"terrain_feature", "ability"},
-    "compare": _BODIES | FEATURES | {"weapon", "attack"},
-}
 
 
-def _sort(noun: str | None) -> str | None:
-    return None if noun in _BODIES else "rule" if noun in RULES else "harm" if noun in HARM else noun
-
-
-def fits(noun: str | None, condition: Any, *, before: bool = False) -> bool:
+def fits(noun: Noun | None, condition: Condition, *, before: bool = False) -> bool:
     """Whether a condition can describe a noun; `before` says that it stands in front of it."""
-    if isinstance(condition, Not | Was):
-        return fits(noun, condition.condition, before=before)
-    if isinstance(condition, AnyOf | AllOf):
-        return all(fits(noun, part, before=before) for part in condition.conditions)
-    if isinstance(condition, Is):
-        return all(
-            _sort(noun) == _sort(thing.noun)
-            for thing in members_of(condition.thing)
-            if isinstance(thing, Phrase)
-        )
-    if isinstance(condition, Called):
-        return noun == "weapon" if condition.weapon else noun != "attack"
-    if isinstance(condition, State):
-        return condition.state in _ANY_NOUN or noun in _STATE_NOUNS.get(condition.state, _BODIES)
-    if isinstance(condition, Relation):
-        if before and condition.relation == "having":
-            return (noun == "weapon") == (condition.object.ability.kind == "weapon_ability")  # type: ignore[union-attr]
-        return condition.relation in _ANY_NOUN or noun in _RELATION_NOUNS.get(condition.relation, _BODIES)
-    if isinstance(condition, Did | Does):
-        actions = condition.action.actions if isinstance(condition.action, Either) else (condition.action,)
-        return all(noun in _doers(action) for action in actions)
-    return condition.kind in _ANY_NOUN or noun in _KIND_NOUNS.get(condition.kind, _BODIES)
+    match condition:
+        case State(state=state):
+            return state in _STATES_OF_ANY_NOUN or noun in _STATE_NOUNS.get(state, _BODIES)
+        case Keyword():
+            return noun in _BODIES or noun in ("terrain_feature", "ability")
+        case Relation(relation="having", object=Ability(ability=ability)) if before:
+            return (noun == "weapon") == isinstance(ability, WeaponAbility)
+        case Relation(relation=relation):
+            return relation == "among" or noun in _RELATION_NOUNS.get(relation, _BODIES)
+        case Within():
+            return noun in _ON_THE_BATTLEFIELD
+        case Not() | Was():
+            return fits(noun, condition.condition, before=before)
+        case AnyOf() | AllOf():
+            return all(fits(noun, part, before=before) for part in condition.conditions)
+        case Is():
+            others = (thing for thing in members_of(condition.thing) if isinstance(thing, Phrase))
+            return all(_family(noun) == _family(other.noun) for other in others)
+        case Called():
+            return noun == "weapon" if condition.weapon else noun != "attack"
+        case Did() | Does():
+            return all(noun in _subjects(action) for action in alternatives(condition.action))
+        case Compare():
+            return noun in _ON_THE_BATTLEFIELD or noun in ("weapon", "attack")
+    return isinstance(condition, SuchThat) or noun in _BODIES
 
 
-def _doers(action: Any) -> Set[Any]:
+def _family(noun: Noun | None) -> Set[Sort]:
+    return next((family for family in (_BODIES, RULES, HARM) if noun in family), {noun})
+
+
+def _subjects(action: Action) -> Set[Sort]:
     """Anything can be selected, but only a unit or model to do something."""
     selected_to = action.verb == "be_selected" and action.purpose is not None
     return _BODIES if selected_to else VERBS[action.verb].subjects
 
 
-def takes(verb: Verb, detail: Any) -> bool:
+def takes(verb: Verb, detail: Detail) -> bool:
     """Whether a verb can have this detail."""
-    allowed = VERBS[verb].roles
-    if isinstance(detail, Involving):
-        if detail.preposition in ("on", "into") and "where" in allowed and verb != "end":
-            return detail.preposition in allowed and (isinstance(detail.thing, Role) or verb == "place")
-        return detail.preposition in allowed or detail.preposition == "instead_of"
-    if isinstance(detail, Manner):
-        return verb == "shoot" or detail.manner not in SHOOTING_TYPES
-    return detail.kind in ("proviso", "in_turn_of") or detail.kind in allowed
+    roles = VERBS[verb].roles
+    match detail:
+        case Involving(preposition="on" | "into") if "where" in roles and verb != "end":
+            return detail.preposition in roles and (isinstance(detail.thing, Role) or verb == "place")
+        case Involving():
+            return detail.preposition in roles or detail.preposition == "instead_of"
+        case Manner():
+            return verb == "shoot" or detail.manner not in SHOOTING_TYPES
+        case Proviso() | InTurnOf():
+            return True
+    return detail.kind in roles
 
 
-def require_one_object(thing: Any) -> None:
+def sorts_of(thing: Thing | None) -> set[Sort]:
+    """What sorts of thing it is, or its members are."""
+    match thing:
+        case Phrase() | Anaphor() | Ref():
+            return {thing.noun}
+        case Role(role="the_same"):
+            return set()
+        case Role(role="this_ability"):
+            return {"ability"}
+        case Role():
+            return {"weapon" if thing.role == "this_weapon" else "unit"}
+        case Group():
+            return {sort for member in thing.members for sort in sorts_of(member)}
+        case Named():
+            # "Your Quarry target" and "this model’s Quarry" are units.
+            return {"unit" if thing.noun == "target" or (thing.owner and not thing.noun) else "name"}
+        case Ability():
+            return {"name"}
+        case Roll():
+            return {"roll"}
+    return {"resource" if isinstance(thing, Resource) else None}
+
+
+def is_counted(thing: Thing) -> bool:
+    return isinstance(thing, Phrase) and thing.quantifier in ("exactly", "up_to")
+
+
+def require_one_object(thing: Thing) -> None:
     """In "one model in your unit and one enemy unit", the second count starts a new thing."""
     if isinstance(thing, Group) and thing.span:
-        counted = [getattr(member, "quantifier", None) in ("exactly", "up_to") for member in thing.members]
-        require(counted[0] or not any(counted), "that count starts a new thing")
+        first, *later = map(is_counted, thing.members)
+        require(first or not any(later), "a number after ‘and’ or ‘or’ starts a new phrase here")

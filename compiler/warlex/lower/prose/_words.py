@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Literal
 
+from warlex.lower.forest import MisfitError
 from warlex.model.ir.base import Tree
 from warlex.model.ir.verbs import IRREGULAR, VERBS, conjugate
 from warlex.parser.words import Word
@@ -26,6 +27,12 @@ _ADVERBS = frozenset(
         "otherwise",
     }
 )
+_FORM_NAMES: dict[Form, str] = {
+    "base": "its base form, like ‘shoot’",
+    "third": "the present tense, like ‘shoots’",
+    "past": "the past tense, like ‘shot’",
+    "ing": "its -ing form, like ‘shooting’",
+}
 _SINGULAR = frozenset({"is", "was", "has", "does"})
 _PLURAL = frozenset({"are", "were", "have", "do"})
 AUXILIARIES = _SINGULAR | _PLURAL | {"can", "cannot", "could", "would", "did", "not", "{"}
@@ -38,11 +45,9 @@ def first_verb(words: Sequence[Word], node: Tree | None = None) -> str:
 
 
 def _known_forms() -> dict[str, set[Form]]:
-    spellings = (wording for row in VERBS.values() if not row.passive for wording in row.wordings)
+    verbs = {wording.split()[0] for row in VERBS.values() if not row.passive for wording in row.wordings}
     found: dict[str, set[Form]] = defaultdict(set, were={"past"})
-    for base, third, past, participle, ing in map(
-        conjugate, {*IRREGULAR, *(s.split()[0] for s in spellings)}
-    ):
+    for base, third, past, participle, ing in map(conjugate, verbs | IRREGULAR.keys()):
         found[base].add("base")
         found[third].add("third")
         found[past].add("past")
@@ -65,6 +70,23 @@ def forms_of(verb: str) -> set[Form]:
     if verb.endswith("ing"):
         return {"ing"}
     return {"third"} if verb.endswith("s") and not verb.endswith("ss") else {"base"}
+
+
+def forms_at(words: Sequence[Word], node: Tree) -> set[Form]:
+    """The forms that a node's first verb can be."""
+    return forms_of(first_verb(words, node))
+
+
+def require_form(form: Form, words: Sequence[Word], node: Tree | None = None) -> None:
+    verb = first_verb(words, node)
+    if form not in forms_of(verb):
+        raise MisfitError(f"‘{verb}’ must be in {_FORM_NAMES[form]}")
+
+
+def require_present(words: Sequence[Word], node: Tree | None = None) -> None:
+    verb = first_verb(words, node)
+    if verb == "be" or forms_of(verb).isdisjoint(("base", "third")):
+        raise MisfitError(f"‘{verb}’ must be in {_FORM_NAMES['third']}")
 
 
 def is_plural_verb(verb: str) -> bool | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from warlex.lower.forest import amend, require
-from warlex.lower.prose._shared import GAP, THIS_ABILITY, YOU, Effects, Passages, Sentence
+from warlex.lower.prose._shared import GAP, THIS_ABILITY, YOU, Effects, Passages
 from warlex.lower.prose._words import first_verb, forms_of
 from warlex.lower.prose.actions import detailed
 from warlex.lower.prose.conditions import noun_wanted
@@ -20,6 +20,7 @@ from warlex.lower.syntax import (
     Choose,
     Clause,
     Distance,
+    Doing,
     Grant,
     GrantRule,
     Group,
@@ -38,6 +39,7 @@ from warlex.lower.syntax import (
     Role,
     Scope,
     Select,
+    Sentence,
     SetState,
     Until,
     noun_in,
@@ -117,7 +119,7 @@ def said_instead(subject: Any, effects: Effects) -> Clause:
     return marked("instead", said(subject, effects))
 
 
-def can_instead(subject: Any, deeds: Effects, *, words: list[Word]) -> Clause:
+def can_instead(subject: Any, deeds: tuple[Doing, ...], *, words: list[Word]) -> Clause:
     return said_instead(subject, act("can", deeds, words=words))
 
 
@@ -238,7 +240,7 @@ def listed_reroll(rolls: Any, *, words: list[Word]) -> Clause:
     return ordered(may_reroll(rolls, words=words))
 
 
-def listed_ignore(ignored: Effects) -> Clause:
+def listed_ignore(ignored: tuple[IgnoreModifiers]) -> Clause:
     return ordered(may_ignore(ignored))
 
 
@@ -296,7 +298,9 @@ def but_then(deeds: Sentence, clause: Clause) -> Sentence:
     return (*deeds, clause.but(link="but"))
 
 
-def moves_one_of(subject: Any, effects: Effects, *lengths: tuple[Any, Any], words: list[Word]) -> Clause:
+def moves_one_of(
+    subject: Any, effects: tuple[Act, ...], *lengths: tuple[Any, Any], words: list[Word]
+) -> Clause:
     """ "Can make a move of:" leads to the distances that can be chosen."""
     move, *others = effects
     require(isinstance(move, Act) and not others, "that is no one move")
@@ -359,7 +363,7 @@ def _one_of(passages: Passages) -> Clause:
     return Clause(inner=(Choose(),), items=tuple(listed_option(None, None, (item,)) for item in passages))
 
 
-def listed_eligible(deeds: Effects, *, words: list[Word]) -> Clause:
+def listed_eligible(deeds: tuple[Doing, ...], *, words: list[Word]) -> Clause:
     return ordered(act("eligible", deeds, words=words))
 
 
@@ -376,5 +380,5 @@ def limited_use(action: Any, limit: Limit) -> Clause:
     return said(YOU, limit_act(action, limit))
 
 
-def roll_for_and_list(rolled: Any, things: Any, passages: Passages, *, words: list[Word]) -> Clause:
-    return Clause(inner=roll_for_these(rolled, things, words=words), items=passages)
+def roll_for_and_list(rolled: Any, things: Any, passages: Passages) -> Clause:
+    return Clause(inner=roll_for_these(rolled, things), items=passages)

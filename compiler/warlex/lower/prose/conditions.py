@@ -1,126 +1,141 @@
 """Lowers conditions.lark."""
 
-from typing import Any
-
-from warlex.lower.forest import amend, require
+from warlex.lower.forest import MisfitError, require
 from warlex.lower.prose._fit import fits
+from warlex.lower.prose._shared import (
+    YOU,
+    Bound,
+    Timings,
+    after_the_noun,
+    conjuncts,
+    filters_of,
+    is_relation,
+    without_not,
+)
 from warlex.lower.syntax import (
     AllOf,
+    Amount,
     Anaphor,
     AnyOf,
+    Characteristic,
     Compare,
+    Condition,
     Count,
     During,
     Exists,
+    Group,
+    Half,
     Holds,
     Is,
     Not,
     Phrase,
+    Ref,
     Relation,
-    Role,
+    Resource,
     Roll,
     State,
-    Timing,
+    Thing,
+    is_pronoun,
+    noun_in,
 )
-from warlex.model.ir.vocabulary import LOWER_IS_BETTER
+from warlex.model.ir.vocabulary import LOWER_IS_BETTER, Comparison, Noun, StateName
 from warlex.parser.words import Word
 
 # What "it" may be, where the predicate does not suit a unit.
-_OTHER_NOUNS = ("attack", "objective_marker", "weapon")
+_OTHER_NOUNS: tuple[Noun, ...] = ("attack", "objective_marker", "weapon")
 
 
-def any_of(*conditions: Any) -> Any:
-    return _combined(AnyOf, conditions)
+def any_of(*conditions: Condition) -> Condition:
+    parts = tuple(part for c in conditions for part in (c.conditions if isinstance(c, AnyOf) else (c,)))
+    return parts[0] if len(parts) == 1 else AnyOf(conditions=parts)
 
 
-def all_of(*conditions: Any) -> Any:
-    return _combined(AllOf, conditions)
+def all_of(*conditions: Condition) -> Condition:
+    parts = tuple(part for condition in conditions for part in conjuncts(condition))
+    return parts[0] if len(parts) == 1 else AllOf(conditions=parts)
 
 
-def _combined(kind: type[AnyOf | AllOf], conditions: tuple[Any, ...]) -> Any:
-    parts = tuple(part for c in conditions for part in (c.conditions if isinstance(c, kind) else (c,)))
-    return parts[0] if len(parts) == 1 else kind(conditions=parts)
-
-
-def negated(condition: Any) -> Not:
+def negated(condition: Condition) -> Not:
     return Not(condition=condition)
 
 
-def holds(subject: Any, predicate: Any) -> Holds:
-    if isinstance(subject, Anaphor) and subject.pointer == "it":
-        sort: Any = predicate.thing if isinstance(predicate, Is) else None
-        if State(state="eligible") in getattr(sort, "filters", ()):
+def holds(subject: Thing, predicate: Condition) -> Holds:
+    if is_pronoun(subject):
+        sort = predicate.thing if isinstance(predicate, Is) else None
+        if State(state="eligible") in filters_of(sort):
             # What must be an eligible target is the thing aimed at, not the subject.
             subject = subject.but(pointer="that", noun="unit")
         else:
             subject = subject.but(
                 noun=noun_wanted(predicate) or (sort.noun if isinstance(sort, Phrase) else None)
             )
-    noun = getattr(subject, "noun", None)
-    if noun and not isinstance(subject, Roll) and subject.kind != "named":
-        require(fits(noun, predicate), "that cannot be said of such a thing")
+    if isinstance(subject, Phrase | Anaphor | Ref) and subject.noun:
+        require(fits(subject.noun, predicate), "the condition cannot be true of that sort of subject")
     return Holds(subject=subject, predicate=predicate)
 
 
-def roll_is(outcome: Any, roll: Any) -> Holds:
+def holds_either(subject: Thing, first: Condition, second: Condition) -> Holds:
+    return holds(subject, any_of(first, second))
+
+
+def roll_is(outcome: StateName, roll: Roll | Group) -> Holds:
     return holds(roll, State(state=outcome))
 
 
-def noun_wanted(predicate: Any) -> Any:
+def noun_wanted(predicate: Condition) -> Noun | None:
     """The sort of thing that a predicate must be about, or None for a unit or model."""
-    inner = predicate.condition if isinstance(predicate, Not) else predicate
+    inner = without_not(predicate)
     if isinstance(inner, Is):
-        noun = getattr(inner.thing, "noun", None)
-        return noun if noun in _OTHER_NOUNS else None
+        return next((noun for noun in _OTHER_NOUNS if noun == noun_in(inner.thing)), None)
     return None if fits("unit", predicate) else next((n for n in _OTHER_NOUNS if fits(n, predicate)), None)
 
 
-def compare_to_bound(left: Any, bound: Compare, *, words: list[Word]) -> Compare:
-    return compared(left, bound, words)
+def compared(left: Amount, bound: Bound) -> Compare:
+    """A figure such as 16+ is at least 16, but a Save of 3+ is just that."""
+    needs_a_roll = isinstance(left, Characteristic) and left.characteristic in LOWER_IS_BETTER
+    at_least = bound.plus and bound.comparison == "equal_to" and not needs_a_roll
+    return Compare(left=left, comparison="at_least" if at_least else bound.comparison, right=bound.amount)
 
 
-def compared(left: Any, bound: Compare, words: list[Word]) -> Compare:
-    """ "16+" is at least 16, but a Save of 3+ is just that."""
-    written_so = getattr(left, "characteristic", None) in LOWER_IS_BETTER
-    plus = any(word.text == "+" and bound.span and word.end == bound.span[1] for word in words)
-    if plus and bound.comparison == "equal_to" and not written_so:
-        return amend(bound, left=left, comparison="at_least")
-    return amend(bound, left=left)
-
-
-def bounded(comparison: Any, right: Any) -> Compare:
-    """The left side is filled in by the phrase that takes the bound."""
-    return Compare(left=0, comparison=comparison, right=right)
+def bounded(comparison: Comparison, amount: Amount, *, words: list[Word]) -> Bound:
+    return Bound(comparison, amount, plus=words[-1].text == "+")
 
 
 def minus(number: int) -> int:
     return -number
 
 
-def exists(things: Any) -> Exists:
+def exists(things: Thing) -> Exists:
     return Exists(things=things)
 
 
-def during(timings: tuple[Timing, ...]) -> Any:
+def during(timings: Timings) -> Condition:
     return any_of(*(During(timing=timing) for timing in timings))
 
 
-def not_during(timings: tuple[Timing, ...]) -> Not:
+def not_during(timings: Timings) -> Not:
     return negated(during(timings))
 
 
-def you_have(resource: Any) -> Holds:
-    return Holds(subject=Role(role="you"), predicate=Relation(relation="having", object=resource))
+def you_have(resource: Resource) -> Holds:
+    return Holds(subject=YOU, predicate=Relation(relation="having", object=resource))
 
 
-def holds_either(subject: Any, first: Any, second: Any) -> Holds:
-    return holds(subject, any_of(first, second))
-
-
-def outnumber(more: Any, fewer: Any) -> Compare:
+def outnumber(more: Phrase, fewer: Phrase) -> Compare:
     """In "more enemy models than friendly models within 6" of it", both are within 6" of it."""
-    shared = fewer.filters[len(fewer.filters) - fewer.modifiers :]
+    shared = after_the_noun(fewer)
     counted = more.but(quantifier="all", filters=more.filters + shared, modifiers=len(shared))
     return Compare(
         left=Count(things=counted), comparison="greater_than", right=Count(things=fewer.but(bare=False))
     )
+
+
+def share_that(comparison: Comparison, things: Thing, condition: Condition) -> Compare:
+    """Compares the number of the things that meet the condition with half of them all."""
+    if not isinstance(things, Phrase) or not (
+        things.plural or any(is_relation(f, "among") for f in things.filters)
+    ):
+        raise MisfitError("‘half of’ must be followed by a plural")
+    require(fits(things.noun, condition), "the condition cannot be true of that sort of subject")
+    meeting = things.but(filters=(*things.filters, *conjuncts(condition)))
+    return Compare(left=Count(things=meeting), comparison=comparison, right=Half(amount=Count(things=things)))

@@ -7,14 +7,8 @@ from warlex.lower.prose._shared import Effects, Passages
 from warlex.lower.prose.conditions import all_of, any_of
 from warlex.lower.syntax import (
     Clause,
-    Compare,
-    Count,
     Group,
-    Half,
     Named,
-    Phrase,
-    Relation,
-    Role,
     Select,
     walk,
 )
@@ -35,15 +29,6 @@ def all_true(conditions: tuple[Any, ...]) -> Any:
 
 def any_true(conditions: tuple[Any, ...]) -> Any:
     return any_of(*conditions)
-
-
-def controls_half(markers: Any) -> Compare:
-    require(isinstance(markers, Phrase) and markers.noun == "objective_marker", "that is not controlled")
-    markers = markers.but(quantifier="all", bare=False)
-    yours = markers.but(
-        filters=(*markers.filters, Relation(relation="controlled_by", object=Role(role="your_army")))
-    )
-    return Compare(left=Count(things=yours), comparison="at_least", right=Half(amount=Count(things=markers)))
 
 
 def select_either(*abilities: Any) -> Effects:

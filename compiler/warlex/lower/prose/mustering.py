@@ -3,7 +3,7 @@
 from typing import Any
 
 from warlex.lower.forest import amend, require
-from warlex.lower.prose._shared import Determiner, Effects, Sentence
+from warlex.lower.prose._shared import Determiner, Effects
 from warlex.lower.prose.conditions import any_of
 from warlex.lower.prose.nouns import determined
 from warlex.lower.prose.traits import grant
@@ -19,6 +19,7 @@ from warlex.lower.syntax import (
     PointsLimit,
     Role,
     Select,
+    Sentence,
     State,
 )
 from warlex.model.ir.armies import ByBattleSize, ExclusiveTag, OneChapter, SelectionLimit

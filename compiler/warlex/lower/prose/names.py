@@ -1,15 +1,15 @@
 """Lowers names.lark."""
 
-from typing import Any
-
 from warlex.lower.forest import amend, require
-from warlex.lower.syntax import Ability, Anaphor, Group, Named, Role
+from warlex.lower.prose._shared import NameList
+from warlex.lower.syntax import Ability, Anaphor, Group, Named, Role, Thing
+from warlex.model.ir.vocabulary import Conjunction, NamedNoun
 from warlex.model.values import CoreAbility, WeaponAbility
 
 
-def owned(owner: Any, abilities: Any) -> Any:
+def owned(owner: Thing, abilities: Ability | Named | Group) -> Thing:
     if isinstance(abilities, Group):
-        require(isinstance(owner, Role | Anaphor), "several abilities cannot share that owner")
+        require(isinstance(owner, Role | Anaphor), "the owner of several abilities must be already known")
         return amend(abilities, members=tuple(member.but(owner=owner) for member in abilities.members))
     return amend(abilities, owner=owner)
 
@@ -18,40 +18,32 @@ def ability(value: WeaponAbility | CoreAbility) -> Ability:
     return Ability(ability=value)
 
 
-def named(noun: Any, name: str) -> Named:
+def named(noun: NamedNoun, name: str) -> Named:
     return Named(name=name, noun=noun)
 
 
-def all_named(noun: Any, names: tuple[str, ...] | list[str]) -> Any:
-    return joined("and" if isinstance(names, list) else "or", *(named(noun, name) for name in names))
+def name_list(conjunction: Conjunction, *names: str) -> NameList:
+    return NameList(conjunction, names)
 
 
-def joined(conjunction: Any, *members: Any) -> Any:
+def all_named(noun: NamedNoun, listed: NameList) -> Thing:
+    return joined(listed.conjunction, *(named(noun, name) for name in listed.names))
+
+
+def joined(conjunction: Conjunction, *members: Thing) -> Thing:
     return members[0] if len(members) == 1 else Group(conjunction=conjunction, members=members)
 
 
-def your_target(name: str) -> Named:
-    return Named(name=name, noun="target")
-
-
-def target_of(owner: Any, name: str) -> Named:
+def target_of(owner: Thing, name: str) -> Named:
     return Named(name=name, noun="target", owner=owner)
 
 
-def just_named(name: str) -> Named:
-    return Named(name=name)
-
-
-def named_of(owner: Any, name: str) -> Named:
+def named_of(owner: Thing, name: str) -> Named:
     return Named(name=name, owner=None if owner == Role(role="your_army") else owner)
 
 
-def all_names(*names: str) -> list[str]:
-    return list(names)
-
-
-def any_named(*names: str) -> Any:
-    return joined("or", *map(just_named, names))
+def any_named(*names: str) -> Thing:
+    return joined("or", *(Named(name=name) for name in names))
 
 
 def psychic_section() -> Named:

@@ -1,65 +1,71 @@
 """Lowers nouns.lark."""
 
-from typing import Any
+from collections.abc import Iterable
 
-from warlex.lower.forest import amend, nearest, require
+from warlex.lower.forest import MisfitError, amend, nearest, require
 from warlex.lower.prose._fit import fits
-from warlex.lower.prose._shared import RULES, Determiner, pointing
+from warlex.lower.prose._shared import (
+    ENEMY,
+    FRIENDLY,
+    RULES,
+    Determiner,
+    Side,
+    conjuncts,
+    is_relation,
+    known_plural,
+    pointing,
+)
 from warlex.lower.prose._words import says_and
 from warlex.lower.prose.conditions import all_of, any_of
 from warlex.lower.syntax import (
     Ability,
     AllOf,
+    Amount,
+    Anaphor,
     AnyOf,
     Called,
+    Condition,
     Keyword,
     Modifier,
     Not,
     Phrase,
-    Ref,
     Relation,
     Role,
     Roll,
     State,
+    Thing,
+    noun_in,
     pointer_to,
     walk,
 )
+from warlex.model.ir.sorts import UNITS_AND_MODELS
+from warlex.model.ir.vocabulary import Noun, Quantifier, StateName
 from warlex.model.values import CoreAbility, WeaponAbility
 from warlex.parser.known import CORE_KEYWORDS, FACTION_KEYWORDS, GAME_WORDS
 from warlex.parser.words import Word
 
-# Capitals mark an unknown keyword, but these are only shouted.
-_PRONOUNS = frozenset(
-    {"NOTHING", "NONE", "NOBODY", "ANYTHING", "ANYONE", "EVERYTHING", "EVERYONE", "SOMETHING", "SOMEONE"}
-    | {"ALL", "ANY", "BOTH", "NEITHER", "THEM", "THIS", "THAT", "THESE", "THOSE"}
-)
-_ALLEGIANCES = frozenset({"CHAOS", "IMPERIUM"})
-_UNIT_TYPES = CORE_KEYWORDS - _ALLEGIANCES
-_FRIENDLY, _ENEMY = State(state="friendly"), State(state="enemy")
-
 
 @nearest
-def modified(phrase: Phrase, modifier: Modifier) -> Phrase:
-    require(isinstance(phrase, Phrase), "a known thing takes no description")
+def modified(phrase: Thing, modifier: Modifier) -> Phrase:
+    if not isinstance(phrase, Phrase):
+        raise MisfitError("a thing that is already known cannot be described further")
+    agrees = modifier.plural in (None, phrase.plural) or phrase.noun == "instance"
+    require(agrees, "the verb does not agree with its noun")
+    require(modifier.follows != "relative" or phrase.relative, "‘and that’ must follow a clause with ‘that’")
+    require(modifier.follows != "modifier" or phrase.modifiers, "‘and that’ must follow a description")
     require(
-        modifier.plural in (None, phrase.plural) or phrase.noun == "instance",
-        "the verb does not agree with its noun",
+        not modifier.nouns or phrase.noun in modifier.nouns, "the description is of another sort of thing"
     )
-    require(modifier.follows != "relative" or phrase.relative, "‘and that’ follows no ‘that’")
-    require(modifier.follows != "modifier" or phrase.modifiers, "‘and that’ follows no description")
-    require(not modifier.nouns or phrase.noun in modifier.nouns, "that excludes another sort of thing")
-    condition = modifier.condition
-    added = condition.conditions if isinstance(condition, AllOf) else (condition,)
-    aimed = phrase.noun in ("attack", "charge") or (modifier.nouns and phrase.bare)
-    require(aimed or not _is_aim(added), "it is the attack that has a target")
+    added = conjuncts(modifier.condition)
+    has_targets = phrase.noun in ("attack", "charge") or (modifier.nouns and phrase.bare)
+    aims = any(is_relation(part, "targeting") for part in added)
+    require(has_targets or not aims, "only an attack or a charge has a target")
     if phrase.noun == "weapon":
         added = tuple(
-            f.but(relation="belonging_to") if getattr(f, "relation", "") == "in" else f for f in added
+            part.but(relation="belonging_to") if is_relation(part, "in") else part for part in added
         )
-    require(
-        modifier.nouns == ("weapon",) or all(fits(phrase.noun, part) for part in added),
-        "that cannot be said of such a thing",
-    )
+    suits = modifier.nouns == ("weapon",) or all(fits(phrase.noun, part) for part in added)
+    require(suits, "the description cannot be true of its noun")
     return amend(
         phrase,
         filters=phrase.filters + added,
@@ -84,10 +90,12 @@ def determined(determiner: Determiner, nominal: Phrase, label: int | None = None
 
 
 def bare(nominal: Phrase, label: int | None) -> Phrase:
-    named = any(isinstance(part, Called) for part in nominal.filters) and nominal.noun == "weapon"
-    harm = nominal.noun == "attack" and nominal.filters
-    require(nominal.noun != "instance" or nominal.plural, "that is one rule’s name")
-    require(nominal.plural or nominal.noun is None or named or harm, "a singular noun needs an article")
+    if nominal.noun == "instance" and not nominal.plural:
+        raise _name_as_noun(nominal)
+    named_weapon = nominal.noun == "weapon" and any(isinstance(part, Called) for part in nominal.filters)
+    sort_of_attack = nominal.noun == "attack" and nominal.filters
+    needs_none = nominal.plural or nominal.noun is None or named_weapon or sort_of_attack
+    require(needs_none, "a singular noun needs an article")
     return amend(nominal, quantifier="all", label=label, bare=True)
 
 
@@ -98,46 +106,53 @@ def the_one(nominal: Phrase, label: int | None) -> Phrase:
 
 
 def _require_no_name(nominal: Phrase) -> None:
-    if State(state="chosen") in nominal.filters:
-        return
-    named = any(isinstance(part, Called | Keyword) or _has_core_ability(part) for part in nominal.filters)
-    require(not named or nominal.noun not in (*RULES, "order", "keyword"), "that is one rule’s name")
+    """The words "the Stealth ability" name one rule. They do not describe a sort of ability."""
+    of_a_rule = nominal.noun in RULES or nominal.noun in ("order", "keyword")
+    if of_a_rule and State(state="chosen") not in nominal.filters and any(map(_name_in, nominal.filters)):
+        raise _name_as_noun(nominal)
 
 
-def _has_core_ability(part: Any) -> bool:
-    return isinstance(part, Relation) and isinstance(part.object, Ability)
+def _name_in(condition: Condition) -> str | None:
+    match condition:
+        case Called(name=name) | Keyword(keyword=name):
+            return name
+        case Relation(object=Ability(ability=ability)):
+            return ability.name
+    return None
 
 
-def possessed(owner: Any, nominal: Phrase, label: int | None = None) -> Phrase:
+def _name_as_noun(nominal: Phrase) -> MisfitError:
+    name = next(filter(None, map(_name_in, nominal.filters)), None)
+    if name is None:
+        return MisfitError("a singular noun needs an article")
+    return MisfitError(f"‘{name}’ is a rule’s name, but is used here as a noun")
+
+
+def possessed(owner: Thing, nominal: Phrase, label: int | None = None) -> Phrase:
     if not nominal.plural:
         _require_no_name(nominal)
-    require(nominal.noun != "unit" or nominal.filters, "a model’s unit is not one of its possessions")
-    require(
-        getattr(owner, "noun", None) in ("unit", "model", "weapon", None), "such a thing has no possessions"
-    )
-    if getattr(owner, "noun", None) == "weapon":
-        require(nominal.noun == "attack" and nominal.plural, "a weapon has only attacks")
-        return amend(
-            nominal,
-            quantifier="all",
-            filters=(*nominal.filters, Relation(relation="made_with", object=owner)),
-        )
-    require(owner != Role(role="your_opponent") or nominal.noun == "unit", "a player has no such thing")
+    require(nominal.noun != "unit" or nominal.filters, "a model is in its unit, and does not own it")
+    if noun_in(owner) == "weapon":
+        require(nominal.noun == "attack" and nominal.plural, "a weapon can own only its attacks")
+        made_with = Relation(relation="made_with", object=owner)
+        return amend(nominal, quantifier="all", filters=(*nominal.filters, made_with))
+    require(noun_in(owner) in UNITS_AND_MODELS, "only a unit, model, weapon or player can own something")
+    require(owner != Role(role="your_opponent") or nominal.noun == "unit", "a player can own only units")
     part = Relation(relation="in" if nominal.noun in ("model", None) else "belonging_to", object=owner)
     every = nominal.plural or nominal.noun == "weapon"
     nominal = nominal.but(bare=every, owned=True)
     return amend(nominal, quantifier="all" if every else "the", filters=(*nominal.filters, part), label=label)
 
 
-def partitive(determiner: Determiner, things: Any, *, words: list[Word]) -> Phrase:
+def partitive(determiner: Determiner, things: Thing, *, words: list[Word]) -> Phrase:
+    """So many "of those units"."""
     quantifier, count, filters = determiner
-    require(quantifier != "all", "‘each of them’ is all of them")
-    require(getattr(things, "plural", isinstance(things, Ref)), "one of several needs several")
-    require(getattr(things, "pointer", None) != "your", "those are your own")
-    require(
-        things.noun not in ("ability", "instance") or all(w.text != "the" for w in words),
-        "those are listed elsewhere",
-    )
+    require(quantifier != "all", "‘each of’ them is all of them, not a part")
+    things = known_plural(things)
+    own = isinstance(things, Anaphor) and things.pointer == "your"
+    require(not own, "‘of your’ describes your things, and does not refer back to them")
+    listed = things.noun in ("ability", "instance") and any(word.text == "the" for word in words)
+    require(not listed, "‘of the’ points to a list here, not back to abilities that were spoken of")
     return Phrase(
         noun=things.noun,
         quantifier=quantifier,
@@ -147,60 +162,88 @@ def partitive(determiner: Determiner, things: Any, *, words: list[Word]) -> Phra
     )
 
 
-def partitive_possessed(determiner: Determiner, owner: Any, nominal: Phrase) -> Phrase:
-    require(nominal.plural, "one of several needs several")
-    return determined(determiner, possessed(owner, nominal)).but(plural=determiner[1] != 1, bare=False)
+def partitive_possessed(determiner: Determiner, owner: Thing, nominal: Phrase) -> Phrase:
+    require(nominal.plural, "‘one of’ or ‘each of’ must be followed by a plural")
+    return determined(determiner, possessed(owner, nominal)).but(plural=determiner.number != 1, bare=False)
 
 
 def partitive_friendly(determiner: Determiner, nominal: Phrase) -> Phrase:
-    return partitive(determiner, pointing("that", nominal), words=[]).but(
-        filters=(Relation(relation="among", object=pointing("your", nominal)),)
-    )
+    among_yours = Relation(relation="among", object=pointing("your", nominal))
+    return partitive(determiner, pointing("that", nominal), words=[]).but(filters=(among_yours,))
 
 
-def as_many(quantifier: Any, nominal: Phrase, label: int | None, amount: Any) -> Phrase:
+def one_of_the(determiner: Determiner, nominal: Phrase) -> Phrase:
+    why = "‘of the’ refers back here, and does not describe"
+    require(nominal.noun in ("ability", "instance", "order", "stratagem") or nominal.filters, why)
+    require(nominal.noun not in UNITS_AND_MODELS or isinstance(nominal.filters[0], Relation), why)
+    return determined(determiner, nominal).but(plural=determiner.number != 1)
+
+
+def any_type_of(determiner: Determiner, nominal: Phrase) -> Phrase:
+    any_move = nominal.noun == "move" and determiner.quantifier == "some"
+    require(any_move, "‘type of’ is understood only in ‘any type of move’")
+    return amend(nominal, plural=False)
+
+
+def any_other() -> Phrase:
+    return Phrase(noun="instance", quantifier="some", filters=(State(state="other"),), plural=True)
+
+
+def as_many(quantifier: Quantifier, nominal: Phrase, label: int | None, amount: Amount) -> Phrase:
     return amend(nominal, quantifier=quantifier, count=amount, label=label)
 
 
 def as_many_as_rolled(nominal: Phrase) -> Phrase:
-    require(nominal.noun == "model", "that has its own wording")
+    require(nominal.noun == "model", "‘that number of’ can count only models here")
     return as_many("exactly", nominal, None, Roll(types=()))
 
 
-def quantifier(name: str, count: Any = None) -> Determiner:
-    return name, count, ()
+def warlord(side: Side, keywords: Condition | None = None) -> Phrase:
+    filters = (State(state=side), State(state="warlord"), *(conjuncts(keywords) if keywords else ()))
+    return Phrase(noun="model", quantifier="the", filters=filters)
+
+
+def quantifier(name: Quantifier, count: Amount | None = None) -> Determiner:
+    return Determiner(name, count)
 
 
 def another() -> Determiner:
-    return "a", None, (State(state="other"),)
+    return Determiner("a", filters=(State(state="other"),))
+
+
+def additional(count: Amount) -> Determiner:
+    return Determiner("exactly", count, (State(state="additional"),))
 
 
 def at_least(count: int) -> Determiner:
-    return quantifier("some") if count == 1 else quantifier("at_least", count)
+    return Determiner("some") if count == 1 else Determiner("at_least", count)
 
 
-def more_than(count: int) -> Determiner:
-    return quantifier("more_than", count)
-
-
-def described(*parts: Any) -> Any:
-    *adjectives, noun = parts
-    filters = _flat(adjectives) + noun.filters
+def described(*parts: Condition | Phrase) -> Phrase:
+    """Adjectives, and then their noun."""
+    (noun,) = (part for part in parts if isinstance(part, Phrase))
+    filters = _flat(part for part in parts if not isinstance(part, Phrase)) + noun.filters
     if noun.noun in ("unit", "model"):
         names = [part.name.upper() for part in walk(filters) if isinstance(part, Called)]
-        require(not any(map(_has_a_keyword, names)), "ambiguous: those words are keywords, not a name")
-    require(not (_FRIENDLY in filters and _ENEMY in filters), "nothing is on both sides")
+        require(not any(map(_has_a_keyword, names)), "ambiguous: those words may be keywords or a name")
+    require(not (FRIENDLY in filters and ENEMY in filters), "nothing is both friendly and enemy")
     if noun.noun == "attack":
-        filters = tuple(_of_the_weapon(part) for part in filters)
-    require(all(fits(noun.noun, part, before=True) for part in filters), "that word does not fit its noun")
+        filters = tuple(map(_of_the_weapon, filters))
+    require(
+        all(fits(noun.noun, part, before=True) for part in filters), "an adjective does not suit its noun"
+    )
     return amend(noun, filters=filters)
+
+
+def _flat(conditions: Iterable[Condition]) -> tuple[Condition, ...]:
+    return tuple(part for condition in conditions for part in conjuncts(condition))
 
 
 def _has_a_keyword(name: str) -> bool:
     return any(f" {keyword} " in f" {name} " for keyword in CORE_KEYWORDS | FACTION_KEYWORDS)
 
 
-def _of_the_weapon(adjective: Any) -> Any:
+def _of_the_weapon(adjective: Condition) -> Condition:
     """A "[BLAST] attack" is one made with a [BLAST] weapon."""
     sorts = adjective.conditions if isinstance(adjective, AnyOf) else (adjective,)
     if all(isinstance(sort, Called | Relation) for sort in sorts):
@@ -209,21 +252,19 @@ def _of_the_weapon(adjective: Any) -> Any:
     return adjective
 
 
-def _flat(conditions: Any) -> tuple[Any, ...]:
-    return tuple(p for c in conditions for p in (c.conditions if isinstance(c, AllOf) else (c,)))
-
-
-def keyworded(*parts: Any, words: list[Word]) -> Phrase:
-    require(not words[-1].written.islower(), "a keyword with no noun has a capital")
-    filters = _flat(parts)
+def keyworded(*parts: Condition, words: list[Word]) -> Phrase:
+    """Keywords with no noun after them."""
+    require(not words[-1].written.islower(), "a keyword with no noun after it must have a capital")
+    filters, plural = _flat(parts), words[-1].text.endswith("s")
     both = isinstance(parts[-1], AnyOf) and says_and(words, parts[-1])
-    require(not both or words[-1].text.endswith("s"), "those are two things")
-    require(all(fits(None, part, before=True) for part in filters), "that word does not fit a keyword")
-    return Phrase(noun=None, quantifier="a", filters=filters, plural=words[-1].text.endswith("s"))
+    require(not both or plural, "singular keywords joined by ‘and’ are two things, not one")
+    require(all(fits(None, part, before=True) for part in filters), "an adjective does not suit its keyword")
+    return Phrase(noun=None, quantifier="a", filters=filters, plural=plural)
 
 
-def armed(*parts: Any, words: list[Word]) -> Any:
-    require(all(isinstance(part, State) for part in parts[:-1]), "that word does not fit a weapon")
+def armed(*parts: Condition, words: list[Word]) -> Phrase:
+    """A weapon's name with no noun after it."""
+    require(all(isinstance(part, State) for part in parts[:-1]), "an adjective does not suit its weapon")
     return described(*parts, noun_of("weapon", words=words))
 
 
@@ -233,20 +274,63 @@ def pistols() -> Phrase:
     )
 
 
-def noun_of(name: Any, *, words: list[Word]) -> Phrase:
+def named_rule(*parts: Condition | str, words: list[Word]) -> Phrase:
+    """Adjectives, and then a name: "a Ritual" is one of whatever goes by that name."""
+    name = str(parts[-1])
+    adjectives = [part for part in parts if isinstance(part, State) and fits("instance", part)]
+    require(len(adjectives) == len(parts) - 1, "an adjective does not suit the name after it")
+    plural = words[-1].text.endswith("s") and not name.endswith("s")
+    return Phrase(noun="instance", quantifier="a", filters=(*adjectives, Called(name=name)), plural=plural)
+
+
+def either_nominal(*nominals: Phrase) -> Phrase:
+    """In "one X unit or Y unit", one article covers both."""
+    alike = len({(nominal.noun, nominal.plural) for nominal in nominals}) == 1 and not nominals[0].plural
+    require(alike, "nouns that share an article must be the same singular noun")
+    require(
+        all(nominal.filters for nominal in nominals), "nouns that share an article each need an adjective"
+    )
+    sides = tuple(part for part in nominals[0].filters if part in (FRIENDLY, ENEMY, State(state="other")))
+    options = [all_of(*(part for part in nominal.filters if part not in sides)) for nominal in nominals]
+    return amend(nominals[-1], filters=(*sides, any_of(*options)))
+
+
+def targets_of(charge: Thing, *, words: list[Word]) -> Phrase:
+    require(noun_in(charge) == "charge", "only a charge has several targets to choose from")
+    relation = Relation(relation="targeted_by", object=charge)
+    return Phrase(noun="unit", quantifier="a", filters=(relation,), plural=words[0].text == "targets")
+
+
+def charge_targets(*, words: list[Word]) -> Phrase:
+    return targets_of(pointer_to("charge"), words=words[1:])
+
+
+def noun_of(name: Noun, *, words: list[Word]) -> Phrase:
     last = words[-1].text
-    require(not last.endswith(("ed", "ing")) or name == "weapon", "that is a verb")
+    if last.endswith(("ed", "ing")) and name != "weapon":
+        raise MisfitError(f"‘{last}’ is a verb, but is used here as a noun")
     return Phrase(noun=name, quantifier="a", plural=last.endswith("s"))
+
+
+def unit_or_model(*, words: list[Word]) -> Phrase:
+    return noun_of("unit", words=words).but(noun=None)
 
 
 def eligible_target(*, words: list[Word]) -> Phrase:
     return noun_of("unit", words=words).but(filters=(State(state="eligible"),))
 
 
-def with_ability(ability: WeaponAbility) -> Any:
-    if ability.name == "psychic":
-        return State(state="psychic")
-    return Relation(relation="having", object=Ability(ability=ability))
+def state(name: StateName) -> State:
+    return State(state=name)
+
+
+def not_state(name: StateName) -> Not:
+    return Not(condition=State(state=name))
+
+
+def non_keyword(keywords: Condition) -> Not:
+    require(not isinstance(keywords, AllOf), "‘non’ covers only the keyword that it is joined to")
+    return Not(condition=keywords)
 
 
 def called(name: str) -> Called:
@@ -257,157 +341,26 @@ def weapon_called(name: str) -> Called:
     return Called(name=name, weapon=True)
 
 
-def state(name: Any) -> State:
-    return State(state=name)
+def with_ability(ability: WeaponAbility) -> Condition:
+    if ability.name == "psychic":
+        return State(state="psychic")
+    return Relation(relation="having", object=Ability(ability=ability))
 
 
-def not_state(name: Any) -> Not:
-    return Not(condition=State(state=name))
-
-
-def keyword_of(keyword: str) -> str:
-    """A few datasheets put a core keyword in the plural, but it is the same keyword."""
-    require(keyword not in _PRONOUNS, "that is no keyword")
-    return keyword[:-1] if keyword.endswith("S") and keyword[:-1] in CORE_KEYWORDS else keyword
-
-
-def keyword_choice(*options: Any) -> Any:
-    """In "ORKS INFANTRY or MOUNTED", both are ORKS."""
-    runs = [_flat([option]) for option in options]
-    head, *rest = runs[0]
-    lone = [at for at, run in enumerate(runs) if at and len(run) == 1 and _name(run[0]) in _UNIT_TYPES]
-    if rest and lone and _name(head) not in _UNIT_TYPES:
-        shared = _name(head) in FACTION_KEYWORDS | _ALLEGIANCES and len(rest) == 1
-        require(shared, "ambiguous: the first keywords may cover every choice")
-        return any_of(*(all_of(head, option) if at in lone else option for at, option in enumerate(options)))
-    tail = not rest and len(runs[-1]) > 1 and {_name(head), _name(runs[-1][0])} <= _UNIT_TYPES
-    require(not tail, "ambiguous: the last keyword may cover every choice")
-    return any_of(*options)
-
-
-def _name(slot: Any) -> str | None:
-    return getattr(slot, "keyword", None)
-
-
-def non_keyword(keywords: Any) -> Not:
-    require(not isinstance(keywords, AllOf), "‘non’ is joined to the first keyword only")
-    return Not(condition=keywords)
-
-
-def keyword_slot(*keywords: str) -> Any:
-    options = tuple(Keyword(keyword=keyword) for keyword in keywords)
-    return options[0] if len(options) == 1 else AnyOf(conditions=options)
-
-
-def keyword_run(*slots: Any) -> Any:
-    """ "A B/A C" repeats its first keyword, so there the slash parts whole runs."""
-    if len(slots) == 1:
-        return slots[0]
-    runs: list[list[Any]] = [[]]
-    for slot in slots:
-        first, *others = slot.conditions if isinstance(slot, AnyOf) else (slot,)
-        runs[-1].append(first)
-        runs += [[other] for other in others]
-    for run in runs[1:]:
-        heads_a_run = len(run) > 1 and run[0].keyword in FACTION_KEYWORDS
-        alone = len(runs[0]) == 1 and runs[0][0].keyword not in FACTION_KEYWORDS
-        require(not (heads_a_run and alone), "ambiguous: the slash may part keywords or runs of them")
-    if len(runs) > 1 and all(len(run) > 1 for run in runs):
-        ends = {run[0] for run in runs}, {run[-1] for run in runs}
-        require(any(len(end) == 1 for end in ends), "ambiguous: the slash may part keywords or runs of them")
-        return AnyOf(conditions=tuple(AllOf(conditions=tuple(run)) for run in runs))
-    if len(slots) == 2 and _name(slots[0]) in FACTION_KEYWORDS and _is_mixed(slots[1]):
-        # A faction's own keyword picks the same units with that faction as without it.
-        first, *others = slots[1].conditions
-        return keyword_choice(all_of(slots[0], first), *others)
-    # "PSYKER/DAEMON" offers two of a sort. A sort and a unit's name are not such a pair.
-    require(not any(map(_is_mixed, slots)), "ambiguous: the slash may part keywords or runs of them")
-    return AllOf(conditions=slots)
-
-
-def _is_mixed(slot: Any) -> bool:
-    return len({option.keyword in CORE_KEYWORDS for option in getattr(slot, "conditions", ())}) > 1
-
-
-def unit_or_model(*, words: list[Word]) -> Phrase:
-    return noun_of(None, words=words)
-
-
-def named_rule(*parts: Any, words: list[Word]) -> Phrase:
-    """ "A Ritual" is one of whatever goes by that name."""
-    *adjectives, name = parts
-    require(all(isinstance(part, State) and fits("instance", part) for part in adjectives), "that is no rule")
-    plural = words[-1].text.endswith("s") and not name.endswith("s")
-    return Phrase(noun="instance", quantifier="a", filters=(*adjectives, Called(name=name)), plural=plural)
-
-
-def one_of_the(determiner: Determiner, nominal: Phrase) -> Phrase:
-    require(
-        nominal.noun in ("ability", "instance", "order", "stratagem") or nominal.filters,
-        "those were spoken of",
-    )
-    require(
-        nominal.noun not in ("unit", "model", None) or isinstance(nominal.filters[0], Relation),
-        "those were spoken of",
-    )
-    return determined(determiner, nominal).but(plural=determiner[1] != 1)
-
-
-def any_type_of(determiner: Determiner, nominal: Phrase) -> Phrase:
-    require(nominal.noun == "move" and determiner[0] == "some", "that has no types")
-    return amend(nominal, plural=False)
-
-
-def any_other() -> Phrase:
-    return Phrase(noun="instance", quantifier="some", filters=(State(state="other"),), plural=True)
-
-
-def targets_of(aimed: Any, *, words: list[Word]) -> Phrase:
-    require(getattr(aimed, "noun", None) == "charge", "that has one target")
-    relation = Relation(relation="targeted_by", object=aimed)
-    return Phrase(noun="unit", quantifier="a", filters=(relation,), plural=words[0].text == "targets")
-
-
-def either_nominal(*nominals: Phrase) -> Phrase:
-    """ "One X unit or Y unit" has one article for both."""
-    require(len({(n.noun, n.plural) for n in nominals}) == 1 and not nominals[0].plural, "those nouns differ")
-    require(all(nominal.filters for nominal in nominals), "there is nothing to choose between")
-    first = nominals[0].filters
-    sides = tuple(f for f in first if f in (_FRIENDLY, _ENEMY, State(state="other")))
-    options = [all_of(*(f for f in nominal.filters if f not in sides)) for nominal in nominals]
-    return amend(nominals[-1], filters=(*sides, any_of(*options)))
-
-
-def with_core_ability(value: CoreAbility) -> Relation:
-    require(value.name != "leader", "a Leader unit is a sort of unit")
-    return Relation(relation="having", object=Ability(ability=value))
-
-
-def _is_aim(filters: tuple[Any, ...]) -> bool:
-    return any(getattr(part, "relation", "") == "targeting" for part in filters)
-
-
-def warlord(side: Any, keywords: Any = None) -> Phrase:
-    filters = (State(state=side), State(state="warlord"), *_flat([keywords] if keywords else []))
-    return Phrase(noun="model", quantifier="the", filters=filters)
-
-
-def additional(count: Any) -> Determiner:
-    return "exactly", count, (State(state="additional"),)
-
-
-def charge_targets(*, words: list[Word]) -> Phrase:
-    return targets_of(pointer_to("charge"), words=words[1:])
-
-
-def with_any_ability(*abilities: WeaponAbility) -> Any:
+def with_any_ability(*abilities: WeaponAbility) -> Condition:
     return any_of(*map(with_ability, abilities))
 
 
-def mixed_sorts(*sorts: Any) -> Any:
+def with_core_ability(value: CoreAbility) -> Relation:
+    require(value.name != "leader", "‘Leader’ before a noun is a sort of unit, not the ability")
+    return Relation(relation="having", object=Ability(ability=value))
+
+
+def mixed_sorts(*sorts: Condition) -> Condition:
     """A "PSYKER/battle-shocked unit" is one or the other."""
     choice = any_of(*sorts)
-    require(len({type(sort) for sort in choice.conditions}) > 1, "those are all of one sort")
+    mixed = isinstance(choice, AnyOf) and len(set(map(type, choice.conditions))) > 1
+    require(mixed, "the choices are all keywords or all states, not a mixture")
     abilities = {part.name for part in walk(choice) if isinstance(part, CoreAbility)}
     require(not abilities & GAME_WORDS, "ambiguous: that word may be a keyword or an ability")
     return choice

@@ -1,118 +1,164 @@
 """Lowers orders.lark."""
 
-from typing import Any
-
 from warlex.lower.forest import amend, require
-from warlex.lower.prose._shared import YOU, Bounds, Effects, of_a_roll, plain_rolls
+from warlex.lower.prose._shared import (
+    YOU,
+    Bounds,
+    Changed,
+    Effects,
+    Per,
+    Rolls,
+    Sign,
+    known_plural,
+    plain_rolls,
+)
 from warlex.lower.prose.predicates import is_thing
 from warlex.lower.syntax import (
     Act,
     Action,
+    Amount,
     Anaphor,
     Characteristic,
+    Condition,
     Group,
     IgnoreModifiers,
     Manner,
     ModifyCharacteristic,
     ModifyRoll,
+    Named,
     Phrase,
     Ref,
     Relation,
     Reroll,
+    Role,
     Roll,
     RollDice,
     Select,
     SetRoll,
     SetState,
     ShiftRound,
+    Thing,
     members_of,
     pointer_to,
 )
-from warlex.model.ir.vocabulary import LOWER_IS_BETTER
+from warlex.model.ir.vocabulary import LOWER_IS_BETTER, Operation, RollName, RollOperation
 from warlex.model.values import Dice
 from warlex.parser.words import Word
 
+Changes = tuple[ModifyRoll | ModifyCharacteristic, ...]
 
-def change_to(
-    operation: Any, amount: Any, changed: tuple[Any, ...], bounds: Bounds | None, *, words: list[Word]
-) -> Effects:
-    """ "To the Hit roll or the Wound roll" is a choice of one, which no node holds."""
-    said = [word.text for word in words]
-    ors = [at for at, text in enumerate(said) if text == "or"]
-    choice = any(said[at - 1] == "roll" or said[at + 2 : at + 3] == ["characteristic"] for at in ors)
+_WHERE_HIGHER_IS_BETTER: dict[Operation, Operation] = {"improve": "add", "worsen": "subtract"}
+# AP is written below zero, so to reduce it is to worsen it.
+_OF_ARMOUR_PENETRATION: dict[Operation, Operation] = {"add": "improve", "subtract": "worsen"}
+_OF_ROLLS: dict[Operation, RollOperation] = {
+    "add": "add", "improve": "add", "subtract": "subtract", "worsen": "subtract", "halve": "halve"
+}  # fmt: skip
+
+
+def change(operation: Operation, amount: Amount | None, changed: Changed, bounds: Bounds | None) -> Changes:
     require(
-        not choice or not (len(changed) > 1 or len(getattr(changed[0], "types", ())) > 1), "that is a choice"
+        len(changed) < 2 or not isinstance(amount, Dice), "one roll of the dice would give several changes"
     )
-    return change(operation, amount, changed, bounds)
+    return tuple(_changed(part, operation, amount, bounds or Bounds()) for part in changed)
 
 
-def change(operation: Any, amount: Any, changed: tuple[Any, ...], bounds: Bounds | None) -> Effects:
-    require(len(changed) < 2 or not isinstance(amount, Dice), "one roll would give several changes")
-    return tuple(_changed(part, operation, amount, bounds or {}) for part in changed)
-
-
-def _changed(part: Any, operation: Any, amount: Any, bounds: Bounds) -> Any:
-    higher: Any = {"improve": "add", "worsen": "subtract"}.get(operation, operation)
+def _changed(
+    part: Roll | Group | Characteristic, operation: Operation, amount: Amount | None, bounds: Bounds
+) -> ModifyRoll | ModifyCharacteristic:
     if not isinstance(part, Characteristic):
-        require(isinstance(part, Roll) and "minimum" not in bounds, "no such change")
-        require(higher in ("add", "subtract", "halve"), "no such change")
-        return ModifyRoll(
-            roll=part, operation=higher, amount=amount, maximum=of_a_roll(bounds).get("maximum")
-        )
-    require(part.characteristic != "any", "that names no characteristic")
+        (roll,) = plain_rolls((part,))
+        require(bounds.minimum is None, "a change to a roll cannot have a minimum")
+        require(operation in _OF_ROLLS, "a roll can only be added to, subtracted from or halved")
+        return ModifyRoll(roll=roll, operation=_OF_ROLLS[operation], amount=amount, maximum=bounds.of_a_roll)
+    require(part.characteristic != "any", "a change must name its characteristic")
+    if part.characteristic not in LOWER_IS_BETTER:
+        operation = _WHERE_HIGHER_IS_BETTER.get(operation, operation)
     return ModifyCharacteristic(
         subject=part.subject or pointer_to("attack"),
         characteristic=part.characteristic,
-        operation=operation if part.characteristic in LOWER_IS_BETTER else higher,
+        operation=operation,
         amount=amount,
-        minimum=bounds.get("minimum"),
-        maximum=bounds.get("maximum"),
-        most_added=bounds.get("most_added"),
+        minimum=bounds.minimum,
+        maximum=bounds.maximum,
+        most_added=bounds.most_added,
     )
 
 
-def signed_change(operation: Any, amount: Any, rolls: tuple[Roll, ...], *, words: list[Word]) -> Effects:
-    """A bare "+1 to that roll" is an order. "+1 to hit rolls" is something that a subject has."""
-    at, preposition = next((at, word.text) for at, word in enumerate(words) if word.text in ("to", "from"))
-    require(words[at + 1].text in ("the", "that", "those"), "nothing has that bonus")
-    require(preposition == "to" or operation == "subtract", "nothing is added from a roll")
-    return change(operation, amount, rolls, None)
+def change_to(
+    operation: Operation, amount: Amount, changed: Changed, bounds: Bounds | None, *, words: list[Word]
+) -> Changes:
+    """Adding "to the Hit roll or the Wound roll" is a choice of one, which no node holds."""
+    said = [word.text for word in words]
+    ors = [at for at, text in enumerate(said) if text == "or"]
+    choice = any(said[at - 1] == "roll" or said[at + 2 : at + 3] == ["characteristic"] for at in ors)
+    several = len(changed) > 1 or (isinstance(changed[0], Roll) and len(changed[0].types) > 1)
+    require(not (choice and several), "a choice of which roll or characteristic to change is not supported")
+    return change(operation, amount, changed, bounds)
 
 
-def change_result(amount: int, *, words: list[Word]) -> Effects:
-    return change("add" if words[0].text == "adding" else "subtract", amount, (Roll(types=()),), None)
-
-
-def change_by(operation: Any, changed: tuple[Any, ...], amount: Any, bounds: Bounds | None) -> Effects:
-    """AP is written below zero, so to reduce it is to worsen it."""
-    of_ap = {"add": "improve", "subtract": "worsen"}.get(operation, operation)
+def change_by(operation: Operation, changed: Changed, amount: Amount, bounds: Bounds | None) -> Changes:
+    of_ap = _OF_ARMOUR_PENETRATION.get(operation, operation)
     return tuple(
-        _changed(part, of_ap if _is_ap(part) else operation, amount, bounds or {}) for part in changed
+        _changed(part, of_ap if _is_ap(part) else operation, amount, bounds or Bounds()) for part in changed
     )
 
 
-def _is_ap(part: Any) -> bool:
+def _is_ap(part: Roll | Group | Characteristic) -> bool:
     return isinstance(part, Characteristic) and part.characteristic == "armour_penetration"
 
 
-def scale(operation: Any, changed: tuple[Any, ...], bounds: Bounds | None) -> Effects:
+def signed_change(operation: Sign, amount: Amount, rolls: Rolls, *, words: list[Word]) -> Changes:
+    """A bare "+1 to that roll" is an order. "+1 to hit rolls" is something that a subject has."""
+    at, preposition = next((at, word.text) for at, word in enumerate(words) if word.text in ("to", "from"))
+    require(words[at + 1].text in ("the", "that", "those"), "the bonus needs a subject that has it")
+    require(preposition == "to" or operation == "subtract", "nothing can be added ‘from’ a roll")
+    return change(operation, amount, rolls, None)
+
+
+def change_result(operation: Sign, amount: int) -> Changes:
+    return change(operation, amount, (Roll(types=()),), None)
+
+
+def scale(operation: Operation, changed: Changed, bounds: Bounds | None) -> Changes:
     return change(operation, None, changed, bounds)
 
 
-def set_characteristics(changed: tuple[Any, ...], amount: Any) -> Effects:
+def set_characteristics(changed: tuple[Characteristic, ...], amount: Amount) -> Changes:
     return change("set", amount, changed, None)
 
 
-def set_rolls(rolls: tuple[Roll, ...], unmodified: bool | None, value: Any) -> Effects:
+def both_changed(first: Changed, second: Changed) -> Changed:
+    """In "the Strength characteristic and the Damage characteristic of it", both are its."""
+    if isinstance(second[0], Characteristic):
+        owner = second[0].subject
+        first = tuple(
+            p.but(subject=owner) if isinstance(p, Characteristic) and not p.subject else p for p in first
+        )
+    return first + second
+
+
+def at_lowest(minimum: int) -> Bounds:
+    return Bounds(minimum=minimum)
+
+
+def at_highest(maximum: int) -> Bounds:
+    return Bounds(maximum=maximum)
+
+
+def adding_at_most(most: int) -> Bounds:
+    return Bounds(most_added=most)
+
+
+def set_rolls(rolls: Rolls, unmodified: bool | None, value: Amount) -> Effects:
     return tuple(SetRoll(roll=roll, value=value, unmodified=bool(unmodified)) for roll in plain_rolls(rolls))
 
 
-def set_result(value: Any) -> Effects:
+def set_result(value: Amount) -> Effects:
     return set_rolls((Roll(types=()),), None, value)
 
 
-def reroll(rolls: tuple[Roll, ...], *, words: list[Word]) -> Effects:
-    """ "The Hit roll or the Wound roll" is one of them; "Hit or Wound rolls" is all."""
+def reroll(rolls: Rolls, *, words: list[Word]) -> tuple[Reroll, ...]:
+    """Re-rolling "the Hit roll or the Wound roll" is one of them; "Hit or Wound rolls" is all."""
     singular = not any(word.text in ("rolls", "tests", "throws") for word in words)
     choice = singular and any(word.text == "or" for word in words)
     return tuple(
@@ -122,115 +168,97 @@ def reroll(rolls: tuple[Roll, ...], *, words: list[Word]) -> Effects:
 
 
 def reroll_one(roll: Roll) -> Effects:
-    require(roll.count, "that selects no roll")
+    require(roll.count, "‘select … to re-roll’ must say how many rolls")
     return (Reroll(roll=roll),)
 
 
-def select(thing: Any) -> Effects:
-    return (Select(selected=thing),)
-
-
-def roll_dice(rolled: RollDice, per: tuple[Any, int] | None, maximum: int | None) -> Effects:
-    things, every = per or (None, 1)
-    return (amend(rolled, per=things, every=every, maximum=maximum),)
-
-
-def psychic_roll(rolled: RollDice) -> Effects:
-    return (amend(rolled, psychic=True),)
-
-
-def dice_times(dice: Dice, number: Any = 1) -> RollDice:
-    return RollDice(dice=dice, number=number)
-
-
-def times_dice(number: Any, dice: Dice) -> RollDice:
-    return RollDice(dice=dice, number=number)
-
-
-def for_every(things: Any) -> tuple[Any, int]:
-    return things, 1
-
-
-def for_every_so_many(every: int, things: Any) -> tuple[Any, int]:
-    return things, every
-
-
-def counted_nominal(nominal: Phrase, label: int | None) -> Phrase:
-    return amend(nominal, quantifier="all", label=label)
-
-
-def both_changed(first: tuple[Any, ...], second: tuple[Any, ...]) -> tuple[Any, ...]:
-    """In "the Strength characteristic and the Damage characteristic of it", both are its."""
-    if isinstance(first[0], Characteristic) and isinstance(second[0], Characteristic):
-        first = tuple(part if part.subject else part.but(subject=second[0].subject) for part in first)
-    return first + second
-
-
-def at_lowest(minimum: int) -> Bounds:
-    return {"minimum": minimum}
-
-
-def at_highest(maximum: int) -> Bounds:
-    return {"maximum": maximum}
-
-
-def adding_at_most(most: int) -> Bounds:
-    return {"most_added": most}
-
-
-def ignore_modifiers(changed: tuple[Any, ...], *, words: list[Word]) -> Effects:
-    return ignore_more((IgnoreModifiers(selective=any(word.text == "or" for word in words[:6])),), changed)
-
-
-def ignore_more(ignored: Effects, changed: tuple[Any, ...]) -> Effects:
-    (before,) = ignored
-    parts = [part for found in changed for part in (members_of(found))]
-    rolls = tuple(part for part in parts if isinstance(part, Roll))
-    others = tuple(part for part in parts if isinstance(part, Characteristic))
-    return (amend(before, rolls=before.rolls + rolls, characteristics=before.characteristics + others),)
-
-
-def ignore_listed(*lists: tuple[Any, ...], words: list[Word]) -> Effects:
-    return ignore_modifiers(tuple(part for changed in lists for part in changed), words=words)
-
-
-def treat(subject: Any, state: Any) -> Effects:
-    return (SetState(subject=subject, state=state, treated=True),)
-
-
-def reroll_one_or_all(roll: Roll, whole: tuple[Any, ...]) -> Effects:
+def reroll_one_or_all(roll: Roll, whole: tuple[RollName, ...]) -> Effects:
     in_full = Action(verb="reroll", object=Roll(types=whole), details=(Manner(manner="in_full"),))
     return *reroll_one(amend(roll, excluding=whole)), Act(subject=YOU, modality="only", action=in_full)
 
 
-def ignore_penalty(roll: Roll, cause: Any) -> Effects:
+def ignore_modifiers(*lists: Changed, words: list[Word]) -> tuple[IgnoreModifiers]:
+    nothing_yet = IgnoreModifiers(selective=any(word.text == "or" for word in words[:6]))
+    return ignore_more((nothing_yet,), tuple(part for changed in lists for part in changed))
+
+
+def ignore_more(ignored: tuple[IgnoreModifiers], changed: Changed) -> tuple[IgnoreModifiers]:
+    (before,) = ignored
+    things = [
+        member for part in changed if not isinstance(part, Characteristic) for member in members_of(part)
+    ]
+    rolls = tuple(thing for thing in things if isinstance(thing, Roll))
+    others = tuple(part for part in changed if isinstance(part, Characteristic))
+    return (amend(before, rolls=before.rolls + rolls, characteristics=before.characteristics + others),)
+
+
+def ignore_penalty(roll: Roll, cause: Condition) -> Effects:
     return (IgnoreModifiers(rolls=(roll,), cause=cause),)
+
+
+def select(thing: Thing) -> Effects:
+    return (Select(selected=thing),)
+
+
+def select_as(thing: Thing, role: Role | Named, *, words: list[Word]) -> Effects:
+    noun = thing.noun if isinstance(thing, Phrase | Anaphor | Ref) else None
+    chosen = Anaphor(pointer="that", noun=noun, selected=True)
+    state = is_thing(role, words=[word for word in words if role.span and word.start >= role.span[0]])
+    return Select(selected=thing), SetState(subject=chosen, state=state)
+
+
+def treat(subject: Thing, state: Condition) -> Effects:
+    return (SetState(subject=subject, state=state, treated=True),)
 
 
 def shift_round(amount: int) -> Effects:
     return (ShiftRound(amount=amount),)
 
 
-def select_as(thing: Any, role: Any, *, words: list[Word]) -> Effects:
-    chosen: Any = Anaphor(pointer="that", noun=getattr(thing, "noun", None), selected=True)
-    return Select(selected=thing), SetState(
-        subject=chosen, state=is_thing(role, words=[w for w in words if w.start >= role.span[0]])
-    )
+def roll_dice(rolled: RollDice, per: Per | None, maximum: int | None) -> tuple[RollDice]:
+    things, every = per or (None, 1)
+    return (amend(rolled, per=things, every=every, maximum=maximum),)
 
 
-def roll_for_these(rolled: RollDice, things: Any, *, words: list[Word]) -> Effects:
+def roll_for_these(rolled: RollDice, things: Thing) -> tuple[RollDice]:
     first = members_of(things)[0]
-    require(not isinstance(first, Phrase) or first.quantifier == "the", "that is a roll for each")
-    return roll_dice(rolled, (things, 1), None)
+    known = not isinstance(first, Phrase) or first.quantifier == "the"
+    require(known, "dice are rolled ‘for’ things that are already known, or ‘for each’ of some")
+    return roll_dice(rolled, Per(things), None)
 
 
-def also_rolled_for(first: Any, rolled: RollDice, second: Any) -> Group:
-    require(rolled == RollDice(dice=Dice(sides=6)), "those rolls differ")
+def also_rolled_for(first: Thing, rolled: RollDice, second: Thing) -> Group:
+    require(rolled == RollDice(dice=Dice(sides=6)), "the second roll must be one D6")
     return Group(conjunction="and", members=(first, second))
 
 
-def each_among(things: Any) -> Any:
+def psychic_roll(rolled: RollDice) -> tuple[RollDice]:
+    return (amend(rolled, psychic=True),)
+
+
+def dice_times(dice: Dice, number: Amount = 1) -> RollDice:
+    return RollDice(dice=dice, number=number)
+
+
+def times_dice(number: Amount, dice: Dice) -> RollDice:
+    return RollDice(dice=dice, number=number)
+
+
+def for_every(things: Thing) -> Per:
+    return Per(things)
+
+
+def for_every_so_many(every: int, things: Thing) -> Per:
+    return Per(things, every)
+
+
+def counted_nominal(nominal: Phrase, label: int | None) -> Phrase:
+    return amend(nominal, quantifier="all", label=label)
+
+
+def each_among(things: Thing) -> Phrase | Group:
     if isinstance(things, Group):
         return things
-    require(getattr(things, "plural", isinstance(things, Ref)), "‘each of’ needs several things")
-    return Phrase(noun=things.noun, quantifier="all", filters=(Relation(relation="among", object=things),))
+    # "Each of the units that…" describes them afresh.
+    several = things if isinstance(things, Phrase) and things.plural else known_plural(things)
+    return Phrase(noun=several.noun, quantifier="all", filters=(Relation(relation="among", object=several),))

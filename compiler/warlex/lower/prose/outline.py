@@ -3,7 +3,7 @@
 from typing import Any
 
 from warlex.lower.forest import amend, require
-from warlex.lower.prose._shared import Passages, Sentence
+from warlex.lower.prose._shared import Passages
 from warlex.lower.prose.clauses import choose
 from warlex.lower.syntax import (
     ActiveFor,
@@ -17,6 +17,7 @@ from warlex.lower.syntax import (
     Offer,
     Phrase,
     Scope,
+    Sentence,
     SuchAOne,
     Until,
     WhileChosen,

@@ -1,22 +1,33 @@
 """Lowers predicates.lark."""
 
-from typing import Any
+from itertools import pairwise
+from typing import Literal
 
 from warlex.lower.forest import nearest, require
-from warlex.lower.prose._shared import SAME, with_the_same
-from warlex.lower.prose._words import AUXILIARIES, first_verb, forms_of, is_plural_verb, says_and
-from warlex.lower.prose.actions import alternatives, targeted_by
+from warlex.lower.prose._fit import is_counted
+from warlex.lower.prose._shared import SAME, alternatives, filters_of, is_relation, with_the_same, without_not
+from warlex.lower.prose._words import (
+    AUXILIARIES,
+    first_verb,
+    forms_of,
+    is_plural_verb,
+    require_form,
+    says_and,
+)
+from warlex.lower.prose.actions import is_proviso, targeted_by
 from warlex.lower.prose.conditions import all_of, any_of, negated
-from warlex.lower.prose.descriptions import relation, with_characteristic
+from warlex.lower.prose.descriptions import relation
 from warlex.lower.prose.nouns import possessed
 from warlex.lower.syntax import (
     Able,
     Action,
     AllOf,
+    Anaphor,
     AnyOf,
-    Compare,
+    Condition,
     Did,
     Does,
+    Doing,
     Event,
     Exists,
     Is,
@@ -24,98 +35,167 @@ from warlex.lower.syntax import (
     Named,
     Not,
     Phrase,
+    Ref,
     Relation,
     Role,
     State,
     SuchThat,
+    Thing,
     Timing,
     Trigger,
     Was,
+    Within,
     members_of,
 )
+from warlex.model.ir.vocabulary import Period, RelationName
 from warlex.parser.words import Word
 
-
-def such_that(condition: Any) -> SuchThat:
-    return SuchThat(condition=condition)
+Recency = Literal["already", "just"]
 
 
-def not_relation(name: Any, thing: Any) -> Any:
-    return negated(relation(name, thing))
-
-
-def with_height(bound: Compare, *, words: list[Word]) -> Compare:
-    return with_characteristic("height", bound, words=words)
-
-
-def either_predicate(*parts: Any, words: list[Word]) -> Any:
+def either_predicate(*parts: Condition, words: list[Word]) -> Condition:
     return any_of(*_coordinated(parts, words))
 
 
-def both_predicates(*parts: Any, words: list[Word]) -> Any:
+def both_predicates(*parts: Condition, words: list[Word]) -> Condition:
     return all_of(*_coordinated(parts, words))
 
 
-def _coordinated(parts: tuple[Any, ...], words: list[Word]) -> list[Any]:
-    """Refuses an order that follows a predicate, and shares a closing "this turn" among the deeds."""
+def _coordinated(parts: tuple[Condition, ...], words: list[Word]) -> tuple[Condition, ...]:
+    """Refuses an order that follows a predicate, and shares a closing "this turn" among the actions."""
     first = first_verb(words)
     for part in parts[1:]:
-        before = [word.text for word in words if word.start < part.span[0]]
+        before = [word.text for word in words if part.span and word.start < part.span[0]]
         verb = first_verb(words, part)
         order = (
             before[-1] in ("and", "or", ",", "but") and forms_of(verb) == {"base"} and verb not in AUXILIARIES
         )
-        require(not order or is_plural_verb(first), "the verbs do not agree")
-    last = parts[-1].condition if isinstance(parts[-1], Not) else parts[-1]
+        require(not order or is_plural_verb(first), "the verbs do not agree with the same subject")
+    last = without_not(parts[-1])
     if not isinstance(last, Did) or last.during is None or first in AUXILIARIES:
-        return list(parts)
+        return parts
     if not all(isinstance(part, Did) and not part.during and not part.just for part in parts[:-1]):
-        return list(parts)
-    return [part.but(during=last.during) for part in parts[:-1]] + [parts[-1]]
+        return parts
+    return *(part.but(during=last.during) for part in parts[:-1]), parts[-1]
 
 
-def can_keyword(keyword: str) -> Keyword:
-    require(keyword == "FLY", "only FLY is used as a verb")
-    return Keyword(keyword=keyword)
-
-
-def cannot_keyword(keyword: str) -> Any:
-    return negated(can_keyword(keyword))
-
-
-def able(action: Any, *, words: list[Word]) -> Able:
-    require("base" in forms_of(first_verb(words, action)), "that needs a plain verb")
-    return Able(action=action)
-
-
-def unable(action: Any, *, words: list[Word]) -> Any:
-    return negated(able(action, words=words))
-
-
-def was_able(action: Any, during: Timing | None, *, words: list[Word]) -> Able:
-    return able(action, words=words).but(during=during)
-
-
-def braced_predicate(condition: Any, *, words: list[Word]) -> Any:
+def braced_predicate(condition: Condition, *, words: list[Word]) -> Condition:
     return negated(condition) if words[0].text == "not" else condition
 
 
+def being(condition: Condition, *, words: list[Word]) -> Condition:
+    """After "was", "destroyed" and "the target" tell of what was done, not of states."""
+    if words[0].text not in ("was", "were"):
+        return condition
+    bare = without_not(condition)
+    happened = bare == State(state="destroyed") or isinstance(bare, Able)
+    require(not happened, "‘was’ tells of something that happened here, not of a state")
+    if is_relation(bare, "targeted_by"):
+        done = Did(action=targeted_by(bare.object))
+        return done if bare is condition else negated(done)
+    subjunctive = words[0].text == "were" and isinstance(bare, Is | Keyword)
+    return condition if subjunctive else Was(condition=condition)
+
+
 @nearest
-def finite(action: Any, during: Timing | None, *, words: list[Word]) -> Any:
+def was_so(condition: Condition, at: Trigger | None) -> Was:
+    return Was(condition=condition, at=at)
+
+
+def started_so(period: Period, condition: Condition) -> Was:
+    require(period != "battle", "‘start the battle’ is a verb of its own")
+    return was_so(condition, Trigger(timings=(Timing(period=period, moment="start", which="current"),)))
+
+
+def when_done_to(subject: Thing, action: Action) -> Trigger:
+    return Trigger(events=(Event(subject=subject, action=action),))
+
+
+def having_near(things: Phrase) -> Condition:
+    """To have "a unit embarked within it", or "models destroyed", says that there are such things."""
+    if things.noun == "model" and not things.modifiers and not things.owned:
+        return relation("containing", things)
+    described = things.noun in ("unit", "model") and things.modifiers
+    require(
+        described, "‘has’ must be followed by an ability, a keyword, or units or models with a description"
+    )
+    aimed = with_the_same(things)
+    if aimed == things:
+        own_models = things.noun == "model" and not things.owned
+        require(own_models, "what follows ‘has’ says nothing about the subject")
+        if not isinstance(things.filters[-1], Did):
+            return relation("containing", things)
+        aimed = things.but(filters=(*things.filters, Relation(relation="in", object=SAME)))
+    return SuchThat(condition=Exists(things=aimed))
+
+
+def contains(models: Thing, *, words: list[Word]) -> Condition:
+    both = any(isinstance(part, AnyOf) and says_and(words, part) for part in filters_of(models))
+    require(not both, "ambiguous: it may need to contain both sorts of model, or either")
+    return relation("containing", models)
+
+
+def only_contains(models: Thing) -> Condition:
+    sized = isinstance(models, Phrase) and models.count and not models.filters
+    require(sized, "‘only contains’ must be followed by a number of models")
+    return relation("containing", models)
+
+
+def not_relation(name: RelationName, thing: Thing) -> Not:
+    return negated(relation(name, thing))
+
+
+@nearest
+def has_been_targeted(negative: bool | None, thing: Thing, during: Timing | None) -> Condition:
+    did = Did(action=targeted_by(thing), during=during)
+    return negated(did) if negative else did
+
+
+def was_targeted_by_either(owner: Thing, *parts: Phrase | Timing) -> Condition:
+    """The parts are the nouns, as in "its attack or charge", and then the time."""
+    (during,) = (part for part in parts if isinstance(part, Timing))
+    nouns = (part for part in parts if isinstance(part, Phrase))
+    return any_of(*(has_been_targeted(None, possessed(owner, noun), during) for noun in nouns))
+
+
+def can_keyword(keyword: str) -> Keyword:
+    require(keyword == "FLY", "FLY is the only keyword that can follow ‘can’")
+    return Keyword(keyword=keyword)
+
+
+def cannot_keyword(keyword: str) -> Not:
+    return negated(can_keyword(keyword))
+
+
+def able(action: Doing, during: Timing | None = None, *, words: list[Word]) -> Able:
+    require_form("base", words, action)
+    return Able(action=action, during=during)
+
+
+def unable(action: Doing, *, words: list[Word]) -> Not:
+    return negated(able(action, words=words))
+
+
+def able_to_all(*actions: Doing, words: list[Word]) -> Condition:
+    return all_of(*(able(action, words=words) for action in actions))
+
+
+@nearest
+def finite(action: Doing, during: Timing | None, *, words: list[Word]) -> Condition:
     verb = first_verb(words)
     forms = forms_of(verb)
-    require(forms != {"ing"} and verb not in ("be", "been"), "that verb needs an auxiliary")
+    require(forms != {"ing"} and verb not in ("be", "been"), "the verb needs ‘is’ or ‘has’ before it")
     if "past" in forms:
         _require_no_proviso(action)
     return Did(action=action, during=during) if "past" in forms or during else _doing(action)
 
 
-def _require_no_proviso(action: Any) -> None:
-    details = (detail for part in alternatives(action) for detail in part.details)
-    require(all(getattr(detail, "proviso", "") != "provided" for detail in details), "what is done is done")
+def _require_no_proviso(action: Doing) -> None:
+    provided = any(is_proviso(detail, "provided") for part in alternatives(action) for detail in part.details)
+    require(not provided, "a proviso limits what is allowed, not what was done")
 
 
-def _doing(action: Any) -> Any:
+def _doing(action: Doing) -> Condition:
     if isinstance(action, Action) and not action.details and action.object is not None:
         if action.verb == "target":
             return relation("targeting", action.object)
@@ -126,151 +206,125 @@ def _doing(action: Any) -> Any:
 
 @nearest
 def perfect(
-    negative: bool | None, recency: str | None, action: Any, during: Timing | None, *, words: list[Word]
-) -> Any:
-    require("past" in forms_of(first_verb(words, action)), "‘has’ needs a participle")
+    negative: bool | None, recency: Recency | None, action: Doing, during: Timing | None, *, words: list[Word]
+) -> Condition:
+    require_form("past", words, action)
     _require_no_proviso(action)
     did = Did(action=action, during=during, just=recency == "just")
     return negated(did) if negative else did
 
 
 @nearest
-def does_not(action: Any, during: Timing | None, *, words: list[Word]) -> Any:
-    require("base" in forms_of(first_verb(words, action)), "‘not’ needs a plain verb")
+def does_not(action: Doing, during: Timing | None, *, words: list[Word]) -> Not:
+    require_form("base", words, action)
     past = words[0].text == "did" or during
     return negated(Did(action=action, during=during) if past else _doing(action))
 
 
 @nearest
-def not_done_to(recency: str | None, action: Action, during: Timing | None, *, words: list[Word]) -> Any:
+def not_done_to(recency: Recency | None, action: Action, during: Timing | None, *, words: list[Word]) -> Not:
     return negated(recently_done_to(recency, action, during, words=words))
 
 
 @nearest
-def recently_done_to(recency: str | None, action: Action, during: Timing | None, *, words: list[Word]) -> Any:
+def recently_done_to(
+    recency: Recency | None, action: Action, during: Timing | None, *, words: list[Word]
+) -> Did | Does:
     if "past" in forms_of(words[0].text) or during:
         return Did(action=action, during=during, just=recency == "just")
     return Does(action=action)
 
 
-def progressive(negative: bool | None, action: Any, during: Timing | None, *, words: list[Word]) -> Any:
+def progressive(
+    negative: bool | None, action: Doing, during: Timing | None, *, words: list[Word]
+) -> Condition:
     """What a unit is doing, it is doing this phase, so those words add nothing."""
-    require(forms_of(first_verb(words, action)) == {"ing"}, "‘is’ needs a verb in -ing")
-    require(during is None or during.which == "current", "that is not now")
+    require_form("ing", words, action)
+    require(during is None or during.which == "current", "what is being done now cannot be at another time")
     doing = Was(condition=_doing(action)) if words[0].text in ("was", "were") else _doing(action)
     return negated(doing) if negative else doing
 
 
-def just_did(action: Any, *, words: list[Word]) -> Did:
-    require("past" in forms_of(first_verb(words, action)), "‘just’ needs a past tense")
+def just_did(action: Doing, *, words: list[Word]) -> Did:
+    require_form("past", words, action)
     _require_no_proviso(action)
     return Did(action=action, just=True)
 
 
-def is_thing(thing: Any, *, words: list[Word]) -> Any:
-    require(not isinstance(thing, Phrase) or thing.noun or thing.quantifier != "all", "that is a keyword")
-    counted = any(
-        getattr(m, "quantifier", "") in ("exactly", "up_to") and not _is_part(m) for m in members_of(thing)
+def all_complements(*parts: Condition) -> Condition:
+    _require_no_second_object(parts)
+    return all_of(*parts)
+
+
+@nearest
+def any_complement(*parts: Condition) -> Condition:
+    first = parts[0]
+    keywords_alone = (
+        isinstance(first, Is)
+        and isinstance(first.thing, Phrase | Anaphor | Ref | Named)
+        and first.thing.noun is None
     )
-    require(not counted, "that count starts a new thing")
-    if isinstance(thing, Named) and thing.noun is None:
-        require(thing.owner or words[0].text in ("your", "the"), "that is a named state")
-    return State(state="warlord") if thing == Role(role="your_warlord") else Is(thing=thing)
-
-
-def _is_part(thing: Any) -> bool:
-    return any(getattr(part, "relation", "") in ("among", "targeted_by") for part in thing.filters)
-
-
-def being(condition: Any, *, words: list[Word]) -> Any:
-    """ "Was destroyed" and "was the target" tell of deeds, not of states."""
-    if words[0].text not in ("was", "were"):
-        return condition
-    bare = condition.condition if isinstance(condition, Not) else condition
-    require(bare != State(state="destroyed") and not isinstance(bare, Able), "that is a deed")
-    if isinstance(bare, Relation) and bare.relation == "targeted_by":
-        done = Did(action=targeted_by(bare.object))
-        return done if bare is condition else negated(done)
-    subjunctive = words[0].text == "were" and isinstance(bare, Is | Keyword)
-    return condition if subjunctive else Was(condition=condition)
-
-
-@nearest
-def was_so(condition: Any, at: Trigger | None) -> Was:
-    return Was(condition=condition, at=at)
-
-
-def started_so(period: Any, condition: Any) -> Was:
-    require(period != "battle", "that is to start the battle")
-    return was_so(condition, Trigger(timings=(Timing(period=period, moment="start", which="current"),)))
-
-
-def in_those_timings(timings: tuple[Timing, ...]) -> Trigger:
-    return Trigger(timings=timings)
-
-
-def when_done_to(subject: Any, action: Action) -> Trigger:
-    return Trigger(events=(Event(subject=subject, action=action),))
-
-
-def having_near(things: Phrase) -> Any:
-    """ "Has a unit embarked within it" and "had models destroyed" say that there are such things."""
-    if things.noun == "model" and not things.modifiers and not things.owned:
-        return relation("containing", things)
-    require(things.noun in ("unit", "model") and things.modifiers, "that is not had")
-    aimed = with_the_same(things)
-    if aimed == things:
-        require(things.noun == "model" and not things.owned, "that says nothing of its subject")
-        if not isinstance(things.filters[-1], Did):
-            return relation("containing", things)
-        aimed = things.but(filters=(*things.filters, Relation(relation="in", object=SAME)))
-    return SuchThat(condition=Exists(things=aimed))
-
-
-@nearest
-def any_complement(*parts: Any) -> Any:
-    shared = isinstance(parts[0], Is) and getattr(parts[0].thing, "noun", "") is None
     require(
-        not (shared and isinstance(parts[-1], Keyword | AllOf | AnyOf)), "the article covers both keywords"
+        not (keywords_alone and isinstance(parts[-1], Keyword | AllOf | AnyOf)),
+        "the article covers both keywords",
     )
+    _require_no_second_object(parts)
     return any_of(*parts)
 
 
-def or_not(first: Any, second: Any) -> Any:
+def _require_no_second_object(parts: tuple[Condition, ...]) -> None:
+    """In "is within 6" of a PSYKER unit and a VEHICLE unit", it is near both. It is not the VEHICLE."""
+    for before, part in pairwise(parts):
+        first = _object_of(without_not(before))
+        for second in members_of(part.thing)[:1] if first and isinstance(part, Is) else ():
+            parallel = isinstance(first, Phrase) and not first.points_back
+            several = isinstance(second, Phrase) and second.quantifier not in ("a", "the")
+            require(not (parallel or several), "the last thing is a further object, not what the subject is")
+
+
+def _object_of(position: Condition) -> Thing | None:
+    """The last thing that the words of a position name."""
+    thing = (
+        position.of
+        if isinstance(position, Within)
+        else position.object
+        if isinstance(position, Relation)
+        else None
+    )
+    return members_of(thing)[-1] if thing else None
+
+
+def or_not(first: Condition, second: Condition) -> Condition:
     return any_of(first, negated(second))
 
 
-def able_to_all(*actions: Any, words: list[Word]) -> Any:
-    return all_of(*(able(action, words=words) for action in actions))
-
-
-def not_both(first: Any, second: Any) -> Any:
+def not_both(first: Condition, second: Condition) -> Condition:
     return any_of(negated(first), negated(second))
 
 
-@nearest
-def has_been_targeted(negative: bool | None, thing: Any, during: Timing | None) -> Any:
-    did = Did(action=targeted_by(thing), during=during)
-    return negated(did) if negative else did
-
-
-def only_contains(models: Any) -> Any:
-    require(isinstance(models, Phrase) and models.count and not models.filters, "that is no size")
-    return relation("containing", models)
-
-
-def was_targeted_by_either(owner: Any, *parts: Any) -> Any:
-    *deeds, during = parts
-    return any_of(*(has_been_targeted(None, possessed(owner, deed), during) for deed in deeds))
-
-
-def has_keywords(keywords: Any, *, words: list[Word]) -> Any:
-    require(not (isinstance(keywords, AnyOf) and says_and(words, keywords)), "it has each of them")
+def has_keywords(keywords: Condition, *, words: list[Word]) -> Condition:
+    require(
+        not (isinstance(keywords, AnyOf) and says_and(words, keywords)),
+        "‘and’ asks for each keyword, not one",
+    )
     return keywords
 
 
-def contains(models: Any, *, words: list[Word]) -> Any:
-    """To contain "X and Y" is to contain each."""
-    sorts = [part for part in getattr(models, "filters", ()) if isinstance(part, AnyOf)]
-    require(not any(says_and(words, part) for part in sorts), "ambiguous: it may need both sorts or either")
-    return relation("containing", models)
+def such_that(condition: Condition) -> SuchThat:
+    return SuchThat(condition=condition)
+
+
+def is_thing(thing: Thing, *, words: list[Word]) -> Is | State:
+    keyword = isinstance(thing, Phrase) and not thing.noun and thing.quantifier == "all"
+    require(not keyword, "a keyword with no article describes the subject, and is not a thing")
+    counted = any(is_counted(member) and not _is_part(member) for member in members_of(thing))
+    require(not counted, "a number after ‘is’ starts a new phrase here")
+    if isinstance(thing, Named) and thing.noun is None:
+        require(
+            thing.owner or words[0].text in ("your", "the"), "a name with no article is a state, not a thing"
+        )
+    return State(state="warlord") if thing == Role(role="your_warlord") else Is(thing=thing)
+
+
+def _is_part(thing: Thing) -> bool:
+    return any(is_relation(part, "among", "targeted_by") for part in filters_of(thing))

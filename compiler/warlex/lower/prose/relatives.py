@@ -1,15 +1,15 @@
-"""Lowers relatives.lark."""
+"""Lowers relatives.lark. The thing that is left out is the role `the_same`."""
 
-from typing import Any
-
-from warlex.lower.forest import amend, nearest, require
-from warlex.lower.prose._shared import SAME
+from warlex.lower.forest import MisfitError, amend, nearest, require
+from warlex.lower.prose._shared import SAME, YOU, without_not
 from warlex.lower.prose._words import forms_of
-from warlex.lower.prose.conditions import negated
+from warlex.lower.prose.actions import declares_a_charge
+from warlex.lower.prose.conditions import negated, share_that
 from warlex.lower.syntax import (
     Able,
     Action,
     Anaphor,
+    Condition,
     Did,
     Does,
     Group,
@@ -21,50 +21,94 @@ from warlex.lower.syntax import (
     Role,
     Roll,
     SuchThat,
+    Thing,
     Timing,
     Trigger,
     UnitOf,
     Was,
     Within,
 )
+from warlex.model.ir.vocabulary import Comparison, Preposition, RelationName, Verb
 from warlex.parser.words import Word
+
+_CONTROLS_IT = Action(verb="control", object=SAME)
 
 
 @nearest
-def gap(subject: Any, predicate: Any, during: Timing | None) -> Any:
-    known = (
-        isinstance(subject, Anaphor | Role | UnitOf | Group) or getattr(subject, "quantifier", "") == "some"
-    )
-    require(known, "a clause without ‘that’ needs a known subject")
-    require(during is None or isinstance(predicate, Did), "only a past deed has an occasion")
-    bare = predicate.condition if isinstance(predicate, Not) else predicate
-    if isinstance(bare, Does) and bare.action == Action(verb="control", object=SAME):
-        owner = Role(role="your_army") if subject == Role(role="you") else subject
-        controlled = Relation(relation="controlled_by", object=owner)
-        return negated(controlled) if bare is not predicate else controlled
+def gap(subject: Thing, predicate: Condition, during: Timing | None = None) -> Condition:
+    some = isinstance(subject, Phrase) and subject.quantifier == "some"
+    known = isinstance(subject, Anaphor | Role | UnitOf | Group)
+    require(known or some, "a clause without ‘that’ needs a subject that is already known")
+    require(during is None or isinstance(predicate, Did), "only a past action can be given a time")
+    if without_not(predicate) == Does(action=_CONTROLS_IT):
+        controlled = Relation(
+            relation="controlled_by", object=Role(role="your_army") if subject == YOU else subject
+        )
+        return negated(controlled) if isinstance(predicate, Not) else controlled
     predicate = predicate.but(during=during) if during else predicate
     return SuchThat(condition=Holds(subject=subject, predicate=predicate))
+
+
+def share_as_object(subject: Thing, predicate: Condition, comparison: Comparison, things: Thing) -> Condition:
+    """In "you control more than half of the objective markers", those that you control are counted."""
+    compared = share_that(comparison, things, gap(subject, without_not(predicate)))
+    return negated(compared) if isinstance(predicate, Not) else compared
+
+
+@nearest
+def gap_was(subject: Thing, place: Within, at: Trigger | None) -> Condition:
+    return gap(subject, Was(condition=place, at=at, span=place.span))
+
+
+def gap_was_controlling(subject: Thing, at: Trigger | None) -> Condition:
+    return gap(subject, Was(condition=Does(action=_CONTROLS_IT), at=at))
 
 
 def roll_taken_for(roll: Roll) -> Did:
     return Did(action=Action(verb="make", object=roll), just=True)
 
 
-def gap_verb(verb: Any, *, words: list[Word]) -> Any:
+def gap_verb(verb: Verb, *, words: list[Word]) -> Did | Does:
     return _in_tense(Action(verb=verb, object=SAME), words)
+
+
+def gap_via(verb: Verb, preposition: Preposition, *, words: list[Word]) -> Did | Does:
+    return _in_tense(Action(verb=verb, details=(Involving(preposition=preposition, thing=SAME),)), words)
+
+
+def gap_charged(*, words: list[Word]) -> Did | Does:
+    return _in_tense(declares_a_charge(Involving(preposition="against", thing=SAME)), words)
 
 
 def _in_tense(action: Action, words: list[Word]) -> Did | Does:
     forms = forms_of(words[0].text)
-    require(forms != {"ing"}, "that verb needs an auxiliary")
+    require(forms != {"ing"}, "the verb needs ‘is’ or ‘has’ before it")
     return Did(action=action) if "past" in forms else Does(action=action)
 
 
-def gap_not(verb: Any) -> Not:
+def gap_not(verb: Verb) -> Not:
     return Not(condition=Does(action=Action(verb=verb, object=SAME)))
 
 
-def gap_relation(name: Any) -> Relation:
+def gap_able(verb: Verb) -> Able:
+    return Able(action=Action(verb=verb, object=SAME))
+
+
+def gap_attachable() -> Able:
+    return Able(action=Action(verb="be_attached", details=(Involving(preposition="to", thing=SAME),)))
+
+
+def gap_perfect(done: Condition) -> Did:
+    if not isinstance(done, Did):
+        raise MisfitError("‘has’ and ‘just’ must be followed by a verb in the past")
+    return amend(done)
+
+
+def gap_just(done: Condition) -> Did:
+    return amend(gap_perfect(done), just=True)
+
+
+def gap_relation(name: RelationName) -> Relation:
     return Relation(relation=name, object=SAME)
 
 
@@ -74,38 +118,3 @@ def gap_engaged() -> Within:
 
 def gap_within(wholly: bool | None, reach: Within) -> Within:
     return amend(reach, of=SAME, wholly=bool(wholly))
-
-
-@nearest
-def gap_was(subject: Any, place: Within, at: Trigger | None) -> Any:
-    return gap(subject, Was(condition=place, at=at, span=place.span), None)
-
-
-def gap_via(verb: Any, preposition: Any, *, words: list[Word]) -> Any:
-    return _in_tense(Action(verb=verb, details=(Involving(preposition=preposition, thing=SAME),)), words)
-
-
-def gap_charged(*, words: list[Word]) -> Any:
-    declared = gap_via("declare", "against", words=words)
-    return declared.but(action=declared.action.but(object=Phrase(noun="charge", quantifier="a")))
-
-
-def gap_attachable() -> Able:
-    return Able(action=Action(verb="be_attached", details=(Involving(preposition="to", thing=SAME),)))
-
-
-def gap_just(deed: Any) -> Did:
-    return amend(gap_perfect(deed), just=True)
-
-
-def gap_perfect(deed: Any) -> Did:
-    require(isinstance(deed, Did), "that needs a past tense")
-    return amend(deed)  # type: ignore[no-any-return]
-
-
-def gap_able(verb: Any) -> Able:
-    return Able(action=Action(verb=verb, object=SAME))
-
-
-def gap_was_controlling(subject: Any, at: Trigger | None) -> Any:
-    return gap(subject, Was(condition=Does(action=Action(verb="control", object=SAME)), at=at), None)

@@ -1,14 +1,16 @@
 """Lowers rulings.lark."""
 
-from typing import Any
+from typing import Literal
 
 from warlex.lower.forest import amend, require
-from warlex.lower.prose._shared import Bounds, Effects
+from warlex.lower.prose._shared import Bounds, Effects, Sign
 from warlex.lower.prose.orders import change
 from warlex.lower.prose.traits import cost_bonus
 from warlex.lower.syntax import (
+    Amount,
     Anaphor,
     Characteristic,
+    Condition,
     Holds,
     Keyword,
     NoBar,
@@ -18,66 +20,70 @@ from warlex.lower.syntax import (
     Role,
     Roll,
     RollCounts,
+    Thing,
 )
+from warlex.model.ir.vocabulary import Operation, RollName, RollOutcome
 
 
-def being_no_bar(cause: Any, subject: Any, condition: Any) -> Effects:
-    return (NoBar(cause=cause, subject=subject, condition=condition),)
-
-
-def use_costs(operation: Any, amount: Any) -> Effects:
-    return (cost_bonus(operation, amount)[0].but(subject=Role(role="that_use")),)
-
-
-def roll_scores(roll: Roll, kind: str) -> Effects:
-    require(roll.types == (kind,) and (roll.lowest or roll.successful), "that roll does not score that")
+def roll_scores(roll: Roll, critical: Literal["hit", "wound"]) -> Effects:
+    scores = roll.types == (critical,) and (roll.lowest or roll.successful)
+    require(
+        scores, "a Critical Hit needs the result of a Hit roll, and a Critical Wound that of a Wound roll"
+    )
     return (RollCounts(roll=roll, outcome="critical"),)
 
 
-def scored_on(kind: str, roll: Roll) -> Effects:
-    return roll_scores(roll, kind)
+def scored_on(critical: Literal["hit", "wound"], roll: Roll) -> Effects:
+    return roll_scores(roll, critical)
 
 
 def roll_required(roll: Roll) -> Effects:
-    require(roll.types == ("hit",) and roll.lowest, "that roll scores no hit")
+    require(roll.types == ("hit",) and roll.lowest, "a hit is scored on the result of a Hit roll")
     return (RollCounts(roll=roll, outcome="success", only=True),)
 
 
-def roll_counts(outcome: Any, roll: Roll) -> Effects:
+def roll_counts(outcome: RollOutcome, roll: Roll) -> Effects:
     return (RollCounts(roll=roll, outcome=outcome),)
+
+
+def always_succeeds(roll_type: RollName) -> Effects:
+    return roll_counts("success", Roll(types=(roll_type,)))
+
+
+def rather_than(effects: Effects, usual: int) -> Effects:
+    require(isinstance(effects[0], RollCounts), "‘instead of’ gives a result, but the effect needs none")
+    return (amend(effects[0], instead_of=usual),)
+
+
+def is_changed(
+    changed: tuple[Characteristic, ...], operation: Operation, amount: Amount, bounds: Bounds | None
+) -> Effects:
+    return change(operation, amount, changed, bounds)
+
+
+def recounted(changed: tuple[Characteristic, ...]) -> Effects:
+    strength = [part.characteristic for part in changed] == ["starting_strength"]
+    require(strength, "only Starting Strength can be ‘increased accordingly’")
+    return change("recount", None, changed, None)
+
+
+def use_costs(operation: Sign, amount: Amount) -> Effects:
+    return (cost_bonus(operation, amount)[0].but(subject=Role(role="that_use")),)
+
+
+def being_no_bar(cause: Condition, subject: Thing, condition: Condition) -> Effects:
+    return (NoBar(cause=cause, subject=subject, condition=condition),)
 
 
 def not_cumulative(negative: bool | None = None, roll: Roll | None = None) -> Effects:
     return (NotCumulative(negative_only=bool(negative)),)
 
 
-def rather_than(effects: Effects, usual: int) -> Effects:
-    require(isinstance(effects[0], RollCounts), "that needs no result")
-    return (amend(effects[0], instead_of=usual),)
-
-
-def demise_is_certain() -> Effects:
-    return roll_counts("success", Roll(types=("deadly_demise",)))
-
-
-def recounted(changed: tuple[Characteristic, ...]) -> Effects:
-    require([part.characteristic for part in changed] == ["starting_strength"], "that is not counted")
-    return change("recount", None, changed, None)
-
-
-def required(condition: Any) -> Effects:
+def required(condition: Condition) -> Effects:
     return (Require(condition=condition),)
 
 
 def room_required() -> Effects:
-    transport: Any = Anaphor(pointer="that", filters=(Keyword(keyword="TRANSPORT"),))
-    unit: Any = Anaphor(pointer="your", noun="unit")
+    transport = Anaphor(pointer="that", filters=(Keyword(keyword="TRANSPORT"),))
+    unit = Anaphor(pointer="your", noun="unit")
     return required(Holds(subject=transport, predicate=Relation(relation="with_room_for", object=unit)))
-
-
-def is_changed(changed: tuple[Any, ...], operation: Any, amount: Any, bounds: Bounds | None) -> Effects:
-    return change(operation, amount, changed, bounds)
-
-
-def costs_less(amount: int) -> Effects:
-    return use_costs("subtract", amount)

@@ -1,25 +1,36 @@
 """Lowers scopes.lark."""
 
-from typing import Any
+from typing import Literal
 
-from warlex.lower.forest import amend, require
+from warlex.lower.forest import MisfitError, amend, require
 from warlex.lower.prose._attacks import attack_trigger
-from warlex.lower.prose._shared import THIS_ABILITY
-from warlex.lower.prose._words import first_verb, forms_of
+from warlex.lower.prose._shared import THIS_ABILITY, Results, Timings, filters_of
+from warlex.lower.prose._words import require_present
 from warlex.lower.prose.actions import verb
 from warlex.lower.prose.conditions import all_of, during, holds, negated
 from warlex.lower.prose.nouns import possessed
 from warlex.lower.prose.outcomes import in_the_act
 from warlex.lower.prose.rolls import that_test
-from warlex.lower.prose.timing import at_moment, next_time, on_events, this_period, trigger_except
+from warlex.lower.prose.timing import (
+    Events,
+    at_moment,
+    next_time,
+    on_events,
+    require_onwards,
+    this_period,
+    trigger_except,
+)
 from warlex.lower.syntax import (
     Action,
     Anaphor,
     AsAResult,
+    Called,
     Compare,
+    Condition,
     Despite,
     Did,
     Does,
+    Doing,
     DoingSo,
     Done,
     Event,
@@ -40,6 +51,7 @@ from warlex.lower.syntax import (
     Role,
     Roll,
     State,
+    Thing,
     Timing,
     Trigger,
     Until,
@@ -48,38 +60,73 @@ from warlex.lower.syntax import (
     While,
     pointer_to,
 )
+from warlex.model.ir.vocabulary import Comparison, Period, StateName
 from warlex.parser.words import Word
-
-
-def once_for_each(period: Any, *, words: list[Word]) -> Limited:
-    return limited(Limit(times=1, period=period, per="unit" if words[-1].text == "unit" else "model"))
 
 
 def limited(limit: Limit) -> Limited:
     return Limited(limit=limit)
 
 
-def if_done(who: Any) -> IfDone:
+def once_for_each(period: Period, *, words: list[Word]) -> Limited:
+    return limited(Limit(times=1, period=period, per="unit" if words[-1].text == "unit" else "model"))
+
+
+def limited_for_each(limit: Limit, things: Thing) -> Limited:
+    require(filters_of(things), "a bare ‘for each unit’ says whose limit it is, and counts nothing")
+    return limited(amend(limit, for_each=things))
+
+
+def if_so(condition: Condition) -> If:
+    return If(condition=condition)
+
+
+def unless(condition: Condition) -> If:
+    return If(condition=negated(condition))
+
+
+def while_so(condition: Condition) -> While:
+    return While(condition=condition)
+
+
+def despite(condition: Condition) -> Despite:
+    return Despite(condition=condition)
+
+
+def including_timings(timings: Timings) -> Despite:
+    return Despite(condition=during(timings))
+
+
+def while_this_unit(state: Called) -> While:
+    return While(condition=Holds(subject=Role(role="this_unit"), predicate=state))
+
+
+def of_this_model(position: Condition, *, words: list[Word]) -> If | While:
+    condition = Holds(subject=Role(role="this_model"), predicate=position)
+    return If(condition=condition) if words[0].text == "if" else While(condition=condition)
+
+
+def if_done(who: Literal["you", "it", "plain"]) -> IfDone:
     return IfDone(who=who)
 
 
 def if_not_done() -> If:
-    return If(condition=negated(Done()))
-
-
-def if_roll(outcome: Any) -> If:
-    return If(condition=Holds(subject=that_test(), predicate=State(state=outcome)))
+    return unless(Done())
 
 
 def otherwise() -> Otherwise:
     return Otherwise()
 
 
+def as_a_result() -> AsAResult:
+    return AsAResult()
+
+
 def doing_so() -> DoingSo:
     return DoingSo()
 
 
-def optionally(by: Any = None) -> May:
+def optionally(by: Thing | None = None) -> May:
     return May(by=by)
 
 
@@ -87,120 +134,152 @@ def usually() -> Usually:
     return Usually()
 
 
-def on_result(unmodified: bool | None, results: tuple[int, int | None]) -> OnResult:
-    return OnResult(lowest=results[0], highest=results[1], unmodified=bool(unmodified))
+def if_roll(outcome: StateName) -> If:
+    return If(condition=Holds(subject=that_test(), predicate=State(state=outcome)))
 
 
-def on_each_result(unmodified: bool | None, results: tuple[int, int | None]) -> OnResult:
+def on_result(unmodified: bool | None, results: Results) -> OnResult:
+    return OnResult(lowest=results.lowest, highest=results.highest, unmodified=bool(unmodified))
+
+
+def on_each_result(unmodified: bool | None, results: Results) -> OnResult:
     return on_result(unmodified, results).but(each=True)
 
 
-def for_this_period(period: str) -> Until:
-    return for_the_rest((this_period(period),))
+def on_roll(roll: Roll) -> If:
+    if not (roll.lowest and roll.types and roll.highest in (None, roll.lowest)):
+        raise MisfitError(
+            "‘on’ must be followed by a type of roll with one result, such as ‘a Hit roll of 6’"
+        )
+    comparison: Comparison = "equal_to" if roll.highest else "at_least"
+    return If(
+        condition=Compare(left=roll.but(lowest=None, highest=None), comparison=comparison, right=roll.lowest)
+    )
 
 
-def if_so(condition: Any) -> If:
-    return If(condition=condition)
-
-
-def unless(condition: Any) -> If:
-    return If(condition=negated(condition))
-
-
-def while_so(condition: Any) -> While:
-    return While(condition=condition)
+def on_critical(roll_type: Literal["hit", "wound"]) -> If:
+    critical = Phrase(noun="critical_hit" if roll_type == "hit" else "critical_wound", quantifier="a")
+    scores = Does(action=Action(verb="score", object=critical))
+    return If(condition=Holds(subject=pointer_to("attack"), predicate=scores))
 
 
 def until(ends: tuple[Trigger, ...]) -> Until:
     return Until(ends=ends)
 
 
-def for_the_rest(periods: tuple[Timing, ...]) -> Until:
+def for_the_rest(periods: Timings) -> Until:
     return Until(ends=(Trigger(timings=at_moment(("end",), periods)),))
 
 
-def in_timings(timings: tuple[Timing, ...]) -> When:
-    return When(triggers=(Trigger(timings=timings),))
+def for_this_period(period: Period) -> Until:
+    return for_the_rest((this_period(period),))
 
 
-def at_timings(timings: tuple[Timing, ...]) -> When:
-    require(all(timing.moment for timing in timings), "‘at’ needs a start or an end")
-    return in_timings(timings)
-
-
-def before_the_battle() -> When:
-    return in_timings((Timing(period="battle", moment="before"),))
-
-
-def from_timings(timings: tuple[Timing, ...]) -> When:
-    require(all(timing.onwards for timing in timings), "‘from’ needs ‘onwards’")
-    return in_timings(timings)
-
-
-def on_event(events: tuple[Event, ...], period: str | None = None) -> When | OnAttack:
-    if len(events) == 1 and not period and (scope := attack_trigger(events[0])):
-        return scope
-    return When(triggers=(Trigger(timings=(this_period(period),) if period else (), events=events),))
-
-
-def on_triggers(triggers: tuple[Trigger, ...]) -> When:
-    return When(triggers=triggers)
-
-
-def for_each(things: Any) -> ForEach:
-    return ForEach(things=things)
-
-
-def for_each_so_many(every: int, things: Any) -> ForEach:
-    return ForEach(things=things, every=every)
-
-
-def timed_end(timings: tuple[Timing, ...]) -> Trigger:
-    return Trigger(timings=timings)
-
-
-def event_end(events: tuple[Event, ...]) -> Trigger:
-    return Trigger(events=events)
-
-
-def until_outcontrolled(marker: Any, timings: tuple[Timing, ...]) -> Trigger:
+def until_outcontrolled(marker: Thing, timings: Timings) -> Trigger:
     return until_controlled(Role(role="your_opponent"), marker, timings)
 
 
-def until_controlled(player: Any, marker: Any, timings: tuple[Timing, ...]) -> Trigger:
+def until_controlled(player: Thing, marker: Thing, timings: Timings) -> Trigger:
     """Such a duration fixes who controls the marker, so only Levels of Control can end it."""
-    require(
-        isinstance(marker, Anaphor) or getattr(marker, "points_back", False), "that is no known objective"
-    )
+    known = isinstance(marker, Anaphor) or (isinstance(marker, Phrase) and marker.points_back)
+    require(known, "the objective marker must be one that was spoken of")
     taken = Relation(relation="outcontrolled_by", object=player)
     return Trigger(
         timings=timings, condition=Holds(subject=marker.but(noun="objective_marker"), predicate=taken)
     )
 
 
-def despite(condition: Any) -> Despite:
-    return Despite(condition=condition)
+def on_triggers(triggers: tuple[Trigger, ...]) -> When:
+    return When(triggers=triggers)
 
 
-def as_a_result() -> AsAResult:
-    return AsAResult()
+def in_timings(timings: Timings) -> When:
+    return When(triggers=(Trigger(timings=timings),))
 
 
-def once_done(events: tuple[Event, ...]) -> When:
+def at_timings(timings: Timings) -> When:
+    require(all(timing.moment for timing in timings), "‘at’ must be followed by the start or end of a period")
+    return in_timings(timings)
+
+
+def from_timings(timings: Timings) -> When:
+    require_onwards(timings)
+    return in_timings(timings)
+
+
+def in_timings_except(timings: Timings, excepted: Timings) -> When:
+    return When(triggers=(trigger_except(Trigger(timings=timings), excepted),))
+
+
+def before_the_battle() -> When:
+    return in_timings((Timing(period="battle", moment="before"),))
+
+
+def in_that_move() -> When:
+    return in_timings((this_period("move"),))
+
+
+def on_event(events: Events, period: Period | None = None) -> When | OnAttack:
+    if len(events) == 1 and not period and (scope := attack_trigger(events[0])):
+        return scope
+    return When(triggers=(Trigger(timings=(this_period(period),) if period else (), events=events),))
+
+
+def once_done(events: Events) -> When:
     return When(triggers=(Trigger(events=on_events("after", events)),))
 
 
-def while_this_unit(state: Any) -> While:
-    return While(condition=Holds(subject=Role(role="this_unit"), predicate=state))
+def on_the_first(events: Events, timings: Timings) -> When:
+    once = all(timing.which == "current" for timing in timings)
+    require(once, "‘whichever comes first’ needs a time that comes only once, such as the end of this phase")
+    return When(triggers=(Trigger(events=next_time(events)), Trigger(timings=timings)))
 
 
-def on_critical(kind: str) -> If:
-    critical = Phrase(noun="critical_hit" if kind == "hit" else "critical_wound", quantifier="a")
-    return If(
-        condition=Holds(
-            subject=pointer_to("attack"), predicate=Does(action=Action(verb="score", object=critical))
-        )
-    )
+def if_weapon_targets(owner: Thing, weapon: Phrase, target: Thing, *, words: list[Word]) -> When | OnAttack:
+    aims = weapon.noun == "weapon" and not any(word.text == "targeted" for word in words)
+    require(aims, "only a weapon that ‘targets’ something makes ‘if’ a trigger")
+    return on_event((Event(subject=possessed(owner, weapon), action=verb("target", target)),))
+
+
+def if_at_that_time(
+    subject: Thing, action: Doing, timings: Timings, rest: Condition, *, words: list[Word]
+) -> When:
+    """In "if you control it at the end of your turn and it is near", both are asked at that time."""
+    require_present(words, action)
+    recurring = all(timing.moment and timing.phase and not timing.which for timing in timings)
+    require(recurring, "only the start or end of a named phase makes ‘if’ a trigger")
+    condition = all_of(holds(subject, Does(action=action, span=action.span)), rest)
+    return When(triggers=(Trigger(timings=timings, condition=condition),))
+
+
+def in_period_of(period: Period, subject: Thing, done: Condition) -> While:
+    """The words "in a turn in which it Advanced" mean "while it has Advanced this turn"."""
+    return While(condition=holds(subject, _dated(done, this_period(period))))
+
+
+def at_end_of_period_of(timings: Timings, subject: Thing, done: Condition) -> When:
+    (end, *others) = timings
+    require(end.moment == "end" and not others, "‘in which’ must follow the end of one period")
+    if done == State(state="destroyed"):
+        done = Did(action=Action(verb="be_destroyed"), span=done.span)
+    elif isinstance(done, Does):
+        done = Did(action=done.action, span=done.span)
+    condition = holds(subject, _dated(done, this_period(end.period)))
+    return When(triggers=(Trigger(timings=timings, condition=condition),))
+
+
+def _dated(done: Condition, period: Timing) -> Did:
+    if not isinstance(done, Did) or done.during or done.just:
+        raise MisfitError("‘in which’ must be followed by a past action that has no time of its own")
+    return done.but(during=period)
+
+
+def for_each(things: Thing) -> ForEach:
+    return ForEach(things=things)
+
+
+def for_each_so_many(every: int, things: Thing) -> ForEach:
+    return ForEach(things=things, every=every)
 
 
 def for_each_target() -> ForEach:
@@ -208,86 +287,13 @@ def for_each_target() -> ForEach:
     return ForEach(things=Phrase(noun="unit", quantifier="all", filters=(targeted,)))
 
 
-def including_timings(timings: tuple[Timing, ...]) -> Despite:
-    return Despite(condition=during(timings))
-
-
-def for_purposes(purposes: Any) -> ForPurposes:
+def for_purposes(purposes: Thing | Doing) -> ForPurposes:
     return ForPurposes(purposes=purposes)
 
 
-def in_that_act(action: Any, *, words: list[Word]) -> Any:
+def in_that_act(action: Doing, *, words: list[Word]) -> Doing:
     return in_the_act(action, words=words).action
 
 
-def in_that_move() -> When:
-    return in_timings((this_period("move"),))
-
-
-def on_roll(roll: Roll) -> If:
-    require(roll.lowest and roll.types and roll.highest in (None, roll.lowest), "that is no one result")
-    result = roll.but(lowest=None, highest=None)
-    return If(
-        condition=Compare(
-            left=result, comparison="equal_to" if roll.highest else "at_least", right=roll.lowest or 0
-        )
-    )
-
-
-def in_timings_except(timings: tuple[Timing, ...], excepted: tuple[Timing, ...]) -> When:
-    return When(triggers=(trigger_except(Trigger(timings=timings), excepted),))
-
-
-def on_the_first(events: tuple[Event, ...], timings: tuple[Timing, ...]) -> When:
-    require(all(timing.which == "current" for timing in timings), "that time may come more than once")
-    return When(triggers=(Trigger(events=next_time(events)), Trigger(timings=timings)))
-
-
-def rather_than_doing(action: Any, *, words: list[Word]) -> InPlaceOf:
+def rather_than_doing(action: Doing, *, words: list[Word]) -> InPlaceOf:
     return InPlaceOf(action=in_that_act(action, words=words[2:]))
-
-
-def of_this_model(position: Any, *, words: list[Word]) -> If | While:
-    condition = Holds(subject=Role(role="this_model"), predicate=position)
-    return If(condition=condition) if words[0].text == "if" else While(condition=condition)
-
-
-def limited_for_each(limit: Limit, things: Any) -> Limited:
-    require(things.filters, "that says whose limit it is")
-    return limited(amend(limit, for_each=things))
-
-
-def in_period_of(period: str, subject: Any, deed: Any) -> While:
-    """ "In a turn in which it Advanced" is "while it has Advanced this turn"."""
-    return While(condition=holds(subject, _dated(deed, this_period(period))))
-
-
-def at_end_of_period_of(timings: tuple[Timing, ...], subject: Any, deed: Any) -> When:
-    (end, *others) = timings
-    require(end.moment == "end" and not others, "that is not the end of one period")
-    if deed in (State(state="destroyed"), Does(action=Action(verb="be_destroyed"))):
-        deed = Did(action=Action(verb="be_destroyed"), span=deed.span)
-    elif isinstance(deed, Does):
-        deed = Did(action=deed.action, span=deed.span)
-    condition = holds(subject, _dated(deed, this_period(end.period)))
-    return When(triggers=(Trigger(timings=timings, condition=condition),))
-
-
-def _dated(deed: Any, period: Timing) -> Did:
-    require(isinstance(deed, Did) and not deed.during and not deed.just, "that is no undated deed")
-    return deed.but(during=period)  # type: ignore[no-any-return]
-
-
-def if_weapon_targets(owner: Any, weapon: Phrase, target: Any, *, words: list[Word]) -> When | OnAttack:
-    require(weapon.noun == "weapon" and not any(word.text == "targeted" for word in words), "that is no aim")
-    return on_event((Event(subject=possessed(owner, weapon), action=verb("target", target)),))
-
-
-def if_at_that_time(subject: Any, action: Any, timings: Any, rest: Any, *, words: list[Word]) -> When:
-    """In "if you control it at the end of your turn and it is near", both are asked at that time."""
-    require(forms_of(first_verb(words, action)) & {"base", "third"}, "that tells of the past")
-    require(
-        all(timing.moment and timing.phase and not timing.which for timing in timings), "that is no trigger"
-    )
-    condition = all_of(holds(subject, Does(action=action, span=action.span)), rest)
-    return When(triggers=(Trigger(timings=timings, condition=condition),))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from warlex.lower.forest import amend, require
-from warlex.lower.prose._shared import YOU, Passages, Sentence, of_a_roll
+from warlex.lower.prose._shared import YOU, Bounds, Passages
 from warlex.lower.prose._words import first_verb
 from warlex.lower.prose.clauses import listed_option, marked, ordered
 from warlex.lower.prose.orders import change
@@ -22,6 +22,7 @@ from warlex.lower.syntax import (
     Did,
     Distance,
     DoingSo,
+    Effect,
     Event,
     Group,
     Holds,
@@ -41,6 +42,7 @@ from warlex.lower.syntax import (
     RollDice,
     Scope,
     Select,
+    Sentence,
     SetState,
     State,
     Was,
@@ -249,12 +251,11 @@ def _barred_unless(clause: Clause, closer: If) -> Clause | None:
 def trailed(clause: Clause, trailer: Any) -> Clause:
     require(len(clause.effects) == 1, "ambiguous: the last words may cover one effect or all")
     (effect,) = clause.effects
-    if trailer == ():
+    if trailer is None:
         return clause
-    if isinstance(trailer, dict) and {"minimum", "maximum", "most_added"} & trailer.keys():
-        trailer = of_a_roll(trailer) if effect.kind == "modify_roll" else trailer
-        require(clause.closers and set(trailer) <= effect.DEFAULTS.keys(), "that effect has no bounds")
-        return amend(clause, effects=(amend(effect, **trailer),))
+    if isinstance(trailer, Bounds):
+        require(clause.closers, "the minimum or maximum belongs to the words just before it")
+        return amend(clause, effects=(_with_bounds(effect, trailer),))
     if isinstance(trailer, dict) and isinstance(effect, SetState):
         return amend(clause, effects=(amend(effect, **trailer),))
     if isinstance(trailer, dict):
@@ -265,6 +266,14 @@ def trailed(clause: Clause, trailer: Any) -> Clause:
     return amend(
         clause, effects=(amend(effect, action=action.but(details=(*action.details, trailer), span=None)),)
     )
+
+
+def _with_bounds(effect: Effect, bounds: Bounds) -> Effect:
+    if isinstance(effect, ModifyRoll) and bounds.minimum is None:
+        return amend(effect, maximum=bounds.of_a_roll)
+    given = {name: value for name, value in bounds._asdict().items() if value is not None}
+    require(given.keys() <= effect.DEFAULTS.keys(), "the effect cannot have that minimum or maximum")
+    return amend(effect, **given)
 
 
 def in_place_of(thing: Any) -> dict[str, Any]:

@@ -1,12 +1,22 @@
 """Lowers things.lark."""
 
-from typing import Any
+from typing import Literal
 
 from warlex.lower.forest import amend, nearest, require
-from warlex.lower.prose._shared import RULES, pointing
+from warlex.lower.prose._shared import (
+    FRIENDLY,
+    RULES,
+    THIS_ABILITY,
+    YOU,
+    after_the_noun,
+    is_relation,
+    is_role,
+    pointing,
+)
 from warlex.lower.syntax import (
     Ability,
     Anaphor,
+    Condition,
     Group,
     Keyword,
     Named,
@@ -14,14 +24,24 @@ from warlex.lower.syntax import (
     Ref,
     Role,
     State,
+    Thing,
     UnitOf,
+    noun_in,
     pointer_to,
 )
+from warlex.model.ir.sorts import (
+    ATTACK_ROLES,
+    MODEL_ROLES,
+    UNIT_OR_MODEL_ROLES,
+    UNITS_AND_MODELS,
+    WEAPON_ROLES,
+)
+from warlex.model.ir.vocabulary import Conjunction, RoleName
 
-_UNIQUE: tuple[Any, ...] = ("closest", "same", "last")
+_SINGLING_OUT = (State(state="closest"), State(state="same"), State(state="last"))
 
 
-def braced(thing: Any, label: int | None) -> Any:
+def braced(thing: Thing, label: int | None) -> Thing:
     require(label is None or isinstance(thing, Group), "only a group takes a label after its braces")
     if isinstance(thing, Phrase):
         return thing.but(braced=True)
@@ -29,10 +49,11 @@ def braced(thing: Any, label: int | None) -> Any:
 
 
 @nearest
-def group(conjunction: Any, *members: Any) -> Group:
-    sorts = {_sort(member) for member in members if not (isinstance(member, Named) and member.noun is None)}
-    require(len(sorts) <= 1, "these things cannot be listed together")
-    require(Role(role="you") not in members, "a player cannot be listed with things")
+def group(conjunction: Conjunction, *members: Thing) -> Group:
+    # A bare name could be of any family.
+    known = (member for member in members if not (isinstance(member, Named) and member.noun is None))
+    require(len(set(map(_family, known))) <= 1, "things of different sorts cannot be listed together")
+    require(YOU not in members, "a player cannot be listed with things")
     *earlier, last = members
     if isinstance(last, Phrase) and last.modifiers and not last.braced and not last.owned:
         earlier = [_sharing(member, last, conjunction) for member in earlier]
@@ -40,31 +61,19 @@ def group(conjunction: Any, *members: Any) -> Group:
     return Group(conjunction=conjunction, members=(first, *(_co_owned(member, first) for member in later)))
 
 
-def _co_owned(member: Any, first: Any) -> Any:
-    """In "this model’s cannon and missiles", the missiles are its own too."""
-    weapons = all(isinstance(part, Phrase) and part.noun == "weapon" for part in (member, first))
-    if not weapons or not first.owned or member.owned or member.braced or not member.bare:
-        return member
-    if any(getattr(part, "relation", None) == "belonging_to" for part in member.filters):
-        return member
-    owners = tuple(part for part in first.filters if getattr(part, "relation", None) == "belonging_to")
-    return member.but(filters=member.filters + owners, quantifier="all", owned=True)
-
-
-def _sort(thing: Any) -> str:
-    noun = getattr(thing, "noun", None)
-    if noun == "target":
+def _family(thing: Thing) -> Literal["body", "rule", "harm", "area"]:
+    """Only things of one family can be listed together."""
+    noun = noun_in(thing)
+    if noun == "target" or is_role(thing, UNIT_OR_MODEL_ROLES):
         return "body"
-    if isinstance(thing, Named | Ability) or noun in RULES or thing == Role(role="this_ability"):
-        return "name"
-    if isinstance(thing, Role) and not thing.role.endswith(("model", "unit", "target", "warlord")):
-        return "attack" if "attack" in thing.role else "area"
-    if noun in ("terrain_area", "battlefield_edge"):
-        return "area"
-    return "harm" if noun in ("attack", "mortal_wound", "weapon", "wound") else "body"
+    if isinstance(thing, Named | Ability) or noun in RULES or thing == THIS_ABILITY:
+        return "rule"
+    if noun in ("attack", "mortal_wound", "weapon", "wound") or is_role(thing, ATTACK_ROLES | WEAPON_ROLES):
+        return "harm"
+    return "area" if isinstance(thing, Role) or noun in ("terrain_area", "battlefield_edge") else "body"
 
 
-def _sharing(member: Any, last: Phrase, conjunction: str) -> Any:
+def _sharing(member: Thing, last: Phrase, conjunction: Conjunction) -> Thing:
     """In "one X unit or one Y unit from your army", both are from your army."""
     if not isinstance(member, Phrase) or member.braced or member.noun != last.noun:
         return member
@@ -73,12 +82,45 @@ def _sharing(member: Any, last: Phrase, conjunction: str) -> Any:
     if len(last.filters) == last.modifiers and member.filters and not member.modifiers:
         # In "Psychic Attacks and attacks made by X", the last words are all that marks the second sort.
         return member
-    shared = last.filters[-last.modifiers :]
-    if not member.modifiers:
+    shared, own = after_the_noun(last), after_the_noun(member)
+    if not own:
         return member.but(filters=member.filters + shared, modifiers=len(shared))
-    own = member.filters[-member.modifiers :]
     require(own == shared or own != shared[: len(own)], "ambiguous: the last clause may cover both choices")
     return member
+
+
+def _co_owned(member: Thing, first: Thing) -> Thing:
+    """In "this model’s cannon and missiles", the missiles are its own too."""
+    if not (isinstance(first, Phrase) and first.noun == "weapon" and first.owned):
+        return member
+    if not (isinstance(member, Phrase) and member.noun == "weapon" and member.bare):
+        return member
+    if member.owned or member.braced or _owners(member):
+        return member
+    return member.but(filters=member.filters + _owners(first), quantifier="all", owned=True)
+
+
+def _owners(phrase: Phrase) -> tuple[Condition, ...]:
+    return tuple(part for part in phrase.filters if is_relation(part, "belonging_to"))
+
+
+@nearest
+def group_aside(conjunction: Conjunction, first: Thing, second: Thing) -> Group:
+    return Group(conjunction=conjunction, members=(first, second))
+
+
+def attack_or_mortal_wound() -> Group:
+    members = Phrase(noun="attack", quantifier="a"), Phrase(noun="mortal_wound", quantifier="a")
+    return Group(conjunction="or", members=members)
+
+
+def that_unit_or_model() -> Group:
+    return Group(conjunction="or", members=(pointer_to("unit"), pointer_to("model")))
+
+
+def this_and(other: Thing) -> Group:
+    require(noun_in(other) == "stratagem", "‘this and’ must be followed by a Stratagem")
+    return Group(conjunction="and", members=(role("this_ability"), other))
 
 
 def ref(noun: Phrase, label: int) -> Ref:
@@ -89,59 +131,57 @@ def bare_ref(label: int) -> Ref:
     return Ref(label=label)
 
 
-def unit_of(owner: Any) -> Any:
+def unit_of(owner: Thing) -> Role | UnitOf:
     if owner == Role(role="the_attacking_model"):
         return Role(role="the_attacking_unit")
-    require(getattr(owner, "noun", None) in ("model", None), "only a model has a unit")
-    require(not isinstance(owner, Role) or "model" in owner.role or "warlord" in owner.role, "no such unit")
+    model = owner.role in MODEL_ROLES if isinstance(owner, Role) else noun_in(owner) in ("model", None)
+    require(model, "only a model has a unit")
     return UnitOf(model=owner)
 
 
-def each_of(things: Any) -> Any:
-    require(isinstance(things, Anaphor) and things.plural, "‘each of’ needs several things")
+def each_of(things: Thing) -> Thing:
+    require(
+        isinstance(things, Anaphor) and things.plural, "‘one of’ or ‘each of’ must be followed by a plural"
+    )
     return things
 
 
-def role(name: Any) -> Role:
+def role(name: RoleName) -> Role:
     return Role(role=name)
 
 
-def role_of(name: Any, keywords: Any = None) -> Role:
+def role_of(name: RoleName, keywords: Condition | None = None) -> Role:
     """In "this TRANSPORT" the keyword only says which word the rule uses for its owner."""
     return Role(role=name)
 
 
-def that(selected: bool | None, nominal: Phrase) -> Any:
-    require(
-        not any(getattr(f, "relation", "") == "targeted_by" for f in nominal.filters), "that is a description"
-    )
-    require(nominal.noun or nominal.filters, "that is either of two things")
-    require(not _is_unique(nominal), "that describes a thing rather than pointing back to one")
+def that(selected: bool | None, nominal: Phrase) -> Anaphor:
+    describes = any(is_relation(part, "targeted_by") or part in _SINGLING_OUT for part in nominal.filters)
+    require(not describes, "the words describe a thing, and do not refer back to one")
+    require(nominal.noun or nominal.filters, "‘that unit or model’ refers to two things, not one")
     return pointing("that", nominal, selected)
 
 
-def each_chosen(selected: bool, nominal: Phrase) -> Any:
-    require(nominal.noun in ("unit", "model") and not nominal.plural, "that is no one thing")
+def each_chosen(selected: bool, nominal: Phrase) -> Anaphor:
+    one = nominal.noun in ("unit", "model") and not nominal.plural
+    require(one, "‘each selected’ must be followed by ‘unit’ or ‘model’")
     return that(selected, nominal.but(plural=True))
 
 
-def this_one(nominal: Phrase) -> Any:
+def this_one(nominal: Phrase) -> Anaphor:
     require(nominal.noun in ("move", "attack", "charge"), "‘this’ does not go with that noun")
     return pointing("that", nominal)
 
 
-def your(selected: bool | None, nominal: Phrase) -> Any:
-    require(Keyword(keyword="WARLORD") not in nominal.filters, "your Warlord is a role")
+def your(selected: bool | None, nominal: Phrase) -> Anaphor:
+    require(Keyword(keyword="WARLORD") not in nominal.filters, "‘your WARLORD’ is a role, not a keyword")
     return pointing("your", nominal, selected)
 
 
-def _is_unique(nominal: Phrase) -> bool:
-    return any(State(state=name) in nominal.filters for name in _UNIQUE)
-
-
 def also_friendly(anaphor: Anaphor) -> Anaphor:
-    require(anaphor.pointer == "that" and anaphor.noun in ("unit", "model", None), "that is in no army")
-    return amend(anaphor, filters=(*anaphor.filters, State(state="friendly")))
+    in_an_army = anaphor.pointer == "that" and anaphor.noun in UNITS_AND_MODELS
+    require(in_an_army, "only a unit or a model can be ‘from your army’")
+    return amend(anaphor, filters=(*anaphor.filters, FRIENDLY))
 
 
 def it() -> Anaphor:
@@ -152,29 +192,9 @@ def they() -> Anaphor:
     return Anaphor(pointer="it", plural=True)
 
 
-def that_unit_or_model() -> Group:
-    return Group(conjunction="or", members=(pointer_to("unit"), pointer_to("model")))
-
-
-@nearest
-def group_aside(conjunction: Any, first: Any, second: Any) -> Group:
-    return Group(conjunction=conjunction, members=(first, second))
-
-
-def rolled_for_unit() -> Any:
-    return Anaphor(pointer="rolled", noun="unit")
-
-
-def this_and(other: Any) -> Group:
-    require(getattr(other, "noun", None) == "stratagem", "‘this’ has no noun to share")
-    return Group(conjunction="and", members=(Role(role="this_ability"), other))
-
-
 def them() -> Anaphor:
     return Anaphor(pointer="that", plural=True)
 
 
-def attack_or_mortal_wound() -> Group:
-    nouns: tuple[Any, ...] = ("attack", "mortal_wound")
-    members: Any = tuple(Phrase(noun=noun, quantifier="a") for noun in nouns)
-    return Group(conjunction="or", members=members)
+def rolled_for_unit() -> Anaphor:
+    return Anaphor(pointer="rolled", noun="unit")

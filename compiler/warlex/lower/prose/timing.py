@@ -1,18 +1,21 @@
 """Lowers timing.lark."""
 
-from typing import Any
+from typing import Literal
 
-from warlex.lower.forest import amend, require
-from warlex.lower.prose._words import first_verb, forms_of
-from warlex.lower.prose.actions import alternatives
+from warlex.lower.forest import MisfitError, amend, require
+from warlex.lower.prose._shared import ENEMY, FRIENDLY, YOU, Timings, alternatives, is_relation
+from warlex.lower.prose._words import first_verb, forms_at, require_form, require_present
 from warlex.lower.prose.conditions import during, not_during
 from warlex.lower.prose.rolls import roll_choice
 from warlex.lower.syntax import (
     Action,
     Anaphor,
     Called,
+    Condition,
     Did,
+    Doing,
     Event,
+    Group,
     Holds,
     Involving,
     Limit,
@@ -20,22 +23,32 @@ from warlex.lower.syntax import (
     Proviso,
     Role,
     Roll,
+    Thing,
     Timing,
     Trigger,
+    is_pronoun,
+    noun_in,
 )
+from warlex.model.ir.sorts import UNIT_OR_MODEL_ROLES, UNITS_AND_MODELS
 from warlex.model.ir.verbs import VERBS
+from warlex.model.ir.vocabulary import EventMoment, LimitOwner, Period, Phase, StepName, Verb
 from warlex.parser.words import Word
 
-Timings = tuple[Timing, ...]
 Events = tuple[Event, ...]
+Moment = Literal["start", "end", "before"]
+Whose = Literal["your", "opponent", "either", "the", "this"]
+Which = Literal["next", "previous"]
 
-_PHASE_OF = {
+_PHASE_OF: dict[StepName, Phase] = {
     "battle_shock": "command",
     "command": "command",
     "move_units": "movement",
     "reinforcements": "movement",
     "fight": "fight",
 }
+_DOING_SO = "‘doing so’ refers to the step before, and is not an event"
+
+# Times
 
 
 def timing_list(*groups: Timings, words: list[Word]) -> Timings:
@@ -50,262 +63,308 @@ def timing_list(*groups: Timings, words: list[Word]) -> Timings:
     return tuple(found)
 
 
-def at_moment(moments: tuple[Any, ...], periods: Timings) -> Timings:
+def at_moment(moments: tuple[Moment, ...], periods: Timings) -> Timings:
     return tuple(amend(period, moment=moment) for period in periods for moment in moments)
 
 
-def _timing(period: Any, whose: str | None, which: Any = None, **fields: Any) -> Timing:
-    turn: Any = whose if whose in ("your", "opponent") else "either"
-    return Timing(period=period, turn=turn, which=which or ("current" if whose == "this" else None), **fields)
+def _timing(period: Period, whose: Whose | None, which: Which | None = None) -> Timing:
+    return Timing(
+        period=period,
+        turn=whose if whose in ("your", "opponent") else "either",
+        which=which or ("current" if whose == "this" else None),
+    )
 
 
-def phase_period(whose: str | None, which: Any, phases: tuple[Any, ...]) -> Timings:
-    return tuple(_timing("phase", whose, which, phase=phase) for phase in phases)
+def phase_period(whose: Whose | None, which: Which | None, phases: tuple[Phase, ...]) -> Timings:
+    return tuple(_timing("phase", whose, which).but(phase=phase) for phase in phases)
 
 
-def whole_period(whose: str, which: Any, period: str) -> Timings:
+def two_phases(whose: Whose, first: Phase, whose_too: Whose, second: Phase) -> Timings:
+    return phase_period(whose, None, (first,)) + phase_period(whose_too, None, (second,))
+
+
+def whole_period(whose: Whose, which: Which | None, period: Period) -> Timings:
     if period == "battle":
-        require(whose in ("the", "this") and not which, "there is one battle")
+        require(whose in ("the", "this") and not which, "there is only one battle")
         return (Timing(period="battle"),)
     return (_timing(period, "this" if whose == "the" else whose, which),)
 
 
-def step_period(whose: str | None, step: Any, periods: Timings | None) -> Timings:
-    if periods is None:
-        return (_timing("step", whose, step=step, phase=_PHASE_OF.get(step)),)
-    require(
-        all(_PHASE_OF.get(step) in (None, p.phase) or not p.phase for p in periods),
-        "that phase has no such step",
-    )
-    require(whose in (None, "the") and all(p.period == "phase" for p in periods), "a step is part of a phase")
-    return tuple(amend(period, period="step", step=step) for period in periods)
-
-
-def nth_period(whose: str | None, ordinals: tuple[int, ...], period: str, onwards: bool | None) -> Timings:
-    return tuple(_timing(period, whose, ordinal=ordinal, onwards=bool(onwards)) for ordinal in ordinals)
-
-
-def nth_phase(whose: str | None, ordinals: tuple[int, ...], phases: tuple[Any, ...]) -> Timings:
-    return tuple(_timing("phase", whose, phase=p, ordinal=ordinal) for ordinal in ordinals for p in phases)
-
-
-def nth(number: str) -> int:
-    return int(number)
-
-
-def this_period(period: str) -> Timing:
+def this_period(period: Period) -> Timing:
     return whole_period("this", None, period)[0]
-
-
-def one_timing(timings: Timings) -> Timing:
-    require(len(timings) == 1, "a deed has one occasion")
-    return timings[0]
-
-
-def event_list(*groups: Events) -> Events:
-    return tuple(event for group in groups for event in group)
-
-
-def event_of(subject: Any, action: Any, *, words: list[Word]) -> Events:
-    verb = first_verb(words, action)
-    require(forms_of(verb) & {"base", "third"} and verb != "be", "an event is in the present tense")
-    require(action != Action(verb="do_so"), "‘doing so’ has its own node")
-    body = getattr(subject, "noun", None) in ("unit", "model")
-    require(not body or action != Action(verb="activate"), "only a rule activates by itself")
-    return _events("when", subject, action)
-
-
-def finished_event(subject: Any, action: Any, *, words: list[Word]) -> Events:
-    require("past" in forms_of(first_verb(words, action)), "‘has’ needs a participle")
-    return _events("after", subject, action)
-
-
-def past_event(subject: Any, action: Any, *, words: list[Word]) -> Events:
-    """ "Just after it destroyed a unit" leaves out the "has"."""
-    require(not forms_of(first_verb(words, action)) & {"base", "third"}, "that is the present tense")
-    return finished_event(subject, action, words=words)
-
-
-def _events(moment: Any, subject: Any, action: Any) -> Events:
-    if subject == Role(role="you") and isinstance(action, Action) and VERBS[action.verb].makes_roll:
-        # "You take a test for a unit" is that unit taking it.
-        roll = action.object
-        if isinstance(roll, Roll) and roll.subject is not None:
-            subject, action = roll.subject, action.but(object=roll.but(subject=None))
-    return (_at(moment, Event(subject=subject, action=action)),)
-
-
-def _at(moment: Any, event: Event) -> Event:
-    if moment == "after" and not any(VERBS[action.verb].lasting for action in alternatives(event.action)):
-        moment = "when"
-    return event.but(moment=moment)
-
-
-def on_events(moment: Any, events: Events) -> Events:
-    require(moment != "before" or all(e.moment == "when" for e in events), "‘before’ is not ‘after’")
-    return tuple(amend(event if moment == "when" else _at(moment, event)) for event in events)
-
-
-def first_time(events: Events) -> Events:
-    return first_time_each("battle", events)
-
-
-def first_time_each(period: Any, events: Events) -> Events:
-    return tuple(amend(event, first_in=period) for event in events)
-
-
-def first_time_in(events: Events, period: Any) -> Events:
-    return first_time_each(period, events)
-
-
-def in_doing(moment: Any, action: Any, *, words: list[Word]) -> Events:
-    """ "When resolving those attacks" names no subject."""
-    require(forms_of(first_verb(words, action)) == {"ing"}, "that needs a verb in -ing")
-    require(action != Action(verb="do_so"), "‘doing so’ has its own node")
-    return (_at(moment, Event(action=action)),)
-
-
-def at_move(moments: tuple[Any, ...], move: Any) -> Events:
-    require(isinstance(move, Anaphor | Phrase) and move.noun == "move", "that has no start or end")
-    return tuple(Event(action=Action(verb=moment, object=move)) for moment in moments)
-
-
-def on_listed_rolls(subject: Any, *rolls: Roll) -> Events:
-    (roll,) = roll_choice(*rolls)
-    return (Event(moment="after", subject=subject, action=Action(verb="make", object=roll)),)
-
-
-def trigger_of(timings: Timings, events: Events | None, condition: Any) -> Trigger:
-    return Trigger(timings=timings, events=events or (), condition=condition)
-
-
-def event_trigger(events: Events, condition: Any) -> Trigger:
-    return Trigger(events=events, condition=condition)
-
-
-def limit_of(times: int, period: Any, owner: Any) -> Limit:
-    return Limit(times=times, period=period, per=owner)
-
-
-def limit_for(times: int, owner: Any, period: Any) -> Limit:
-    return limit_of(times, period, owner)
-
-
-def name_tags(*tags: Any) -> tuple[Any, ...]:
-    """In "once per turn, twice per battle, per unit", both limits are each unit's."""
-    limits = [tag for tag in tags if isinstance(tag, Limit)]
-    if len(limits) < 2:
-        return tags
-    require(len(limits) == 2, "those are too many limits")
-    first, second = limits
-    return *(tag for tag in tags if tag not in limits), first.but(per=first.per or second.per), second
-
-
-def only_once() -> Limit:
-    return Limit(times=1, period="battle")
-
-
-def all_for(events: Events, subject: Any) -> Events:
-    """ "After you make a Hit roll, or after you make a Wound roll, for it" has it make either."""
-    rolls = [getattr(event.action, "object", None) for event in events]
-    require(all(isinstance(roll, Roll) and roll.subject is None for roll in rolls), "those are not rolls")
-    require(len({(event.moment, event.subject) for event in events}) == 1, "those events differ")
-    return on_listed_rolls(subject, *rolls)  # type: ignore[arg-type]
-
-
-def has_allocated(subject: Any, harm: Any) -> Events:
-    return (
-        Event(
-            subject=harm,
-            action=Action(verb="be_allocated", details=(Involving(preposition="to", thing=subject),)),
-        ),
-    )
-
-
-def roll_event(roll: Any, verb: Any, subject: Any) -> Events:
-    require(isinstance(roll, Roll) and bool(subject) != bool(roll.subject), "the roll must be someone’s")
-    return (Event(subject=subject or roll.subject, action=Action(verb=verb, object=roll.but(subject=None))),)
-
-
-def event_provided(subject: Any, action: Any, predicate: Any, *, words: list[Word]) -> Events:
-    (event,) = event_of(subject, action, words=words)
-    require(isinstance(event.action, Action), "ambiguous: the condition may cover one deed or all")
-    return _provided(event, Anaphor(pointer="it"), predicate)
-
-
-def next_time(events: Events) -> Events:
-    return tuple(amend(event, next_only=True) for event in events)
-
-
-def trigger_from(trigger: Trigger, timings: Timings) -> Trigger:
-    require(trigger.condition is None and all(timing.onwards for timing in timings), "‘from’ needs ‘onwards’")
-    return amend(trigger, condition=during(timings))
-
-
-def would(subject: Any, action: Any, *, words: list[Word]) -> Events:
-    require("base" in forms_of(first_verb(words, action)), "‘would’ needs a plain verb")
-    return _events("before", subject, action)
-
-
-def is_made(subject: Any, sort: Phrase) -> Events:
-    """ "Each time this unit is a Spotter unit" is each time that it becomes one."""
-    require(
-        sort.quantifier == "a" and any(isinstance(f, Called) for f in sort.filters), "that is no named state"
-    )
-    return _events("when", subject, Action(verb="be", object=sort))
-
-
-def in_time_for(events: Events, later: Events) -> Events:
-    require(
-        len(later) == 1 and all(e.before is None and e.moment != "before" for e in events), "that is no limit"
-    )
-    return tuple(amend(event, before=later[0]) for event in events)
-
-
-def step_within(periods: Timings, step: Any) -> Timings:
-    return step_period(None, step, periods)
-
-
-def step_moment(periods: Timings, moments: tuple[Any, ...], step: Any) -> Timings:
-    return at_moment(moments, step_within(periods, step))
-
-
-def step_before(periods: Timings, step: Any) -> Timings:
-    return step_moment(periods, ("before",), step)
-
-
-def two_phases(whose: str, first: Any, whose_too: str, second: Any) -> Timings:
-    return phase_period(whose, None, (first,)) + phase_period(whose_too, None, (second,))
-
-
-def trigger_except(trigger: Trigger, timings: Timings) -> Trigger:
-    require(trigger.condition is None and not trigger.events, "that is no exception to a time")
-    return amend(trigger, condition=not_during(timings))
-
-
-def before_step(step: Any, periods: Timings) -> Timings:
-    return step_before(periods, step)
 
 
 def this_move() -> Timings:
     return (this_period("move"),)
 
 
-def event_after(subject: Any, action: Any, transport: Any, earlier: Any, *, words: list[Word]) -> Events:
-    """ "Disembarks from X after X has moved" is one event, which that move must have come before."""
-    require(getattr(action, "verb", None) == "disembark", "ambiguous: ‘after’ may come before the trigger")
-    require(getattr(transport, "pointer", None) != "it", "ambiguous: ‘it’ may be the unit or its transport")
-    require("past" in forms_of(first_verb(words, earlier)), "‘has’ needs a participle")
+def nth_period(
+    whose: Whose | None, ordinals: tuple[int, ...], period: Period, onwards: bool | None
+) -> Timings:
+    return tuple(_timing(period, whose).but(ordinal=ordinal, onwards=bool(onwards)) for ordinal in ordinals)
+
+
+def nth_phase(whose: Whose | None, ordinals: tuple[int, ...], phases: tuple[Phase, ...]) -> Timings:
+    return tuple(
+        phase.but(ordinal=ordinal) for ordinal in ordinals for phase in phase_period(whose, None, phases)
+    )
+
+
+def nth(number: Literal["1", "2", "3", "4", "5"]) -> int:
+    return int(number)
+
+
+def step_period(whose: Whose | None, step: StepName, periods: Timings | None) -> Timings:
+    if periods is None:
+        return (_timing("step", whose).but(step=step, phase=_PHASE_OF.get(step)),)
+    in_its_phase = all(_PHASE_OF.get(step) in (None, period.phase) or not period.phase for period in periods)
+    require(in_its_phase, "that phase has no such step")
+    of_a_phase = whose in (None, "the") and all(period.period == "phase" for period in periods)
+    require(of_a_phase, "a step must be ‘the’ step of a phase")
+    return tuple(amend(period, period="step", step=step) for period in periods)
+
+
+def step_within(periods: Timings, step: StepName) -> Timings:
+    return step_period(None, step, periods)
+
+
+def step_moment(periods: Timings, moments: tuple[Moment, ...], step: StepName) -> Timings:
+    return at_moment(moments, step_within(periods, step))
+
+
+def step_before(periods: Timings, step: StepName) -> Timings:
+    return step_moment(periods, ("before",), step)
+
+
+def before_step(step: StepName, periods: Timings) -> Timings:
+    return step_before(periods, step)
+
+
+def one_timing(timings: Timings) -> Timing:
+    require(len(timings) == 1, "an action can be given one time, but not several")
+    return timings[0]
+
+
+def require_onwards(timings: Timings) -> None:
+    require(all(timing.onwards for timing in timings), "‘from’ a time needs ‘onwards’")
+
+
+# Events
+
+
+def event_list(*groups: Events) -> Events:
+    return tuple(event for group in groups for event in group)
+
+
+def event_of(subject: Thing, action: Doing, *, words: list[Word]) -> Events:
+    require_present(words, action)
+    require(action != Action(verb="do_so"), _DOING_SO)
+    body = noun_in(subject) in ("unit", "model")
+    require(not body or action != Action(verb="activate"), "only a rule activates by itself")
+    return _events("when", subject, action)
+
+
+def finished_event(subject: Thing, action: Doing, *, words: list[Word]) -> Events:
+    require_form("past", words, action)
+    return _events("after", subject, action)
+
+
+def past_event(subject: Thing, action: Doing, *, words: list[Word]) -> Events:
+    """The words "just after it destroyed a unit" leave out the "has"."""
+    require(not forms_at(words, action) & {"base", "third"}, "the verb is in the present tense, not the past")
+    return finished_event(subject, action, words=words)
+
+
+def would(subject: Thing, action: Doing, *, words: list[Word]) -> Events:
+    require_form("base", words, action)
+    return _events("before", subject, action)
+
+
+def is_made(subject: Thing, sort: Phrase) -> Events:
+    """The words "each time this unit is a Spotter unit" mean each time that it becomes one."""
+    named = sort.quantifier == "a" and any(isinstance(part, Called) for part in sort.filters)
+    require(named, "‘is’ gives an event only with a named state")
+    return _events("when", subject, Action(verb="be", object=sort))
+
+
+def _events(moment: EventMoment, subject: Thing, action: Doing) -> Events:
+    if subject == YOU and isinstance(action, Action) and VERBS[action.verb].makes_roll:
+        # "You take a test for a unit" is that unit taking it.
+        roll = action.object
+        if isinstance(roll, Roll) and roll.subject is not None:
+            subject, action = _as_yours(roll.subject), action.but(object=roll.but(subject=None))
+    return (_at(moment, Event(subject=subject, action=action)),)
+
+
+def _as_yours(thing: Thing) -> Thing:
+    """You roll only for your own units and models."""
+    if isinstance(thing, Group):
+        return thing.but(members=tuple(map(_as_yours, thing.members)))
+    if isinstance(thing, Phrase) and thing.noun in UNITS_AND_MODELS and not _has_a_side(thing):
+        return thing.but(filters=(FRIENDLY, *thing.filters))
+    return thing
+
+
+def _has_a_side(thing: Thing) -> bool:
+    """Whether the words already settle whose it is."""
+    if isinstance(thing, Role):
+        return thing.role in UNIT_OR_MODEL_ROLES
+    if isinstance(thing, Group):
+        return all(map(_has_a_side, thing.members))
+    if not isinstance(thing, Phrase) or thing.points_back:
+        return True
+    owners = (
+        f.object for f in thing.filters if is_relation(f, "in", "among", "belonging_to", "equipped_with")
+    )
+    return FRIENDLY in thing.filters or ENEMY in thing.filters or any(map(_has_a_side, owners))
+
+
+def _at(moment: EventMoment, event: Event) -> Event:
+    if moment == "after" and not any(VERBS[action.verb].lasting for action in alternatives(event.action)):
+        moment = "when"
+    return event.but(moment=moment)
+
+
+def has_allocated(subject: Thing, harm: Thing) -> Events:
+    allocated = Action(verb="be_allocated", details=(Involving(preposition="to", thing=subject),))
+    return (Event(subject=harm, action=allocated),)
+
+
+def roll_event(roll: Roll | Group, verb: Verb, subject: Thing | None) -> Events:
+    if not isinstance(roll, Roll) or bool(subject) == bool(roll.subject):
+        raise MisfitError("the words must say, once, whose roll it is")
+    return (Event(subject=subject or roll.subject, action=Action(verb=verb, object=roll.but(subject=None))),)
+
+
+def on_listed_rolls(subject: Thing, *rolls: Roll) -> Events:
+    return _after_rolling(_as_yours(subject), rolls)
+
+
+def all_for(events: Events, subject: Thing) -> Events:
+    """In "after you make a Hit roll, or after you make a Wound roll, for it", it makes either."""
+    made = [event.action.object for event in events if isinstance(event.action, Action)]
+    rolls = tuple(roll for roll in made if isinstance(roll, Roll) and roll.subject is None)
+    require(len(rolls) == len(events), "‘, for’ must follow events that are all rolls")
+    alike = len({(event.moment, event.subject) for event in events}) == 1
+    require(alike, "events that share ‘, for’ must differ only in their rolls")
+    return _after_rolling(_as_yours(subject) if events[0].subject == YOU else subject, rolls)
+
+
+def _after_rolling(subject: Thing, rolls: tuple[Roll, ...]) -> Events:
+    (roll,) = roll_choice(*rolls)
+    return (Event(moment="after", subject=subject, action=Action(verb="make", object=roll)),)
+
+
+def event_provided(subject: Thing, action: Doing, predicate: Condition, *, words: list[Word]) -> Events:
+    (event,) = event_of(subject, action, words=words)
+    return _provided(event, Anaphor(pointer="it"), predicate)
+
+
+def event_after(
+    subject: Thing, action: Doing, transport: Thing, earlier: Doing, *, words: list[Word]
+) -> Events:
+    """To disembark "from X after X has moved" is one event, which that move must have come before."""
+    disembarks = isinstance(action, Action) and action.verb == "disembark"
+    require(disembarks, "ambiguous: ‘after’ may be part of the trigger or a second trigger")
+    require(not is_pronoun(transport), "ambiguous: ‘it’ may be the unit or its transport")
+    require_form("past", words, earlier)
     (event,) = event_of(subject, action, words=words)
     return _provided(event, transport, Did(action=earlier))
 
 
-def set_up_after(subject: Any, earlier: Any, *, words: list[Word]) -> Events:
-    require(forms_of(first_verb(words, earlier)) == {"ing"}, "that needs a verb in -ing")
+def set_up_after(subject: Thing, earlier: Doing, *, words: list[Word]) -> Events:
+    require_form("ing", words, earlier)
     event = Event(subject=subject, action=Action(verb="be_set_up"))
     return _provided(event, Anaphor(pointer="it"), Did(action=earlier, just=True))
 
 
-def _provided(event: Any, subject: Any, predicate: Any) -> Events:
+def _provided(event: Event, subject: Thing, predicate: Condition) -> Events:
+    if not isinstance(event.action, Action):
+        raise MisfitError("ambiguous: the condition may cover the last action or all of them")
     proviso = Proviso(proviso="provided", condition=Holds(subject=subject, predicate=predicate))
     return (event.but(action=event.action.but(details=(*event.action.details, proviso))),)
+
+
+def on_events(moment: EventMoment, events: Events) -> Events:
+    ongoing = all(event.moment == "when" for event in events)
+    require(moment != "before" or ongoing, "‘before’ cannot go with ‘has’ or ‘would’")
+    return tuple(amend(event if moment == "when" else _at(moment, event)) for event in events)
+
+
+def first_time_each(period: Period, events: Events) -> Events:
+    return tuple(amend(event, first_in=period) for event in events)
+
+
+def first_time_in(events: Events, period: Period) -> Events:
+    return first_time_each(period, events)
+
+
+def first_time(events: Events) -> Events:
+    return first_time_each("battle", events)
+
+
+def next_time(events: Events) -> Events:
+    return tuple(amend(event, next_only=True) for event in events)
+
+
+def in_doing(moment: EventMoment, action: Doing, *, words: list[Word]) -> Events:
+    """The words "when resolving those attacks" name no subject."""
+    require_form("ing", words, action)
+    require(action != Action(verb="do_so"), _DOING_SO)
+    return (_at(moment, Event(action=action)),)
+
+
+def at_move(moments: tuple[Literal["start", "end"], ...], move: Thing) -> Events:
+    is_a_move = isinstance(move, Anaphor | Phrase) and move.noun == "move"
+    require(is_a_move, "only a period or a move has a start and an end")
+    return tuple(Event(action=Action(verb=moment, object=move)) for moment in moments)
+
+
+def in_time_for(events: Events, later: Events) -> Events:
+    one_limit = len(later) == 1 and all(event.before is None and event.moment != "before" for event in events)
+    require(one_limit, "an event can come ‘before’ only one other")
+    return tuple(amend(event, before=later[0]) for event in events)
+
+
+# Triggers and limits
+
+
+def trigger_of(timings: Timings, events: Events | None = None, condition: Condition | None = None) -> Trigger:
+    return Trigger(timings=timings, events=events or (), condition=condition)
+
+
+def event_trigger(events: Events, condition: Condition | None = None) -> Trigger:
+    return Trigger(events=events, condition=condition)
+
+
+def trigger_from(trigger: Trigger, timings: Timings) -> Trigger:
+    require_onwards(timings)
+    require(trigger.condition is None, "‘from … onwards’ cannot follow a condition")
+    return amend(trigger, condition=during(timings))
+
+
+def trigger_except(trigger: Trigger, timings: Timings) -> Trigger:
+    require(trigger.condition is None and not trigger.events, "a time can be excluded only from another time")
+    return amend(trigger, condition=not_during(timings))
+
+
+def limit_of(times: int, period: Period, owner: LimitOwner | None) -> Limit:
+    return Limit(times=times, period=period, per=owner)
+
+
+def limit_for(times: int, owner: LimitOwner, period: Period) -> Limit:
+    return limit_of(times, period, owner)
+
+
+def only_once() -> Limit:
+    return Limit(times=1, period="battle")
+
+
+def name_tags(*tags: Limit | int | str) -> tuple[Limit | int | str, ...]:
+    """In "once per turn, twice per battle, per unit", both limits are each unit's."""
+    limits = [tag for tag in tags if isinstance(tag, Limit)]
+    if len(limits) < 2:
+        return tags
+    require(len(limits) == 2, "a rule’s name can carry at most two limits")
+    first, second = limits
+    return *(tag for tag in tags if tag not in limits), first.but(per=first.per or second.per), second

@@ -39,6 +39,8 @@ class Row:
     takes_purpose: bool = False
     # It takes time, so "after" it is later than "when" it. For any other verb the two are one moment.
     lasting: bool = False
+    # It puts its object somewhere, so a place after the object says where that goes, not which one it is.
+    places: bool = False
     # It cannot be an order to the player.
     units_only: bool = False
     # Its subject makes attacks, which "those attacks" can then refer to.
@@ -152,13 +154,17 @@ VERBS: dict[Verb, Row] = {
     # Setting up and removing
     "arrive": Row("arrive | arrive back", roles=_PLACING),
     "set_up": Row(
-        "set up", irregular=inflect("set", "set", ing="setting"), objects=_BODIES | {"marker"}, roles=_PLACING
+        "set up", irregular=inflect("set", "set", ing="setting"), objects=_BODIES | {"marker"},
+        roles=_PLACING, places=True,
     ),
     "be_set_up": Row("set up | set back up", passive=True, roles=_PLACING),
-    "deploy": Row("deploy", objects=_BODIES, object_optional=True, roles=_PLACING, lasting=True),
+    "deploy": Row(
+        "deploy", objects=_BODIES, object_optional=True, roles=_PLACING, lasting=True, places=True
+    ),
     "redeploy": Row("redeploy", objects=_BODIES, roles=_PLACING),
     "place": Row(
-        "place | put", irregular=inflect("put", "put", ing="putting"), objects=_MARKED, roles=_PLACING
+        "place | put", irregular=inflect("put", "put", ing="putting"), objects=_MARKED, roles=_PLACING,
+        places=True,
     ),
     "be_placed": Row("placed", passive=True, roles=_PLACING),
     "remove": Row("remove", objects=_MARKED, roles={"from"}),
