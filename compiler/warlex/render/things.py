@@ -28,6 +28,7 @@ from warlex.model.ir import (
     Sum,
     UnitOf,
 )
+from warlex.model.ir.sorts import PLURAL_ROLES, STATES_AFTER_THE_NOUN
 from warlex.model.values import WeaponAbility
 from warlex.render.english import english, listed, predicate
 from warlex.text.inflect import with_s
@@ -41,8 +42,6 @@ _SPELLINGS = {
     "cp_cost": "CP cost",
     "reroll": "re-roll",
 }
-# These follow "is"; they cannot stand before a noun.
-_PREDICATIVE = ("below_", "at_", "in_", "within_", "limited_")
 _SOME_OF_THOSE_ATTACKS = Selector(
     noun="attack", quantifier="some", filters=(Relation(relation="among", object=Role(role="those_attacks")),)
 )
@@ -82,11 +81,7 @@ def is_plural(thing: Any) -> bool:
         return thing.quantifier not in ("a", "the") and (thing.count != 1 or thing.quantifier == "more_than")
     if isinstance(thing, Group):
         return thing.conjunction == "and"
-    return (
-        isinstance(thing, Role)
-        and thing.role.startswith(("you", "those", "both"))
-        and not thing.role.startswith("your")
-    )
+    return isinstance(thing, Role) and thing.role in PLURAL_ROLES
 
 
 def _adjective(condition: Any) -> str | None:
@@ -94,7 +89,7 @@ def _adjective(condition: Any) -> str | None:
     if isinstance(condition, Keyword):
         return condition.keyword
     if isinstance(condition, State):
-        return None if condition.state.startswith(_PREDICATIVE) else spelt(condition.state)
+        return None if condition.state in STATES_AFTER_THE_NOUN else spelt(condition.state)
     if isinstance(condition, Called):
         return condition.name if condition.weapon else titled(condition.name)
     if isinstance(condition, Not) and condition.condition == State(state="engaged"):

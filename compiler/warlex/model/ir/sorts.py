@@ -27,7 +27,14 @@ RESERVES_ROLES: frozenset[RoleName] = frozenset({"reserves", "strategic_reserves
 ZONE_ROLES: frozenset[RoleName] = frozenset(
     {"your_deployment_zone", "your_opponents_deployment_zone", "no_mans_land"}
 )
+# These take a plural verb.
+PLURAL_ROLES: frozenset[RoleName] = frozenset({"you", "both_players", "those_attacks", "those_mortal_wounds"})
 
+# These cannot stand before a noun: "a unit that is below half-strength".
+STATES_AFTER_THE_NOUN: frozenset[StateName] = frozenset({
+    "below_half_strength", "at_half_strength", "below_starting_strength", "at_starting_strength",
+    "in_unit_coherency", "within_the_maximum_distance", "limited_in_range",
+})  # fmt: skip
 DISEMBARK_MOVES: frozenset[StateName] = frozenset(
     {"disembark", "assault_disembark", "shock_disembark", "emergency_disembark"}
 )
