@@ -33,6 +33,16 @@ def test_a_new_tier_is_compared_with_what_that_unit_paid_before():
     assert fields({}, {"prices": tiers}) == [("points[5 models, from the 3rd unit]", 90, 105, "worse")]
 
 
+def test_a_tier_that_keeps_the_old_price_is_shown_beside_the_one_that_fell():
+    tiers = price(80, first_unit=1, last_unit=1), price(90, condition="2nd+ unit", first_unit=2)
+    (change,) = changes({}, {"prices": tiers})
+    assert (
+        change.summary
+        == "Sentries: points (5 models) 90 -> 80; points (5 models, from the 2nd unit) stay 90."
+    )
+    assert change.verdict == "better"
+
+
 def test_prices_pair_by_size_however_they_are_described():
     described = price(80, description="1 Sentry Chief and 4 Sentries")
     assert [field[1:] for field in fields({}, {"prices": (described,)})] == [(90, 80, "better")]

@@ -89,6 +89,38 @@ def test_a_new_detachment_is_one_change_that_lists_its_rules():
     assert [(field.path, field.new) for field in change.fields] == [("rules.stratagem", "SOOT")]
 
 
+def test_a_new_datasheet_or_detachment_shows_its_profiles_and_costs():
+    cohort = detachment(detachment_points=2)
+    new = snapshot(datasheet(), cohort, rule("Crown", "It shines.", cohort, "enhancement", points=15))
+    costs, sheet = diff_snapshots(snapshot(), new).changes
+    assert [field.summary for field in costs.fields] == [
+        "2 detachment points",
+        "Crown (enhancement, 15 points)",
+    ]
+    assert [field.summary for field in sheet.fields][:3] == [
+        "90 points (5 models)",
+        'Sentry: M 6", T 4, Sv 3+, W 2, Ld 6+, OC 2',
+        'Arc gun: range 24", A 2, BS 3+, S 4, AP 0, D 1',
+    ]
+
+
+def test_an_allied_copy_is_newly_available_and_no_new_datasheet():
+    mob, ally = datasheet("Mob", "Orks"), datasheet("Mob", keywords=keywords("INFANTRY", faction="Orks"))
+    holdings = (Holding(what="datasheet", faction=FACTION, allies=True),)
+    (change,) = diff_snapshots(snapshot(mob, holdings=holdings), snapshot(mob, ally)).changes
+    assert change.summary == "Mob: newly available to Iron Host, from Orks; 90 points (5 models)."
+
+
+def test_an_enhancement_that_moves_to_a_new_detachment_is_one_change_with_both_prices():
+    anvil, forge = detachment(), detachment("Forge Sworn")
+    old = snapshot(anvil, rule("Crown", "It shines.", anvil, "enhancement", points=10))
+    new = snapshot(anvil, forge, rule("Crown", "It shines.", forge, "enhancement", points=20))
+    assert [change.summary for change in diff_snapshots(old, new).changes] == [
+        "Forge Sworn: a new detachment.",
+        "Crown: moves from Anvil Cohort to Forge Sworn; points 10 -> 20.",
+    ]
+
+
 def test_what_the_other_side_would_not_hold_is_counted_apart():
     legends = datasheet("Old Guard", legends=True)
     ally = datasheet("Mob", keywords=keywords("INFANTRY", faction="Orks"))

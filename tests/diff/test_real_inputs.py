@@ -1,6 +1,7 @@
 """What the diff must say of real pages and of the whole game."""
 
 import json
+import re
 
 import pytest
 
@@ -97,3 +98,45 @@ def test_the_new_edition(editions):
 def test_legends_and_allied_copies_are_not_removed(editions):
     sheets = [change for change in editions if change["kind"] == "datasheet"]
     assert 0 < sum(change["change"] in ("added", "removed") for change in sheets) < 30
+
+
+def test_no_summary_is_cut_empty_or_internal(editions, two_years):
+    for change in (*editions, *two_years):
+        own_words = re.sub("‘.*’", "", change["summary"])
+        assert not re.search(r"…|text differs|\blabel\b|\d+ more|_", own_words)
+        assert not re.search(r"#\d|\bUnit it\b|…’", change["summary"]) or "…" in change["new_text"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "faction", "facts"),
+    [
+        ("ability", "Death Approaches", "Death Guard", ['more than 9"', 'more than 8"']),
+        ("datasheet", "Plagueburst Crawler", "Death Guard", ["210 -> 185", "2nd unit) stay 210"]),
+        ("stratagem", "Baleful Halo", "Adeptus Mechanicus", ["of the turn", "of the phase"]),
+        ("detachment_rule", "Worldblight", "Death Guard", ["secured"]),
+        ("enhancement", "Rejuvenating Swarm", "Death Guard", ["moves from Flyblown Host", "10 -> 20"]),
+        ("detachment", "Virulent Vectorium", "Death Guard", ["3 detachment points"]),
+        ("parameter", "coherency.spread", None, ['9"']),
+        ("parameter", "hazardous.mortal_wounds", None, ["MONSTER"]),
+        ("parameter", "indirect_fire.fails_on", None, ["spotted"]),
+        ("parameter", "save_order.direction", None, ["lowest"]),
+        ("core_rule", "Hidden", None, ["only the new rulebook"]),
+        ("core_rule", "Plunging Fire", None, ['6"', '3"']),
+    ],
+)
+def test_what_a_summary_of_the_new_edition_must_say(editions, kind, name, faction, facts):
+    assert [fact for fact in facts if fact not in find(editions, kind, name, faction)["summary"]] == []
+
+
+def test_gaps_in_the_sources_are_not_lost(editions):
+    names = ("Wyches", "Subductor Squad", "Tesseract Vault", "Pathfinder Team", "Ghazghkull Thraka")
+    summaries = [change["summary"] for change in editions if change["name"] in names]
+    assert not [summary for summary in summaries if re.search("invulnerable|loses the ranged", summary)]
+    assert "only" not in find(editions, "enhancement", "Veil of Darkness", "Necrons")["summary"]
+    assert not [change for change in editions if change["name"] in ("Nurgle", "Slaanesh", "Tzeentch")]
+
+
+def test_two_years_of_shared_rules_and_blocks_that_did_not_compile(two_years):
+    assert "Toughness" in find(two_years, "stratagem", "Tank Shock")["summary"]
+    assert find(two_years, "army_rule", "Oath of Moment", "Space Marines")["shared_by"]
+    assert find(two_years, "army_rule", "Nurgle’s Gift", "Death Guard")["shared_by"]

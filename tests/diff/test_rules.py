@@ -28,10 +28,11 @@ def only(old, new):
 
 def test_a_changed_number_is_one_field_and_the_summary_says_how():
     aura = 'While a friendly INFANTRY unit is within {}" of this model, that unit has the Stealth ability.'
+    clause = aura.partition(",")[0]
     change = only(ability(aura.format(6)), ability(aura.format(9)))
     assert (change.change, change.owner) == ("changed", "Sentries")
     assert [(field.old, field.new) for field in change.fields] == [(6, 9)]
-    assert change.summary == 'Steady: ‘within 6" of this model’ -> ‘within 9" of this model’.'
+    assert change.summary == f"Steady: ‘{clause.format(6)}’ -> ‘{clause.format(9)}’."
 
 
 def test_the_value_of_a_granted_ability_is_a_field():
@@ -50,9 +51,10 @@ def test_a_new_name_with_the_same_meaning_pairs_by_that():
     assert (change.change, change.old_name, change.paired_by) == ("reworded", "Steady", "meaning")
 
 
-def test_without_a_meaning_only_the_text_is_said_to_differ():
+def test_without_a_meaning_the_words_that_differ_are_quoted():
     change = only(ability(AIM), ability(f"{AIM} The furnace hums."))
-    assert (change.change, change.summary) == ("text_changed", "Steady: the text adds ‘The furnace hums’.")
+    assert change.change == "text_changed"
+    assert change.summary == "Steady: adds ‘The furnace hums’ (not compiled, so the meaning is unknown)."
 
 
 def test_case_and_punctuation_are_no_change():
@@ -81,8 +83,8 @@ def test_a_dearer_stratagem_is_worse_unless_its_text_changed_too(text, verdict):
 def test_a_summary_has_no_labels_or_braces():
     old = SOOT.replace("phase.\n", "phase, just after an enemy SMOKE unit has selected its targets.\n", 1)
     new = old.replace("from your army", 'from your army that is within 7" of that enemy unit')
-    change = only(stratagem(old), stratagem(new))
-    assert change.summary == 'SOOT: TARGET adds ‘within 7" of that unit’.'
+    change, target = only(stratagem(old), stratagem(new)), "One IRON HOST unit from your army"
+    assert change.summary == f'SOOT: TARGET ‘{target}’ -> ‘{target} that is within 7" of that enemy unit’.'
     assert len(change.fields) == 1
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from warlex.diff.edits import stretches, word_edits
+from warlex.diff.edits import compare_words
 from warlex.diff.words import same_words
 
 
@@ -32,15 +32,8 @@ def test_these_are_not(old, new):
     assert not same_words(old, new)
 
 
-def test_stretches_hold_both_texts_whole_and_mark_only_edited_words():
+def test_runs_hold_both_texts_whole_and_mark_only_edited_words():
     old, new = 'Move up to 6":\n- then re-roll it.', 'MOVE up to 9", then reroll it.'
-    cut = stretches(old, new)
+    cut = compare_words(old, new)
     assert ("".join(each.old for each in cut), "".join(each.new for each in cut)) == (old, new)
     assert [each.new for each in cut if each.edited] == ['9", ']
-
-
-def test_edits_are_quoted_when_they_are_short():
-    assert word_edits("It hums for 3 long hours.", "It hums for 4 long hours daily.") == (
-        "the text changes ‘3’ to ‘4’, adds ‘daily’"
-    )
-    assert word_edits("It hums.", "It hums " + "and then it sings " * 9) == "the text differs"

@@ -3,7 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.diff.invented import datasheet, parameter, price, rule, snapshot
+from tests.diff.invented import datasheet, parameter, price, rule, snapshot, weapon
 from warlex import diff_snapshots
 from warlex.report.diff_html import diff_html
 
@@ -23,6 +23,12 @@ def army(edition, step, motto):
         parameter("engagement_range.horizontal", 1 + step, reach),
         rule("Kâra’s Vigil", f"The furnace hums for {3 + step} hours. {MARKUP}", sentries),
         rule(motto, "The horde never tires.", mob),
+        datasheet("Hounds"),
+        *([] if step else [datasheet("Old Guard", legends=True)]),
+        *(
+            datasheet(f"Zealot {n}", "Tyranids", prices=(price(90 + n),), weapons=(weapon(damage=1 + step),))
+            for n in range(1, 41)
+        ),
         edition=edition,
     )
 
@@ -47,10 +53,10 @@ def address(tmp_path_factory):
     return path.as_uri()
 
 
-@pytest.fixture
-def page(browser, address):
+@pytest.fixture(params=[1200, 320])
+def page(browser, address, request):
     """The open report. Every test also holds that it logs no error and asks for no other file."""
-    page = browser.new_page(offline=True)
+    page = browser.new_page(offline=True, viewport={"width": request.param, "height": 700})
     faults = []
     page.on("console", lambda message: message.type == "error" and faults.append(message.text))
     page.on("pageerror", lambda error: faults.append(error))
@@ -79,13 +85,14 @@ def test_the_filters_narrow_the_changes(page):
     expect(page.locator(".change:visible .name")).to_have_text(["Kâra’s Vigil"])
     page.select_option("#kind", "datasheet")
     expect(page.locator("#nothing")).to_be_visible()
+    page.select_option("#faction", "Orks")
     page.select_option("#change", "better")
     expect(units(page)).to_have_text(["Mob"])
 
 
 def test_search_ignores_case_and_accents_and_finds_rewordings(page):
     page.fill("#search", "KARA'S furnace")
-    expect(page.locator("#shown")).to_have_text("1 of 4")
+    expect(page.locator("#shown")).to_have_text("1 of 45")
     page.fill("#search", "tireless")
     expect(page.locator(".change:visible .name")).to_have_text(["Unresting"])
 
@@ -110,6 +117,82 @@ def test_edited_words_are_marked_and_markup_stays_text(page):
     expect(page.locator("img")).to_have_count(0)
 
 
-def test_it_fits_a_phone(page):
-    page.set_viewport_size({"width": 340, "height": 700})
-    assert page.evaluate("document.documentElement.scrollWidth") <= 340
+def test_it_needs_no_sideways_scrolling(page):
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+
+
+@pytest.mark.parametrize(
+    ("query", "names"),
+    [
+        ("engagement 6”", ["Engagement range"]),
+        ('"hums for 8"', ["Kâra’s Vigil"]),
+        ("“furnace hums” kara", ["Kâra’s Vigil"]),
+        ('"within 6"" reach', []),
+        ('"fight within 6"" core', ["Engagement range"]),
+        ('"hums furnace"', []),
+    ],
+)
+def test_search_takes_phrases_and_inch_marks_and_finds_the_mechanics(page, query, names):
+    page.fill("#search", query)
+    expect(page.locator(".change:visible .name")).to_have_text(names)
+
+
+def test_an_empty_search_says_why(page):
+    for query, answer in (("hounds", "the same in these snapshots"), ("old guard", "does not list Legends")):
+        page.fill("#search", query)
+        expect(page.locator("#unlisted li:visible")).to_contain_text([answer])
+    page.fill("#search", "huonds")
+    expect(page.locator("#nothing")).to_contain_text("Check the spelling")
+    page.fill("#search", "sentries")
+    page.select_option("#faction", "Orks")
+    expect(page.locator("#nothing")).to_contain_text("the other filters hide them")
+    page.click("#reset")
+    expect(page.locator("#shown")).to_have_text("45 of 45")
+
+
+def test_filters_are_in_the_address_and_outlive_a_reload(page, address):
+    page.select_option("#faction", "Orks")
+    page.fill("#search", "mob points")
+    expect(page).to_have_url(f"{address}?q=mob+points&faction=Orks")
+    page.reload()
+    expect(page.locator("#search")).to_have_value("mob points")
+    expect(units(page)).to_have_text(["Mob"])
+
+
+def test_back_undoes_a_filter_and_a_whole_search(page):
+    page.select_option("#faction", "Tyranids")
+    page.locator("#search").press_sequentially("zealot 40")
+    expect(units(page)).to_have_text(["Zealot 40"])
+    page.go_back()
+    expect(page.locator("#search")).to_have_value("")
+    expect(units(page)).to_have_count(40)
+    page.go_back()
+    expect(page.locator("#faction")).to_have_value("")
+    expect(page.locator("#shown")).to_have_text("45 of 45")
+
+
+def test_back_from_another_page_applies_the_filter_that_the_controls_show(page):
+    page.select_option("#faction", "Orks")
+    page.goto("about:blank")
+    page.go_back()
+    expect(page.locator("#faction")).to_have_value("Orks")
+    expect(units(page)).to_have_text(["Mob"])
+
+
+def test_a_linked_change_and_its_units_name_show_below_the_filters_after_a_reload(page):
+    page.select_option("#faction", "Tyranids")
+    page.click("#tyranids-zealot-25 .name")
+    page.reload()
+    change, name = page.locator("#tyranids-zealot-25"), page.locator("h4:text-is('Zealot 25')")
+    expect(change).to_be_in_viewport(ratio=1)
+    bar = page.locator("#filters").bounding_box()
+    assert min(change.bounding_box()["y"], name.bounding_box()["y"]) >= bar["y"] + bar["height"] - 1
+
+
+@pytest.mark.parametrize(
+    ("anchor", "shown"), [("new.tyranids.zealot-25", "Zealot 25"), ("old.iron-host.old-guard", "Old Guard")]
+)
+def test_another_page_can_link_to_any_unit(page, address, anchor, shown):
+    page.goto("about:blank")
+    page.goto(f"{address}#{anchor}")
+    expect(page.get_by_text(shown, exact=True)).to_be_in_viewport()

@@ -3,11 +3,13 @@ from types import SimpleNamespace
 import pytest
 from markdown_it import MarkdownIt
 
-from tests.diff.invented import datasheet, price, snapshot
+from tests.diff.invented import FACTION, datasheet, detachment, price, rule, snapshot
 from warlex import diff_snapshots
+from warlex.model.records import Link
 from warlex.report.diff_anchors import owner_anchor
 from warlex.report.diff_html import diff_html, largest_moves
 from warlex.report.diff_markdown import diff_markdown
+from warlex.report.diff_outline import sections
 from warlex.report.diff_text import diff_text
 from warlex.report.site import standing_pairs
 
@@ -74,3 +76,25 @@ def test_every_datasheet_has_an_anchor_made_of_its_id_on_each_side():
         assert [page.count(f'id="{owner_anchor(each.id, side)}"') for each in record.datasheets] == [1] * len(
             record.datasheets
         )
+
+
+def test_a_shared_army_rule_is_under_each_army_that_has_it():
+    def army(text):
+        oaths = [rule("Oath", text, kind="army_rule", faction=name) for name in (FACTION, "Orks")]
+        return snapshot(*oaths, datasheet("Mob", "Orks", army_rules=(Link(name="Oath", id=oaths[1].id),)))
+
+    diff = diff_snapshots(army("It hums for 3 hours."), army("It hums for 4 hours."))
+    assert [change.faction for change in diff.changes] == ["Orks"]
+    assert [(each.faction, each.units[0].title) for each in sections(diff)] == [
+        (FACTION, "Army rules"),
+        ("Orks", "Army rules"),
+    ]
+
+
+@pytest.mark.parametrize("form", [as_text, diff_markdown, diff_html])
+def test_each_form_has_detachment_points_gaps_and_a_new_units_profiles(form):
+    old = snapshot(detachment(), datasheet(prices=None))
+    new = snapshot(detachment(detachment_points=2), datasheet(), datasheet("Hounds"), edition="11e")
+    report = form(diff_snapshots(old, new))
+    for fact in ("1 detachment at 2 points", "Not compared: its points", "T 4, Sv 3+", "S 4, AP 0"):
+        assert fact in report

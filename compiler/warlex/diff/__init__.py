@@ -3,13 +3,13 @@
 from typing import Protocol
 
 from warlex.diff.arrange import arranged
-from warlex.diff.changes import Change, Diff, FieldChange
+from warlex.diff.changes import Change, Diff, FieldChange, Note, OwnerInfo, Passage
 from warlex.diff.comparison import Comparison
 from warlex.diff.side import Side
 from warlex.model.records import SnapshotRecord
 from warlex.text.normalise import fold
 
-__all__ = ["Change", "Diff", "FieldChange", "diff_snapshots"]
+__all__ = ["Change", "Diff", "FieldChange", "Note", "OwnerInfo", "Passage", "diff_snapshots"]
 
 
 class HasRecord(Protocol):
@@ -27,8 +27,14 @@ def diff_snapshots(old: HasRecord | SnapshotRecord, new: HasRecord | SnapshotRec
     return Diff(
         old=before.record.id,
         new=after.record.id,
-        changes=arranged(comparison.changes),
+        changes=arranged(comparison.changes, after),
         counts=comparison.counts(),
         owners=tuple(sorted(comparison.owners, key=lambda owner: (fold(owner.name), owner.key))),
+        notes=tuple(
+            sorted(
+                set(comparison.notes),
+                key=lambda note: (note.faction or "", note.owner_key or "", note.summary),
+            )
+        ),
         snapshots=(before.info(), after.info()),
     )

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable
 from typing import get_args
 
 from warlex.diff.changes import Change, Provenance
+from warlex.diff.side import Side
 from warlex.diff.words import spelling, wording_key
 from warlex.model.base import Mode
 from warlex.model.parameters import PARAMETER_NAMES
@@ -25,14 +26,14 @@ _KINDS = ("parameter", "army_rule", *_DETACHMENT_KINDS, *_DATASHEET_KINDS, "core
 _PARAMETERS = {name: place for place, name in enumerate(PARAMETER_NAMES)}
 
 
-def arranged(changes: Iterable[Change]) -> tuple[Change, ...]:
+def arranged(changes: Iterable[Change], new: Side) -> tuple[Change, ...]:
     groups: dict[Hashable, list[Change]] = defaultdict(list)
     for number, change in enumerate(sorted(changes, key=_order)):
         groups[_sharing(change) or number].append(change)
-    return tuple(sorted(map(_merged, groups.values()), key=_order))
+    return tuple(sorted((_merged(copies, new) for copies in groups.values()), key=_order))
 
 
-def heading(change: Change) -> str | None:
+def _heading(change: Change) -> str | None:
     """The datasheet or detachment under which a report files a change."""
     if change.kind in ("datasheet", "detachment"):
         return change.name
@@ -54,11 +55,13 @@ def _sharing(change: Change) -> Hashable:
         spelling(change.old_name or change.name),
         wording_key(change.old_text),
         wording_key(change.new_text),
+        len(change.passages),
     )
 
 
-def _merged(copies: list[Change]) -> Change:
-    first = copies[0]
+def _merged(copies: list[Change], new: Side) -> Change:
+    # An army rule is filed under the army in which most datasheets have it.
+    first = max(copies, key=lambda copy: new.army_rule_users[copy.new_id])
     if len(copies) == 1:
         return first
     provenance = Provenance(
@@ -80,7 +83,7 @@ def _merged(copies: list[Change]) -> Change:
 def _order(change: Change) -> tuple[object, ...]:
     if change.kind == "parameter":
         return 0, _PARAMETERS.get(change.name or "", len(_PARAMETERS)), change.name
-    under = heading(change)
+    under = _heading(change)
     return (
         1,
         fold(change.faction or ""),

@@ -11,7 +11,9 @@ from warlex.text.normalise import fold
 
 Kind = Literal["parameter", "datasheet", "detachment"] | RuleKind
 ChangeType = Literal["changed", "text_changed", "added", "removed", "reworded"]
-PairedBy = Literal["id", "spelling", "erratum", "words", "meaning", "near_name", "contents", "only_one"]
+PairedBy = Literal[
+    "id", "spelling", "erratum", "words", "meaning", "near_name", "contents", "only_one", "topic"
+]
 Verdict = Literal["better", "worse", "mixed"]
 # The same in these two snapshots; held by one side of a partial pair; or with neither text nor meaning.
 NoChange = Literal["same", "only_old", "only_new", "no_text"]
@@ -27,6 +29,19 @@ class FieldChange(Record):
     new: JsonValue
     # For the owner, and only where the direction is beyond doubt.
     verdict: Verdict | None = None
+    summary: str
+
+
+class Passage(Record):
+    """Whole clauses of a rule that differ, in the source's words. None is a side that has no such passage."""
+
+    # The option, heading or block that it is in, and the sentence that leads in to its list.
+    section: str | None = None
+    lead_in: str | None = None
+    old: str | None
+    new: str | None
+    # If not, only the words are known to differ.
+    compiled: bool = True
     summary: str
 
 
@@ -51,6 +66,7 @@ class Change(Record):
     summary: str
     verdict: Verdict | None = None
     fields: tuple[FieldChange, ...] = ()
+    passages: tuple[Passage, ...] = ()
     paired_by: PairedBy | None = None
     # All the datasheets, or for an army rule all the factions, when several have this same change.
     shared_by: tuple[str, ...] = ()
@@ -61,6 +77,9 @@ class Change(Record):
     # The whole values of a parameter.
     old_value: JsonValue = None
     new_value: JsonValue = None
+    # The same in English, each with its exceptions.
+    old_phrase: str | None = None
+    new_phrase: str | None = None
     old_text: str | None = None
     new_text: str | None = None
     old_status: Status | None = None
@@ -84,12 +103,20 @@ class OwnerInfo(Record):
 
     @property
     def key(self) -> str:
-        return owner_key(self.old_id, self.new_id)
+        """An id can pass to another record, so a key says which snapshot its id is from."""
+        return f"new/{self.new_id}" if self.new_id else f"old/{self.old_id}"
 
 
-def owner_key(old_id: str | None, new_id: str | None) -> str:
-    """An id can pass to another record, so a key says which snapshot its id is from."""
-    return f"new/{new_id}" if new_id else f"old/{old_id}"
+class Note(Record):
+    """Something that looks like a change and is none: a gap in a source, or a rule merged into another."""
+
+    why: Literal["gap", "merged"]
+    kind: Kind
+    faction: str | None
+    owner: str | None
+    owner_key: str | None
+    name: str | None
+    summary: str
 
 
 class Count(Record):
@@ -129,6 +156,7 @@ class Diff(Record):
     changes: tuple[Change, ...]
     counts: tuple[Count, ...]
     owners: tuple[OwnerInfo, ...] = ()
+    notes: tuple[Note, ...] = ()
     snapshots: tuple[SnapshotInfo, SnapshotInfo]
 
     def to_json(self) -> str:
@@ -151,9 +179,10 @@ class Diff(Record):
             for owner in self.owners
             if owner.faction == wanted and (chapter is None or owner.subfaction in (None, chapter))
         )
-        return self.model_copy(
-            update={"faction": chapter or faction, "changes": changes, "counts": counts, "owners": owners}
-        )
+        keys = {None, *(owner.key for owner in owners)}
+        notes = tuple(note for note in self.notes if note.faction == wanted and note.owner_key in keys)
+        parts = {"changes": changes, "counts": counts, "owners": owners, "notes": notes}
+        return self.model_copy(update={"faction": chapter or faction, **parts})
 
     def _find_faction(self, name: str) -> str:
         known = [CORE, *sorted({faction for side in self.snapshots for faction in side.factions})]

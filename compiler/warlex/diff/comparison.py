@@ -1,146 +1,252 @@
-"""The walk over two snapshots: parameters, then detachments and datasheets with their rules."""
+"""The walk over two snapshots: parameters, core rules, then detachments and datasheets with their rules."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
 from typing import TypeVar
 
 from warlex.diff import describe
-from warlex.diff.changes import Change, Count, FieldChange, Kind, NoChange, OwnerInfo
-from warlex.diff.layout import is_elsewhere, is_only_a_heading, is_transcription
+from warlex.diff.changes import Change, Count, FieldChange, Kind, NoChange, Note, OwnerInfo
+from warlex.diff.core_rules import pair_topics, topic_change
+from warlex.diff.fields import Gap
+from warlex.diff.gaps import comparable_parts, host_of
 from warlex.diff.lists import Attachments
+from warlex.diff.lone_rules import is_implied, why_not_compared
 from warlex.diff.matching import OwnerT, declared_aliases, pair_owners, pair_rules
-from warlex.diff.owners import are_alike, datasheet_changes, detachment_changes
-from warlex.diff.pairing import Pair
-from warlex.diff.parameters import explains, parameter_change
-from warlex.diff.respellings import Respellings
-from warlex.diff.rules import is_comparable
+from warlex.diff.owners import datasheet_changes, detachment_changes, have_same_format
+from warlex.diff.pairing import Pair, Pairing
+from warlex.diff.parameters import explains, parameter_change, would_state
+from warlex.diff.renames import Renames
+from warlex.diff.rules import Setting, TextChange, is_comparable, meaning_change, text_change, value_changes
 from warlex.diff.side import Owner, Side
+from warlex.diff.transcription import is_transcription
+from warlex.diff.words import same_words, spelling
 from warlex.model.ir.base import Span
 from warlex.model.records import RuleRecord
 
 T = TypeVar("T")
+OLD, NEW = 0, 1
+_DETACHMENT_KINDS = ("enhancement", "stratagem", "detachment_rule")
+
+
+@dataclass(frozen=True)
+class _Lone:
+    """A rule that its owner has on one side only. It has no change of its own if the owner is lone too."""
+
+    rule: RuleRecord
+    owner: OwnerInfo | None
+    change: Change | None = None
 
 
 class Comparison:
-    """Gathers the changes, and counts what is none."""
+    """Gathers the changes, counts what is none, and notes what cannot be compared."""
 
     def __init__(self, old: Side, new: Side) -> None:
-        self.old, self.new = old, new
         self._sides = old, new
         self.changes: list[Change] = []
         self.owners: list[OwnerInfo] = []
+        self.notes: list[Note] = []
         self._counts: Counter[tuple[NoChange, Kind, str | None]] = Counter()
         self._aliases = declared_aliases((*old.record.rules, *new.record.rules))
         # For each side's rules, the sentences that give a parameter which changed.
         self._reported: tuple[dict[str, list[Span]], ...] = defaultdict(list), defaultdict(list)
+        self._lone: tuple[list[_Lone], list[_Lone]] = [], []
+        self._same_compiler = True
 
     def run(self) -> None:
+        old, new = self._sides
         self._parameters()
-        self._rules(None, None, Respellings())
-        for detachments in self._pair(self.old.record.detachments, self.new.record.detachments):
-            self._owner(detachments, detachment_changes(detachments.old, detachments.new))
-        pairs = self._pair(self.old.record.datasheets, self.new.record.datasheets)
+        self._unowned_rules()
+        for detachments in self._pair(old.record.detachments, new.record.detachments):
+            self._owner(detachments, detachment_changes(detachments.old, detachments.new, self._sides))
+        pairs = self._pair(old.record.datasheets, new.record.datasheets)
         attachments = Attachments(self._sides, pairs)
         for pair in pairs:
             self._owner(pair, datasheet_changes(pair.old, pair.new, self._sides, attachments))
+        self._moved_rules()
 
     def counts(self) -> tuple[Count, ...]:
         found = sorted(self._counts.items(), key=lambda item: [part or "" for part in item[0]])
         return tuple(Count(why=why, kind=kind, faction=faction, count=n) for (why, kind, faction), n in found)
 
+    def _count_lone(self, has: int, kind: Kind, faction: str | None) -> None:
+        self._counts["only_new" if has == NEW else "only_old", kind, faction] += 1
+
     def _parameters(self) -> None:
-        olds, news = ({each.name: each for each in side.record.parameters} for side in self._sides)
+        olds, news = (side.parameters for side in self._sides)
         for name in sorted(olds.keys() | news.keys()):
-            if name not in olds or name not in news:
-                self._counts["only_old" if name in olds else "only_new", "parameter", None] += 1
-            elif olds[name].value == news[name].value:
-                self._counts["same", "parameter", None] += 1
+            both = olds.get(name), news.get(name)
+            has = NEW if name in news else OLD
+            if not all(both) and not would_state(name, self._sides[not has], self._sides[has]):
+                self._count_lone(has, "parameter", None)
+            elif change := parameter_change(name, self._sides):
+                self.changes.append(change)
+                for reported, parameter in zip(self._reported, both, strict=True):
+                    if parameter:
+                        reported[parameter.rule_id].append(parameter.span)
             else:
-                self.changes.append(parameter_change(olds[name], news[name], self._sides))
-                for reported, parameter in zip(self._reported, (olds[name], news[name]), strict=True):
-                    reported[parameter.rule_id].append(parameter.span)
+                self._counts["same", "parameter", None] += 1
+
+    def _unowned_rules(self) -> None:
+        """Editions divide the rulebook differently, so two whole ones are compared by topic."""
+        old, new = self._sides
+        rules = [side.rules_of(None) for side in self._sides]
+        if old.record.edition != new.record.edition and old.has_rulebook and new.has_rulebook:
+            core = [
+                [rule for rule in side if (rule.kind, rule.mode) == ("core_rule", "standard")]
+                for side in rules
+            ]
+            has_text = all(any(rule.wordings[0].text for rule in side) for side in core)
+            for topics in pair_topics(*core) if has_text else ():
+                if change := topic_change(*topics, self._sides):
+                    self.changes.append(change)
+                else:
+                    self._counts["same", "core_rule", None] += 1
+            if has_text:
+                rules = [[r for r in side if (r.kind, r.mode) != ("core_rule", "standard")] for side in rules]
+        self._rules(rules, None, None, Renames())
 
     def _pair(self, olds: Sequence[OwnerT], news: Sequence[OwnerT]) -> list[Pair[OwnerT]]:
         """Pair datasheets or detachments, and account for those that are left."""
         pairs = []
         for group in _groups(olds, news, lambda owner: (owner.faction, owner.mode)):
-            pairing = pair_owners(*group, self.old, self.new)
+            pairing = pair_owners(*group, *self._sides)
             pairs += pairing.pairs
-            for owner in pairing.old:
-                self._lone_owner(owner, gained=False)
-            for owner in pairing.new:
-                self._lone_owner(owner, gained=True)
+            for has, owners in enumerate((pairing.old, pairing.new)):
+                for owner in owners:
+                    self._lone_owner(owner, has)
         return pairs
 
-    def _lone_owner(self, owner: Owner, *, gained: bool) -> None:
-        side, other = (self.new, self.old) if gained else (self.old, self.new)
-        info = describe.owner_info(*((None, owner) if gained else (owner, None)))
-        if other.would_hold(owner, side):
-            self.owners.append(info)
-            change = describe.lone_owner(owner, side, gained=gained)
-            self.changes.append(change.model_copy(update={"owner_keys": (info.key,)}))
+    def _lone_owner(self, owner: Owner, has: int) -> None:
+        side, other = self._sides[has], self._sides[not has]
+        info = describe.owner_info(*((None, owner) if has == NEW else (owner, None)))
+        if reason := other.why_not_held(owner, side):
+            self.owners.append(info.model_copy(update={"not_compared": reason}))
+            for kind in (info.kind, *(rule.kind for rule in side.rules_of(owner))):
+                self._count_lone(has, kind, owner.faction)
             return
-        self.owners.append(info.model_copy(update={"not_compared": f"{other.record.id} would not list it"}))
-        for kind in (describe.kind_of(owner), *(rule.kind for rule in side.rules_of(owner))):
-            self._counts["only_new" if gained else "only_old", kind, owner.faction] += 1
+        self.owners.append(info)
+        self.changes.append(describe.lone_owner(owner, info, side, other))
+        self._lone[has].extend(_Lone(rule, info) for rule in side.rules_of(owner))
 
-    def _owner(self, pair: Pair[OwnerT], changes: Iterable[FieldChange]) -> None:
-        fields, first = list(changes), len(self.changes)
-        self.owners.append(info := describe.owner_info(pair.old, pair.new))
-        if change := describe.paired_owner(pair.old, pair.new, pair.how, fields):
+    def _owner(self, pair: Pair[OwnerT], differences: Iterable[FieldChange | Gap]) -> None:
+        info = describe.owner_info(pair.old, pair.new)
+        self.owners.append(info)
+        fields = []
+        gaps: dict[str, list[str]] = defaultdict(list)
+        for each in differences:
+            if isinstance(each, Gap):
+                gaps[each.reason].append(each.what)
+            else:
+                fields.append(each)
+        for reason, parts in gaps.items():
+            self.notes.append(describe.gap_note(info, None, f"{' and '.join(parts)}, as {reason}"))
+        if change := describe.paired_owner(pair, info, fields):
             self.changes.append(change)
         else:
-            self._counts["same", describe.kind_of(pair.new), pair.new.faction] += 1
-        self._rules(pair.old, pair.new, Respellings.of(pair.old, pair.new, fields))
-        self.changes[first:] = (
-            each.model_copy(update={"owner_keys": (info.key,)}) for each in self.changes[first:]
-        )
+            self._counts["same", info.kind, info.faction] += 1
+        owners = pair.old, pair.new
+        rules = [side.rules_of(owner) for side, owner in zip(self._sides, owners, strict=True)]
+        self._rules(rules, owners, info, Renames.of(*owners, fields))
 
-    def _rules(self, old_owner: Owner | None, new_owner: Owner | None, respellings: Respellings) -> None:
+    def _rules(
+        self,
+        rules: Sequence[list[RuleRecord]],
+        owners: tuple[Owner, Owner] | None,
+        info: OwnerInfo | None,
+        renames: Renames,
+    ) -> None:
         """Compare the rules of one owner, or those of none."""
-        around = self.old.rules_of(old_owner), self.new.rules_of(new_owner)
-        alike = bool(old_owner and new_owner and are_alike(old_owner, new_owner, self._sides))
-        for group in _groups(*around, lambda rule: (rule.kind, rule.mode, rule.faction)):
-            pairing = pair_rules(*group, self._aliases)
+        groups = _groups(rules[OLD], rules[NEW], lambda rule: (rule.kind, rule.mode, rule.faction))
+        pairings = [pair_rules(*group, self._aliases) for group in groups]
+        lone = [rule for pairing in pairings for rule in (*pairing.old, *pairing.new)]
+        single = bool(owners) and all(map(Side.is_single_model, self._sides, owners or ()))
+        for group, pairing in zip(groups, pairings, strict=True):
             for pair in pairing.pairs:
-                change = self._rule_change(pair, new_owner, around if new_owner else group)
-                self._rule(pair, change, respellings)
-            for rule in pairing.old:
-                self._lone_rule(rule, new_owner, new_owner, alike, gained=False)
-            for rule in pairing.new:
-                self._lone_rule(rule, new_owner, old_owner, alike, gained=True)
+                change = self._rule_change(pair, info, rules if owners else group, single)
+                if change is None:
+                    known = is_comparable(pair.old.wordings[0], pair.new.wordings[0], self._same_compiler)
+                    self._counts["same" if known else "no_text", pair.new.kind, pair.new.faction] += 1
+                elif not self._is_reported(pair, change) and not renames.explain(change):
+                    self.changes.append(change)
+            for has, unpaired in enumerate((pairing.old, pairing.new)):
+                for rule in unpaired:
+                    self._lone_rule(rule, has, owners, info, lone)
 
     def _rule_change(
-        self, pair: Pair[RuleRecord], owner: Owner | None, around: Sequence[Sequence[RuleRecord]]
+        self,
+        pair: Pair[RuleRecord],
+        owner: OwnerInfo | None,
+        around: Sequence[Sequence[RuleRecord]] = ((), ()),
+        is_single_model: bool = False,
+        moved: Sequence[FieldChange] = (),
     ) -> Change | None:
         rules = pair.old, pair.new
-        formats = [
-            side.formats(rule.wordings[0].provenance) for side, rule in zip(self._sides, rules, strict=True)
-        ]
-        same_text = is_transcription(*rules, around, formats)
-        return describe.paired_rule(pair, owner, alike=bool(formats[0] & formats[1]), same_text=same_text)
-
-    def _rule(self, pair: Pair[RuleRecord], change: Change | None, respellings: Respellings) -> None:
-        if change is None:
-            known = is_comparable(pair.old.wordings[0], pair.new.wordings[0])
-            self._counts["same" if known else "no_text", pair.new.kind, pair.new.faction] += 1
-        elif not self._is_reported(pair, change) and not respellings.explain(change):
-            self.changes.append(change)
+        old, new = pair.old.wordings[0], pair.new.wordings[0]
+        formats = list(map(Side.rule_formats, self._sides, rules))
+        setting = Setting(bool(formats[OLD] & formats[NEW]), is_single_model, self._same_compiler)
+        text = TextChange()
+        if not old.text or not new.text:
+            text = meaning_change(old, new, setting)
+        elif not same_words(old.text, new.text):
+            parts = comparable_parts(rules, around, self._sides)
+            if parts.reasons:
+                self.notes.append(
+                    describe.gap_note(owner, pair.new, ", and ".join(parts.reasons), partly=True)
+                )
+            if any(parts.left_out) or not is_transcription(old.text, new.text, formats):
+                text = text_change(old, new, parts, setting)
+        return describe.paired_rule(pair, owner, [*moved, *value_changes(*rules, setting.same_format)], text)
 
     def _lone_rule(
-        self, rule: RuleRecord, owner: Owner | None, twin: Owner | None, alike: bool, *, gained: bool
+        self,
+        rule: RuleRecord,
+        has: int,
+        owners: tuple[Owner, Owner] | None,
+        info: OwnerInfo | None,
+        lone: Sequence[RuleRecord],
     ) -> None:
-        """`owner` is its owner on the new side, and `twin` its owner on the side that lacks it."""
-        side, other = (self.new, self.old) if gained else (self.old, self.new)
-        elsewhere = is_elsewhere(rule, side, twin, other, alike) or is_only_a_heading(rule, side, other)
-        if other.would_hold_rule(rule, twin) and not elsewhere:
-            self.changes.append(describe.lone_rule(rule, owner, gained=gained))
-        else:
-            self._counts["only_new" if gained else "only_old", rule.kind, rule.faction] += 1
+        """`lone` is all the rules of this owner that found no pair."""
+        side, other = self._sides[has], self._sides[not has]
+        twin = owners[not has] if owners else None
+        same_format = (
+            have_same_format(*owners, self._sides) if owners else side.rule_formats(rule) <= other.all_formats
+        )
+        own = owners[has] if owners else None
+        if other.would_hold_rule(rule, twin) and not is_implied(
+            rule, (own, twin), (side, other), same_format
+        ):
+            if twin and (host := host_of(rule, other.rules_of(twin))):
+                self.notes.append(describe.merged_note(info, rule, host, other.record.id))
+            elif reason := why_not_compared(rule, (side, other), twin, same_format, lone):
+                self.notes.append(describe.gap_note(info, rule, reason))
+            else:
+                self._lone[has].append(_Lone(rule, info, describe.lone_rule(rule, info, gained=has == NEW)))
+                return
+        self._count_lone(has, rule.kind, rule.faction)
+
+    def _moved_rules(self) -> None:
+        """Report the lone rules. One that left a detachment and came to another has moved."""
+
+        def name(lone: _Lone) -> Hashable:
+            rule = lone.rule
+            movable = rule.name and rule.kind in _DETACHMENT_KINDS and lone.owner
+            return (rule.kind, rule.mode, rule.faction, spelling(rule.name or "")) if movable else None
+
+        pairing = Pairing(*self._lone, lambda lone: lone.rule.id)
+        pairing.by_key("spelling", name)
+        self.changes += [lone.change for lone in (*pairing.old, *pairing.new) if lone.change]
+        for pair in pairing.pairs:
+            old, new = pair.old, pair.new
+            if old.owner and new.owner and (old.change or new.change):
+                move = describe.move(old.rule.owner or "", new.rule.owner or "")
+                change = self._rule_change(Pair(old.rule, new.rule, pair.how), new.owner, moved=[move])
+                assert change
+                self.changes.append(change.model_copy(update={"owner_keys": (new.owner.key, old.owner.key)}))
 
     def _is_reported(self, pair: Pair[RuleRecord], change: Change) -> bool:
         """Whether the changes to parameters already say all that happened to a core rule."""
-        spans = self._reported[0][pair.old.id], self._reported[1][pair.new.id]
+        spans = self._reported[OLD][pair.old.id], self._reported[NEW][pair.new.id]
         return change.kind == "core_rule" and explains(pair.old.wordings[0], pair.new.wordings[0], spans)
 
 

@@ -1,14 +1,14 @@
 """Making the change of one datasheet, detachment or rule, with its summary."""
 
-from collections.abc import Iterable
-from typing import Any, Literal
+from collections.abc import Sequence
 
-from warlex.diff.changes import Change, FieldChange, OwnerInfo, PairedBy, Provenance
-from warlex.diff.edits import word_edits
-from warlex.diff.fields import is_rename, overall_verdict, rename, sentence
-from warlex.diff.owners import contents, named_rules
+from warlex.diff.changes import Change, FieldChange, Note, OwnerInfo, PairedBy, Provenance
+from warlex.diff.clauses import split_pieces
+from warlex.diff.contents import contents, cost_of, named_rules, rule_cost
+from warlex.diff.fields import is_rename, overall_verdict, passage_phrases, rename, sentence
 from warlex.diff.pairing import Pair
-from warlex.diff.rules import text_change, value_changes
+from warlex.diff.passages import join_pieces
+from warlex.diff.rules import TextChange
 from warlex.diff.side import Owner, Side
 from warlex.diff.words import singular
 from warlex.model.records import DatasheetRecord, RuleRecord
@@ -24,10 +24,6 @@ _TITLES: dict[str, str] = {
 }
 # Sources give these a heading or none as they please, so their names do not count.
 _NAMELESS = ("damaged", "composition", "loadout", "leader", "transport", "wargear_option")
-
-
-def kind_of(owner: Owner) -> Literal["datasheet", "detachment"]:
-    return "datasheet" if isinstance(owner, DatasheetRecord) else "detachment"
 
 
 def kind_title(kind: str) -> str:
@@ -47,107 +43,167 @@ def owner_info(old: Owner | None, new: Owner | None) -> OwnerInfo:
     owner = new or old
     assert owner
     return OwnerInfo(
-        **_owner_heading(owner),
+        kind="datasheet" if isinstance(owner, DatasheetRecord) else "detachment",
+        mode=owner.mode,
+        faction=owner.faction,
+        subfaction=owner.subfaction,
+        name=owner.name,
         old_name=_old_name(old.name if old else None, owner.name),
         old_id=old.id if old else None,
         new_id=new.id if new else None,
     )
 
 
-def lone_owner(owner: Owner, home: Side, *, gained: bool) -> Change:
-    """A datasheet or detachment that came or went. Its rules come or go with it, as its fields and text."""
+def lone_owner(owner: Owner, info: OwnerInfo, home: Side, other: Side) -> Change:
+    """A datasheet or detachment that came or went. What it holds is its fields and text."""
+    gained = info.new_id is not None
     side = "new" if gained else "old"
     texts = [f"{rule.name}\n{text}" for rule in named_rules(owner, home) if (text := rule.wordings[0].text)]
-    return Change(
-        **_owner_heading(owner),
-        change="added" if gained else "removed",
-        summary=f"{owner.name}: {'a new' if gained else 'a removed'} {kind_of(owner)}.",
-        fields=tuple(contents(owner, home, gained=gained)),
-        provenance=Provenance(**{side: owner.provenance}),
-    ).model_copy(update={f"{side}_id": owner.id, f"{side}_text": "\n\n".join(texts) or None})
-
-
-def paired_owner(old: Owner, new: Owner, how: PairedBy, changes: Iterable[FieldChange]) -> Change | None:
-    fields = (*_renamed(old.name, new.name), *changes)
-    if not fields:
-        return None
-    return Change(
-        **_owner_heading(new),
-        change="reworded" if all(map(is_rename, fields)) else "changed",
-        old_name=_old_name(old.name, new.name),
-        summary=sentence(new.name, (field.summary for field in sorted(fields, key=is_rename))),
-        verdict=overall_verdict(fields),
-        fields=fields,
-        paired_by=_paired_by(how, old.id, new.id),
-        old_id=old.id,
-        new_id=new.id,
-        provenance=Provenance(old=old.provenance, new=new.provenance),
+    phrase = f"{'a new' if gained else 'a removed'} {info.kind}"
+    if isinstance(owner, DatasheetRecord) and (original := home.original_of(owner)):
+        available = f"{'newly' if gained else 'no longer'} available to {owner.faction}"
+        is_older = other.has_datasheet(original.faction, original.name)
+        phrase = (
+            f"{available}, from {original.faction}"
+            if is_older
+            else f"{phrase} of {original.faction}, {available}"
+        )
+    return _owner_change(info).model_copy(
+        update={
+            "change": "added" if gained else "removed",
+            "summary": sentence(owner.name, [phrase, *(cost_of(owner) if gained else ())]),
+            "fields": tuple(contents(owner, home, gained=gained)),
+            "provenance": Provenance(**{side: owner.provenance}),
+            f"{side}_text": "\n\n".join(texts) or None,
+        }
     )
 
 
-def lone_rule(rule: RuleRecord, owner: Owner | None, *, gained: bool) -> Change:
+def paired_owner(pair: Pair[Owner], info: OwnerInfo, changes: Sequence[FieldChange]) -> Change | None:
+    old, new = pair.old, pair.new
+    fields = (*_renamed(old.name, new.name), *changes)
+    if not fields:
+        return None
+    return _owner_change(info).model_copy(
+        update={
+            "change": "reworded" if all(map(is_rename, fields)) else "changed",
+            "summary": sentence(new.name, (field.summary for field in sorted(fields, key=is_rename))),
+            "verdict": overall_verdict(fields),
+            "fields": fields,
+            "paired_by": _paired_by(pair.how, old.id, new.id),
+            "provenance": Provenance(old=old.provenance, new=new.provenance),
+        }
+    )
+
+
+def lone_rule(rule: RuleRecord, owner: OwnerInfo | None, *, gained: bool) -> Change:
     side, wording = "new" if gained else "old", rule.wordings[0]
-    if (rule.name and rule.kind not in _NAMELESS) or not wording.text:
-        phrase = f"{'a new' if gained else 'a removed'} {kind_title(rule.kind)}"
+    text = join_pieces(split_pieces(wording.text)).removesuffix(".")
+    if text and not (rule.name and rule.kind not in _NAMELESS):
+        phrase = f"{'adds' if gained else 'drops'} ‘{text}’"
+    elif gained:
+        cost = f" ({cost})" if (cost := rule_cost(rule)) else ""
+        phrase = f"a new {kind_title(rule.kind)}{cost}" + (f": ‘{text}’" if text else "")
     else:
-        phrase = f"{'adds' if gained else 'drops'} ‘{_opening(wording.text)}’"
-    return Change(
-        **_rule_heading(rule, owner),
-        change="added" if gained else "removed",
-        summary=sentence(subject(rule), [phrase]),
-        provenance=Provenance(**{side: wording.provenance}),
-    ).model_copy(
-        update={f"{side}_id": rule.id, f"{side}_text": wording.text, f"{side}_status": wording.status}
+        phrase = f"a removed {kind_title(rule.kind)}"
+    return _rule_change(rule, owner).model_copy(
+        update={
+            "change": "added" if gained else "removed",
+            "summary": sentence(subject(rule), [phrase]),
+            "provenance": Provenance(**{side: wording.provenance}),
+            f"{side}_id": rule.id,
+            f"{side}_text": wording.text,
+            f"{side}_status": wording.status,
+        }
     )
 
 
 def paired_rule(
-    pair: Pair[RuleRecord], owner: Owner | None, *, alike: bool, same_text: bool
+    pair: Pair[RuleRecord], owner: OwnerInfo | None, values: Sequence[FieldChange], text: TextChange
 ) -> Change | None:
-    """The change of a rule, if any. `alike` is for one format; `same_text` sets the texts aside."""
+    """The change of a rule, if any. `values` is what differs outside its text."""
     old, new = pair.old, pair.new
     before, after = old.wordings[0], new.wordings[0]
     named = new.kind not in _NAMELESS
-    values = list(value_changes(old, new, alike))
-    text, meanings = (None, []) if same_text else text_change(before, after)
-    fields = (*values, *meanings, *(_renamed(old.name, new.name) if named else ()))
-    if not text and not fields:
+    renames = _renamed(old.name, new.name) if named else []
+    if not (text.change or values or renames):
         return None
-    phrases = [field.summary for field in fields]
-    if text == "reworded":
-        phrases.append("reworded, with the same meaning")
-    elif text == "text_changed":
-        phrases.append(word_edits(before.text, after.text))
-    return Change(
-        **_rule_heading(new, owner),
-        change="changed" if values else text or "reworded",
-        old_name=_old_name(old.name, new.name) if named else None,
-        summary=sentence(subject(new), phrases),
-        verdict=None if text == "text_changed" else overall_verdict(fields),
-        fields=fields,
-        paired_by=_paired_by(pair.how, old.id, new.id),
-        old_id=old.id,
-        new_id=new.id,
-        old_text=before.text,
-        new_text=after.text,
-        old_status=before.status,
-        new_status=after.status,
-        provenance=Provenance(old=before.provenance, new=after.provenance),
+    phrases = [*(field.summary for field in (*renames, *values)), *passage_phrases(text.passages)]
+    if text.change == "reworded":
+        phrases.append("otherwise only reworded" if values else "reworded, with the same meaning")
+    fields = (*values, *text.fields, *renames)
+    return _rule_change(new, owner).model_copy(
+        update={
+            "change": "changed" if values else text.change or "reworded",
+            "old_name": _old_name(old.name, new.name) if named else None,
+            "summary": sentence(subject(new), phrases),
+            "verdict": None if text.passages else overall_verdict(fields),
+            "fields": fields,
+            "passages": text.passages,
+            "paired_by": _paired_by(pair.how, old.id, new.id),
+            "old_id": old.id,
+            "new_id": new.id,
+            "old_text": before.text,
+            "new_text": after.text,
+            "old_status": before.status,
+            "new_status": after.status,
+            "provenance": Provenance(old=before.provenance, new=after.provenance),
+        }
     )
 
 
-def _owner_heading(owner: Owner) -> dict[str, Any]:
-    return {"kind": kind_of(owner), **owner.model_dump(include={"mode", "faction", "subfaction", "name"})}
+def move(old_owner: str, new_owner: str) -> FieldChange:
+    return FieldChange(
+        path="owner", old=old_owner, new=new_owner, summary=f"moves from {old_owner} to {new_owner}"
+    )
 
 
-def _rule_heading(rule: RuleRecord, owner: Owner | None) -> dict[str, Any]:
-    heading = rule.model_dump(include={"kind", "mode", "faction", "name"})
-    return heading | {"owner": owner.name if owner else rule.owner, "subfaction": owner and owner.subfaction}
+def gap_note(owner: OwnerInfo | None, rule: RuleRecord | None, reason: str, *, partly: bool = False) -> Note:
+    """That a part of a datasheet or, with `rule`, of a rule could not be compared."""
+    summary = (
+        f"{subject(rule)}: not {'fully ' * partly}compared, as {reason}."
+        if rule
+        else f"Not compared: {reason}."
+    )
+    return _note(owner, rule, summary)
 
 
-def _opening(text: str, length: int = 20) -> str:
-    words = text.split()
-    return " ".join(words[:length]).removesuffix(".") + "…" * (len(words) > length)
+def merged_note(owner: OwnerInfo | None, rule: RuleRecord, host: RuleRecord, snapshot: str) -> Note:
+    summary = f"{subject(rule)}: merged into {subject(host)} in {snapshot}, and no change."
+    return _note(owner, rule, summary).model_copy(update={"why": "merged"})
+
+
+def _note(owner: OwnerInfo | None, rule: RuleRecord | None, summary: str) -> Note:
+    record = rule or owner
+    assert record
+    return Note(
+        why="gap",
+        kind=record.kind,
+        faction=record.faction,
+        owner=owner.name if owner else None,
+        owner_key=owner.key if owner else None,
+        name=record.name,
+        summary=summary,
+    )
+
+
+def _owner_change(info: OwnerInfo) -> Change:
+    """A change that says only where its datasheet or detachment is."""
+    place = info.model_dump(exclude={"not_compared"})
+    return Change(**place, change="changed", summary="", owner_keys=(info.key,), provenance=Provenance())
+
+
+def _rule_change(rule: RuleRecord, owner: OwnerInfo | None) -> Change:
+    """A change that says only where its rule is."""
+    return Change(
+        **rule.model_dump(include={"kind", "mode", "faction", "name"}),
+        owner=owner.name if owner else rule.owner,
+        subfaction=owner.subfaction if owner else None,
+        owner_keys=(owner.key,) if owner else (),
+        change="changed",
+        summary="",
+        provenance=Provenance(),
+    )
 
 
 def _renamed(old: str | None, new: str | None) -> list[FieldChange]:

@@ -1,16 +1,25 @@
 """Making the single-value changes of which a record's change consists."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 from pydantic import JsonValue
 
-from warlex.diff.changes import FieldChange, Verdict
+from warlex.diff.changes import FieldChange, Passage, Verdict
 from warlex.model.values import Dice
 
 Value = int | str | Dice | None
 
 HIGHER, LOWER = 1, -1
-_LONGEST_SUMMARY = 600
+UNKNOWN_MEANING = "not compiled, so the meaning is unknown"
+
+
+@dataclass(frozen=True)
+class Gap:
+    """A part of a record that cannot be compared."""
+
+    what: str
+    reason: str
 
 
 def value_change(
@@ -62,20 +71,25 @@ def is_rename(field: FieldChange) -> bool:
 
 def overall_verdict(fields: Sequence[FieldChange]) -> Verdict | None:
     """Better or worse only when every change agrees."""
-    verdicts = {field.verdict for field in fields if not is_rename(field)}
+    verdicts = {field.verdict for field in fields if not is_rename(field) and field.old != field.new}
     if {"better", "worse"} <= verdicts:
         return "mixed"
     return verdicts.pop() if len(verdicts) == 1 else None
 
 
 def sentence(subject: str, phrases: Iterable[str]) -> str:
-    """One sentence of as many phrases as can be read at a glance."""
-    distinct = list(dict.fromkeys(phrases))
-    shown = distinct[:1]
-    while len(shown) < len(distinct) and len("; ".join(distinct[: len(shown) + 1])) <= _LONGEST_SUMMARY:
-        shown.append(distinct[len(shown)])
-    rest = f"; and {len(distinct) - len(shown)} more" if len(distinct) > len(shown) else ""
-    return f"{subject}: {'; '.join(shown)}{rest}."
+    return f"{subject}: {'; '.join(dict.fromkeys(phrases))}."
+
+
+def passage_phrases(passages: Sequence[Passage]) -> list[str]:
+    """The passages' summaries. The last of those that did not compile says so, or each if some others did."""
+    mixed = any(passage.compiled for passage in passages)
+    return [
+        f"{passage.summary} ({UNKNOWN_MEANING})"
+        if not passage.compiled and (mixed or passage is passages[-1])
+        else passage.summary
+        for passage in passages
+    ]
 
 
 def plain(value: Value) -> int | str | None:

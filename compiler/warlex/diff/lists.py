@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rapidfuzz import fuzz
 
 from warlex.diff.changes import FieldChange
-from warlex.diff.fields import presence_change
+from warlex.diff.fields import Gap, presence_change
 from warlex.diff.pairing import Pair
 from warlex.diff.side import Side
 from warlex.diff.words import singular, spelling
@@ -14,12 +14,13 @@ from warlex.model.records import DatasheetRecord, Keyword, Link
 from warlex.text.normalise import fold
 
 
-def keyword_changes(sheets: Sequence[DatasheetRecord], sides: Sequence[Side]) -> Iterator[FieldChange]:
+def keyword_changes(sheets: Sequence[DatasheetRecord], sides: Sequence[Side]) -> Iterator[FieldChange | Gap]:
     """The keywords that an old and a new datasheet do not share, but for those that sources list at will."""
     if not all(sheet.keywords for sheet in sheets):
         return
     listed = [{_identity(keyword): keyword for keyword in sheet.keywords or ()} for sheet in sheets]
-    exported = ["export" in side.formats(sheet.provenance) for sheet, side in zip(sheets, sides, strict=True)]
+    formats = [side.formats(sheet.provenance) for sheet, side in zip(sheets, sides, strict=True)]
+    exported = ["export" in each for each in formats]
     for key in sorted(listed[0].keys() ^ listed[1].keys()):
         has = int(key in listed[1])
         keyword = listed[has][key]
@@ -27,6 +28,10 @@ def keyword_changes(sheets: Sequence[DatasheetRecord], sides: Sequence[Side]) ->
             continue
         # The export lists the keywords that a detachment or chapter grants as if they were the unit's own.
         if exported[has] and not exported[not has] and _is_granted(keyword, sheets[has], sides[has]):
+            continue
+        if keyword.model and formats[0] != formats[1] and not any(k.model for k in listed[not has].values()):
+            reason = f"{sides[not has].record.id} does not give the keywords of single models"
+            yield Gap(f"the keyword {keyword.keyword}", reason)
             continue
         yield presence_change("keywords", f"the keyword {keyword.keyword}", keyword.keyword, gained=bool(has))
 
@@ -59,7 +64,7 @@ class Attachments:
         self._sides = sides
         self._pairs = {pair.old.id: pair for pair in pairs}, {pair.new.id: pair for pair in pairs}
 
-    def changes(self, sheets: Sequence[DatasheetRecord], alike: bool) -> Iterator[FieldChange]:
+    def changes(self, sheets: Sequence[DatasheetRecord], same_format: bool) -> Iterator[FieldChange]:
         """Leading and supporting count as one: a switch between them shows in the core abilities."""
         if any(sheet.leads is None for sheet in sheets):
             return
@@ -68,7 +73,7 @@ class Attachments:
         for key in sorted(units[0].keys() ^ units[1].keys()):
             has = int(key in units[1])
             link = units[has][key]
-            if self._could_list(link, has, links[not has], alike):
+            if self._could_list(link, has, links[not has], same_format):
                 name = self._name(link, has)
                 path = "leads" if link in (sheets[has].leads or ()) else "supports"
                 yield presence_change(path, f"{name} as a unit to join", name, gained=bool(has))
@@ -77,13 +82,13 @@ class Attachments:
         pair = self._pairs[side].get(link.id or "")
         return pair.new.name if pair else link.name
 
-    def _could_list(self, link: Link, side: int, others: Sequence[Link], alike: bool) -> bool:
+    def _could_list(self, link: Link, side: int, others: Sequence[Link], same_format: bool) -> bool:
         """Whether the other side's list would name this unit, if the leader could join it."""
         pair = self._pairs[side].get(link.id or "")
         if pair is None:
             # A unit that was itself added or removed is reported as that, not again by each of its leaders.
-            return alike and (link.id is None or not self._sides[not side].record.holdings)
-        return alike or not _is_implied(pair.old if side else pair.new, self._sides[not side], others)
+            return same_format and (link.id is None or not self._sides[not side].record.holdings)
+        return same_format or not _is_implied(pair.old if side else pair.new, self._sides[not side], others)
 
 
 def _is_implied(unit: DatasheetRecord, side: Side, links: Sequence[Link]) -> bool:

@@ -44,7 +44,7 @@ def pair_owners(olds: Sequence[OwnerT], news: Sequence[OwnerT], old: Side, new: 
         if names[0] == names[1]:
             return 3 + contents
         # Beside a partial snapshot, a similar name is more likely a sibling than a new name.
-        if not (new.would_hold(a, old) and old.would_hold(b, new)):
+        if new.why_not_held(a, old) or old.why_not_held(b, new):
             return 0
         name = name_likeness(*names)
         if name < 0.7 or contents < 0.45 or name + contents < 1.45:

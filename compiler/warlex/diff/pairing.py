@@ -9,12 +9,13 @@ from typing import Generic, TypeVar
 from warlex.diff.changes import PairedBy
 
 T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
 
 
 @dataclass(frozen=True)
-class Pair(Generic[T]):
-    old: T
-    new: T
+class Pair(Generic[T_co]):
+    old: T_co
+    new: T_co
     how: PairedBy
 
 

@@ -6,31 +6,79 @@ from pydantic import JsonValue
 
 from warlex.diff.changes import Change, FieldChange, Provenance
 from warlex.diff.side import Side
-from warlex.diff.words import same_words
+from warlex.diff.words import letters, same_words
 from warlex.model.ir.base import Span
 from warlex.model.parameters import describe_parameter, parameter_title
 from warlex.model.records import Parameter, Wording
 
+# Parameters that are exceptions to another, and would mislead if either were shown alone.
+_EXCEPTIONS = {
+    "coherency.neighbours": "coherency.large_unit",
+    "hazardous.mortal_wounds": "hazardous.mortal_wounds_monster_vehicle",
+    "indirect_fire.fails_on": "indirect_fire.fails_on_when_spotted",
+}
+_GENERAL_RULES = {exception: general for general, exception in _EXCEPTIONS.items()}
 
-def parameter_change(old: Parameter, new: Parameter, sides: tuple[Side, Side]) -> Change:
-    summary = " -> ".join(describe_parameter(each.name, each.value) for each in (old, new))
+
+def would_state(name: str, side: Side, other: Side) -> bool:
+    """Whether `side`, which lacks a parameter of `other`, would have it if its rules gave one."""
+    parameter = other.parameters[name]
+    sentence = _sentence(parameter, other)
+    core = [rule for rule in side.rules_of(None) if rule.kind in ("core_rule", "stratagem")]
+    # An earlier compiler may not have read this parameter from the same words.
+    if sentence and any(letters(sentence) in letters(rule.wordings[0].text) for rule in core):
+        return False
+    topic = name.partition(".")[0]
+    sources = {each.rule_id for each in side.parameters.values() if each.name.startswith(f"{topic}.")}
+    sources |= {rule.id for rule in core if rule.name == other.rules[parameter.rule_id].name}
+    doubted = {each.record_id for each in side.record.diagnostics if each.code.startswith("parameter_")}
+    return side.has_rulebook and sources.isdisjoint(doubted)
+
+
+def parameter_change(name: str, sides: tuple[Side, Side]) -> Change | None:
+    old, new = (side.parameters.get(name) for side in sides)
+    texts = [_sentence(each, side) if each else None for each, side in zip((old, new), sides, strict=True)]
+    values = [each.value if each else None for each in (old, new)]
+    if values[0] == values[1] or (texts[0] and texts[0] == texts[1] and _in_equal_rules(name, sides)):
+        return None
+    old_phrase, new_phrase = (_phrase(name, side) for side in sides)
+    summary = f"{old_phrase} -> {new_phrase}"
     return Change(
         kind="parameter",
-        change="changed",
-        name=new.name,
-        summary=f"{parameter_title(new.name)}: {summary}.",
+        change="changed" if old and new else "added" if new else "removed",
+        name=name,
+        summary=f"{parameter_title(name)}: {summary}.",
         fields=tuple(
             FieldChange(path=path, old=before, new=after, summary=summary)
-            for path, before, after in _single_values(new.name, old.value, new.value)
+            for path, before, after in _single_values(name, *values)
         ),
-        paired_by="id",
-        old_id=old.rule_id,
-        new_id=new.rule_id,
-        old_value=old.value,
-        new_value=new.value,
-        old_text=_sentence(old, sides[0]),
-        new_text=_sentence(new, sides[1]),
-        provenance=Provenance(old=old.provenance, new=new.provenance),
+        paired_by="id" if old and new else None,
+        old_id=old.rule_id if old else None,
+        new_id=new.rule_id if new else None,
+        old_value=values[0],
+        new_value=values[1],
+        old_phrase=old_phrase,
+        new_phrase=new_phrase,
+        old_text=texts[0],
+        new_text=texts[1],
+        provenance=Provenance(old=old.provenance if old else (), new=new.provenance if new else ()),
+    )
+
+
+def _in_equal_rules(name: str, sides: tuple[Side, Side]) -> bool:
+    old, new = (side.rules[side.parameters[name].rule_id].wordings[0].text for side in sides)
+    return old == new
+
+
+def _phrase(name: str, side: Side) -> str:
+    """A side's value in English, with its exception or with the rule that it is an exception to."""
+    general = _GENERAL_RULES.get(name, name)
+    found = (side.parameters.get(each) for each in (general, _EXCEPTIONS.get(general, "")))
+    if phrase := ", but ".join(describe_parameter(each.name, each.value) for each in found if each):
+        return phrase
+    topic = name.partition(".")[0]
+    return (
+        "not stated" if any(each.startswith(f"{topic}.") for each in side.parameters) else "no such core rule"
     )
 
 

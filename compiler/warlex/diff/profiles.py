@@ -6,6 +6,7 @@ from warlex.diff.changes import FieldChange
 from warlex.diff.fields import (
     HIGHER,
     LOWER,
+    Gap,
     Value,
     member_changes,
     presence_change,
@@ -38,7 +39,9 @@ _WEAPON: _Columns = {
 }
 
 
-def model_changes(olds: Sequence[ModelRecord], news: Sequence[ModelRecord]) -> Iterator[FieldChange]:
+def model_changes(
+    olds: Sequence[ModelRecord], news: Sequence[ModelRecord], snapshots: Sequence[str], same_format: bool
+) -> Iterator[FieldChange | Gap]:
     pairing = Pairing(olds, news, lambda model: model.name)
     pairing.by_key("spelling", lambda model: spelling(model.name), lambda a, b: _agreement(a, b, _MODEL))
     pairing.by_score("near_name", lambda a, b: _near(name_likeness(a.name, b.name), _agreement(a, b, _MODEL)))
@@ -46,7 +49,17 @@ def model_changes(olds: Sequence[ModelRecord], news: Sequence[ModelRecord]) -> I
     pairing.only_one()
     for pair in pairing.pairs:
         label = pair.new.name if max(len(olds), len(news)) > 1 else ""
-        fields = (*_cell_changes(pair.old, pair.new, _MODEL), *_invulnerable_changes(pair.old, pair.new))
+        fields = list(_cell_changes(pair.old, pair.new, _MODEL))
+        saves = list(_invulnerable_changes(pair.old, pair.new))
+        unknown = [model.invulnerable_saves is None for model in (pair.old, pair.new)]
+        shared = [_has_one_save_for_all(olds, news), _has_one_save_for_all(news, olds)]
+        what = f"the invulnerable save of {pair.new.name}"
+        if unknown[0] != unknown[1]:
+            yield Gap(what, f"{snapshots[unknown[1]]} does not give it")
+        elif saves and not same_format and any(shared):
+            yield Gap(what, f"{snapshots[shared[1]]} gives one save for the whole unit")
+        else:
+            fields += saves
         yield from within(f"models[{pair.new.name}]", label, fields)
     for models, own, gained in ((pairing.old, olds, False), (pairing.new, news, True)):
         # Some sources give models with the same stats a line each, and others one line.
@@ -54,6 +67,47 @@ def model_changes(olds: Sequence[ModelRecord], news: Sequence[ModelRecord]) -> I
         for model in models:
             if _cells(model, _MODEL) not in paired:
                 yield presence_change("models", f"a stat line for {model.name}", model.name, gained=gained)
+
+
+def _has_one_save_for_all(models: Sequence[ModelRecord], others: Sequence[ModelRecord]) -> bool:
+    """Whether all the models have a save that, on the other side, only some have."""
+    own, theirs = (
+        {tuple(save.value for save in model.invulnerable_saves or ()) for model in side}
+        for side in (models, others)
+    )
+    return len(models) > 1 and own != {()} and len(own) == 1 and own < theirs
+
+
+def model_line(model: ModelRecord) -> str:
+    saves = (
+        f"{save.value}+ invulnerable save"
+        + (f" against {save.against} attacks" if save.against else " (conditional)" * save.conditional)
+        for save in model.invulnerable_saves or ()
+    )
+    return f"{model.name}: {', '.join((*_cell_phrases(model, _MODEL), *saves))}"
+
+
+def weapon_line(weapon: WeaponRecord) -> str:
+    return f"{weapon_title(weapon)}: {_weapon_profile(weapon)}"
+
+
+def _weapon_profile(weapon: WeaponRecord) -> str:
+    cells = list(_cell_phrases(weapon, _WEAPON))
+    return ", ".join(
+        ("melee" if weapon.kind == "melee" else cells[0], *cells[1:], *_abilities(weapon).values())
+    )
+
+
+def _cell_phrases(row: ModelRecord | WeaponRecord, columns: _Columns) -> Iterator[str]:
+    for column, value in zip(columns, _cells(row, columns), strict=True):
+        shown = f"{value}{columns[column][1]}" if isinstance(value, int) else value or "unknown"
+        yield f"{_label(row, column, columns)} {row.printed.get(column, shown)}"
+
+
+def _label(row: ModelRecord | WeaponRecord, column: str, columns: _Columns) -> str:
+    if isinstance(row, WeaponRecord) and column == "skill":
+        return "BS" if row.kind == "ranged" else "WS"
+    return columns[column][0]
 
 
 def _invulnerable_changes(old: ModelRecord, new: ModelRecord) -> Iterator[FieldChange]:
@@ -79,26 +133,29 @@ def weapon_changes(olds: Sequence[WeaponRecord], news: Sequence[WeaponRecord]) -
         return _agreement(a, b, _WEAPON) + (_abilities(a) == _abilities(b)) / 10
 
     def near(a: WeaponRecord, b: WeaponRecord) -> float:
-        return _near(name_likeness(_title(a), _title(b)), agreement(a, b)) if a.kind == b.kind else 0
+        return (
+            _near(name_likeness(weapon_title(a), weapon_title(b)), agreement(a, b)) if a.kind == b.kind else 0
+        )
 
-    pairing = Pairing(_distinct(olds), _distinct(news), _title)
-    pairing.by_key("spelling", lambda weapon: (weapon.kind, spelling(_title(weapon))), agreement)
+    pairing = Pairing(_distinct(olds), _distinct(news), weapon_title)
+    pairing.by_key("spelling", lambda weapon: (weapon.kind, spelling(weapon_title(weapon))), agreement)
     pairing.by_score("near_name", near)
     pairing.by_key("contents", _weapon_values)
-    for pair in sorted(pairing.pairs, key=lambda pair: (pair.new.kind != "ranged", _title(pair.new))):
+    for pair in sorted(pairing.pairs, key=lambda pair: (pair.new.kind != "ranged", weapon_title(pair.new))):
         old, new = pair.old, pair.new
-        path = f"weapons[{_title(new)}]"
-        if singular(_title(old)) != singular(_title(new)):
-            yield rename(f"{path}.name", _title(old), _title(new))
+        path = f"weapons[{weapon_title(new)}]"
+        if singular(weapon_title(old)) != singular(weapon_title(new)):
+            yield rename(f"{path}.name", weapon_title(old), weapon_title(new))
         abilities = member_changes("abilities", _abilities(old), _abilities(new))
-        yield from within(path, _title(new), (*_cell_changes(old, new, _WEAPON), *abilities))
+        yield from within(path, weapon_title(new), (*_cell_changes(old, new, _WEAPON), *abilities))
     for weapons, gained in ((pairing.old, False), (pairing.new, True)):
-        for weapon in sorted(weapons, key=_title):
-            label = f"the {weapon.kind} weapon {_title(weapon)}"
-            yield presence_change("weapons", label, _title(weapon), gained=gained)
+        for weapon in sorted(weapons, key=weapon_title):
+            label = f"the {weapon.kind} weapon {weapon_title(weapon)}"
+            label += f" ({_weapon_profile(weapon)})" * gained
+            yield presence_change("weapons", label, weapon_title(weapon), gained=gained)
 
 
-def _title(weapon: WeaponRecord) -> str:
+def weapon_title(weapon: WeaponRecord) -> str:
     return f"{weapon.name} – {weapon.profile}" if weapon.profile else weapon.name
 
 
@@ -107,7 +164,9 @@ def _weapon_values(weapon: WeaponRecord) -> tuple[object, ...]:
 
 
 def _distinct(weapons: Sequence[WeaponRecord]) -> list[WeaponRecord]:
-    return list({(spelling(_title(weapon)), _weapon_values(weapon)): weapon for weapon in weapons}.values())
+    return list(
+        {(spelling(weapon_title(weapon)), _weapon_values(weapon)): weapon for weapon in weapons}.values()
+    )
 
 
 def _abilities(weapon: WeaponRecord) -> dict[str, str]:
@@ -130,9 +189,7 @@ def _cell_changes(
     old: ModelRecord | WeaponRecord, new: ModelRecord | WeaponRecord, columns: _Columns
 ) -> Iterator[FieldChange]:
     for column, before, after in zip(columns, _cells(old, columns), _cells(new, columns), strict=True):
-        label, unit, good = columns[column]
-        if isinstance(new, WeaponRecord) and column == "skill":
-            label = "BS" if new.kind == "ranged" else "WS"
+        label, (_, unit, good) = _label(new, column, columns), columns[column]
         # Exports have printed an Objective Control of nothing in both ways.
         if column != "oc" or {before, after} != {"-", 0}:
             yield from value_change(column, label, before, after, good=good, unit=unit)

@@ -1,95 +1,210 @@
 """Changes to one rule: its cost, its words and what they mean."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from warlex.diff.changes import ChangeType, FieldChange
+from warlex.diff.changes import ChangeType, FieldChange, Passage
+from warlex.diff.clauses import Piece, split_pieces
 from warlex.diff.fields import LOWER, member_changes, value_change
-from warlex.diff.phrases import ir_fields
+from warlex.diff.gaps import Comparable
+from warlex.diff.ir_fields import ir_field, readable
+from warlex.diff.passages import Edit, find_edits, join_pieces, quote_edit
 from warlex.diff.profiles import weapon_changes
+from warlex.diff.same_play import play_the_same
+from warlex.diff.transcription import is_layout_or_slip
 from warlex.diff.trees import Difference, rule_differences
 from warlex.diff.words import same_words
 from warlex.model.base import Block
-from warlex.model.ir import Limit, walk
+from warlex.model.ir import Limit, RuleIR, walk
 from warlex.model.ir.base import Span
 from warlex.model.records import RuleRecord, Wording
 
+_BLOCK_FIELDS: dict[Block, tuple[str, ...]] = {
+    "when": ("when",),
+    "trigger": ("when",),
+    "target": ("targets", "targeting"),
+    "effect": ("effects",),
+    "restrictions": ("restrictions",),
+}
 
-def value_changes(old: RuleRecord, new: RuleRecord, alike: bool) -> Iterator[FieldChange]:
+
+@dataclass(frozen=True)
+class Setting:
+    """What bears on the comparison of two wordings, apart from themselves."""
+
+    same_format: bool
+    # Whether the rule belongs to a unit that is always one model.
+    is_single_model: bool = False
+    # Whether one version of the compiler gave both meanings. If not, unequal meanings prove nothing.
+    same_compiler: bool = True
+
+
+@dataclass(frozen=True)
+class TextChange:
+    """How two wordings differ. `change` is None if they do not."""
+
+    change: ChangeType | None = None
+    fields: tuple[FieldChange, ...] = ()
+    passages: tuple[Passage, ...] = ()
+
+
+def value_changes(old: RuleRecord, new: RuleRecord, same_format: bool) -> Iterator[FieldChange]:
     """What differs outside the text."""
     yield from value_change("cp", "CP", old.cp, new.cp, good=LOWER)
     yield from value_change("points", "points", old.points, new.points, good=LOWER)
     if old.category and new.category and not same_words(old.category, new.category):
         yield from value_change("category", "category", old.category, new.category)
     # Each format drops the tags of some names.
-    if alike:
+    if same_format:
         before, after = ({flag: flag.title() for flag in rule.tags.flags} for rule in (old, new))
         yield from member_changes("tags", before, after, "the tag {}")
     yield from value_change("psychic_level", "psychic level", old.tags.psychic_level, new.tags.psychic_level)
+    yield from _name_limit_change(old.wordings[0], new.wordings[0])
     if old.weapons and new.weapons:
         yield from weapon_changes(old.weapons, new.weapons)
 
 
-def text_change(old: Wording, new: Wording) -> tuple[ChangeType | None, list[FieldChange]]:
-    """How two wordings differ, if they do, and the parts of their meaning that are known to."""
-    if old.text and new.text and same_words(old.text, new.text):
-        fields = _limit_changes(old, new)
-        return "changed" if fields else None, fields
-    if old.meaning and new.meaning:
-        if old.meaning == new.meaning:
-            return "reworded" if old.text and new.text else None, []
-        return "changed", _meaning_changes(old, new, lambda _: True) or [_reordered(old, new)]
-    blocks = [
-        block
-        for block, meaning in old.block_meanings.items()
-        if new.block_meanings.get(block, meaning) != meaning
-        if not (old.text and same_words(_block_text(old, block), _block_text(new, block)))
+def is_comparable(old: Wording, new: Wording, same_compiler: bool) -> bool:
+    """False if a side has no text, unless the meanings can be compared."""
+    meanings = old.meaning and new.meaning and (same_compiler or old.meaning == new.meaning)
+    return bool((old.text and new.text) or meanings)
+
+
+def text_change(old: Wording, new: Wording, parts: Comparable, setting: Setting) -> TextChange:
+    """Compare two texts. Equal words are never a change, whatever they compiled to."""
+    edits = find_edits(*parts.pieces)
+    if not setting.same_format:
+        edits = [edit for edit in edits if not is_layout_or_slip(edit)]
+    if not edits:
+        return TextChange() if any(parts.left_out) or not setting.same_format else _reordered(old, new)
+    if old.meaning and old.meaning == new.meaning:
+        return TextChange("reworded")
+    found = _differences(old, new, setting) if setting.same_compiler else []
+    found = [each for each in found if not _lies_in(each, parts.left_out)]
+    compiled = {edit: setting.same_compiler and _is_compiled(edit, old, new) for edit in edits}
+    touched = {edit: [each for each in found if _touches(each, edit)] for edit in edits}
+    # An edit that no difference of meaning touches is a rewording, if each difference has an edit of its own.
+    placed = all(any(each in touching for touching in touched.values()) for each in found)
+    shown = [
+        edit
+        for edit in edits
+        if not compiled[edit]
+        or not (
+            _in_equal_block(edit, old, new)
+            or not found
+            or (placed and edit.old and edit.new and not touched[edit])
+        )
     ]
-    if blocks:
-        return "changed", [field for block in blocks for field in _block_changes(old, new, block)]
-    return "text_changed" if is_comparable(old, new) else None, []
+    if not shown:
+        return TextChange("reworded")
+    passages = {edit: quote_edit(edit, compiled=compiled[edit]) for edit in shown}
+    known = [edit for edit in shown if compiled[edit]]
+    fields = tuple(
+        ir_field(each, passages[next((edit for edit in known if each in touched[edit]), known[0])].summary)
+        for each in (found if known else ())
+    )
+    return TextChange("changed" if known else "text_changed", fields, tuple(dict.fromkeys(passages.values())))
 
 
-def is_comparable(old: Wording, new: Wording) -> bool:
-    """False for a rule that did not compile, in a corpus without text."""
-    return bool((old.text and new.text) or (old.meaning and new.meaning))
+def meaning_change(old: Wording, new: Wording, setting: Setting) -> TextChange:
+    """Compare two wordings of which one has no text, by the renderings of what compiled."""
+    found = _differences(old, new, setting) if setting.same_compiler else []
+    if not found or not old.ir or not new.ir:
+        return TextChange()
+    differing = {each.part for each in found}
+    texts = [readable(_only(ir, differing)) for ir in (old.ir, new.ir)]
+    passages = [quote_edit(edit, compiled=True) for edit in find_edits(*map(split_pieces, texts))]
+    if not passages:
+        text = join_pieces(split_pieces(texts[1])).removesuffix(".")
+        passages = [Passage(old=text, new=text, summary=f"refers to another unit or model in ‘{text}’")]
+    summary = "; ".join(passage.summary for passage in passages)
+    return TextChange("changed", tuple(ir_field(each, summary) for each in found), tuple(passages))
 
 
-def _meaning_changes(old: Wording, new: Wording, wanted: Callable[[Difference], bool]) -> list[FieldChange]:
-    if old.ir is None or new.ir is None:
+def _only(ir: RuleIR, fields: set[str]) -> RuleIR:
+    return ir.but(**{name: blank for name, blank in ir.DEFAULTS.items() if name not in fields})
+
+
+def _reordered(old: Wording, new: Wording) -> TextChange:
+    """Two texts that have the same pieces, in an order that may count."""
+    if old.meaning and old.meaning == new.meaning:
+        return TextChange()
+    edit = Edit(None, split_pieces(old.text), split_pieces(new.text))
+    return TextChange("text_changed", passages=(quote_edit(edit, compiled=False),))
+
+
+def _differences(old: Wording, new: Wording, setting: Setting) -> list[Difference]:
+    """The differences of meaning: in the whole rule, or else in the blocks that compiled on both sides."""
+    if not old.ir or not new.ir or (old.meaning and old.meaning == new.meaning):
         return []
-    return ir_fields(filter(wanted, rule_differences(old.ir, new.ir)), old.ir, new.ir)
+    before, after = old.ir, new.ir
+    if not old.meaning or not new.meaning:
+        blocks = (
+            block for block, hash in old.block_meanings.items() if new.block_meanings.get(block, hash) != hash
+        )
+        fields = {name for block in blocks for name in _BLOCK_FIELDS[block]}
+        before, after = _only(before, fields), _only(after, fields)
+    same = play_the_same(before, after, is_single_model=setting.is_single_model)
+    return [] if same else rule_differences(before, after)
 
 
-def _limit_changes(old: Wording, new: Wording) -> list[FieldChange]:
-    """With the same words, only a limit that the rule's name gives can differ."""
-    if not old.meaning or not new.meaning or old.meaning == new.meaning:
-        return []
-    before, after = ({node for node in walk(each.ir) if isinstance(node, Limit)} for each in (old, new))
-    return _meaning_changes(old, new, lambda _: before != after)
+def _is_compiled(edit: Edit, old: Wording, new: Wording) -> bool:
+    if old.meaning and new.meaning:
+        return True
+    blocks = _blocks(edit, old, new)
+    return bool(blocks) and all(
+        block in old.block_meanings and block in new.block_meanings for block in blocks
+    )
 
 
-def _block_changes(old: Wording, new: Wording, block: Block) -> list[FieldChange]:
-    """The differences inside one block of a stratagem that did not compile whole."""
-
-    def in_block(difference: Difference) -> bool:
-        spans = difference.spans()
-        inside = _inside(spans[0], old, block) and _inside(spans[1], new, block)
-        return difference.is_known() and any(spans) and inside
-
-    fields = _meaning_changes(old, new, in_block)
-    before, after = _block_text(old, block), _block_text(new, block)
-    summary = f"{block.upper()} {before.removesuffix('.')} -> {after.removesuffix('.')}"
-    return fields or [FieldChange(path=f"ir.{block}", old=before, new=after, summary=summary)]
+def _in_equal_block(edit: Edit, old: Wording, new: Wording) -> bool:
+    blocks = _blocks(edit, old, new)
+    shared = {block for block, hash in old.block_meanings.items() if new.block_meanings.get(block) == hash}
+    return bool(blocks) and blocks <= shared
 
 
-def _reordered(old: Wording, new: Wording) -> FieldChange:
-    return FieldChange(path="ir", old=old.text, new=new.text, summary="the same steps come in another order")
+def _blocks(edit: Edit, old: Wording, new: Wording) -> set[Block | None]:
+    return {
+        sentence.block
+        for wording, pieces in ((old, edit.old), (new, edit.new))
+        for sentence in wording.sentences
+        if _overlaps(sentence.span, pieces)
+    }
 
 
-def _block_text(wording: Wording, block: Block) -> str:
-    return "\n".join(sentence.text for sentence in wording.sentences if sentence.block == block)
+def _touches(difference: Difference, edit: Edit) -> bool:
+    spans = difference.spans()
+    return _overlaps(spans[0], edit.old) or _overlaps(spans[1], edit.new)
 
 
-def _inside(span: Span | None, wording: Wording, block: Block) -> bool:
-    spans = [sentence.span for sentence in wording.sentences if sentence.block == block]
-    return span is None or (bool(spans) and spans[0][0] <= span[0] and span[1] <= spans[-1][1])
+def _lies_in(difference: Difference, pieces: Sequence[Sequence[Piece]]) -> bool:
+    """Whether a difference is a node that one side alone has, in the given pieces of that side."""
+    return any(
+        other is None and span and any(each.span[0] <= span[0] < each.span[1] for each in side)
+        for span, other, side in zip(
+            difference.spans(), (difference.new, difference.old), pieces, strict=True
+        )
+    )
+
+
+def _overlaps(span: Span | None, pieces: Sequence[Piece]) -> bool:
+    return span is not None and any(span[0] < piece.span[1] and piece.span[0] < span[1] for piece in pieces)
+
+
+def _name_limit_change(old: Wording, new: Wording) -> Iterator[FieldChange]:
+    """A limit such as "(Once per battle)" in a rule's name, which only the IR keeps."""
+    if not (old.text and new.text and old.meaning and new.meaning) or old.meaning == new.meaning:
+        return
+    limits = [{node for node in walk(each.ir) if isinstance(node, Limit)} for each in (old, new)]
+    for side, wording in enumerate((old, new)):
+        for limit in sorted(limits[side] - limits[not side], key=repr):
+            if _is_from_name(limit, wording):
+                phrase = readable(limit)
+                values = (None, phrase) if side else (phrase, None)
+                summary = f"its name {'adds' if side else 'drops'} the limit ‘{phrase}’"
+                yield FieldChange(path="ir.limit", old=values[0], new=values[1], summary=summary)
+
+
+def _is_from_name(limit: Limit, wording: Wording) -> bool:
+    text = wording.text[slice(*limit.span)] if limit.span else ""
+    return not {"per", "once", "twice", "first", "only"}.intersection(text.lower().split())

@@ -1,13 +1,15 @@
 """One snapshot, indexed for comparing: what it has, and what it would have if that existed."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cached_property
 from hashlib import sha256
 
 from warlex.diff.changes import SnapshotInfo, SourceFile
-from warlex.diff.words import spelling
+from warlex.diff.words import singular, spelling
 from warlex.model.base import Mode, Place
 from warlex.model.factions import faction_name
+from warlex.model.ir import walk
+from warlex.model.ir.equipment.wargear import Item
 from warlex.model.records import DatasheetRecord, DetachmentRecord, RuleRecord, SnapshotRecord
 
 Owner = DatasheetRecord | DetachmentRecord
@@ -29,6 +31,9 @@ class Side:
     def __init__(self, record: SnapshotRecord) -> None:
         self.record = record
         self.rules = {rule.id: rule for rule in record.rules}
+        self.parameters = {parameter.name: parameter for parameter in record.parameters}
+        self.incomplete_rules = {each.record_id for each in record.diagnostics if each.code == "missing_text"}
+        self.all_formats: set[str] = {source.format for source in record.sources}
         self._kinds = {rule.kind for rule in record.rules}
         self._formats = {source.sha256: source.format for source in record.sources}
         self._owned: dict[str | None, list[RuleRecord]] = defaultdict(list)
@@ -46,6 +51,40 @@ class Side:
 
     def formats(self, places: tuple[Place, ...]) -> set[str]:
         return {self._formats.get(place.sha256, "") for place in places}
+
+    def rule_formats(self, rule: RuleRecord) -> set[str]:
+        return self.formats(rule.wordings[0].provenance)
+
+    def text_of(self, owner: Owner, kind: str) -> str:
+        return "\n".join(rule.wordings[0].text for rule in self.rules_of(owner) if rule.kind == kind)
+
+    def named_wargear(self, sheet: DatasheetRecord) -> set[str]:
+        """The singular spellings of the items in a datasheet's default wargear and options."""
+        rules = (rule for rule in self.rules_of(sheet) if rule.kind in ("loadout", "wargear_option"))
+        return {
+            singular(node.name)
+            for rule in rules
+            for node in walk(rule.wordings[0].ir)
+            if isinstance(node, Item)
+        }
+
+    def is_single_model(self, owner: Owner) -> bool:
+        """Whether a unit is always one model: it has no other size, and is never attached to another."""
+        if not isinstance(owner, DatasheetRecord) or owner.leads or owner.supports or owner.led_by:
+            return False
+        can_join = any(ability.name in ("leader", "support") for ability in owner.core_abilities or ())
+        return not can_join and {price.models for price in owner.prices or () if not price.per_item} == {1}
+
+    @property
+    def has_rulebook(self) -> bool:
+        return self._holds("core_rule", None, "standard")
+
+    @cached_property
+    def army_rule_users(self) -> Counter[str | None]:
+        """How many datasheets have each army rule, by its id."""
+        return Counter(
+            link.id for sheet in self.record.datasheets for link in sheet.army_rules or () if link.id
+        )
 
     @cached_property
     def abilities(self) -> set[str]:
@@ -70,21 +109,34 @@ class Side:
         """The texts of a faction's army rules and detachment rules."""
         return self._faction_texts[faction]
 
-    def is_ally(self, sheet: DatasheetRecord) -> bool:
-        """Whether this is a copy of another faction's datasheet, listed under a faction that borrows it."""
+    def has_datasheet(self, faction: str, name: str) -> bool:
+        return any(sheet.faction == faction for sheet in self._namesakes[spelling(name)])
+
+    def original_of(self, sheet: DatasheetRecord) -> DatasheetRecord | None:
+        """The other faction's datasheet of which this is a copy, listed under a faction that borrows it."""
         own = _faction_keywords(sheet)
         if all(faction_name(keyword) == sheet.faction for keyword in own):
-            return False
+            return None
         # A copy has its lender's faction keywords and its borrower's, so the original has fewer.
-        namesakes = self._namesakes[spelling(sheet.name)]
-        return any(twin.faction != sheet.faction and not own < _faction_keywords(twin) for twin in namesakes)
+        others = (twin for twin in self._namesakes[spelling(sheet.name)] if twin.faction != sheet.faction)
+        lenders = {faction_name(keyword) for keyword in own}
+        originals = [twin for twin in others if not own < _faction_keywords(twin)]
+        return min(originals, key=lambda twin: (twin.faction not in lenders, twin.id), default=None)
 
-    def would_hold(self, owner: Owner, home: "Side") -> bool:
-        """Whether the lack here of a datasheet or detachment of `home` means that it does not exist."""
+    def why_not_held(self, owner: Owner, home: "Side") -> str | None:
+        """Why this side would not list a datasheet or detachment of `home` even if it existed, if so."""
+        what = "detachment" if isinstance(owner, DetachmentRecord) else "datasheet"
+        if not self._holds(what, owner.faction, owner.mode):
+            mode = "" if owner.mode == "standard" else f"{owner.mode.replace('_', ' ').title()} "
+            return f"{self.record.id} does not hold all of this faction’s {mode}{what}s"
         if isinstance(owner, DetachmentRecord):
-            return self._holds("detachment", owner.faction, owner.mode)
-        legends, allies = owner.legends is not False, home.is_ally(owner)
-        return self._holds("datasheet", owner.faction, owner.mode, legends=legends, allies=allies)
+            return None
+        legends, allies = owner.legends is not False, home.original_of(owner) is not None
+        if not self._holds(what, owner.faction, owner.mode, legends=legends):
+            return f"{self.record.id} does not list Legends"
+        if not self._holds(what, owner.faction, owner.mode, legends=legends, allies=allies):
+            return f"{self.record.id} does not list copies of allied units"
+        return None
 
     def would_hold_rule(self, rule: RuleRecord, owner: Owner | None) -> bool:
         """The same for a rule of the other snapshot. `owner` is this snapshot's twin of the rule's owner."""
@@ -94,7 +146,7 @@ class Side:
         if rule.kind not in self._kinds:
             return False
         if owner:
-            return self.would_hold(owner, self)
+            return not self.why_not_held(owner, self)
         return self._holds(_HOLDING_OF_RULE.get(rule.kind, "detachment"), rule.faction, rule.mode)
 
     def _holds(

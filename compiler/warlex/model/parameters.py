@@ -80,6 +80,10 @@ _ROLL: dict[str, Phrase] = {
 _BONUS: dict[str, Phrase] = {"effect": _effect, "conditions": _conditions}
 _SPILLS = _either("mortal wounds spill over", "mortal wounds do not spill over")
 _REROLLS = _either("Hit rolls can be re-rolled", "no Hit re-rolls")
+_SAVE_ORDERS = {
+    "lowest_first": "save rolls are resolved from the lowest result to the highest",
+    "highest_first": "save rolls are resolved from the highest result to the lowest",
+}
 _ENDS = {
     "next_command_phase": "ends in the next Command phase",
     "passed_test": "lasts until a test is passed",
@@ -134,6 +138,7 @@ _TOPICS: dict[str, tuple[str, dict[str, Phrase]]] = {
         },
     ),
     "heavy": ("Heavy", _BONUS),
+    "hidden": ("Hidden", {"detection_range": 'a hidden model is visible only within {}"'.format}),
     "hit_roll": ("Hit rolls", _ROLL),
     "indirect_fire": (
         "Indirect Fire",
@@ -156,6 +161,7 @@ _TOPICS: dict[str, tuple[str, dict[str, Phrase]]] = {
         {"hits_on": "hits on an unmodified {}+".format, "range": 'within {}"'.format, "rerolls": _REROLLS},
     ),
     "psychic": ("Psychic", {"ignores_modifiers": _either("can ignore modifiers to hit", "modifiers apply")}),
+    "save_order": ("Order of saves", {"direction": _SAVE_ORDERS.__getitem__}),
     "save_roll": (
         "Saving throws",
         {"fails_on": _ROLL["fails_on"], "improvement_cap": "improved by {:+} at most".format},

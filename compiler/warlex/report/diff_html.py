@@ -1,16 +1,36 @@
 """A diff as one web page that needs no other file."""
 
-from collections import Counter
 from dataclasses import dataclass
 
-from warlex.diff import Change, Diff
+from warlex.diff import Change, Diff, FieldChange
+from warlex.diff.changes import CORE
 from warlex.diff.describe import kind_title, subject
-from warlex.diff.edits import stretches
+from warlex.diff.edits import WordRun, compare_words
+from warlex.diff.fields import UNKNOWN_MEANING
 from warlex.diff.prices import LATER_UNITS
-from warlex.report.diff_anchors import owner_anchors
-from warlex.report.outline import mechanics, sections, tally, unit_title
+from warlex.diff.words import text_likeness
+from warlex.model.parameters import parameter_title
+from warlex.report.diff_anchors import Anchors
+from warlex.report.diff_outline import (
+    Section,
+    Unit,
+    detachments_by_cost,
+    mechanics,
+    owner_title,
+    sections,
+    tally,
+)
 from warlex.report.page import render_page
-from warlex.report.wording import CHANGE_TITLES, caveats, credit, headline, sharers, side_by_side
+from warlex.report.wording import (
+    CHANGE_TITLES,
+    caveats,
+    counted,
+    credit,
+    detachment_points_line,
+    headline,
+    sharers,
+    side_by_side,
+)
 from warlex.text.normalise import slug
 
 _MOVES_EACH_WAY = 8
@@ -23,6 +43,7 @@ _PAIRED_BY = {
     "near_name": "by a near name and near contents",
     "contents": "by their contents",
     "only_one": "as the only one of their kind",
+    "topic": "by their topic",
 }
 
 
@@ -42,7 +63,9 @@ class Move:
 
 def diff_html(diff: Diff, index: str | None = None) -> str:
     """The page. `index` is the address of the list of reports, if there is one."""
-    anchors = _anchors(diff)
+    factions = sections(diff)
+    listed = _with_mechanics(factions, mechanics(diff))
+    shown = {unit.owner for section in listed for unit in (*section.units, *section.reworded)}
     return render_page(
         "diff.html",
         diff=diff,
@@ -50,22 +73,28 @@ def diff_html(diff: Diff, index: str | None = None) -> str:
         index=index,
         tally=tally(diff.changes),
         mechanics=mechanics(diff),
-        sections=sections(diff),
+        costs=detachments_by_cost(diff),
+        sections=factions,
+        listed=listed,
+        unlisted=[owner for owner in diff.owners if owner not in shown],
         moves=largest_moves(diff),
-        kinds={change.kind: kind_title(change.kind) for change in diff.changes},
+        kinds={change.kind: _kind_title(change.kind) for change in diff.changes},
         caveats=caveats(diff),
         change_titles=CHANGE_TITLES,
         paired_by=_PAIRED_BY,
-        anchor=lambda change: anchors[id(change)],
-        owners={owner.key: owner for owner in diff.owners},
-        owner_anchors=owner_anchors,
+        unknown_meaning=UNKNOWN_MEANING,
+        anchors=Anchors(diff.changes),
+        counted=counted,
+        detachment_points_line=detachment_points_line,
+        gist_of=_gist,
         headline=headline,
+        listed_fields=_listed_fields,
+        marked_words=_marked_words,
+        owner_title=owner_title,
         sharers=sharers,
         side_by_side=side_by_side,
         slug=slug,
-        stretches=stretches,
-        subject=subject,
-        unit_title=unit_title,
+        title=_title,
     )
 
 
@@ -86,13 +115,43 @@ def largest_moves(diff: Diff) -> list[Move]:
     return rises[:_MOVES_EACH_WAY] + falls[-_MOVES_EACH_WAY:]
 
 
-def _anchors(diff: Diff) -> dict[int, str]:
-    """An anchor for each change, made of its record's id so that a link outlives a new compile."""
-    used: Counter[str] = Counter()
-    anchors = {}
-    for change in diff.changes:
-        record = change.new_id or change.old_id or ""
-        name = slug(f"mechanic {change.name}" if change.kind == "parameter" else record)
-        used[name] += 1
-        anchors[id(change)] = name if used[name] == 1 else f"{name}--{used[name]}"
-    return anchors
+def _with_mechanics(factions: list[Section], rows: list[Change]) -> list[Section]:
+    """The sections with the mechanics at the head of the core rules, where the search can find them."""
+    if not rows:
+        return factions
+    core = next((each for each in factions if each.faction == CORE), Section(CORE, [], [], tally(())))
+    counts = {change: count + core.tally[change] for change, count in tally(rows).items()}
+    whole = Section(CORE, [Unit("Core mechanics", None, rows), *core.units], core.reworded, counts)
+    return [whole, *(each for each in factions if each is not core)]
+
+
+def _kind_title(kind: str) -> str:
+    return "core mechanic" if kind == "parameter" else kind_title(kind)
+
+
+def _title(change: Change) -> str:
+    return parameter_title(change.name or "") if change.kind == "parameter" else subject(change)
+
+
+def _gist(change: Change) -> str:
+    """The summary without its subject, where the fields, passages and text would not say as much."""
+    is_lone = change.change in ("added", "removed")
+    if change.kind == "core_rule":
+        wanted = not is_lone and not change.passages
+    else:
+        wanted = change.kind == "parameter" or (is_lone and change.kind in ("datasheet", "detachment"))
+    gist = change.summary.removeprefix(f"{_title(change)}: ")
+    return gist[0].upper() + gist[1:] if wanted else ""
+
+
+def _listed_fields(change: Change) -> list[FieldChange]:
+    """The fields that neither the gist nor a passage repeats."""
+    gist = _gist(change)
+    own = (each for each in change.fields if change.kind != "parameter" and each.summary not in gist)
+    quoted = [passage.summary for passage in change.passages]
+    return list({each.summary: each for each in own if not any(q in each.summary for q in quoted)}.values())
+
+
+def _marked_words(old: str, new: str) -> tuple[WordRun, ...]:
+    """Nothing for a rewritten text, in which the words that happen to survive would only distract."""
+    return compare_words(old, new) if text_likeness(old, new) >= 0.5 else ()

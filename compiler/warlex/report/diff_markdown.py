@@ -4,12 +4,21 @@ import re
 from collections.abc import Iterator
 
 from warlex.diff import Change, Diff
-from warlex.report.outline import Section, listed, mechanics, sections, tally
+from warlex.report.diff_outline import (
+    Section,
+    contents_of,
+    detachments_by_cost,
+    lines_of,
+    mechanics,
+    sections,
+    tally,
+)
 from warlex.report.wording import (
     CHANGE_TITLES,
     arrows,
     caveats,
     credit,
+    detachment_points_line,
     headline,
     identities,
     sharers,
@@ -31,6 +40,8 @@ def _lines(diff: Diff) -> Iterator[str]:
     if core := mechanics(diff):
         yield f"\n## Core mechanics\n\n| Mechanic | {diff.old} | {diff.new} |\n|---|---|---|"
         yield from (f"| {' | '.join(map(_plain, side_by_side(change)))} |" for change in core)
+    if costs := detachments_by_cost(diff):
+        yield f"\n## Detachment points\n\n{detachment_points_line(costs)}"
     for section in sections(diff):
         yield from _section(section)
     yield "\n## About this report\n"
@@ -44,15 +55,17 @@ def _section(section: Section) -> Iterator[str]:
         yield f"\n### {_plain(unit.title)}\n"
         for change in unit.changes:
             yield from _change(change)
+        yield from (f"- *{_plain(note.summary)}*" for note in unit.notes)
     if section.reworded:
         yield f"\nReworded, with the same meaning: {_plain(section.reworded_names())}."
 
 
 def _change(change: Change) -> Iterator[str]:
-    for part in listed(change):
+    for summary, verdict in lines_of(change):
         label = "" if change.change == "changed" else f"**{CHANGE_TITLES[change.change].capitalize()}.** "
-        verdict = f" *({part.verdict})*" if part.verdict else ""
-        yield f"- {label}{_plain(part.summary)}{verdict} {_plain(sharers(change))}".rstrip()
+        mark = f" *({verdict})*" if verdict else ""
+        yield f"- {label}{_plain(summary)}{mark} {_plain(sharers(change))}".rstrip()
+    yield from (f"  - {_plain(part)}" for part in contents_of(change))
 
 
 def _plain(text: str) -> str:

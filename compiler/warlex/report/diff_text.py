@@ -3,9 +3,17 @@
 from rich.text import Text
 
 from warlex.diff import Change, Diff
-from warlex.report.outline import Section, listed, mechanics, sections, tally
+from warlex.report.diff_outline import (
+    Section,
+    contents_of,
+    detachments_by_cost,
+    lines_of,
+    mechanics,
+    sections,
+    tally,
+)
 from warlex.report.terminal import Lines, section, styled
-from warlex.report.wording import caveats, credit, headline, identities, sharers
+from warlex.report.wording import caveats, credit, detachment_points_line, headline, identities, sharers
 from warlex.text.normalise import one_line
 
 _MARKS = {
@@ -15,7 +23,7 @@ _MARKS = {
     "removed": ("-", "red"),
 }
 _VERDICTS = {"better": "green", "worse": "red", "mixed": "yellow"}
-_KEY = "~ changed   ? text changed, meaning unknown   + added   - removed"
+_KEY = "~ changed   ? text changed, meaning unknown   + added   - removed   ! no change, or not compared"
 
 
 def diff_text(diff: Diff) -> Lines:
@@ -26,6 +34,8 @@ def diff_text(diff: Diff) -> Lines:
         yield from section("Core mechanics")
         for change in core:
             yield from _change(change, "  ")
+    if costs := detachments_by_cost(diff):
+        yield from section("Detachment points", [styled(detachment_points_line(costs))])
     for faction in sections(diff):
         yield from _faction(faction)
     yield Text()
@@ -44,14 +54,16 @@ def _faction(faction: Section) -> Lines:
         yield styled(f"  {unit.title}", "bold")
         for change in unit.changes:
             yield from _change(change, "    ")
+        yield from (styled(f"    ! {note.summary}", "dim") for note in unit.notes)
     if faction.reworded:
         yield styled(f"  Reworded, with the same meaning: {faction.reworded_names()}", "dim")
 
 
 def _change(change: Change, indent: str) -> Lines:
     mark, colour = _MARKS[change.change]
-    for part in listed(change):
-        line = Text.assemble(indent, (mark, colour), " ", one_line(part.summary))
-        yield line.append(f" ({part.verdict})", _VERDICTS[part.verdict]) if part.verdict else line
+    for summary, verdict in lines_of(change):
+        line = Text.assemble(indent, (mark, colour), " ", one_line(summary))
+        yield line.append(f" ({verdict})", _VERDICTS[verdict]) if verdict else line
+    yield from (styled(f"{indent}    {part}") for part in contents_of(change))
     if change.shared_by:
         yield styled(f"{indent}  {sharers(change)}", "dim")

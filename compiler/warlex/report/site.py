@@ -8,7 +8,7 @@ from warlex.report.coverage import newest_snapshots
 from warlex.report.coverage_page import write_coverage_page
 from warlex.report.diff_html import diff_html
 from warlex.report.diff_markdown import diff_markdown
-from warlex.report.outline import tally
+from warlex.report.diff_outline import tally
 from warlex.report.page import render_page, write_page
 from warlex.report.rules_pages import RuleAddresses, write_rules_pages
 from warlex.report.wording import credit

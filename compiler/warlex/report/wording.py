@@ -8,7 +8,7 @@ from warlex.diff import Change, Diff
 from warlex.diff.changes import ChangeType, SnapshotInfo
 from warlex.diff.describe import kind_title
 from warlex.model.base import Place
-from warlex.model.parameters import describe_parameter, parameter_title
+from warlex.model.parameters import parameter_title
 
 CHANGE_TITLES: dict[ChangeType, str] = {
     "changed": "changed",
@@ -49,9 +49,15 @@ def headline(counts: dict[ChangeType, int]) -> str:
 
 def side_by_side(mechanic: Change) -> tuple[str, str, str]:
     """A parameter's title, and its old and new values in English."""
-    name = mechanic.name or ""
-    old, new = (describe_parameter(name, value) for value in (mechanic.old_value, mechanic.new_value))
-    return parameter_title(name), old, new
+    return parameter_title(mechanic.name or ""), mechanic.old_phrase or "", mechanic.new_phrase or ""
+
+
+def detachment_points_line(costs: dict[int, list[Change]]) -> str:
+    parts = (
+        f"{counted(len(changes), 'detachment')} at {counted(points, 'point')}"
+        for points, changes in costs.items()
+    )
+    return f"Detachments now cost detachment points: {', '.join(parts)}."
 
 
 def sharers(change: Change) -> str:
@@ -85,6 +91,10 @@ def caveats(diff: Diff) -> list[str]:
         if kinds:
             listed = ", ".join(counted(count, kind_title(kind)) for kind, count in kinds.most_common())
             notes.append(f"{reason}: {listed}.")
+    if gaps := sum(note.why == "gap" for note in diff.notes):
+        notes.append(
+            f"{counted(gaps, 'gap')} in the sources could not be compared. Each is named under its unit."
+        )
     if diff.faction not in (None, "Core"):
         notes.append("Changes to the core rules apply to this faction too, and are left out here.")
     return notes

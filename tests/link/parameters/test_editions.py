@@ -134,4 +134,5 @@ def test_real_core_rules_of_11th_edition(real_inputs):
     rules = datacards.read([opened(folder / "core_rules.json")])
     stratagems = pages.read(opened(folder / "core-stratagems.txt"))
     indirect = {"indirect_fire.fails_on": [1, 2, 3, 4, 5], "indirect_fire.fails_on_when_spotted": [1, 2, 3]}
-    holds(core_of("11e", [rules, stratagems]), IN_FULL["11e"] | indirect | {"battle_shock.dice": "2D6"})
+    more = {"battle_shock.dice": "2D6", "hidden.detection_range": 15, "save_order.direction": "lowest_first"}
+    holds(core_of("11e", [rules, stratagems]), IN_FULL["11e"] | indirect | more)

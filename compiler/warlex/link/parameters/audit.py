@@ -14,6 +14,7 @@ _TERMS = {
     "engagement_range": {"horizontally", "vertically"},
     "hazardous": {"mortal", "fails", "failed"},
     "heavy": {"hit", '"'},
+    "hidden": {"detection"},
     "hit_roll": {"unmodified", "modified"},
     "indirect_fire": {"hit"},
     "infiltrators": {'"'},

@@ -136,6 +136,7 @@ def _distances() -> Iterator[Source]:
     yield Source("coherency.neighbours", "near_some", _nth(0), "reach")
     yield Source("coherency.large_unit", "near_some", _large_unit, "reach unit_size")
     yield Source("coherency.spread", "near_all", _nth(0, "reach"), "reach")
+    yield Source("hidden.detection_range", "detection_range", _nth(0))
     for ability in ("deep_strike", "infiltrators"):
         yield Source(f"{ability}.distance", "set_up_beyond", _nth(0), allows="setting_up opted")
     for kinds, within in (
@@ -159,6 +160,7 @@ def _rolls() -> Iterator[Source]:
         yield Source(f"{roll}.critical_on", "roll_critical", _threshold(roll))
         yield Source(f"{roll}.critical_on", "row_critical", _threshold(roll), "unmodified")
         yield Source(f"{roll}.modifier_cap", "modifier_cap", _cap(roll, sorted), anywhere=True)
+    yield Source("save_order.direction", "save_order", _nth(0), topic="save_roll")
     yield Source("save_roll.improvement_cap", "improvement_cap", _cap("save_roll", max), anywhere=True)
 
 

@@ -44,3 +44,8 @@ def critical_roll(unmodified: Unmodified, roll: str) -> Claims:
 
 def critical_roll_defined(roll: str, unmodified: Unmodified) -> Claims:
     return critical_roll(unmodified, roll)
+
+
+def save_order(first: str, last: str) -> Claims:
+    require(first != last, "an order runs from one end to the other")
+    return (Claim("save_order", (f"{first}_first",)),)

@@ -46,7 +46,13 @@ def test_page_text_may_lack_lines_and_keywords_but_not_other_words():
 
 @pytest.mark.parametrize(
     ("slip", "across", "within"),
-    [(("may march", "may narch"), 0, 1), (("any wall", "any a walls"), 0, 1), (("may", "must"), 1, 1)],
+    [
+        (("may march", "may narch"), 0, 1),
+        (("any wall", "any a walls"), 0, 1),
+        (("any wall", "any wall shown below"), 1, 1),
+        (("may", "must"), 1, 1),
+        (("may", "may not"), 1, 1),
+    ],
 )
 def test_a_slip_of_transcription_is_a_change_only_within_a_format(slip, across, within):
     old, new = cohort(("March", MARCH)), cohort(("March", MARCH.replace(*slip)))
@@ -92,7 +98,7 @@ def test_two_prices_for_one_size_pair_with_the_nearest():
     assert summaries((old,), (new,)) == ["Sentries: points (5 models) 170 -> 175."]
 
 
-def test_a_new_rulebook_adds_abilities_but_not_headings():
+def test_another_format_of_a_rulebook_adds_abilities_but_not_headings():
     def core(name, text):
         return rule(name, text, kind="core_rule")
 
@@ -100,7 +106,9 @@ def test_a_new_rulebook_adds_abilities_but_not_headings():
         "Reaper", "Orks", weapons=(weapon(abilities=(WeaponAbility(name="cleave", value=1),)),)
     )
     old, new = (core("Marching", MARCH),), (core("Singing", HYMN), core("Cleave", "It cuts."), cleaver)
-    assert summaries(old, new, holdings=(*WHOLE, Holding(what="core_rule"))) == ["Cleave: a new core rule."]
+    holdings = (*WHOLE, Holding(what="core_rule"))
+    diff = diff_snapshots(snapshot(*old, holdings=holdings), snapshot(*new, form="html", holdings=holdings))
+    assert [change.summary for change in diff.changes] == ["Cleave: a new core rule: ‘It cuts’."]
 
 
 @pytest.mark.parametrize(("gun", "count"), [("heavy arc gunn", 0), ("arc gun", 1), ("hook", 1)])

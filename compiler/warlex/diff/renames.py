@@ -12,7 +12,7 @@ from warlex.model.records import DatasheetRecord
 
 
 @dataclass(frozen=True)
-class Respellings:
+class Renames:
     # The old and new names that the owner's own change reports.
     renames: frozenset[tuple[str, str]] = frozenset()
     # The names of the weapons on each side.
@@ -28,11 +28,13 @@ class Respellings:
 
     def explain(self, change: Change) -> bool:
         """Whether there is nothing else to a change."""
+        if not all(passage.compiled for passage in change.passages):
+            return False
         if change.kind == "composition" and change.fields:
             return all(field.path.endswith(".name") for field in change.fields)
-        return bool(change.fields) and all(map(self._is_respelling, change.fields))
+        return bool(change.fields) and all(map(self._is_renaming, change.fields))
 
-    def _is_respelling(self, field: FieldChange) -> bool:
+    def _is_renaming(self, field: FieldChange) -> bool:
         if not field.path.startswith("ir.") or not field.old or not field.new:
             return False
         if _names(field) in self.renames:

@@ -1,0 +1,98 @@
+"""What is new in an edition: parameters, core rules and detachment points."""
+
+import pytest
+
+from tests.diff.invented import WHOLE, detachment, parameter, rule, snapshot
+from warlex import diff_snapshots
+from warlex.model.base import Holding
+from warlex.report.diff_outline import mechanics
+
+RULEBOOK = (*WHOLE, Holding(what="core_rule"))
+
+
+def core(name, text, number=None):
+    return rule(name, text, kind="core_rule", number=number)
+
+
+def editions(old, new, holdings=RULEBOOK):
+    return diff_snapshots(snapshot(*old, holdings=holdings), snapshot(*new, edition="11e", holdings=holdings))
+
+
+def stating(name, text, **values):
+    source = core(name, text)
+    return source, *(parameter(key.replace("__", "."), value, source) for key, value in values.items())
+
+
+def rows(diff):
+    return [change.summary for change in mechanics(diff)]
+
+
+def test_a_parameter_that_one_whole_rulebook_lacks_is_a_row():
+    old = stating("Coherency", "Keep close.", coherency__neighbours=1)
+    new = stating("Coherency", "Keep closer.", coherency__neighbours=1, coherency__spread=7)
+    assert rows(editions(old, new)) == ['Coherency: not stated -> within 7" of every other model.']
+    assert rows(editions(old, new, WHOLE)) == []
+
+
+def test_a_parameter_that_only_one_compiler_read_from_equal_text_is_no_change():
+    old, new = stating("Coherency", "Keep close."), stating("Coherency", "Keep close.", coherency__spread=7)
+    assert editions(old, new).changes == ()
+
+
+def test_a_row_has_its_exception():
+    old = stating("Hazardous", "It burns.", hazardous__mortal_wounds=4)
+    new = stating(
+        "Hazardous", "It glows.", hazardous__mortal_wounds=2, hazardous__mortal_wounds_monster_vehicle=4
+    )
+    assert rows(editions(old, new)) == [
+        "Hazard rolls: 4 mortal wounds for each failure -> 2 mortal wounds for each failure, "
+        "but 4 mortal wounds for a MONSTER or VEHICLE."
+    ]
+
+
+def test_core_rules_pair_by_topic_and_not_with_a_glossary_line():
+    new = (
+        core("Save Rolls", "Roll 2 dice for each wound.", "05.03"),
+        core("Saving Throw", "That is a save roll.", "05.03.01"),
+    )
+    (change,) = editions([core("Saving Throw", "Roll 1 dice for each wound.")], new).changes
+    assert (change.name, change.paired_by, change.new_id) == ("Saves and Damage", "topic", new[0].id)
+    assert "‘Roll 1 dice for each wound’ -> ‘Roll 2 dice for each wound’" in change.summary
+
+
+def test_a_section_of_one_rulebook_pairs_with_a_rule_of_the_other():
+    old = [core("Ruins", "They are walls.\nHIGH GROUND\nAdd 1 to the roll.")]
+    (change,) = editions(
+        old, [core("Terrain", "They are walls."), core("High Ground", "Add 2 to the roll.")]
+    ).changes
+    assert (change.name, change.passages[0].old) == ("High Ground", "Add 1 to the roll")
+
+
+def test_a_rule_that_only_one_whole_rulebook_has_is_added_or_removed():
+    old, new = [core("Marching", "Engines march.")], [core("Singing", "Priests sing.")]
+    assert [change.summary for change in editions(old, new).changes] == [
+        "Marching: only the old rulebook has this rule. It says ‘Engines march’.",
+        "Singing: only the new rulebook has this rule. It says ‘Priests sing’.",
+    ]
+    assert editions(old, new, WHOLE).changes == ()
+
+
+def test_a_long_rewritten_topic_is_summed_up_in_whole_sentences():
+    old = " ".join(f"Engines march past wall {'x' * n}." for n in range(1, 40))
+    new = "Priests sing a long and mournful hymn. " * 40 + "They do not sing for more than 7 hours."
+    (change,) = editions([core("Rites", old)], [core("Rites", new)]).changes
+    assert "‘They do not sing for more than 7 hours’" in change.summary
+    assert (len(change.summary) < 600, change.new_text) == (True, new)
+
+
+@pytest.mark.parametrize(
+    ("edition", "expected"),
+    [
+        ("10e", ["Anvil Cohort: now costs 3 detachment points; gains the force disposition Hold."]),
+        ("11e", []),
+    ],
+)
+def test_detachment_points_are_news_only_across_editions(edition, expected):
+    new = snapshot(detachment(detachment_points=3, force_dispositions=("Hold",)), edition="11e")
+    diff = diff_snapshots(snapshot(detachment(), edition=edition), new)
+    assert [change.summary for change in diff.changes] == expected
