@@ -26,7 +26,7 @@ def test_every_alias_has_a_function(language):
 def test_every_function_has_a_production(language):
     """But for helpers: those that another function of the language calls."""
     functions = lowering_for(language).functions
-    own = {name: f for name, f in functions.items() if f.__module__ != "warlex.lower.common"}
+    own = {name: f.call for name, f in functions.items() if f.call.__module__ != "warlex.lower.common"}
     modules = {import_module(function.__module__) for function in own.values()}
     called = set(re.findall(r"(?<!def )(?<![\w.])(\w+)\(", "".join(map(inspect.getsource, modules))))
     assert own.keys() - called - set(map(function_name, tables_for(language).productions)) == set()
@@ -42,7 +42,7 @@ def test_every_function_can_take_the_children_of_its_productions(language):
         # An inlined rule gives any number of children.
         if any(symbol.startswith("_") and symbol in rules for symbol in kept):
             continue
-        function, takes_words, _ = lowering.plan(production.name)
+        _, function, takes_words, *_ = lowering.plan(production)
         try:
             inspect.signature(function).bind(*production.children, **{"words": []} if takes_words else {})
         except TypeError:

@@ -1,18 +1,14 @@
-"""Lowers a packed forest to its distinct readings.
+"""Lowers a packed forest to its distinct readings."""
 
-Each production is lowered by the function named after its alias or rule. An alias `name__a__b` calls
-`name("a", "b", *children)`. A production with no function passes on its only child. A function that takes
-the keyword `words` is also given the words that it spans.
-"""
-
-import inspect
-from collections.abc import Callable, Iterable
-from functools import cache, partial
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import product
 from operator import itemgetter
-from types import ModuleType
-from typing import Any, TypeVar
+from typing import NamedTuple, TypeVar
 
+from warlex.lower.aliases import Function, split_alias
+from warlex.lower.filler import Filler, FillerRow
+from warlex.lower.silent_words import Run, SilentWords
 from warlex.model.ir.base import Tree
 from warlex.parser.glr import Children, Forest, Token, TooAmbiguousError
 from warlex.parser.grammar import Production
@@ -21,29 +17,39 @@ from warlex.parser.words import Word
 MAX_READINGS = 6
 # Phrases built for one sentence, over all its readings. A real sentence takes under a tenth of this.
 MAX_PHRASES = 20_000
-# A rule's priority outweighs any distance of attachment.
+# A rule's priority outweighs any distance of attachment, and a lost word outweighs any priority.
 _PRIORITY_WEIGHT = 1000
+_LOST_WORD_WEIGHT = 10**9
+# Stands among a reading's names for words that it leaves out although they are not filler.
+_LOST = "LOST"
+_NUMBERS = ("NUMBER", "DICE")
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+AnyFunction = TypeVar("AnyFunction", bound=Callable[..., object])
 Amended = TypeVar("Amended", bound=Tree)
-Reading = tuple[int, Any]
-_Plan = tuple[Callable[..., Any], bool, bool]
+# Its cost, its value, and the names that it has read. It is a plain tuple for speed.
+_Reading = tuple[int, object, tuple[Token, ...]]
 
 # The one reading of an [optional] part that is left out.
-_ABSENT: list[Reading] = [(0, None)]
+_ABSENT: list[_Reading] = [(0, None, ())]
+_ATTACH_TO_NEAREST: set[Callable[..., object]] = set()
 
 
 class MisfitError(Exception):
     """Raised by a lowering function when the parts do not fit together, which rules that reading out."""
 
 
-class _Inline(tuple[Any, ...]):
-    """The children of a rule whose name starts with an underscore, which its parent takes as its own."""
+class WordLostError(Exception):
+    """Every reading leaves out words that are not filler, such as those from `start` up to `end`."""
+
+    def __init__(self, start: int, end: int) -> None:
+        super().__init__(start, end)
+        self.start = start
+        self.end = end
 
 
-def nearest(function: Function) -> Function:
+def nearest(function: AnyFunction) -> AnyFunction:
     """Marks a production whose last part attaches to the nearest phrase that can take it."""
-    function.nearest = True  # type: ignore[attr-defined]
+    _ATTACH_TO_NEAREST.add(function)
     return function
 
 
@@ -52,67 +58,113 @@ def require(fits: object, why: str) -> None:
         raise MisfitError(why)
 
 
-def amend(node: Amended, **changes: Any) -> Amended:
+def amend(node: Amended, **changes: object) -> Amended:
     """A copy of a node that will take the span of all the words now being lowered."""
     return node.but(span=None, **changes)
 
 
+class Lowered(NamedTuple):
+    readings: tuple[object, ...]
+    # The names that the first reading is made from, which must reach the IR.
+    names: tuple[Token, ...]
+
+
+class Plan(NamedTuple):
+    """How one production is lowered."""
+
+    production: Production
+    call: Callable[..., object]
+    takes_words: bool
+    attaches_to_nearest: bool
+    # Where it has words that make no difference, and which words may do so.
+    silent: Sequence[Run]
+    filler: Filler
+    # It has no words, function or priority of its own, so its readings are its child's.
+    is_transparent: bool
+
+
 class Lowering:
-    """The public functions of some modules, by the names of the productions that they lower."""
+    """A language's productions and functions. With no list of `filler`, any word can be left out."""
 
-    def __init__(self, modules: Iterable[ModuleType]) -> None:
-        self.functions: dict[str, Callable[..., Any]] = {}
-        for module in modules:
-            for name, function in inspect.getmembers(module, inspect.isfunction):
-                if function.__module__ == module.__name__ and not name.startswith("_"):
-                    if name in self.functions:
-                        raise ValueError(f"two modules lower {name}")
-                    self.functions[name] = function
-        self.plan = cache(self._plan)
+    def __init__(
+        self,
+        productions: Sequence[Production],
+        functions: Mapping[str, Function],
+        filler: Sequence[FillerRow] | None,
+    ) -> None:
+        self.functions = functions
+        self._filler = filler
+        self._silent_words = SilentWords(productions, functions)
+        # By the production's identity, which is quicker to hash.
+        self.plans: dict[int, Plan] = {}
 
-    def readings(self, forest: Forest, words: list[Word]) -> list[Any]:
+    def lower(self, forest: Forest, words: list[Word]) -> Lowered:
         """The readings that the attachment rules leave. Raises MisfitError when none is well typed."""
         run = _Run(self, words)
         found = run.lower(forest)
         if not found:
             raise MisfitError(run.misfit)
-        return [value for cost, value in found if cost == found[0][0]]
+        least, _, names = found[0]
+        for name in names:
+            if name.terminal == _LOST:
+                raise WordLostError(name.start, name.end)
+        return Lowered(tuple(value for cost, value, _ in found if cost == least), names)
 
-    def _plan(self, name: str) -> _Plan:
-        """A production's function, whether that takes the words, and whether it attaches to the nearest."""
-        head, *arguments = name.split("__") if not name.startswith("_") else [name]
-        function = self.functions.get(head) or (_inline if name.startswith("_") else _only_child)
-        takes_words = "words" in inspect.signature(function).parameters
-        bound = partial(function, *arguments) if arguments else function
-        return bound, takes_words, hasattr(function, "nearest")
+    def plan(self, production: Production) -> Plan:
+        """Worked out when a sentence first uses the production."""
+        name, arguments = split_alias(production)
+        function = self.functions.get(name)
+        call = function.call if function else _inline if name.startswith("_") else _only_child
+        silent = self._silent_words.runs(production) if self._filler is not None else ()
+        filler = Filler.of(production, self._filler or ())
+        plain = call is _only_child and production.children == (0,)
+        self.plans[id(production)] = plan = Plan(
+            production,
+            partial(call, *arguments) if arguments else call,
+            takes_words=function is not None and function.takes_words,
+            attaches_to_nearest=call in _ATTACH_TO_NEAREST,
+            silent=silent,
+            filler=filler,
+            is_transparent=plain and not (production.priority or silent or filler.terminals),
+        )
+        return plan
 
 
-def _inline(*children: Any) -> _Inline:
+class _Inline(tuple[object, ...]):
+    """The children of a rule whose name starts with an underscore, which its parent takes as its own."""
+
+
+def _inline(*children: object) -> _Inline:
     return _Inline(children)
 
 
-def _only_child(child: Any) -> Any:
+def _only_child(child: object) -> object:
     return child
 
 
 class _Run:
+    """The lowering of one sentence."""
+
     def __init__(self, lowering: Lowering, words: list[Word]) -> None:
-        self.plan = lowering.plan
+        self.lowering = lowering
+        self.plans = lowering.plans
         self.words = words
-        self.done: dict[Forest, list[Reading]] = {}
         self.budget = MAX_PHRASES
+        self.texts = tuple(word.text for word in words)
+        self.done: dict[Forest, list[_Reading]] = {}
         self.misfit = "its parts do not fit together"
 
-    def lower(self, forest: Forest | Token) -> list[Reading]:
+    def lower(self, forest: Forest | Token) -> list[_Reading]:
         if not isinstance(forest, Forest):
-            return [(0, forest.value)]
+            is_name = forest.terminal[0] not in '"_' and forest.terminal not in _NUMBERS
+            return [(0, forest.value, (forest,) if is_name else ())]
         found = self.done.get(forest)
         if found is None:
             found = []
             for (_, parts), production in forest.derivations.items():
-                function, _, _ = plan = self.plan(production.name)
-                if function is not _only_child or production.children != (0,) or production.priority:
-                    found += self._derive(forest, production, plan, parts)
+                plan = self.plans.get(id(production)) or self.lowering.plan(production)
+                if not plan.is_transparent:
+                    found += self._derive(forest, plan, parts)
                 elif len(forest.derivations) > 1:
                     found += self.lower(parts[0])
                 else:
@@ -120,46 +172,58 @@ class _Run:
             self.done[forest] = found = _cheapest(found) if len(found) > 1 else found
         return found
 
-    def _derive(self, forest: Forest, production: Production, plan: _Plan, parts: Children) -> list[Reading]:
-        _, _, _, kept, priority = production
-        function, takes_words, attaches = plan
+    def _derive(self, forest: Forest, plan: Plan, parts: Children) -> list[_Reading]:
+        production, call, takes_words, attaches_to_nearest, silent, filler, _ = plan
         if takes_words:
-            function = partial(function, words=self.words[forest.start : forest.end])
-        base = -priority * _PRIORITY_WEIGHT + (parts[-1].start - forest.start if attaches else 0)
+            call = partial(call, words=self.words[forest.start : forest.end])
+        base = -production.priority * _PRIORITY_WEIGHT
+        if attaches_to_nearest:
+            base += parts[-1].start - forest.start
+        lost: tuple[Token, ...] = ()
+        for first, last in silent:
+            start, end = parts[first].start, parts[last].end
+            if not filler.covers(self.texts[start:end]):
+                base += _LOST_WORD_WEIGHT
+                lost += (Token(_LOST, None, start, end),)
         options, found = [], []
-        for index in kept:
+        for index in production.children:
             options.append(self.lower(parts[index]) if index >= 0 else _ABSENT)
         for choice in product(*options):
             self.budget -= 1
             if self.budget < 0:
                 raise TooAmbiguousError
-            cost = base
-            children: list[Any] = []
-            for price, child in choice:
+            cost, names = base, lost
+            children: list[object] = []
+            for price, child, its_names in choice:
                 cost += price
+                names += its_names
                 if type(child) is _Inline:
                     children += child
                 else:
                     children.append(child)
             try:
-                value = function(*children)
+                value = call(*children)
             except MisfitError as misfit:
                 self.misfit = str(misfit)
                 continue
-            if function is not _only_child:
+            if call is not _only_child:
                 self._place(value, forest)
-            found.append((cost, value))
+            if filler.terminals:
+                names = tuple(name for name in names if name.terminal not in filler.terminals)
+            found.append((cost, value, names))
         return found
 
-    def _place(self, value: Any, forest: Forest) -> None:
+    def _place(self, value: object, forest: Forest) -> None:
         """Gives the nodes that a function has just made the span of its words."""
         for node in value if type(value) is tuple else (value,):
             if isinstance(node, Tree) and node.span is None:
-                node.__dict__["span"] = self.words[forest.start].start, self.words[forest.end - 1].end
+                # Nodes are frozen, but nothing else holds this one yet, and a copy of each would be slow.
+                span = self.words[forest.start].start, self.words[forest.end - 1].end
+                object.__setattr__(node, "span", span)
 
 
-def _cheapest(found: list[Reading]) -> list[Reading]:
-    distinct: list[Reading] = []
+def _cheapest(found: list[_Reading]) -> list[_Reading]:
+    distinct: list[_Reading] = []
     values = []
     for reading in sorted(found, key=itemgetter(0)):
         if reading[1] not in values:

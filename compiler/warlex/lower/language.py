@@ -10,8 +10,10 @@ from importlib import import_module
 from typing import Any
 
 from warlex.lower import common
-from warlex.lower.forest import Lowering, MisfitError
-from warlex.model.refusal import Refusal
+from warlex.lower.aliases import functions_in
+from warlex.lower.filler import filler_rows
+from warlex.lower.forest import Lowering, MisfitError, WordLostError
+from warlex.model.refusal import Refusal, word_lost
 from warlex.parser.corrections import Correction, correct
 from warlex.parser.glr import StuckError, Token, TooAmbiguousError, parse
 from warlex.parser.lexicon import Lexicon
@@ -33,6 +35,8 @@ class Parsed:
     corrections: tuple[Correction, ...] = ()
     refusal: Refusal | None = None
     stuck: StuckError | None = None
+    # Those of `names`, and of the other tokens with an open spelling, that the first reading is made from.
+    names_read: tuple[Token, ...] = ()
 
     @property
     def stopped_at(self) -> int | None:
@@ -54,7 +58,10 @@ def lowering_for(language: str) -> Lowering:
     package = import_module(f"warlex.lower.{language}")
     found = pkgutil.iter_modules(package.__path__)
     names = [module.name for module in found if not module.name.startswith("_")]
-    return Lowering([common, *(import_module(f"{package.__name__}.{name}") for name in names)])
+    functions = functions_in([common, *(import_module(f"{package.__name__}.{name}") for name in names)])
+    # This language only picks values out of the core rules, and makes no IR that would claim to be whole.
+    filler = None if language == "parameters" else filler_rows(language)
+    return Lowering(tables_for(language).productions, functions, filler)
 
 
 def read(language: str, start: str, sentence: str, lexicon: Lexicon | None = None) -> Parsed:
@@ -76,13 +83,17 @@ def _read(language: str, start: str, sentence: str, names: tuple[Token, ...]) ->
     tables = tables_for(language)
     try:
         forest = parse(tables, start, lattice(tables, words, names))
-        return Parsed(words, names, tuple(lowering_for(language).readings(forest, words)), corrections)
+        lowered = lowering_for(language).lower(forest, words)
+        return Parsed(words, names, lowered.readings, corrections, names_read=lowered.names)
     except StuckError as stuck:
         where = f"at word {stuck.position + 1}" if stuck.position < len(words) else "at its end"
         refusal = Refusal("no_parse", f"no grammar rule fits {where}")
         return Parsed(words, names, refusal=refusal, stuck=stuck.with_traceback(None))
     except MisfitError as misfit:
         return Parsed(words, names, refusal=Refusal("parts_do_not_fit", str(misfit)))
+    except WordLostError as lost:
+        span = words[lost.start].start, words[lost.end - 1].end
+        return Parsed(words, names, refusal=word_lost(sentence[slice(*span)], span))
     except (TooAmbiguousError, RecursionError):
         return Parsed(
             words, refusal=Refusal("too_long", "the sentence is too deeply nested or has too many readings")

@@ -17,6 +17,7 @@ import platformdirs
 
 from warlex.parser.verb_rules import verb_rules
 from warlex.parser.words import word_texts
+from warlex.text.diagnostics import WarlexError
 
 if TYPE_CHECKING:
     import lark
@@ -28,6 +29,10 @@ PATIENCE = 1.0
 _CACHE_VERSION = "1"
 _DECLARED = frozenset({"number", "dice", "word", "heading", "keyword", "weapon", "name"})
 _LITERAL = re.compile(r'//.*|"((?:[^"\\\n]|\\.)+)"')
+
+
+class GrammarError(WarlexError):
+    """A fault in the grammar or in the functions that lower it, found when they are loaded."""
 
 
 class Production(NamedTuple):
@@ -117,7 +122,7 @@ def terminal_spellings(terminals: "list[lark.lexer.TerminalDef]") -> dict[str, s
 
 def _production(rule: "Rule", spellings: dict[str, str]) -> Production:
     if not rule.expansion:
-        raise ValueError(f"the rule {rule.origin.name} can be empty, which the GLR driver does not allow")
+        raise GrammarError(f"the rule {rule.origin.name} can be empty, which the GLR driver does not allow")
     symbols = iter(enumerate(rule.expansion))
     children = []
     for absent in rule.options.empty_indices or [False] * len(rule.expansion):

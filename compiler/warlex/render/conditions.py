@@ -66,7 +66,7 @@ def complement(condition: Any) -> str:
         return "wholly " * condition.wholly + side
     if isinstance(condition, Is):
         return enclosed(condition.thing)
-    if isinstance(condition, Able) and condition.during is None:
+    if isinstance(condition, Able) and condition.during is None and not condition.normally:
         return f"eligible to {action_text(condition.action, closed=True)}"
     if isinstance(condition, SuchThat):
         return f"such that {{{english(condition.condition)}}}"
@@ -94,6 +94,8 @@ def _plain(condition: Any, plural: bool, negative: bool = False) -> str:
         verb, _, rest = _VERBS[condition.relation].partition(" ")
         agreed = f"{'do' if plural else 'does'} not {verb}" if negative else verb if plural else with_s(verb)
         return " ".join(word for word in (agreed, rest, enclosed(condition.object)) if word)
+    if isinstance(condition, Able) and condition.normally:
+        return f"{'cannot' if negative else 'can'} normally {action_text(condition.action, closed=True)}"
     if isinstance(condition, Able) and condition.during:
         text = f"was eligible to {action_text(condition.action, closed=True)} {occasion(condition.during)}"
         return _be(f"one that {{{text}}}", plural, True) if negative else text

@@ -19,6 +19,7 @@ from warlex.model.ir import (
     Require,
     Reroll,
     Role,
+    Roll,
     RollCounts,
     Select,
     Selector,
@@ -139,7 +140,8 @@ def _wounds(amount: Any, noun: str) -> str:
 def _mortal_wounds(node: MortalWounds) -> str:
     text = f"{_says(node.subject, 'suffer')} {_wounds(node.amount, 'mortal wound')}"
     text += " in addition to any normal damage" * node.in_addition
-    return text + (f" (to a maximum of {node.maximum} mortal wounds)" if node.maximum else "")
+    cap = f" (to a maximum of {node.maximum} mortal wounds{' per unit' * node.per_unit})"
+    return text + (cap if node.maximum else "")
 
 
 @english.register
@@ -182,7 +184,12 @@ def _no_bar(node: NoBar) -> str:
 
 @english.register
 def _not_cumulative(node: NotCumulative) -> str:
-    return "this is not cumulative" + " with any other negative modifiers" * node.negative_only
+    if node.increases_to:
+        return "this is not cumulative with any other rules that increase the CP cost of that Stratagem"
+    others = f" with any other {'negative ' * node.negative_only}modifiers"
+    if node.rolls:
+        return f"this is not cumulative{others} to {english(Roll(types=node.rolls))}"
+    return "this is not cumulative" + others * node.negative_only
 
 
 @english.register

@@ -5,9 +5,10 @@ from typing import Any
 
 from warlex.lower.language import Parsed, read
 from warlex.model.ir import RuleIR
-from warlex.model.ir.base import Tree
+from warlex.model.ir.base import Span, Tree
 from warlex.model.refusal import Refusal
 from warlex.parser.lexicon import Lexicon
+from warlex.parser.words import Word
 from warlex.text.sentences import SentenceSpan
 
 
@@ -18,6 +19,10 @@ class ParsedSentence:
     source: SentenceSpan
     parsed: Parsed
     refusal: Refusal | None
+
+    def span_of(self, first: Word, last: Word) -> Span:
+        """Where a run of the sentence's words is in the rule's text."""
+        return self.source.start + first.start, self.source.start + last.end
 
     @property
     def reading(self) -> Any:
@@ -44,4 +49,7 @@ def parse_sentence(language: str, start: str, stretch: SentenceSpan, lexicon: Le
     parsed = read(language, start, stretch.text, lexicon)
     count = len(parsed.readings)
     ambiguous = Refusal("ambiguous_parse", f"ambiguous: it has {count} readings") if count > 1 else None
-    return ParsedSentence(stretch, parsed, ambiguous or parsed.refusal)
+    refusal = ambiguous or parsed.refusal
+    if refusal and refusal.span:
+        refusal = refusal._replace(span=(stretch.start + refusal.span[0], stretch.start + refusal.span[1]))
+    return ParsedSentence(stretch, parsed, refusal)

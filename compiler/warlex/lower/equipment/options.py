@@ -79,7 +79,7 @@ def owners_option(holder: Holder, swap: Replacement) -> WargearOption:
     return option(holder, Allowed(False, replacing(given_up, swap.changes)))
 
 
-def any_weapon_option(holder: Holder, type: WeaponType, _how: Replaced, changes: Changes) -> WargearOption:
+def any_weapon_option(holder: Holder, type: WeaponType, changes: Changes) -> WargearOption:
     return option(holder, Allowed(False, replacing_any(type, changes)))
 
 

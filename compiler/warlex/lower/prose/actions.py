@@ -203,6 +203,18 @@ def automatically(action: Doing) -> Action:
     return amend(action, details=(*action.details, Manner(manner="automatically")))
 
 
+def done_first(action: Doing) -> Action:
+    """ "It must first take a test" comes before the step that set it off."""
+    if not isinstance(action, Action):
+        raise MisfitError("‘first’ needs one action, not a choice")
+    return amend(action, details=(Manner(manner="first"), *action.details))
+
+
+def selects_charge_targets() -> Action:
+    charge = Phrase(noun="charge", quantifier="a")
+    return Action(verb="select_targets", details=(Involving(preposition="for", thing=charge),))
+
+
 def verb(name: Verb, thing: Thing | None = None) -> Action:
     """Any verb of the table, with its object."""
     if thing is None:

@@ -5,6 +5,7 @@ from typing import TypeVar
 from warlex.lower.forest import MisfitError, amend, require
 from warlex.lower.prose._shared import (
     GAP,
+    THIS_ABILITY,
     YOU,
     Changed,
     Effects,
@@ -157,6 +158,11 @@ def may_do(effects: Effects) -> Effects:
 
 def may_use() -> Effects:
     return (May(by=GAP),)
+
+
+def use_this_part() -> Effects:
+    """After "you can", this is the choice of whether the effects that depend on it apply."""
+    return (Act(subject=YOU, modality="must", action=Action(verb="use", object=THIS_ABILITY)),)
 
 
 def limit_act(action: Doing, limit: Limit) -> Effects:
@@ -334,12 +340,16 @@ def no_bar_to_use(stratagem: Thing, others: Thing) -> Effects:
     return no_bar(YOU, Able(action=use))
 
 
-def suffer(amount: Amount, in_addition: bool | None, maximum: int | None, *, words: list[Word]) -> Effects:
+def suffer(
+    amount: Amount, in_addition: bool | None, cap: tuple[int, bool | None] | None, *, words: list[Word]
+) -> Effects:
     has_a_sign = any(word.text in ("-", '"') for word in words[:2]) or words[1].text == "+"
     require(
         not (has_a_sign and isinstance(amount, int)), "a number of mortal wounds cannot have a sign or inches"
     )
-    return (MortalWounds(subject=GAP, amount=amount, maximum=maximum, in_addition=bool(in_addition)),)
+    maximum, per_unit = cap or (None, None)
+    wounds = MortalWounds(subject=GAP, amount=amount, in_addition=bool(in_addition))
+    return (wounds.but(maximum=maximum, per_unit=bool(per_unit)),)
 
 
 def heal(up_to: bool | None, amount: Amount) -> Effects:

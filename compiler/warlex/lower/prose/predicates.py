@@ -79,8 +79,8 @@ def _coordinated(parts: tuple[Condition, ...], words: list[Word]) -> tuple[Condi
     return *(part.but(during=last.during) for part in parts[:-1]), parts[-1]
 
 
-def braced_predicate(condition: Condition, *, words: list[Word]) -> Condition:
-    return negated(condition) if words[0].text == "not" else condition
+def braced_predicate(negative: bool | None, condition: Condition) -> Condition:
+    return negated(condition) if negative else condition
 
 
 def being(condition: Condition, *, words: list[Word]) -> Condition:
@@ -172,8 +172,12 @@ def able(action: Doing, during: Timing | None = None, *, words: list[Word]) -> A
     return Able(action=action, during=during)
 
 
-def unable(action: Doing, *, words: list[Word]) -> Not:
-    return negated(able(action, words=words))
+def can_do(normally: bool | None, action: Doing, *, words: list[Word]) -> Able:
+    return able(action, words=words).but(normally=bool(normally))
+
+
+def unable(normally: bool | None, action: Doing, *, words: list[Word]) -> Not:
+    return negated(can_do(normally, action, words=words))
 
 
 def able_to_all(*actions: Doing, words: list[Word]) -> Condition:

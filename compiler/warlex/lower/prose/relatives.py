@@ -94,8 +94,9 @@ def gap_able(verb: Verb) -> Able:
     return Able(action=Action(verb=verb, object=SAME))
 
 
-def gap_attachable() -> Able:
-    return Able(action=Action(verb="be_attached", details=(Involving(preposition="to", thing=SAME),)))
+def gap_attachable(normally: bool | None) -> Able:
+    attached = Action(verb="be_attached", details=(Involving(preposition="to", thing=SAME),))
+    return Able(action=attached, normally=bool(normally))
 
 
 def gap_perfect(done: Condition) -> Did:

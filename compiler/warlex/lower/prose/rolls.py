@@ -131,7 +131,7 @@ def roll_named(name: str) -> Roll:
 
 
 def the_dice(dice: Dice, mover: Thing | None = None) -> Roll:
-    return Roll(types=(), dice=dice)
+    return Roll(types=("distance",) if mover else (), dice=dice, subject=mover)
 
 
 def dice_roll(dice: Dice, results: Results | None) -> Roll:

@@ -75,8 +75,16 @@ def being_no_bar(cause: Condition, subject: Thing, condition: Condition) -> Effe
     return (NoBar(cause=cause, subject=subject, condition=condition),)
 
 
-def not_cumulative(negative: bool | None = None, roll: Roll | None = None) -> Effects:
-    return (NotCumulative(negative_only=bool(negative)),)
+def not_cumulative(others: Literal["any", "negative"] = "any", roll: Roll | None = None) -> Effects:
+    rolls = roll.types if roll else ()
+    require(
+        roll is None or (rolls and roll == Roll(types=rolls)), "‘not cumulative’ needs a plain type of roll"
+    )
+    return (NotCumulative(negative_only=others == "negative", rolls=rolls),)
+
+
+def cost_not_cumulative() -> Effects:
+    return (NotCumulative(increases_to="cp_cost"),)
 
 
 def required(condition: Condition) -> Effects:

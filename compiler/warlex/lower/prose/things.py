@@ -150,8 +150,8 @@ def role(name: RoleName) -> Role:
     return Role(role=name)
 
 
-def role_of(name: RoleName, keywords: Condition | None = None) -> Role:
-    """In "this TRANSPORT" the keyword only says which word the rule uses for its owner."""
+def role_of(name: RoleName, keywords: Condition | None = None) -> Role:  # noqa: ARG001
+    """In "this TRANSPORT" the keyword only says which word the rule uses for its owner. See filler.tsv."""
     return Role(role=name)
 
 

@@ -186,6 +186,7 @@ class Did(Syntax):
 class Able(Syntax):
     action: Doing
     during: ir.Timing | None = None
+    normally: bool = False
 
 
 class SuchThat(Syntax):

@@ -85,6 +85,7 @@ class MortalWounds(Syntax):
     amount: Amount
     maximum: int | None = None
     in_addition: bool = False
+    per_unit: bool = False
 
 
 class Heal(Syntax):

@@ -283,6 +283,8 @@ class Able(Node):
 
     action: Doing
     during: Timing | None = None
+    # By the usual rules, whatever this rule or the moment allows.
+    normally: bool = False
 
 
 class SuchThat(Node):

@@ -4,7 +4,14 @@ from typing import Literal, TypeAlias
 
 from warlex.model.ir.base import Node
 from warlex.model.ir.descriptions import Amount, Characteristic, Condition, Doing, Limit, Roll, Thing
-from warlex.model.ir.vocabulary import CharacteristicName, Modality, Operation, RollOperation, RollOutcome
+from warlex.model.ir.vocabulary import (
+    CharacteristicName,
+    Modality,
+    Operation,
+    RollName,
+    RollOperation,
+    RollOutcome,
+)
 
 
 class ModifyRoll(Node):
@@ -103,6 +110,8 @@ class MortalWounds(Node):
     amount: Amount
     maximum: int | None = None
     in_addition: bool = False
+    # The maximum holds for each unit, whichever result of the enclosing roll wounds it.
+    per_unit: bool = False
 
 
 class Heal(Node):
@@ -162,6 +171,9 @@ class NotCumulative(Node):
     """The effect before this one does not add to others: any of its kind, or only the negative ones."""
 
     negative_only: bool = False
+    # The others are the modifiers to these rolls, or the increases to this characteristic.
+    rolls: tuple[RollName, ...] = ()
+    increases_to: Literal["cp_cost"] | None = None
 
 
 Leaf: TypeAlias = (

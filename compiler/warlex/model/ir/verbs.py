@@ -101,9 +101,7 @@ VERBS: dict[Verb, Row] = {
     ),
     "attack": Row("attack", objects=_BODIES, object_optional=True, roles=_AIMING, lasting=True, attacks=True),
     "fire_overwatch": Row("fire overwatch", roles=_AIMING, lasting=True, attacks=True),
-    "select_targets": Row(
-        "select targets | select a target | select charge targets", roles={"for"}, attacks=True
-    ),
+    "select_targets": Row("select targets | select a target", roles={"for"}, attacks=True),
     "target": Row(
         "target", subjects=_ATTACKERS, objects=_BODIES, roles={"with", "by", "for"}, plural_means_any=True
     ),

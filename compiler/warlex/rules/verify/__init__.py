@@ -8,13 +8,14 @@ from warlex.model.refusal import Refusal
 from warlex.rules.sentences import ParsedSentence
 from warlex.rules.verify.cues import cue_words_are_kept
 from warlex.rules.verify.invariants import CHECKS
+from warlex.rules.verify.names import names_are_kept
 from warlex.rules.verify.quantities import numbers_are_kept
 from warlex.rules.verify.tree import Tree
 from warlex.rules.verify.whole_rule import what_is_missing
 
 __all__ = ["Verdict", "verify"]
 
-_WORD_CHECKS = (cue_words_are_kept, numbers_are_kept)
+_WORD_CHECKS = (cue_words_are_kept, numbers_are_kept, names_are_kept)
 
 
 class Verdict(NamedTuple):

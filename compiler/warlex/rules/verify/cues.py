@@ -11,7 +11,6 @@ from warlex.parser.words import word_texts
 from warlex.rules.sentences import ParsedSentence
 from warlex.rules.verify import equipment_cues, prose_cues
 from warlex.rules.verify.tree import Tree
-from warlex.rules.verify.words import span_of, values_of
 
 _CUES_BY_FIRST_WORD = {cue.split()[0]: cue for cue in prose_cues.ACCOUNTS_FOR}
 
@@ -25,10 +24,10 @@ def cue_words_are_kept(sentence: ParsedSentence, tree: Tree) -> Iterator[Refusal
         found = words[at : at + len(cue.split())]
         if [word.text for word in found] != cue.split():
             continue
-        span = span_of(sentence, first, found[-1])
+        span = sentence.span_of(first, found[-1])
         over = tree.over(span[0])
         if cue in table and any(table[cue](visit.node) for visit in over):
             continue
-        names = (value for visit in over for value in values_of(visit) if isinstance(value, str))
+        names = (value for visit in over for value in visit.values() if isinstance(value, str))
         if not any(first.text in word_texts(name) for name in names):
             yield word_lost(cue, span)

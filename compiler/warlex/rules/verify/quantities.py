@@ -26,7 +26,6 @@ from warlex.parser.tokens import NUMBER_WORDS
 from warlex.parser.words import Word, word_texts
 from warlex.rules.sentences import ParsedSentence
 from warlex.rules.verify.tree import Tree, Visit
-from warlex.rules.verify.words import span_of, values_of
 
 _INCHES, _OR_MORE, _CP = '"', "+", "cp"
 _UNIT_NAMES = {_INCHES: "in inches", _OR_MORE: "with a plus sign", _CP: "in CP"}
@@ -44,7 +43,7 @@ def numbers_are_kept(sentence: ParsedSentence, tree: Tree) -> Iterator[Refusal]:
         is_label = at > 0 and words[at - 1].text == "#"
         if number is None or is_label or (number == 1 and after == ["or", "more"]):
             continue
-        span, unit = span_of(sentence, word), _unit(after)
+        span, unit = sentence.span_of(word, word), _unit(after)
         holders = [visit for visit in tree.over(span[0]) if _holds(visit, number, word)]
         if not holders:
             yield word_lost(word.written, span)
@@ -73,7 +72,7 @@ def _unit(after: Sequence[str]) -> str | None:
 def _holds(visit: Visit, number: int | str, word: Word) -> bool:
     return any(
         value == number or (isinstance(value, str) and word.text in word_texts(value))
-        for value in values_of(visit)
+        for value in visit.values()
     )
 
 
