@@ -28,6 +28,7 @@ def test_text_that_was_encoded_twice_is_repaired():
         (b"", "empty"),
         (b"\xef\xbb\xbf \r\n", "empty"),
         (b"PNG\0\1\2", "binary"),
+        ("id|näme|\0|\n".encode() * 4, "binary"),
         (b"abc\x81\x8d", "binary"),
         (b"\xff\xfe\0\xdcab", "binary"),
         (TEXT.encode()[:-1], "truncated"),

@@ -11,7 +11,11 @@ from warlex.model.records import UNSTATED_CONDITION, Price
 from warlex.text.normalise import tidy
 
 # A cost can come with a note of how it last changed, as in "▲ (+10) 95 pts".
-_COST = re.compile(r"[▲▼\s]*(?:\([-+–]\d+\)\s*)?\+?(?P<number>[0-9]{1,5})\s*(?:pts?|points?|[CD]P)?", re.I)
+_COST = re.compile(
+    r"[▲▼\s]*(?:\([-+–]\d+\)\s*)?"
+    r"\+?(?P<number>[0-9]{1,5}|[0-9]{1,2}[, ][0-9]{3})\s*(?:pts?|points?|[CD]P)?",
+    re.I,
+)
 _ORDINAL = re.compile(r"\b([0-9]{1,3})(?:st|nd|rd|th)\b( ?\+)?", re.IGNORECASE)
 _PLAIN_HEADING = re.compile(r"(?:your )?units? costs?|wargear(?: options| costs?)?|points", re.IGNORECASE)
 _PER_ITEM = re.compile(r"per (.+)", re.IGNORECASE)
@@ -25,7 +29,7 @@ def read_cost(field: str, cell: str | None, findings: Findings, place: Place) ->
     if not (text := tidy(cell or "")) or text.lower() == "null":
         return None
     if match := _COST.fullmatch(text):
-        return int(match["number"])
+        return int(re.sub("[, ]", "", match["number"]))
     findings.warn("unreadable_value", f"{field} is {text!r}, which is no number", place)
     return None
 

@@ -13,7 +13,7 @@ _NARROW = {"utf_8": "UTF-8", "cp1252": "Windows-1252", "latin_1": "Windows-1252"
 # ftfy takes a quarter of a second a megabyte, and has nothing to mend in text without one of these.
 _MAY_BE_GARBLED = re.compile("[\x80-\x9f]|[\xc2-\xf4][^\0-\x7f]")
 _NO_CHARACTER = re.compile("[\0-\x06\x81\x8d\x8f\x90\x9d]")
-_LETTER = re.compile("[A-Za-z0-9]")
+_WORD = re.compile("[A-Za-z]{3}")
 _NOT_TEXT = "it is a binary file, or text that is not UTF-8; if it is text, save it as UTF-8"
 
 
@@ -46,7 +46,8 @@ def decode(data: bytes) -> Decoded:
     if encoding and not text.strip():
         raise NotTextError("the file is empty")
     # Nearly any bytes can be read in some encoding, so that alone does not make them text.
-    if not encoding or (encoding != "UTF-8" and (_NO_CHARACTER.search(text) or not _LETTER.search(text))):
+    is_noise = encoding == "UTF-16" and not _WORD.search(text)
+    if not encoding or is_noise or (encoding != "UTF-8" and _NO_CHARACTER.search(text)):
         raise NotTextError(_NOT_TEXT)
     return Decoded(text.removeprefix("\ufeff"), encoding, text != read)
 

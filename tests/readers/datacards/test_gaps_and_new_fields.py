@@ -127,6 +127,15 @@ def test_a_null_cost_is_no_price_and_no_warning(cost):
     assert [d for d in snapshot.diagnostics if d.severity == "warning"] == []
 
 
+def test_a_price_can_have_a_thousands_separator():
+    assert prices({"cost": "1,100"})[0] == [(1100, None)]
+
+
+def test_a_surcharge_that_cannot_be_read_costs_only_the_prices():
+    found, snapshot = prices({"cost": "85"}, additionalCost={"cost": "10", "afterSelections": None})
+    assert (found, len(messages(snapshot, "unreadable_value"))) == (None, 1)
+
+
 def test_attachments_keep_their_conditions_and_the_printed_list_adds_to_them():
     def entry(target, type="leader", **limits):
         return {"type": type, "target": target, "targetType": "datasheet", **limits}

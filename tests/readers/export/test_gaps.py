@@ -63,3 +63,22 @@ def test_whole_numbers_with_decimals_are_the_same_numbers(decimals):
     tables = {n: re.sub(r"(?m)(?<![^|\n])(-?\d+)(?=\|)", rf"\1{decimals}", t) for n, t in TENTH.items()}
     assert tables != TENTH
     assert without_places(read(tables)) == without_places(read(TENTH))
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: f"sep=|\n{text}",
+        lambda text: f"```csv\n{text}```\n",
+        lambda text: text.replace("\nTW|", "\ntw|"),
+    ],
+    ids=["delimiter line", "code fence", "faction id in lower case"],
+)
+def test_a_table_as_people_save_it_reads_the_same(save):
+    saved = TENTH | {"Stratagems": save(TENTH["Stratagems"])}
+    assert without_places(read(saved)) == without_places(read(TENTH))
+
+
+@pytest.mark.parametrize("date", ["4 Mar 2031 10:20", "04-Mar-31", "March 4, 2031", "47911", "47911.43"])
+def test_a_spreadsheets_form_of_the_date_is_read(date):
+    assert read({"Last_update": f"last_update|\n{date}|\n"}).date == "2031-03-04"

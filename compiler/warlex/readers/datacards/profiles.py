@@ -128,11 +128,17 @@ def read_prices(sheet: Node) -> tuple[RawPrice, ...]:
     """The prices as points tables print them: by tier and size, and then those of wargear."""
     priced = (row for row in sheet["points"] if _has_cost(row))
     rows = sorted(priced, key=lambda row: (row["models"].text or "").zfill(4))
-    prices = [
-        RawPrice(description=_description(row), points=_cost(row, extra), heading=heading, place=row.place)
-        for heading, extra in _tiers(sheet["additionalCost"])
-        for row in rows
-    ]
+    try:
+        prices = [
+            RawPrice(
+                description=_description(row), points=_cost(row, extra), heading=heading, place=row.place
+            )
+            for heading, extra in _tiers(sheet["additionalCost"])
+            for row in rows
+        ]
+    except ShapeError as error:
+        sheet.remark("unreadable_value", f"{sheet.name}: its prices are unknown, since {error}")
+        return ()
     first: dict[str, Node] = {}
     for row in rows:
         other = first.setdefault(_description(row), row)

@@ -25,6 +25,7 @@ class Armies:
         self._folder = folder
         listed = by_id(folder.get("Factions")).values()
         self.factions = {row["id"]: faction_name(row.text("name") or "") for row in listed}
+        self._codes = {fold(code): code for code in (*FACTION_CODES, *self.factions)}
         self._detachments = by_id(folder.get("Detachments"))
         self._modes = {self._key(row, "name"): self._listed_mode(row) for row in self._detachments.values()}
         self._unlisted: set[str] = set()
@@ -32,7 +33,7 @@ class Armies:
             self._infer_modes()
 
     def faction(self, row: Row) -> str | None:
-        code = row["faction_id"]
+        code = self._codes.get(fold(row["faction_id"]), row["faction_id"])
         if not code or code in self.factions:
             return self.factions.get(code)
         name = FACTION_CODES.get(code, code)
@@ -81,7 +82,7 @@ class Armies:
 
     @staticmethod
     def _key(row: Row, column: str) -> tuple[str, str]:
-        return row["faction_id"], fold(row[column])
+        return fold(row["faction_id"]), fold(row[column])
 
     @staticmethod
     def _listed_mode(row: Row) -> Mode:

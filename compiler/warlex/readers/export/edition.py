@@ -13,6 +13,13 @@ _NEW_COLUMNS = (("Datasheets", "is_support"), ("Enhancements", "upgrade"), ("Det
 _OLD_CORE_STRATAGEM = re.compile(r"Core [-–] ")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})")
+_MONTH, _YEAR = r"(?P<month>[A-Za-z]{3})[A-Za-z.]*", r"(?:20)?(?P<year>\d\d)\b"
+_DAY_AND_MONTH_NAME = re.compile(rf"(?P<day>\d\d?)[- ]{_MONTH}[- ]{_YEAR}")
+_MONTH_NAME_AND_DAY = re.compile(rf"{_MONTH} (?P<day>\d\d?),? {_YEAR}")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+# A spreadsheet's own form of a date: the days since its epoch, here from 2009 to 2064.
+_SERIAL = re.compile(r"([45]\d{4})(?:[.,]\d+)?")
+_SPREADSHEET_EPOCH = datetime.date(1899, 12, 30)
 
 
 def is_old_core_stratagem(type_cell: str) -> bool:
@@ -85,6 +92,12 @@ def _readings(cell: str) -> set[str]:
     elif found := _YEAR_LAST.match(cell):
         # Only day-first countries write dates with full stops.
         orders = [found.group(4, 3, 1)] + ([] if found[2] == "." else [found.group(4, 1, 3)])
+    elif (found := _DAY_AND_MONTH_NAME.match(cell) or _MONTH_NAME_AND_DAY.match(cell)) and (
+        month_name := found["month"].lower()
+    ) in _MONTHS:
+        orders = [(f"20{found['year']}", str(_MONTHS.index(month_name) + 1), found["day"])]
+    elif found := _SERIAL.fullmatch(cell):
+        return {(_SPREADSHEET_EPOCH + datetime.timedelta(days=int(found[1]))).isoformat()}
     dates = set()
     for year, month, day in orders:
         try:

@@ -1,5 +1,6 @@
 """Sorts a folder's files into the export's tables, and refuses those that cannot be used."""
 
+import re
 from collections.abc import Sequence
 from pathlib import PurePath
 
@@ -12,6 +13,8 @@ from warlex.readers.files import InputFile, file_name
 from warlex.text.diagnostics import Diagnostic, InputError
 
 _WHAT_IS_READ = "warlex reads the 10th and 11th editions of Warhammer 40,000"
+# A blank row, the line that tells Excel the delimiter, or a code fence.
+_NO_TEXT = re.compile(r"[ ,;\t]*|\"?sep=.\"?\s*|```\w*")
 # Other editions have these tables too, with the same columns.
 _ANY_EDITION = ("Factions", "Source", "Last_update", "Datasheets_keywords", "Datasheets_stratagems")
 
@@ -91,7 +94,7 @@ class Folder:
             raise InputError(file.path, f"the {layout.name} table has no column {', '.join(lost)}")
         name = layout.name if layout else PurePath(file.path).stem
         table = Table(name, file, header, split_rows(file, header))
-        if any(line.strip(" ,;\t") for line in file.text.split("\n", header.line)[: header.line - 1]):
+        if not all(map(_NO_TEXT.fullmatch, file.text.split("\n", header.line)[: header.line - 1])):
             table.say("warning", "text_above_header", "the lines above the header are left out", 1)
         if layout is None:
             table.report_all("unknown_table", "warlex does not know this table")

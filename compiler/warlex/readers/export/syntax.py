@@ -62,7 +62,9 @@ def find_header(file: InputFile) -> Header | None:
 
 def split_rows(file: InputFile, header: Header) -> list[Cells]:
     """The rows below the header. Raises InputError if the file stops in the middle of one."""
-    lines = file.text.split("\n")
+    # A table that was pasted from a chat or a wiki can stand in a code fence.
+    text = file.text.rstrip().removesuffix("```") if file.text.startswith("```") else file.text
+    lines = text.split("\n")
     body = "\n".join(lines[header.line :])
     try:
         if header.delimiter != "|":
