@@ -57,7 +57,7 @@ def test_damage_is_never_a_fault_of_warlex(files):
         for folder, content in zip(("10e-2031-01-01", "10e-2031-02-02"), files, strict=True):
             write_all(home / "raw" / folder, content)
         summary = compile_corpus([home / "raw"], home / "output")
-        assert [error for error in summary.refused if "fault of its own" in error.message] == []
+        assert [error for error in summary.refused if "internal error" in error.message] == []
         assert "parser_failed" not in summary.warnings
         with load_corpus(summary.out) as corpus:
             for sheet in corpus.snapshots[-1].datasheets:

@@ -53,7 +53,7 @@ def test_a_fault_of_warlex_is_one_line(run, monkeypatch):
     monkeypatch.setattr("warlex.store.load_corpus", lambda path: 1 / 0)
     result = run("show", "Ember Guard")
     [line] = result.err.splitlines()
-    assert (result.status, "a fault of its own (ZeroDivisionError" in line) == (1, True)
+    assert (result.status, "internal error: ZeroDivisionError" in line) == (1, True)
 
 
 def test_development_mode_gives_the_traceback(tmp_path):

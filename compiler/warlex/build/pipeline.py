@@ -10,21 +10,20 @@ from pathlib import Path
 from typing import get_args
 
 from warlex import export
-from warlex.build.collector import few_collections, no_collections
+from warlex.build.garbage_collection import few_collections, no_collections
 from warlex.build.inputs import Entry, Inputs, find_inputs
+from warlex.build.pending_readings import PendingReadings
 from warlex.build.progress import OnProgress, Progress
 from warlex.build.publish import publishing
 from warlex.build.reading import FolderReader, SnapshotKey
-from warlex.build.shelf import Shelf
 from warlex.build.summary import NothingToCompile, Summary
-from warlex.link.findings import fault
 from warlex.link.snapshot import link_snapshot, snapshot_id
 from warlex.model.base import Edition
 from warlex.report import write_reports
 from warlex.rules.cache import RuleCache
 from warlex.store import DATABASE, load_corpus
 from warlex.store.writer import CorpusWriter
-from warlex.text.diagnostics import Diagnostic, InputError, UsageError, WarlexError
+from warlex.text.diagnostics import Diagnostic, InputError, UsageError, WarlexError, internal_error
 from warlex.text.memory import forget
 
 AnyPath = str | os.PathLike[str]
@@ -42,7 +41,7 @@ def compile_corpus(
 
     `edition` is that of the inputs that do not tell their own. Without `text`, the corpus holds none of the
     publisher's sentences. Inputs that cannot be used are listed in the result's `refused`; if none can be,
-    this raises NothingToCompile. After any error, `out` is as it was.
+    this raises NothingToCompile. After any error, `out` is unchanged.
     """
     asked = [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths]
     if not asked:
@@ -67,7 +66,7 @@ def compile_corpus(
     except WarlexError:
         raise
     except Exception as error:
-        raise WarlexError(f"{out} is as it was, for {fault(error)}") from error
+        raise WarlexError(f"{internal_error(error)}. {out} is unchanged") from error
     return summary
 
 
@@ -75,11 +74,13 @@ def _write_corpus(
     inputs: Inputs, reader: FolderReader, draft: Path, text: bool, progress: Progress, summary: Summary
 ) -> None:
     written, rule_cache = [], RuleCache()
-    with CorpusWriter(draft / DATABASE, has_text=text) as writer, closing(Shelf(draft)) as shelf:
-        for key in _complete_snapshots(inputs.entries, reader, shelf):
+    with CorpusWriter(draft / DATABASE, has_text=text) as writer, closing(PendingReadings(draft)) as pending:
+        for key in _complete_snapshots(inputs.entries, reader, pending):
             with no_collections():
                 name = snapshot_id(*key)
-                snapshot = link_snapshot(*key, shelf.take(key), partial(progress.compiling, name), rule_cache)
+                snapshot = link_snapshot(
+                    *key, pending.take(key), partial(progress.compiling, name), rule_cache
+                )
                 summary.add(snapshot)
                 progress.writing(name)
                 snapshot = snapshot if text else export.without_text(snapshot)
@@ -95,23 +96,25 @@ def _write_corpus(
         export.write_manifest(written, draft, diagnostics=loose, has_text=text)
 
 
-def _complete_snapshots(entries: list[Entry], reader: FolderReader, shelf: Shelf) -> Iterator[SnapshotKey]:
-    """Read the inputs on to the shelf, and name each snapshot as soon as no input can add to it.
+def _complete_snapshots(
+    entries: list[Entry], reader: FolderReader, pending: PendingReadings
+) -> Iterator[SnapshotKey]:
+    """Read the inputs into `pending`, and yield each snapshot as soon as no input can add to it.
 
     Files in undated folders come first, since they can be of any date.
     """
     ordered = sorted(entries, key=lambda entry: (entry.date or "", entry.folders))
     for date, dated in groupby(ordered, lambda entry: entry.date):
         for _, folder in groupby(dated, lambda entry: entry.folders):
-            _shelve(reader, list(folder), shelf)
+            _read_folder(reader, list(folder), pending)
         if date:
-            yield from (key for key in shelf.waiting() if key.date == date)
-    yield from shelf.waiting()
+            yield from (key for key in pending.waiting() if key.date == date)
+    yield from pending.waiting()
 
 
-def _shelve(reader: FolderReader, folder: list[Entry], shelf: Shelf) -> None:
+def _read_folder(reader: FolderReader, folder: list[Entry], pending: PendingReadings) -> None:
     for key, reading in reader.read(folder):
-        shelf.put(key, reading)
+        pending.put(key, reading)
 
 
 def _refusals(errors: list[InputError]) -> list[Diagnostic]:

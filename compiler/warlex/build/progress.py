@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from warlex.build.inputs import Entry
 
-# Hears what is being done, and the share of the whole that is done.
+# Called with a description of the current step, and the share of the work that is done.
 OnProgress = Callable[[str, float], None]
 
 # Roughly how the time that a byte of input takes is spent.
@@ -26,21 +26,21 @@ class Progress:
         return cls(listener, max(1, sum(entry.size for entry in entries)))
 
     def reading(self, entry: Entry) -> None:
-        self._tell(f"Reading {entry.path}", 0)
+        self._report(f"Reading {entry.path}", 0)
         self._done += entry.size * _READING
         self._unlinked += entry.size
 
     def compiling(self, snapshot: str, share: float) -> None:
-        self._tell(f"Compiling {snapshot}", self._unlinked * _COMPILING * share)
+        self._report(f"Compiling {snapshot}", self._unlinked * _COMPILING * share)
 
     def writing(self, snapshot: str) -> None:
-        self._tell(f"Writing {snapshot}", self._unlinked * _COMPILING)
+        self._report(f"Writing {snapshot}", self._unlinked * _COMPILING)
         self._done += self._unlinked * (_COMPILING + _WRITING)
         self._unlinked = 0
 
     def reporting(self) -> None:
-        self._tell("Writing the reports", 0)
+        self._report("Writing the reports", 0)
 
-    def _tell(self, doing: str, more: float) -> None:
+    def _report(self, doing: str, more: float) -> None:
         if self.listener:
             self.listener(doing, (self._done + more) / self.total)

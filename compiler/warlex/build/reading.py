@@ -1,4 +1,4 @@
-"""Gives each file to the reader that knows its content, and tells the snapshot of what is read."""
+"""Gives each file to the reader for its format, and works out which snapshot it belongs to."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from warlex.build.folder_names import folder_edition
 from warlex.build.inputs import Entry, printable
-from warlex.link.findings import fault
 from warlex.model.base import Edition
 from warlex.model.raw import Reading
 from warlex.readers import datacards, export, html, pages
 from warlex.readers.files import InputFile
-from warlex.text.diagnostics import Diagnostic, InputError
+from warlex.text.diagnostics import Diagnostic, InputError, internal_error
 
 _NO_FORMAT = "it is not a Wahapedia page or table, nor game-datacards JSON"
 _NO_EDITION = "nothing in it tells its edition; pass --edition, or put it in a folder named 10e or 11e"
@@ -76,7 +75,7 @@ class FolderReader:
             self.refused.append(InputError(name, printable(error.cause)))
         except Exception as error:
             # However odd one file is, the others are still compiled.
-            self.refused.append(InputError(path, printable(f"it was not read, for {fault(error)}")))
+            self.refused.append(InputError(path, printable(internal_error(error))))
 
 
 def _with(reading: Reading, more: list[Diagnostic]) -> Reading:
@@ -107,7 +106,7 @@ def _with_encodings(reading: Reading, files: list[InputFile]) -> Reading:
 
 
 def _read_page(file: InputFile) -> Reading:
-    # Decoding comes first, for it names the cause if the file is empty or binary.
+    # Decoding comes first, because it names the cause if the file is empty or binary.
     if file.text and pages.claims(file):
         return pages.read(file)
     raise InputError(file.path, _NO_FORMAT)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from warlex.build.inputs import printable
-from warlex.link.sightings import grouped
+from warlex.link.source_records import grouped
 from warlex.model.base import Format
 from warlex.model.records import SnapshotRecord
 from warlex.report.wording import counted

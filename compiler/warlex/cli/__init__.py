@@ -14,7 +14,7 @@ import typer
 
 from warlex.cli import attack, compile, coverage, diff, fetch, parse, search, show, stratagems
 from warlex.cli.messages import complain
-from warlex.text.diagnostics import UsageError, WarlexError
+from warlex.text.diagnostics import UsageError, WarlexError, internal_error
 
 # In the order of `--help`.
 COMMANDS = {
@@ -76,7 +76,7 @@ def main(arguments: list[str] | None = None) -> None:
 
 
 def _flush() -> None:
-    """A short result meets a full disk only here, where it can still be reported."""
+    """Flush now, so that a full disk is reported even for a short result."""
     try:
         print(end="", flush=True)
     except OSError as error:
@@ -87,8 +87,6 @@ def _flush() -> None:
 
 
 def _cause(error: Exception) -> str:
-    from warlex.link.findings import fault
-
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    return str(error) if isinstance(error, WarlexError) else f"the command stopped, for {fault(error)}"
+    return str(error) if isinstance(error, WarlexError) else internal_error(error)

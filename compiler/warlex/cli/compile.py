@@ -50,7 +50,7 @@ def command(
     except NothingToCompile as error:
         if len(error.refused) < 2:
             raise
-        complain(*map(refusal, error.refused), f"nothing was compiled, and {out} is as it was")
+        complain(*map(refusal, error.refused), f"nothing was compiled, and {out} is unchanged")
         raise typer.Exit(1) from None
     complain(*map(refusal, summary.refused))
     print(summary)

@@ -24,7 +24,7 @@ _PATHS: dict[Edition, str] = {"10e": "wh40k10ed", "11e": "wh40k11ed"}
 _ONLY_IN_11TH = ("Detachments_chapter_dp", "Enhancements_wargear")
 _NOTHING_WRITTEN = "nothing was written"
 
-# Told each file's name, its number and the number of files, before it is asked for.
+# Called with each file's name, its number and the number of files, before it is asked for.
 Progress = Callable[[str, int, int], None]
 
 

@@ -28,7 +28,7 @@ class NotFoundError(FetchError):
 
 
 class _TemporaryError(Exception):
-    """A failure that another try may mend, after the wait that the server asks for."""
+    """A failure that another try may fix, after the wait that the server asks for."""
 
     def __init__(self, cause: str, advice: str, wait: str = "") -> None:
         self.cause = cause

@@ -1,4 +1,4 @@
-"""Which sightings are one datasheet, its id, and its merged record."""
+"""Groups the source records that show one datasheet, gives it an id and merges them."""
 
 from dataclasses import dataclass, field
 
@@ -7,7 +7,16 @@ from warlex.link.ids import Ids, id_root, id_under
 from warlex.link.keywords import merge_core_abilities, merge_keywords, other_core_abilities
 from warlex.link.models import merge_models
 from warlex.link.prices import merge_prices
-from warlex.link.sightings import Origin, Sighting, cluster, external_ids, first, grouped, parts, places
+from warlex.link.source_records import (
+    Origin,
+    SourceRecord,
+    cluster,
+    external_ids,
+    first,
+    grouped,
+    parts,
+    places,
+)
 from warlex.link.spelling import name_key, singular_key
 from warlex.link.wargear import find_unknown_weapons
 from warlex.link.weapons import merge_weapons
@@ -27,20 +36,20 @@ class Datasheet:
     """A merged datasheet whose lists of other records are still to be linked."""
 
     record: DatasheetRecord
-    sightings: list[Sighting[RawDatasheet]]
-    rules: list[Sighting[RawRule]]
+    source_records: list[SourceRecord[RawDatasheet]]
+    rules: list[SourceRecord[RawRule]]
     findings: Findings
 
 
 def merge_datasheets(
-    sightings: list[Sighting[RawDatasheet]], ids: Ids, diagnostics: list[Diagnostic]
+    source_records: list[SourceRecord[RawDatasheet]], ids: Ids, diagnostics: list[Diagnostic]
 ) -> list[Datasheet]:
-    named = grouped(sightings, lambda s: (s.raw.mode, name_key(s.raw.faction), name_key(s.raw.name)))
-    all_weapons = {singular_key(weapon.name) for s in sightings for weapon in s.raw.weapons or ()}
+    named = grouped(source_records, lambda s: (s.raw.mode, name_key(s.raw.faction), name_key(s.raw.name)))
+    all_weapons = {singular_key(weapon.name) for s in source_records for weapon in s.raw.weapons or ()}
     datasheets = []
-    for namesakes in named.values():
-        # No two sightings of one source are one datasheet, however alike.
-        versions = sorted(cluster(namesakes, id, _likeness), key=_stable_order)
+    for same_name in named.values():
+        # No two records of one source are one datasheet, however alike.
+        versions = sorted(cluster(same_name, id, _similarity), key=_stable_order)
         for version in versions:
             raw, subfaction = version[0].raw, _subfaction(version)
             # Only a clash puts Legends in the id, so that a unit keeps its id when it retires.
@@ -60,24 +69,24 @@ def _own_subfaction(raw: RawDatasheet) -> str | None:
     return raw.subfaction
 
 
-def _subfaction(version: list[Sighting[RawDatasheet]]) -> str | None:
-    return first(_own_subfaction(sighting.raw) for sighting in version)
+def _subfaction(version: list[SourceRecord[RawDatasheet]]) -> str | None:
+    return first(_own_subfaction(source_record.raw) for source_record in version)
 
 
-def _legends(version: list[Sighting[RawDatasheet]]) -> bool | None:
-    return first(sighting.raw.legends for sighting in version)
+def _legends(version: list[SourceRecord[RawDatasheet]]) -> bool | None:
+    return first(source_record.raw.legends for source_record in version)
 
 
 def _weapon_names(raw: RawDatasheet) -> set[str]:
     return {name_key(weapon.name) for weapon in raw.weapons or ()}
 
 
-def _stable_order(version: list[Sighting[RawDatasheet]]) -> tuple[str, list[str], str]:
+def _stable_order(version: list[SourceRecord[RawDatasheet]]) -> tuple[str, list[str], str]:
     raw = version[0].raw
     return raw.book or "", sorted(_weapon_names(raw)), raw.external_id or ""
 
 
-def _likeness(one: RawDatasheet, other: RawDatasheet) -> float | None:
+def _similarity(one: RawDatasheet, other: RawDatasheet) -> float | None:
     if None not in (one.legends, other.legends) and one.legends != other.legends:
         return None
     same_subfaction = _own_subfaction(one) == _own_subfaction(other)
@@ -96,24 +105,24 @@ class _Footnotes:
     """Adds the footnotes of a datasheet's invulnerable saves to its rules."""
 
     datasheet_id: str
-    rules: list[Sighting[RawRule]]
+    rules: list[SourceRecord[RawRule]]
     _names: dict[Origin, dict[str, str]] = field(default_factory=dict)
 
-    def keep(self, note: str, model: Sighting[RawModel]) -> str:
+    def keep(self, note: str, model: SourceRecord[RawModel]) -> str:
         names = self._names.setdefault(model.origin, {})
         name = names.setdefault(note, f"{_FOOTNOTE} {len(names) + 1}" if names else _FOOTNOTE)
         footnote = RawRule(kind="ability", name=name, text=normalise(note), place=model.raw.place)
-        self.rules.append(Sighting(footnote, model.origin))
+        self.rules.append(SourceRecord(footnote, model.origin))
         return id_under(self.datasheet_id, "ability", name)
 
 
 def _merge(
-    version: list[Sighting[RawDatasheet]], ids: Ids, all_weapons: set[str], findings: Findings
+    version: list[SourceRecord[RawDatasheet]], ids: Ids, all_weapons: set[str], findings: Findings
 ) -> Datasheet:
-    raws = [sighting.raw for sighting in version]
+    raws = [source_record.raw for source_record in version]
     rules = parts(version, lambda raw: (*raw.rules, *other_core_abilities(raw, findings))) or []
     for raw in raws:
-        findings.adopt(raw.diagnostics, raw.place)
+        findings.attach(raw.diagnostics, raw.place)
 
     keep_footnote = _Footnotes(findings.record_id, rules).keep
     models = parts(version, lambda raw: raw.models)

@@ -3,7 +3,7 @@
 from warlex.link.findings import Findings, listed
 from warlex.link.ids import Ids, id_root, id_under
 from warlex.link.prices import read_cost
-from warlex.link.sightings import Sighting, external_ids, first, grouped, places
+from warlex.link.source_records import SourceRecord, external_ids, first, grouped, places
 from warlex.link.spelling import name_key
 from warlex.model.base import Mode
 from warlex.model.raw import RawDetachment, RawRule
@@ -18,28 +18,28 @@ def detachment_key(mode: Mode, faction: str | None, name: str | None) -> Detachm
 
 
 def merge_detachments(
-    described: list[Sighting[RawDetachment]],
-    rules: list[Sighting[RawRule]],
+    described: list[SourceRecord[RawDetachment]],
+    rules: list[SourceRecord[RawRule]],
     ids: Ids,
     diagnostics: list[Diagnostic],
 ) -> dict[DetachmentKey, DetachmentRecord]:
     named = grouped(described, lambda s: detachment_key(s.raw.mode, s.raw.faction, s.raw.name))
-    for sighting in rules:
-        rule = sighting.raw
+    for source_record in rules:
+        rule = source_record.raw
         key = detachment_key(rule.mode, rule.faction, rule.detachment)
         if rule.faction and rule.detachment and key not in named:
             raw = RawDetachment(name=rule.detachment, faction=rule.faction, mode=rule.mode, place=rule.place)
-            named[key] = [Sighting(raw, sighting.origin)]
+            named[key] = [SourceRecord(raw, source_record.origin)]
     detachments = {}
-    for key, sightings in sorted(named.items(), key=lambda pair: pair[0]):
-        raw = sightings[0].raw
+    for key, source_records in sorted(named.items(), key=lambda pair: pair[0]):
+        raw = source_records[0].raw
         record_id = ids.take(id_under(id_root(raw.mode, raw.faction), "detachment", raw.name))
-        detachments[key] = _merge(sightings, Findings(diagnostics, record_id, raw.name))
+        detachments[key] = _merge(source_records, Findings(diagnostics, record_id, raw.name))
     return detachments
 
 
-def _merge(sightings: list[Sighting[RawDetachment]], findings: Findings) -> DetachmentRecord:
-    raws = [sighting.raw for sighting in sightings]
+def _merge(source_records: list[SourceRecord[RawDetachment]], findings: Findings) -> DetachmentRecord:
+    raws = [source_record.raw for source_record in source_records]
     points = [(read_cost("its cost", raw.detachment_points, findings, raw.place), raw.place) for raw in raws]
     dispositions = findings.pick(
         "force dispositions",
@@ -58,7 +58,7 @@ def _merge(sightings: list[Sighting[RawDetachment]], findings: Findings) -> Deta
         force_dispositions=dispositions or (),
         flavour=first(raw.flavour for raw in raws),
         external_ids=external_ids(raw.external_id for raw in raws),
-        provenance=places(sightings),
+        provenance=places(source_records),
     )
 
 

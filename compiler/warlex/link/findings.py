@@ -1,4 +1,4 @@
-"""What linking has to say, and the choice between sources that disagree."""
+"""The diagnostics of linking, and the choice between sources that disagree."""
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
@@ -33,8 +33,8 @@ class Findings:
     def inform(self, code: str, message: str, place: Place) -> None:
         self._add("info", code, message, place)
 
-    def adopt(self, diagnostics: Iterable[Diagnostic], place: Place) -> None:
-        """Make what a reader or the parser found a matter of this record."""
+    def attach(self, diagnostics: Iterable[Diagnostic], place: Place) -> None:
+        """Attach the diagnostics of a reader or of the parser to this record."""
         for found in diagnostics:
             missing = {} if found.path else {"path": place.path, "line": place.first_line}
             self.diagnostics.append(found.model_copy(update={"record_id": self.record_id, **missing}))
@@ -50,9 +50,9 @@ class Findings:
         """The first known value, from sources in order of preference. Any other is reported with it."""
         known = [(value, place) for value, place in values if value is not None]
         if len(known) > 1:
-            rivals = {key(value): (value, place) for value, place in reversed(known)}
-            kept, kept_place = rivals.pop(key(known[0][0]))
-            for value, place in rivals.values():
+            competing = {key(value): (value, place) for value, place in reversed(known)}
+            kept, kept_place = competing.pop(key(known[0][0]))
+            for value, place in competing.values():
                 sides = f"{show(kept)} in {where(kept_place)} (preferred) but {show(value)} in {where(place)}"
                 self.warn("conflict", f"{field}: {sides}", place)
         return known[0][0] if known else None
@@ -73,8 +73,3 @@ class Findings:
 def listed(values: Iterable[object]) -> str:
     """Values as a message lists them."""
     return ", ".join(sorted(map(str, values))) or "none"
-
-
-def fault(error: Exception) -> str:
-    """One line for an error that nothing foresaw."""
-    return f"warlex met a fault of its own ({' '.join(f'{type(error).__name__}: {error}'.split())[:200]})"

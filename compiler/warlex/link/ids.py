@@ -6,10 +6,10 @@ from warlex.model.base import Mode
 from warlex.text.normalise import fold, slug
 
 _LONGEST_PART = 80
-_WORDS_IN_A_GIST = 6
+_WORDS_IN_A_NAME = 6
 _LONGEST_OPENING = 400
-# The words that most wargear options and questions share, and that so tell none apart.
-_STOCK_WORDS = frozenset(
+# The words that most wargear options and questions share, which would not tell them apart.
+_COMMON_WORDS = frozenset(
     fold(
         "a all an and any be can do does each equipped every following for have if in is it its model models "
         "number of one q replace replaced that the their this to unit up with"
@@ -28,14 +28,14 @@ def id_under(parent: str, *names: str | None) -> str:
     return "/".join((parent, *parts) if parent else parts)
 
 
-def gist(text: str) -> str:
-    """What stands for the name of a rule that has none: its first telling words."""
+def name_from_text(text: str) -> str:
+    """A name for a rule that has none: its first distinctive words."""
     words = (
         word
         for word in fold(text[:_LONGEST_OPENING]).split()
-        if word not in _STOCK_WORDS and not word.isdigit()
+        if word not in _COMMON_WORDS and not word.isdigit()
     )
-    return " ".join(list(dict.fromkeys(words))[:_WORDS_IN_A_GIST])
+    return " ".join(list(dict.fromkeys(words))[:_WORDS_IN_A_NAME])
 
 
 class Ids:

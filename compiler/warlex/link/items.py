@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable
 
 from warlex.link.findings import Findings
-from warlex.link.sightings import grouped
+from warlex.link.source_records import grouped
 from warlex.link.spelling import name_key, near_key, singular_key
 from warlex.model.base import Place
 from warlex.model.ir import Item, RuleIR, walk
 from warlex.model.records import DatasheetRecord, Link, RuleRecord
 
 
-class Armoury:
+class ItemIndex:
     """What one datasheet can be equipped with: its weapons, and the wargear that is an ability."""
 
     def __init__(self, sheet: DatasheetRecord, rules: Iterable[RuleRecord]) -> None:
@@ -27,7 +27,7 @@ class Armoury:
         return tuple(dict.fromkeys(link for name in names for link in self._find(name, findings, place)))
 
     def _find(self, name: str, findings: Findings, place: Place) -> list[Link]:
-        # The very name comes first, for a table can list both a talon and talons.
+        # The exact name comes first, because a table can list both a talon and talons.
         if found := self._by_name.get(name_key(name)) or self._by_singular.get(singular_key(name)):
             return found
         if near := near_key(singular_key(name), self._by_singular):

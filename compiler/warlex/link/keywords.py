@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from warlex.link.findings import Findings, listed
-from warlex.link.sightings import Sighting, grouped
+from warlex.link.source_records import SourceRecord, grouped
 from warlex.link.spelling import name_key
 from warlex.lower.values import parse_core_ability
 from warlex.model.raw import RawDatasheet, RawKeyword, RawReference, RawRule
@@ -12,11 +12,11 @@ from warlex.model.values import CoreAbility
 from warlex.text.normalise import normalise
 
 
-def merge_keywords(sightings: list[Sighting[RawKeyword]], findings: Findings) -> tuple[Keyword, ...]:
+def merge_keywords(source_records: list[SourceRecord[RawKeyword]], findings: Findings) -> tuple[Keyword, ...]:
     """The preferred source's keywords. Faction keywords are chosen apart, as a page can lose them all."""
     keywords: list[Keyword] = []
     for is_faction, field in ((False, "keywords"), (True, "faction keywords")):
-        lists = grouped((s for s in sightings if s.raw.is_faction == is_faction), lambda s: s.origin)
+        lists = grouped((s for s in source_records if s.raw.is_faction == is_faction), lambda s: s.origin)
         stated = [([_keyword(s.raw) for s in shown], shown[0].raw.place) for shown in lists.values()]
         chosen = findings.pick(field, stated, key=_spellings, show=lambda ks: listed({k.keyword for k in ks}))
         keywords += chosen or ()

@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 from warlex.link.cells import Cells
 from warlex.link.findings import Findings, listed
 from warlex.link.saves import read_saves
-from warlex.link.sightings import Sighting, cluster, first, grouped, places
+from warlex.link.source_records import SourceRecord, cluster, first, grouped, places
 from warlex.link.spelling import name_key
 from warlex.model.base import Place
 from warlex.model.raw import RawModel
@@ -16,7 +16,7 @@ from warlex.model.records import InvulnerableSave, ModelRecord
 
 _STATS = ("move", "toughness", "save", "wounds", "leadership", "oc")
 
-KeepFootnote = Callable[[str, Sighting[RawModel]], str]
+KeepFootnote = Callable[[str, SourceRecord[RawModel]], str]
 
 
 @dataclass(frozen=True)
@@ -32,29 +32,33 @@ class _Line:
 
 
 def merge_models(
-    sightings: list[Sighting[RawModel]], unit: str, findings: Findings, keep_footnote: KeepFootnote
+    source_records: list[SourceRecord[RawModel]], unit: str, findings: Findings, keep_footnote: KeepFootnote
 ) -> tuple[ModelRecord, ...]:
     """The stat lines of the datasheet named `unit`, which also names a line that has no name."""
     lines = []
-    for origin, shown in grouped(sightings, lambda sighting: sighting.origin).items():
+    for origin, shown in grouped(source_records, lambda source_record: source_record.origin).items():
         # A footnote speaks of the stat lines of its own source.
-        names = [sighting.raw.name or unit for sighting in shown]
+        names = [source_record.raw.name or unit for source_record in shown]
         lines += [
-            Sighting(_read(sighting, name, names, findings.part(name), keep_footnote), origin)
-            for sighting, name in zip(shown, names, strict=True)
+            SourceRecord(_read(source_record, name, names, findings.part(name), keep_footnote), origin)
+            for source_record, name in zip(shown, names, strict=True)
         ]
-    models = cluster(lines, lambda line: (name_key(line.name or unit), line.stats), _likeness)
+    models = cluster(lines, lambda line: (name_key(line.name or unit), line.stats), _similarity)
     return tuple(_merge(model, unit, findings) for model in models)
 
 
 def _read(
-    sighting: Sighting[RawModel], name: str, names: list[str], findings: Findings, keep_footnote: KeepFootnote
+    source_record: SourceRecord[RawModel],
+    name: str,
+    names: list[str],
+    findings: Findings,
+    keep_footnote: KeepFootnote,
 ) -> _Line:
-    raw = sighting.raw
+    raw = source_record.raw
     cells = Cells(findings, raw.place)
     stats = tuple(cells.number(stat, getattr(raw, stat)) for stat in _STATS)
     boxes = [
-        read_saves(box, name, names, cells, lambda note: keep_footnote(note, sighting))
+        read_saves(box, name, names, cells, lambda note: keep_footnote(note, source_record))
         for box in raw.invulnerable or ()
     ]
     saves = tuple(dict.fromkeys(save for box in boxes for save in box or ()))
@@ -62,13 +66,13 @@ def _read(
     return _Line(raw.name, stats, known, raw.base_size, cells.printed, raw.place)
 
 
-def _likeness(one: _Line, other: _Line) -> float:
+def _similarity(one: _Line, other: _Line) -> float:
     names = fuzz.ratio(name_key(one.name or ""), name_key(other.name or "")) / 100
     return names + sum(a == b for a, b in zip(one.stats, other.stats, strict=True)) / len(_STATS)
 
 
-def _merge(model: list[Sighting[_Line]], unit: str, findings: Findings) -> ModelRecord:
-    lines = [sighting.raw for sighting in model]
+def _merge(model: list[SourceRecord[_Line]], unit: str, findings: Findings) -> ModelRecord:
+    lines = [source_record.raw for source_record in model]
     name = first(line.name for line in lines) or unit
     findings = findings.part(name)
     stats = {

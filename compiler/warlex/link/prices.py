@@ -3,7 +3,7 @@
 import re
 
 from warlex.link.findings import Findings, listed
-from warlex.link.sightings import Sighting, grouped
+from warlex.link.source_records import SourceRecord, grouped
 from warlex.link.spelling import name_key
 from warlex.model.base import Place
 from warlex.model.raw import RawPrice
@@ -34,12 +34,16 @@ def read_cost(field: str, cell: str | None, findings: Findings, place: Place) ->
     return None
 
 
-def merge_prices(sightings: list[Sighting[RawPrice]], findings: Findings) -> tuple[Price, ...] | None:
+def merge_prices(
+    source_records: list[SourceRecord[RawPrice]], findings: Findings
+) -> tuple[Price, ...] | None:
     """The preferred source's table, or None if no row has a price. A price names all its places."""
-    tables = [_read_table(rows, findings) for rows in grouped(sightings, lambda row: row.origin).values()]
+    tables = [
+        _read_table(rows, findings) for rows in grouped(source_records, lambda row: row.origin).values()
+    ]
     stated = [(table, table[0].provenance[0]) for table in tables if table]
     chosen = findings.pick("points", stated, key=lambda table: frozenset(map(_key, table)), show=_show) or []
-    if sightings and not chosen:
+    if source_records and not chosen:
         return None
     rows = grouped((price for table in tables for price in table), _key)
     return tuple(
@@ -56,8 +60,8 @@ def _show(table: list[Price]) -> str:
     return listed({f"{price.description} at {price.points}" for price in table})
 
 
-def _read_table(rows: list[Sighting[RawPrice]], findings: Findings) -> list[Price]:
-    prices = _mark_rivals([price for row in rows if (price := _read(row.raw, findings))])
+def _read_table(rows: list[SourceRecord[RawPrice]], findings: Findings) -> list[Price]:
+    prices = _mark_ambiguous([price for row in rows if (price := _read(row.raw, findings))])
     later = min(
         (price.first_unit for price in prices if price.first_unit and price.first_unit > 1), default=None
     )
@@ -68,16 +72,16 @@ def _read_table(rows: list[Sighting[RawPrice]], findings: Findings) -> list[Pric
     return [p if p.first_unit or p.per_item else p.model_copy(update=first_tier) for p in prices]
 
 
-def _mark_rivals(prices: list[Price]) -> list[Price]:
+def _mark_ambiguous(prices: list[Price]) -> list[Price]:
     """Where one thing has several prices and nothing tells them apart, none is the plain price."""
 
     def bought(price: Price) -> tuple[str, str | None]:
         return name_key(price.description), price.condition
 
-    rivals = grouped(prices, bought)
+    competing = grouped(prices, bought)
     return [
         price.model_copy(update={"condition": ", ".join(filter(None, (price.condition, UNSTATED_CONDITION)))})
-        if any(other.points != price.points for other in rivals[bought(price)])
+        if any(other.points != price.points for other in competing[bought(price)])
         else price
         for price in prices
     ]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from warlex.link.datasheets import Datasheet
 from warlex.link.findings import listed
 from warlex.link.rules import Rule
-from warlex.link.sightings import Origin
+from warlex.link.source_records import Origin
 from warlex.link.spelling import name_key, near_key, singular_key
 from warlex.model.base import Holding, Mode
 from warlex.model.raw import RawReference
@@ -55,7 +55,9 @@ class References:
             s = datasheet.record
             target = _Target(s.id, s.name, s.mode, s.faction, None, s.subfaction, bool(s.legends))
             self._add(
-                "datasheet", target, {(seen.origin, seen.raw.external_id) for seen in datasheet.sightings}
+                "datasheet",
+                target,
+                {(seen.origin, seen.raw.external_id) for seen in datasheet.source_records},
             )
         for rule in rules:
             r = rule.record
@@ -75,7 +77,7 @@ class References:
 
     def _list(self, datasheet: Datasheet, field: str) -> tuple[Link, ...] | None:
         stated = [
-            (s.origin, refs) for s in datasheet.sightings if (refs := getattr(s.raw, field)) is not None
+            (s.origin, refs) for s in datasheet.source_records if (refs := getattr(s.raw, field)) is not None
         ]
         if not stated:
             return None
@@ -86,7 +88,7 @@ class References:
                 links.setdefault(link.id or name_key(link.name), link)
         if missing := [link.name for link in links.values() if link.id is None]:
             message = (
-                f"no one record of this snapshot is meant by {listed(missing)} ({field.replace('_', ' ')})"
+                f"the snapshot has no record, or several, for {listed(missing)} ({field.replace('_', ' ')})"
             )
             datasheet.findings.inform("unlinked_name", message, datasheet.record.provenance[0])
         return tuple(sorted(links.values(), key=lambda link: (name_key(link.name), link.id or "")))

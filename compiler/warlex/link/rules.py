@@ -1,4 +1,4 @@
-"""Which sightings are one rule, its id, and all of its record but what its text compiles to."""
+"""Groups the source records that show one rule, gives it an id and merges all but its compiled text."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,9 +8,9 @@ from rapidfuzz import fuzz
 from warlex.link.datasheets import Datasheet
 from warlex.link.detachments import DetachmentKey, detachment_key
 from warlex.link.findings import Findings
-from warlex.link.ids import Ids, gist, id_root, id_under
+from warlex.link.ids import Ids, id_root, id_under, name_from_text
 from warlex.link.prices import read_cost
-from warlex.link.sightings import Sighting, cluster, external_ids, first, grouped, parts, places
+from warlex.link.source_records import SourceRecord, cluster, external_ids, first, grouped, parts, places
 from warlex.link.spelling import name_key, text_key
 from warlex.link.weapons import merge_weapons
 from warlex.link.wordings import Version, sort_wordings
@@ -25,7 +25,7 @@ from warlex.text.diagnostics import Diagnostic
 _SECTIONS = ("composition", "loadout", "damaged", "leader", "transport")
 _DETACHMENT_KINDS = ("stratagem", "enhancement", "detachment_rule")
 # How alike, in percent, two sources' texts must be to be taken for one rule that has no name.
-_LEAST_LIKENESS = 80
+_MIN_SIMILARITY = 80
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class _Owner:
 
 
 def merge_rules(
-    loose: list[Sighting[RawRule]],
+    loose: list[SourceRecord[RawRule]],
     datasheets: list[Datasheet],
     detachments: dict[DetachmentKey, DetachmentRecord],
     ids: Ids,
@@ -71,17 +71,17 @@ def merge_rules(
 
 
 def _by_owner(
-    loose: list[Sighting[RawRule]], detachments: dict[DetachmentKey, DetachmentRecord]
-) -> dict[_Owner, list[Sighting[RawRule]]]:
+    loose: list[SourceRecord[RawRule]], detachments: dict[DetachmentKey, DetachmentRecord]
+) -> dict[_Owner, list[SourceRecord[RawRule]]]:
     in_detachments = grouped((s.raw for s in loose if s.raw.detachment), _key_in_faction)
 
-    def owner(sighting: Sighting[RawRule]) -> _Owner:
-        raw = sighting.raw
+    def owner(source_record: SourceRecord[RawRule]) -> _Owner:
+        raw = source_record.raw
         if not raw.detachment and raw.faction and raw.kind in _DETACHMENT_KINDS:
             # A page can show an enhancement without saying whose it is, where another source does say.
-            homes = {(r.mode, r.detachment): r for r in in_detachments.get(_key_in_faction(raw), ())}
-            alike = [home for home in homes.values() if text_key(home.text) == text_key(raw.text)]
-            candidates = alike or [home for home in homes.values() if home.mode == raw.mode]
+            placed = {(r.mode, r.detachment): r for r in in_detachments.get(_key_in_faction(raw), ())}
+            alike = [other for other in placed.values() if text_key(other.text) == text_key(raw.text)]
+            candidates = alike or [other for other in placed.values() if other.mode == raw.mode]
             raw = candidates[0] if len(candidates) == 1 else raw
         if found := detachments.get(detachment_key(raw.mode, raw.faction, raw.detachment)):
             return _Owner(found.mode, found.faction, found.name, found.id)
@@ -104,65 +104,73 @@ def _key_in_faction(raw: RawRule) -> tuple[str | None, str, str]:
 
 
 def _rules_of(
-    owner: _Owner, sightings: list[Sighting[RawRule]], ids: Ids, diagnostics: list[Diagnostic]
+    owner: _Owner, source_records: list[SourceRecord[RawRule]], ids: Ids, diagnostics: list[Diagnostic]
 ) -> Iterator[Rule]:
-    sightings = [_named(sighting, sightings) for sighting in sightings]
-    position = {sighting: index for index, sighting in enumerate(sightings)}
-    things = [
-        thing
-        for namesakes in grouped(sightings, lambda sighting: _key(sighting.raw)).values()
-        for thing in _tell_apart(namesakes, owner)
+    source_records = [_named(source_record, source_records) for source_record in source_records]
+    position = {source_record: index for index, source_record in enumerate(source_records)}
+    groups = [
+        group
+        for same_name in grouped(source_records, lambda source_record: _key(source_record.raw)).values()
+        for group in _separate_rules(same_name, owner)
     ]
-    record_ids: dict[Sighting[RawRule], str] = {}
-    for wanted, rivals in grouped((thing[0] for thing in things), lambda s: _wanted_id(owner, s.raw)).items():
-        if len(rivals) > 1:
+    record_ids: dict[SourceRecord[RawRule], str] = {}
+    for wanted, competing in grouped(
+        (group[0] for group in groups), lambda s: _wanted_id(owner, s.raw)
+    ).items():
+        if len(competing) > 1:
             # Numbered by format and content, since not every format keeps rules in one order.
-            rivals.sort(key=lambda s: (s.origin.rank, s.raw.number or "", text_key(s.raw.text)))
-        record_ids |= {sighting: ids.take(wanted) for sighting in rivals}
-    for thing in sorted(things, key=lambda thing: position[thing[0]]):
-        raw = thing[0].raw
+            competing.sort(key=lambda s: (s.origin.rank, s.raw.number or "", text_key(s.raw.text)))
+        record_ids |= {source_record: ids.take(wanted) for source_record in competing}
+    for group in sorted(groups, key=lambda group: position[group[0]]):
+        raw = group[0].raw
         title = ", ".join(filter(None, (owner.name, _name(raw) or raw.kind.replace("_", " "))))
-        yield _merge(thing, owner, ids, Findings(diagnostics, record_ids[thing[0]], title))
+        yield _merge(group, owner, ids, Findings(diagnostics, record_ids[group[0]], title))
 
 
-def _named(sighting: Sighting[RawRule], siblings: list[Sighting[RawRule]]) -> Sighting[RawRule]:
+def _named(
+    source_record: SourceRecord[RawRule], siblings: list[SourceRecord[RawRule]]
+) -> SourceRecord[RawRule]:
     """Page text can lose a rule's name, which another source of the same text then supplies."""
-    raw = sighting.raw
+    raw = source_record.raw
     if raw.name or raw.kind in _SECTIONS:
-        return sighting
+        return source_record
     others = (
-        s.raw for s in siblings if s.raw.name and s.raw.kind == raw.kind and s.origin != sighting.origin
+        s.raw for s in siblings if s.raw.name and s.raw.kind == raw.kind and s.origin != source_record.origin
     )
-    scores = [(_likeness(raw, other) or 0, other.name) for other in others]
+    scores = [(_similarity(raw, other) or 0, other.name) for other in others]
     score, name = max(scores, default=(0, None))
-    return Sighting(raw.model_copy(update={"name": name}), sighting.origin) if score else sighting
+    return (
+        SourceRecord(raw.model_copy(update={"name": name}), source_record.origin) if score else source_record
+    )
 
 
-def _tell_apart(namesakes: list[Sighting[RawRule]], owner: _Owner) -> list[list[Sighting[RawRule]]]:
-    raw = namesakes[0].raw
+def _separate_rules(
+    same_name: list[SourceRecord[RawRule]], owner: _Owner
+) -> list[list[SourceRecord[RawRule]]]:
+    raw = same_name[0].raw
     # No army or detachment has two of these under one name, even if one source words it twice.
     unique = raw.kind == "army_rule" or (raw.kind in _DETACHMENT_KINDS and (owner.name or not owner.faction))
     if unique and raw.name:
-        return [namesakes]
-    return cluster(namesakes, lambda rule: text_key(rule.text), _likeness)
+        return [same_name]
+    return cluster(same_name, lambda rule: text_key(rule.text), _similarity)
 
 
-def _likeness(one: RawRule, other: RawRule) -> float | None:
+def _similarity(one: RawRule, other: RawRule) -> float | None:
     if one.number and other.number:
         return 200 if one.number == other.number else None
     score = fuzz.ratio(text_key(one.text), text_key(other.text))
-    return score if _name(one) or one.kind in _SECTIONS or score >= _LEAST_LIKENESS else None
+    return score if _name(one) or one.kind in _SECTIONS or score >= _MIN_SIMILARITY else None
 
 
 def _wanted_id(owner: _Owner, raw: RawRule) -> str:
-    name = None if raw.kind in _SECTIONS else _name(raw) or gist(raw.text)
+    name = None if raw.kind in _SECTIONS else _name(raw) or name_from_text(raw.text)
     kind = "rule" if raw.kind in ("core_rule", "detachment_rule") else raw.kind
     return id_under(owner.id_start, kind, name)
 
 
-def _merge(sightings: list[Sighting[RawRule]], owner: _Owner, ids: Ids, findings: Findings) -> Rule:
-    versions = sort_wordings(sightings, findings)
-    raws = [sighting.raw for version in versions for sighting in version]
+def _merge(source_records: list[SourceRecord[RawRule]], owner: _Owner, ids: Ids, findings: Findings) -> Rule:
+    versions = sort_wordings(source_records, findings)
+    raws = [source_record.raw for version in versions for source_record in version]
     name, tags = split_name(raws[0].name) if raws[0].name else (None, NameTags())
     record = RuleRecord(
         id=findings.record_id,
@@ -187,7 +195,7 @@ def _merge(sightings: list[Sighting[RawRule]], owner: _Owner, ids: Ids, findings
         examples=first(raw.examples or None for raw in raws) or (),
         notes=first(raw.notes or None for raw in raws) or (),
         only_in=first(raw.only_in or None for raw in raws) or (),
-        weapons=merge_weapons(parts(sightings, lambda raw: raw.weapons) or [], ids, findings),
+        weapons=merge_weapons(parts(source_records, lambda raw: raw.weapons) or [], ids, findings),
         external_ids=external_ids(raw.external_id for raw in raws),
         wordings=tuple(_uncompiled(number, version) for number, version in enumerate(versions, 1)),
     )

@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterable, Iterator
 
 from warlex.link.datasheets import merge_datasheets
 from warlex.link.detachments import merge_detachments
-from warlex.link.findings import fault
 from warlex.link.ids import Ids
-from warlex.link.items import Armoury
+from warlex.link.items import ItemIndex
 from warlex.link.parameters import find_parameters
 from warlex.link.references import References
 from warlex.link.rules import Rule, merge_rules
-from warlex.link.sightings import Origin, Sighting, grouped
+from warlex.link.source_records import Origin, SourceRecord, grouped
 from warlex.link.spelling import name_key
 from warlex.link.unknowns import report_unknowns
 from warlex.model.base import Edition, Listing
@@ -19,7 +18,7 @@ from warlex.model.raw import Reading
 from warlex.model.records import DatasheetRecord, DetachmentRecord, RuleRecord, SnapshotRecord, Wording
 from warlex.model.scopes import Scopes
 from warlex.rules.cache import RuleCache
-from warlex.text.diagnostics import Diagnostic
+from warlex.text.diagnostics import Diagnostic, internal_error
 
 
 def snapshot_id(edition: Edition, date: str | None) -> str:
@@ -33,7 +32,7 @@ def link_snapshot(
     on_progress: Callable[[float], None] = lambda share: None,
     rule_cache: RuleCache | None = None,
 ) -> SnapshotRecord:
-    """Merge the readings, in whatever order they come. `on_progress` hears the share of rules compiled."""
+    """Merge the readings, in whatever order they come. `on_progress` gets the share of rules compiled."""
     ordered = sorted(readings, key=Origin.of)
     diagnostics = [found for reading in ordered for found in reading.diagnostics]
     sources = sorted((source for reading in ordered for source in reading.sources), key=lambda s: s.path)
@@ -46,7 +45,7 @@ def link_snapshot(
     for rule in _compile(drafts, datasheets, listings, rule_cache or RuleCache()):
         rules.append(rule)
         on_progress(len(rules) / len(drafts))
-    parameters, doubts = find_parameters(rules)
+    parameters, parameter_warnings = find_parameters(rules)
     return SnapshotRecord(
         id=snapshot_id(edition, date),
         edition=edition,
@@ -58,7 +57,9 @@ def link_snapshot(
         detachments=tuple(detachments),
         rules=tuple(rules),
         parameters=parameters,
-        diagnostics=tuple(sorted({*diagnostics, *doubts, *report_unknowns(datasheets)}, key=_by_place)),
+        diagnostics=tuple(
+            sorted({*diagnostics, *parameter_warnings, *report_unknowns(datasheets)}, key=_by_place)
+        ),
     )
 
 
@@ -67,9 +68,9 @@ def _merge(
 ) -> tuple[list[DatasheetRecord], list[DetachmentRecord], list[Rule]]:
     ids = Ids()
     origins = [(reading, Origin.of(reading)) for reading in readings]
-    sheets = [Sighting(raw, origin) for reading, origin in origins for raw in reading.datasheets]
-    described = [Sighting(raw, origin) for reading, origin in origins for raw in reading.detachments]
-    loose = [Sighting(raw, origin) for reading, origin in origins for raw in reading.rules]
+    sheets = [SourceRecord(raw, origin) for reading, origin in origins for raw in reading.datasheets]
+    described = [SourceRecord(raw, origin) for reading, origin in origins for raw in reading.detachments]
+    loose = [SourceRecord(raw, origin) for reading, origin in origins for raw in reading.rules]
     datasheets = merge_datasheets(sheets, ids, diagnostics)
     detachments = merge_detachments(described, loose, ids, diagnostics)
     rules = merge_rules(loose, datasheets, detachments, ids, diagnostics)
@@ -94,26 +95,28 @@ def _compile(
     records = [draft.record for draft in drafts]
     scopes = Scopes(datasheets, records, listings)
     owned = grouped(records, lambda record: record.owner_id)
-    armouries: dict[str | None, Armoury] = {s.id: Armoury(s, owned.get(s.id, ())) for s in datasheets}
+    item_indexes: dict[str | None, ItemIndex] = {s.id: ItemIndex(s, owned.get(s.id, ())) for s in datasheets}
     for draft in drafts:
         record = draft.record
-        wordings = _wordings(draft, scopes.rule(record), armouries.get(record.owner_id), rule_cache)
+        wordings = _wordings(draft, scopes.rule(record), item_indexes.get(record.owner_id), rule_cache)
         yield record.model_copy(update={"wordings": tuple(wordings)})
     rule_cache.end_snapshot()
 
 
-def _wordings(rule: Rule, names: Names, armoury: Armoury | None, rule_cache: RuleCache) -> Iterator[Wording]:
+def _wordings(
+    rule: Rule, names: Names, item_index: ItemIndex | None, rule_cache: RuleCache
+) -> Iterator[Wording]:
     for wording, version in zip(rule.record.wordings, rule.versions, strict=True):
         raw = version[0].raw
         try:
             parsed = rule_cache.compile(raw.text, raw.kind, raw.name, names, incomplete=raw.incomplete)
         except Exception as error:
             # One sentence that trips the parser must not cost the user the whole game.
-            rule.findings.warn("parser_failed", f"left unparsed, for {fault(error)}", raw.place)
+            rule.findings.warn("parser_failed", f"left unparsed after an {internal_error(error)}", raw.place)
             yield wording
             continue
-        rule.findings.adopt(parsed.diagnostics, raw.place)
-        items = armoury.links(parsed.compiled.ir, rule.findings, raw.place) if armoury else ()
+        rule.findings.attach(parsed.diagnostics, raw.place)
+        items = item_index.links(parsed.compiled.ir, rule.findings, raw.place) if item_index else ()
         yield wording.model_copy(update={**vars(parsed.compiled), "items": items})
 
 

@@ -12,8 +12,8 @@ _SIGN = re.compile(r"(?<![\w\"])[-–](?=D?\d)|\+")
 _BETWEEN_NUMBERS = re.compile(r"(?<=\d)\W+(?=\d)")
 _PLURAL = re.compile(r"(?:(?<=[sxz]|(?<=[cs])h)es|(?<!s)[sz]|(?<=[sxz]|(?<=[cs])h)e)\b")
 _IRREGULAR = {"knives": "knife", "staves": "staff", "feet": "foot", "teeth": "tooth", "hooves": "hoof"}
-# Below the first length a name takes no slip of the pen; from the second it takes two.
-_SHORTEST_FOR_SLIPS = (6, 18)
+# A name may have one typo from the first length on, and two from the second.
+_SHORTEST_FOR_TYPOS = (6, 18)
 
 
 @remembered(1 << 14)
@@ -45,11 +45,11 @@ def singular_key(name: str) -> str:
 
 def near_key(key: str, known: Iterable[str]) -> str | None:
     """The one known key of which `key` could be a misspelling."""
-    slips = sum(len(key) >= shortest for shortest in _SHORTEST_FOR_SLIPS)
+    typos = sum(len(key) >= shortest for shortest in _SHORTEST_FOR_TYPOS)
     digits = re.findall(r"\d+", key)
     near = [
         other
         for other in known
-        if OSA.distance(key, other, score_cutoff=slips) <= slips and re.findall(r"\d+", other) == digits
+        if OSA.distance(key, other, score_cutoff=typos) <= typos and re.findall(r"\d+", other) == digits
     ]
     return near[0] if len(near) == 1 else None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from warlex.link.cells import Cells
 from warlex.link.findings import Findings, listed
 from warlex.link.ids import Ids, id_under
-from warlex.link.sightings import Sighting, cluster, grouped, places
+from warlex.link.source_records import SourceRecord, cluster, grouped, places
 from warlex.link.spelling import name_key
 from warlex.lower.values import parse_weapon_ability
 from warlex.model.base import Place
@@ -35,17 +35,19 @@ class _Row:
 
 
 def merge_weapons(
-    sightings: list[Sighting[RawWeapon]], ids: Ids, owner: Findings
+    source_records: list[SourceRecord[RawWeapon]], ids: Ids, owner: Findings
 ) -> tuple[WeaponRecord, ...]:
     """Every profile that any source gives the owner, in the order of the preferred source."""
     weapons = []
-    origins = {sighting.origin for sighting in sightings}
-    named = grouped(sightings, lambda s: (s.raw.kind, name_key(s.raw.name), name_key(s.raw.profile or "")))
-    for namesakes in named.values():
-        raw = namesakes[0].raw
+    origins = {source_record.origin for source_record in source_records}
+    named = grouped(
+        source_records, lambda s: (s.raw.kind, name_key(s.raw.name), name_key(s.raw.profile or ""))
+    )
+    for same_name in named.values():
+        raw = same_name[0].raw
         title = f"{raw.name} – {raw.profile}" if raw.profile else raw.name
-        rows = [Sighting(_read(seen.raw, owner.part(title)), seen.origin) for seen in namesakes]
-        profiles = cluster(rows, lambda row: row.content, _likeness)
+        rows = [SourceRecord(_read(seen.raw, owner.part(title)), seen.origin) for seen in same_name]
+        profiles = cluster(rows, lambda row: row.content, _similarity)
         if len(profiles) > 1:
             profiles.sort(key=lambda rows: rows[0].raw.content)
         for profile in profiles:
@@ -66,13 +68,13 @@ def _read(raw: RawWeapon, findings: Findings) -> _Row:
     return _Row(numbers, quantities, tuple(abilities[a] for a in sorted(abilities)), cells.printed, raw.place)
 
 
-def _likeness(one: _Row, other: _Row) -> float:
+def _similarity(one: _Row, other: _Row) -> float:
     cells = zip((*one.numbers, *one.quantities), (*other.numbers, *other.quantities), strict=True)
     return sum(a == b for a, b in cells)
 
 
-def _merge(raw: RawWeapon, profile: list[Sighting[_Row]], findings: Findings) -> WeaponRecord:
-    rows = [sighting.raw for sighting in profile]
+def _merge(raw: RawWeapon, profile: list[SourceRecord[_Row]], findings: Findings) -> WeaponRecord:
+    rows = [source_record.raw for source_record in profile]
     reach, skill, ap = (
         findings.pick(name, [(row.numbers[column], row.place) for row in rows])
         for column, name in enumerate(_NUMBERS)

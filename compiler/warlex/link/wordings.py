@@ -1,35 +1,39 @@
 """The ways in which the sources word one rule, the preferred one first."""
 
 from warlex.link.findings import Findings, listed, where
-from warlex.link.sightings import Sighting, grouped
+from warlex.link.source_records import SourceRecord, grouped
 from warlex.link.spelling import text_key, words
 from warlex.model.raw import RawRule
 
-# The sightings of one wording. The first is the one whose text is kept.
-Version = list[Sighting[RawRule]]
+# The source records of one wording. The first is the one whose text is kept.
+Version = list[SourceRecord[RawRule]]
 
 # The word that a lost keyword can take with it from a list of keywords.
 _JOINERS = frozenset(("and", "or"))
-# Doubts about a page's text, which a better source of the same words settles.
-_DOUBTS = frozenset(("keyword_loss_suspected",))
+# Warnings about a page's text that are dropped if a better source has the same words.
+_PAGE_WARNINGS = frozenset(("keyword_loss_suspected",))
 
 
-def sort_wordings(sightings: list[Sighting[RawRule]], findings: Findings) -> list[Version]:
-    """Group a rule's sightings by their words, and report where they disagree."""
-    versions = [sightings] if len(sightings) == 1 else _versions(sightings, findings)
-    for rival in versions[1:]:
-        message = f"worded one way in {_sources(versions[0])} (preferred) and another in {_sources(rival)}"
-        findings.warn("conflict", message, rival[0].raw.place)
+def sort_wordings(source_records: list[SourceRecord[RawRule]], findings: Findings) -> list[Version]:
+    """Group a rule's source records by their words, and report where they disagree."""
+    versions = [source_records] if len(source_records) == 1 else _versions(source_records, findings)
+    for alternative in versions[1:]:
+        message = (
+            f"worded one way in {_sources(versions[0])} (preferred) and another in {_sources(alternative)}"
+        )
+        findings.warn("conflict", message, alternative[0].raw.place)
     for version in versions:
         confirmed = not version[0].origin.is_page_text
-        for sighting in version:
-            found = sighting.raw.diagnostics
-            findings.adopt((d for d in found if not (confirmed and d.code in _DOUBTS)), sighting.raw.place)
+        for source_record in version:
+            found = source_record.raw.diagnostics
+            findings.attach(
+                (d for d in found if not (confirmed and d.code in _PAGE_WARNINGS)), source_record.raw.place
+            )
     return versions
 
 
-def _versions(sightings: list[Sighting[RawRule]], findings: Findings) -> list[Version]:
-    alike = grouped(sightings, lambda sighting: text_key(sighting.raw.text))
+def _versions(source_records: list[SourceRecord[RawRule]], findings: Findings) -> list[Version]:
+    alike = grouped(source_records, lambda source_record: text_key(source_record.raw.text))
     versions: list[Version] = []
     # Longest first, so that a text meets every fuller one that it could be a damaged copy of.
     for key in sorted(alike, key=lambda key: (-len(key), key)):
@@ -45,13 +49,13 @@ def _versions(sightings: list[Sighting[RawRule]], findings: Findings) -> list[Ve
     return sorted(versions, key=_preference)
 
 
-def _best_copy_first(sighting: Sighting[RawRule]) -> tuple[bool, bool, int, int, str]:
+def _best_copy_first(source_record: SourceRecord[RawRule]) -> tuple[bool, bool, int, int, str]:
     """Of equal texts, the one with most capitals has most of its keywords marked.
 
     Page text comes last even if it seems complete, for it cannot show that a picture is missing.
     """
-    raw = sighting.raw
-    origin = sighting.origin
+    raw = source_record.raw
+    origin = source_record.origin
     return origin.is_page_text, raw.incomplete, origin.rank, -sum(map(str.isupper, raw.text)), raw.text
 
 
@@ -82,4 +86,4 @@ def _is_damaged_copy(version: Version, fuller: str) -> bool:
 
 
 def _sources(version: Version) -> str:
-    return listed({where(sighting.raw.place) for sighting in version})
+    return listed({where(source_record.raw.place) for source_record in version})

@@ -35,7 +35,7 @@ def plain(html: str) -> str:
 
 
 def refusal(error: InputError) -> Diagnostic:
-    """What is said of one file of a folder that cannot be used, while the others are read."""
+    """The diagnostic for one file of a folder that cannot be used, while the others are read."""
     return Diagnostic(severity="error", code="rejected_input", message=error.cause, path=error.path)
 
 

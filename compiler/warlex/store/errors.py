@@ -14,7 +14,7 @@ class NoCorpusError(CorpusError, UsageError):
 
 
 class NameLookupError(UsageError, LookupError):
-    """A name that does not give one thing. Each of `candidates` would, if it were given instead."""
+    """A name that does not match exactly one thing. Each of `candidates` would."""
 
     def __init__(self, message: str, candidates: Iterable[str] = ()) -> None:
         super().__init__(message)

@@ -19,9 +19,9 @@ _MOST_QUALIFIERS = 5
 class Address:
     """The ways in which one thing can be named."""
 
-    # Always gives the thing.
+    # Always finds it.
     id: str
-    # Easier to read, and gives the thing unless another shares it.
+    # Easier to read, and finds it unless another has the same label.
     label: str
     spellings: tuple[str | None, ...]
     # What can stand before a slash: the faction, the owner and the like.
@@ -59,15 +59,15 @@ def find(name: str, pools: Iterable[Sequence[T]], what: str, where: str) -> T:
 def _matches(name: str, pool: Sequence[T]) -> list[T]:
     if by_id := [thing for thing in pool if thing.address.id == name]:
         return by_id
-    for qualifiers, last in _readings(name):
+    for qualifiers, last in _splits(name):
         named = [thing for thing in pool if _has(thing.address.spellings, last)]
         if found := _qualified(named, qualifiers):
             return _preferring(found, lambda address: not address.minor)
     return []
 
 
-def _readings(name: str) -> Iterator[tuple[list[str], str]]:
-    """Each way to take the slashes, since a name can hold one too."""
+def _splits(name: str) -> Iterator[tuple[list[str], str]]:
+    """Each way to split off qualifiers, since a name can contain a slash too."""
     parts = name.split("/", _MOST_QUALIFIERS)
     for cut in range(len(parts)):
         yield parts[:cut], "/".join(parts[cut:])
@@ -90,9 +90,9 @@ def _preferring(things: list[T], better: Callable[[Address], bool]) -> list[T]:
     return [thing for thing in things if better(thing.address)] or things
 
 
-def _distinct_label(thing: T, rivals: list[T]) -> str:
+def _distinct_label(thing: T, others: list[T]) -> str:
     address = thing.address
-    return address.label if _matches(address.label, rivals) == [thing] else address.id
+    return address.label if _matches(address.label, others) == [thing] else address.id
 
 
 def _unknown(name: str, things: Sequence[Addressed], problem: str) -> UnknownNameError:

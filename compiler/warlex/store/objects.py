@@ -617,7 +617,7 @@ class Snapshot(Catalogue):
         )
 
     def pools(self, kind: str | None = None) -> Iterator[Sequence[Entry]]:
-        """What a name of no stated kind is sought in, in order. Each pool is read only if it is reached."""
+        """The lists in which a name is looked up, in order. Each is read only if it is reached."""
         if kind in (None, "datasheet"):
             yield self.datasheets
         if kind in (None, "detachment"):

@@ -14,8 +14,8 @@ from warlex.store.tables import DATASHEETS, LISTINGS, RULES, Table
 S = TypeVar("S")
 R = TypeVar("R", bound="StoredRow[Any]")
 
-# The bulky fields that give a scope no names.
-_NAMELESS = ("ir", "sentences", "items", "provenance", "stratagems", "enhancements", "detachment_rules")
+# Large fields that are not needed to collect names.
+_BULKY_FIELDS = ("ir", "sentences", "items", "provenance", "stratagems", "enhancements", "detachment_rules")
 
 
 class Registry(Generic[S]):
@@ -43,7 +43,7 @@ class Registry(Generic[S]):
     @cached_property
     def scopes(self) -> Scopes:
         datasheets, rules, listings = (
-            self.database.records(table, "snapshot = ?", self._id, without=_NAMELESS)
+            self.database.records(table, "snapshot = ?", self._id, without=_BULKY_FIELDS)
             for table in (DATASHEETS, RULES, LISTINGS)
         )
         return Scopes(datasheets, rules, listings)

@@ -16,7 +16,7 @@ _LINK_COLUMNS = ("parent", "relation", "position", "name", "target", "only_in", 
 
 
 class Rows:
-    """Rows that wait to be inserted. A record's key is drawn when its id is first met."""
+    """Rows that wait to be inserted. A record gets its key when its id is first seen."""
 
     def __init__(
         self,
@@ -48,7 +48,7 @@ class Rows:
                     row[name] = write(row[name])
             for name, derive in table.derived.items():
                 row[name] = derive(record)
-            self._point(table, row)
+            self._replace_ids_with_keys(table, row)
             if table.children:
                 self._add_children(table, row)
             self._keep(table.name, row)
@@ -66,7 +66,7 @@ class Rows:
             names, marks = ", ".join(f'"{column}"' for column in columns), ", ".join("?" * len(columns))
             self._connection.executemany(f"INSERT INTO {table} ({names}) VALUES ({marks})", rows)
 
-    def _point(self, table: Table, row: Row) -> None:
+    def _replace_ids_with_keys(self, table: Table, row: Row) -> None:
         """Replaces the ids and files in a row by their keys."""
         for name, column in table.references.items():
             target = row.pop(name)
@@ -83,7 +83,7 @@ class Rows:
                 (self._add_links if child.relation else self.add)(child, row["key"], records)
 
     def _add_links(self, table: Table, parent: int, links: Iterable[Link]) -> None:
-        """Links are most of a snapshot's rows, so they take a shorter way."""
+        """Links are most of a snapshot's rows, so they have a faster path."""
         self._waiting[table.name] += [
             (
                 parent,

@@ -29,7 +29,7 @@ class Table:
 
     name: str
     record: type[BaseModel]
-    # The column that says whose the row is.
+    # The column that names the row's owner.
     parent: str = "parent"
     # The fields that are rows of other tables.
     children: Mapping[str, "Table"] = field(default_factory=dict)

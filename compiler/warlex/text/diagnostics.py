@@ -38,3 +38,8 @@ class InputError(WarlexError):
 
 class UsageError(WarlexError):
     """A wrong call, such as a name that the corpus does not hold."""
+
+
+def internal_error(error: Exception) -> str:
+    """One line for an unexpected exception."""
+    return f"internal error: {' '.join(f'{type(error).__name__}: {error}'.split())[:200]}; please report it"

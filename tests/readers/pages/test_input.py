@@ -124,10 +124,10 @@ def check_account(text):
     lines = text.removesuffix("\n").split("\n")
     records = list(placed_records(reading.model_dump()))
     tally = reading.sources[0].tally
-    assert sorted(source.fates) == list(range(1, len(lines) + 1))
+    assert sorted(source.outcomes) == list(range(1, len(lines) + 1))
     assert tally.read == len(lines) == tally.kept + tally.boilerplate + tally.reported
     for number, line in enumerate(lines, 1):
-        outcome, why = source.fates[number]
+        outcome, why = source.outcomes[number]
         if outcome == "kept":
             held = [words for span, words in records if number in span]
             # The end of a line may be the heading of the next tooltip, or navigation.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from textwrap import shorten
 from typing import Any
 
-from warlex.link.parameters.audit import bears_on
+from warlex.link.parameters.audit import may_affect_parameter
 from warlex.link.parameters.sources import SOURCES
 from warlex.link.parameters.statements import Statement, read_statements, topic_of
 from warlex.model.parameters import describe_parameter
@@ -90,7 +90,7 @@ def _values(rule: _CoreRule, statement: Statement) -> tuple[list[tuple[str, Any]
     """What a sentence gives, and a warning if it says more about a parameter than could be kept."""
     sentence = rule.wording.text[slice(*statement.span)]
     quoted = shorten(sentence, _LONGEST_QUOTE, placeholder="…")
-    if not statement.claims and bears_on(rule.topic, sentence):
+    if not statement.claims and may_affect_parameter(rule.topic, sentence):
         return [], rule.warning("parameter_unread", f"no parameter could be read from: {quoted}")
     values = []
     doubt = None

@@ -1,4 +1,4 @@
-"""Notices the sentences that bear on a parameter although the grammar does not read them."""
+"""Notices the sentences that may affect a parameter although the grammar does not read them."""
 
 from warlex.parser.words import word_texts
 
@@ -30,7 +30,7 @@ _TERMS = {
 _EXCEPTIONS = (("however",), ("except",), ("exception",), ("not", "apply"), ("never", "applies"))
 
 
-def bears_on(topic: str | None, sentence: str) -> bool:
+def may_affect_parameter(topic: str | None, sentence: str) -> bool:
     """Whether an unread sentence of a rule looks like a figure of that rule, or an exception to it."""
     if topic is None:
         return False

@@ -15,7 +15,7 @@ _GENERAL = (None, *_ROLLS)
 
 @dataclass(frozen=True)
 class Source:
-    """One way to state a parameter. Kinds of claim and of condition are parted by spaces."""
+    """One way to state a parameter. Kinds of claim and of condition are separated by spaces."""
 
     name: str
     claims: str

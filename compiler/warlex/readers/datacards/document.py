@@ -1,4 +1,4 @@
-"""A JSON file as values that know their place, and the account of what became of its entries."""
+"""A JSON file as values with their places, and a count of the entries that were kept."""
 
 import json
 import re
@@ -145,7 +145,9 @@ def _load(file: InputFile) -> _Object:
         cause = f"the JSON is cut short or damaged in line {error.lineno} ({error.msg.removesuffix(' at')})"
         raise InputError(file.path, cause) from error
     except (RecursionError, ValueError) as error:
-        raise InputError(file.path, "the JSON is nested too deeply, or holds an endless number") from error
+        raise InputError(
+            file.path, "the JSON is nested too deeply, or holds a number that is too long"
+        ) from error
     if not isinstance(value, _Object):
         raise InputError(file.path, "it is not a game-datacards file")
     # The decoder finishes objects in the order of their closing braces.

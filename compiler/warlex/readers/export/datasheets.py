@@ -50,13 +50,13 @@ class Datasheets:
         keywords = read_keywords(parts["keywords"])
         abilities = read_abilities(parts["abilities"], self._shared)
         has_references = self._has("abilities") and abilities.complete
-        make_up = tuple(composition_and_loadout(parts["unit_composition"], row))
+        back_of_card = tuple(composition_and_loadout(parts["unit_composition"], row))
         known: dict[RuleKind, bool] = {
             "ability": self._has("abilities"),
             "composition": bool(parts["unit_composition"]),
             # Where the export has neither composition nor loadout, it lacks the whole back of the card.
-            "loadout": bool(make_up),
-            "wargear_option": self._has("options") and bool(make_up or parts["options"]),
+            "loadout": bool(back_of_card),
+            "wargear_option": self._has("options") and bool(back_of_card or parts["options"]),
         }
         attached = self._attached(parts["leader"])
         unattached = None if attached is None else ()
@@ -79,7 +79,7 @@ class Datasheets:
             army_rules=tuple(abilities.army) if has_references or abilities.army else None,
             rules=(
                 *notes_attached(abilities.own),
-                *make_up,
+                *back_of_card,
                 *cell_rules(row),
                 *option_rules(parts["options"]),
             ),

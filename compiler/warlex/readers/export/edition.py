@@ -32,7 +32,7 @@ def edition_of(folder: Folder) -> Edition | None:
     linked, shown = _linked_edition(folder), _shown_edition(folder)
     if linked and shown and linked != shown:
         message = f"the links say {linked}, but the core stratagems are those of {shown}; read as {shown}"
-        folder.tables["Stratagems"].say("warning", "edition_conflict", message)
+        folder.tables["Stratagems"].add_diagnostic("warning", "edition_conflict", message)
     has_new_columns = any(folder.has_column(*column) for column in _NEW_COLUMNS)
     return shown or linked or ("11e" if has_new_columns else None)
 
@@ -75,17 +75,17 @@ def date_of(folder: Folder) -> str | None:
     row, *others = table.rows
     for other in others:
         other.report("duplicate_row", "the first row gives the date")
-    dates = _readings(row["last_update"])
+    dates = _possible_dates(row["last_update"])
     if len(dates) == 1:
         return dates.pop()
-    fault = "could be day or month first" if dates else "is no date"
+    problem = "could be day or month first" if dates else "is no date"
     row.report(
-        "unreadable_date", f"{row['last_update']} {fault}; end the folder's name in YYYY-MM-DD instead"
+        "unreadable_date", f"{row['last_update']} {problem}; end the folder's name in YYYY-MM-DD instead"
     )
     return None
 
 
-def _readings(cell: str) -> set[str]:
+def _possible_dates(cell: str) -> set[str]:
     orders = []
     if found := _YEAR_FIRST.match(cell):
         orders = [found.group(1, 2, 3)]

@@ -95,7 +95,7 @@ class Folder:
         name = layout.name if layout else PurePath(file.path).stem
         table = Table(name, file, header, split_rows(file, header))
         if not all(map(_NO_TEXT.fullmatch, file.text.split("\n", header.line)[: header.line - 1])):
-            table.say("warning", "text_above_header", "the lines above the header are left out", 1)
+            table.add_diagnostic("warning", "text_above_header", "the lines above the header are left out", 1)
         if layout is None:
             table.report_all("unknown_table", "warlex does not know this table")
         elif first := self.tables.get(name):
@@ -105,7 +105,7 @@ class Folder:
         else:
             self.tables[name] = table
             for column in sorted(table.columns.keys() - layout.required - layout.optional):
-                table.say(
+                table.add_diagnostic(
                     "warning", "unknown_column", f"the column {column} of {name} is not read", header.line
                 )
             return

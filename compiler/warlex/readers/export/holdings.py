@@ -37,15 +37,19 @@ def _modes(rules: Sequence[RawRule]) -> list[Mode]:
 def _whole_factions(folder: Folder, armies: Armies, datasheets: Sequence[RawDatasheet]) -> list[str]:
     """The factions that are all there, unless the tables show that someone cut a slice from the export."""
     held, listed = {sheet.faction for sheet in datasheets}, set(armies.factions.values())
-    if _is_ragged(folder, "Datasheets_models"):
+    if _has_many_dangling_rows(folder, "Datasheets_models"):
         return []
     if len(held) * 2 > len(FACTIONS):
         # The whole game: a faction that it lacks had no rules at that date.
         return sorted(held | listed | set(FACTIONS))
-    return [] if len(held) * 2 < len(listed) and _is_ragged(folder, "Datasheets_leader") else sorted(held)
+    return (
+        []
+        if len(held) * 2 < len(listed) and _has_many_dangling_rows(folder, "Datasheets_leader")
+        else sorted(held)
+    )
 
 
-def _is_ragged(folder: Folder, name: str) -> bool:
+def _has_many_dangling_rows(folder: Folder, name: str) -> bool:
     """Whether much of a table refers to datasheets that are not there."""
     table = folder.get(name)
     return table is not None and table.dangling > max(1, _MOST_STRAY_ROWS * len(table.rows))

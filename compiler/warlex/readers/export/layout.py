@@ -118,12 +118,12 @@ def identify(columns: Collection[str], path: str) -> Layout | None:
     """The table that has this header. The file's name only decides where the header has lost columns."""
     present = frozenset(columns) - {""}
 
-    def likeness(layout: Layout) -> float:
+    def similarity(layout: Layout) -> float:
         known = layout.required | layout.optional
         return len(present & known) / len(present | layout.required)
 
-    best = max(LAYOUTS.values(), key=likeness)
+    best = max(LAYOUTS.values(), key=similarity)
     named = next((layout for layout in LAYOUTS.values() if layout.name.lower() == file_name(path)[0]), None)
-    if named and likeness(named) >= (0.75 if likeness(best) == 1 else 0.5):
+    if named and similarity(named) >= (0.75 if similarity(best) == 1 else 0.5):
         return named
-    return best if likeness(best) >= 0.75 else None
+    return best if similarity(best) >= 0.75 else None

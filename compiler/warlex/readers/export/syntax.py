@@ -70,20 +70,20 @@ def split_rows(file: InputFile, header: Header) -> list[Cells]:
         if header.delimiter != "|":
             rows = list(_quoted_rows(body, header))
         elif wrapper := _wrapper(lines[header.line - 1], body):
-            rows = list(_barred_rows(list(_unwrapped_lines(body, wrapper, header.line)), header))
+            rows = list(_pipe_separated_rows(list(_unwrapped_lines(body, wrapper, header.line)), header))
         elif _has_quoted_cells(body):
             rows = list(_quoted_rows(body, header))
         else:
             numbered = [(line, n, n) for n, line in enumerate(lines[header.line :], start=header.line + 1)]
-            rows = list(_barred_rows(numbered, header))
+            rows = list(_pipe_separated_rows(numbered, header))
     except csv.Error as error:
         raise InputError(file.path, f"the table is cut short, or its quotes are damaged ({error})") from error
-    if rows and rows[-1].values is None and not _is_spoilt_row(lines, rows[-1], header):
+    if rows and rows[-1].values is None and not _has_too_many_cells(lines, rows[-1], header):
         raise InputError(file.path, f"the table is cut short in line {rows[-1].last_line}; download it again")
     return rows
 
 
-def _is_spoilt_row(lines: list[str], row: Cells, header: Header) -> bool:
+def _has_too_many_cells(lines: list[str], row: Cells, header: Header) -> bool:
     """Whether a last row that does not fit has too many cells, which no cut can cause."""
     text = "".join(lines[row.first_line - 1 : row.last_line])
     return text.count(header.delimiter) >= len(header.columns) and '"' not in text[:1]
@@ -156,7 +156,7 @@ def _unpadded(cells: list[str]) -> list[str]:
     return cells[: max(at for at, cell in enumerate(cells) if cell.strip()) + 1]
 
 
-def _barred_rows(lines: list[tuple[str, int, int]], header: Header) -> Iterator[Cells]:
+def _pipe_separated_rows(lines: list[tuple[str, int, int]], header: Header) -> Iterator[Cells]:
     """Rows of unquoted cells. A cell can hold line breaks, so lines are joined until the bars add up."""
     wanted = len(header.columns) - 1
     index = 0

@@ -1,4 +1,4 @@
-"""A table's rows, their places, and the account of what became of each."""
+"""A table's rows, their places, and a count of which were kept."""
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
@@ -69,11 +69,15 @@ class Row:
         self.table.reported.add(self.number)
         if cause not in self.table.said_once:
             self.table.said_once.add(cause)
-            self.table.say("info", code, f"rows of {self.table.name} are left out: {cause}", self.first_line)
+            self.table.add_diagnostic(
+                "info", code, f"rows of {self.table.name} are left out: {cause}", self.first_line
+            )
 
     def remark(self, code: str, message: str, severity: Severity = "warning") -> None:
-        """Say something of a row that is kept."""
-        self.table.say(severity, code, f"{self.table.name} row {self.number}: {message}", self.first_line)
+        """Add a diagnostic about a row that is kept."""
+        self.table.add_diagnostic(
+            severity, code, f"{self.table.name} row {self.number}: {message}", self.first_line
+        )
 
 
 class Table:
@@ -97,7 +101,7 @@ class Table:
                 self.rows.append(row)
         self.intact = not self.reported
 
-    def say(self, severity: Severity, code: str, message: str, line: int | None = None) -> None:
+    def add_diagnostic(self, severity: Severity, code: str, message: str, line: int | None = None) -> None:
         self.diagnostics.append(
             Diagnostic(severity=severity, code=code, message=message, path=self.file.path, line=line)
         )
@@ -105,7 +109,7 @@ class Table:
     def report_all(self, code: str, cause: str, severity: Severity = "warning") -> None:
         """Leave the whole table out, and say why once."""
         self.reported.update(row.number for row in self.rows)
-        self.say(severity, code, f"the {len(self.rows)} rows of {self.name} are left out: {cause}")
+        self.add_diagnostic(severity, code, f"the {len(self.rows)} rows of {self.name} are left out: {cause}")
         self.rows = []
 
     def source(self) -> Source:
@@ -141,7 +145,7 @@ def cells_of(*columns: str) -> Callable[[Row], Hashable]:
 
 
 def by_id(table: Table | None) -> dict[str, Row]:
-    """A table's named rows by id. Of several with one id the first stands, and the rest are reported."""
+    """A table's named rows by id. Of several with one id the first is kept, and the rest are reported."""
     found: dict[str, Row] = {}
     for row in table.rows if table else ():
         if not row["id"] or not row.text("name"):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bs4 import Tag
 
 from warlex.model.raw import RawInvulnerable, RawModel
-from warlex.readers.html.cut import Cut
+from warlex.readers.html.fragment import Fragment
 from warlex.readers.html.page import Page
 from warlex.readers.markup import Element
 from warlex.text.normalise import fold, normalise, tidy
@@ -24,30 +24,30 @@ class Banner:
 
 def read_banner(page: Page, element: Element) -> Banner:
     # The wounds at which a model is damaged are in its abilities too, and its icons are there twice.
-    cut = Cut(
+    fragment = Fragment(
         page,
         element,
         without=("dsCharName", "dsCharInvulText", "dsCharDamagedVal", "dsIconsWide", "dsPicWide"),
     )
-    base = _base_size(cut, cut.soup.find(class_="dsModelBase2"))
-    profiles = cut.soup.find_all(class_="dsProfileBaseWrap")
-    models = [model for profile in profiles if (model := _model(cut, profile, base))]
+    base = _base_size(fragment, fragment.soup.find(class_="dsModelBase2"))
+    profiles = fragment.soup.find_all(class_="dsProfileBaseWrap")
+    models = [model for profile in profiles if (model := _model(fragment, profile, base))]
     banner = Banner(
-        name=cut.take(cut.soup.select_one(".dsH2Header > div")) or _restyled_name(page, cut),
-        book=_title(cut, "logo3"),
-        flavour=normalise(_title(cut, "picLegend") or "") or None,
+        name=fragment.take(fragment.soup.select_one(".dsH2Header > div")) or _restyled_name(page, fragment),
+        book=_title(fragment, "logo3"),
+        flavour=normalise(_title(fragment, "picLegend") or "") or None,
         models=tuple(_share_last_save(models) if page.site.edition == "11e" else models),
     )
-    cut.rest()
+    fragment.rest()
     return banner
 
 
-def _restyled_name(page: Page, cut: Cut) -> str:
+def _restyled_name(page: Page, fragment: Fragment) -> str:
     """Where the header has another class, the name is the first text that no stat line took."""
-    tag = next((text.parent for text in cut.soup.find_all(string=True) if text.strip()), None)
+    tag = next((text.parent for text in fragment.soup.find_all(string=True) if text.strip()), None)
     if tag is None or tag.find(class_="dsProfileBaseWrap") or tag.find_previous(class_="dsProfileBaseWrap"):
         return ""
-    line, name = cut.place(tag).first_line, cut.take(tag)
+    line, name = fragment.place(tag).first_line, fragment.take(tag)
     page.warn("restyled_card", f"a card lacks the usual header; its first words give the name {name}", line)
     return name
 
@@ -62,45 +62,45 @@ def _share_last_save(models: list[RawModel]) -> list[RawModel]:
     return [model.model_copy(update={"invulnerable": last.invulnerable}) for model in models]
 
 
-def _title(cut: Cut, name: str) -> str | None:
-    icon = cut.soup.find(class_=name)
+def _title(fragment: Fragment, name: str) -> str | None:
+    icon = fragment.soup.find(class_=name)
     return tidy(re.sub("<[^<>]*>", " ", str(icon.get("title", "")))) or None if icon else None
 
 
-def _base_size(cut: Cut, tag: Tag | None) -> str | None:
-    comment = cut.take(tag.find(class_="dsBaseSizeComment")) if tag else ""
-    size = tidy(re.sub("[()⌀]", " ", cut.take(tag)))
+def _base_size(fragment: Fragment, tag: Tag | None) -> str | None:
+    comment = fragment.take(tag.find(class_="dsBaseSizeComment")) if tag else ""
+    size = tidy(re.sub("[()⌀]", " ", fragment.take(tag)))
     return f"{size} ({comment})" if comment else size or None
 
 
-def _model(cut: Cut, profile: Tag, base: str | None) -> RawModel | None:
+def _model(fragment: Fragment, profile: Tag, base: str | None) -> RawModel | None:
     cells = profile.find_all(class_="dsCharValue")
     if len(cells) != _STATS:
         return None
-    move, toughness, save, wounds, leadership, oc = (cut.take(cell) or None for cell in cells)
+    move, toughness, save, wounds, leadership, oc = (fragment.take(cell) or None for cell in cells)
     return RawModel(
-        name=cut.take(profile.find(class_="dsModelName")) or None,
+        name=fragment.take(profile.find(class_="dsModelName")) or None,
         move=move,
         toughness=toughness,
         save=save,
         wounds=wounds,
         leadership=leadership,
         oc=oc,
-        invulnerable=_invulnerable(cut, profile),
-        base_size=_base_size(cut, profile.find(class_="dsModelBase")) or base,
-        place=cut.place(profile),
+        invulnerable=_invulnerable(fragment, profile),
+        base_size=_base_size(fragment, profile.find(class_="dsModelBase")) or base,
+        place=fragment.place(profile),
     )
 
 
-def _invulnerable(cut: Cut, profile: Tag) -> tuple[RawInvulnerable, ...]:
+def _invulnerable(fragment: Fragment, profile: Tag) -> tuple[RawInvulnerable, ...]:
     """The saves printed between a stat line and the next, each with the comment that follows it."""
     saves: list[RawInvulnerable] = []
     for tag in profile.find_all_next(class_=["dsProfileBaseWrap", "dsCharInvulValue", "dsInvulComment"]):
         if "dsProfileBaseWrap" in tag["class"]:
             break
         if "dsCharInvulValue" in tag["class"]:
-            saves.append(RawInvulnerable(value=cut.take(tag)))
-        elif saves and (note := normalise(cut.take(tag)).lstrip("* ")):
+            saves.append(RawInvulnerable(value=fragment.take(tag)))
+        elif saves and (note := normalise(fragment.take(tag)).lstrip("* ")):
             saves[-1] = RawInvulnerable(
                 value=saves[-1].value, note=" ".join(filter(None, (saves[-1].note, note)))
             )

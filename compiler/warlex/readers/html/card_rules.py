@@ -109,7 +109,7 @@ class CardRules:
         starts = (index for index, line in enumerate(lines) if _LOADOUT.match(line.text))
         loadout = next(starts, len(lines))
         if loadout:
-            rows = map(_raised, _items(lines[:loadout]))
+            rows = map(_unindented, _items(lines[:loadout]))
             self._add("composition", None, label, lines[:loadout], composition_text(rows))
         if lines[loadout:]:
             self._add("loadout", None, label, lines[loadout:])
@@ -135,7 +135,7 @@ class CardRules:
 
     def _options(self, label: str | None, lines: list[Line]) -> None:
         options = list(_items(lines))
-        texts = [option_prose(Prose(_raised(option))).text for option in options]
+        texts = [option_prose(Prose(_unindented(option))).text for option in options]
         for group in group_footnotes(texts):
             own = [line for index in group for line in options[index]]
             if is_no_option(texts[group[0]]):
@@ -156,7 +156,7 @@ def _items(lines: list[Line]) -> Iterator[list[Line]]:
     yield item
 
 
-def _raised(item: list[Line]) -> str:
+def _unindented(item: list[Line]) -> str:
     """An item's text as if it stood alone, outside its list."""
     return re.sub("(?m)^  ", "", prose_of(item).text.removeprefix("- "))
 

@@ -3,7 +3,7 @@
 import re
 
 from warlex.model.raw import RawKeyword
-from warlex.readers.html.cut import Cut
+from warlex.readers.html.fragment import Fragment
 from warlex.readers.html.page import Page
 from warlex.readers.markup import Element
 from warlex.text.normalise import tidy
@@ -14,23 +14,23 @@ _SEPARATOR = re.compile("([,;:])")
 
 def read_keywords(page: Page, box: Element, card: Element, is_faction: bool) -> list[RawKeyword]:
     """Each word has a span of its own, so keywords are told apart by punctuation alone."""
-    cut = Cut(page, box)
-    for divider in cut.soup.find_all(class_="dsVertLine"):
+    fragment = Fragment(page, box)
+    for divider in fragment.soup.find_all(class_="dsVertLine"):
         divider.string = ","
-    for repeat in cut.soup.select(".snFl + .snFl"):
+    for repeat in fragment.soup.select(".snFl + .snFl"):
         repeat.clear()
     keywords: list[RawKeyword] = []
     model, text, origin = None, "", box
     pieces = [
         (part, string.parent)
-        for string in cut.soup.find_all(string=True)
+        for string in fragment.soup.find_all(string=True)
         for part in _SEPARATOR.split(string)
     ]
     for part, tag in [*pieces, (",", None)]:
         if part == ":":
             model = tidy(_LABEL.sub("", tidy(text))) or None
         elif part not in (",", ";"):
-            origin = cut.original(tag) if tag and not text.strip() else origin
+            origin = fragment.original(tag) if tag and not text.strip() else origin
             text += part
             continue
         elif keyword := tidy(text):

@@ -60,16 +60,18 @@ class Page:
 
     def body(self, apart: Callable[[Element], bool]) -> list[Line]:
         """The lines between the page's heading and its footer."""
-        furniture: set[Element] = set()
+        navigation: set[Element] = set()
         if (heading := self.root.find(".//h1")) is not None:
-            furniture.add(heading)
-            furniture.update(*(up.itersiblings(preceding=True) for up in (heading, *heading.iterancestors())))
+            navigation.add(heading)
+            navigation.update(
+                *(up.itersiblings(preceding=True) for up in (heading, *heading.iterancestors()))
+            )
         if (footer := next(iter(find_all(self.root, "author")), None)) is not None:
-            furniture.update(*(up.itersiblings() for up in footer.iterancestors()))
-        lines = self.lines(self.root, lambda element: element in furniture or apart(element))
+            navigation.update(*(up.itersiblings() for up in footer.iterancestors()))
+        lines = self.lines(self.root, lambda element: element in navigation or apart(element))
         # Browsers and advertisers add words of their own after the footer.
         end = source_lines(footer)[1] if footer is not None else _LAST_LINE
-        outside = {line for line in lines if line.element in furniture or end < line.first < _LAST_LINE}
+        outside = {line for line in lines if line.element in navigation or end < line.first < _LAST_LINE}
         self.skip(outside)
         return [line for line in lines if line not in outside]
 
@@ -88,7 +90,7 @@ class Page:
         self._reported += reported
 
     def absorb(self, tally: Tally, diagnostics: Iterable[Diagnostic], line: int) -> None:
-        """Take over the account of a part that starts at `line` and was read on its own."""
+        """Add the counts and diagnostics of a part that starts at `line` and was read on its own."""
         self.count(tally.kept, tally.boilerplate, tally.reported)
         for found in diagnostics:
             self.warn(found.code, found.message, line + (found.line or 1) - 1, found.severity)

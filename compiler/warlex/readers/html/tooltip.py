@@ -62,7 +62,7 @@ class _Tooltip:
 
     @property
     def link(self) -> str:
-        """The address of the page on which the rule is at home."""
+        """The address of the page that the rule comes from."""
         anchor = self.parts["tooltip_link"].getparent() if "tooltip_link" in self.parts else None
         return anchor.get("href", "") if anchor is not None else ""
 
@@ -161,6 +161,6 @@ def _titled_rule(
     if "EnhancementsPts" in classes(title):
         return read_enhancement(page, title, lines)
     kind: RuleKind = "detachment_rule" if detachment else "army_rule"
-    # An allied unit's army rule is at home with another faction.
+    # An allied unit's army rule belongs to another faction.
     faction = (None if detachment else faction_of_link(tooltip.link)) or page.site.faction
     return make_rule(kind, words(title), page.keep(lines), page.place(tooltip.element), faction=faction)

@@ -33,7 +33,7 @@ def make_datasheet(page: Page, title: Title, owner: Owner, card: Card, listings:
         stratagems=_known(listings.stratagems and [_in_mode(s, owner) for s in listings.stratagems]),
         enhancements=_known(listings.enhancements),
         detachment_rules=_known(listings.detachment_rules),
-        place=page.file.place(title.line, max(page.fates)),
+        place=page.file.place(title.line, max(page.outcomes)),
     )
 
 

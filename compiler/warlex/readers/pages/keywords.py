@@ -20,7 +20,10 @@ def read_keywords(page: Page, lines: Sequence[Line], model_names: Iterable[str])
     page.skip(lines, "heading or doubled keywords")
     for line in lines:
         *groups, last = line.text.removeprefix(label[0]).split(":")
-        for group, following in [*(_part_model(page, line, group, names) for group in groups), (last, None)]:
+        for group, following in [
+            *(_split_off_model(page, line, group, names) for group in groups),
+            (last, None),
+        ]:
             owner = None if model in (None, "ALL MODELS") else model
             for keyword in filter(None, map(str.strip, re.split("[,;]", group))):
                 if (keyword, owner) not in found:
@@ -31,8 +34,8 @@ def read_keywords(page: Page, lines: Sequence[Line], model_names: Iterable[str])
     return list(found.values())
 
 
-def _part_model(page: Page, line: Line, group: str, names: Sequence[str]) -> tuple[str, str]:
-    """Part a list of keywords from the name of the model whose list comes next."""
+def _split_off_model(page: Page, line: Line, group: str, names: Sequence[str]) -> tuple[str, str]:
+    """Split a list of keywords from the name of the model whose list comes next."""
     listed, last = re.split(r"(?=[^,;]*$)", group, maxsplit=1)
     if not listed and line.text.startswith(group):
         return "", group.strip()
@@ -44,7 +47,7 @@ def _part_model(page: Page, line: Line, group: str, names: Sequence[str]) -> tup
     message = (
         f"{last.strip()!r} runs a keyword into a model's name; it is left out, and stands for that model"
     )
-    page.say(line.number, "keywords_glued", message)
+    page.add_diagnostic(line.number, "keywords_glued", message)
     return listed, last.strip()
 
 

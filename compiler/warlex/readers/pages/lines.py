@@ -102,7 +102,7 @@ def _read_line(number: int, raw: str) -> Line:
 
 
 def unglue(lines: list[Line]) -> list[Line]:
-    """Part the paragraphs, list items and headings that the scrape ran together."""
+    """Split the paragraphs, list items and headings that the scrape ran together."""
     return [
         replace(line, text=text) if text != line.text else line
         for line in lines
@@ -120,7 +120,7 @@ def _paragraphs(text: str) -> list[str]:
 
 
 def _without_stop(text: str) -> list[str]:
-    """Part a paragraph that lacks its full stop from the heading or named ability that follows it."""
+    """Split a paragraph that lacks its full stop from the heading or named ability that follows it."""
     for glue in _GLUED_WORD.finditer(text):
         head, rest = text[: glue.start()], text[glue.start() :]
         named = NAMED.match(rest[: 2 * _LONGEST_HEADING])

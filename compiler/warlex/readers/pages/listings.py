@@ -109,7 +109,7 @@ def _stratagems(page: Page, lines: Sequence[Line]) -> list[RawReference]:
                     name=line.text, mode=type_.mode, detachment=type_.detachment, place=page.keep(entry)
                 )
             )
-    broken = [line for line in lines if line.number not in page.fates]
+    broken = [line for line in lines if line.number not in page.outcomes]
     page.report(broken, "listing_unread", "entries in the list of stratagems have lost their cost or type")
     return references
 

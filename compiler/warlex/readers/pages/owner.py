@@ -73,7 +73,7 @@ def infer_title(page: Page, card: Card, first: Line) -> Title:
         )
     title = Title(faction_name(factions[0].title()), names[0], first.number)
     message = f"the page has no title; its keywords and composition give {title.faction} – {title.name}"
-    page.say(first.number, "title_inferred", message)
+    page.add_diagnostic(first.number, "title_inferred", message)
     return title
 
 
@@ -87,7 +87,7 @@ def find_owner(page: Page, title: Title, card: Card, listings: Listings) -> Owne
     if faction not in FACTIONS and heads_stratagems and is_bare and keywords:
         faction, mode = faction_name(keywords[0].title()), "combat_patrol"
         message = f"{title.faction} is taken to be a Combat Patrol of {faction}: the datasheet has no points"
-        page.say(title.line, "combat_patrol_inferred", message, "info")
+        page.add_diagnostic(title.line, "combat_patrol_inferred", message, "info")
     own = (word for word in keywords if fold(faction_name(word)) == fold(faction))
     return Owner(faction, next((word for word in own if fold(word) not in _CHAPTERS), None), mode, chapter)
 

@@ -1,4 +1,4 @@
-"""One page as it is being read: what became of each line, and what there is to say about it."""
+"""One page as it is being read: what became of each line, and its diagnostics."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -17,7 +17,7 @@ LARGEST_PAGE = 4_000_000
 LONGEST_LINE = 20_000
 
 
-class Fate(NamedTuple):
+class LineOutcome(NamedTuple):
     """What became of a line. `why` is the name of the boilerplate or the code of the diagnostic."""
 
     outcome: Outcome
@@ -25,7 +25,7 @@ class Fate(NamedTuple):
 
 
 class Page:
-    """The lines of a file, with the account of them that the parts of the reader keep."""
+    """The lines of a file, and whether each was kept, skipped or reported."""
 
     def __init__(self, file: InputFile) -> None:
         self.file = file
@@ -39,7 +39,7 @@ class Page:
             )
         self.lines = read_lines(file.text)
         self.text = "\n".join(line.text for line in self.lines)
-        self.fates: dict[int, Fate] = {}
+        self.outcomes: dict[int, LineOutcome] = {}
         self.diagnostics: list[Diagnostic] = []
 
     @property
@@ -53,25 +53,27 @@ class Page:
 
     def keep(self, lines: Sequence[Line]) -> Place:
         """Count lines as a record's, and give that record's place."""
-        self._settle(lines, Fate("kept"))
+        self._set_outcome(lines, LineOutcome("kept"))
         numbers = [line.number for line in lines]
         return self.file.place(min(numbers), max(numbers))
 
     def skip(self, lines: Iterable[Line], boilerplate: str) -> None:
-        self._settle(lines, Fate("boilerplate", boilerplate))
+        self._set_outcome(lines, LineOutcome("boilerplate", boilerplate))
 
     def report(self, lines: Sequence[Line], code: str, message: str, severity: Severity = "warning") -> None:
         """Leave lines out, and say so."""
         if lines:
-            self._settle(lines, Fate("reported", code))
-            self.say(lines[0].number, code, message, severity)
+            self._set_outcome(lines, LineOutcome("reported", code))
+            self.add_diagnostic(lines[0].number, code, message, severity)
 
     def report_unread(self, lines: Sequence[Line]) -> None:
         if lines:
             more = f" (to line {lines[-1].number})" if lines[-1].number != lines[0].number else ""
             self.report(lines, "unread_text", f"text that belongs to no record: {lines[0].text[:60]!r}{more}")
 
-    def say(self, line: int | None, code: str, message: str, severity: Severity = "warning") -> None:
+    def add_diagnostic(
+        self, line: int | None, code: str, message: str, severity: Severity = "warning"
+    ) -> None:
         self.diagnostics.append(self.diagnostic(line, code, message, severity))
 
     def diagnostic(
@@ -82,12 +84,12 @@ class Page:
     def close(self) -> Tally:
         """Report any line that nothing has claimed, and count them all."""
         for line in self.lines:
-            if line.number not in self.fates:
+            if line.number not in self.outcomes:
                 self.report_unread([line])
         total = self.file.text.removesuffix("\n").count("\n") + 1
         for number in range(1, total + 1):
-            self.fates.setdefault(number, Fate("boilerplate", "blank line"))
-        counts = Counter(fate.outcome for fate in self.fates.values())
+            self.outcomes.setdefault(number, LineOutcome("boilerplate", "blank line"))
+        counts = Counter(found.outcome for found in self.outcomes.values())
         return Tally(
             unit="lines",
             read=total,
@@ -96,8 +98,8 @@ class Page:
             reported=counts["reported"],
         )
 
-    def _settle(self, lines: Iterable[Line], fate: Fate) -> None:
+    def _set_outcome(self, lines: Iterable[Line], found: LineOutcome) -> None:
         for line in lines:
-            known = self.fates.get(line.number)
-            if known is None or _OUTCOMES.index(fate.outcome) > _OUTCOMES.index(known.outcome):
-                self.fates[line.number] = fate
+            known = self.outcomes.get(line.number)
+            if known is None or _OUTCOMES.index(found.outcome) > _OUTCOMES.index(known.outcome):
+                self.outcomes[line.number] = found

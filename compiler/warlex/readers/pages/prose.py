@@ -100,7 +100,7 @@ def without_repeats(page: Page, body: Sequence[Line]) -> list[Line]:
     The scrape prints the tail of a block too early, then the list inside it, then the tail again. So the
     last printing is the one in its place, and what is glued to the front of it belongs after it.
     """
-    lines = _part_from_repeats(body)
+    lines = _split_from_repeats(body)
     repeats = _repeats(lines)
     early = set(repeats.values())
     page.skip((lines[index] for index in early), "doubled paragraph")
@@ -120,8 +120,8 @@ def _leads_list(line: Line) -> bool:
     return line.is_item or line.text.endswith(":")
 
 
-def _part_from_repeats(body: Sequence[Line]) -> list[Line]:
-    """Part a heading from the repeat that is glued to it, where no punctuation shows the join."""
+def _split_from_repeats(body: Sequence[Line]) -> list[Line]:
+    """Split a heading from the repeat that is glued to it, where no punctuation shows the join."""
     lines: list[Line] = []
     for line in body:
         ends = (earlier.text for earlier in lines[-_REPEAT_REACH:] if line.text.endswith(earlier.text))

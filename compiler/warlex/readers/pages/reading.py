@@ -21,7 +21,7 @@ from warlex.text.normalise import fold
 
 
 def read_page(page: Page) -> Reading:
-    """Read a page, after which `page.fates` tells what became of each of its lines."""
+    """Read a page, after which `page.outcomes` tells what became of each of its lines."""
     file = page.file
     if cause := refusal(page.text):
         raise InputError(file.path, cause)
@@ -88,7 +88,9 @@ def _check_whole(page: Page, listed: Sequence[RawReference], rules: Sequence[Raw
     lack = f"{len(missing)} of the stratagems that it lists have no text ({missing[0].name} is one)"
     if page.breaks_off:
         raise InputError(page.file.path, f"it is truncated: it ends in mid-sentence, and {lack}")
-    page.say(missing[0].place.first_line, "stratagems_missing", f"the page may be truncated: {lack}")
+    page.add_diagnostic(
+        missing[0].place.first_line, "stratagems_missing", f"the page may be truncated: {lack}"
+    )
 
 
 def _rules_page(page: Page, has_sidebars: bool) -> list[RawRule]:
@@ -100,7 +102,7 @@ def _rules_page(page: Page, has_sidebars: bool) -> list[RawRule]:
     rules = read_rules(page, tooltips, on_datasheet=False)
     if not titled and (first := next((rule for rule in rules if rule.detachment), None)):
         message = f"nothing names the faction of {first.detachment}; put the faction's name on the first line"
-        page.say(first.place.first_line, "faction_unknown", message)
+        page.add_diagnostic(first.place.first_line, "faction_unknown", message)
     return restore_keyword(page, [owned(rule, Owner(faction if titled else None)) for rule in rules], None)
 
 

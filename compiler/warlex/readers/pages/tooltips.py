@@ -76,8 +76,8 @@ def split_tooltips(lines: Sequence[Line], context: Context, subject: str | None)
             index += length
             continue
         ahead = lines[index : index + 8]
-        opened = _annex(ahead, current, subject) or _marked(ahead, context, current)
-        opened = opened or _headed(ahead, context, current) or _headless(ahead, current)
+        opened = _faq_or_erratum(ahead, current, subject) or _marked(ahead, context, current)
+        opened = opened or _with_heading_only(ahead, context, current) or _without_heading(ahead, current)
         if opened:
             tooltips.append(opened)
             index += len(opened.head)
@@ -142,7 +142,7 @@ def core_rule_name(heading: str) -> tuple[str, str | None]:
     return re.sub(r"^\[(.*)\]$", r"\1", _NUMBER_LAST.sub("", heading)), last[1] if last else None
 
 
-def _annex(ahead: Sequence[Line], current: Tooltip, subject: str | None) -> Tooltip | None:
+def _faq_or_erratum(ahead: Sequence[Line], current: Tooltip, subject: str | None) -> Tooltip | None:
     """A question or an erratum, which is printed after the rule that it is about."""
     line = ahead[0]
     if line.text == "FAQ":
@@ -164,7 +164,7 @@ def _is_erratum_title(line: Line) -> bool:
     return not line.is_item and line.cells is None and not line.text.rstrip("’").endswith((".", ":"))
 
 
-def _headed(ahead: Sequence[Line], context: Context, current: Tooltip) -> Tooltip | None:
+def _with_heading_only(ahead: Sequence[Line], context: Context, current: Tooltip) -> Tooltip | None:
     """A tooltip with only a heading, unless that is a heading inside the current one."""
     line = ahead[0]
     if not line.is_heading:
@@ -198,7 +198,7 @@ def _is_part(heading: str, context: Context, current: Tooltip) -> bool:
     return heading.isupper() or (current.number is not None and fold(heading) not in CORE_RULES)
 
 
-def _headless(ahead: Sequence[Line], current: Tooltip) -> Tooltip | None:
+def _without_heading(ahead: Sequence[Line], current: Tooltip) -> Tooltip | None:
     """A card that has lost its whole heading, and must not be taken for more of the one before it."""
     line = ahead[0]
     if current.kind == "navigation" and not _is_menu_entry(line):

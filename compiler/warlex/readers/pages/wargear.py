@@ -40,7 +40,7 @@ def read_options(page: Page, lines: Sequence[Line]) -> list[RawRule]:
     for part in parts:
         if is_flat and _lists_options(part):
             message = f"the options up to line {part[-1].number} are taken to be the list of {part[0].text!r}"
-            page.say(part[0].number, "list_end_inferred", message)
+            page.add_diagnostic(part[0].number, "list_end_inferred", message)
     groups = group_footnotes(["\n".join(line.text for line in part) for part in parts])
     options = [[line for index in group for line in parts[index]] for group in groups]
     return [make_rule(page, "wargear_option", None, option) for option in options]

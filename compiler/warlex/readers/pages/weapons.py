@@ -28,7 +28,7 @@ Kind = Literal["ranged", "melee"]
 
 @dataclass(frozen=True)
 class Row:
-    """A weapon's row, whose first cell has yet to be parted into name and abilities."""
+    """A weapon's row, whose first cell has yet to be split into name and abilities."""
 
     line: Line
     kind: Kind
@@ -98,7 +98,7 @@ def read_weapons(
         elif bracketed:
             title, abilities = row.title, []
         else:
-            title, abilities = _part_abilities(row, last_ability, evidence)
+            title, abilities = _split_off_abilities(row, last_ability, evidence)
         name, profile = split_profile(title)
         weapons.append(
             RawWeapon(
@@ -117,11 +117,13 @@ def read_weapons(
         message = (
             "weapon abilities have no brackets here, and were told from the weapons' names by their words"
         )
-        page.say(rows[0].line.number, "weapon_abilities_unbracketed", message, "info")
+        page.add_diagnostic(rows[0].line.number, "weapon_abilities_unbracketed", message, "info")
     return weapons
 
 
-def _part_abilities(row: Row, last_ability: re.Pattern[str], evidence: Evidence) -> tuple[str, list[str]]:
+def _split_off_abilities(
+    row: Row, last_ability: re.Pattern[str], evidence: Evidence
+) -> tuple[str, list[str]]:
     title = row.title
     abilities: list[str] = []
     while found := last_ability.match(title):

@@ -1,4 +1,4 @@
-"""A raw record as one source shows it, and the grouping of those that show one thing."""
+"""A raw record together with its source, and the grouping of records that show the same thing."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
@@ -39,15 +39,17 @@ class Origin:
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Sighting(Generic[R]):
+class SourceRecord(Generic[R]):
     raw: R
     origin: Origin
 
 
-def parts(owners: Iterable[Sighting[R]], of: Callable[[R], Iterable[S] | None]) -> list[Sighting[S]] | None:
+def parts(
+    owners: Iterable[SourceRecord[R]], of: Callable[[R], Iterable[S] | None]
+) -> list[SourceRecord[S]] | None:
     """The weapons or the like that all sources give an owner; None if none of them says."""
     known = [(found, owner.origin) for owner in owners if (found := of(owner.raw)) is not None]
-    return [Sighting(part, origin) for found, origin in known for part in found] if known else None
+    return [SourceRecord(part, origin) for found, origin in known for part in found] if known else None
 
 
 def first(values: Iterable[T | None]) -> T | None:
@@ -55,8 +57,8 @@ def first(values: Iterable[T | None]) -> T | None:
     return next((value for value in values if value is not None), None)
 
 
-def places(sightings: list[Sighting[R]]) -> tuple[Place, ...]:
-    found = [sighting.raw.place for sighting in sightings]
+def places(source_records: list[SourceRecord[R]]) -> tuple[Place, ...]:
+    found = [source_record.raw.place for source_record in source_records]
     return tuple(dict.fromkeys(found) if len(found) > 1 else found)
 
 
@@ -72,31 +74,33 @@ def grouped(values: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
 
 
 def cluster(
-    sightings: list[Sighting[R]], content: Callable[[R], Hashable], likeness: Callable[[R, R], float | None]
-) -> list[list[Sighting[R]]]:
-    """Sort sightings that could be one thing into the things that they are, each in order of preference.
+    source_records: list[SourceRecord[R]],
+    content: Callable[[R], Hashable],
+    similarity: Callable[[R, R], float | None],
+) -> list[list[SourceRecord[R]]]:
+    """Group the records that show the same thing, each group in order of preference.
 
-    Equal `content` makes one thing. Otherwise what one source tells apart stays apart, and what different
-    sources show is paired, the most alike first. A `likeness` of None forbids a pair.
+    Records with equal `content` are one group. Other records of one source stay apart, and those of different
+    sources are paired, the most similar first. A `similarity` of None forbids a pair.
     """
-    if len(sightings) == 1:
-        return [sightings]
-    things: list[list[Sighting[R]]] = []
-    by_content: dict[Hashable, list[Sighting[R]]] = {}
-    for origin, shown in groupby(sorted(sightings, key=lambda s: s.origin), lambda s: s.origin):
-        new = grouped(shown, lambda sighting: content(sighting.raw))
+    if len(source_records) == 1:
+        return [source_records]
+    groups: list[list[SourceRecord[R]]] = []
+    by_content: dict[Hashable, list[SourceRecord[R]]] = {}
+    for origin, shown in groupby(sorted(source_records, key=lambda s: s.origin), lambda s: s.origin):
+        new = grouped(shown, lambda source_record: content(source_record.raw))
         for key in [key for key in new if key in by_content]:
             by_content[key] += new.pop(key)
         pairs = [
-            (score, key, thing)
+            (score, key, group)
             for key, same in new.items()
-            for thing in things
-            if thing[-1].origin != origin and (score := likeness(thing[0].raw, same[0].raw)) is not None
+            for group in groups
+            if group[-1].origin != origin and (score := similarity(group[0].raw, same[0].raw)) is not None
         ]
-        for _, key, thing in sorted(pairs, key=lambda pair: -pair[0]):
-            if key in new and thing[-1].origin != origin:
-                thing += new.pop(key)
-                by_content[key] = thing
+        for _, key, group in sorted(pairs, key=lambda pair: -pair[0]):
+            if key in new and group[-1].origin != origin:
+                group += new.pop(key)
+                by_content[key] = group
         by_content |= new
-        things += new.values()
-    return things
+        groups += new.values()
+    return groups

@@ -41,7 +41,7 @@ def _lean_markup(element: Element, without: Iterable[str]) -> str:
     return etree.tostring(copy, encoding="unicode", method="html", with_tail=False)
 
 
-class Cut:
+class Fragment:
     """An element as a soup whose tags lead back to the page. Text leaves it as it is taken."""
 
     def __init__(self, page: Page, element: Element, without: Iterable[str] = ()) -> None:
