@@ -1,26 +1,18 @@
 """Lowers common.lark: numbers, dice, weapon abilities and core abilities."""
 
-from typing import TypeVar, get_args
+from typing import TypeVar
 
 from warlex.lower.forest import require
 from warlex.model.values import (
-    WEAPON_ABILITY_NAMES,
     CoreAbility,
     CoreAbilityName,
     Dice,
     TargetKeywords,
     WeaponAbility,
+    WeaponAbilityName,
 )
 
 T = TypeVar("T")
-
-
-def _as_alias(name: str) -> str:
-    return name.replace(" ", "_").replace("-", "_")
-
-
-_WEAPON_ABILITIES = {_as_alias(name): name for name in WEAPON_ABILITY_NAMES}
-_CORE_ABILITIES: dict[str, CoreAbilityName] = {_as_alias(name): name for name in get_args(CoreAbilityName)}
 
 
 def word(name: str) -> str:
@@ -45,8 +37,8 @@ def roll_needed(number: int) -> int:
     return number
 
 
-def weapon_rule(name: str, value: int | Dice | None = None) -> WeaponAbility:
-    return WeaponAbility(name=_WEAPON_ABILITIES[name], value=value)
+def weapon_rule(name: WeaponAbilityName, value: int | Dice | None = None) -> WeaponAbility:
+    return WeaponAbility(name=name, value=value)
 
 
 def anti(against: TargetKeywords, value: int) -> WeaponAbility:
@@ -62,5 +54,5 @@ def target_keywords(negated: bool | None, *keywords: str) -> TargetKeywords:
     return TargetKeywords(keywords=keywords, negated=bool(negated))
 
 
-def core_rule(name: str, value: int | Dice | None = None) -> CoreAbility:
-    return CoreAbility(name=_CORE_ABILITIES[name], value=value)
+def core_rule(name: CoreAbilityName, value: int | Dice | None = None) -> CoreAbility:
+    return CoreAbility(name=name, value=value)

@@ -120,7 +120,7 @@ class Lowering:
         plain = call is _only_child and production.children == (0,)
         self.plans[id(production)] = plan = Plan(
             production,
-            partial(call, *arguments) if arguments else call,
+            partial(call, *function.arguments(arguments)) if function and arguments else call,
             takes_words=function is not None and function.takes_words,
             attaches_to_nearest=call in _ATTACH_TO_NEAREST,
             silent=silent,

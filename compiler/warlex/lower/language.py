@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import Any
 
 from warlex.lower import common
-from warlex.lower.aliases import functions_in
+from warlex.lower.aliases import check_aliases, check_words, functions_in
 from warlex.lower.filler import filler_rows
 from warlex.lower.forest import Lowering, MisfitError, WordLostError
 from warlex.model.refusal import Refusal, word_lost
@@ -59,9 +59,13 @@ def lowering_for(language: str) -> Lowering:
     found = pkgutil.iter_modules(package.__path__)
     names = [module.name for module in found if not module.name.startswith("_")]
     functions = functions_in([common, *(import_module(f"{package.__name__}.{name}") for name in names)])
-    # This language only picks values out of the core rules, and makes no IR that would claim to be whole.
-    filler = None if language == "parameters" else filler_rows(language)
-    return Lowering(tables_for(language).productions, functions, filler)
+    productions = tables_for(language).productions
+    check_aliases(productions, functions)
+    if language == "parameters":
+        # It only picks values out of the core rules, and makes no IR that would claim to be whole.
+        return Lowering(productions, functions, filler=None)
+    check_words(productions, functions)
+    return Lowering(productions, functions, filler_rows(language))
 
 
 def read(language: str, start: str, sentence: str, lexicon: Lexicon | None = None) -> Parsed:

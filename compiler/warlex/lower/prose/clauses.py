@@ -27,6 +27,7 @@ from warlex.lower.syntax import (
     Heal,
     IgnoreModifiers,
     Limit,
+    Mark,
     May,
     Modifier,
     ModifyCharacteristic,
@@ -50,7 +51,7 @@ from warlex.model.ir.base import map_children
 from warlex.parser.words import Word
 
 
-def marked(mark: str, clause: Clause) -> Clause:
+def marked(mark: Mark, clause: Clause) -> Clause:
     return amend(clause, marks=(*clause.marks, mark))
 
 

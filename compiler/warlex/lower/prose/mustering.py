@@ -1,6 +1,6 @@
 """Lowers mustering.lark."""
 
-from typing import Any
+from typing import Any, Literal
 
 from warlex.lower.forest import amend, require
 from warlex.lower.prose._shared import Determiner, Effects
@@ -63,7 +63,10 @@ def selection_limit(counted: Phrase | None, table: Table) -> Effects:
     return (LimitAbove(noun=counted.noun, limit=limit) if counted and counted.noun else limit,)
 
 
-def size_row(size: str, cell: tuple[int, str | None]) -> Row:
+def size_row(
+    size: Literal["incursion", "strike_force", "onslaught"],
+    cell: tuple[int, Literal["unit", "model", "points"] | None],
+) -> Row:
     return size, *cell
 
 

@@ -237,6 +237,10 @@ def spent(resource: str) -> Spent:
     return Spent(resource=resource)
 
 
+def core_resource(name: Literal["cp", "vp", "yp"]) -> str:
+    return name
+
+
 def resource_of(quantifier: Extent, amount: Amount, name: str) -> Resource:
     return Resource(resource=name, amount=amount, quantifier=quantifier)
 

@@ -28,6 +28,7 @@ from warlex.lower.syntax import (
     Holds,
     If,
     Involving,
+    Link,
     ModifyCharacteristic,
     ModifyRoll,
     Named,
@@ -64,7 +65,7 @@ def listed_targets(*things: Any) -> tuple[Any, ...]:
     return (Group(conjunction="or", members=things),)
 
 
-def linked(sentence: Sentence, link: Any, clause: Clause, *, words: Sequence[Word] = ()) -> Sentence:
+def linked(sentence: Sentence, link: Link, clause: Clause, *, words: Sequence[Word] = ()) -> Sentence:
     sentence = _sharing_a_subject(sentence, clause)
     if link != "stop" and sentence[-1].subject not in (None, YOU) and clause.subject == YOU:
         require(not any(map(_is_a_units_deed, clause.effects)), "that is said of the subject before it")

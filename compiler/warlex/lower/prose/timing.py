@@ -360,7 +360,9 @@ def only_once() -> Limit:
     return Limit(times=1, period="battle")
 
 
-def name_tags(*tags: Limit | int | str) -> tuple[Limit | int | str, ...]:
+def name_tags(
+    *tags: Limit | int | Literal["aura", "psychic", "pain", "bondsman", "upgrade", "ritual"],
+) -> tuple[Limit | int | str, ...]:
     """In "once per turn, twice per battle, per unit", both limits are each unit's."""
     limits = [tag for tag in tags if isinstance(tag, Limit)]
     if len(limits) < 2:
