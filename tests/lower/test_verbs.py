@@ -50,6 +50,8 @@ def test_each_wording_compiles_to_its_verb_and_back(verb, wording):
         "pass passes passed passed passing",
         "specify specifies specified specified specifying",
         "deploy deploys deployed deployed deploying",
+        "tie ties tied tied tying",
+        "free frees freed freed freeing",
         "take takes took taken taking",
         "put puts put put putting",
         "have has had had having",

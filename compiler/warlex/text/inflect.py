@@ -1,5 +1,6 @@
 """English inflection. The irregular verbs are in the table of verbs."""
 
+import re
 from typing import NamedTuple
 
 
@@ -22,6 +23,8 @@ def with_s(word: str) -> str:
 
 def inflect(base: str, past: str = "", participle: str = "", *, third: str = "", ing: str = "") -> Forms:
     """Those forms that are not given are regular, and the participle is the same as the past."""
-    stem, plural = base.removesuffix("e"), with_s(base)
-    past = past or (base[:-1] + "ied" if plural.endswith("ies") else stem + "ed")
-    return Forms(base, third or plural, past, participle or past, ing or stem + "ing")
+    stem = base[:-1] + "i" if re.search("[^aeiou]y$", base) else base.removesuffix("e")
+    past = past or stem + "ed"
+    # Tie, tying; move, moving; free, freeing.
+    ing = ing or re.sub("(?<!e)e$", "", re.sub("ie$", "y", base)) + "ing"
+    return Forms(base, third or with_s(base), past, participle or past, ing)
