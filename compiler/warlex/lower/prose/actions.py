@@ -48,7 +48,7 @@ from warlex.lower.syntax import (
     noun_in,
     walk,
 )
-from warlex.model.ir.sorts import DISEMBARK_MOVES, RESERVES_ROLES, UNITS_AND_MODELS
+from warlex.model.ir.sorts import DISEMBARK_MOVES, RESERVES_ROLES, UNITS_AND_MODELS, ZONE_ROLES
 from warlex.model.ir.verbs import VERBS
 from warlex.model.ir.vocabulary import (
     MannerName,
@@ -175,10 +175,13 @@ def _place(detail: Where) -> Where | Involving:
     """To be put "in Strategic Reserves" is to be put into them."""
     parts = conjuncts(detail.position)
     require(FRIENDLY not in parts and ENEMY not in parts, "an army is not a place")
-    if not is_relation(parts[0], "in"):
+    if not is_relation(parts[0], "in") or is_role(parts[0].object, ZONE_ROLES):
         return detail
     place = parts[0].object
-    require(is_role(place, RESERVES_ROLES), "‘in’ gives a destination only with Reserves")
+    require(
+        is_role(place, RESERVES_ROLES),
+        "‘in’ gives a destination only with Reserves or a zone of the battlefield",
+    )
     require(len(parts) == 1, "nothing in Reserves has a position on the battlefield")
     return Involving(preposition="into", thing=place, span=detail.span)
 
@@ -216,7 +219,7 @@ def selects_charge_targets() -> Action:
 
 
 def verb(name: Verb, thing: Thing | None = None) -> Action:
-    """Any verb of the table, with its object."""
+    """A verb of the table, with its object."""
     if thing is None:
         return Action(verb=name)
     if name == "declare" and isinstance(thing, Phrase) and thing.modifiers:
