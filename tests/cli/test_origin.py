@@ -90,3 +90,9 @@ def test_an_answer_from_an_older_snapshot_says_so(run, both, command):
 
 def test_an_answer_from_the_newest_has_no_note(run, both):
     assert run("show", "Reef Warden", "--corpus", both).err == ""
+
+
+def test_a_corpus_records_its_meaning_version_and_one_without_is_version_1(sample_corpus):
+    assert json.loads((sample_corpus / "manifest.json").read_bytes())["meaning_version"] == 2
+    with load_corpus(sample_corpus) as new, load_corpus(ROOT / "tests" / "fixtures" / "format-1") as old:
+        assert (new.meaning_version, old.meaning_version) == (2, 1)

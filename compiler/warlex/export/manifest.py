@@ -7,7 +7,16 @@ from pathlib import Path
 
 from pydantic import Field
 
-from warlex.model.base import FORMAT_VERSION, Edition, Holding, Record, RuleKind, Source, Status
+from warlex.model.base import (
+    FORMAT_VERSION,
+    MEANING_VERSION,
+    Edition,
+    Holding,
+    Record,
+    RuleKind,
+    Source,
+    Status,
+)
 from warlex.model.records import SnapshotRecord
 from warlex.store import MANIFEST
 from warlex.store.origin import credit_for, data_version_of
@@ -55,6 +64,7 @@ class Manifest(Record):
 
     json_schema: str = Field(default=MANIFEST_SCHEMA, alias="$schema")
     format_version: int
+    meaning_version: int = 1
     warlex_version: str | None = None
     credit: str
     has_text: bool
@@ -97,6 +107,7 @@ def write_manifest(
     snapshots = tuple(sorted(summaries, key=lambda summary: (summary.edition, summary.date or "")))
     manifest = Manifest(
         format_version=FORMAT_VERSION,
+        meaning_version=MEANING_VERSION,
         warlex_version=version("warlex"),
         credit=credit_for(source.format for snapshot in snapshots for source in snapshot.sources),
         has_text=has_text,

@@ -5,6 +5,8 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 FORMAT_VERSION = 1
+# Raise it when a release gives some text a different IR, and so a different hash, than the last one did.
+MEANING_VERSION = 2
 
 Edition = Literal["10e", "11e"]
 Mode = Literal["standard", "boarding_actions", "combat_patrol", "mission"]

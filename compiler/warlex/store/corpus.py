@@ -103,6 +103,13 @@ class Corpus:
         return str(self._database.query("SELECT warlex_version FROM corpus")[0][0])
 
     @property
+    def meaning_version(self) -> int:
+        """Meaning hashes can be compared only between corpora that have the same one."""
+        if not self._database.has_column("corpus", "meaning_version"):
+            return 1
+        return int(self._database.query("SELECT meaning_version FROM corpus")[0][0])
+
+    @property
     def diagnostics(self) -> tuple[Diagnostic, ...]:
         """Those that belong to no snapshot, such as the refusal of a file."""
         return self._database.records(DIAGNOSTICS, "snapshot IS NULL")

@@ -7,7 +7,8 @@ CREATE TABLE corpus (
     format_version INTEGER NOT NULL,
     has_text BOOLEAN NOT NULL,
     credit TEXT NOT NULL,
-    warlex_version TEXT NOT NULL
+    warlex_version TEXT NOT NULL,
+    meaning_version INTEGER NOT NULL
 );
 
 CREATE TABLE snapshots (

@@ -12,7 +12,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import Self
 
-from warlex.model.base import FORMAT_VERSION, Format
+from warlex.model.base import FORMAT_VERSION, MEANING_VERSION, Format
 from warlex.model.records import SnapshotRecord
 from warlex.store.origin import credit_for
 from warlex.store.rows import Rows
@@ -56,8 +56,9 @@ class CorpusWriter:
     ) -> None:
         with closing(self._connection), self._as_os_errors():
             if error is None:
-                about = (FORMAT_VERSION, self._has_text, credit_for(self._formats), version("warlex"))
-                self._connection.execute("INSERT INTO corpus VALUES (?, ?, ?, ?)", about)
+                credit = credit_for(self._formats)
+                about = (FORMAT_VERSION, self._has_text, credit, version("warlex"), MEANING_VERSION)
+                self._connection.execute("INSERT INTO corpus VALUES (?, ?, ?, ?, ?)", about)
                 self._connection.executescript(_script("indexes.sql") + "ANALYZE;")
 
     def add(self, snapshot: SnapshotRecord) -> None:
