@@ -69,7 +69,8 @@ def _opening_aura(body: Effects) -> While | None:
     thing, each = labelled(reach.thing)
     inside = []
     for effect in body:
-        if _reach(effect) == reach:
+        # The same words, and not only the same meaning: each sentence keeps its own aura.
+        if (own := _reach(effect)) and own == reach and own.near.span == reach.near.span:
             inside.append(_said_of(effect, each))
         elif is_lasting(effect) and refers_to(effect, each.label):
             inside.append(effect)

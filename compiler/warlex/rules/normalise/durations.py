@@ -15,6 +15,7 @@ from warlex.model.ir import (
     ForEach,
     Grant,
     GrantRule,
+    Holds,
     If,
     IgnoreModifiers,
     Instead,
@@ -24,6 +25,7 @@ from warlex.model.ir import (
     ModifyRoll,
     Named,
     Node,
+    Not,
     NotCumulative,
     OnAttack,
     OnResult,
@@ -67,6 +69,9 @@ def is_lasting(effect: Effect) -> bool:
     match effect:
         case OnAttack() | GrantRule():
             return True
+        case ModifyCharacteristic(characteristic="wounds_remaining" | "starting_strength" | "cp_cost"):
+            # These record what has happened, and do not wear off.
+            return False
         case Grant() | ModifyCharacteristic():
             return _outlives_the_moment(effect.subject)
         case ModifyRoll() | Reroll() | RollCounts():
@@ -78,7 +83,7 @@ def is_lasting(effect: Effect) -> bool:
             further = any(action.verb == "do_so" for action in alternatives(effect.action))
             return effect.subject != YOU and _outlives_the_moment(effect.subject) and not further
         case While():
-            return True
+            return not any(isinstance(inner, Until) for inner in effect.effects)
         case Instead():
             return bool(effect.usual) and all(map(is_lasting, (*effect.usual, *effect.effects)))
     return False
@@ -102,16 +107,23 @@ def stratagem_effect_ends(ir: RuleIR, context: Context) -> RuleIR:
 
     def period_of(effect: Effect, earlier: Effects) -> Period | None:
         # "Your unit can make a move, but cannot embark" limits that one move.
-        if isinstance(effect, Act) and any(isinstance(e, Act) and not is_lasting(e) for e in earlier):
-            return "turn" if _speaks_of_the_turn(effect) else None
-        banning = isinstance(effect, If) and all(
-            isinstance(e, Act) and e.modality == "cannot" and is_lasting(e) for e in effect.effects
-        )
-        if not (is_lasting(effect) or (banning and not earlier)) or _ends_with_something_else(effect, ir):
+        if isinstance(effect, (Act, If)) and any(isinstance(e, Act) and not is_lasting(e) for e in earlier):
+            return "turn" if isinstance(effect, Act) and _speaks_of_the_turn(effect) else None
+        if not (is_lasting(effect) or _is_a_ban_with_an_exception(effect)) or _ends_with_something_else(
+            effect, ir
+        ):
             return None
         return "turn" if _speaks_of_the_turn(effect) else "phase"
 
     return ir.but(effects=_with_ends(ir.effects, period_of))
+
+
+def _is_a_ban_with_an_exception(effect: Effect) -> bool:
+    """In "it cannot fight unless it is engaged", the exception is tested for as long as the ban lasts."""
+    match effect:
+        case If(condition=Not() | Holds(predicate=Not()), effects=bans):
+            return all(isinstance(ban, Act) and ban.modality == "cannot" and is_lasting(ban) for ban in bans)
+    return False
 
 
 def _is_used_in_a_phase(ir: RuleIR) -> bool:

@@ -29,6 +29,7 @@ from warlex.model.ir import (
 )
 from warlex.model.ir.descriptions import Doing, Thing
 from warlex.model.ir.scopes import Effect
+from warlex.rules.normalise.durations import is_lasting
 from warlex.rules.normalise.engine import node_pass
 from warlex.rules.normalise.nodes import (
     OWNERS,
@@ -119,7 +120,9 @@ def _moves(doing: Doing) -> Doing | None:
         for action in alternatives(outer.purpose) if selected and outer.purpose else (outer,):
             match action:
                 case Action(
-                    verb="make" | "start" | "end", object=Selector(noun="move", filters=(sort,)), details=()
+                    verb="make" | "start" | "end",
+                    object=Selector(noun="move", quantifier="a" | "some", filters=(sort,)),
+                    details=(),
                 ):
                     sorts = sort.conditions if isinstance(sort, AnyOf) else (sort,)
                     if any(each not in _BARRING_MOVES for each in sorts):
@@ -172,11 +175,15 @@ def eligible_after_moving(node: Scope | RuleIR) -> Node:
     """
     if any(isinstance(effect, Otherwise) for effect in node.effects):
         return node
-    return replace_effects(node, lambda effect: _as_eligibility(effect) or (effect,))
+    standing = isinstance(node, RuleIR) and not (node.when or node.targets)
+    return replace_effects(node, lambda effect: _as_eligibility(effect, standing=standing) or (effect,))
 
 
-def _as_eligibility(scope: Effect) -> Effects | None:
+def _as_eligibility(scope: Effect, *, standing: bool) -> Effects | None:
     match scope:
+        case If() if not standing and not all(map(is_lasting, scope.effects)):
+            # At some moment, "if it Advanced, it can shoot" is leave to shoot there and then.
+            return None
         case If() | While() if done := _done_this_turn(scope):
             return _eligible(scope, done[0], _moves(done[1]), scope.effects)
         case When(
