@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple, TypeVar, get_type_hints
 
 from warlex.model.ir import Node, Role, RuleIR
-from warlex.rules.normalise.nodes import with_children
+from warlex.rules.normalise.nodes import CHILDLESS, with_children
 
 _Looked = TypeVar("_Looked", bound=Node)
 OnPass = Callable[[str], None]
@@ -93,8 +93,9 @@ class _Traversal:
         def visit(node: Node) -> Node:
             if id(node) in normal:
                 return node
-            node = with_children(node, visit)
-            if (sort := type(node)) not in by_class:
+            if (sort := type(node)) not in CHILDLESS:
+                node = with_children(node, visit)
+            if sort not in by_class:
                 by_class[sort] = [step for step in self._passes if issubclass(sort, step.looks_at)]
             for step in by_class[sort]:
                 changed = step.rewrite(node)

@@ -2,12 +2,25 @@
 
 from collections.abc import Iterator, Mapping
 
-from warlex.model.ir import Group, Node, OnAttack, Ref, Relation, Role, RuleIR, Selector, Until, When, walk
+from warlex.model.ir import (
+    Group,
+    Node,
+    OnAttack,
+    Ref,
+    Relation,
+    Role,
+    RuleIR,
+    Scope,
+    Selector,
+    Until,
+    When,
+    walk,
+)
 from warlex.model.ir.base import set_fields
 from warlex.model.ir.descriptions import Thing
 from warlex.model.ir.vocabulary import RoleName
 from warlex.rules.normalise.engine import Context, rule_pass
-from warlex.rules.normalise.nodes import stated_noun, with_children
+from warlex.rules.normalise.nodes import CHILDLESS, stated_noun, with_children
 
 
 @rule_pass
@@ -21,6 +34,8 @@ def attack_roles(ir: RuleIR, context: Context) -> RuleIR:
 
 
 def _with_attack_roles(node: Node, roles: Mapping[int, RoleName]) -> Node:
+    if not roles and not isinstance(node, Scope):
+        return node
     if isinstance(node, Ref) and node.label in roles:
         return Role(role=roles[node.label], span=node.span)
     if isinstance(node, OnAttack):
@@ -87,9 +102,8 @@ def number_labels(ir: RuleIR, context: Context) -> RuleIR:
     # A pass may have taken away the last reference to a thing.
     used = {node.label for node in nodes if isinstance(node, Ref)}
     changes: dict[int | None, int | None] = {node.label: None for node in nodes if node.label not in used}
-    if used:
-        labels = dict.fromkeys(label for label in _labels(ir) if label in used)
-        changes |= {label: number for number, label in enumerate(labels, 1) if label != number}
+    in_order = used if len(used) < 2 else dict.fromkeys(label for label in _labels(ir) if label in used)
+    changes |= {label: number for number, label in enumerate(in_order, 1) if label != number}
     return _relabelled(ir, changes)
 
 
@@ -111,6 +125,8 @@ def _labels(node: Node) -> Iterator[int]:
 
 def _relabelled(ir: RuleIR, changes: Mapping[int | None, int | None]) -> RuleIR:
     def relabel(node: Node) -> Node:
+        if type(node) in CHILDLESS:
+            return node
         node = with_children(node, relabel)
         if isinstance(node, (Ref, Selector, Group)) and node.label in changes:
             return node.but(label=changes[node.label])

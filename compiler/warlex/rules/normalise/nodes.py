@@ -7,12 +7,15 @@ from typing import TypeVar
 from warlex.model.ir import (
     Action,
     AsAResult,
+    Called,
     DoingSo,
     Done,
     Either,
     Group,
     If,
     Instead,
+    Keyword,
+    Manner,
     Named,
     Node,
     Otherwise,
@@ -22,6 +25,7 @@ from warlex.model.ir import (
     RuleIR,
     Scope,
     Selector,
+    State,
     Timing,
     Trigger,
     UnitOf,
@@ -38,6 +42,9 @@ _Parent = TypeVar("_Parent", bound=Node)
 
 # Above any label that a text or the binder gives. The last pass numbers all labels afresh.
 _NEW_LABELS = count(10**6)
+
+# Many nodes are of these classes. They hold no others, so a traversal need not look inside them.
+CHILDLESS = frozenset({Role, State, Keyword, Called, Timing, Manner})
 
 YOU = Role(role="you")
 # The model or unit whose rule this is.
@@ -94,13 +101,15 @@ def with_children(node: _Parent, change: Callable[[Node], Node]) -> _Parent:
 
 def map_bodies(node: Scope | RuleIR, change: Callable[[Effects], Iterable[Effect]]) -> Node:
     """The node with `change` applied to each list of effects directly under it."""
-    bodies = {"effects": node.effects}
+    bodies = [("effects", node.effects)]
     if isinstance(node, RuleIR):
-        bodies |= {"targeting": node.targeting, "restrictions": node.restrictions}
+        bodies += (("targeting", node.targeting), ("restrictions", node.restrictions))
     elif isinstance(node, Instead):
-        bodies["usual"] = node.usual
-    changes = {name: new for name, body in bodies.items() if body and (new := tuple(change(body))) != body}
-    return node.but(**changes) if changes else node
+        bodies.append(("usual", node.usual))
+    for name, body in bodies:
+        if body and (new := tuple(change(body))) != body:
+            node = node.but(**{name: new})
+    return node
 
 
 def replace_effects(node: Scope | RuleIR, change: Callable[[Effect], Iterable[Effect]]) -> Node:
