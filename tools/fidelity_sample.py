@@ -7,8 +7,8 @@ import random
 import sys
 
 from warlex import load_corpus
+from warlex.model.base import EQUIPMENT_KINDS
 from warlex.render import render
-from warlex.rules.equipment import KINDS as EQUIPMENT_KINDS
 
 SIZE = 150
 

@@ -57,3 +57,30 @@ def test_an_unknown_kind_is_a_wrong_call(run):
 
 def test_text_cannot_steer_the_terminal(run):
     assert "\x1b" not in run("parse", "This model \x1b[2J hums.").out
+
+
+def test_explain_prints_each_stage_and_the_rules_that_fired(run):
+    text = (
+        "In your turn, select one enemy unit. That unit is singed. While a unit is singed, it cannot shoot."
+    )
+    run("parse", text)
+    shown = run("parse", "--explain", text).out
+    stages = [line.strip("= ") for line in shown.splitlines() if line.startswith("== ")]
+    assert stages == ["outline", "declare", "parse", "lower", "bind", "normalise", "verify", "result"]
+    assert "singed: state, declared by" in shown
+    assert "sentence 2, from start_sentence: a forest of" in shown
+    assert "latest_that_fits: ‘That unit’ -> ref" in shown
+    assert "next_step_under_the_last_trigger: ‘That unit is singed’ -> under when" in shown
+    assert "definition_at_the_top: ‘While a unit is singed" in shown
+    assert "passes: " in shown
+
+
+def test_a_refusal_has_a_code_and_the_words_at_fault(run):
+    text = "This unit has Stealth. That weapon has [LANCE]."
+    assert "refused (unknown_reference) at ‘That weapon’" in run("parse", "--explain", text).out
+    (refusal,) = json.loads(run("parse", "--json", text).out)["ir"]["unparsed"]
+    assert (refusal["code"], text[slice(*refusal["at"])]) == ("unknown_reference", "That weapon")
+
+
+def test_a_rule_that_fails_as_a_whole_says_why(run):
+    assert "not compiled: the rule selects" in run("parse", "In your turn, select one enemy unit.").out

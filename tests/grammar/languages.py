@@ -28,7 +28,7 @@ CELLS = (
 
 def example_lattices():
     """For each language, the start rule, text and token lattice of each sentence of its examples."""
-    with mock.patch.object(reader, "_read", wraps=reader._read) as read:
+    with mock.patch.object(reader, "_parse", wraps=reader._parse) as read:
         _read_examples()
     found = {language: [] for language in LANGUAGES}
     for language, start, sentence, names in dict.fromkeys(call.args for call in read.call_args_list):

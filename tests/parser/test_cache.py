@@ -54,5 +54,5 @@ def test_a_read_only_cache_is_no_error(cache):
 
 def test_a_rule_that_can_be_empty_is_refused(cache, monkeypatch):
     monkeypatch.setattr(grammar, "grammar_text", lambda name: 'start_idle: "oar"?\n')
-    with pytest.raises(ValueError, match="start_idle can be empty"):
+    with pytest.raises(grammar.GrammarError, match="start_idle can be empty"):
         load_productions("cells")

@@ -1,8 +1,8 @@
 import pytest
 
 from tests.rules.game import SNAPSHOTS, compiled_rules
+from warlex.model.base import EQUIPMENT_KINDS
 from warlex.render import render
-from warlex.rules.equipment import KINDS as EQUIPMENT_KINDS
 
 
 @pytest.mark.parametrize("snapshot", SNAPSHOTS)

@@ -6,10 +6,10 @@ import pytest
 from warlex.model.ir import Item, walk
 from warlex.model.ir.equipment.wargear import Irreplaceable, WargearOption
 from warlex.model.names import Names
-from warlex.parser.lexicon import Lexicon
+from warlex.model.refusal import Refusal
 from warlex.render.equipment import equipment_text
 from warlex.rules import parse_rule
-from warlex.rules.equipment import draft_equipment
+from warlex.rules.verify import Verdict
 
 EXAMPLES = Path(__file__).parents[1] / "grammar" / "equipment"
 FEN = Names(
@@ -106,7 +106,7 @@ def test_a_known_weapon_does_not_run_on_into_other_words():
 
 def test_names_keep_their_hyphens_digits_and_apostrophes():
     text = "This model is equipped with: Q9 two-tined fork; ’eavy oar; hags’ teeth."
-    rules = draft_equipment(text, "loadout", Lexicon()).ir
+    rules = compile_rule(text, "loadout").ir
     assert [name for _, name in items_of(rules)] == ["q9 two-tined fork", "’eavy oar", "hags’ teeth"]
 
 
@@ -117,11 +117,14 @@ def test_spans_count_from_the_start_of_the_rule():
 
 
 @pytest.mark.parametrize("footnote", ["* Maximum 1 per model.", "* Only when it rains."])
-def test_an_option_goes_with_its_footnote(footnote):
-    text = f"1 model can take 1 oar.*\n{footnote}"
-    draft = draft_equipment(text, "wargear_option", Lexicon(), skip={text.index(footnote)})
-    assert draft.ir.equipment == ()
-    assert all(step.refusal for step in draft.steps)
+def test_an_option_goes_with_its_footnote(footnote, monkeypatch):
+    def refuse_the_footnote(sentences, ir):
+        return Verdict({} if sentences[1].refusal else {1: Refusal("word_lost", "a word is lost")})
+
+    monkeypatch.setattr("warlex.rules.stages.verify", refuse_the_footnote)
+    rule = compile_rule(f"1 model can take 1 oar.*\n{footnote}")
+    assert rule.ir.equipment == ()
+    assert [sentence.status for sentence in rule.sentences] == ["unparsed", "unparsed"]
 
 
 def test_the_sentences_that_compile_are_kept():

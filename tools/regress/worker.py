@@ -17,6 +17,9 @@ from warlex.rules import parse_rule
 
 def main() -> None:
     gc.disable()
+    # A compiler that cannot start would otherwise be listed as losing every rule.
+    for kind in ("ability", "loadout"):
+        parse_rule("This model is equipped with: oar.", kind)
     game = json.loads(Path(sys.argv[1]).read_bytes())
 
     @cache

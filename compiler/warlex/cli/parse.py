@@ -13,6 +13,8 @@ EXAMPLES = """Examples:
 
 warlex parse "Each time this model makes an attack, add 1 to the Hit roll."
 
+warlex parse --explain "Select one enemy unit. That unit suffers D3 mortal wounds."
+
 warlex parse --kind stratagem - < stratagem.txt
 
 warlex parse --corpus output --snapshot 10e "Friendly Ember Guard units have Stealth."
@@ -28,11 +30,18 @@ def command(
     corpus: Annotated[Path | None, typer.Option(metavar="DIR", help="Take names from this corpus.")] = None,
     snapshot: SnapshotOption = None,
     as_json: JsonOption = False,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Also show what each stage of the compiler gives.")
+    ] = False,
 ) -> None:
     """Show a rule's IR and its English rendering, or where parsing stopped."""
     from warlex.readers.files import InputFile
+    from warlex.report.explain import Explanation
     from warlex.report.parse import parse_json, parse_text
-    from warlex.rules import parse_rule
+    from warlex.rules import compile_rule
+    from warlex.rules.stages import Observer
+    from warlex.text.diagnostics import UsageError
+    from warlex.text.memory import forget
 
     text = (
         InputFile("standard input", sys.stdin.buffer.read()).text
@@ -40,8 +49,14 @@ def command(
         else text.replace("\\n", "\n")
     )
     rule_kind: Any = kind
-    rule = parse_rule(text, rule_kind, name, _context(corpus, snapshot))
-    print(json.dumps(parse_json(rule), indent=2) if as_json else parse_text(rule))
+    if explain and as_json:
+        raise UsageError("--explain prints text, so it cannot go with --json")
+    context, explanation = _context(corpus, snapshot), Explanation()
+    if explain:
+        # A sentence that was parsed before has let its forest go.
+        forget()
+    rule = compile_rule(text, rule_kind, name, context, observer=explanation if explain else Observer())
+    print(json.dumps(parse_json(rule), indent=2) if as_json else parse_text(rule, explanation.lines))
 
 
 def _context(corpus: Path | None, snapshot: str | None) -> Any:

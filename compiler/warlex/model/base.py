@@ -4,6 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from warlex.text.sentences import Block as Block
+
 FORMAT_VERSION = 1
 # Raise it when a release gives some text a different IR, and so a different hash, than the last one did.
 MEANING_VERSION = 2
@@ -13,7 +15,6 @@ Mode = Literal["standard", "boarding_actions", "combat_patrol", "mission"]
 # In order of preference, where sources word a rule differently.
 Format = Literal["export", "json", "html", "text"]
 Status = Literal["compiled", "partial", "unparsed", "reference"]
-Block = Literal["when", "trigger", "target", "effect", "restrictions"]
 RuleKind = Literal[
     "ability",
     "damaged",
@@ -30,6 +31,7 @@ RuleKind = Literal[
     "faq",
     "erratum",
 ]
+EQUIPMENT_KINDS: tuple[RuleKind, ...] = ("wargear_option", "composition", "loadout", "leader", "transport")
 # These define the terms that a faction's other rules use.
 DEFINING_KINDS: tuple[RuleKind, ...] = ("army_rule", "detachment_rule")
 

@@ -5,6 +5,7 @@ import unicodedata
 from functools import partial
 from typing import NamedTuple
 
+from warlex.text.lists import BULLET, ItemList, Line, lay_out
 from warlex.text.memory import remembered
 
 OPEN, ITEM, CLOSE = "⟨", "•", "⟩"
@@ -22,7 +23,6 @@ _PIECE = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_BULLET = re.compile(r"( *)- ")
 
 
 class Word(NamedTuple):
@@ -42,34 +42,27 @@ _word = partial(tuple.__new__, Word)
 
 def split_words(sentence: str) -> list[Word]:
     """The words of a sentence. Hyphens between letters, and full stops that end a line, are left out."""
+    if "\n" not in sentence and not BULLET.match(sentence):
+        return _line_words(sentence, 0, len(sentence))
     words: list[Word] = []
-    indents: list[int] = []
-    leads = False
-    for number, line in enumerate(re.finditer(r".+", sentence)):
-        start = line.start()
-        bullet = _BULLET.match(line[0])
-        if bullet or (number and leads):
-            words += _markers(indents, len(bullet[1]) if bullet else 0, leads, start)
-            start += bullet.end() if bullet else 0
-        elif number:
-            words += _close(indents, 1, start)
-        words += _line_words(sentence, start, line.end())
-        leads = line[0].endswith(":")
-    return words + _close(indents, 0, len(sentence))
+    # Lists can nest deeper than Python's calls can.
+    waiting: list[Line | ItemList | Word] = [*reversed(lay_out(sentence))]
+    while waiting:
+        match part := waiting.pop():
+            case Line():
+                words += _line_words(sentence, part.start, part.end)
+            case ItemList():
+                waiting.append(_marker(CLOSE, part.end))
+                for item in reversed(part.items):
+                    waiting += [*reversed(item.parts), _marker(ITEM, item.start)]
+                words.append(_marker(OPEN, part.items[0].start))
+            case Word():
+                words.append(part)
+    return words
 
 
-def _markers(indents: list[int], indent: int, leads: bool, at: int) -> list[Word]:
-    if not indents or leads or indent > indents[-1]:
-        indents.append(indent)
-        return [Word(OPEN, "", at, at), Word(ITEM, "", at, at)]
-    keep = max(1, sum(level <= indent for level in indents))
-    return [*_close(indents, keep, at), Word(ITEM, "", at, at)]
-
-
-def _close(indents: list[int], keep: int, at: int) -> list[Word]:
-    closed = [Word(CLOSE, "", at, at)] * len(indents[keep:])
-    del indents[keep:]
-    return closed
+def _marker(text: str, at: int) -> Word:
+    return Word(text, "", at, at)
 
 
 def _line_words(sentence: str, start: int, end: int) -> list[Word]:

@@ -1,6 +1,6 @@
 """What `warlex parse` prints."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from pydantic import JsonValue
 
@@ -20,18 +20,29 @@ def parse_json(rule: ParsedRule) -> JsonValue:
         "english": rule.render(),
         "ir": dump(rule.ir),
         "sentences": [
-            {**s.model_dump(mode="json"), "expected": [*step.parsed.expected]} for s, step in steps
+            {
+                **s.model_dump(mode="json"),
+                "code": step.refusal and step.refusal.code,
+                "expected": [*step.parsed.expected],
+            }
+            for s, step in steps
         ],
     }
 
 
-def parse_text(rule: ParsedRule) -> str:
-    lines = [f"status: {rule.status}", *([f"meaning: {rule.meaning}"] if rule.meaning else [])]
+def parse_text(rule: ParsedRule, stages: Sequence[str] = ()) -> str:
+    """`stages` are the lines of an explanation, which come first."""
+    lines = [*stages[1:], *(["", "== result =="] if stages else [])]
+    lines += [f"status: {rule.status}", *([f"meaning: {rule.meaning}"] if rule.meaning else [])]
     if rule.status in ("compiled", "partial"):
-        lines += ["", rule.render(), "", *_outline(dump(rule.ir, spans=False), 0)]
+        lines += ["", rule.render(), "", *tree_lines(dump(rule.ir, spans=False), 0)]
     for step in rule.steps:
         if step.refusal:
             lines += ["", *_failure(step)]
+    whole = (
+        (part for part in rule.ir.unparsed if part.span and part.span[0] == part.span[1]) if rule.ir else ()
+    )
+    lines += [line for part in whole for line in ("", f"not compiled: {part.reason}")]
     lines += [f"note: {diagnostic.message}" for diagnostic in rule.diagnostics]
     return "\n".join(
         line if line.isprintable() else ascii(line)[1:-1] for line in "\n".join(lines).split("\n")
@@ -52,17 +63,17 @@ def _failure(step: ParsedSentence) -> Iterator[str]:
         yield f"expected: {', '.join(expected[:_MOST_EXPECTED])}{more}"
 
 
-def _outline(node: JsonValue, depth: int, field: str = "") -> Iterator[str]:
+def tree_lines(node: JsonValue, depth: int, field: str = "") -> Iterator[str]:
     """The IR as an indented tree, each node on a line with its plain values."""
     if isinstance(node, list):
         for child in node:
-            yield from _outline(child, depth, field)
+            yield from tree_lines(child, depth, field)
     elif isinstance(node, dict):
         nested = {name: value for name, value in node.items() if _holds_nodes(value)}
         plain = " ".join(f"{name}={value}" for name, value in node.items() if name not in (*nested, "kind"))
         yield f"{'  ' * depth}{field}{node.get('kind', '')} {plain}".rstrip()
         for name, value in nested.items():
-            yield from _outline(value, depth + 1, f"{name}: ")
+            yield from tree_lines(value, depth + 1, f"{name}: ")
 
 
 def _holds_nodes(value: JsonValue) -> bool:

@@ -1,14 +1,14 @@
 """A rule's sentences on their way to the IR."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
-from warlex.lower.language import Parsed, read
-from warlex.model.ir import RuleIR
+from warlex.lower.language import Parse, Parsed
+from warlex.lower.lists import lower_with_lists
 from warlex.model.ir.base import Span, Tree
 from warlex.model.refusal import Refusal
-from warlex.parser.lexicon import Lexicon
 from warlex.parser.words import Word
+from warlex.text.document import Document
 from warlex.text.sentences import SentenceSpan
 
 
@@ -25,31 +25,40 @@ class ParsedSentence:
         return self.source.start + first.start, self.source.start + last.end
 
     @property
-    def reading(self) -> Any:
-        """The sentence's one reading, with spans that count from the sentence's start."""
-        return self.parsed.readings[0]
-
-    @property
     def nodes(self) -> tuple[Tree, ...]:
-        """The nodes of its one reading, if it has one."""
-        if len(self.parsed.readings) != 1:
-            return ()
-        return self.reading if isinstance(self.reading, tuple) else (self.reading,)
+        """The nodes of its one reading, if it has one. Their spans count from the sentence's start."""
+        return self.parsed.nodes
 
 
-@dataclass
-class Draft:
-    """A rule before it is verified. `ir` holds the sentences that have not failed."""
+def lower_sentences(document: Document, parses: Sequence[Parse]) -> list[ParsedSentence]:
+    """The lower stage: each sentence's forest to its syntax tree."""
+    sentences = []
+    for source, parse in zip(document.sentences, parses, strict=True):
+        parsed = lower_with_lists(parse)
+        refusal = _refusal(parsed, source.start)
+        for hole in document.holes:
+            if hole.after is source and (refusal or source.is_heading):
+                refusal = Refusal("missing_text", hole.reason)
+        sentences.append(ParsedSentence(source, parsed, refusal))
+    return sentences
 
-    steps: list[ParsedSentence]
-    ir: RuleIR
+
+def _refusal(parsed: Parsed, start: int) -> Refusal | None:
+    if len(parsed.readings) > 1:
+        return Refusal("ambiguous_parse", f"ambiguous: it has {len(parsed.readings)} readings")
+    if parsed.refusal and (span := parsed.refusal.span):
+        return parsed.refusal._replace(span=(start + span[0], start + span[1]))
+    return parsed.refusal
 
 
-def parse_sentence(language: str, start: str, stretch: SentenceSpan, lexicon: Lexicon) -> ParsedSentence:
-    parsed = read(language, start, stretch.text, lexicon)
-    count = len(parsed.readings)
-    ambiguous = Refusal("ambiguous_parse", f"ambiguous: it has {count} readings") if count > 1 else None
-    refusal = ambiguous or parsed.refusal
-    if refusal and refusal.span:
-        refusal = refusal._replace(span=(stretch.start + refusal.span[0], stretch.start + refusal.span[1]))
-    return ParsedSentence(stretch, parsed, refusal)
+def sentence_at_fault(sentences: Sequence[ParsedSentence], refusal: Refusal) -> int:
+    """Of those not yet refused, the position of the one in which the span starts, or else of the last."""
+    left = [position for position, sentence in enumerate(sentences) if not sentence.refusal]
+    start = refusal.span[0] if refusal.span else None
+    return next((at for at in left if start is not None and start < sentences[at].source.span[1]), left[-1])
+
+
+def refuse(sentences: Sequence[ParsedSentence], position: int, refusal: Refusal) -> None:
+    """A reference to nothing may well be to something in an earlier sentence that did not compile."""
+    follows = refusal.code == "unknown_reference" and any(earlier.refusal for earlier in sentences[:position])
+    sentences[position].refusal = refusal._replace(code="follows_failure") if follows else refusal

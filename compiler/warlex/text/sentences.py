@@ -3,13 +3,23 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 from warlex.text.headings import heading_end
+from warlex.text.lists import BULLET, TABLE_ROW
 
-_LABEL = re.compile(r"(WHEN|TRIGGER|TARGET|EFFECT|RESTRICTION)S?: ?", re.IGNORECASE)
-_BULLET = re.compile(r"( *)- ")
+Block = Literal["when", "trigger", "target", "effect", "restrictions"]
+# What a sentence is read as. Each has the start rule of its name in the grammar.
+Form = Literal["sentence", "heading", "when", "target", "alternatives", "composition"]
+
+_BLOCKS: dict[str, Block] = {
+    "when": "when", "trigger": "trigger", "target": "target",
+    "effect": "effect", "restriction": "restrictions",
+}  # fmt: skip
+# The first sentence of these blocks is no whole sentence.
+_FIRST_FORMS: dict[Block | None, Form] = {"when": "when", "trigger": "when", "target": "target"}
+_LABEL = re.compile(r"(WHEN|TRIGGER|TARGET|EFFECT|RESTRICTION)S?: ?", re.IGNORECASE | re.ASCII)
 _SURCHARGE = re.compile(r"\+\d+ ?CP")
-_ROW = re.compile(r"\||(?:- )?(?:Battle Size|Incursion|Strike Force|Onslaught)(?::| –)", re.IGNORECASE)
 _STOP = re.compile(r"\(|\)|\.(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\betc\.)’?(?: +|(?=[A-Z][a-z]))")
 
 
@@ -19,13 +29,17 @@ class SentenceSpan:
 
     text: str
     start: int
-    block: str | None = None
+    block: Block | None = None
+    form: Form = "sentence"
     # Whether it begins a list item that has no lead-in, or else a paragraph.
     starts_item: bool = False
     starts_paragraph: bool = False
-    is_heading: bool = False
     # How far its line's bullet is indented; -1 outside a list.
     indent: int = -1
+
+    @property
+    def is_heading(self) -> bool:
+        return self.form == "heading"
 
     @property
     def span(self) -> tuple[int, int]:
@@ -35,18 +49,18 @@ class SentenceSpan:
 def split_sentences(text: str, *, labelled: bool = False, outlined: bool = False) -> list[SentenceSpan]:
     """The sentences of `text`. With `labelled`, WHEN: and the like name the block that follows.
 
-    With `outlined`, a heading is a stretch of its own, and a table belongs to the sentence before it.
+    With `outlined`, a heading is a sentence of its own, and a table belongs to the sentence before it.
     """
     found: list[SentenceSpan] = []
     lines = list(re.finditer(r".+", text))
-    block = None
+    block: Block | None = None
     while lines:
         line = lines.pop(0)
         start, indent = line.start(), -1
         if labelled and (label := _LABEL.match(line[0])):
-            block = label[1].lower().replace("restriction", "restrictions")
+            block = _BLOCKS[label[1].casefold()]
             start += label.end()
-        if bullet := _BULLET.match(text, start):
+        if bullet := BULLET.match(text, start):
             start, indent = bullet.end(), len(bullet[1])
         title = _title_end(line, start, lines) if outlined else None
         spans = list(_sentence_spans(text, title + 1 if title else start, line.end()))
@@ -58,15 +72,19 @@ def split_sentences(text: str, *, labelled: bool = False, outlined: bool = False
             del lines[:led]
         for index, (first, last) in enumerate([(start, title), *spans] if title else spans):
             opens = index == 0
-            layout = opens and bool(bullet), opens, opens and bool(title), indent
-            found.append(SentenceSpan(text[first:last], first, block, *layout))
+            form: Form = "heading" if opens and title else "sentence"
+            if not found or found[-1].block != block:
+                form = _FIRST_FORMS.get(block, form)
+            found.append(
+                SentenceSpan(text[first:last], first, block, form, opens and bool(bullet), opens, indent)
+            )
     return found
 
 
 def _title_end(line: re.Match[str], start: int, later: list[re.Match[str]]) -> int | None:
     """Where the line's heading ends, if it has one. Capitalised words that lead in to a list are none."""
     end = heading_end(line[0], start - line.start())
-    if end is None or (line[0][end - 1 :] == ":" and later and _BULLET.match(later[0][0])):
+    if end is None or (line[0][end - 1 :] == ":" and later and BULLET.match(later[0][0])):
         return None
     return line.start() + end
 
@@ -84,7 +102,7 @@ def _sentence_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]
 
 
 def _rows(lines: list[re.Match[str]]) -> int:
-    return next((count for count, line in enumerate(lines) if not _ROW.match(line[0])), len(lines))
+    return next((count for count, line in enumerate(lines) if not TABLE_ROW.match(line[0])), len(lines))
 
 
 def _paragraph_led(lines: list[re.Match[str]], indent: int) -> int:
@@ -95,7 +113,7 @@ def _paragraph_led(lines: list[re.Match[str]], indent: int) -> int:
         return 1 if indent < 0 else 0
     if title == len(paragraph):
         return 0
-    leads = paragraph.endswith(":") and len(lines) > 1 and _BULLET.match(lines[1][0])
+    leads = paragraph.endswith(":") and len(lines) > 1 and BULLET.match(lines[1][0])
     items = _lines_led(lines[1:], -1, False) if leads else 0
     # Of several items level with the lead-in, some may be its fellows rather than the paragraph's.
     return 1 if items > 1 and indent >= 0 else 1 + items
@@ -105,13 +123,13 @@ def _lines_led(lines: list[re.Match[str]], indent: int, labelled: bool) -> int:
     """How many of the lines belong to the lead-in before them."""
     if not lines or (labelled and _LABEL.match(lines[0][0])):
         return 0
-    first = _BULLET.match(lines[0][0])
+    first = BULLET.match(lines[0][0])
     if not first:
         return _paragraph_led(lines, indent)
     # A source that flattens lists prints the items level with their lead-in.
     least = min(indent + 1, len(first[1]))
     for count, line in enumerate(lines):
-        bullet = _BULLET.match(line[0])
+        bullet = BULLET.match(line[0])
         # Among such items, one that leads a list of its own is the first lead-in's neighbour.
         neighbour = bullet and len(bullet[1]) == indent and line[0].endswith(":")
         if neighbour or not (len(bullet[1]) >= least if bullet else _SURCHARGE.fullmatch(line[0])):

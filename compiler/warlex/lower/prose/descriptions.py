@@ -87,10 +87,6 @@ def loosely_further(condition: Condition, *, words: list[Word]) -> Modifier:
     return relative(condition, words=words).but(follows="modifier")
 
 
-def listed_relatives(*conditions: Condition) -> Modifier:
-    return Modifier(condition=all_of(*conditions), relative=True)
-
-
 def side(name: Side) -> Modifier:
     return Modifier(condition=State(state=name))
 

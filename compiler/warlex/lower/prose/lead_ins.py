@@ -1,35 +1,29 @@
 """Lowers lead_ins.lark."""
 
-from typing import Any
-
-from warlex.lower.forest import require
+from warlex.lower.forest import MisfitError, require
 from warlex.lower.prose._shared import Effects, Passages
-from warlex.lower.prose.conditions import all_of, any_of
 from warlex.lower.syntax import (
+    Called,
     Clause,
     Group,
     Named,
     Select,
+    Thing,
+    Within,
     walk,
 )
 
 
-def areas_within(area: Any, passages: Passages) -> Clause:
+def areas_within(area: Thing, passages: Passages) -> Clause:
     """The lead-in adds nothing, so long as each item names the same area."""
-    require(isinstance(area, Named), "that area has no name")
+    if not isinstance(area, Named):
+        raise MisfitError("that area has no name")
     for passage in passages:
-        names = {getattr(node, "name", getattr(node, "named_range", None)) for node in walk(passage)}
+        names = {node.name for node in walk(passage) if isinstance(node, Named | Called)}
+        names |= {node.named_range or "" for node in walk(passage) if isinstance(node, Within)}
         require(area.name in names, "an item is about another area")
     return Clause(items=passages)
 
 
-def all_true(conditions: tuple[Any, ...]) -> Any:
-    return all_of(*conditions)
-
-
-def any_true(conditions: tuple[Any, ...]) -> Any:
-    return any_of(*conditions)
-
-
-def select_either(*abilities: Any) -> Effects:
+def select_either(*abilities: Thing) -> Effects:
     return (Select(selected=Group(conjunction="or", members=abilities)),)

@@ -1,8 +1,8 @@
 """Lowers mustering.lark."""
 
-from typing import Any, Literal
+from typing import Literal
 
-from warlex.lower.forest import amend, require
+from warlex.lower.forest import MisfitError, amend, require
 from warlex.lower.prose._shared import Determiner, Effects
 from warlex.lower.prose.conditions import any_of
 from warlex.lower.prose.nouns import determined
@@ -12,15 +12,20 @@ from warlex.lower.syntax import (
     Action,
     Anaphor,
     Clause,
+    Condition,
+    Group,
     LimitAbove,
     LimitBelow,
     Named,
     Phrase,
     PointsLimit,
+    Ref,
     Role,
     Select,
     Sentence,
     State,
+    Thing,
+    noun_in,
 )
 from warlex.model.ir.armies import ByBattleSize, ExclusiveTag, OneChapter, SelectionLimit
 
@@ -47,12 +52,15 @@ def army_faction() -> Named:
     return Named(name="army faction")
 
 
-def points_limit(units: Any, points: int | ByBattleSize) -> Effects:
-    require(getattr(units, "noun", "") in ("unit", "model", None), "that has no points cost")
+def points_limit(units: Thing, points: int | ByBattleSize) -> Effects:
+    described = isinstance(units, Phrase | Anaphor | Ref | Named)
+    require(
+        described and noun_in(units) in ("unit", "model", None), "only units and models have a points cost"
+    )
     return (PointsLimit(units=units, points=points),)
 
 
-def points_by_size(units: Any, table: Table) -> Effects:
+def points_by_size(units: Thing, table: Table) -> Effects:
     require(table[1] <= {"points"}, "the table is not of points")
     return points_limit(units, table[0])
 
@@ -72,26 +80,30 @@ def size_row(
 
 def size_table(*rows: Row) -> Table:
     require(sorted(size for size, _, _ in rows) == sorted(ByBattleSize.DEFAULTS), "a battle size is missing")
-    numbers: dict[str, Any] = {size: number for size, number, _ in rows}
-    return ByBattleSize(**numbers), frozenset(measure for _, _, measure in rows if measure)
+    numbers = {size: number for size, number, _ in rows}
+    return ByBattleSize(
+        incursion=numbers["incursion"], strike_force=numbers["strike_force"], onslaught=numbers["onslaught"]
+    ), frozenset(measure for _, _, measure in rows if measure)
 
 
-def select_several(things: Any) -> Effects:
-    require(isinstance(things, Phrase) and things.plural, "a number of them is several")
+def select_several(things: Phrase | Group) -> Effects:
+    if not isinstance(things, Phrase) or not things.plural:
+        raise MisfitError("‘a number of’ needs a plural")
     return Select(selected=things.but(quantifier="any_number")), LimitBelow(noun=things.noun)
 
 
-def select_to_gain(things: Any, granted: Any) -> Effects:
-    require(isinstance(things, Phrase) and things.noun in ("unit", "model"), "that can gain nothing")
+def select_to_gain(things: Thing, granted: Thing) -> Effects:
+    if not isinstance(things, Phrase) or things.noun not in ("unit", "model"):
+        raise MisfitError("only units and models can be selected to gain something")
     chosen = Anaphor(pointer="that", noun=things.noun, plural=things.plural, selected=True)
     return Select(selected=things), *(gain.but(subject=chosen) for gain in grant(granted, None, None))
 
 
-def include_each(size: Determiner, noun: Phrase, names: tuple[Any, ...]) -> Effects:
+def include_each(size: Determiner, noun: Phrase, names: tuple[Condition, ...]) -> Effects:
     return tuple(_inclusion(determined(size, noun.but(filters=(name,)))) for name in names)
 
 
-def include_listed(units: Phrase, names: tuple[Any, ...]) -> Effects:
+def include_listed(units: Phrase, names: tuple[Condition, ...]) -> Effects:
     require(units.plural and units.noun in ("unit", "model"), "an army includes no such things")
     return (_inclusion(amend(units, quantifier="all", bare=True, filters=(*units.filters, any_of(*names)))),)
 

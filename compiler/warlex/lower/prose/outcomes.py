@@ -7,7 +7,6 @@ from warlex.lower.prose._shared import (
     GAP,
     THIS_ABILITY,
     YOU,
-    Changed,
     Effects,
     Rolls,
     Sign,
@@ -21,7 +20,7 @@ from warlex.lower.prose._shared import (
 from warlex.lower.prose._words import require_form, require_present
 from warlex.lower.prose.actions import becomes, sharing_details
 from warlex.lower.prose.descriptions import relation
-from warlex.lower.prose.orders import ignore_modifiers, reroll, set_rolls
+from warlex.lower.prose.orders import reroll, set_rolls
 from warlex.lower.prose.rulings import required, roll_required
 from warlex.lower.prose.traits import characteristic_bonus, grant, invulnerable_save
 from warlex.lower.syntax import (
@@ -202,10 +201,6 @@ def bonus_against(
     return (scope.but(against=GAP), *characteristic_bonus(sign, amount, names, None))
 
 
-def may_reroll_each(*lists: Rolls, words: list[Word]) -> Effects:
-    return may_reroll(tuple(roll for rolls in lists for roll in rolls), words=words)
-
-
 def may_reroll(rolls: Rolls, *, words: list[Word]) -> Effects:
     found = reroll(rolls, words=words)
     return tuple(effect.but(optional=True, roll=for_the_subject(effect.roll)) for effect in found)
@@ -222,10 +217,6 @@ def may_ignore(ignored: tuple[IgnoreModifiers]) -> tuple[IgnoreModifiers]:
     if GAP not in walk((*rolls, *named)):
         named = tuple(part if part.subject else part.but(subject=GAP) for part in named)
     return (amend(effect, optional=True, rolls=rolls, characteristics=named),)
-
-
-def may_ignore_each(*lists: Changed, words: list[Word]) -> tuple[IgnoreModifiers]:
-    return may_ignore(ignore_modifiers(*lists, words=words))
 
 
 def _its_own(part: _Owned) -> _Owned:

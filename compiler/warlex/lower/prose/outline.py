@@ -1,15 +1,14 @@
 """Lowers outline.lark."""
 
-from typing import Any
-
 from warlex.lower.forest import amend, require
-from warlex.lower.prose._shared import Passages
-from warlex.lower.prose.clauses import choose
+from warlex.lower.prose._shared import Determiner
+from warlex.lower.prose.clauses import choice_of, choose
+from warlex.lower.prose.lists import Options
 from warlex.lower.syntax import (
     ActiveFor,
     Applies,
-    Choose,
     Clause,
+    Grant,
     Heading,
     Limit,
     ListedAbilities,
@@ -19,6 +18,7 @@ from warlex.lower.syntax import (
     Scope,
     Sentence,
     SuchAOne,
+    Thing,
     Until,
     WhileChosen,
     WithChosen,
@@ -40,8 +40,8 @@ def leading_to_options(sentence: Sentence) -> Sentence:
     return sentence
 
 
-def leading_to_abilities(sentence: Sentence, *abilities: Any) -> Sentence:
-    granted = [getattr(effect, "granted", None) for effect in sentence[-1].effects]
+def leading_to_abilities(sentence: Sentence, *abilities: Thing) -> Sentence:
+    granted = [effect.granted if isinstance(effect, Grant) else None for effect in sentence[-1].effects]
     require(granted == [pointer_to("ability")] and len(abilities) > 1, "nothing has one of those abilities")
     return (*sentence, Clause(effects=(ListedAbilities(abilities=abilities),)))
 
@@ -51,25 +51,23 @@ def such_a_one(noun: Phrase) -> SuchAOne:
     return SuchAOne(pointer="that", noun=noun.noun, filters=noun.filters)
 
 
-def offer(size: Any, series: str | None, beneficiary: Any, duration: Scope | None) -> Clause:
+def offer(size: Determiner, series: str | None, beneficiary: Thing | None, duration: Scope | None) -> Clause:
     require(duration is None or isinstance(duration, Until), "that says when to choose, not for how long")
-    quantifier, count, filters = size
-    plain = quantifier in ("exactly", "up_to") and isinstance(count, int) and not filters
-    require(plain, "that is no number")
-    choice = Choose(count=count, quantifier=quantifier)
+    choice = choice_of(size)
+    require(choice.quantifier != "at_least", "a choice must say how many are chosen")
     offered = Offer(choice=choice, series=series, beneficiary=beneficiary)
     return Clause(inner=(duration, offered) if duration else (offered,))
 
 
-def applies(series: str | None, beneficiary: Any = None) -> Clause:
+def applies(series: str | None, beneficiary: Thing | None = None) -> Clause:
     return Clause(effects=(Applies(series=series, beneficiary=beneficiary),))
 
 
-def has_that_rule(beneficiary: Any) -> Clause:
+def has_that_rule(beneficiary: Thing) -> Clause:
     return applies(None, beneficiary)
 
 
-def has_the_selected(beneficiary: Any, series: str) -> Clause:
+def has_the_selected(beneficiary: Thing, series: str) -> Clause:
     return applies(series, beneficiary)
 
 
@@ -78,17 +76,16 @@ def while_chosen(series: str) -> WhileChosen:
 
 
 def with_chosen(series: str) -> Modifier:
-    condition: Any = WithChosen(series=series)
-    return Modifier(condition=condition)
+    return Modifier(condition=WithChosen(series=series))
 
 
-def choose_each(size: Any, limit: Limit, options: Passages) -> Clause:
+def choose_each(size: Determiner, limit: Limit, options: Options) -> Clause:
     clause = choose(size, None, None, options)
     require(clause.inner, "those are no options")
     return amend(clause, inner=(clause.inner[0].but(each=limit),))
 
 
-def active_for(subject: Any) -> tuple[ActiveFor]:
+def active_for(subject: Thing) -> tuple[ActiveFor]:
     return (ActiveFor(subject=subject),)
 
 

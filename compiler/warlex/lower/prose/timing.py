@@ -236,10 +236,6 @@ def roll_event(roll: Roll | Group, verb: Verb, subject: Thing | None) -> Events:
     return (Event(subject=subject or roll.subject, action=Action(verb=verb, object=roll.but(subject=None))),)
 
 
-def on_listed_rolls(subject: Thing, *rolls: Roll) -> Events:
-    return _after_rolling(_as_yours(subject), rolls)
-
-
 def all_for(events: Events, subject: Thing) -> Events:
     """In "after you make a Hit roll, or after you make a Wound roll, for it", it makes either."""
     made = [event.action.object for event in events if isinstance(event.action, Action)]

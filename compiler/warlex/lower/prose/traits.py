@@ -73,6 +73,10 @@ def gain(granted: Thing, against: Thing | None, instead_of: Thing | None) -> tup
     return grant(granted, against, instead_of)
 
 
+def gain_each(*abilities: Ability) -> Effects:
+    return gain(Group(conjunction="and", members=abilities), None, None)
+
+
 def grant(granted: Thing, against: Thing | None, instead_of: Thing | None) -> tuple[Grant, ...]:
     if isinstance(granted, Group):
         require(granted.conjunction == "and", "ambiguous: nothing says who chooses among the abilities")

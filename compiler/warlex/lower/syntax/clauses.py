@@ -4,6 +4,7 @@ from typing import Literal, TypeAlias
 
 from warlex.lower.syntax.descriptions import Syntax, Thing
 from warlex.lower.syntax.effects import Effect, OnResult, Scope
+from warlex.model.ir.vocabulary import Conjunction
 
 Link = Literal["stop", "and", "then", "but", "or", "semicolon", "colon", "comma", "aside"]
 # Words that bear on where a clause belongs. A "gloss" says what a named state means.
@@ -42,6 +43,12 @@ class Passage(Syntax):
     """The clauses of one list item."""
 
     clauses: Sentence
+
+
+class ListPointer(Syntax):
+    """ "One of the following" and the like, whose place each item of the list takes."""
+
+    conjunction: Conjunction | None = None
 
 
 class Eligibility(Syntax):

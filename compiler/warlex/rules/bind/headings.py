@@ -3,8 +3,6 @@
 Where that is in doubt, the sentences under it do not compile.
 """
 
-from itertools import pairwise
-
 from warlex.lower import syntax
 from warlex.lower.syntax import walk
 from warlex.model.refusal import Refusal
@@ -21,19 +19,20 @@ _NOT_IN_A_TITLE = _TIMES | {
 }
 
 
-def check_headings(entries: list[Entry], lexicon: Lexicon, *, owned: bool) -> None:
-    starts = [at for at, entry in enumerate(entries) if entry.source.is_heading]
-    named = [at for at in starts if (heading := entries[at].heading) and heading.name]
-    for start, end in pairwise([*starts, len(entries)]):
-        title, *body = entries[start:end]
+def check_headings(
+    sections: list[tuple[Entry, list[Entry]]], entries: list[Entry], lexicon: Lexicon, *, owned: bool
+) -> None:
+    """`sections` has each heading with the sentences under it."""
+    named = [title for title, _ in sections if title.heading and title.heading.name]
+    for title, body in sections:
         if title.refused:
             # The name of an option that failed with its choice has been taken out, and heads nothing.
             if title.nodes or not title.sentence.nodes:
                 refuse(body, Refusal("follows_failure", "its heading did not compile"))
-        elif title.heading and not body:
-            refuse([title], Refusal("missing_text", "nothing follows the heading"))
-        elif start in named and not _titles_allies(title, body, lexicon):
-            alone = len(named) == 1 and not owned and all(map(_offers_nothing, entries[:start]))
+        elif title in named and not _titles_allies(title, body, lexicon):
+            alone = (
+                len(named) == 1 and not owned and all(map(_offers_nothing, entries[: entries.index(title)]))
+            )
             if not (alone and _is_a_title(title, body, lexicon)):
                 reason = "ambiguous: the heading may name an option or a condition"
                 refuse([title, *body], Refusal("unclear_layout", reason))

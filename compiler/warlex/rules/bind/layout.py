@@ -14,6 +14,7 @@ from warlex.rules.bind.headings import check_headings, names_a_time
 from warlex.rules.bind.options import NOT_AN_OPTION, Listed, joined, offer_in, selecting
 from warlex.rules.bind.such_phrases import SuchPhrases
 from warlex.rules.sentences import ParsedSentence
+from warlex.text.document import Document
 
 _NO_SELECTION = Refusal("unclear_layout", "no selection waits for this limit")
 _NO_CHOICE = Refusal("unclear_layout", "it speaks of an option that no choice offers")
@@ -27,7 +28,9 @@ _LOOSE_ENDS: dict[type, Refusal] = {
 }
 
 
-def arrange(sentences: list[ParsedSentence], lexicon: Lexicon, *, owned: bool) -> list[Entry]:
+def arrange(
+    document: Document, sentences: list[ParsedSentence], lexicon: Lexicon, *, owned: bool
+) -> list[Entry]:
     """An entry for each sentence. One that another has taken in is left with no nodes.
 
     An `owned` rule belongs to a unit or model, as an army's or a detachment's does not.
@@ -35,17 +38,25 @@ def arrange(sentences: list[ParsedSentence], lexicon: Lexicon, *, owned: bool) -
     entries = [Entry.of(sentence) for sentence in sentences]
     if any("such" in entry.source.text.lower() for entry in entries):
         _spell_out_such(entries)
-    paragraph = 0
-    for at, entry in enumerate(entries):
-        paragraph = at if entry.source.starts_paragraph else paragraph
-        _join_limit(entry, entries[paragraph:at])
+    entry_at = {entry.source.start: entry for entry in entries}
+    for paragraph in (paragraph for section in document.sections for paragraph in section.paragraphs):
+        for at, source in enumerate(paragraph):
+            if isinstance(above := _only_effect(entry_at[source.start].clauses), LimitAbove):
+                _join_limit(
+                    entry_at[source.start], above, [entry_at[earlier.start] for earlier in paragraph[:at]]
+                )
     for at, entry in enumerate(entries):
         if offer := offer_in(entry.clauses):
             _join_options(entry, offer, entries[at + 1 :], owned=owned)
     for entry in entries:
         if loose := next((node for node in walk(entry.nodes) if type(node) in _LOOSE_ENDS), None):
             refuse([entry], _LOOSE_ENDS[type(loose)])
-    check_headings(entries, lexicon, owned=owned)
+    sections = [
+        (entry_at[section.heading.start], [entry_at[source.start] for source in section.body])
+        for section in document.sections
+        if section.heading
+    ]
+    check_headings(sections, entries, lexicon, owned=owned)
     return entries
 
 
@@ -61,7 +72,7 @@ def _spell_out_such(entries: list[Entry]) -> None:
 
 
 def _join_options(offering: Entry, offer: Offer, rest: list[Entry], *, owned: bool) -> None:
-    if rest and rest[0].clauses and isinstance(listed := _only_effect(rest[0].clauses[-1]), ListedAbilities):
+    if rest and isinstance(listed := _only_effect(rest[0].clauses[-1:]), ListedAbilities):
         _join_abilities(offering, offer, rest[0], listed)
         return
     between = list(takewhile(lambda entry: not entry.source.starts_paragraph, rest))
@@ -124,10 +135,9 @@ def _listed(option: list[Entry]) -> Listed:
     return Listed(heading, clauses)
 
 
-def _join_limit(limiting: Entry, paragraph: list[Entry]) -> None:
+def _join_limit(limiting: Entry, above: LimitAbove, paragraph: list[Entry]) -> None:
     """Puts "the maximum number you can select depends on the battle size" beside its selection."""
-    above = _only_effect(limiting.clauses[0]) if len(limiting.clauses) == 1 else None
-    if not isinstance(above, LimitAbove) or limiting.refused:
+    if limiting.refused:
         return
     match [node for entry in paragraph for node in walk(entry.nodes) if isinstance(node, Select)]:
         case [Select(selected=Phrase(quantifier="any_number" | "some", noun=above.noun)) as selection]:
@@ -143,9 +153,11 @@ def _join_limit(limiting: Entry, paragraph: list[Entry]) -> None:
                         entry.nodes, limiting.nodes = (*entry.nodes[:at], limited, *entry.nodes[at + 1 :]), ()
 
 
-def _only_effect(clause: Clause) -> syntax.Effect | None:
-    plain = not (clause.openers or clause.closers or clause.inner)
-    return clause.effects[0] if plain and len(clause.effects) == 1 else None
+def _only_effect(clauses: syntax.Sentence) -> syntax.Effect | None:
+    match clauses:
+        case [Clause(openers=[], closers=[], inner=[], effects=[effect])]:
+            return effect
+    return None
 
 
 def check_selection_limits(effects: tuple[Effect, ...]) -> None:

@@ -15,6 +15,7 @@ from warlex.rules.bind.frames import Note, effects_of
 from warlex.rules.bind.layout import arrange, check_selection_limits
 from warlex.rules.bind.mentions import Mention
 from warlex.rules.sentences import ParsedSentence
+from warlex.text.document import Document
 
 # The field of the IR that holds the effects of each block of a stratagem.
 _FIELDS = {"when": "targeting", "trigger": "targeting", "target": "targeting", "restrictions": "restrictions"}
@@ -28,11 +29,15 @@ class BoundRule(NamedTuple):
 
 
 def bind_prose(
-    sentences: list[ParsedSentence], kind: RuleKind, limits: Sequence[ir.Limit], lexicon: Lexicon
+    document: Document,
+    sentences: list[ParsedSentence],
+    kind: RuleKind,
+    limits: Sequence[ir.Limit],
+    lexicon: Lexicon,
 ) -> BoundRule:
     """Binds the sentences that have not been refused. `limits` are those in the rule's name."""
     binder = Binder(stratagem=kind == "stratagem", owned=kind in ("ability", "enhancement"))
-    entries = arrange(sentences, lexicon, owned=kind not in DEFINING_KINDS)
+    entries = arrange(document, sentences, lexicon, owned=kind not in DEFINING_KINDS)
     rule = ir.RuleIR()
     for at, entry in enumerate(entries):
         binder.enter(_FIELDS.get(entry.source.block or "", "effects"))
