@@ -54,6 +54,26 @@ def test_links_lead_from_the_index_to_a_unit_its_leader_and_its_army_rule(page):
 
 
 @pytest.mark.parametrize(
+    ("start", "name", "shown"),
+    [
+        (UNIT, "Forge Warden", "75"),
+        (UNIT.replace("11e", "10e"), "Forge Warden", "75"),
+        ("rules/11e/detachment-iron-host-anvil-cohort.html", "Anvil Cohort", "the same"),
+    ],
+)
+def test_a_page_links_to_its_changes_and_the_diff_links_back(page, start, name, shown):
+    page.goto(start)
+    follow(page, "Changes")
+    place = page.locator(".unit:has(:target), li:has(:target)")
+    expect(place).to_contain_text(shown)
+    link = place.locator("h4 a, b a")
+    expect(link).to_be_in_viewport()
+    link.click()
+    expect(page.locator("h1")).to_have_text(name)
+    expect(page).to_have_url(re.compile("/rules/11e/"))
+
+
+@pytest.mark.parametrize(
     ("query", "found"),
     [
         ("forge", ["Forge Warden", "Forge Song"]),

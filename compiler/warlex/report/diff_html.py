@@ -21,6 +21,7 @@ from warlex.report.diff_outline import (
     tally,
 )
 from warlex.report.page import render_page
+from warlex.report.rules_pages import RuleAddresses
 from warlex.report.wording import (
     CHANGE_TITLES,
     caveats,
@@ -61,8 +62,8 @@ class Move:
         return self.new - self.old
 
 
-def diff_html(diff: Diff, index: str | None = None) -> str:
-    """The page. `index` is the address of the list of reports, if there is one."""
+def diff_html(diff: Diff, index: str | None = None, addresses: RuleAddresses | None = None) -> str:
+    """The page. `index` is the address of the list of reports, and `addresses` those of the rules pages."""
     factions = sections(diff)
     listed = _with_mechanics(factions, mechanics(diff))
     shown = {unit.owner for section in listed for unit in (*section.units, *section.reworded)}
@@ -71,6 +72,7 @@ def diff_html(diff: Diff, index: str | None = None) -> str:
         diff=diff,
         credit=credit(*diff.snapshots),
         index=index,
+        addresses=addresses,
         tally=tally(diff.changes),
         mechanics=mechanics(diff),
         costs=detachments_by_cost(diff),

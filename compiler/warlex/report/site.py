@@ -27,7 +27,7 @@ def write_site(corpus: Corpus, folder: Path) -> None:
     for old, new in sorted(reports):
         diff = diff_snapshots(corpus.snapshot(old), corpus.snapshot(new))
         name = _diff_name(old, new)
-        write_page(folder / f"{name}.html", diff_html(diff, index="index.html"))
+        write_page(folder / f"{name}.html", diff_html(diff, index="index.html", addresses=addresses))
         write_page(folder / f"{name}.md", diff_markdown(diff))
         write_page(folder / f"{name}.json", diff.to_json())
         mechanics = [change.summary for change in diff.changes if change.kind == "parameter"]
