@@ -19,7 +19,7 @@ from warlex.parser.glr import Token
 from warlex.parser.words import CLOSE, ITEM, OPEN
 from warlex.text.memory import remembered
 
-# The longest real list takes under a fifth of this.
+# Nested lists multiply the attempts, so they are counted.
 MAX_PARSES = 300
 _LONGEST_POINTER = 8
 
