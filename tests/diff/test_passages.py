@@ -52,6 +52,11 @@ def test_an_item_keeps_the_lead_in_of_its_list():
     )
 
 
+def test_a_numbered_step_is_quoted_without_its_number():
+    text = "1. The furnace hums.\n2. A bell tolls {} times."
+    assert quotes(text.format(3), text.format(4)) == [(None, "A bell tolls 3 times", "A bell tolls 4 times")]
+
+
 def test_a_rewritten_rule_is_quoted_whole():
     old, new = "The furnace hums" + " and hums" * 60, "A bell tolls" + " and tolls" * 60
     assert change(f"{old}.", f"{new}.").summary == f"Steady: ‘{old}’ -> ‘{new}’ {UNKNOWN}."

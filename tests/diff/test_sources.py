@@ -59,6 +59,12 @@ def test_a_slip_of_transcription_is_a_change_only_within_a_format(slip, across, 
     assert (len(summaries(old, new)), len(summaries(old, new, "export"))) == (across, within)
 
 
+@pytest.mark.parametrize(("name", "across"), [("Arc gnu", 0), ("The arc gun", 0), ("Arc gun 2", 1)])
+def test_a_misspelt_name_is_a_new_name_only_within_a_format(name, across):
+    old, new = (datasheet(),), (datasheet(weapons=(weapon(name),)),)
+    assert (len(summaries(old, new)), len(summaries(old, new, "export"))) == (across, 1)
+
+
 def test_a_number_is_never_a_slip():
     assert len(summaries(cohort(("March", f"{MARCH} 8 do.")), cohort(("March", f"{MARCH} 9 do.")))) == 1
 

@@ -14,6 +14,7 @@ NEGATION = re.compile(
 )
 
 _BULLET = re.compile(r"( *)- ")
+_STEP = re.compile(r"\d+\. ")
 _OPENERS = "if|while|when|whenever|each time|until|unless|at|in|once|after|before|during|then|otherwise"
 _INTRODUCTION = re.compile(rf"(?:{_OPENERS})\b", re.I)
 # A comma ends a clause only before a word that can start one. Other commas part the items of a list.
@@ -54,6 +55,8 @@ def split_pieces(text: str) -> tuple[Piece, ...]:
     for line in re.finditer(r".+", text):
         bullet = _BULLET.match(line[0])
         start, indent = (bullet.end(), len(bullet[1])) if bullet else (0, -1)
+        if step := _STEP.match(line[0], start):
+            start = step.end()
         _close_lists(lead_ins, indent, line[0])
         title_end = _title_end(line[0], start)
         title = line[0][start:title_end].removesuffix(":")

@@ -141,7 +141,9 @@ class Comparison:
                 fields.append(each)
         for reason, parts in gaps.items():
             self.notes.append(describe.gap_note(info, None, f"{' and '.join(parts)}, as {reason}"))
-        if change := describe.paired_owner(pair, info, fields):
+        if change := describe.paired_owner(
+            pair, info, fields, have_same_format(pair.old, pair.new, self._sides)
+        ):
             self.changes.append(change)
         else:
             self._counts["same", info.kind, info.faction] += 1
@@ -196,7 +198,8 @@ class Comparison:
                 )
             if any(parts.left_out) or not is_transcription(old.text, new.text, formats):
                 text = text_change(old, new, parts, setting)
-        return describe.paired_rule(pair, owner, [*moved, *value_changes(*rules, setting.same_format)], text)
+        values = [*moved, *value_changes(*rules, setting.same_format)]
+        return describe.paired_rule(pair, owner, values, text, setting.same_format)
 
     def _lone_rule(
         self,

@@ -10,6 +10,7 @@ from warlex.diff.pairing import Pair
 from warlex.diff.passages import join_pieces
 from warlex.diff.rules import TextChange
 from warlex.diff.side import Owner, Side
+from warlex.diff.transcription import is_misspelt_name
 from warlex.diff.words import singular
 from warlex.model.records import DatasheetRecord, RuleRecord
 from warlex.text.normalise import fold
@@ -79,9 +80,11 @@ def lone_owner(owner: Owner, info: OwnerInfo, home: Side, other: Side) -> Change
     )
 
 
-def paired_owner(pair: Pair[Owner], info: OwnerInfo, changes: Sequence[FieldChange]) -> Change | None:
+def paired_owner(
+    pair: Pair[Owner], info: OwnerInfo, changes: Sequence[FieldChange], same_format: bool
+) -> Change | None:
     old, new = pair.old, pair.new
-    fields = (*_renamed(old.name, new.name), *changes)
+    fields = _without_slips((*_renamed(old.name, new.name), *changes), same_format)
     if not fields:
         return None
     return _owner_change(info).model_copy(
@@ -119,13 +122,17 @@ def lone_rule(rule: RuleRecord, owner: OwnerInfo | None, *, gained: bool) -> Cha
 
 
 def paired_rule(
-    pair: Pair[RuleRecord], owner: OwnerInfo | None, values: Sequence[FieldChange], text: TextChange
+    pair: Pair[RuleRecord],
+    owner: OwnerInfo | None,
+    values: Sequence[FieldChange],
+    text: TextChange,
+    same_format: bool,
 ) -> Change | None:
     """The change of a rule, if any. `values` is what differs outside its text."""
     old, new = pair.old, pair.new
     before, after = old.wordings[0], new.wordings[0]
     named = new.kind not in _NAMELESS
-    renames = _renamed(old.name, new.name) if named else []
+    renames = _without_slips(_renamed(old.name, new.name), same_format) if named else ()
     if not (text.change or values or renames):
         return None
     phrases = [*(field.summary for field in (*renames, *values)), *passage_phrases(text.passages)]
@@ -208,6 +215,10 @@ def _rule_change(rule: RuleRecord, owner: OwnerInfo | None) -> Change:
 
 def _renamed(old: str | None, new: str | None) -> list[FieldChange]:
     return [rename("name", old, new)] if old and new and singular(old) != singular(new) else []
+
+
+def _without_slips(fields: Sequence[FieldChange], same_format: bool) -> tuple[FieldChange, ...]:
+    return tuple(field for field in fields if same_format or not is_misspelt_name(field))
 
 
 def _old_name(old: str | None, new: str | None) -> str | None:

@@ -97,7 +97,9 @@ def plain(value: Value) -> int | str | None:
 
 
 def _shown(value: int | str | Dice, unit: str) -> str:
-    return f"{value}{unit}" if isinstance(value, int) else str(value)
+    if isinstance(value, int):
+        return f"{value}{unit}"
+    return "none" if value == "-" else str(value)
 
 
 def _direction(old: Value, new: Value, good: int) -> Verdict | None:

@@ -54,7 +54,8 @@ def quote_edit(edit: Edit, *, compiled: bool) -> Passage:
     if edit.old and edit.new and not all(lead_ins):
         # One side alone is a list item, which could not be understood without its lead-in.
         old, new = (
-            f"{lead} {side}" if lead else side for lead, side in zip(lead_ins, (old, new), strict=True)
+            f"{lead} {side}" if lead and lead[0] != "|" else side
+            for lead, side in zip(lead_ins, (old, new), strict=True)
         )
         lead_in = None
     is_option = edit.section and not edit.section.isupper()

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 
 from rapidfuzz.distance.OSA import distance
 
+from warlex.diff.changes import FieldChange
 from warlex.diff.clauses import NEGATION
 from warlex.diff.edits import compare_words
+from warlex.diff.fields import is_rename
 from warlex.diff.passages import Edit, join_pieces
 from warlex.diff.words import letters, spelling, words
 from warlex.model.records import DatasheetRecord, RuleRecord
@@ -37,6 +39,11 @@ def is_layout_or_slip(edit: Edit) -> bool:
         return all(piece.is_title and not piece.starts_item for piece in (*edit.old, *edit.new))
     is_caption = "." not in old + new and len(edit.old) == len(edit.new) == 1
     return _are_slips(old, new) or (is_caption and sorted(words(old)) == sorted(words(new)))
+
+
+def is_misspelt_name(field: FieldChange) -> bool:
+    """Whether a new name, from another format, differs from the old one only by a slip."""
+    return is_rename(field) and _are_slips(str(field.old), str(field.new))
 
 
 def _are_slips(old: str, new: str) -> bool:

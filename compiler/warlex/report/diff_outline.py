@@ -68,7 +68,11 @@ def sections(diff: Diff) -> list[Section]:
 
 
 def tally(changes: Iterable[Change]) -> dict[ChangeType, int]:
-    counts = Counter(change.change for change in changes)
+    """A parameter and its exception are one row of a report, and count once."""
+    rows: dict[object, ChangeType] = {}
+    for change in changes:
+        rows.setdefault(change.summary if change.kind == "parameter" else id(change), change.change)
+    counts = Counter(rows.values())
     return {change: counts[change] for change in CHANGE_TITLES}
 
 
