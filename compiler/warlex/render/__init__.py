@@ -5,7 +5,7 @@ Braces group words, and #1 labels a thing so that "unit #1" can refer to it.
 
 from typing import Any
 
-from warlex.model.ir import Node, RuleIR, Unparsed
+from warlex.model.ir import Node, Remark, RuleIR, Unparsed
 from warlex.model.ir.descriptions import members_of
 from warlex.render import armies as armies  # Importing these registers their nodes.
 from warlex.render import effects as effects
@@ -13,7 +13,7 @@ from warlex.render.actions import triggers_text
 from warlex.render.english import english
 from warlex.render.equipment import equipment_text
 from warlex.render.scopes import bullets, items_of, sentence
-from warlex.render.things import enclosed, nominal
+from warlex.render.things import enclosed, nominal, spelt
 
 
 def render(node: Node) -> str:
@@ -24,6 +24,12 @@ def render(node: Node) -> str:
 @english.register
 def _unparsed(node: Unparsed) -> str:
     return f"[not compiled: {node.reason}]"
+
+
+@english.register
+def _remark(node: Remark) -> str:
+    """The English of a whole rule leaves its remarks out."""
+    return f"[{spelt(node.sort)}]"
 
 
 @english.register

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from warlex.lower.language import Parse, Parsed
 from warlex.lower.lists import lower_with_lists
-from warlex.model.ir.base import Span, Tree
+from warlex.model.ir.base import Span, Tree, shifted
+from warlex.model.ir.rule import Remark
 from warlex.model.refusal import Refusal
 from warlex.parser.words import Word
 from warlex.text.document import Document
@@ -28,6 +29,16 @@ class ParsedSentence:
     def nodes(self) -> tuple[Tree, ...]:
         """The nodes of its one reading, if it has one. Their spans count from the sentence's start."""
         return self.parsed.nodes
+
+    @property
+    def remarks(self) -> list[Remark]:
+        """Its remarks, with spans that count from the start of the rule."""
+        return [shifted(node, self.source.start) for node in self.nodes if isinstance(node, Remark)]
+
+    def is_remark(self, word: Word) -> bool:
+        """Whether the word is part of a remark."""
+        spans = (node.span for node in self.nodes if isinstance(node, Remark) and node.span)
+        return any(start <= word.start < end for start, end in spans)
 
 
 def lower_sentences(document: Document, parses: Sequence[Parse]) -> list[ParsedSentence]:

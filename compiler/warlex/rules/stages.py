@@ -109,4 +109,6 @@ def _bind(
 ) -> BoundRule:
     if kind in EQUIPMENT_KINDS:
         return BoundRule(RuleIR(equipment=bind_equipment(sentences)), {})
-    return bind_prose(document, sentences, kind, limits, lexicon)
+    bound = bind_prose(document, sentences, kind, limits, lexicon)
+    remarks = tuple(remark for sentence in sentences if not sentence.refusal for remark in sentence.remarks)
+    return bound._replace(ir=bound.ir.but(remarks=remarks))

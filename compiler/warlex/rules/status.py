@@ -26,7 +26,7 @@ def with_status(
     return CompiledText.model_construct(
         text=text,
         status=status,
-        meaning=meaning_of(ir) if status == "compiled" else None,
+        meaning=meaning_of(ir.but(remarks=())) if status == "compiled" else None,
         block_meanings=_block_meanings(sentences, ir),
         ir=ir,
         sentences=tuple(_record(text, sentence) for sentence in sentences),

@@ -73,7 +73,7 @@ from warlex.model.ir.effects import (
     ShiftRound,
 )
 from warlex.model.ir.equipment import Item
-from warlex.model.ir.rule import RuleIR, Unparsed
+from warlex.model.ir.rule import Remark, RuleIR, Unparsed
 from warlex.model.ir.scopes import (
     AsAResult,
     Choose,
@@ -162,6 +162,7 @@ __all__ = [
     "Proviso",
     "Ref",
     "Relation",
+    "Remark",
     "Require",
     "Reroll",
     "Resource",

@@ -31,6 +31,15 @@ class Unparsed(Node):
     at: Span | None = None
 
 
+RemarkSort = Literal["example", "reminder", "signpost", "page_reference"]
+
+
+class Remark(Node):
+    """Words that make no rule, such as an example or advice on tokens. They are no part of the meaning."""
+
+    sort: RemarkSort
+
+
 class RuleIR(Node):
     """A whole rule."""
 
@@ -44,6 +53,7 @@ class RuleIR(Node):
     effects: tuple[Effect, ...] = ()
     restrictions: tuple[Effect, ...] = ()
     equipment: tuple[Annotated[EquipmentRule, TAGGED], ...] = ()
+    remarks: tuple[Remark, ...] = ()
     unparsed: tuple[Unparsed, ...] = ()
 
     def unordered(self) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from warlex.lower import syntax
 from warlex.model.ir.armies import ExclusiveTag, OneChapter
 from warlex.model.ir.base import Tree, shifted
+from warlex.model.ir.rule import Remark
 from warlex.model.refusal import Refusal
 from warlex.rules.sentences import ParsedSentence
 from warlex.text.sentences import SentenceSpan
@@ -20,7 +21,8 @@ class Entry:
 
     @staticmethod
     def of(sentence: ParsedSentence) -> "Entry":
-        return Entry(sentence, tuple(shifted(node, sentence.source.start) for node in sentence.nodes))
+        nodes = (node for node in sentence.nodes if not isinstance(node, Remark))
+        return Entry(sentence, tuple(shifted(node, sentence.source.start) for node in nodes))
 
     @property
     def source(self) -> SentenceSpan:

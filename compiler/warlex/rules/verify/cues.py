@@ -22,7 +22,7 @@ def cue_words_are_kept(sentence: ParsedSentence, tree: Tree) -> Iterator[Refusal
         if (cue := _CUES_BY_FIRST_WORD.get(first.text)) is None:
             continue
         found = words[at : at + len(cue.split())]
-        if [word.text for word in found] != cue.split():
+        if [word.text for word in found] != cue.split() or sentence.is_remark(first):
             continue
         span = sentence.span_of(first, found[-1])
         over = tree.over(span[0])

@@ -17,7 +17,11 @@ def names_are_kept(sentence: ParsedSentence, tree: Tree) -> Iterator[Refusal]:
     for token in sentence.parsed.names_read:
         words = sentence.parsed.words[token.start : token.end]
         written = [word.text for word in words]
-        if " ".join(written) in tree.strings or _limits_the_options(sentence, tree):
+        if (
+            " ".join(written) in tree.strings
+            or sentence.is_remark(words[0])
+            or _limits_the_options(sentence, tree)
+        ):
             continue
         # A name can lose its article.
         held = {singular(word) for string in tree.strings for word in word_texts(string)} | {"the"}

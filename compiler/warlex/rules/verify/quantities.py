@@ -41,7 +41,12 @@ def numbers_are_kept(sentence: ParsedSentence, tree: Tree) -> Iterator[Refusal]:
             continue
         number, after = _number(word.text), [later.text for later in words[at + 1 : at + 3]]
         is_label = at > 0 and words[at - 1].text == "#"
-        if number is None or is_label or (number == 1 and after == ["or", "more"]):
+        if (
+            number is None
+            or is_label
+            or (number == 1 and after == ["or", "more"])
+            or sentence.is_remark(word)
+        ):
             continue
         span, unit = sentence.span_of(word, word), _unit(after)
         holders = [visit for visit in tree.over(span[0]) if _holds(visit, number, word)]
