@@ -37,7 +37,7 @@ check: $(VENV)/.dev
 
 # The filters pass through the environment, since words can hold quotes.
 regress: $(VENV)/.run
-	@$(BIN)/python -m tools.regress --base "$(BASE)" --kind "$$KIND" --faction "$$FACTION" --words "$$WORDS" $(if $(IR),--ir)
+	@$(BIN)/python -m tools.regress --base "$(BASE)" --kind "$$KIND" --faction "$$FACTION" --words "$$WORDS" $(if $(IR),--ir) $(if $(ONE_OFFS),--one-offs)
 
 bench: $(VENV)/.dev
 	@$(PIP) -r requirements-bench.txt || echo "wh40kdc did not install, so its row is skipped." >&2

@@ -1,5 +1,6 @@
 """make regress, on a copy of the compiler whose grammar is edited after its first commit."""
 
+import re
 import shutil
 import subprocess
 
@@ -43,6 +44,16 @@ def test_lost_and_changed_rules_are_listed_with_their_english(regress):
     assert changed
     assert all("[LANCE]" in entry.partition("after:")[2] for entry in changed)
     assert f"{len(lost)} lost, {len(changed)} changed, 0 gained" in entries[-1]
+
+
+def test_what_only_one_text_uses_is_counted_and_listed(regress):
+    output = regress("--one-offs")
+    counts = re.findall(r"only one text uses: .* -> (\d+) of (\d+) in use", output)
+    assert [0 < int(single) < int(used) for single, used in counts] == [True, True]
+    assert output.count("one-off: ") == sum(int(single) for single, _ in counts)
+    # Many of the sample's rules have a duration.
+    assert 'one-off: scope: "until" ends' not in output
+    assert "one-off: verb_phrase: " in output
 
 
 def test_filters_leave_other_rules_out(regress):

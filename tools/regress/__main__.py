@@ -9,7 +9,7 @@ from pathlib import Path
 import platformdirs
 
 from tools.regress.game import Game, Rule, game_file
-from tools.regress.report import Comparison, report
+from tools.regress.report import Comparison, one_offs, report
 from tools.regress.results import check_out, results_of
 from warlex.text.diagnostics import WarlexError
 
@@ -36,6 +36,8 @@ def main(arguments: list[str] | None = None, repository: Path = ROOT) -> None:
     after = results_of(repository, file, chosen)
     comparisons = [Comparison(rules[position], before[position], after[position]) for position in chosen]
     print(*report(comparisons, with_ir=options.ir), sep="\n")
+    if not (options.faction or options.words):
+        print(*one_offs(comparisons, listed=options.one_offs), sep="\n")
 
 
 def _options(arguments: list[str] | None, repository: Path) -> argparse.Namespace:
@@ -52,6 +54,7 @@ def _options(arguments: list[str] | None, repository: Path) -> argparse.Namespac
     parser.add_argument("--faction", default="", help="only factions with this in their name")
     parser.add_argument("--words", default="", help="only rules with this in their name or text")
     parser.add_argument("--ir", action="store_true", help="also show how the IR differs")
+    parser.add_argument("--one-offs", action="store_true", help="list what only one text uses")
     return parser.parse_args(arguments)
 
 

@@ -28,6 +28,9 @@ class Result(NamedTuple):
     meaning: str | None
     english: str
     ir: JsonValue
+    # The alternatives of the prose grammar and the words of the vocabulary that it is compiled with.
+    alternatives: list[str]
+    words: list[str]
 
 
 def check_out(repository: Path, revision: str, folder: Path) -> None:
@@ -54,7 +57,9 @@ def results_of(tree: Path, game: Path, positions: list[int]) -> dict[int, Result
 
 
 def _digest(tree: Path, game: Path) -> str:
-    digest = hashlib.sha256(game.name.encode() + WORKER.read_bytes())
+    digest = hashlib.sha256(
+        game.name.encode() + WORKER.read_bytes() + WORKER.with_name("usage.py").read_bytes()
+    )
     for folder in (tree / "grammar", *(tree / "compiler" / "warlex" / name for name in _PACKAGES)):
         for path in sorted(folder.rglob("*")):
             if path.is_file() and "__pycache__" not in path.parts:
