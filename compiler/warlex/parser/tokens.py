@@ -76,13 +76,18 @@ def _headings(words: list[Word]) -> Iterator[Token]:
                 yield Token("HEADING", name, at, at + length)
 
 
+def _is_titled(word: Word) -> bool:
+    """An apostrophe does not start a new word, as it does for `str.istitle`."""
+    return word.written.replace("’", "").istitle()
+
+
 def _series(words: list[Word]) -> Iterator[Token]:
     """Each stretch of up to four words, after "the" or the like, that could be a rule’s own term."""
     for at, word in enumerate(words[1:], 1):
-        if words[at - 1].text in _BEFORE_A_SERIES and word.written.istitle():
+        if words[at - 1].text in _BEFORE_A_SERIES and _is_titled(word):
             for end, last in enumerate(words[at : at + 4], at + 1):
                 texts = [named.text for named in words[at:end]]
-                if not (last.written.istitle() or last.hyphenated):
+                if not (_is_titled(last) or last.hyphenated):
                     if last.text not in ("of", "the"):
                         break
                 elif not in_core_words(texts):

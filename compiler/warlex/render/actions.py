@@ -65,6 +65,8 @@ english.register(Either, action_text)
 
 @english.register
 def _involving(node: Involving) -> str:
+    if node.preposition == "before":
+        return f"before the effects of {enclosed(node.thing)} are resolved"
     lead = {"as": "as the target of", "instead_of": "in place of"}.get(node.preposition, node.preposition)
     return f"{lead} {enclosed(node.thing)}"
 

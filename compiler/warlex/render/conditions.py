@@ -10,11 +10,13 @@ from warlex.model.ir import (
     Called,
     Characteristic,
     Compare,
+    DetachmentFrom,
     Did,
     Does,
     Done,
     During,
     Exists,
+    Group,
     Holds,
     Is,
     Keyword,
@@ -26,6 +28,7 @@ from warlex.model.ir import (
     Was,
     Within,
 )
+from warlex.model.ir.descriptions import members_of
 from warlex.render.actions import action_text, occasion
 from warlex.render.english import english, listed, predicate
 from warlex.render.things import amount_text, enclosed, is_plural, keyword_runs, relation_text, spelt, titled
@@ -81,7 +84,10 @@ def _within(node: Within) -> str:
     elif node.range or node.named_range:
         words.append(spelt(node.range) if node.range else titled(node.named_range or ""))
     if node.of is not None:
-        words += ["of"] * (len(words) > 1) + ["and visible to"] * node.visible + [enclosed(node.of)]
+        # An army cannot be listed together with models.
+        both = node.named_range and isinstance(node.of, Group) and node.of.conjunction == "and"
+        origin = " and of ".join(map(enclosed, members_of(node.of))) if both else enclosed(node.of)
+        words += ["of"] * (len(words) > 1) + ["and visible to"] * node.visible + [origin]
     return " ".join(words) + (f' (instead of {node.instead_of}")' if node.instead_of else "")
 
 
@@ -169,7 +175,7 @@ def _is_statement(condition: Any) -> bool:
         return _is_statement(condition.condition)
     if isinstance(condition, AnyOf | AllOf):
         return _is_statement(condition.conditions[0])
-    return isinstance(condition, Holds | Compare | Exists | During | Done)
+    return isinstance(condition, Holds | Compare | Exists | During | Done | DetachmentFrom)
 
 
 @english.register(Was)
@@ -220,3 +226,8 @@ def _joined(node: AnyOf | AllOf) -> str:
     return listed(
         (f"{{{english(part)}}}" for part in node.conditions), "or" if isinstance(node, AnyOf) else "and"
     )
+
+
+@english.register
+def _detachment_from(node: DetachmentFrom) -> str:
+    return f"you are using a Codex: {node.codex} Detachment"

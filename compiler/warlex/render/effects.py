@@ -23,6 +23,7 @@ from warlex.model.ir import (
     RollCounts,
     Select,
     Selector,
+    SetDice,
     SetRoll,
     SetState,
     ShiftRound,
@@ -63,6 +64,12 @@ def _reroll(node: Reroll) -> str:
 @english.register
 def _set_roll(node: SetRoll) -> str:
     return f"change {english(node.roll)} to {'an unmodified ' * node.unmodified}{amount_text(node.value)}"
+
+
+@english.register
+def _set_dice(node: SetDice) -> str:
+    usual = f" instead of {node.instead_of}" if node.instead_of else ""
+    return f"make that roll on {node.dice}{usual}"
 
 
 @english.register

@@ -260,6 +260,8 @@ def roll_text(roll: Roll, *, new: bool = False) -> str:
         name = f"{'a' if roll.lowest or kinds else 'that'} {roll.dice}{kinds} roll"
     elif roll.other:
         name = f"any other {'/'.join(map(spelt, roll.types))} rolls"
+    elif roll.own:
+        name = f"such a {'/'.join(map(spelt, roll.types))} roll"
     elif roll.types == ("any",):
         name = "any roll or test"
     elif roll.types == ("triggering",):

@@ -147,7 +147,7 @@ def takes(verb: Verb, detail: Detail) -> bool:
         case Involving(preposition="on" | "into") if "where" in roles and verb != "end":
             return detail.preposition in roles and (isinstance(detail.thing, Role) or verb == "place")
         case Involving():
-            return detail.preposition in roles or detail.preposition == "instead_of"
+            return detail.preposition in roles or detail.preposition in ("instead_of", "before")
         case Manner():
             return verb == "shoot" or detail.manner not in SHOOTING_TYPES
         case Proviso() | InTurnOf():

@@ -160,7 +160,7 @@ def _require_involvement(action: Action, detail: Involving) -> None:
 def _require_detail_of_making(made: Thing | None, detail: Detail) -> None:
     """A move has a place, a distance and a path. An attack or a roll has weapons and targets."""
     preposition = detail.preposition if isinstance(detail, Involving) else None
-    if isinstance(detail, Proviso | InTurnOf | Manner) or preposition == "instead_of":
+    if isinstance(detail, Proviso | InTurnOf | Manner) or preposition in ("instead_of", "before"):
         return
     if preposition == "from":
         types = {part.state for part in walk(made) if isinstance(part, State)}
@@ -235,7 +235,9 @@ def verb(name: Verb, thing: Thing | None = None) -> Action:
     if name in ("make", "resolve") and isinstance(thing, Phrase) and thing.plural and len(thing.filters) == 1:
         own = isinstance(thing.filters[0], Relation) and is_pronoun(thing.filters[0].object)
         require(not own, "‘make its attacks’ is a verb of its own")
-    require(sorts_of(thing) <= wanted, "the verb does not take that sort of object")
+    # "Its Furnace" can be a unit that it has named so, or a rule that it has.
+    own_rule = isinstance(thing, Named) and thing.noun is None and "name" in wanted
+    require(own_rule or sorts_of(thing) <= wanted, "the verb does not take that sort of object")
     return Action(verb=name, object=thing)
 
 

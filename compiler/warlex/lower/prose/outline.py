@@ -15,6 +15,7 @@ from warlex.lower.syntax import (
     Modifier,
     Offer,
     Phrase,
+    Role,
     Scope,
     Sentence,
     SuchAOne,
@@ -61,6 +62,15 @@ def offer(size: Determiner, series: str | None, beneficiary: Thing | None, durat
 
 def applies(series: str | None, beneficiary: Thing | None = None) -> Clause:
     return Clause(effects=(Applies(series=series, beneficiary=beneficiary),))
+
+
+def active_and_gained(series: str | None, active_for: Thing, beneficiary: Thing) -> Clause:
+    """A choice is your army's anyway, and whoever gains an option has it active."""
+    require(
+        active_for in (Role(role="your_army"), beneficiary),
+        "the option is active for one and gained by another",
+    )
+    return applies(series, beneficiary)
 
 
 def has_that_rule(beneficiary: Thing) -> Clause:

@@ -231,6 +231,8 @@ def glossed(sentence: Sentence, passages: Passages) -> Sentence:
     if any(isinstance(s, Called) or (isinstance(s, Is) and isinstance(s.thing, Named)) for s in states):
         return linked(sentence, "stop", clause.but(marks=("gloss",)))
     last = lead_in.effects[-1] if lead_in.effects else None
+    if isinstance(last, Act) and all(_says_what_it_does(passage.clauses[0], last) for passage in passages):
+        return linked(sentence, "stop", clause.but(marks=("gloss",)))
     if last is None and lead_in.inner and isinstance(lead_in.inner[-1], RollDice):
         require(not lead_in.items and not lead_in.closers, "the list does not follow the roll")
         return (*sentence[:-1], lead_in.but(items=passages))
@@ -245,6 +247,20 @@ def glossed(sentence: Sentence, passages: Passages) -> Sentence:
     meanwhile = all(_is_meanwhile(passage.clauses[0]) for passage in passages)
     require(isinstance(last, Act) and meanwhile, "the list does not follow from the words before it")
     return linked(sentence, "stop", clause.but(openers=(DoingSo(),)))
+
+
+def _says_what_it_does(item: Clause, act: Act) -> bool:
+    """After "it activates its Furnace:", "When a unit’s Furnace activates, …" holds whoever does so."""
+    match item.openers[:1], act.action:
+        case [
+            When(triggers=[Trigger(timings=[], events=[Event(action=Action() as done) as event])])
+        ], Action():
+            names = [{n.name for n in walk(side) if isinstance(n, Named)} for side in (event, act.action)]
+            of_anyone = any(isinstance(n, Phrase) and n.quantifier == "a" for n in walk(event.subject))
+            return (
+                of_anyone and event.moment == "when" and done.verb == act.action.verb and names[0] == names[1]
+            )
+    return False
 
 
 def _is_meanwhile(clause: Clause) -> bool:

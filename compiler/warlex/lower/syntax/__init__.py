@@ -11,6 +11,7 @@ from warlex.lower.syntax.effects import *
 from warlex.model.ir import BattleRound as BattleRound
 from warlex.model.ir import Benefit as Benefit
 from warlex.model.ir import Called as Called
+from warlex.model.ir import DetachmentFrom as DetachmentFrom
 from warlex.model.ir import Done as Done
 from warlex.model.ir import During as During
 from warlex.model.ir import Keyword as Keyword

@@ -109,6 +109,7 @@ class Roll(Syntax):
     excluding: tuple[words.RollName, ...] = ()
     dice: Dice | None = None
     other: bool = False
+    own: bool = False
     name: str | None = None
 
 
@@ -295,6 +296,7 @@ Amount: TypeAlias = int | Dice | Characteristic | Count | Half | Sum | ir.Spent 
 Condition: TypeAlias = (
     ir.Keyword | ir.State | ir.Called | ir.During | ir.Done | Relation | Within | Is | Does | Did | Able
     | SuchThat | Obscured | Across | Was | Holds | Compare | Exists | Not | AnyOf | AllOf | WithChosen
+    | ir.DetachmentFrom
 )  # fmt: skip
 Doing: TypeAlias = Action | Either
 Detail: TypeAlias = Involving | Where | Distance | WoundsLeft | Proviso | InTurnOf | ir.Manner

@@ -38,6 +38,12 @@ class SetRoll(Syntax):
     unmodified: bool = False
 
 
+class SetDice(Syntax):
+    roll: Roll
+    dice: Dice
+    instead_of: Dice | None = None
+
+
 class RollCounts(Syntax):
     roll: Roll
     outcome: words.RollOutcome
@@ -163,7 +169,7 @@ class LimitAbove(Syntax):
 Effect: TypeAlias = (
     ModifyRoll | Reroll | SetRoll | RollCounts | ModifyCharacteristic | IgnoreModifiers | Grant | SetState
     | MortalWounds | Heal | Select | Act | LimitAct | Require | NoBar | PointsLimit | ActiveFor
-    | Applies | ListedAbilities | LimitBelow | LimitAbove
+    | SetDice | Applies | ListedAbilities | LimitBelow | LimitAbove
     | ir.NotCumulative | ir.ShiftRound | armies.ExclusiveTag | armies.OneChapter | armies.SelectionLimit
 )  # fmt: skip
 

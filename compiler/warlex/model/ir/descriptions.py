@@ -130,6 +130,8 @@ class Roll(Node):
     dice: Dice | None = None
     # Only rolls other than the one that this rule calls for.
     other: bool = False
+    # Only the rolls that this rule calls for.
+    own: bool = False
     # The name that another rule gives to these dice.
     name: str | None = None
 
@@ -323,6 +325,12 @@ class During(Node):
     timing: Timing
 
 
+class DetachmentFrom(Node):
+    """Your army uses a detachment that is printed in the Codex of this faction."""
+
+    codex: str
+
+
 class Done(Node):
     """The optional step just before this one was carried out."""
 
@@ -483,7 +491,7 @@ Amount: TypeAlias = (
 )
 Condition: TypeAlias = Annotated[
     Keyword | State | Called | Relation | Within | Is | Does | Did | Able | SuchThat | Obscured | Across | Was
-    | Holds | Compare | Exists | During | Done | Not | AnyOf | AllOf,
+    | Holds | Compare | Exists | During | DetachmentFrom | Done | Not | AnyOf | AllOf,
     TAGGED,
 ]  # fmt: skip
 Doing: TypeAlias = Annotated[Action | Either, TAGGED]

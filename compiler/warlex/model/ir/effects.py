@@ -12,6 +12,7 @@ from warlex.model.ir.vocabulary import (
     RollOperation,
     RollOutcome,
 )
+from warlex.model.values import Dice
 
 
 class ModifyRoll(Node):
@@ -37,6 +38,15 @@ class SetRoll(Node):
     roll: Roll
     value: Amount
     unmodified: bool = False
+
+
+class SetDice(Node):
+    """The roll is made with these dice."""
+
+    roll: Roll
+    dice: Dice
+    # The dice that the core rules would use.
+    instead_of: Dice | None = None
 
 
 class RollCounts(Node):
@@ -179,4 +189,5 @@ class NotCumulative(Node):
 Leaf: TypeAlias = (
     ModifyRoll | Reroll | SetRoll | RollCounts | ModifyCharacteristic | IgnoreModifiers | Grant | SetState
     | MortalWounds | Heal | Select | Act | LimitAct | NoBar | NotCumulative | Require | ShiftRound
+    | SetDice
 )  # fmt: skip

@@ -205,7 +205,7 @@ VERBS: dict[Verb, Row] = {
     "be_resolved": Row("resolved", passive=True),
     "activate": Row("activate", objects=RULES | {None, "name"}, object_optional=True),
     "be_affected": Row("affected", passive=True, roles={"by", "with"}),
-    "perform": Row("perform", objects={"action", "name", "instance"}, roles={"on"}),
+    "perform": Row("perform | call | unleash | invoke", objects={"action", "name", "instance"}, roles={"on"}),
     "attempt": Row("attempt | manifest", objects={"instance", "name"}),
     "achieve": Row("achieve | complete", objects={"instance", "name"}),
     "channel_the_warp": Row(

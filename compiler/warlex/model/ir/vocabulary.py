@@ -90,6 +90,8 @@ Preposition = Literal[
     "as",
     "towards",
     "instead_of",
+    # Before the effects of this rule are resolved.
+    "before",
 ]
 
 MannerName = Literal[

@@ -63,7 +63,7 @@ def _triggering(triggers: tuple[ir.Trigger, ...]) -> bool:
 def _bears(effect: Any, in_attack: bool, rolled: bool) -> bool:
     """`rolled` says that a roll of the attack sequence sets the effect off."""
     match effect:
-        case ir.ModifyRoll() | ir.Reroll() | ir.SetRoll() | ir.RollCounts():
+        case ir.ModifyRoll() | ir.Reroll() | ir.SetRoll() | ir.RollCounts() | ir.SetDice():
             return _of_attacks(effect.roll, rolled)
         case ir.IgnoreModifiers():
             names = {part.characteristic for part in effect.characteristics}

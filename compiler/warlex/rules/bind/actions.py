@@ -10,7 +10,7 @@ from warlex.model.ir.descriptions import Detail, Doing, Thing
 from warlex.model.ir.verbs import VERBS
 from warlex.model.refusal import RefusalError
 from warlex.model.values import Dice
-from warlex.rules.bind.discourse import NESTED, PLAIN, Position
+from warlex.rules.bind.discourse import NESTED, PLAIN, Position, nothing_before
 from warlex.rules.bind.mentions import ATTACK_ROLLS, DESTROYED, THAT_ATTACK, YOU, referent_of
 from warlex.rules.bind.things import Things
 
@@ -78,6 +78,9 @@ class Actions(Things):
                 roll.as_a(ir.Roll, subject=self.optional_thing(roll.subject, at._replace(topic=True)))
                 for roll in rolls
             )
+        for roll in rolls:
+            if roll.own and not any(m.noun == "roll" and m.rolls == roll.types for m in self.mentions):
+                raise nothing_before(f"such a {roll.types[0]} roll", roll.span)
         types = tuple(dict.fromkeys(kind for roll in bound for kind in roll.types))
         if set(types) <= {"hit", "wound", "damage", "save"}:
             self._add(THAT_ATTACK, "attack", NESTED).rolls = ATTACK_ROLLS

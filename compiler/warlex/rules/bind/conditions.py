@@ -21,7 +21,7 @@ class Conditions(Actions):
     def condition(self, condition: syntax.Condition, at: Position = PLAIN) -> Condition:
         node, at = condition, at.inner
         match node:
-            case ir.Keyword() | ir.State() | ir.Called() | ir.During() | ir.Done():
+            case ir.Keyword() | ir.State() | ir.Called() | ir.During() | ir.Done() | ir.DetachmentFrom():
                 return node
             case syntax.Relation():
                 return self._relation(node, at)

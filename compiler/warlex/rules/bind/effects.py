@@ -45,6 +45,8 @@ class Effects(Conditions):
                 return node.as_a(ir.Reroll, roll=self.roll(node.roll))
             case syntax.SetRoll():
                 return node.as_a(ir.SetRoll, roll=self.roll(node.roll), value=self.amount(node.value))
+            case syntax.SetDice():
+                return node.as_a(ir.SetDice, roll=self.roll(node.roll))
             case syntax.RollCounts():
                 return node.as_a(ir.RollCounts, roll=self.roll(node.roll))
             case syntax.IgnoreModifiers():

@@ -117,6 +117,9 @@ def _options(entries: list[Entry], lead_in: int) -> tuple[list[list[Entry]], boo
             options.append([entry])
         elif options and (not source.starts_paragraph or entries[at - 1].source.is_heading):
             options[-1].append(entry)
+        elif options and not bulleted and source.starts_item and options[-1][1].source.starts_item:
+            # The heading has bullets for its paragraph.
+            options[-1].append(entry)
         else:
             return options, source.indent < indent or not options
     return options, True
@@ -132,7 +135,12 @@ def _listed(option: list[Entry]) -> Listed:
         raise RefusalError("unclear_layout", "an option has no effect")
     if any(isinstance(node, Offer | syntax.PointsLimit) for node in walk(clauses)):
         raise RefusalError("unclear_layout", NOT_AN_OPTION)
-    return Listed(heading, clauses)
+    passages: list[syntax.Sentence] = []
+    for entry in option[bool(heading) :]:
+        if entry.source.starts_item or not passages:
+            passages.append(())
+        passages[-1] += entry.clauses
+    return Listed(heading, tuple(syntax.Passage(clauses=clauses) for clauses in passages))
 
 
 def _join_limit(limiting: Entry, above: LimitAbove, paragraph: list[Entry]) -> None:

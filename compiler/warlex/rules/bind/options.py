@@ -46,7 +46,8 @@ class Listed(NamedTuple):
     """One option as it is set out."""
 
     heading: Heading | None
-    clauses: Sentence
+    # Its paragraph, or each of its bullets.
+    passages: tuple[Passage, ...]
 
 
 def offer_in(sentence: Sentence) -> Offer | None:
@@ -77,7 +78,7 @@ def joined(
         offer = _with_terms(offer, scopes, other[0])
     if len(options) <= offer.choice.count:
         raise RefusalError("missing_text", "the options of the choice are missing")
-    if len({speaks_of_its_owner(*option.clauses) for option in options}) > 1:
+    if len({speaks_of_its_owner(*option.passages) for option in options}) > 1:
         raise RefusalError("unclear_layout", NOT_AN_OPTION)
     items = tuple(_option(option, offer, owned=owned) for option in options)
     return (*earlier, clause.but(inner=(*scopes, offer.choice.but(span=offer.span)), items=items))
@@ -139,8 +140,8 @@ def _limits_each_option(limit: LimitAct, subject: Thing | None, offer: Offer) ->
 
 
 def _names(series: str | None, offer: Offer) -> bool:
-    """Whether the words are the offer's own name for its options, singular or plural."""
-    return series is None or _stems(series) == _stems(offer.series or "")
+    """Whether the words are the offer's own name for its options, or its last words, in either number."""
+    return series is None or _stems(series) == _stems(offer.series or "")[-len(series.split()) :]
 
 
 def _stems(name: str) -> list[str]:
@@ -149,9 +150,9 @@ def _stems(name: str) -> list[str]:
 
 def _option(listed: Listed, offer: Offer, *, owned: bool) -> Passage:
     heading = listed.heading or Heading()
-    clauses = tuple(_inside_the_option(clause, offer) for clause in listed.clauses)
+    body = tuple(_inside_the_option(passage, offer) for passage in listed.passages)
+    clauses = [clause for passage in body for clause in passage.clauses]
     whom = None if offer.beneficiary == Role(role="your_army") else offer.beneficiary
-    body: tuple[Passage, ...] = (Passage(clauses=clauses),)
     if whom and speaks_of_its_owner(*clauses):
         rule = GrantRule(subject=whom, name=heading.name if heading.tags else None, tags=heading.tags)
         body = (Passage(clauses=(Clause(inner=(rule,), items=body),)),)

@@ -187,6 +187,18 @@ def next_step_under_the_last_trigger(site: Site) -> int:
     return depth
 
 
+def next_step_after_the_first(site: Site) -> int | None:
+    """What a unit must "first" do has a step to follow it, whatever that first step's outcome."""
+    frames = ((depth, site.open[depth]) for depth in range(_unclosed(site), site.base, -1))
+    recent = ((depth, frame) for depth, frame in frames if frame.sentence == site.sentence - 1)
+    return next((depth for depth, frame in recent if any(map(_is_done_first, frame.leaves()))), None)
+
+
+def _is_done_first(effect: Effect) -> bool:
+    is_a_demand = isinstance(effect, ir.Act) and effect.modality == "must"
+    return is_a_demand and ir.Manner(manner="first") in ir.walk(effect)
+
+
 Rule = Callable[[Site], int | None]
 RULES: tuple[Rule, ...] = (
     result_under_its_roll,
@@ -206,6 +218,7 @@ SENTENCE_RULES: tuple[Rule, ...] = (
     lasting_effect_under_the_duration,
     lasting_effect_under_the_trigger,
     lasting_effect_at_the_top,
+    next_step_after_the_first,
     next_step_under_the_last_trigger,
 )
 

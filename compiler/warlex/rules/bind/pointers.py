@@ -90,6 +90,17 @@ class Pointers(Discourse):
             if one is not None and isinstance(one.mention.referent, ir.Ref):
                 self._note("any_that_passed_the_test", anaphor.span, one.mention.referent)
                 return self._use(one.mention).referent.but(span=anaphor.span)
+        if (
+            at.aside
+            and anaphor.pointer == "that"
+            and anaphor.noun in ("unit", "model")
+            and not anaphor.plural
+        ):
+            # After "within 6" of one or more models", "within range of that model" is of those models.
+            some = antecedent(anaphor.but(plural=True), [m for m in reachable if m.tested and m.aside], None)
+            if some is not None and isinstance(some.mention.referent, ir.Ref):
+                self._note("those_that_it_was_near", anaphor.span, some.mention.referent)
+                return self._use(some.mention).referent.but(span=anaphor.span)
         words = "it" if anaphor.pointer == "it" else f"{anaphor.pointer} {anaphor.noun or 'one'}"
         raise nothing_before(words, anaphor.span)
 

@@ -11,6 +11,7 @@ from warlex.model.ir import (
     Called,
     Choose,
     Despite,
+    Distance,
     Event,
     ForEach,
     Grant,
@@ -135,9 +136,11 @@ def _speaks_of_the_turn(effect: Effect) -> bool:
 
 
 def _ends_with_something_else(effect: Effect, ir: RuleIR) -> bool:
-    """True for a change to the roll that set the stratagem off, and for what a state that it gives does."""
+    """True for a change to the roll of its trigger or its move, and for what a state that it gives does."""
     if isinstance(effect, (ModifyRoll, Reroll, RollCounts)):
         rolled = {name for part in walk(ir.when) if isinstance(part, Roll) for name in part.types}
+        if any(isinstance(part, Distance) for part in walk(ir.effects)):
+            rolled.add("distance")
         if not rolled.isdisjoint(effect.roll.types) or "triggering" in effect.roll.types:
             return True
     own = list(walk(effect))

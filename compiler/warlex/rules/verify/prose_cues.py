@@ -39,6 +39,7 @@ from warlex.model.ir import (
     Roll,
     RollCounts,
     Selector,
+    SetDice,
     SetRoll,
     SetState,
     SuchThat,
@@ -122,7 +123,7 @@ def _excludes(node: Node) -> bool:
 
 def _replaces(node: Node) -> bool:
     match node:
-        case Grant() | SetState() | RollCounts() | Within() | Distance():
+        case Grant() | SetState() | RollCounts() | Within() | Distance() | SetDice():
             return node.instead_of is not None
         case Involving():
             return node.preposition == "instead_of"
