@@ -6,7 +6,8 @@ import pytest
 from tests.build.invented import STRATAGEM, write_export, write_stratagem
 from tests.files import column, query, tree, write
 from warlex import compile_corpus
-from warlex.build import NothingToCompile, limits
+from warlex.build import NothingToCompile
+from warlex.readers import limits
 
 
 def snapshots(paths, out, **options):

@@ -9,11 +9,11 @@ from importlib.util import find_spec
 from pathlib import Path, PurePath
 from unicodedata import category
 
-from warlex.build import limits
 from warlex.build.folder_names import folder_date
 from warlex.build.publish import written_files
-from warlex.build.zips import is_zip, open_zip, read_member
+from warlex.readers import limits
 from warlex.readers.files import InputFile
+from warlex.readers.zips import is_zip, open_zip, read_member
 from warlex.text.diagnostics import InputError, UsageError
 
 # Hidden files, what file managers and zip tools leave behind, and the notes that people keep with inputs.

@@ -3,12 +3,13 @@
 import lzma
 import zlib
 from pathlib import Path
+from typing import BinaryIO
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
-from warlex.build import limits
+from warlex.readers import limits
 from warlex.text.diagnostics import InputError
 
-_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
+SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 # Office documents are zips too, and their parts are nobody's input.
 _OFFICE_PARTS = frozenset(("[Content_Types].xml", "mimetype"))
 _DAMAGE = (BadZipFile, EOFError, ValueError, NotImplementedError, zlib.error, lzma.LZMAError)
@@ -17,10 +18,10 @@ _ENCRYPTED = 0x1
 
 def is_zip(path: Path) -> bool:
     with path.open("rb") as file:
-        return file.read(4) in _SIGNATURES
+        return file.read(4) in SIGNATURES
 
 
-def open_zip(path: Path, name: str) -> tuple[ZipFile, list[ZipInfo]]:
+def open_zip(path: Path | BinaryIO, name: str) -> tuple[ZipFile, list[ZipInfo]]:
     """A zip, which messages call `name`, and its files. It stays open for as long as it is referred to."""
     try:
         archive = ZipFile(path)
@@ -49,6 +50,6 @@ def read_member(archive: ZipFile, member: ZipInfo, name: str) -> bytes:
             data = file.read(member.file_size)
     except _DAMAGE as error:
         raise InputError(name, "it is damaged in its zip") from error
-    if data.startswith(_SIGNATURES):
+    if data.startswith(SIGNATURES):
         raise InputError(name, "it is a zip inside a zip; unpack the outer one first")
     return data
