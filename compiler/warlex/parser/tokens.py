@@ -22,8 +22,12 @@ NUMBER_WORDS = {
 } | {"fifteen": 15, "eighteen": 18, "twenty": 20}
 _MARKERS = {OPEN: "_OPEN", ITEM: "_ITEM", CLOSE: "_CLOSE"}
 _DICE = re.compile(r"([0-9]{0,3})d([0-9]{1,3})")
-_LONGEST_HEADING = 8
-_BEFORE_A_SERIES = frozenset({"the", "following", "selected", "this", "that", "those"})
+_LONGEST_HEADING = 10
+_LONGEST_RESULTS = 6
+_AFTER_A_HEADING = frozenset(":([+")
+_BEFORE_A_SERIES = frozenset(
+    {"the", "following", "selected", "this", "that", "those", "which", "same", "a", "duplicated", ","}
+)
 # Quicker than the class's own constructor.
 _token = partial(tuple.__new__, Token)
 
@@ -64,16 +68,35 @@ def _readings(tables: Tables, text: str, written: str) -> Iterator[tuple[str, ob
 
 
 def _headings(words: list[Word]) -> Iterator[Token]:
-    """The capitalised name that opens a sentence or list item, up to a colon, a bracket or the end."""
+    """The capitalised name that opens a sentence or list item, up to a colon, a bracket or the end.
+
+    Dice results can stand before or after it.
+    """
+    first = next((at for at, word in enumerate(words[:_LONGEST_RESULTS]) if not _is_a_result(word)), 0)
     for at, word in enumerate(words):
-        if (at == 0 or words[at - 1].text == ITEM) and word.written[:1].isupper():
+        if (at in (0, first) or words[at - 1].text == ITEM) and word.written[:1].isupper():
             ahead = words[at : at + _LONGEST_HEADING + 1]
-            whole = len(ahead) if len(words) <= _LONGEST_HEADING and at == 0 else 0
-            length = next((n for n, later in enumerate(ahead) if later.text in (":", "(")), whole)
-            named = [later for later in ahead[:length] if len(later.text) > 3 and not later.hyphenated]
-            if named and sum(later.written.islower() for later in named) * 2 < len(named):
-                name = " ".join(later.text for later in ahead[:length]).replace(" ’s", "’s")
-                yield Token("HEADING", name, at, at + length)
+            whole = len(ahead) if len(words) - at <= _LONGEST_HEADING and at in (0, first) else 0
+            length = next((n for n, later in enumerate(ahead) if later.text in _AFTER_A_HEADING), whole)
+            bare = length
+            while bare and length == whole and _is_a_result(ahead[bare - 1]):
+                bare -= 1
+            for end in {length, bare}:
+                if _is_capitalised(ahead[:end]):
+                    name = " ".join(later.text for later in ahead[:end]).replace(" ’s", "’s")
+                    yield Token("HEADING", name, at, at + end)
+
+
+def _is_a_result(word: Word) -> bool:
+    return word.text.isdecimal() or word.written in ("|", ".", "–", "-", "N", "/", "A")
+
+
+def _is_capitalised(words: list[Word]) -> bool:
+    """Short words count only where there are no others."""
+    named = [word for word in words if len(word.text) > 3 and not word.hyphenated]
+    if named:
+        return sum(word.written.islower() for word in named) * 2 < len(named)
+    return len(words) > 1 and all(word.written.istitle() for word in words)
 
 
 def _is_titled(word: Word) -> bool:

@@ -7,6 +7,7 @@ from warlex.model.ir import (
     Across,
     AllOf,
     AnyOf,
+    BattleSize,
     Called,
     Characteristic,
     Compare,
@@ -175,7 +176,7 @@ def _is_statement(condition: Any) -> bool:
         return _is_statement(condition.condition)
     if isinstance(condition, AnyOf | AllOf):
         return _is_statement(condition.conditions[0])
-    return isinstance(condition, Holds | Compare | Exists | During | Done | DetachmentFrom)
+    return isinstance(condition, Holds | Compare | Exists | BattleSize | During | Done | DetachmentFrom)
 
 
 @english.register(Was)

@@ -22,6 +22,7 @@ from warlex.model.ir import (
     OnAttack,
     OnResult,
     Option,
+    Part,
     Relation,
     Role,
     RollDice,
@@ -72,7 +73,7 @@ def _scope(scope: Scope) -> str:
         return words
     if isinstance(scope, May) and scope.by is None and len(items) == 1 and _is_order(scope.effects[0]):
         return f"you can {items[0]}"
-    if isinstance(scope, GrantRule) and scope.name:
+    if isinstance(scope, GrantRule | Part) and scope.name:
         return f"{words}:\n  " + bullets(items).replace("\n", "\n  ")
     if len(items) > 1 or isinstance(scope, RollDice | Choose | GrantRule | Instead | Option):
         return _lead_in(words, scope.effects)
@@ -182,15 +183,26 @@ def _on_result(scope: OnResult) -> str:
 @opener.register
 def _choose(scope: Choose) -> str:
     bound = "" if scope.quantifier == "exactly" else f"{spelt(scope.quantifier)} "
-    each = f" (each {english(scope.each)})" if scope.each else ""
-    return f"select {bound}{scope.count} of the following{each}"
+    unless = f" unless {{{english(scope.each_unless)}}}" if scope.each_unless else ""
+    each = f" (each {english(scope.each)}{unless})" if scope.each else ""
+    again = f", re-rolling if {{{english(scope.reroll_if)}}}" if scope.reroll_if else ""
+    rolled = f" (or roll {scope.dice}{again})" if scope.dice else ""
+    return f"select {bound}{scope.count} of the following{each}{rolled}"
 
 
 @opener.register
 def _option(scope: Option) -> str:
-    return (titled(scope.name) if scope.name else "option") + (
-        f" (+{scope.extra_cp}CP)" if scope.extra_cp else ""
+    return (
+        (titled(scope.name) if scope.name else "option")
+        + (f" (+{scope.extra_cp}CP)" if scope.extra_cp else "")
+        + (f" (rolled on a {results(scope.lowest, scope.highest)})" if scope.lowest else "")
     )
+
+
+@opener.register
+def _part(scope: Part) -> str:
+    lead = "you can use" if scope.optional else "this rule has"
+    return f"{lead} the following part:\n- {titled(scope.name)}"
 
 
 @opener.register

@@ -58,12 +58,26 @@ def document_of(text: str, sentences: Iterable[SentenceSpan], *, incomplete: boo
         if sentence.starts_paragraph or not paragraphs:
             paragraphs.append([])
         paragraphs[-1].append(sentence)
-    holes = [Hole("nothing follows the heading", s.heading) for s in sections if not s.paragraphs]
+    holes = [
+        Hole("nothing follows the heading", s.heading)
+        for s in sections
+        if _is_left_empty(s, text, s is sections[-1])
+    ]
     if sections and (last := sections[-1].body[-1:]) and last[0].text.endswith(":"):
         holes.append(Hole("nothing follows the colon, so a list or table is missing", last[0]))
     if incomplete:
         holes.append(Hole("the source has lost part of the text"))
     return Document(text, sections, holes)
+
+
+def _is_left_empty(section: Section, text: str, is_last: bool) -> bool:
+    """A heading needs no sentences of its own if the text has named it as that of a group of headings."""
+    if section.paragraphs or section.heading is None:
+        return False
+    name = section.heading.text.casefold()
+    before = text[: section.heading.start].casefold()
+    announced = f"{name} section" in before or (name.endswith(" abilities") and name[: -len("ies")] in before)
+    return is_last or not announced
 
 
 def _with_alternatives_joined(text: str, sentences: list[SentenceSpan]) -> list[SentenceSpan]:

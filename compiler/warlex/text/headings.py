@@ -4,8 +4,12 @@ import re
 
 _WORD = r"[A-ZÀ-Þ0-9‘’][\w’!-]*"
 _JOINER = r"(?:of|the|in|for|to|and|from|on|at|a|an|da|by|with|is)"
+# The dice results that an option is listed under.
+_RESULTS = r"(?:N/A|\d(?: ?[–-] ?\d| \d)?)"
 _HEADING = re.compile(
-    rf"(?=[^\W\d]){_WORD}(?:,? (?:{_JOINER} )*{_WORD}){{0,6}}(?: \([^()]+\))?(?::(?= |$)|$)"
+    rf"(?:{_RESULTS}(?:\.| –) |\| {_RESULTS} \| (?=[^|]*: ))?"
+    rf"(?=[^\W\d]){_WORD}(?:,? (?:{_JOINER} )*{_WORD}){{0,6}}"
+    rf"(?: \([^()]+\))?(?: {_RESULTS}$|:(?= |$)|$)"
 )
 
 

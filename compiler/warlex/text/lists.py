@@ -10,7 +10,10 @@ BULLET = re.compile(r"( *)- ")
 ALTERNATIVE = re.compile(r"Or:")
 _ALTERNATIVE_PARAGRAPH = re.compile(rf"(?<=\n){ALTERNATIVE.pattern}")
 # A table is set with bars, or as a line for each battle size.
-TABLE_ROW = re.compile(r"\||(?:- )?(?:Battle Size|Incursion|Strike Force|Onslaught)(?::| –)", re.IGNORECASE)
+TABLE_ROW = re.compile(
+    r"\||(?:- )?(?:Battle Size|Battle Round \d(?: onwards)?|Incursion|Strike Force|Onslaught)(?::| –)",
+    re.IGNORECASE,
+)
 _LINE = re.compile(r".+")
 
 

@@ -63,7 +63,8 @@ def split_sentences(text: str, *, labelled: bool = False, outlined: bool = False
         if bullet := BULLET.match(text, start):
             start, indent = bullet.end(), len(bullet[1])
         title = _title_end(line, start, lines) if outlined else None
-        spans = list(_sentence_spans(text, title + 1 if title else start, line.end()))
+        end = line.end() - len(" |") * bool(title and line[0].endswith(" |"))
+        spans = list(_sentence_spans(text, title + 1 if title else start, end))
         led = _rows(lines) if outlined else 0
         if not led and line[0].endswith(":"):
             led = _lines_led(lines, indent, labelled)
@@ -84,6 +85,8 @@ def split_sentences(text: str, *, labelled: bool = False, outlined: bool = False
 def _title_end(line: re.Match[str], start: int, later: list[re.Match[str]]) -> int | None:
     """Where the line's heading ends, if it has one. Capitalised words that lead in to a list are none."""
     end = heading_end(line[0], start - line.start())
+    if end == len(line[0]) and later and later[0][0].startswith("|") and _rows(later):
+        return None
     if end is None or (line[0][end - 1 :] == ":" and later and BULLET.match(later[0][0])):
         return None
     return line.start() + end
@@ -102,7 +105,9 @@ def _sentence_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]
 
 
 def _rows(lines: list[re.Match[str]]) -> int:
-    return next((count for count, line in enumerate(lines) if not TABLE_ROW.match(line[0])), len(lines))
+    """How many of the lines are a table. A row that has a name of its own is a heading and its sentences."""
+    rows = (TABLE_ROW.match(line[0]) and not (line[0][0] == "|" and heading_end(line[0])) for line in lines)
+    return next((count for count, is_a_row in enumerate(rows) if not is_a_row), len(lines))
 
 
 def _paragraph_led(lines: list[re.Match[str]], indent: int) -> int:

@@ -1,21 +1,29 @@
 """Lowers outline.lark."""
 
 from warlex.lower.forest import amend, require
-from warlex.lower.prose._shared import Determiner
+from warlex.lower.prose._shared import Determiner, Effects, Passages, Results
 from warlex.lower.prose.clauses import choice_of, choose
-from warlex.lower.prose.lists import Options
+from warlex.lower.prose.lists import Options, TitledItem
 from warlex.lower.syntax import (
     ActiveFor,
     Applies,
+    Choose,
     Clause,
+    Condition,
     Grant,
     Heading,
+    HowChosen,
     Limit,
     ListedAbilities,
     Modifier,
     Offer,
+    Option,
+    Part,
+    PartsBelow,
+    Passage,
     Phrase,
     Role,
+    RollDice,
     Scope,
     Sentence,
     SuchAOne,
@@ -25,6 +33,11 @@ from warlex.lower.syntax import (
     WithChosen,
     pointer_to,
 )
+from warlex.model.ir.base import set_fields
+from warlex.model.values import Dice
+from warlex.parser.terms.core import in_core_words
+
+_ONE_EACH = "each dice must give one option"
 
 
 def standard_heading() -> Heading:
@@ -89,10 +102,94 @@ def with_chosen(series: str) -> Modifier:
     return Modifier(condition=WithChosen(series=series))
 
 
-def choose_each(size: Determiner, limit: Limit, options: Options) -> Clause:
+def each_option(limit: Limit, unless: Condition | None) -> Choose:
+    return Choose(each=limit, each_unless=unless)
+
+
+def or_roll(dice: Dice, reroll_if: Condition | None) -> Choose:
+    return Choose(dice=dice, reroll_if=reroll_if)
+
+
+def choose_on_terms(size: Determiner, each: Choose, rolled: Choose | None, options: Options) -> Clause:
     clause = choose(size, None, None, options)
     require(clause.inner, "those are no options")
-    return amend(clause, inner=(clause.inner[0].but(each=limit),))
+    choice = amend(clause.inner[0], **set_fields(each), **set_fields(rolled or Choose()))
+    return amend(clause, inner=(choice,))
+
+
+def choose_or_roll(size: Determiner, rolled: Choose, options: Options) -> Clause:
+    return choose_on_terms(size, Choose(), rolled, options)
+
+
+def rolled_option(name: str | None, results: Results, passages: Passages) -> Passage:
+    option = Option(name=name, lowest=results.lowest, highest=results.highest)
+    return Passage(clauses=(Clause(inner=(option,), items=passages),))
+
+
+def results_first(results: Results, name: str, tags: tuple[str, ...] | None) -> Heading:
+    require(results.highest, "the results of an option must have an end")
+    return named_heading(name, tags).but(lowest=results.lowest, highest=results.highest)
+
+
+def results_last(name: str, tags: tuple[str, ...] | None, results: Results) -> Heading:
+    return results_first(results, name, tags)
+
+
+def parts_below() -> Sentence:
+    return (Clause(effects=(PartsBelow(),)),)
+
+
+def part_of_the_rule(item: TitledItem) -> Clause:
+    require(not item.tags, "a part has no tags")
+    return Clause(inner=(Part(name=item.name),), items=item.passages)
+
+
+def optional_part(item: TitledItem) -> Clause:
+    return part_of_the_rule(item).but(inner=(Part(name=item.name, optional=True),))
+
+
+def common_series(word: str) -> str:
+    require(
+        word.islower() and word.endswith("s") and not in_core_words([word]), "that is no name for options"
+    )
+    return word
+
+
+def types_of(*parts: str) -> str:
+    require(not in_core_words([word.lower() for word in parts]), "that is no name for options")
+    return " ".join(parts).lower()
+
+
+def offer_which(series: str, beneficiary: Thing, duration: Scope | None) -> Clause:
+    """A later sentence must say how many are chosen."""
+    return offer(Determiner("exactly", 0), series, beneficiary, duration)
+
+
+def no_repeats(series: str, limit: Limit) -> HowChosen:
+    return HowChosen(choice=Choose(each=limit), series=series)
+
+
+def chosen_or_rolled(size: Determiner, limit: HowChosen | None, number: int, roll: RollDice) -> Effects:
+    require(roll.number * roll.dice.count == number if isinstance(roll.number, int) else False, _ONE_EACH)
+    each = limit.choice.each if limit and limit.choice else None
+    choice = choice_of(size).but(each=each, dice=Dice(count=number, sides=roll.dice.sides))
+    return (HowChosen(choice=choice, series=limit.series if limit else None),)
+
+
+def only_rolled(number: int, roll: RollDice) -> Effects:
+    return chosen_or_rolled(Determiner("exactly", 0), None, number, roll)
+
+
+def rerolled_options(series: str) -> Effects:
+    return (HowChosen(series=series, rerolls=True),)
+
+
+def repeats_add_nothing(series: str | None = None) -> Effects:
+    return (HowChosen(series=series),)
+
+
+def each_once(series: str) -> Effects:
+    return (no_repeats(series, Limit(times=1, period="battle")),)
 
 
 def active_for(subject: Thing) -> tuple[ActiveFor]:

@@ -8,7 +8,9 @@ nodes below hold nothing that could point back, so both trees use them as they a
 from warlex.lower.syntax.clauses import *
 from warlex.lower.syntax.descriptions import *
 from warlex.lower.syntax.effects import *
+from warlex.lower.syntax.tables import *
 from warlex.model.ir import BattleRound as BattleRound
+from warlex.model.ir import BattleSize as BattleSize
 from warlex.model.ir import Benefit as Benefit
 from warlex.model.ir import Called as Called
 from warlex.model.ir import DetachmentFrom as DetachmentFrom

@@ -62,3 +62,6 @@ class Heading(Syntax):
 
     name: str | None = None
     tags: tuple[str, ...] = ()
+    # The dice results that it is listed under.
+    lowest: int | None = None
+    highest: int | None = None

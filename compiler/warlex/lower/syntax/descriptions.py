@@ -137,6 +137,22 @@ class Sum(Syntax):
     amounts: tuple[Amount, ...]
 
 
+class LookupRow(Syntax):
+    condition: Condition
+    amount: Amount
+
+
+class Lookup(Syntax):
+    rows: tuple[LookupRow, ...]
+
+
+class FromTable(Syntax):
+    """An amount that a later table gives, with what the words say that it depends on."""
+
+    by: Literal["battle_size", "battle_round"] | None = None
+    key: Amount | None = None
+
+
 class Relation(Syntax):
     relation: words.RelationName
     object: Thing
@@ -292,11 +308,13 @@ Thing: TypeAlias = (
     Phrase | Anaphor | Gap | Group | UnitOf | Named | Ability | Roll | Resource
     | ir.Ref | ir.Role | ir.Benefit
 )  # fmt: skip
-Amount: TypeAlias = int | Dice | Characteristic | Count | Half | Sum | ir.Spent | ir.BattleRound | Roll
+Amount: TypeAlias = (
+    int | Dice | Characteristic | Count | Half | Sum | ir.Spent | ir.BattleRound | Roll | Lookup | FromTable
+)
 Condition: TypeAlias = (
     ir.Keyword | ir.State | ir.Called | ir.During | ir.Done | Relation | Within | Is | Does | Did | Able
     | SuchThat | Obscured | Across | Was | Holds | Compare | Exists | Not | AnyOf | AllOf | WithChosen
-    | ir.DetachmentFrom
+    | ir.BattleSize | ir.DetachmentFrom
 )  # fmt: skip
 Doing: TypeAlias = Action | Either
 Detail: TypeAlias = Involving | Where | Distance | WoundsLeft | Proviso | InTurnOf | ir.Manner

@@ -7,6 +7,7 @@ from warlex.lower.syntax.descriptions import (
     Characteristic,
     Condition,
     Doing,
+    FromTable,
     Limit,
     Relation,
     Roll,
@@ -166,10 +167,30 @@ class LimitAbove(Syntax):
     limit: armies.SelectionLimit
 
 
+class RowsBelow(Syntax):
+    """Stands for the effects in a later table: the results of a roll, or what the beneficiary gains."""
+
+    keyed: FromTable | None = None
+    beneficiary: Thing | None = None
+    cumulative: bool = False
+
+
+class HowChosen(Syntax):
+    """What a later sentence says of a choice: how many are chosen or rolled for, or what a repeat does."""
+
+    choice: "Choose | None" = None
+    series: str | None = None
+    rerolls: bool = False
+
+
+class PartsBelow(Syntax):
+    """ "You can use the following rules"."""
+
+
 Effect: TypeAlias = (
     ModifyRoll | Reroll | SetRoll | RollCounts | ModifyCharacteristic | IgnoreModifiers | Grant | SetState
     | MortalWounds | Heal | Select | Act | LimitAct | Require | NoBar | PointsLimit | ActiveFor
-    | SetDice | Applies | ListedAbilities | LimitBelow | LimitAbove
+    | SetDice | Applies | ListedAbilities | LimitBelow | LimitAbove | RowsBelow | HowChosen | PartsBelow
     | ir.NotCumulative | ir.ShiftRound | armies.ExclusiveTag | armies.OneChapter | armies.SelectionLimit
 )  # fmt: skip
 
@@ -283,11 +304,21 @@ class Choose(Scope):
     count: int = 1
     quantifier: words.Extent = "exactly"
     each: Limit | None = None
+    each_unless: Condition | None = None
+    dice: Dice | None = None
+    reroll_if: Condition | None = None
 
 
 class Option(Scope):
     name: str | None = None
     extra_cp: int = 0
+    lowest: int | None = None
+    highest: int | None = None
+
+
+class Part(Scope):
+    name: str
+    optional: bool = False
 
 
 class GrantRule(Scope):

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from warlex.model.ir.base import Node
 from warlex.model.ir.vocabulary import (
+    BattleSizeName,
     CharacteristicName,
     Comparison,
     Conjunction,
@@ -186,6 +187,22 @@ class BattleRound(Node):
     """The number of the current battle round."""
 
 
+class LookupRow(Node):
+    """One row of a `lookup`."""
+
+    condition: Condition
+    amount: Amount
+
+
+class Lookup(Node):
+    """The amount of the one row whose condition holds. If none does, what needs it does not happen."""
+
+    rows: tuple[LookupRow, ...]
+
+    def unordered(self) -> tuple[str, ...]:
+        return ("rows",)
+
+
 # Conditions on a thing: a selector's filters, or the predicate of `holds`
 
 
@@ -317,6 +334,12 @@ class Exists(Node):
     """There are such things."""
 
     things: Thing
+
+
+class BattleSize(Node):
+    """The battle is of this size."""
+
+    size: BattleSizeName
 
 
 class During(Node):
@@ -487,11 +510,11 @@ Thing: TypeAlias = Annotated[
     Selector | Group | Ref | Role | UnitOf | Named | Ability | Benefit | Roll | Resource, TAGGED
 ]
 Amount: TypeAlias = (
-    int | Annotated[Dice | Characteristic | Count | Half | Sum | Spent | BattleRound | Roll, TAGGED]
+    int | Annotated[Dice | Characteristic | Count | Half | Sum | Spent | BattleRound | Lookup | Roll, TAGGED]
 )
 Condition: TypeAlias = Annotated[
     Keyword | State | Called | Relation | Within | Is | Does | Did | Able | SuchThat | Obscured | Across | Was
-    | Holds | Compare | Exists | During | DetachmentFrom | Done | Not | AnyOf | AllOf,
+    | Holds | Compare | Exists | BattleSize | During | DetachmentFrom | Done | Not | AnyOf | AllOf,
     TAGGED,
 ]  # fmt: skip
 Doing: TypeAlias = Annotated[Action | Either, TAGGED]

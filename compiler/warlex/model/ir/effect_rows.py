@@ -7,7 +7,7 @@ from typing import Any
 from warlex.model.ir.descriptions import Ability, Benefit, Either, Named, Role, State, UnitOf
 from warlex.model.ir.effects import Act, Grant, ModifyCharacteristic, SetState
 from warlex.model.ir.rule import RuleIR
-from warlex.model.ir.scopes import GrantRule, Instead, OnAttack, Scope, Until
+from warlex.model.ir.scopes import GrantRule, Instead, OnAttack, Part, Scope, Until
 from warlex.model.values import Dice
 
 
@@ -44,7 +44,8 @@ def _rows(effects: tuple[Any, ...], outer: EffectRow) -> Iterator[EffectRow]:
 
 def _inside(scope: Scope, outer: EffectRow) -> EffectRow:
     if not isinstance(scope, OnAttack):
-        return outer if isinstance(scope, Until | GrantRule) else replace(outer, conditional=True)
+        plain = isinstance(scope, Until | GrantRule) or (isinstance(scope, Part) and not scope.optional)
+        return outer if plain else replace(outer, conditional=True)
     sorts = [f.state for f in scope.filters if isinstance(f, State) and f.state in ("ranged", "melee")]
     incoming = scope.by is None or (_is_enemy(scope.by) and _is_own(scope.against))
     narrowed = len(sorts) < len(scope.filters) or (scope.by is not None and scope.against is not None)

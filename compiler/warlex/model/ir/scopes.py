@@ -172,6 +172,13 @@ class Choose(Scope):
     quantifier: Extent = "exactly"
     # How often any one option can be chosen.
     each: Limit | None = None
+    # While this holds, `each` does not apply.
+    each_unless: Condition | None = None
+    # You can roll these dice instead of choosing, and must if `count` is 0. Each dice gives the option with
+    # its result, whatever `each` says. One that comes up twice, or is already active, applies only once.
+    dice: Dice | None = None
+    # If this holds, you can re-roll any of those dice.
+    reroll_if: Condition | None = None
 
 
 class Option(Scope):
@@ -179,6 +186,9 @@ class Option(Scope):
 
     name: str | None = None
     extra_cp: int = 0
+    # The results that give it, where the choice has `dice`.
+    lowest: int | None = None
+    highest: int | None = None
 
 
 class GrantRule(Scope):
@@ -189,9 +199,20 @@ class GrantRule(Scope):
     tags: tuple[str, ...] = ()
 
 
+class Part(Scope):
+    """A named part of a long rule. It applies just as if it were a rule of its own: nobody picks among parts.
+
+    One that only some units have holds a `grant_rule` for them.
+    """
+
+    name: str
+    # Each time that it could apply, you choose whether it does.
+    optional: bool = False
+
+
 AnyScope: TypeAlias = (
     When | OnAttack | If | While | Otherwise | Until | May | Limited | ForEach | RollDice | OnResult
-    | DoingSo | Instead | Choose | Option | GrantRule | InPlaceOf | ForPurposes | Despite | AsAResult
+    | DoingSo | Instead | Choose | Option | GrantRule | Part | InPlaceOf | ForPurposes | Despite | AsAResult
 )  # fmt: skip
 Effect: TypeAlias = Annotated[Leaf | AnyScope | ArmyLeaf, TAGGED]
 

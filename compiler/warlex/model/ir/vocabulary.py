@@ -140,6 +140,7 @@ StepName = Literal[
 # A "use" is one use of this stratagem or ability.
 Period = Literal["use", "move", "step", "phase", "turn", "battle_round", "battle"]
 
+BattleSizeName = Literal["incursion", "strike_force", "onslaught"]
 Conjunction = Literal["and", "or", "and_or"]
 NamedNoun = Literal["ability", "stratagem", "order", "target", "section", "keyword"]
 Extent = Literal["exactly", "up_to", "at_least"]

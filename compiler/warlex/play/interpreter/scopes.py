@@ -149,6 +149,8 @@ class _Run:
                 yield from _for_each(scope, path)
             case ir.GrantRule():
                 yield from _as_holders(scope, path)
+            case ir.Part():
+                yield path.given(not scope.optional or judge.vouched(True, "it is optional"))
             case ir.Choose() | ir.RollDice() | ir.Despite() | ir.DoingSo():
                 yield path
             case ir.AsAResult():

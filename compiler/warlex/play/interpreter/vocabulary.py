@@ -72,6 +72,7 @@ _FIELDS: dict[type[ir.Node], str] = {
     ir.ForEach: "things every",
     ir.Option: "name extra_cp",
     ir.GrantRule: "subject name tags",
+    ir.Part: "name optional",
 }
 _OTHERS: dict[type, dict[str, object]] = {
     kind: {

@@ -30,6 +30,7 @@ class Binder:
         self.references = Effects(owned=owned)
         self.roots: dict[str, Frame] = {}
         self._stratagem = stratagem
+        self._root = Frame()
         self._open: list[Frame] = []
         self._sentence = 0
         self._previous: Clause | None = None
@@ -39,7 +40,8 @@ class Binder:
     def enter(self, block: str) -> None:
         """Goes on in this block, if not there already."""
         root = self.roots.setdefault(block, Frame())
-        if self._open[:1] != [root]:
+        if self._root is not root:
+            self._root = root
             for mention in self.references.mentions:
                 mention.home = None
             self._open = [root]
@@ -50,6 +52,16 @@ class Binder:
         self._before_aside = None
         self.references.mentions = [mention for mention in self.references.mentions if mention.target]
         self.references.subject = Subject()
+
+    def start_part(self, scopes: tuple[syntax.Scope, ...]) -> None:
+        """What follows goes inside the scopes of its heading, and is placed there as in a rule of its own."""
+        body = self._root.body
+        for written in scopes:
+            self.references.home, self.references.visible = None, []
+            body.append(frame := Frame(written, self.references.scope(written)))
+            body = frame.body
+        self._open = [Frame(body=body) if scopes else self._root]
+        self.start_afresh()
 
     def add(self, clauses: syntax.Sentence, *, starts_item: bool, starts_paragraph: bool) -> None:
         self._passage(clauses, 0, starts_item, starts_paragraph, None)

@@ -10,7 +10,7 @@ from warlex.model.ir.vocabulary import RelationName
 from warlex.model.refusal import RefusalError
 from warlex.model.values import Dice
 from warlex.rules.bind.actions import Actions, is_it
-from warlex.rules.bind.discourse import PLAIN, Position
+from warlex.rules.bind.discourse import NESTED, PLAIN, Position
 from warlex.rules.bind.mentions import THIS_MODEL, THIS_UNIT, traits_of
 
 # The keyword that the object of a relation must have.
@@ -21,7 +21,15 @@ class Conditions(Actions):
     def condition(self, condition: syntax.Condition, at: Position = PLAIN) -> Condition:
         node, at = condition, at.inner
         match node:
-            case ir.Keyword() | ir.State() | ir.Called() | ir.During() | ir.Done() | ir.DetachmentFrom():
+            case (
+                ir.Keyword()
+                | ir.State()
+                | ir.Called()
+                | ir.During()
+                | ir.BattleSize()
+                | ir.Done()
+                | ir.DetachmentFrom()
+            ):
                 return node
             case syntax.Relation():
                 return self._relation(node, at)
@@ -82,7 +90,18 @@ class Conditions(Actions):
                 return amount.as_a(ir.Half, amount=self.amount(amount.amount, at.inner))
             case syntax.Sum():
                 return amount.as_a(ir.Sum, amounts=tuple(self.amount(a, at.inner) for a in amount.amounts))
+            case syntax.Lookup():
+                return amount.as_a(ir.Lookup, rows=tuple(self._lookup_row(row) for row in amount.rows))
+            case syntax.FromTable():
+                raise RefusalError("missing_text", "the table that it points to is missing", amount.span)
         assert_never(amount)
+
+    def _lookup_row(self, row: syntax.LookupRow) -> ir.LookupRow:
+        """Nothing later refers to what a row speaks of."""
+        before = len(self.mentions)
+        condition = self.condition(row.condition, NESTED)
+        del self.mentions[before:]
+        return row.as_a(ir.LookupRow, condition=condition, amount=self.amount(row.amount, NESTED))
 
     def characteristic(self, named: syntax.Characteristic, at: Position = PLAIN) -> ir.Characteristic:
         return named.as_a(ir.Characteristic, subject=named.subject and self._subject(named.subject, at))

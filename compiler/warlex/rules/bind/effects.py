@@ -64,7 +64,10 @@ class Effects(Conditions):
                 return node.as_a(ir.Require, condition=self.condition(node.condition))
             case syntax.PointsLimit():
                 return node.as_a(armies.PointsLimit, units=self.thing(node.units))
-            case syntax.Applies() | syntax.ListedAbilities() | syntax.LimitBelow() | syntax.LimitAbove():
+            case (
+                syntax.Applies() | syntax.ListedAbilities() | syntax.LimitBelow() | syntax.LimitAbove()
+                | syntax.RowsBelow() | syntax.HowChosen() | syntax.PartsBelow()
+            ):  # fmt: skip
                 raise RefusalError("unclear_layout", "it leans on a sentence that the rule lacks", node.span)
         return node
 
@@ -204,7 +207,7 @@ class Effects(Conditions):
             case syntax.IfDone():
                 return ir.If(condition=ir.Done(), span=node.span)
             case syntax.Choose():
-                return node.as_a(ir.Choose, each=node.each and self.limit(node.each))
+                return self._choose(node)
             case syntax.GrantRule():
                 return node.as_a(ir.GrantRule, subject=self._subject(node.subject, PLAIN))
             case syntax.Despite():
@@ -214,6 +217,18 @@ class Effects(Conditions):
             case syntax.InPlaceOf():
                 return node.as_a(ir.InPlaceOf, action=self.doing(node.action, PLAIN))
         return node.as_a(_WITH_NOTHING_TO_BIND[type(node)])
+
+    def _choose(self, scope: syntax.Choose) -> ir.Choose:
+        """No option refers to what the terms of its choice speak of."""
+        before = list(self.mentions)
+        bound = scope.as_a(
+            ir.Choose,
+            each=scope.each and self.limit(scope.each),
+            each_unless=self.optional_condition(scope.each_unless),
+            reroll_if=self.optional_condition(scope.reroll_if),
+        )
+        self.mentions = before
+        return bound
 
     def _purposes(self, purposes: syntax.Thing | syntax.Doing) -> Thing | Doing:
         return self.doing(purposes, PLAIN) if isinstance(purposes, syntax.Doing) else self.thing(purposes)
@@ -280,6 +295,7 @@ class Effects(Conditions):
 _WITH_NOTHING_TO_BIND: dict[type[syntax.Scope], type[ir.Scope]] = {
     syntax.OnResult: ir.OnResult,
     syntax.Option: ir.Option,
+    syntax.Part: ir.Part,
     syntax.Otherwise: ir.Otherwise,
     syntax.DoingSo: ir.DoingSo,
     syntax.AsAResult: ir.AsAResult,

@@ -18,6 +18,8 @@ class Entry:
 
     sentence: ParsedSentence
     nodes: tuple[Tree, ...]
+    # For the heading of a part: the scopes that the sentences under it go inside.
+    opens: tuple[syntax.Scope, ...] = ()
 
     @staticmethod
     def of(sentence: ParsedSentence) -> "Entry":

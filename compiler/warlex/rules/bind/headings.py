@@ -1,15 +1,21 @@
-"""Settles what a heading is: a mere title, the name of an option, or a condition.
+"""Settles what a heading is: a mere title, the name of a part, the name of an option, or a condition.
 
 Where that is in doubt, the sentences under it do not compile.
 """
 
+from typing import NamedTuple
+
 from warlex.lower import syntax
-from warlex.lower.syntax import walk
-from warlex.model.refusal import Refusal
+from warlex.lower.syntax import Phrase, walk
+from warlex.model import ir
+from warlex.model.ir.base import Tree, children_of, span_over
+from warlex.model.ir.scopes import Effect
+from warlex.model.refusal import Refusal, RefusalError
 from warlex.parser.lexicon import Lexicon
 from warlex.parser.terms.core import in_core_words
 from warlex.rules.bind.entries import Entry, refuse
-from warlex.rules.bind.options import speaks_of_its_owner
+from warlex.rules.bind.mentions import FRIENDLY, THIS_MODEL, THIS_UNIT
+from warlex.rules.bind.options import speaks_of_its_owner, stems
 
 # With one of these, a heading says when its part applies, or that it is no part of the rule.
 _TIMES = frozenset({"phase", "turn", "round", "step"})
@@ -17,66 +23,179 @@ _NOT_IN_A_TITLE = _TIMES | {
     *("if", "while", "when", "unless", "until", "during", "after", "before", "once", "only", "against"),
     *("unit", "units", "model", "models", "note", "example"),
 }
+# A sentence that did not compile, and has one of these, may be what says how the headed parts apply.
+_POINTING = frozenset({"following", "below", "above", "opposite", "listed", "select", "choose"})
+_IN_DOUBT = "ambiguous: the heading may name an option or a condition"
 
 
-def check_headings(
-    sections: list[tuple[Entry, list[Entry]]], entries: list[Entry], lexicon: Lexicon, *, owned: bool
-) -> None:
-    """`sections` has each heading with the sentences under it."""
-    named = [title for title, _ in sections if title.heading and title.heading.name]
-    for title, body in sections:
+class Section(NamedTuple):
+    """A heading with the sentences under it."""
+
+    title: Entry
+    body: list[Entry]
+
+    @property
+    def name(self) -> str | None:
+        return self.title.heading.name if self.title.heading else None
+
+    @property
+    def nodes(self) -> tuple[Tree, ...]:
+        return tuple(node for entry in self.body for node in entry.nodes)
+
+
+def settle_headings(sections: list[Section], entries: list[Entry], lexicon: Lexicon, *, owned: bool) -> None:
+    """Gives the heading of each part the scopes that it opens."""
+    named = [section for section in sections if section.name and section.body]
+    lead_in = _lead_in(entries, named)
+    terms = _only_effect(lead_in) if lead_in else None
+    for section in sections:
+        title = section.title
         if title.refused:
             # The name of an option that failed with its choice has been taken out, and heads nothing.
             if title.nodes or not title.sentence.nodes:
-                refuse(body, Refusal("follows_failure", "its heading did not compile"))
-        elif title in named and not _titles_allies(title, body, lexicon):
-            alone = (
-                len(named) == 1 and not owned and all(map(_offers_nothing, entries[: entries.index(title)]))
-            )
-            if not (alone and _is_a_title(title, body, lexicon)):
-                reason = "ambiguous: the heading may name an option or a condition"
-                refuse([title, *body], Refusal("unclear_layout", reason))
+                refuse(section.body, Refusal("follows_failure", "its heading did not compile"))
+        elif section in named and not _titles_allies(section, lexicon):
+            if owned or _may_be_an_option(section, entries):
+                refuse([title, *section.body], Refusal("unclear_layout", _IN_DOUBT))
+            elif len(named) > 1 or terms or not _is_a_title(section, lexicon):
+                try:
+                    title.opens = _part(section, entries, lexicon, terms)
+                except RefusalError as error:
+                    refuse([title, *section.body], error.refusal)
+    if lead_in and any(section.title.opens for section in named):
+        lead_in.nodes = ()
+
+
+def _only_effect(entry: Entry) -> syntax.Effect | None:
+    match entry.nodes:
+        case [syntax.Clause(openers=[], closers=[], inner=[], effects=[effect])]:
+            return effect
+    return None
+
+
+def _lead_in(entries: list[Entry], named: list[Section]) -> Entry | None:
+    """The sentence just before a named heading that says who has the parts, or that they are optional."""
+    for section in named:
+        before = entries[: entries.index(section.title)][-1:]
+        if before and not before[0].refused:
+            match _only_effect(before[0]):
+                case syntax.PartsBelow() | syntax.Applies(series=None):
+                    return before[0]
+    return None
+
+
+def _part(
+    section: Section, entries: list[Entry], lexicon: Lexicon, terms: syntax.Effect | None
+) -> tuple[syntax.Scope, ...]:
+    heading, name = section.title.heading, section.name
+    if heading is None or name is None or not _is_no_condition(section.title, lexicon):
+        raise RefusalError("unclear_layout", _IN_DOUBT)
+    part = syntax.Part(name=name, span=heading.span)
+    if isinstance(terms, syntax.PartsBelow):
+        part = part.but(optional=True, span=span_over(terms, heading))
+    elsewhere = [e.nodes for e in entries if e is not section.title and e not in section.body]
+    if holders := _holders(section, terms, elsewhere):
+        return part, syntax.GrantRule(subject=holders, span=heading.span)
+    # A name that only other parts use may be a state or ability, without which this part does not apply.
+    gated = _is_named_in(tuple(elsewhere), name) and not _is_named_in(section.nodes, name)
+    if gated or isinstance(terms, syntax.Applies) or speaks_of_its_owner(*section.body[0].nodes):
+        raise RefusalError("unclear_layout", _IN_DOUBT)
+    return (part,)
+
+
+def _holders(
+    section: Section, terms: syntax.Effect | None, elsewhere: list[tuple[Tree, ...]]
+) -> Phrase | None:
+    """Who has the part: those that its first sentence names, or those that the rule gives it to by name."""
+    first = section.body[0]
+    if first.nodes and isinstance(only := first.nodes[0], syntax.Eligibility) and not first.refused:
+        given = terms.beneficiary if isinstance(terms, syntax.Applies) else only.bearer
+        if not isinstance(only.bearer, Phrase) or not isinstance(given, Phrase):
+            raise RefusalError("unclear_layout", "the part is for several sorts of unit or model")
+        first.nodes = ()
+        sort = only.bearer.filters
+        wider = tuple(part for part in dict.fromkeys((FRIENDLY, *given.filters)) if part not in sort)
+        return only.bearer.but(quantifier="all", plural=True, filters=(*wider, *sort))
+    grants = (node.granted for node in walk(tuple(elsewhere)) if isinstance(node, syntax.Grant))
+    ability = next((g for g in grants if isinstance(g, syntax.Named) and g.name == section.name), None)
+    if ability is None or not speaks_of_its_owner(*section.nodes):
+        return None
+    having = syntax.Relation(relation="having", object=ability.but(span=None))
+    return Phrase(noun="unit", quantifier="all", filters=(FRIENDLY, having), plural=True)
+
+
+def _is_named_in(nodes: object, name: str) -> bool:
+    return any(
+        stems(n.name) == stems(name) for n in walk(nodes) if isinstance(n, syntax.Named | syntax.Called)
+    )
+
+
+def checked_parts(effects: tuple[Effect, ...]) -> tuple[Effect, ...]:
+    """Without the parts in which nothing compiled. No part may speak of a unit that nothing names."""
+    for effect in effects:
+        if isinstance(effect, ir.Part) and _has_no_owner(effect):
+            raise RefusalError("unclear_layout", _IN_DOUBT, effect.span)
+    return tuple(effect for effect in effects if not (isinstance(effect, ir.Part) and _is_empty(effect)))
+
+
+def _has_no_owner(node: Tree) -> bool:
+    inside = (node.subject,) if isinstance(node, ir.GrantRule) else children_of(node)
+    return node in (THIS_UNIT, THIS_MODEL) or any(map(_has_no_owner, inside))
+
+
+def _is_empty(effect: Effect) -> bool:
+    return isinstance(effect, ir.Part | ir.GrantRule) and all(map(_is_empty, effect.effects))
 
 
 def names_a_time(title: Entry) -> bool:
     return any(word.text in _TIMES for word in title.sentence.parsed.words)
 
 
-def _titles_allies(title: Entry, body: list[Entry], lexicon: Lexicon) -> bool:
+def _titles_allies(section: Section, lexicon: Lexicon) -> bool:
     """A part that opens by letting the army include some units is about them, whatever it is called."""
     includes = any(
-        isinstance(node, syntax.Action) and node.verb == "include" for node in walk(body[0].nodes[:1])
+        isinstance(node, syntax.Action) and node.verb == "include" for node in walk(section.body[0].nodes[:1])
     )
-    capped = any(isinstance(node, syntax.PointsLimit) for entry in body for node in walk(entry.nodes))
-    return includes and capped and _is_no_condition(title, lexicon, keyword=True)
+    capped = any(isinstance(node, syntax.PointsLimit) for node in walk(section.nodes))
+    return includes and capped and _is_no_condition(section.title, lexicon, keyword=True)
 
 
-def _is_a_title(title: Entry, body: list[Entry], lexicon: Lexicon) -> bool:
-    nodes = tuple(node for entry in body for node in entry.nodes)
-    says_whom = any(isinstance(node, syntax.Keyword) for node in walk(nodes)) and not speaks_of_its_owner(
-        *nodes
-    )
-    return says_whom and _is_no_condition(title, lexicon, keyword=False)
+def _is_a_title(section: Section, lexicon: Lexicon) -> bool:
+    """The only heading of a rule parts nothing from anything, if its sentences say whom they are about."""
+    nodes = section.nodes
+    says_whom = any(isinstance(node, syntax.Keyword) for node in walk(nodes))
+    plain = not speaks_of_its_owner(*nodes) and not any(isinstance(n, syntax.Eligibility) for n in nodes)
+    return says_whom and plain and _is_no_condition(section.title, lexicon)
 
 
-def _is_no_condition(title: Entry, lexicon: Lexicon, *, keyword: bool) -> bool:
-    """A phase, a battle size or a state is in the core rules’ words; a single word may be a keyword."""
+def _is_no_condition(title: Entry, lexicon: Lexicon, *, keyword: bool = False) -> bool:
+    """A phase, a battle size or a state is in the core rules’ words; a word with a colon may be a keyword."""
     words, heading = title.sentence.parsed.words, title.heading
     if heading is None or heading.tags or any(word.text.isdecimal() for word in words):
         return False
     texts = [word.text for word in words if word.text != ":"]
     if in_core_words(texts) or _NOT_IN_A_TITLE & set(texts):
         return False
-    return keyword or (len(texts) > 1 and not lexicon.is_keyword(words[: len(texts)]))
+    return keyword or ((len(texts) > 1 or len(words) == 1) and not lexicon.is_keyword(words[: len(texts)]))
 
 
-def _offers_nothing(entry: Entry) -> bool:
-    """Whether the sentence leaves no choice or ability for a heading after it to name."""
-    return not entry.refused and not any(
-        isinstance(node, syntax.Choose | syntax.GrantRule)
-        or (isinstance(node, syntax.Select) and _is_a_rule(node.selected))
-        for node in walk(entry.nodes)
-    )
+def _may_be_an_option(section: Section, entries: list[Entry]) -> bool:
+    """Whether a sentence outside the section leaves a choice or an ability for its heading to name."""
+    at = entries.index(section.title)
+    runs_in = section.title.source.text.endswith(":")
+    for entry in entries[:at]:
+        if entry.refused and not entry.heading and _says(entry, _POINTING):
+            return True
+        for node in walk(entry.nodes):
+            listing = runs_in and isinstance(node, syntax.Choose | syntax.GrantRule)
+            selecting = isinstance(node, syntax.Select) and _is_a_rule(node.selected)
+            if listing or selecting or isinstance(node, syntax.Offer):
+                return True
+    return any(entry.refused and _says(entry, frozenset({"above"})) for entry in entries[at:])
+
+
+def _says(entry: Entry, words: frozenset[str]) -> bool:
+    return any(word.text in words for word in entry.sentence.parsed.words)
 
 
 def _is_a_rule(thing: syntax.Thing) -> bool:

@@ -10,9 +10,10 @@ from warlex.model.ir.scopes import Effect
 from warlex.model.refusal import Refusal, RefusalError
 from warlex.parser.lexicon import Lexicon
 from warlex.rules.bind.entries import Entry, refuse
-from warlex.rules.bind.headings import check_headings, names_a_time
+from warlex.rules.bind.headings import Section, names_a_time, settle_headings
 from warlex.rules.bind.options import NOT_AN_OPTION, Listed, joined, offer_in, selecting
 from warlex.rules.bind.such_phrases import SuchPhrases
+from warlex.rules.bind.tables import join_tables
 from warlex.rules.sentences import ParsedSentence
 from warlex.text.document import Document
 
@@ -24,6 +25,8 @@ _LOOSE_ENDS: dict[type, Refusal] = {
     Offer: Refusal("missing_text", "the options of the choice are missing"),
     LimitBelow: Refusal("missing_text", "nothing says how many can be selected"),
     LimitAbove: _NO_SELECTION,
+    syntax.HowChosen: _NO_CHOICE,
+    syntax.PartsBelow: Refusal("missing_text", "the parts that it announces are missing"),
     **dict.fromkeys((syntax.Applies, ListedAbilities, syntax.WhileChosen, syntax.WithChosen), _NO_CHOICE),
 }
 
@@ -38,6 +41,7 @@ def arrange(
     entries = [Entry.of(sentence) for sentence in sentences]
     if any("such" in entry.source.text.lower() for entry in entries):
         _spell_out_such(entries)
+    join_tables(entries)
     entry_at = {entry.source.start: entry for entry in entries}
     for paragraph in (paragraph for section in document.sections for paragraph in section.paragraphs):
         for at, source in enumerate(paragraph):
@@ -48,15 +52,15 @@ def arrange(
     for at, entry in enumerate(entries):
         if offer := offer_in(entry.clauses):
             _join_options(entry, offer, entries[at + 1 :], owned=owned)
-    for entry in entries:
-        if loose := next((node for node in walk(entry.nodes) if type(node) in _LOOSE_ENDS), None):
-            refuse([entry], _LOOSE_ENDS[type(loose)])
     sections = [
-        (entry_at[section.heading.start], [entry_at[source.start] for source in section.body])
+        Section(entry_at[section.heading.start], [entry_at[source.start] for source in section.body])
         for section in document.sections
         if section.heading
     ]
-    check_headings(sections, entries, lexicon, owned=owned)
+    settle_headings(sections, entries, lexicon, owned=owned)
+    for entry in entries:
+        if loose := next((node for node in walk(entry.nodes) if type(node) in _LOOSE_ENDS), None):
+            refuse([entry], _LOOSE_ENDS[type(loose)])
     return entries
 
 

@@ -10,15 +10,19 @@ from warlex.lower.syntax import (
     Called,
     Choose,
     Clause,
+    DoingSo,
     Gap,
     Grant,
     GrantRule,
     Group,
     Heading,
+    HowChosen,
+    If,
     IfDone,
     LimitAct,
     ListedAbilities,
     May,
+    Not,
     Offer,
     Option,
     Passage,
@@ -36,6 +40,7 @@ from warlex.lower.syntax import (
 )
 from warlex.model.ir.base import SomeTree, Tree, children_of, map_children, span_over
 from warlex.model.refusal import RefusalError
+from warlex.model.values import Dice
 from warlex.rules.bind.mentions import THIS_MODEL, THIS_UNIT, YOU
 
 NOT_AN_OPTION = "ambiguous: a part after the choice may or may not be one of its options"
@@ -73,15 +78,28 @@ def joined(
     *earlier, clause = sentence
     scopes = list(clause.inner[:-1])
     for other in between:
-        if len(other) != 1:
+        if len(other) > 1 and not all(isinstance(e, HowChosen) for c in other for e in c.effects):
             raise RefusalError("unclear_layout", _ABOUT_SOMETHING_ELSE)
-        offer = _with_terms(offer, scopes, other[0])
-    if len(options) <= offer.choice.count:
+        for terms in other:
+            offer = _with_terms(offer, scopes, terms)
+    if len(options) <= max(offer.choice.count, 1):
         raise RefusalError("missing_text", "the options of the choice are missing")
+    _check_results(offer.choice, [option.heading or Heading() for option in options])
     if len({speaks_of_its_owner(*option.passages) for option in options}) > 1:
         raise RefusalError("unclear_layout", NOT_AN_OPTION)
     items = tuple(_option(option, offer, owned=owned) for option in options)
-    return (*earlier, clause.but(inner=(*scopes, offer.choice.but(span=offer.span)), items=items))
+    # A heading can name the dice again.
+    span = span_over(offer, *(o.heading for o in options if o.heading and o.heading.lowest))
+    return (*earlier, clause.but(inner=(*scopes, offer.choice.but(span=span)), items=items))
+
+
+def _check_results(choice: Choose, headings: list[Heading]) -> None:
+    """Each result of the dice gives just one option."""
+    results = sorted(n for h in headings if h.lowest for n in range(h.lowest, (h.highest or h.lowest) + 1))
+    if choice.dice is None and (results or not choice.count):
+        raise RefusalError("unclear_layout", "nothing says how the options are chosen or rolled for")
+    if choice.dice and results != list(range(1, choice.dice.sides + 1)):
+        raise RefusalError("missing_text", "the options do not match the results of the dice")
 
 
 def selecting(sentence: Sentence, offer: Offer, listed: ListedAbilities) -> Sentence:
@@ -101,6 +119,8 @@ def _with_terms(offer: Offer, scopes: list[Scope], terms: Clause) -> Offer:
     plain = not (around or offer.choice.each)
     if plain and isinstance(effect, LimitAct) and _limits_each_option(effect, terms.subject, offer):
         return offer.but(choice=offer.choice.but(each=effect.limit), span=span_over(offer, terms))
+    if isinstance(effect, HowChosen) and _names(effect.series, offer):
+        return offer.but(choice=_chosen_so(offer.choice, effect, around), span=span_over(offer, terms))
     if isinstance(effect, Grant) and _grants_the_choice(effect):
         effect = Applies(beneficiary=terms.subject)
     if (
@@ -118,6 +138,23 @@ def _with_terms(offer: Offer, scopes: list[Scope], terms: Clause) -> Offer:
         else:
             raise RefusalError("unclear_layout", "the option applies on terms that the choice cannot hold")
     return offer.but(beneficiary=effect.beneficiary)
+
+
+def _chosen_so(choice: Choose, how: HowChosen, around: tuple[Scope, ...]) -> Choose:
+    """The choice with what a later sentence says of choosing or rolling."""
+    match how.choice, [scope for scope in around if not isinstance(scope, DoingSo)]:
+        case Choose(dice=Dice()) as given, [] if choice == Choose(count=0):
+            return given
+        case Choose(dice=None) as given, [] if not choice.each:
+            return choice.but(each=given.each)
+        case Choose(dice=None) as given, [If(condition=Not() as unless)] if not choice.each:
+            return choice.but(each=given.each, each_unless=unless.condition)
+        case None, [If() as test] if how.rerolls and choice.dice and not choice.reroll_if:
+            return choice.but(reroll_if=test.condition)
+        case None, [] if choice.dice and not how.rerolls:
+            # That a repeated result adds nothing is what `dice` means.
+            return choice
+    raise RefusalError("unclear_layout", "the choice cannot be made on those terms")
 
 
 def _grants_the_choice(grant: Grant) -> bool:
@@ -141,10 +178,10 @@ def _limits_each_option(limit: LimitAct, subject: Thing | None, offer: Offer) ->
 
 def _names(series: str | None, offer: Offer) -> bool:
     """Whether the words are the offer's own name for its options, or its last words, in either number."""
-    return series is None or _stems(series) == _stems(offer.series or "")[-len(series.split()) :]
+    return series is None or stems(series) == stems(offer.series or "")[-len(series.split()) :]
 
 
-def _stems(name: str) -> list[str]:
+def stems(name: str) -> list[str]:
     return [word.removesuffix("ies").removesuffix("s").removesuffix("y") for word in name.split()]
 
 
@@ -160,7 +197,7 @@ def _option(listed: Listed, offer: Offer, *, owned: bool) -> Passage:
         raise RefusalError("unclear_layout", "nothing says who has the option")
     elif whom:
         body = (Passage(clauses=(Clause(effects=(ActiveFor(subject=whom, span=whom.span),)),)), *body)
-    option = Option(name=heading.name, span=span_over(heading, *clauses))
+    option = heading.as_a(Option).but(span=span_over(heading, *clauses))
     return Passage(clauses=(Clause(inner=(option,), items=body),))
 
 

@@ -12,6 +12,7 @@ from warlex.parser.lexicon import Lexicon
 from warlex.rules.bind.binder import Binder
 from warlex.rules.bind.entries import Entry
 from warlex.rules.bind.frames import Note, effects_of
+from warlex.rules.bind.headings import checked_parts
 from warlex.rules.bind.layout import arrange, check_selection_limits
 from warlex.rules.bind.mentions import Mention
 from warlex.rules.sentences import ParsedSentence
@@ -41,7 +42,9 @@ def bind_prose(
     rule = ir.RuleIR()
     for at, entry in enumerate(entries):
         binder.enter(_FIELDS.get(entry.source.block or "", "effects"))
-        if entry.refused or entry.heading or entry.stands_apart:
+        if entry.heading or entry.stands_apart:
+            binder.start_part(() if entry.refused else entry.opens)
+        elif entry.refused:
             binder.start_afresh()
         if entry.nodes and not (entry.refused or entry.heading):
             binder.references.opens_an_ability = at == 0 and kind == "ability"
@@ -51,6 +54,7 @@ def bind_prose(
                 code, reason, span = error.refusal
                 raise RefusalError(code, reason, span or entry.source.span) from None
     rule = rule.but(**{field: effects_of(root.body) for field, root in binder.roots.items()})
+    rule = rule.but(effects=checked_parts(rule.effects))
     check_selection_limits(rule.effects)
     effects: tuple[Effect, ...] = rule.effects
     for limit in reversed(limits) if effects else ():

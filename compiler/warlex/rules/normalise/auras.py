@@ -13,6 +13,7 @@ from warlex.model.ir import (
     ModifyRoll,
     OnAttack,
     Option,
+    Part,
     Ref,
     Relation,
     Reroll,
@@ -54,7 +55,7 @@ def _with_auras(body: Effects) -> Effects:
         effect, taken = body[0], 1
         if aura := _opening_aura(body):
             effect, taken = aura, len(aura.effects)
-        elif isinstance(effect, (While, If, GrantRule, Option)):
+        elif isinstance(effect, (While, If, GrantRule, Option, Part)):
             effect = _of_each(effect.but(effects=_with_auras(effect.effects)))
         found.append(effect)
         body = body[taken:]

@@ -1,6 +1,6 @@
 """Passes over the order and the sort of scopes: limits, choices and conditions."""
 
-from warlex.model.ir import Done, If, Limited, RuleIR, Scope, When, While
+from warlex.model.ir import Done, If, Limited, Part, RuleIR, Scope, When, While
 from warlex.model.ir.scopes import Effect, is_standing
 from warlex.rules.normalise.engine import Context, node_pass, rule_pass
 
@@ -29,6 +29,8 @@ def opening_if_is_while(ir: RuleIR, context: Context) -> RuleIR:
 
 
 def _continuous(effect: Effect) -> Effect:
+    if isinstance(effect, Part):
+        return effect.but(effects=tuple(map(_continuous, effect.effects)))
     if isinstance(effect, If) and is_standing(effect) and not isinstance(effect.condition, Done):
         return While(condition=effect.condition, effects=effect.effects, span=effect.span)
     return effect

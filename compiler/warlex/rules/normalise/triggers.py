@@ -13,6 +13,7 @@ from warlex.model.ir import (
     Limit,
     Limited,
     Node,
+    Part,
     RuleIR,
     State,
     Trigger,
@@ -82,7 +83,7 @@ def _counted_in(effect: Effect, limit: Limit) -> Effect | None:
 
 
 @node_pass
-def if_as_event(node: RuleIR | GrantRule | Until | When) -> Node:
+def if_as_event(node: RuleIR | Part | GrantRule | Until | When) -> Node:
     """Where no trigger gives a moment at which to test it, "if something happens" is the trigger.
 
     Before: if this model is destroyed by a melee attack, roll one D6

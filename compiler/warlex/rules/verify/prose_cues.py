@@ -23,6 +23,8 @@ from warlex.model.ir import (
     Keyword,
     Limit,
     LimitAct,
+    Lookup,
+    LookupRow,
     Manner,
     May,
     NoBar,
@@ -32,6 +34,7 @@ from warlex.model.ir import (
     Obscured,
     OnAttack,
     OnResult,
+    Part,
     Proviso,
     Require,
     Reroll,
@@ -63,7 +66,9 @@ def _permits(node: Node) -> bool:
         case Reroll() | IgnoreModifiers():
             return node.optional
         case Choose():
-            return node.each is not None
+            return bool(node.each or node.dice)
+        case Part():
+            return node.optional
     # "That can FLY" is a keyword.
     return isinstance(node, May | Able | LimitAct | Keyword | _ARMY_LIMITS)
 
@@ -88,6 +93,8 @@ def _negates(node: Node) -> bool:
 
 
 def _forbids(node: Node) -> bool:
+    if isinstance(node, Choose):
+        return node.each is not None
     return _negates(node) or isinstance(node, _ARMY_LIMITS | ExclusiveTag)
 
 
@@ -97,6 +104,8 @@ def _tests(node: Node) -> bool:
             return node.condition is not None
         case OnAttack():
             return node.against is not None
+        case Choose():
+            return node.dice is not None
         case Event() | InTurnOf():
             # These take the place of "if it is destroyed" and "if it Advanced this turn".
             return True
@@ -105,10 +114,12 @@ def _tests(node: Node) -> bool:
             return node.modality == "can" if isinstance(node, Act) else node.optional
         case Manner():
             return node.manner == "as_if_they_were_not_there"
-    return isinstance(node, If | While | Despite | SuchThat | Require | Proviso | May | SetState)
+    return isinstance(node, LookupRow | If | While | Despite | SuchThat | Require | Proviso | May | SetState)
 
 
 def _makes_an_exception(node: Node) -> bool:
+    if isinstance(node, Choose):
+        return node.each_unless is not None
     return isinstance(node, Not) or (isinstance(node, Proviso) and node.proviso == "unless")
 
 
@@ -142,7 +153,7 @@ def _caps(node: Node) -> bool:
             return node.quantifier == "up_to"
         case Heal():
             return node.up_to
-    return isinstance(node, Distance | Limit | Within | ByBattleSize)
+    return isinstance(node, Distance | Limit | Within | ByBattleSize | Lookup)
 
 
 ACCOUNTS_FOR: Mapping[str, Callable[[Node], bool]] = {

@@ -9,6 +9,8 @@ from warlex.model.ir import (
     Compare,
     Distance,
     Half,
+    Lookup,
+    LookupRow,
     ModifyCharacteristic,
     ModifyRoll,
     OnResult,
@@ -102,7 +104,7 @@ def _units_of(visit: Visit) -> set[str]:
             return _units_of_characteristic(name) | {_OR_MORE}
         case Compare():
             return {_OR_MORE}
-        case Half() | Sum() if visit.parent:
+        case Half() | Sum() | Lookup() | LookupRow() if visit.parent:
             return _units_of(visit.parent)
     return set()
 

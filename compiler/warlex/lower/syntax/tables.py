@@ -1,0 +1,26 @@
+"""The syntax of tables. Joining a rule's sentences puts each in the place of the words that point to it."""
+
+from warlex.lower.syntax.clauses import Passage
+from warlex.lower.syntax.descriptions import Amount, Condition, Phrase, Syntax
+
+
+class TableRow(Syntax):
+    """Its key is a condition, or the numbers from `lowest` to `highest`. It holds an amount or effects."""
+
+    condition: Condition | None = None
+    lowest: int | None = None
+    highest: int | None = None
+    # The key is written as a number of models.
+    of_models: bool = False
+    amount: Amount | None = None
+    up_to: bool = False
+    # The noun after the amount.
+    counted: Phrase | None = None
+    passage: Passage | None = None
+
+
+class Table(Syntax):
+    """With `owners`, it is one of several, each for the units with the keywords above it."""
+
+    rows: tuple[TableRow, ...]
+    owners: Condition | None = None
