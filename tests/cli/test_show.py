@@ -2,8 +2,10 @@ import json
 
 import pytest
 
+from tests.link.invented import link_sheet, rule
 from tests.store import invented
 from warlex import export
+from warlex.render import render
 from warlex.report.show import show_entry
 from warlex.store import load_corpus
 
@@ -134,3 +136,12 @@ def test_everything_in_the_sample_can_be_shown(sample_corpus):
     with load_corpus(sample_corpus) as corpus:
         for entry in (entry for pool in corpus.snapshot().pools() for entry in pool):
             assert entry.address.id in "\n".join(line.plain for line in show_entry(entry))
+
+
+def test_without_text_a_rule_is_shown_as_the_english_of_its_ir(run, tmp_path):
+    text = "Models in this unit have the Stealth ability."
+    snapshot = link_sheet(rules=(rule(text),))
+    invented.write_corpus(tmp_path, without_text(snapshot), has_text=False)
+    for name in ("Siege Tank", "Dig In"):
+        shown = run("show", name, "--corpus", tmp_path).out
+        assert shown.count(render(snapshot.rules[0].wordings[0].ir)) == 1

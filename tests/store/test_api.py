@@ -155,7 +155,7 @@ def test_each_entry_has_every_field_of_its_record(snapshot, reeve):
         *reeve.weapons,
     ]
     assert {type(entry) for entry in entries} == {Datasheet, Detachment, Rule, Parameter, Weapon}
-    linked = {"faction", "owner", "weapons", "army_rules", "leads", "stratagems"}
+    linked = {"faction", "owner", "weapons", "army_rules", "leads", "led_by", "stratagems", "enhancements"}
     for entry in entries:
         fields = {name: getattr(entry, name) for name, _ in entry.record}
         assert {name for name, value in entry.record if fields[name] != value} <= linked

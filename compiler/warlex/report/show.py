@@ -115,7 +115,9 @@ def _whole_rule(rule: Rule) -> Lines:
         yield Text()
         yield styled(title, "bold cyan") + _status(wording.status)
         yield from indented(_wording(wording))
-        if wording.ir and wording.meaning:
+        if wording.meaning and not wording.text:
+            yield styled(f"  Meaning {wording.meaning}", "dim")
+        elif wording.ir and wording.meaning:
             yield styled(f"  Meaning {wording.meaning}:", "dim")
             yield from indented(indented(_prose(render(wording.ir))))
         yield from indented(_places(wording.provenance))
@@ -159,6 +161,9 @@ def _rule_name(rule: Rule) -> str:
 
 
 def _wording(wording: Wording) -> Lines:
+    if not wording.text and wording.ir and (english := render(wording.ir)):
+        yield from _prose(english)
+        return
     yield from _prose(wording.text)
     for sentence in wording.sentences:
         if sentence.status == "unparsed":

@@ -72,6 +72,9 @@ class Database:
         with self._reading():
             return self.execute(sql, *values)
 
+    def has_table(self, table: Table) -> bool:
+        return bool(self._codecs_of(table.name))
+
     def has_column(self, table: str, column: str) -> bool:
         """A column that was added after the first release is not in every file of this format."""
         return column in self._codecs_of(table)

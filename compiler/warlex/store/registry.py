@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from warlex.model.scopes import Scopes
 from warlex.store.database import Database, Fields
+from warlex.store.eligibility.fit import keyword_key
 from warlex.store.tables import DATASHEETS, LISTINGS, RULES, Table
 
 # The class of the snapshot, which is defined with the objects that it holds.
@@ -16,6 +17,10 @@ R = TypeVar("R", bound="StoredRow[Any]")
 
 # Large fields that are not needed to collect names.
 _BULKY_FIELDS = ("ir", "sentences", "items", "provenance", "stratagems", "enhancements", "detachment_rules")
+_KEYWORDS = """
+WITH sheets AS (SELECT key, name FROM datasheets WHERE snapshot = ?)
+SELECT name FROM sheets UNION SELECT keyword FROM keywords WHERE parent IN (SELECT key FROM sheets)
+"""
 
 
 class Registry(Generic[S]):
@@ -47,6 +52,11 @@ class Registry(Generic[S]):
             for table in (DATASHEETS, RULES, LISTINGS)
         )
         return Scopes(datasheets, rules, listings)
+
+    @cached_property
+    def keywords(self) -> frozenset[str]:
+        """The keys of the keywords and names that any datasheet has."""
+        return frozenset(keyword_key(name) for (name,) in self.database.query(_KEYWORDS, self._id))
 
     def _object(self, kind: type[R], row: Fields) -> R:
         # Of two threads that make an object at once, both get the first.

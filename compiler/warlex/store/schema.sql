@@ -241,6 +241,22 @@ CREATE TABLE links (
     PRIMARY KEY (parent, relation, position)
 ) WITHOUT ROWID;
 
+-- Each leader and unit that can be attached, from both datasheets' lists and from `rule`, a unit's ability.
+CREATE TABLE attachments (
+    snapshot TEXT NOT NULL REFERENCES snapshots (id),
+    position INTEGER NOT NULL,
+    leader TEXT NOT NULL,
+    leader_key INTEGER REFERENCES datasheets (key),
+    relation TEXT,
+    unit TEXT NOT NULL,
+    unit_key INTEGER REFERENCES datasheets (key),
+    only_in JSON TEXT NOT NULL,
+    not_in JSON TEXT NOT NULL,
+    with_keyword TEXT,
+    rule INTEGER REFERENCES rules (key),
+    PRIMARY KEY (snapshot, position)
+) WITHOUT ROWID;
+
 CREATE TABLE parameters (
     key INTEGER PRIMARY KEY REFERENCES records (key),
     snapshot TEXT NOT NULL REFERENCES snapshots (id),

@@ -15,6 +15,7 @@ from warlex.model import records
 from warlex.model.base import Holding, Listing, Place, Source
 from warlex.model.compiled import Sentence
 from warlex.model.ir.effect_rows import effect_rows
+from warlex.store.eligibility.attachments import Attachment
 from warlex.text.diagnostics import Diagnostic
 
 # Marks the file as ours: "WRLX".
@@ -99,6 +100,13 @@ DIAGNOSTICS = Table("diagnostics", Diagnostic, parent="snapshot")
 SOURCES = Table("sources", Source, parent="snapshot")
 HOLDINGS = Table("holdings", Holding, parent="snapshot")
 LISTINGS = Table("listings", Listing, parent="snapshot", optional=True)
+ATTACHMENTS = Table(
+    "attachments",
+    Attachment,
+    parent="snapshot",
+    references={"leader_id": "leader_key", "unit_id": "unit_key", "rule_id": "rule"},
+    optional=True,
+)
 
 # The fields of a SnapshotRecord that are rows of other tables.
 SNAPSHOT_PARTS = {

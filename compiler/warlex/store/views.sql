@@ -33,6 +33,22 @@ CREATE VIEW v_keywords AS
 SELECT DISTINCT d.snapshot, d.id AS datasheet_id, d.faction, d.name AS datasheet, k.keyword, k.is_faction
 FROM keywords k JOIN datasheets d ON d.key = k.parent;
 
+CREATE VIEW v_leaders AS
+SELECT a.snapshot, l.id AS leader_id, a.leader, a.relation, u.id AS unit_id, a.unit,
+    a.only_in, a.not_in, a.with_keyword, r.id AS rule_id
+FROM attachments a
+LEFT JOIN datasheets l ON l.key = a.leader_key
+LEFT JOIN datasheets u ON u.key = a.unit_key
+LEFT JOIN rules r ON r.key = a.rule;
+
+CREATE VIEW v_detachments AS
+SELECT snapshot, id, faction, name, detachment_points, force_dispositions, subfaction, mode FROM detachments;
+
+CREATE VIEW v_enhancements AS
+SELECT r.snapshot, r.id, r.faction, r.owner AS detachment, r.name, r.points, d.id AS detachment_id, r.mode
+FROM rules r LEFT JOIN detachments d ON d.key = r.owner_key
+WHERE r.kind = 'enhancement';
+
 CREATE VIEW v_rules AS
 SELECT r.snapshot, r.id, r.kind, r.mode, r.faction, r.owner, r.name, r.cp, nullif(w.text, '') AS text,
     w.status, w.meaning, w.ir, w.number AS wording, w.preferred

@@ -14,9 +14,10 @@ from typing import Self
 
 from warlex.model.base import FORMAT_VERSION, MEANING_VERSION, Format
 from warlex.model.records import SnapshotRecord
+from warlex.store.eligibility.attachments import attachments
 from warlex.store.origin import credit_for
 from warlex.store.rows import Rows
-from warlex.store.tables import APPLICATION_ID, DIAGNOSTICS, SNAPSHOT_PARTS
+from warlex.store.tables import APPLICATION_ID, ATTACHMENTS, DIAGNOSTICS, SNAPSHOT_PARTS
 from warlex.text.diagnostics import Diagnostic
 
 # The file is published only once it is whole, so it needs no journal.
@@ -67,6 +68,7 @@ class CorpusWriter:
         rows = Rows(self._connection, snapshot.id, self._keys, self._file_keys)
         for part, table in SNAPSHOT_PARTS.items():
             rows.add(table, snapshot.id, getattr(snapshot, part))
+        rows.add(ATTACHMENTS, snapshot.id, attachments(snapshot))
         with self._as_os_errors():
             about = (snapshot.id, snapshot.edition, snapshot.date)
             self._connection.execute("INSERT INTO snapshots VALUES (?, ?, ?)", about)

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 from warlex.model.records import DatasheetRecord, DetachmentRecord, Link, RuleRecord, Wording
 from warlex.report.coverage import NO_FACTION
 from warlex.report.rules_pages.addresses import FAQ_KINDS, SnapshotAddresses
-from warlex.store import Corpus, Snapshot, tables
+from warlex.store import Attachment, Corpus, Snapshot, tables
 from warlex.store.database import Database
 from warlex.text.normalise import fold
 
@@ -22,6 +23,7 @@ _ROLES = {
     "DEDICATED TRANSPORT": "Dedicated Transports",
     "FORTIFICATION": "Fortifications",
 }
+_ATTACHMENT_TITLES = ("Leads", "Supports", "Led by", "Supported by")
 _OTHER, _LEGENDS = "Other datasheets", "Legends"
 
 
@@ -86,8 +88,7 @@ class Edition:
         if not (self._core.rules or self._core.faqs):
             del factions[None]
         self.factions = list(factions.values())
-        self._led_by = _reversed_links((sheet, sheet.leads) for sheet in sheets)
-        self._supported_by = _reversed_links((sheet, sheet.supports) for sheet in sheets)
+        self._attachments = _attachment_links(snapshot.attachments)
 
     def address(self, id: str) -> str:
         return self._addresses.records[id]
@@ -114,17 +115,8 @@ class Edition:
         return sum(map(has_failed, self.rules_of(owner)))
 
     def attachments(self, sheet: DatasheetRecord) -> dict[str, Sequence[Link]]:
-        """A source may state an attachment on either of its two datasheets."""
-        leaders = self._led_by.get(sheet.id, [])
-        supporters = self._supported_by.get(sheet.id, [])
-        known = {link.id for link in (*leaders, *supporters)}
-        found = {
-            "Leads": sheet.leads,
-            "Supports": sheet.supports,
-            "Led by": [*leaders, *(link for link in sheet.led_by or () if link.id not in known)],
-            "Supported by": supporters,
-        }
-        return {title: links for title, links in found.items() if links}
+        titled = ((title, self._attachments.get((sheet.id, title))) for title in _ATTACHMENT_TITLES)
+        return {title: links for title, links in titled if links}
 
     def summary(self, faction: FactionContents) -> FactionSummary:
         counts = len(faction.datasheets), len(faction.detachments)
@@ -149,15 +141,14 @@ def _read_records(
     return sheets, detachments, rules
 
 
-def _reversed_links(
-    stated: Iterable[tuple[DatasheetRecord, Sequence[Link] | None]],
-) -> dict[str, list[Link]]:
-    """For each datasheet that is named, links to those that name it, with the same limits."""
+def _attachment_links(attachments: Iterable[Attachment]) -> dict[tuple[str | None, str], list[Link]]:
+    """The links of each datasheet under each title."""
     found = defaultdict(list)
-    for sheet, links in sorted(stated, key=lambda pair: fold(pair[0].name)):
-        for link in links or ():
-            if link.id:
-                found[link.id].append(link.model_copy(update={"name": sheet.name, "id": sheet.id}))
+    for each in attachments:
+        active, passive = ("Supports", "Supported by") if each.relation == "supports" else ("Leads", "Led by")
+        link = partial(Link, only_in=each.only_in, not_in=each.not_in, with_keyword=each.with_keyword)
+        found[each.leader_id, active].append(link(name=each.unit, id=each.unit_id))
+        found[each.unit_id, passive].append(link(name=each.leader, id=each.leader_id))
     return found
 
 

@@ -83,6 +83,10 @@ class Link(Generic[E]):
     # The detachments in which the listing does not hold, and a keyword that the named unit must have.
     not_in: tuple[str, ...] = ()
     with_keyword: str | None = None
+    # Whether it is worked out from the rules and the other datasheets, since no source has this list.
+    derived: bool = False
+    # False where it turns on a sentence that did not compile, or on a choice made for the army.
+    certain: bool = True
 
     @property
     def target(self) -> E | None:

@@ -10,10 +10,13 @@ from warlex.model.base import Mode, RuleKind
 from warlex.model.names import Names
 from warlex.model.values import CoreAbility
 from warlex.store import tables
+from warlex.store.eligibility.taking import can_be_target, can_bear, doubting, serving_under
 from warlex.store.lookup import Address, find
 from warlex.store.objects.entry import Entry, Link
 from warlex.store.objects.rule import Rule
 from warlex.store.objects.weapon import Weapon
+from warlex.text.diagnostics import UsageError
+from warlex.text.normalise import fold
 
 if TYPE_CHECKING:
     from warlex.store.objects.snapshot import Faction
@@ -123,16 +126,25 @@ class Datasheet(RuleOwner):
 
     @cached_property
     def led_by(self) -> tuple[Link[Datasheet], ...] | None:
-        return self._links("led_by")
+        """Those that can lead or support it. With no list of its own, they come from the other datasheets."""
+        if (listed := self._links("led_by")) is not None:
+            return listed
+        found = tuple(
+            Link[Datasheet](a.leader, a.leader_id, a.only_in, self.snapshot, a.not_in, a.with_keyword, True)
+            for a in self.snapshot.attachments
+            if a.unit_id == self.id
+        )
+        return found or (() if self._faction_is_whole("datasheet") else None)
 
     @cached_property
     def stratagems(self) -> tuple[Link[Rule], ...] | None:
-        """Those that the sources list for this datasheet. A missing one proves nothing."""
-        return self._links("stratagems")
+        """Those that the sources list for it or, with no such list, those that can target it."""
+        return self._listed_or_derived("stratagems", "stratagem")
 
     @cached_property
     def enhancements(self) -> tuple[Link[Rule], ...] | None:
-        return self._links("enhancements")
+        """Those that the sources list for it or, with no such list, those that it can be given."""
+        return self._listed_or_derived("enhancements", "enhancement")
 
     @cached_property
     def detachment_rules(self) -> tuple[Link[Rule], ...] | None:
@@ -142,6 +154,45 @@ class Datasheet(RuleOwner):
     def names(self) -> Names:
         """The names that its rules can use, which makes it a `context` for `parse_rule`."""
         return self._registry.scopes.datasheet(self.id)
+
+    def can_take(self, rule: Rule) -> bool | None:
+        """Whether, by the compiled rules, a stratagem can target this unit or it can be given an enhancement.
+
+        None where that turns on a sentence that did not compile, or on a choice made for the army.
+        """
+        if rule.kind not in ("stratagem", "enhancement"):
+            raise UsageError(f"{rule.address.label} is not a stratagem or an enhancement")
+        detachment = rule.owner if isinstance(rule.owner, Detachment) else None
+        if detachment and len({self.subfaction, detachment.subfaction} - {None}) > 1:
+            return False
+        own = [ability.record for ability in self.abilities]
+        granting = [each.record for each in detachment.detachment_rules] if detachment else []
+        unit = serving_under(self.record, [*granting, *own])
+        if any(each.wordings[0].status != "compiled" for each in granting):
+            # What did not compile may give out a keyword that no datasheet has.
+            unit = doubting(unit, rule.record, self._registry.keywords)
+        if rule.kind == "stratagem":
+            return can_be_target(unit, rule.record)
+        return can_bear(unit, rule.record, own)
+
+    def _listed_or_derived(self, relation: str, kind: RuleKind) -> tuple[Link[Rule], ...] | None:
+        if (listed := self._links(relation)) is not None:
+            return listed
+        where = "snapshot = ? AND kind = ? AND mode = ? AND coalesce(faction, ?) = ?"
+        faction = self._row["faction"]
+        rules = self._registry.select(Rule, where, self.snapshot.id, kind, self.mode, faction, faction)
+        if not rules and not self._faction_is_whole("detachment"):
+            return None
+        answers = ((rule, self.can_take(rule)) for rule in sorted(rules, key=lambda r: fold(r.name or "")))
+        return tuple(
+            Link(rule.name or rule.id, rule.id, (), self.snapshot, derived=True, certain=bool(answer))
+            for rule, answer in answers
+            if answer is not False
+        )
+
+    def _faction_is_whole(self, what: str) -> bool:
+        wanted = what, self._row["faction"], self.mode
+        return any((held.what, held.faction, held.mode) == wanted for held in self.snapshot.holdings)
 
 
 class Detachment(RuleOwner):

@@ -17,6 +17,7 @@ from warlex.model.names import Names
 from warlex.model.records import SnapshotRecord
 from warlex.store import tables
 from warlex.store.database import Database
+from warlex.store.eligibility.attachments import Attachment, attachments
 from warlex.store.errors import UnknownNameError
 from warlex.store.lookup import Address, find
 from warlex.store.objects.entry import Entry, Reduced
@@ -188,6 +189,13 @@ class Snapshot(Catalogue):
     def holdings(self) -> tuple[Holding, ...]:
         """What the sources hold whole, so that what is absent from it does not exist."""
         return self._records(tables.HOLDINGS)
+
+    @cached_property
+    def attachments(self) -> tuple[Attachment, ...]:
+        """Each leader with each unit that it can lead or support."""
+        if self._registry.database.has_table(tables.ATTACHMENTS):
+            return self._records(tables.ATTACHMENTS)
+        return tuple(attachments(self.record))
 
     @cached_property
     def diagnostics(self) -> tuple[Diagnostic, ...]:

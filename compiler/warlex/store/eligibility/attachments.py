@@ -1,0 +1,133 @@
+"""Every pair of a leader and a unit that it can join, whichever datasheet or rule states it."""
+
+from collections.abc import Iterator, Set
+from typing import Literal
+
+from warlex.model import ir
+from warlex.model.base import Record
+from warlex.model.records import DatasheetRecord, Link, SnapshotRecord
+from warlex.store.eligibility.fit import Candidate, fits
+from warlex.text.normalise import fold
+
+Relation = Literal["leads", "supports"]
+
+
+class Attachment(Record):
+    """An id is None where the snapshot lacks that datasheet. `rule_id` is the rule that adds the pair."""
+
+    leader: str
+    leader_id: str | None
+    relation: Relation | None
+    unit: str
+    unit_id: str | None
+    only_in: tuple[str, ...] = ()
+    not_in: tuple[str, ...] = ()
+    with_keyword: str | None = None
+    rule_id: str | None = None
+
+
+def attachments(snapshot: SnapshotRecord) -> list[Attachment]:
+    sheets = {sheet.id: sheet for sheet in snapshot.datasheets}
+    stated = [*_of_leaders(snapshot), *_of_units(snapshot, sheets)]
+    found: dict[tuple[str, str], Attachment] = {}
+    for each in (*stated, *_of_abilities(snapshot, sheets, stated)):
+        found.setdefault((each.leader_id or fold(each.leader), each.unit_id or fold(each.unit)), each)
+    return sorted(found.values(), key=lambda each: (fold(each.leader), fold(each.unit)))
+
+
+def _of_leaders(snapshot: SnapshotRecord) -> Iterator[Attachment]:
+    keywords = {sheet.id: {fold(k.keyword) for k in sheet.keywords or ()} for sheet in snapshot.datasheets}
+    known = set[str]().union(*keywords.values())
+    for leader in snapshot.datasheets:
+        lists: dict[Relation, tuple[Link, ...] | None] = {"leads": leader.leads, "supports": leader.supports}
+        for relation, links in lists.items():
+            for link in links or ():
+                # An entry can be several keywords in place of a datasheet's name.
+                wanted = set() if link.id else set(_keywords_in(fold(link.name).split(), known))
+                units: list[tuple[str, str | None]] = [
+                    (unit.name, unit.id)
+                    for unit in (snapshot.datasheets if len(wanted) > 1 else ())
+                    if unit.mode == leader.mode and wanted <= keywords[unit.id]
+                ]
+                for unit in units or [(link.name, link.id)]:
+                    yield _pair((leader.name, leader.id), relation, unit, link)
+
+
+def _keywords_in(words: list[str], known: Set[str]) -> list[str]:
+    """The keywords that the words are made of, or none if any word is left over."""
+    for end in range(len(words), 0, -1):
+        if (first := " ".join(words[:end])) in known:
+            if end == len(words):
+                return [first]
+            if rest := _keywords_in(words[end:], known):
+                return [first, *rest]
+    return []
+
+
+def _of_units(snapshot: SnapshotRecord, sheets: dict[str, DatasheetRecord]) -> Iterator[Attachment]:
+    """A unit's own list does not tell leading from supporting, which only 11th edition has."""
+    for unit in snapshot.datasheets:
+        for link in unit.led_by or ():
+            abilities = {each.name for each in (sheets[link.id].core_abilities or () if link.id else ())}
+            relation: Relation | None = "supports" if "support" in abilities else None
+            if snapshot.edition == "10e" or "leader" in abilities:
+                relation = "leads"
+            yield _pair((link.name, link.id), relation, (unit.name, unit.id), link)
+
+
+def _pair(
+    leader: tuple[str, str | None], relation: Relation | None, unit: tuple[str, str | None], limits: Link
+) -> Attachment:
+    return Attachment(
+        leader=leader[0],
+        leader_id=leader[1],
+        relation=relation,
+        unit=unit[0],
+        unit_id=unit[1],
+        only_in=limits.only_in,
+        not_in=limits.not_in,
+        with_keyword=limits.with_keyword,
+    )
+
+
+def _of_abilities(
+    snapshot: SnapshotRecord, sheets: dict[str, DatasheetRecord], stated: list[Attachment]
+) -> Iterator[Attachment]:
+    """A unit's ability can let in whoever can be attached to some other unit."""
+    for rule in snapshot.rules:
+        whole, unit = rule.wordings[0].ir, sheets.get(rule.owner_id or "")
+        if rule.kind != "ability" or whole is None or unit is None:
+            continue
+        for who, usual in _stand_ins(whole):
+            for each in stated:
+                leader = sheets.get(each.leader_id or "")
+                if leader and _same_army(leader, unit):
+                    named = Candidate(unit, frozenset()).gaining([each.unit], True)
+                    other = Candidate.unit(sheets[each.unit_id]) if each.unit_id else named
+                    if fits(usual, other, whole) and fits(who, Candidate.unit(leader), whole):
+                        yield each.model_copy(
+                            update={"unit": unit.name, "unit_id": unit.id, "rule_id": rule.id}
+                        )
+
+
+def _same_army(leader: DatasheetRecord, unit: DatasheetRecord) -> bool:
+    chapters = {leader.subfaction, unit.subfaction} - {None}
+    return (leader.faction, leader.mode) == (unit.faction, unit.mode) and len(chapters) < 2
+
+
+def _stand_ins(rule: ir.RuleIR) -> Iterator[tuple[ir.Selector, object]]:
+    """Who can be attached to this unit, and the unit to which they must be able to attach."""
+    for effect in rule.effects:
+        match effect:
+            case ir.While(
+                condition=ir.Holds(subject=ir.Selector() as who, predicate=ir.Able(action=able)),
+                effects=(ir.Instead(effects=(ir.Act(modality="can", action=allowed),)),),
+            ) if _attached_to(allowed) == ir.Role(role="this_unit"):
+                yield who, _attached_to(able)
+
+
+def _attached_to(action: object) -> object:
+    match action:
+        case ir.Action(verb="be_attached", details=(ir.Involving(preposition="to", thing=unit),)):
+            return unit
+    return None
