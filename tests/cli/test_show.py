@@ -141,7 +141,7 @@ def test_everything_in_the_sample_can_be_shown(sample_corpus):
 def test_without_text_a_rule_is_shown_as_the_english_of_its_ir(run, tmp_path):
     text = "Models in this unit have the Stealth ability."
     snapshot = link_sheet(rules=(rule(text),))
-    invented.write_corpus(tmp_path, without_text(snapshot), has_text=False)
+    invented.write_corpus(tmp_path, export.without_text(snapshot), has_text=False)
     for name in ("Siege Tank", "Dig In"):
         shown = run("show", name, "--corpus", tmp_path).out
         assert shown.count(render(snapshot.rules[0].wordings[0].ir)) == 1

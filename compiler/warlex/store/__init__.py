@@ -1,7 +1,7 @@
 """The SQLite corpus, and the typed API that reads it. `warlex.store.writer` writes it."""
 
 from warlex.store.corpus import Corpus, load_corpus
-from warlex.store.eligibility.attachments import Attachment
+from warlex.store.eligibility.attachments import LeaderPair
 from warlex.store.errors import (
     AmbiguousNameError,
     CorpusError,
@@ -29,7 +29,6 @@ __all__ = [
     "DATABASE",
     "MANIFEST",
     "AmbiguousNameError",
-    "Attachment",
     "Corpus",
     "CorpusError",
     "Datasheet",
@@ -37,6 +36,7 @@ __all__ = [
     "Entry",
     "Faction",
     "Hit",
+    "LeaderPair",
     "Link",
     "NameLookupError",
     "NoCorpusError",

@@ -15,7 +15,7 @@ from warlex.model import records
 from warlex.model.base import Holding, Listing, Place, Source
 from warlex.model.compiled import Sentence
 from warlex.model.ir.effect_rows import effect_rows
-from warlex.store.eligibility.attachments import Attachment
+from warlex.store.eligibility.attachments import LeaderPair
 from warlex.text.diagnostics import Diagnostic
 
 # Marks the file as ours: "WRLX".
@@ -102,7 +102,7 @@ HOLDINGS = Table("holdings", Holding, parent="snapshot")
 LISTINGS = Table("listings", Listing, parent="snapshot", optional=True)
 ATTACHMENTS = Table(
     "attachments",
-    Attachment,
+    LeaderPair,
     parent="snapshot",
     references={"leader_id": "leader_key", "unit_id": "unit_key", "rule_id": "rule"},
     optional=True,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from warlex.model.records import DatasheetRecord, DetachmentRecord, Link, RuleRecord, Wording
 from warlex.report.coverage import NO_FACTION
 from warlex.report.rules_pages.addresses import FAQ_KINDS, SnapshotAddresses
-from warlex.store import Attachment, Corpus, Snapshot, tables
+from warlex.store import Corpus, LeaderPair, Snapshot, tables
 from warlex.store.database import Database
 from warlex.text.normalise import fold
 
@@ -141,7 +141,7 @@ def _read_records(
     return sheets, detachments, rules
 
 
-def _attachment_links(attachments: Iterable[Attachment]) -> dict[tuple[str | None, str], list[Link]]:
+def _attachment_links(attachments: Iterable[LeaderPair]) -> dict[tuple[str | None, str], list[Link]]:
     """The links of each datasheet under each title."""
     found = defaultdict(list)
     for each in attachments:

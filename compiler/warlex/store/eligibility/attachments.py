@@ -12,7 +12,7 @@ from warlex.text.normalise import fold
 Relation = Literal["leads", "supports"]
 
 
-class Attachment(Record):
+class LeaderPair(Record):
     """An id is None where the snapshot lacks that datasheet. `rule_id` is the rule that adds the pair."""
 
     leader: str
@@ -26,16 +26,16 @@ class Attachment(Record):
     rule_id: str | None = None
 
 
-def attachments(snapshot: SnapshotRecord) -> list[Attachment]:
+def attachments(snapshot: SnapshotRecord) -> list[LeaderPair]:
     sheets = {sheet.id: sheet for sheet in snapshot.datasheets}
     stated = [*_of_leaders(snapshot), *_of_units(snapshot, sheets)]
-    found: dict[tuple[str, str], Attachment] = {}
+    found: dict[tuple[str, str], LeaderPair] = {}
     for each in (*stated, *_of_abilities(snapshot, sheets, stated)):
         found.setdefault((each.leader_id or fold(each.leader), each.unit_id or fold(each.unit)), each)
     return sorted(found.values(), key=lambda each: (fold(each.leader), fold(each.unit)))
 
 
-def _of_leaders(snapshot: SnapshotRecord) -> Iterator[Attachment]:
+def _of_leaders(snapshot: SnapshotRecord) -> Iterator[LeaderPair]:
     keywords = {sheet.id: {fold(k.keyword) for k in sheet.keywords or ()} for sheet in snapshot.datasheets}
     known = set[str]().union(*keywords.values())
     for leader in snapshot.datasheets:
@@ -64,7 +64,7 @@ def _keywords_in(words: list[str], known: Set[str]) -> list[str]:
     return []
 
 
-def _of_units(snapshot: SnapshotRecord, sheets: dict[str, DatasheetRecord]) -> Iterator[Attachment]:
+def _of_units(snapshot: SnapshotRecord, sheets: dict[str, DatasheetRecord]) -> Iterator[LeaderPair]:
     """A unit's own list does not tell leading from supporting, which only 11th edition has."""
     for unit in snapshot.datasheets:
         for link in unit.led_by or ():
@@ -77,8 +77,8 @@ def _of_units(snapshot: SnapshotRecord, sheets: dict[str, DatasheetRecord]) -> I
 
 def _pair(
     leader: tuple[str, str | None], relation: Relation | None, unit: tuple[str, str | None], limits: Link
-) -> Attachment:
-    return Attachment(
+) -> LeaderPair:
+    return LeaderPair(
         leader=leader[0],
         leader_id=leader[1],
         relation=relation,
@@ -91,8 +91,8 @@ def _pair(
 
 
 def _of_abilities(
-    snapshot: SnapshotRecord, sheets: dict[str, DatasheetRecord], stated: list[Attachment]
-) -> Iterator[Attachment]:
+    snapshot: SnapshotRecord, sheets: dict[str, DatasheetRecord], stated: list[LeaderPair]
+) -> Iterator[LeaderPair]:
     """A unit's ability can let in whoever can be attached to some other unit."""
     for rule in snapshot.rules:
         whole, unit = rule.wordings[0].ir, sheets.get(rule.owner_id or "")

@@ -17,7 +17,7 @@ from warlex.model.names import Names
 from warlex.model.records import SnapshotRecord
 from warlex.store import tables
 from warlex.store.database import Database
-from warlex.store.eligibility.attachments import Attachment, attachments
+from warlex.store.eligibility.attachments import LeaderPair, attachments
 from warlex.store.errors import UnknownNameError
 from warlex.store.lookup import Address, find
 from warlex.store.objects.entry import Entry, Reduced
@@ -191,7 +191,7 @@ class Snapshot(Catalogue):
         return self._records(tables.HOLDINGS)
 
     @cached_property
-    def attachments(self) -> tuple[Attachment, ...]:
+    def attachments(self) -> tuple[LeaderPair, ...]:
         """Each leader with each unit that it can lead or support."""
         if self._registry.database.has_table(tables.ATTACHMENTS):
             return self._records(tables.ATTACHMENTS)
