@@ -32,7 +32,7 @@ def attachments(snapshot: SnapshotRecord) -> list[LeaderPair]:
     found: dict[tuple[str, str], LeaderPair] = {}
     for each in (*stated, *_of_abilities(snapshot, sheets, stated)):
         found.setdefault((each.leader_id or fold(each.leader), each.unit_id or fold(each.unit)), each)
-    return sorted(found.values(), key=lambda each: (fold(each.leader), fold(each.unit)))
+    return list(found.values())
 
 
 def _of_leaders(snapshot: SnapshotRecord) -> Iterator[LeaderPair]:
