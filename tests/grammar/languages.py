@@ -6,6 +6,7 @@ from pathlib import Path
 from unittest import mock
 
 from tests.grammar.cases import cases
+from warlex.link.parameters.armies import read_army_limits
 from warlex.link.parameters.statements import read_statements, topic_of
 from warlex.lower import language as reader
 from warlex.parser.tables import tables_for
@@ -45,6 +46,7 @@ def _read_examples():
         for example in examples:
             topic_of(example["heading"])
             read_statements(example["text"])
+            list(read_army_limits(example["heading"], example["text"]))
     for cell in CELLS:
         for start in tables_for("cells").starts:
             reader.read("cells", start, cell)

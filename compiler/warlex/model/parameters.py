@@ -71,6 +71,18 @@ def _control(value: int | str) -> str:
     return "no Objective Control" if value == "none" else f"Objective Control {value}"
 
 
+def _keyword_copies(limit: dict[str, Any]) -> str:
+    return f"up to {limit['most']} of one {_listed(limit['keywords'], 'or')} datasheet"
+
+
+_BATTLE_SIZE: dict[str, Phrase] = {
+    "points": "{} points".format,
+    "detachment_points": _counted("{} detachment point{s}"),
+    "lone_detachment_points": "a detachment of {} points can be taken on its own".format,
+    "enhancements": _counted("up to {} enhancement{s}"),
+    "unit_copies": "up to {} of one datasheet".format,
+    "keyword_copies": _keyword_copies,
+}
 _REACH: dict[str, Phrase] = {"horizontal": '{}" horizontally'.format, "vertical": '{}" vertically'.format}
 _ROLL: dict[str, Phrase] = {
     "fails_on": _fails("always {}"),
@@ -167,6 +179,19 @@ _TOPICS: dict[str, tuple[str, dict[str, Phrase]]] = {
         {"fails_on": _ROLL["fails_on"], "improvement_cap": "improved by {:+} at most".format},
     ),
     "wound_roll": ("Wound rolls", _ROLL),
+    "army": (
+        "Army lists",
+        {
+            "detachments": _counted("{} detachment{s}"),
+            "epic_hero_copies": "up to {} of one EPIC HERO".format,
+            "enhancement_copies": "up to {} of one enhancement".format,
+            "enhancements_per_unit": _counted("{} enhancement{s} for a unit"),
+            "upgrade_copies": "up to {} of one Upgrade".format,
+        },
+    ),
+    "incursion": ("Incursion", _BATTLE_SIZE),
+    "strike_force": ("Strike Force", _BATTLE_SIZE),
+    "onslaught": ("Onslaught", _BATTLE_SIZE),
 }
 
 PARAMETER_NAMES = tuple(f"{topic}.{aspect}" for topic, (_, phrases) in _TOPICS.items() for aspect in phrases)

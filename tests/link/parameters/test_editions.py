@@ -126,6 +126,9 @@ def test_real_pages(real_inputs, edition):
 def test_real_core_rules_of_10th_edition(real_inputs):
     snapshot = core_of("10e", [html.read(opened(real_inputs / "game/10e-2026-06-13/core-rules.html"))])
     holds(snapshot, IN_FULL["10e"] | {"indirect_fire.fails_on": [1, 2, 3], "hazardous.spills_over": False})
+    holds(snapshot, {"onslaught.points": 3000, "incursion.unit_copies": 3, "strike_force.enhancements": 3})
+    holds(snapshot, {"army.detachments": 1, "army.epic_hero_copies": 1, "army.enhancement_copies": 1})
+    assert values(snapshot)["incursion.keyword_copies"]["most"] == 6
     assert doubts(snapshot) == []
 
 
@@ -135,4 +138,9 @@ def test_real_core_rules_of_11th_edition(real_inputs):
     stratagems = pages.read(opened(folder / "core-stratagems.txt"))
     indirect = {"indirect_fire.fails_on": [1, 2, 3, 4, 5], "indirect_fire.fails_on_when_spotted": [1, 2, 3]}
     more = {"battle_shock.dice": "2D6", "hidden.detection_range": 15, "save_order.direction": "lowest_first"}
-    holds(core_of("11e", [rules, stratagems]), IN_FULL["11e"] | indirect | more)
+    snapshot = core_of("11e", [rules, stratagems])
+    holds(snapshot, IN_FULL["11e"] | indirect | more)
+    holds(snapshot, {"incursion.detachment_points": 2, "incursion.lone_detachment_points": 3})
+    holds(snapshot, {"strike_force.points": 2000, "strike_force.enhancements": 4, "army.upgrade_copies": 3})
+    holds(snapshot, {"army.enhancements_per_unit": 1, "army.epic_hero_copies": 1, "army.detachments": None})
+    assert values(snapshot)["incursion.keyword_copies"]["most"] == 4

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from textwrap import shorten
 from typing import Any
 
+from warlex.link.parameters.armies import army_parameters
 from warlex.link.parameters.audit import may_affect_parameter
 from warlex.link.parameters.sources import SOURCES
 from warlex.link.parameters.statements import Statement, read_statements, topic_of
@@ -58,6 +59,8 @@ def find_parameters(rules: Sequence[RuleRecord]) -> tuple[tuple[Parameter, ...],
             for name, value in values:
                 stated.setdefault(name, []).append(_Stated(value, rule, statement.span))
             doubts += [doubt] if doubt else []
+    for name, value, record, span in army_parameters([rule for rule in rules if rule.mode == "standard"]):
+        stated.setdefault(name, []).append(_Stated(value, _CoreRule(record, None, []), span))
     doubts += [doubt for name, found in stated.items() for doubt in _disagreements(name, found)]
     chosen = {name: found[0] for name, found in stated.items()}
     _join_cover_exception(chosen, {d.record_id for d in doubts if d.code != "parameter_conflict"})

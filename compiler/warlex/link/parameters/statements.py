@@ -24,7 +24,7 @@ class Statement:
 
 
 def topic_of(heading: str | None) -> str | None:
-    topic: str | None = _reading("start_heading", heading or "")
+    topic: str | None = reading("start_heading", heading or "")
     return topic
 
 
@@ -40,19 +40,20 @@ def _statements(
         start = offset + stretch.start
         # The sentence splitter gives a lead-in only the first row of its table.
         table = table if stretch.text.startswith("|") else outer
-        claims = _reading("start_statement", stretch.text)
+        claims = reading("start_statement", stretch.text)
         lead_in, _, listed = stretch.text.partition("\n")
         if claims or not listed or depth == _DEEPEST_LIST:
             yield Statement((start, start + len(stretch.text)), under(table, claims or ()))
             continue
-        conditions = _reading("start_lead_in", lead_in)
+        conditions = reading("start_lead_in", lead_in)
         if conditions is None:
-            claims = _reading("start_statement", lead_in.removesuffix(":"))
+            claims = reading("start_statement", lead_in.removesuffix(":"))
             yield Statement((start, start + len(lead_in)), under(outer, claims or ()))
         table = outer | (_UNREAD_LEAD_IN if conditions is None else conditions)
         yield from _statements(listed, start + len(lead_in) + 1, table, depth=depth + 1)
 
 
-def _reading(start: str, sentence: str) -> Any:
+def reading(start: str, sentence: str) -> Any:
+    """What the sentence means, or None unless it has exactly one reading."""
     readings = read("parameters", start, sentence).readings
     return readings[0] if len(readings) == 1 else None
