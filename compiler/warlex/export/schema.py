@@ -1,16 +1,29 @@
-"""schema/: JSON Schema for the JSON files and the manifest, from the records and their docstrings."""
+"""schema/: JSON Schema and TypeScript declarations for every JSON file, from the records."""
 
+import json
+import re
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
-from pydantic.json_schema import GenerateJsonSchema
-from pydantic_core import to_json
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core import core_schema, to_json
 
+from warlex.diff import Diff
 from warlex.export.files import COMMON_TAGS, RULES_SCHEMA, RulesFile, tag_field
 from warlex.export.manifest import MANIFEST_SCHEMA, Manifest
+from warlex.export.named_types import with_named_types
+from warlex.export.typescript import declarations
 from warlex.model.base import FORMAT_VERSION
 from warlex.model.records import RuleRecord
+
+DECLARATIONS = "schema/warlex.d.ts"
+# Each schema, and the record that a whole file of that sort holds.
+DOCUMENTS: dict[str, type[BaseModel]] = {
+    RULES_SCHEMA: RulesFile,
+    MANIFEST_SCHEMA: Manifest,
+    "schema/diff.schema.json": Diff,
+}
 
 
 class _Generator(GenerateJsonSchema):
@@ -18,72 +31,64 @@ class _Generator(GenerateJsonSchema):
         """A title that only repeats the field's name makes code generators invent a type for each."""
         return False
 
+    def tuple_schema(self, schema: core_schema.TupleSchema) -> JsonSchemaValue:
+        """Not every generator reads `prefixItems`, which a pair of one type does not need."""
+        described = super().tuple_schema(schema)
+        items = described.get("prefixItems")
+        if items and all(item == items[0] for item in items):
+            described["items"] = described.pop("prefixItems")[0]
+        return described
+
 
 def write_schema(folder: Path) -> None:
-    """Writes the schemas under the output folder."""
-    for path, schema in ((RULES_SCHEMA, _rules_schema()), (MANIFEST_SCHEMA, _schema(Manifest))):
-        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+    """Writes the schemas and the declarations under the output folder."""
+    schemas = {path: _schema(document) for path, document in DOCUMENTS.items()}
+    (folder / DECLARATIONS).parent.mkdir(parents=True, exist_ok=True)
+    (folder / DECLARATIONS).write_bytes(declarations(schemas.values()).encode())
+    for path, schema in schemas.items():
         (folder / path).write_bytes(to_json(schema, indent=2) + b"\n")
 
 
 def _schema(document: type[BaseModel]) -> dict[str, Any]:
-    schema = document.model_json_schema(schema_generator=_Generator)
-    schema["properties"]["format_version"] = {
-        "const": FORMAT_VERSION,
-        "description": "The version of the corpus format that this schema describes.",
-    }
-    unions: dict[str, Any] = {}
-    schema = _share_unions(schema, unions)
-    definitions = schema.pop("$defs") | unions
+    schema = _with_short_names(document.model_json_schema(schema_generator=_Generator))
+    if "format_version" in schema["properties"]:
+        schema["properties"]["format_version"] = {
+            "const": FORMAT_VERSION,
+            "description": "The version of the corpus format that this schema describes.",
+        }
+    for name, definition in schema["$defs"].items():
+        definition["title"] = name
+        _require_kind(definition)
+    if rule := schema["$defs"].get(RuleRecord.__name__):
+        _add_tags(rule)
     return {
         "$schema": _Generator.schema_dialect,
         "$id": f"urn:warlex:{FORMAT_VERSION}:{document.__name__}",
         "format_version": FORMAT_VERSION,
-        **schema,
-        "$defs": definitions,
+        **with_named_types(schema),
     }
 
 
-def _share_unions(part: Any, unions: dict[str, Any]) -> Any:
-    """Replaces each union of tagged nodes by a reference to its one definition, which goes in `unions`."""
-    if isinstance(part, list):
-        return [_share_unions(item, unions) for item in part]
-    if not isinstance(part, dict):
-        return part
-    if "discriminator" not in part:
-        return {key: _share_unions(value, unions) for key, value in part.items()}
-    references = part["discriminator"]["mapping"]
-    union = {
-        "description": f"A node of one of these kinds: {', '.join(references)}.",
-        "type": "object",
-        "required": ["kind"],
-        "discriminator": part["discriminator"],
-        **_by_kind(list(references.items())),
-    }
-    name = next((name for name, known in unions.items() if known == union), f"Union{len(unions) + 1}")
-    unions[name] = union
-    rest = {key: value for key, value in part.items() if key not in ("discriminator", "oneOf")}
-    return {"$ref": f"#/$defs/{name}", **rest}
+def _with_short_names(schema: dict[str, Any]) -> dict[str, Any]:
+    """Pydantic names two classes of one name by their modules. Here a node keeps the name."""
+    text = re.sub(r"warlex__model__ir__(?:\w+__)?", "", json.dumps(schema))
+    shortened: dict[str, Any] = json.loads(re.sub(r"warlex__\w+__(\w+)", r"\1Record", text))
+    return shortened
 
 
-def _by_kind(references: list[tuple[str, str]]) -> dict[str, Any]:
-    """Halves the kinds until one is left.
-
-    With `oneOf`, validators try every kind at every level, which takes time exponential in the IR's depth.
-    """
-    if len(references) == 1:
-        return {"$ref": references[0][1]}
-    first, second = references[: len(references) // 2], references[len(references) // 2 :]
-    test = {"properties": {"kind": {"enum": [kind for kind, _ in first]}}}
-    return {"if": test, "then": _by_kind(first), "else": _by_kind(second)}
+def _require_kind(definition: dict[str, Any]) -> None:
+    """A node is always written with its `kind`, although in Python that has a default."""
+    kind = definition.get("properties", {}).get("kind", {})
+    if "const" in kind and kind.pop("default", None):
+        definition["required"] = ["kind", *definition.get("required", ())]
 
 
-def _rules_schema() -> dict[str, Any]:
-    schema = _schema(RulesFile)
-    rule = schema["$defs"][RuleRecord.__name__]
+def _add_tags(rule: dict[str, Any]) -> None:
     for tag in COMMON_TAGS:
         description = f"Whether the rule's name is tagged ({tag.title()})."
         rule["properties"][tag_field(tag)] = {"type": "boolean", "description": description}
         rule["required"].append(tag_field(tag))
-    rule["patternProperties"] = {"^is": {"type": "boolean", "description": "A tag in the rule's name."}}
-    return schema
+    # Not `patternProperties`, beside which generators refuse or drop the other tags.
+    rule["additionalProperties"] = {"type": "boolean"}
+    rule["if"] = {"propertyNames": {"anyOf": [{"pattern": "^is"}, {"enum": list(rule["properties"])}]}}
+    rule["else"] = False
