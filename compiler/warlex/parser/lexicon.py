@@ -17,6 +17,8 @@ from warlex.text.inflect import with_s
 from warlex.text.memory import remembered
 
 KEYWORD, UNIT, WEAPON, FAMILY, NAME = "KEYWORD", "UNIT", "WEAPON", "FAMILY", "NAME"
+# The name of the rule that is being read.
+OWN_NAME = "OWN_NAME"
 # A run of capitals with one of these is a shouted clause, not a keyword.
 _NO_KEYWORD = frozenset({"not", "if", "when", "unless", "while", "until", "only", "each", "warlord"})
 _ARMS = ("weapon", "attack", "ranged", "melee")
@@ -120,10 +122,13 @@ class Declaration(NamedTuple):
 class Lexicon:
     """The names that one rule can use, nearest scope first, and the `terms` that its own `text` declares."""
 
-    def __init__(self, names: Names | None = None, text: str = "", *, defining: bool = False) -> None:
+    def __init__(
+        self, names: Names | None = None, text: str = "", *, defining: bool = False, name: str | None = None
+    ) -> None:
         self._names, self._text = names, text
         self._indexes = _indexes(names)
         self._own = _Index()
+        self._own.add(OWN_NAME, [name] if name else [])
         self._asked: set[_Spelling] = set()
         self._known: dict[_Spelling, _Values] = {}
         self.terms = _terms(text, defining=defining) if text else ()
@@ -148,6 +153,8 @@ class Lexicon:
                 continue
             keyword = None
             for end, values in self._matches(texts, at):
+                if OWN_NAME in values:
+                    found.append(Token(OWN_NAME, values[OWN_NAME], at, end))
                 if WEAPON in values:
                     found.append(Token(WEAPON, values[WEAPON], at, end))
                 elif FAMILY in values and texts[end : end + 1] and texts[end].startswith(_ARMS):

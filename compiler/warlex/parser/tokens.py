@@ -82,7 +82,7 @@ def _headings(words: list[Word]) -> Iterator[Token]:
             while bare and length == whole and _is_a_result(ahead[bare - 1]):
                 bare -= 1
             for end in {length, bare}:
-                if _is_capitalised(ahead[:end]):
+                if _is_capitalised(ahead[:end]) and not any(_DICE.fullmatch(w.text) for w in ahead[:end]):
                     name = " ".join(later.text for later in ahead[:end]).replace(" ’s", "’s")
                     yield Token("HEADING", name, at, at + end)
 

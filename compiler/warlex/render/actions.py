@@ -170,4 +170,5 @@ def triggers_text(triggers: tuple[Trigger, ...]) -> str:
 @english.register
 def _limit(limit: Limit) -> str:
     times = {1: "once", 2: "twice"}.get(limit.times, f"{limit.times} times")
+    times += f" (instead of {limit.instead_of})" if limit.instead_of else ""
     return f"{times} per {spelt(limit.period)}" + (f" per {limit.per}" if limit.per else "")

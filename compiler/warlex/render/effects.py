@@ -103,7 +103,8 @@ def _modify_characteristic(node: ModifyCharacteristic) -> str:
         ("maximum", node.maximum),
         ("maximum", node.most_added and f"+{node.most_added}"),
     )
-    return text + "".join(f" (to a {name} of {bound})" for name, bound in bounds if bound is not None)
+    text += "".join(f" (to a {name} of {bound})" for name, bound in bounds if bound is not None)
+    return text + (f" instead of changing it to {node.instead_of}" if node.instead_of is not None else "")
 
 
 @english.register
@@ -139,6 +140,10 @@ def _set_state(node: SetState) -> str:
     return f"{_says(node.subject, 'be')} {state}" + "".join(f" {w} {enclosed(t)}" for w, t in others if t)
 
 
+def _usually(amount: object) -> str:
+    return f" (instead of {amount})" if amount else ""
+
+
 def _wounds(amount: Any, noun: str) -> str:
     return f"{amount_text(amount)} {noun}{'' if amount == 1 else 's'}"
 
@@ -148,7 +153,7 @@ def _mortal_wounds(node: MortalWounds) -> str:
     text = f"{_says(node.subject, 'suffer')} {_wounds(node.amount, 'mortal wound')}"
     text += " in addition to any normal damage" * node.in_addition
     cap = f" (to a maximum of {node.maximum} mortal wounds{' per unit' * node.per_unit})"
-    return text + (cap if node.maximum else "")
+    return text + (cap if node.maximum else "") + _usually(node.instead_of)
 
 
 @english.register
@@ -158,7 +163,9 @@ def _heal(node: Heal) -> str:
         if node.amount is None
         else "up to " * node.up_to + _wounds(node.amount, "lost wound")
     )
-    return f"{_says(node.subject, 'regain')} {'an additional ' * node.additional}{healed}"
+    return f"{_says(node.subject, 'regain')} {'an additional ' * node.additional}{healed}" + _usually(
+        node.instead_of
+    )
 
 
 @english.register

@@ -56,6 +56,9 @@ def spelt(name: str) -> str:
 
 
 def titled(name: str) -> str:
+    """A state such as "caught by a spark" is read back only in lower case."""
+    if " by a " in name:
+        return name
     return " ".join(word[:1].upper() + word[1:] for word in name.split())
 
 
@@ -197,7 +200,8 @@ def _selector(selector: Selector) -> str:
         if selector.count == 1
         else str(selector.count)
     )
-    return " ".join(word for word in (determiner, count, head, tail) if word)
+    usual = f"(instead of {selector.instead_of})" if selector.instead_of else ""
+    return " ".join(word for word in (determiner, count, usual, head, tail) if word)
 
 
 @english.register
@@ -236,6 +240,8 @@ def _named(named: Named) -> str:
 
 @english.register
 def _ability(node: Ability) -> str:
+    if node.ability == WeaponAbility(name="anti"):
+        return "the [ANTI] ability"
     name = f"[{str(node.ability).upper()}]" if isinstance(node.ability, WeaponAbility) else str(node.ability)
     return f"{owning(node.owner) if node.owner else 'the'} {name} ability"
 

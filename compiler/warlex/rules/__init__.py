@@ -99,7 +99,7 @@ def compile_rule(
         return ParsedRule(name, NameTags(), CompiledText(text=text, status="reference"))
     name, tags, limits = read_name(name) if name else (name, NameTags(), ())
     names = context if context is None or isinstance(context, Names) else context.names
-    lexicon, sentences, ir, missing = run_stages(text, kind, names, limits, incomplete, observer)
+    lexicon, sentences, ir, missing = run_stages(text, kind, names, limits, incomplete, observer, name)
     if kind not in _NAMING_KINDS:
         text = capitalised(text, sentences, lexicon)
     if name and hides_a_limit(name):

@@ -44,13 +44,19 @@ class Compilation(NamedTuple):
 
 
 def run_stages(
-    text: str, kind: RuleKind, names: Names | None, limits: Sequence[Limit], incomplete: bool, show: Observer
+    text: str,
+    kind: RuleKind,
+    names: Names | None,
+    limits: Sequence[Limit],
+    incomplete: bool,
+    show: Observer,
+    name: str | None = None,
 ) -> Compilation:
     """`limits` are those in the rule's name."""
     document = outline(text, kind, incomplete=incomplete)
     show.outlined(document)
 
-    lexicon = _declare(document, kind, names)
+    lexicon = _declare(document, kind, names, name)
     show.declared(lexicon)
 
     parses = _parse(document, kind, lexicon)
@@ -85,10 +91,12 @@ def run_stages(
             show.refused(sentences[position])
 
 
-def _declare(document: Document, kind: RuleKind, names: Names | None) -> Lexicon:
+def _declare(document: Document, kind: RuleKind, names: Names | None, name: str | None) -> Lexicon:
     if kind in EQUIPMENT_KINDS:
         return Lexicon(names)
-    return Lexicon(names, document.text, defining=kind in DEFINING_KINDS)
+    # Other rules can speak of what an army rule calls its use, so there the name stays in the IR.
+    defining = kind in DEFINING_KINDS
+    return Lexicon(names, document.text, defining=defining, name=None if defining else name)
 
 
 def _parse(document: Document, kind: RuleKind, lexicon: Lexicon) -> list[Parse]:

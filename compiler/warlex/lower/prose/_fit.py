@@ -79,6 +79,7 @@ _STATE_NOUNS: dict[StateName, Set[Sort]] = {
     "active": RULES,
     "chosen": RULES,
     "limited_in_range": RULES,
+    "unlimited_in_distance": {"move"},
 }
 _STATES_OF_ANY_NOUN: set[StateName] = {"new", "last", "other", "additional", "different", "same"}
 

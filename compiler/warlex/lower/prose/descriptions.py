@@ -23,6 +23,8 @@ from warlex.lower.syntax import (
     Across,
     Action,
     Amount,
+    Anaphor,
+    Benefit,
     Characteristic,
     Compare,
     Condition,
@@ -46,6 +48,7 @@ from warlex.lower.syntax import (
     Within,
     members_of,
     noun_in,
+    walk,
 )
 from warlex.model.ir.sorts import UNIT_ROLES, WEAPON_ROLES, ZONE_ROLES
 from warlex.model.ir.vocabulary import CharacteristicName, NamedNoun, Noun, RangeName, RelationName, RoleName
@@ -118,7 +121,7 @@ def excluding_their_units(exception: Modifier) -> Modifier:
 
 def from_thing(thing: Thing) -> Modifier:
     require(
-        not isinstance(thing, Role) or thing.role in UNIT_ROLES,
+        noun_in(thing) != "ability" and (not isinstance(thing, Role) or thing.role in UNIT_ROLES),
         "‘from’ after a noun must name a unit or army",
     )
     return Modifier(condition=relation("in", thing))
@@ -333,3 +336,30 @@ def wounds_up_to(most: int) -> Condition:
 
 def unwounded() -> Compare:
     return with_characteristic("wounds_remaining", Bound("equal_to", Characteristic(characteristic="wounds")))
+
+
+def only_within(reach: Within, thing: Thing) -> Condition:
+    """Engaged with those things, and with nothing else."""
+    described = isinstance(thing, Phrase) and not any(isinstance(part, Anaphor) for part in walk(thing))
+    require(reach.range == "engagement_range" and described, "‘only within’ needs a sort of engaged unit")
+    others = Phrase(noun="unit", quantifier="some", filters=(negated(Is(thing=thing)),), plural=True)
+    return all_of(within(None, reach, thing), negated(within(None, reach, others)))
+
+
+def besides(thing: Thing) -> Modifier:
+    """ "Two weapons in addition to its claws" are two others."""
+    require(_nouns(thing) == {"weapon"}, "‘in addition to’ after a noun must name a weapon")
+    return Modifier(condition=Not(condition=Is(thing=thing)), nouns=("weapon",))
+
+
+def from_rule(rule: Thing) -> Modifier:
+    require(noun_in(rule) in ("ability", "instance"), "only a rule lists abilities")
+    return Modifier(condition=Relation(relation="listed_in", object=rule), nouns=("ability",))
+
+
+def in_cover() -> Condition:
+    return having(Benefit(benefit="cover"))
+
+
+def visible_within_rather(wholly: bool | None, reach: Within, thing: Thing, usual: int) -> Within:
+    return within_and_visible(wholly, reach, thing).but(instead_of=usual)

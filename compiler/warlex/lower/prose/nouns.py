@@ -180,8 +180,10 @@ def one_of_the(determiner: Determiner, nominal: Phrase) -> Phrase:
 
 
 def any_type_of(determiner: Determiner, nominal: Phrase) -> Phrase:
+    if determiner.quantifier == "all" and nominal.noun in ("model", "unit", "terrain_feature"):
+        return amend(nominal, quantifier="all", plural=True, bare=True)
     any_move = nominal.noun == "move" and determiner.quantifier == "some"
-    require(any_move, "‘type of’ is understood only in ‘any type of move’")
+    require(any_move, "‘type of’ is understood only in ‘any type of move’ and ‘all types of model’")
     return amend(nominal, plural=False)
 
 

@@ -14,7 +14,7 @@ from warlex.lower.prose._words import (
     require_form,
     says_and,
 )
-from warlex.lower.prose.actions import is_proviso, targeted_by
+from warlex.lower.prose.actions import detailed_passive, is_proviso, targeted_by
 from warlex.lower.prose.conditions import all_of, any_of, negated
 from warlex.lower.prose.descriptions import relation
 from warlex.lower.prose.nouns import possessed
@@ -24,12 +24,15 @@ from warlex.lower.syntax import (
     AllOf,
     Anaphor,
     AnyOf,
+    Called,
     Condition,
+    Detail,
     Did,
     Does,
     Doing,
     Event,
     Exists,
+    Involving,
     Is,
     Keyword,
     Named,
@@ -37,6 +40,7 @@ from warlex.lower.syntax import (
     Phrase,
     Ref,
     Relation,
+    Resource,
     Role,
     State,
     SuchThat,
@@ -46,8 +50,9 @@ from warlex.lower.syntax import (
     Was,
     Within,
     members_of,
+    noun_in,
 )
-from warlex.model.ir.vocabulary import Period, RelationName
+from warlex.model.ir.vocabulary import Period, RelationName, Verb
 from warlex.parser.words import Word
 
 Recency = Literal["already", "just"]
@@ -332,3 +337,21 @@ def is_thing(thing: Thing, *, words: list[Word]) -> Is | State:
 
 def _is_part(thing: Thing) -> bool:
     return any(is_relation(part, "among", "targeted_by") for part in filters_of(thing))
+
+
+def dated_passive(action: Action, during: Timing, detail: Detail) -> Did:
+    """The time comes before the cause: "were destroyed this phase by its attacks"."""
+    cause = isinstance(detail, Involving) and detail.preposition == "by"
+    require(cause and not action.details, "only its cause can follow the time of what was done")
+    return Did(action=detailed_passive(action, detail), during=during)
+
+
+def made_so_by(state: Called, rule: Thing) -> Condition:
+    require(noun_in(rule) == "ability", "only a rule puts a unit in a named state")
+    return all_of(state, relation("affected_by", rule))
+
+
+@nearest
+def none_of(name: Verb, resource: str, during: Timing | None) -> Not:
+    some = Resource(resource=resource, amount=1, quantifier="at_least")
+    return negated(Did(action=Action(verb=name, object=some), during=during))

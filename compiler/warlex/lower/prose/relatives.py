@@ -1,10 +1,11 @@
 """Lowers relatives.lark. The thing that is left out is the role `the_same`."""
 
 from warlex.lower.forest import MisfitError, amend, nearest, require
-from warlex.lower.prose._shared import SAME, YOU, without_not
+from warlex.lower.prose._fit import sorts_of
+from warlex.lower.prose._shared import SAME, THIS_ABILITY, YOU, filters_of, is_relation, without_not
 from warlex.lower.prose._words import forms_of
 from warlex.lower.prose.actions import declares_a_charge
-from warlex.lower.prose.conditions import negated, share_that
+from warlex.lower.prose.conditions import all_of, negated, share_that
 from warlex.lower.syntax import (
     Able,
     Action,
@@ -15,6 +16,7 @@ from warlex.lower.syntax import (
     Group,
     Holds,
     Involving,
+    Modifier,
     Not,
     Phrase,
     Relation,
@@ -27,6 +29,7 @@ from warlex.lower.syntax import (
     UnitOf,
     Was,
     Within,
+    noun_in,
 )
 from warlex.model.ir.vocabulary import Comparison, Preposition, RelationName, Verb
 from warlex.parser.words import Word
@@ -37,7 +40,7 @@ _CONTROLS_IT = Action(verb="control", object=SAME)
 @nearest
 def gap(subject: Thing, predicate: Condition, during: Timing | None = None) -> Condition:
     some = isinstance(subject, Phrase) and subject.quantifier == "some"
-    known = isinstance(subject, Anaphor | Role | UnitOf | Group)
+    known = isinstance(subject, Anaphor | Role | UnitOf | Group) or _belongs_to_a_known_thing(subject)
     require(known or some, "a clause without ‘that’ needs a subject that is already known")
     require(during is None or isinstance(predicate, Did), "only a past action can be given a time")
     if without_not(predicate) == Does(action=_CONTROLS_IT):
@@ -119,3 +122,29 @@ def gap_engaged() -> Within:
 
 def gap_within(wholly: bool | None, reach: Within) -> Within:
     return amend(reach, of=SAME, wholly=bool(wholly))
+
+
+def _belongs_to_a_known_thing(subject: Thing) -> bool:
+    """ "Its Bodyguard unit", "models in this unit"."""
+    last = filters_of(subject)[-1:]
+    owned = any(
+        is_relation(part, "in", "belonging_to") and not isinstance(part.object, Phrase) for part in last
+    )
+    return owned and noun_in(subject) in ("unit", "model")
+
+
+def gap_both(subject: Thing, first: Condition, second: Condition) -> Condition:
+    states = not any(isinstance(without_not(part), Did | Does) for part in (first, second))
+    require(states, "‘and’ joins two states here, and not two actions")
+    return gap(subject, all_of(first, second))
+
+
+def controlled_and(predicate: Condition, *, words: list[Word]) -> Condition:
+    require(words[3].text in ("is", "are"), "‘and’ goes on with ‘is’ or ‘are’ here")
+    return all_of(gap(YOU, Does(action=_CONTROLS_IT)), predicate)
+
+
+def selected_for(rule: Thing, during: Timing | None) -> Modifier:
+    require(rule == THIS_ABILITY or sorts_of(rule) == {"name"}, "a thing is selected ‘for’ a rule")
+    select = Action(verb="be_selected", details=(Involving(preposition="for", thing=rule),))
+    return Modifier(condition=Did(action=select, during=during))

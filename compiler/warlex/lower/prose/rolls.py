@@ -251,3 +251,7 @@ def some_resource(name: str) -> Resource:
 
 def any_resource(name: str) -> Resource:
     return Resource(resource=name)
+
+
+def so_many_dice(count: int, dice: Dice) -> Roll:
+    return Roll(types=(), count=count, dice=dice)

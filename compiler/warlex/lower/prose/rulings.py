@@ -3,7 +3,7 @@
 from typing import Literal
 
 from warlex.lower.forest import amend, require
-from warlex.lower.prose._shared import Bounds, Effects, Sign
+from warlex.lower.prose._shared import THIS_ABILITY, Bounds, Effects, Sign
 from warlex.lower.prose.orders import change
 from warlex.lower.prose.traits import cost_bonus
 from warlex.lower.syntax import (
@@ -95,3 +95,7 @@ def room_required() -> Effects:
     transport = Anaphor(pointer="that", filters=(Keyword(keyword="TRANSPORT"),))
     unit = Anaphor(pointer="your", noun="unit")
     return required(Holds(subject=transport, predicate=Relation(relation="with_room_for", object=unit)))
+
+
+def doing_so_no_bar(subject: Thing, condition: Condition) -> Effects:
+    return (NoBar(cause=THIS_ABILITY, subject=subject, condition=condition),)

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from warlex.lower.forest import amend, nearest, require
+from warlex.lower.prose._fit import sorts_of
 from warlex.lower.prose._shared import (
     FRIENDLY,
     RULES,
@@ -16,16 +17,19 @@ from warlex.lower.prose._shared import (
 from warlex.lower.syntax import (
     Ability,
     Anaphor,
+    Called,
     Condition,
     Group,
     Keyword,
     Named,
     Phrase,
     Ref,
+    Relation,
     Role,
     State,
     Thing,
     UnitOf,
+    members_of,
     noun_in,
     pointer_to,
 )
@@ -198,3 +202,36 @@ def them() -> Anaphor:
 
 def rolled_for_unit() -> Anaphor:
     return Anaphor(pointer="rolled", noun="unit")
+
+
+def that_with_this_ability(anaphor: Anaphor) -> Anaphor:
+    return _narrowed(anaphor, Relation(relation="having", object=THIS_ABILITY))
+
+
+def that_in_this_unit(anaphor: Anaphor) -> Anaphor:
+    require(anaphor.noun == "model", "only a model is in a unit")
+    return _narrowed(anaphor, Relation(relation="in", object=Role(role="this_unit")))
+
+
+def user_of_this_ability(nominal: Phrase) -> Anaphor:
+    return that_with_this_ability(that(None, nominal))
+
+
+def _narrowed(anaphor: Anaphor, description: Relation) -> Anaphor:
+    body = anaphor.pointer == "that" and anaphor.noun in ("unit", "model")
+    require(body, "a thing that is already known cannot be described further")
+    return amend(anaphor, filters=(*anaphor.filters, description))
+
+
+def each_in_state(noun: Phrase, state: Called) -> Phrase:
+    """It is the one that the last roll has put in that state, and none from an earlier use of the rule."""
+    require(noun.noun == "unit" and not noun.plural, "‘each’ before a named state must be followed by ‘unit’")
+    rolled = Relation(relation="among", object=rolled_for_unit().but(filters=(state,)))
+    return Phrase(noun="unit", quantifier="all", filters=(state, rolled), modifiers=2)
+
+
+def including(every: Phrase, some: Thing) -> Group:
+    """Only where the first words take in everything can the others be added to them."""
+    whole = every.quantifier == "all" and not every.filters and sorts_of(some) == {every.noun}
+    require(whole, "ambiguous: ‘including’ may widen the words before it, or only stress them")
+    return Group(conjunction="and", members=(every, *members_of(some)))

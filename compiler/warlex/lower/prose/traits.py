@@ -152,3 +152,7 @@ def granted_thing(thing: Thing) -> Thing:
     grantable = spoken_of or thing in (THIS_ABILITY, SAME) or isinstance(thing, Ability)
     require(grantable, "‘has’ or ‘gains’ must be followed by an ability or a keyword")
     return thing
+
+
+def left_unwounded() -> Changes:
+    return left_with(Characteristic(characteristic="wounds", subject=GAP))

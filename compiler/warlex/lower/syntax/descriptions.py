@@ -22,6 +22,7 @@ class Phrase(Syntax):
     count: Amount | None = None
     filters: tuple[Condition, ...] = ()
     label: int | None = None
+    instead_of: int | Dice | None = None
     plural: bool = False
     # How many of the filters followed the noun.
     modifiers: int = 0
@@ -302,6 +303,7 @@ class Limit(Syntax):
     period: words.Period
     per: words.LimitOwner | None = None
     for_each: Thing | None = None
+    instead_of: int | None = None
 
 
 Thing: TypeAlias = (

@@ -60,6 +60,7 @@ class ModifyCharacteristic(Syntax):
     minimum: int | None = None
     maximum: int | None = None
     most_added: int | None = None
+    instead_of: int | None = None
 
 
 class IgnoreModifiers(Syntax):
@@ -93,6 +94,7 @@ class MortalWounds(Syntax):
     maximum: int | None = None
     in_addition: bool = False
     per_unit: bool = False
+    instead_of: int | Dice | None = None
 
 
 class Heal(Syntax):
@@ -100,6 +102,7 @@ class Heal(Syntax):
     amount: Amount | None
     up_to: bool = False
     additional: bool = False
+    instead_of: int | Dice | None = None
 
 
 class Select(Syntax):
@@ -298,6 +301,7 @@ class OnResult(Scope):
     highest: int | None = None
     each: bool = False
     unmodified: bool = False
+    any_dice: bool = False
 
 
 class Choose(Scope):

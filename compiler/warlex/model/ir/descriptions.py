@@ -48,6 +48,8 @@ class Selector(Node):
     count: Amount | None = None
     filters: tuple[Condition, ...] = ()
     label: int | None = None
+    # The number that `count` replaces, in the rule or action that the enclosing trigger is about.
+    instead_of: int | Dice | None = None
 
     def unordered(self) -> tuple[str, ...]:
         return ("filters",)
@@ -239,7 +241,8 @@ class Relation(Node):
 class Within(Node):
     """It is within a distance in inches, or a range, of something; with neither, inside that area.
 
-    With no `of`, the distance is from the attacker or, for a named range, from whatever gives that range.
+    With no `of`, the distance is from the attacker, or from whoever does the action that it is part of. For a
+    named range, it is then from whatever gives that range.
     """
 
     distance: Amount | None = None
@@ -436,7 +439,10 @@ class WoundsLeft(Node):
 
 
 class Proviso(Node):
-    """A condition that the action needs, is excused by, happens under, pretends, or ignores."""
+    """A condition that the action needs, is excused by, happens under, pretends, or ignores.
+
+    With `because`, only the actions that the condition causes are meant. `the_same` is whoever acts.
+    """
 
     proviso: ProvisoName
     condition: Condition
@@ -504,6 +510,8 @@ class Limit(Node):
     per: LimitOwner | None = None
     # That many again for each of these.
     for_each: Thing | None = None
+    # The usual number of times, which this one replaces.
+    instead_of: int | None = None
 
 
 Thing: TypeAlias = Annotated[

@@ -71,6 +71,8 @@ class ModifyCharacteristic(Node):
     maximum: int | None = None
     # The most that all the repeats of this modifier can come to.
     most_added: int | None = None
+    # The value that the core rules would set it to, which they now do not.
+    instead_of: int | None = None
 
 
 class IgnoreModifiers(Node):
@@ -122,6 +124,8 @@ class MortalWounds(Node):
     in_addition: bool = False
     # The maximum holds for each unit, whichever result of the enclosing roll wounds it.
     per_unit: bool = False
+    # It is no further harm: `amount` replaces this one, which another rule inflicts at this point.
+    instead_of: int | Dice | None = None
 
 
 class Heal(Node):
@@ -132,6 +136,8 @@ class Heal(Node):
     up_to: bool = False
     # It adds to what the trigger heals.
     additional: bool = False
+    # It is no further healing: `amount` replaces this one, which another rule heals at this point.
+    instead_of: int | Dice | None = None
 
 
 class Select(Node):

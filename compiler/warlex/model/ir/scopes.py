@@ -148,6 +148,8 @@ class OnResult(Scope):
     highest: int | None = None
     each: bool = False
     unmodified: bool = False
+    # Once in all, if any of the dice that the roll makes, for whichever thing, shows such a result.
+    any_dice: bool = False
 
 
 class DoingSo(Scope):

@@ -33,7 +33,8 @@ PLURAL_ROLES: frozenset[RoleName] = frozenset({"you", "both_players", "those_att
 # These cannot stand before a noun: "a unit that is below half-strength".
 STATES_AFTER_THE_NOUN: frozenset[StateName] = frozenset({
     "below_half_strength", "at_half_strength", "below_starting_strength", "at_starting_strength",
-    "in_unit_coherency", "within_the_maximum_distance", "limited_in_range",
+    "in_unit_coherency", "within_the_maximum_distance", "limited_in_range", "in_hover_mode",
+    "unlimited_in_distance",
 })  # fmt: skip
 DISEMBARK_MOVES: frozenset[StateName] = frozenset(
     {"disembark", "assault_disembark", "shock_disembark", "emergency_disembark"}

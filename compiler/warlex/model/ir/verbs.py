@@ -135,9 +135,10 @@ VERBS: dict[Verb, Row] = {
     "be_destroyed": Row("destroyed", passive=True, roles={"by", "with", "where"}, lasting=True),
 
     # Healing
-    "regain": Row("regain", objects={"wound"}),
+    "regain": Row("regain", objects={"wound"}, roles={"by", "from"}),
     "reanimate": Row("reanimate", objects={"wound"}),
     "repair": Row("repair", objects=_BODIES),
+    "be_repaired": Row("repaired", passive=True, roles={"by", "using"}),
     "resurrect": Row("resurrect", objects=_BODIES, object_optional=True),
     "revive": Row("revive", objects=_BODIES, roles=_PLACING),
 
@@ -152,8 +153,8 @@ VERBS: dict[Verb, Row] = {
     # Setting up and removing
     "arrive": Row("arrive | arrive back", roles=_PLACING),
     "set_up": Row(
-        "set up", irregular=inflect("set", "set", ing="setting"), objects=_BODIES | {"marker"},
-        roles=_PLACING, places=True,
+        "set up", irregular=inflect("set", "set", ing="setting"), objects=_BODIES | {"marker", "token"},
+        roles=_PLACING | {"for"}, places=True,
     ),
     "be_set_up": Row("set up | set back up", passive=True, roles=_PLACING),
     "deploy": Row(
@@ -183,6 +184,8 @@ VERBS: dict[Verb, Row] = {
     "be_attached": Row("attached", passive=True, roles={"to"}),
     "join": Row("join", objects=_BODIES),
     "split": Row(),
+    "be_split": Row("split", passive=True, roles={"into"}),
+    "take_part_in_the_battle": Row("take part in the battle"),
     "take_up_the_space_of": Row("take up the space of", objects=_BODIES),
 
     # Rules and resources
@@ -234,14 +237,19 @@ VERBS: dict[Verb, Row] = {
     "be_closed": Row("closed", passive=True),
 
     # Others
-    "be": Row("become", irregular=inflect("become", "became", "become"), objects=_BODIES | {"name"}),
+    "be": Row(
+        "become | act as", irregular=inflect("become", "became", "become"), objects=_BODIES | {"name"},
+        roles={"for"},
+    ),
     "do_so": Row("do so", irregular=inflect("do", "did", "done", third="does")),
     "act_normally": Row("act normally"),
     "enable": Row("enable", objects=_BODIES, takes_purpose=True),
     "cause": Row("cause", objects=_BODIES, takes_purpose=True),
     "count": Row("count | determine how many models are in", objects=_BODIES, roles={"for"}),
     "determine": Row(objects=_BODIES, takes_purpose=True),
-    "determine_visibility": Row("determine visibility"),
+    "measure_distances": Row("measure distances | measure range", roles={"from", "to"}),
+    "ignore": Row("ignore", objects={"name", "wall", "hatchway", "terrain_feature"}),
+    "determine_visibility": Row("determine visibility", roles={"from"}),
 }
 # fmt: on
 

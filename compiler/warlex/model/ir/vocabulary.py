@@ -38,6 +38,7 @@ StateName = Literal[
     "bodyguard", "warlord", "below_half_strength", "at_half_strength", "below_starting_strength",
     "at_starting_strength", "in_unit_coherency", "within_the_maximum_distance", "unoccupied", "open",
     "closed", "secured", "active", "successful", "failed", "lost", "aura", "chosen", "limited_in_range",
+    "in_hover_mode", "unlimited_in_distance",
     "ranged", "melee", "psychic", "normal", "advance", "fall_back", "charge", "pile_in", "consolidation",
     "ingress", "surge", "scout", "disembark",
     "new", "last", "expended", "snap_shooting", "battle_shocked_by_other_means",
@@ -52,6 +53,7 @@ RelationName = Literal[
     "belonging_to", "among", "containing", "having", "equipped_with", "made_with", "targeting", "targeted_by",
     "leading", "led_by", "attached_to", "embarked_within", "visible_to", "fully_visible_to",
     "controlled_by", "secured_by", "affected_by", "active_for", "inflicted_by", "listed_in",
+    "given_cover_by",
     "in_base_contact_with", "closest_to", "as_close_as_possible_to", "closer_to", "on_top_of", "drawn_from",
     "identical_to", "joined_to",
     "with_room_for",
@@ -65,6 +67,7 @@ Verb = Literal[
     "regain", "take", "pass", "fail", "roll", "use", "embark", "disembark", "arrive", "set_up", "redeploy",
     "deploy", "remove", "place", "return", "add", "issue", "include", "control", "attach", "allocate",
     "spend", "gain", "discard", "activate", "perform", "operate", "fire_overwatch", "determine", "count",
+    "measure_distances", "be_repaired", "be_split", "take_part_in_the_battle", "ignore",
     "reroll", "muster", "enable", "be_selected", "be_targeted", "be_hit", "be_destroyed",
     "be_set_up", "be_removed", "be_placed", "be_allocated", "be_attached", "be_issued", "be_affected",
     "be_made", "be_used", "be_scored", "be_returned", "be_charged", "be_given", "be_included", "be_inflicted",
@@ -96,6 +99,7 @@ Preposition = Literal[
 
 MannerName = Literal[
     "again", "next", "first", "in_full", "normally", "automatically", "separately", "anywhere",
+    "ignoring_vertical_distance", "at_the_same_time",
     "as_if_they_were_not_there", "as_close_as_possible_to_where_it_was_destroyed", "using_snap_shooting",
     "using_normal_shooting", "using_assault_shooting", "using_close_quarters_shooting",
     "using_indirect_shooting", "using_fast_dice_rolling", "more_than_one_dice_together", "horizontally",
@@ -154,10 +158,12 @@ Comparison = Literal[
     "at_least_as_good_as",
     "at_least_as_bad_as",
 ]
-ProvisoName = Literal["provided", "unless", "while", "as_if", "even_if"]
+ProvisoName = Literal["provided", "unless", "while", "as_if", "even_if", "because"]
 EventMoment = Literal["when", "before", "after", "during"]
 LimitOwner = Literal["army", "unit", "model"]
 RollOperation = Literal["add", "subtract", "halve"]
 RollOutcome = Literal["success", "failure", "critical"]
-Operation = Literal["add", "subtract", "improve", "worsen", "set", "halve", "double", "triple", "recount"]
+Operation = Literal[
+    "add", "subtract", "improve", "worsen", "set", "halve", "double", "triple", "multiply", "recount"
+]
 Modality = Literal["must", "can", "cannot", "only", "eligible", "ineligible", "need_not"]

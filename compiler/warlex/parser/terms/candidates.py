@@ -92,7 +92,22 @@ def _state_end(words: list[Word], at: int) -> int:
         return at + 3
     if is_core_word(first):
         return at
+    if rest[:1] in (["by"], ["with"]) and (end := _agent_end(words, at)):
+        return end
     return at + 2 if rest and (rest[0] in ("up", "down") or words[at + 1].hyphenated) else at + 1
+
+
+def _agent_end(words: list[Word], at: int) -> int | None:
+    """The end of "caught by the blaze", if the text says all of that again."""
+    texts = [word.text for word in words]
+    start = at + 2 + (texts[at + 2 : at + 3] in (["a"], ["an"], ["the"]))
+    end = start
+    while end < len(texts) and (
+        not is_core_word(texts[end]) or (len(texts[end]) == 1 and texts[end].isalpha())
+    ):
+        end += 1
+    again = any(texts[later : later + end - at] == texts[at:end] for later in range(end, len(texts)))
+    return end if end > start and again else None
 
 
 def _noun_end(words: list[Word], at: int) -> int:

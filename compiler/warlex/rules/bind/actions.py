@@ -111,6 +111,10 @@ class Actions(Things):
             self._add(resolved, "stratagem", at).rolls = ATTACK_ROLLS
         elif action.verb in ("move", "be_moved", "declare") and not at.nested:
             self._add(ir.Role(role="that_move"), "move", at).maker = self._actor
+        elif action.verb == "be_targeted" and self._in_event:
+            target = self._actor and self._last_mention_of(self._actor)
+            if target and target.side == "friendly" and self.mentions[-1].referent == THAT_ATTACK:
+                self.mentions[-1].side = "enemy"
         elif action.verb == "be_destroyed":
             attacker = self._attacker()
             destruction = self._add(ir.Role(role="the_attacking_unit"), "destruction", at)

@@ -5,6 +5,7 @@ from warlex.lower.syntax import Clause, IfDone
 from warlex.model import ir
 from warlex.model.ir.scopes import Effect, is_standing
 from warlex.model.refusal import RefusalError
+from warlex.rules.bind.completion import completed
 from warlex.rules.bind.discourse import TOPIC, Subject
 from warlex.rules.bind.doubts import DOUBTS
 from warlex.rules.bind.effects import Effects
@@ -36,6 +37,7 @@ class Binder:
         self._previous: Clause | None = None
         self._list_subject: Subject | None = None
         self._before_aside: list[Mention] | None = None
+        self._depth_of_aside = 0
 
     def enter(self, block: str) -> None:
         """Goes on in this block, if not there already."""
@@ -72,11 +74,13 @@ class Binder:
         suspended: list[Frame] = []
         for at, clause in enumerate(with_whole_replacements(clauses)):
             if clause.link == "aside":
-                self._before_aside = list(self.references.mentions)
+                self._before_aside, self._depth_of_aside = list(self.references.mentions), len(self._open)
             if clause.link == "stop":
                 if self._before_aside is not None:
                     # What the words in brackets speak of, the next sentence does not.
                     self.references.mentions, self._before_aside = self._before_aside, None
+                    for frame in self._open[self._depth_of_aside :]:
+                        frame.closed = True
                 self._sentence += 1
                 self.references.share_subject(subject)
                 self._open, suspended = suspended or self._open, []
@@ -106,6 +110,7 @@ class Binder:
                 return self._items(clause, floor)
         if self._narrows_a_reroll(clause):
             clause = clause.but(marks=("instead",))
+        clause = completed(clause, self._previous, self._open)
         frames, effects, here = self._bind(clause)
         used = [self._open.index(frame) for frame in self.references.used if frame in self._open]
         site = Site(
@@ -292,4 +297,8 @@ def _points_ahead(clause: Clause) -> bool:
         case [syntax.If() | syntax.While() as opener], ir.Role(role="this_unit" | "this_model"):
             subject = opener.condition.subject if isinstance(opener.condition, syntax.Holds) else None
             return isinstance(subject, syntax.Anaphor) and subject.pointer == "it"
+        case [syntax.When(triggers=[syntax.Trigger(events=[syntax.Event(subject=None) as event])])], ir.Role(
+            role="this_unit" | "this_model"
+        ):
+            return syntax.Anaphor(pointer="it") in ir.walk(event)
     return False

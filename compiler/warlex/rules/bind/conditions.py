@@ -57,7 +57,9 @@ class Conditions(Actions):
                 return node.as_a(ir.SuchThat, condition=self.condition(node.condition, at))
             case syntax.Was():
                 was = self.condition(node.condition, at)
-                return node.as_a(ir.Was, condition=was, at=node.at and self.trigger(node.at, at))
+                # In "it was engaged when it was destroyed", both are the same one.
+                with self._done_by(None):
+                    return node.as_a(ir.Was, condition=was, at=node.at and self.trigger(node.at, at))
             case syntax.Compare():
                 return node.as_a(
                     ir.Compare, left=self.amount(node.left, at), right=self.amount(node.right, at)

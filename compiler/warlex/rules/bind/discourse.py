@@ -64,6 +64,8 @@ class Discourse(ABC):
         self.owned = owned
         # The sentence being bound is the first of a unit's ability.
         self.opens_an_ability = False
+        # The rule is on no datasheet, so it has no `this_unit`.
+        self.ownerless = False
         self.mentions: list[Mention] = []
         self.notes: list[Note] = []
         # The scopes now open, those of them that the clause depends on, and the one being bound.

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from warlex.lower import syntax
 from warlex.model import ir
 from warlex.model.ir.scopes import is_standing
-from warlex.model.refusal import RefusalError
 from warlex.rules.bind.frames import Frame, scope_of
 from warlex.rules.bind.site import Site
 
@@ -23,23 +22,6 @@ def permission_may_cover_both(site: Site, _: Frame) -> None:
         raise site.ambiguous("‘you can’ may cover the second re-roll too")
 
 
-def use_that_no_trigger_names(site: Site, _: Frame) -> None:
-    """After leave to target a unit with a stratagem, "while resolving it" means a use that has no name."""
-    clause = site.clause
-    before = site.previous.effects if site.previous and clause.link == "and" else ()
-    if not any(isinstance(node, syntax.Action) and node.verb == "target" for node in ir.walk(before)):
-        return
-    for node in ir.walk((*clause.openers, *clause.closers)):
-        if (
-            isinstance(node, syntax.Action)
-            and node.verb == "resolve"
-            and syntax.noun_in(node.object) == "stratagem"
-        ):
-            raise RefusalError(
-                "unknown_reference", "nothing ties ‘that Stratagem’ to this use of it", node.span
-            )
-
-
 def duration_may_cover_both_outcomes(site: Site, parent: Frame) -> None:
     """In "if failed, until X, A; if passed, B", nothing says how long B lasts."""
     rival = parent.last
@@ -54,6 +36,5 @@ def duration_may_cover_both_outcomes(site: Site, parent: Frame) -> None:
 # Each is given the clause and the scope that it is about to join.
 DOUBTS: tuple[Callable[[Site, Frame], None], ...] = (
     permission_may_cover_both,
-    use_that_no_trigger_names,
     duration_may_cover_both_outcomes,
 )

@@ -50,12 +50,7 @@ class Effects(Conditions):
             case syntax.RollCounts():
                 return node.as_a(ir.RollCounts, roll=self.roll(node.roll))
             case syntax.IgnoreModifiers():
-                return node.as_a(
-                    ir.IgnoreModifiers,
-                    rolls=tuple(map(self.roll, node.rolls)),
-                    characteristics=tuple(map(self.characteristic, node.characteristics)),
-                    cause=self.optional_condition(node.cause),
-                )
+                return self._ignore_modifiers(node)
             case syntax.Select():
                 by = self.optional_thing(node.by)
                 selected = self.thing(node.selected, Position(topic=True, selected=True))
@@ -70,6 +65,19 @@ class Effects(Conditions):
             ):  # fmt: skip
                 raise RefusalError("unclear_layout", "it leans on a sentence that the rule lacks", node.span)
         return node
+
+    def _ignore_modifiers(self, node: syntax.IgnoreModifiers) -> ir.IgnoreModifiers:
+        """In "this unit’s Move and rolls made for it", the characteristic comes first."""
+        later = any(is_it(roll.subject) for roll in node.rolls) and not self.mentions
+        named = tuple(map(self.characteristic, node.characteristics)) if later else ()
+        if later:
+            self.mentions += [replace(owner, topic=True) for owner in self.mentions[-1:]]
+        return node.as_a(
+            ir.IgnoreModifiers,
+            rolls=tuple(map(self.roll, node.rolls)),
+            characteristics=named or tuple(map(self.characteristic, node.characteristics)),
+            cause=self.optional_condition(node.cause),
+        )
 
     def _said_of(self, subject: Thing, node: _SaidOfSomeone) -> Effect:
         match node:
@@ -88,6 +96,7 @@ class Effects(Conditions):
                     besides=self.optional_thing(node.besides, _TESTED),
                 )
             case syntax.SetState():
+                self._note_the_state_rolled(subject, node.state)
                 return node.as_a(
                     ir.SetState,
                     subject=subject,
@@ -110,6 +119,14 @@ class Effects(Conditions):
             case syntax.ActiveFor():
                 return node.as_a(armies.ActiveFor, subject=subject)
         assert_never(node)
+
+    def _note_the_state_rolled(self, subject: Thing, state: syntax.Condition) -> None:
+        """After "on a 5+, it is singed", "each unit singed" is that one, under that result."""
+        known = self._last_mention_of(subject)
+        if isinstance(state, ir.Called) and known and known.rolled:
+            self.mentions.append(
+                replace(known, home=self.home, traits=known.traits | {state}, weak=True, topic=False)
+            )
 
     def _cause(self, cause: syntax.Thing | syntax.Condition) -> Thing | Condition:
         return self.thing(cause) if isinstance(cause, syntax.Thing) else self.condition(cause)
@@ -274,6 +291,11 @@ class Effects(Conditions):
         )
         for mention in self.mentions[before:]:
             mention.rolled = mention.topic
+        if isinstance(bound.per, ir.Group) and bound.per.conjunction == "and" and bound.per.label:
+            # Each member is rolled for in turn, and "that unit" could be the last one named.
+            self.mentions.append(replace(self.mentions[-1], plural=False))
+            for mention in self.mentions[before:]:
+                mention.pair = bound.per.label
         self._add(ir.Roll(types=("dice",)), "roll", PLAIN).rolls = ("dice",)
         return bound
 

@@ -8,7 +8,7 @@ from warlex.lower import syntax
 from warlex.model import ir
 from warlex.model.ir.base import Tree
 from warlex.model.ir.descriptions import Thing
-from warlex.model.ir.vocabulary import NamedNoun, Noun, RoleName, RollName
+from warlex.model.ir.vocabulary import NamedNoun, Noun, RelationName, RoleName, RollName
 from warlex.rules.bind.frames import Frame
 
 Value = TypeVar("Value")
@@ -45,7 +45,14 @@ class Negated(NamedTuple):
     traits: "frozenset[Trait]"
 
 
-Trait: TypeAlias = ir.Keyword | ir.State | ir.Called | Negated
+class Tied(NamedTuple):
+    """It is in this unit, or has this ability."""
+
+    relation: RelationName
+    role: ir.Role
+
+
+Trait: TypeAlias = ir.Keyword | ir.State | ir.Called | Negated | Tied
 
 
 @dataclass
@@ -102,6 +109,10 @@ def traits_of(filters: Iterable[Tree]) -> frozenset[Trait]:
     for part in filters:
         if isinstance(part, ir.Keyword | ir.State | ir.Called):
             traits.add(part)
+            continue
+        if isinstance(part, ir.Relation | syntax.Relation) and isinstance(part.object, ir.Role):
+            if (part.relation, part.object.role) in (("in", "this_unit"), ("having", "this_ability")):
+                traits.add(Tied(part.relation, part.object))
             continue
         inside = list(ir.walk(part))
         if not any(isinstance(node, ir.Selector | syntax.Phrase) for node in inside):

@@ -100,10 +100,36 @@ def definition_at_the_top(site: Site) -> int | None:
     in_a_state = (
         test.subject if isinstance(test, ir.Holds) and isinstance(test.predicate, ir.Called) else None
     )
-    named = in_a_state or (isinstance(opener, ir.OnAttack) and isinstance(opener.against, ir.Named))
+    named = in_a_state or any(map(_aims_at_a_mark, site.scopes[:1]))
     general = isinstance(in_a_state, ir.Selector) or isinstance(opener, ir.ForPurposes)
     defines = not site.refers_back and (general or (named and not site.in_stratagem))
     return site.base if defines or "gloss" in site.clause.marks else None
+
+
+def _aims_at_a_mark(scope: ir.Scope) -> bool:
+    """Whether it is about attacks on a named target, or on any unit in a named state."""
+    match scope:
+        case ir.OnAttack(against=ir.Selector(filters=filters)):
+            return any(isinstance(part, ir.Called) for part in filters)
+        case (
+            ir.OnAttack(against=target)
+            | ir.When(
+                triggers=[
+                    ir.Trigger(
+                        events=[ir.Event(moment="during", action=ir.Action(verb="target", object=target))]
+                    )
+                ]
+            )
+        ):
+            return isinstance(target, ir.Named)
+    return False
+
+
+def doers_with_their_action(site: Site) -> int | None:
+    """ "Units that do so" are those that have just taken the last step."""
+    subjects = [effect.subject for effect in site.effects if isinstance(effect, ir.Act | ir.SetState)]
+    does_so = ir.Does(action=ir.Action(verb="do_so"))
+    return site.top if not site.clause.openers and does_so in ir.walk(tuple(subjects)) else None
 
 
 def in_place_of_a_cancelled_step(site: Site) -> int | None:
@@ -158,7 +184,8 @@ def lasting_effect_under_the_trigger(site: Site) -> int | None:
             return next_step_under_the_last_trigger(site)
         raise site.may_be_covered_by("trigger")
     chosen = isinstance(site.open[occasion].scope, ir.May) and site.min_depth < occasion
-    if chosen and not isinstance(site.setting, ir.When | ir.Limited) and not site.starts_paragraph:
+    own_trigger = any(isinstance(s, ir.When | ir.Limited) for s in site.scopes[: len(site.clause.openers)])
+    if chosen and not own_trigger and not site.starts_paragraph:
         raise site.may_be_covered_by("choice")
     return None
 
@@ -212,6 +239,7 @@ RULES: tuple[Rule, ...] = (
 SENTENCE_RULES: tuple[Rule, ...] = (
     limit_on_the_whole_rule,
     definition_at_the_top,
+    doers_with_their_action,
     in_place_of_a_cancelled_step,
     as_well_beside_the_last_effect,
     lasting_effect_under_its_result,
@@ -230,11 +258,27 @@ def place(site: Site) -> tuple[int, str]:
             return depth, rule.__name__
     if not site.top:
         return 0, "no_scope_is_open"
-    depth, name = next((d, rule.__name__) for rule in SENTENCE_RULES if (d := rule(site)) is not None)
+    try:
+        depth, name = next((d, rule.__name__) for rule in SENTENCE_RULES if (d := rule(site)) is not None)
+    except RefusalError:
+        if not _limits_everyone(site):
+            raise
+        depth, name = site.base, "general_limit_at_the_top"
     depth = max(depth, site.min_depth)
     if isinstance(site.open[depth].scope, ir.Otherwise):
         raise site.ambiguous("it may follow both branches or only the last")
     return depth, name
+
+
+def _limits_everyone(site: Site) -> bool:
+    """ "Each model can only do so once" and "this ability cannot…" hold whichever branch was taken."""
+    this_ability = ir.Role(role="this_ability")
+    general = (
+        (isinstance(effect, ir.LimitAct) and isinstance(effect.subject, ir.Selector))
+        or (isinstance(effect, ir.Act) and forbids(effect) and effect.subject == this_ability)
+        for effect in site.effects
+    )
+    return bool(site.effects) and not (site.scopes or site.refers_back) and all(general)
 
 
 def _mentions(nodes: Iterable[ir.Node], role: RoleName) -> bool:

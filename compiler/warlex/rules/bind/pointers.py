@@ -11,6 +11,7 @@ from warlex.model.ir.descriptions import Thing
 from warlex.model.refusal import RefusalError
 from warlex.rules.bind.antecedents import antecedent
 from warlex.rules.bind.discourse import TOPIC, Discourse, Position, nothing_before
+from warlex.rules.bind.implied import IMPLIED
 from warlex.rules.bind.mentions import (
     DESTROYED,
     FRIENDLY,
@@ -55,6 +56,9 @@ class Pointers(Discourse):
             reason = "ambiguous: ‘your unit’ may be this unit or the one spoken of"
             raise RefusalError("ambiguous_reference", reason, anaphor.span)
         if at.topic and anaphor.plural and not anaphor.filters:
+            if models := _models_of_the_last_unit(anaphor, mention, topics):
+                self._note("models_of_the_last_unit", anaphor.span, self._use(topics[-1]).referent)
+                return self.thing(models, at)
             _check_plural_subject(anaphor, mention, topics)
         self._note(found.rule, anaphor.span, self._use(mention).referent)
         self._mention_again(anaphor, mention, at)
@@ -64,7 +68,12 @@ class Pointers(Discourse):
         # After "an enemy unit targets your unit", "that unit" is the one that has no name of its own.
         by_a_unit = isinstance(self._actor, ir.Selector | ir.Ref) and self._actor.noun == "unit"
         acted_on = anaphor.pointer == "your" and not at.topic and by_a_unit
-        if at.nested or acted_on or (at.aside and not anaphor.plural):
+        if (
+            at.nested
+            or acted_on
+            or (anaphor.pointer == "rolled" and mention.pair)
+            or (at.aside and not anaphor.plural)
+        ):
             return
         again = replace(
             mention,
@@ -101,6 +110,10 @@ class Pointers(Discourse):
             if some is not None and isinstance(some.mention.referent, ir.Ref):
                 self._note("those_that_it_was_near", anaphor.span, some.mention.referent)
                 return self._use(some.mention).referent.but(span=anaphor.span)
+        for implied in IMPLIED:
+            if reading := implied(anaphor, reachable):
+                self._note(implied.__name__, anaphor.span)
+                return self.thing(reading.but(span=anaphor.span), at)
         words = "it" if anaphor.pointer == "it" else f"{anaphor.pointer} {anaphor.noun or 'one'}"
         raise nothing_before(words, anaphor.span)
 
@@ -116,6 +129,17 @@ def _is_said_again(words: syntax.Thing, bound: Thing) -> bool:
         return all(is_generic(m) or not isinstance(m, ir.Selector | ir.Group) for m in bound.members)
     plural = isinstance(words, Phrase | Anaphor) and words.plural
     return is_generic(bound) or (plural and isinstance(bound, ir.Selector) and bound.quantifier == "all")
+
+
+def _models_of_the_last_unit(anaphor: Anaphor, found: Mention, topics: list[Mention]) -> Phrase | None:
+    """ "Those models" are not the ones that a condition spoke of, once their whole unit has acted."""
+    unit = topics[-1].referent if topics and topics[-1].noun == "unit" and not topics[-1].plural else None
+    each_since = any(m.noun == "model" and not m.plural and not m.tested for m in topics[-2:])
+    gone = DESTROYED in found.traits or (found.tested and each_since)
+    if anaphor.noun != "model" or not gone or not isinstance(unit, ir.Role):
+        return None
+    own = syntax.Relation(relation="in", object=unit, span=anaphor.span)
+    return Phrase(noun="model", quantifier="all", filters=(own,), plural=True, modifiers=1, span=anaphor.span)
 
 
 def _check_plural_subject(anaphor: Anaphor, found: Mention, topics: list[Mention]) -> None:

@@ -38,6 +38,7 @@ def bind_prose(
 ) -> BoundRule:
     """Binds the sentences that have not been refused. `limits` are those in the rule's name."""
     binder = Binder(stratagem=kind == "stratagem", owned=kind in ("ability", "enhancement"))
+    binder.references.ownerless = kind == "detachment_rule"
     entries = arrange(document, sentences, lexicon, owned=kind not in DEFINING_KINDS)
     rule = ir.RuleIR()
     for at, entry in enumerate(entries):

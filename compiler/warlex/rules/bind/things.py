@@ -8,9 +8,12 @@ from warlex.lower.syntax import Anaphor, Phrase
 from warlex.model import ir
 from warlex.model.ir.descriptions import Condition, Thing
 from warlex.model.ir.vocabulary import Quantifier, RollName
+from warlex.model.refusal import RefusalError
 from warlex.rules.bind.discourse import NESTED, PLAIN, TOPIC, Position, nothing_before
+from warlex.rules.bind.implied import own_part
 from warlex.rules.bind.mentions import (
     ATTACK_ROLLS,
+    FRIENDLY,
     OWN_ROLES,
     ROLE_NOUNS,
     THAT_ATTACK,
@@ -81,6 +84,9 @@ class Things(Pointers):
         return bound
 
     def _phrase(self, phrase: Phrase, at: Position) -> Thing:
+        if phrase.points_back and self.owned and (own := own_part(phrase, self.mentions)):
+            self._note("own_part", phrase.span)
+            phrase = own
         if phrase.points_back:
             return self._anaphor(phrase.as_a(Anaphor, pointer="that"), at)
         relations = (part for part in phrase.filters if isinstance(part, syntax.Relation))
@@ -102,6 +108,7 @@ class Things(Pointers):
             quantifier=_quantifier(phrase, at),
             count=self.optional_amount(phrase.count, _IN_A_DESCRIPTION),
             filters=tuple(filters),
+            instead_of=phrase.instead_of,
             span=phrase.span,
         )
         return self._introduce(selector, phrase, at)
@@ -181,6 +188,8 @@ class Things(Pointers):
         if role.role == "this_unit" and any(mention.target for mention in self.mentions):
             self._note("this_unit_is_the_target", role.span)
             return self._anaphor(Anaphor(pointer="your", noun="unit", span=role.span), at)
+        if role in (THIS_UNIT, THIS_MODEL) and self.ownerless and not self._in_a_granted_rule():
+            return self._stands_for_its_owner(role, at)
         if role.role in _PARTS_OF_AN_ATTACK and (maker := self._attacker_named_before(role)):
             self._note("attacker_named_before", role.span, maker.referent)
             self.mentions.append(replace(maker, topic=at.topic, weak=at.nested, aside=at.aside, target=False))
@@ -194,6 +203,25 @@ class Things(Pointers):
             else:
                 mention.home = self.used[-1] if self.used else None
         return role
+
+    def _in_a_granted_rule(self) -> bool:
+        return any(isinstance(frame.scope, ir.GrantRule | ir.Part) for frame in self.visible)
+
+    def _stands_for_its_owner(self, role: ir.Role, at: Position) -> Thing:
+        """No unit has a detachment rule, so there "this unit" is the one friendly unit spoken of."""
+        noun = ROLE_NOUNS[role.role]
+        spoken_of = (m for m in self._reachable() if m.noun == noun and m.side != "enemy" and m.is_labelled)
+        friends = {mention.referent: mention for mention in spoken_of if not (mention.weak or mention.plural)}
+        if not friends and at.tested and self.home and isinstance(self.home.written, syntax.While):
+            # "While a CHARACTER is leading this unit" holds for any of yours.
+            any_friend = Phrase(noun=noun, quantifier="a", filters=(FRIENDLY,), span=role.span)
+            return self._phrase(any_friend, at)
+        if len(friends) != 1:
+            raise RefusalError("unknown_reference", f"nothing says which {noun} ‘this {noun}’ is", role.span)
+        (friend,) = friends.values()
+        self._note("no_unit_has_this_rule", role.span, self._use(friend).referent)
+        self.mentions.append(replace(friend, topic=at.topic, weak=at.nested, aside=at.aside))
+        return friend.referent.but(span=role.span)
 
     def _attacker_named_before(self, role: ir.Role) -> Mention | None:
         """Checks that there is an attack, and gives the attacking unit if that was named before."""
@@ -275,7 +303,8 @@ class Things(Pointers):
 
 
 def _offers(mention: Mention, roll: syntax.Roll) -> bool:
-    return not set(roll.types).isdisjoint(mention.rolls)
+    a_save = "save" in roll.types and not {"armour_save", "invulnerable_save"}.isdisjoint(mention.rolls)
+    return a_save or not set(roll.types).isdisjoint(mention.rolls)
 
 
 def _quantifier(phrase: Phrase, at: Position) -> Quantifier:

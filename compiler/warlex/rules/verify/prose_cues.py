@@ -27,6 +27,9 @@ from warlex.model.ir import (
     LookupRow,
     Manner,
     May,
+    ModifyCharacteristic,
+    MortalWounds,
+    Named,
     NoBar,
     Node,
     Not,
@@ -69,6 +72,11 @@ def _permits(node: Node) -> bool:
             return bool(node.each or node.dice)
         case Part():
             return node.optional
+        case SetRoll():
+            # "The distance it can be moved" only names the roll.
+            return node.roll.types == ("distance",)
+        case Grant():
+            return node.granted == Named(name="FLY", noun="keyword")
     # "That can FLY" is a keyword.
     return isinstance(node, May | Able | LimitAct | Keyword | _ARMY_LIMITS)
 
@@ -106,6 +114,8 @@ def _tests(node: Node) -> bool:
             return node.against is not None
         case Choose():
             return node.dice is not None
+        case OnResult():
+            return node.any_dice
         case Event() | InTurnOf():
             # These take the place of "if it is destroyed" and "if it Advanced this turn".
             return True
@@ -136,6 +146,8 @@ def _replaces(node: Node) -> bool:
     match node:
         case Grant() | SetState() | RollCounts() | Within() | Distance() | SetDice():
             return node.instead_of is not None
+        case Selector() | Limit() | Heal() | MortalWounds() | ModifyCharacteristic():
+            return node.instead_of is not None
         case Involving():
             return node.preposition == "instead_of"
     return isinstance(node, Instead | InPlaceOf)
@@ -149,6 +161,8 @@ def _is_unmodified(node: Node) -> bool:
 
 def _caps(node: Node) -> bool:
     match node:
+        case Selector(instead_of=int()) | Reroll(optional=True, roll=Roll(count=int())):
+            return True
         case Selector() | Choose() | Resource():
             return node.quantifier == "up_to"
         case Heal():

@@ -1,0 +1,110 @@
+"""Lowers parts.lark."""
+
+from warlex.lower.forest import amend, require
+from warlex.lower.prose._shared import RULES, Determiner, is_role
+from warlex.lower.prose.conditions import any_of
+from warlex.lower.prose.nouns import (
+    armed,
+    charge_targets,
+    described,
+    modified,
+    noun_of,
+    partitive,
+    partitive_possessed,
+)
+from warlex.lower.prose.things import that
+from warlex.lower.syntax import (
+    Anaphor,
+    Called,
+    Condition,
+    Modifier,
+    Phrase,
+    Relation,
+    Role,
+    State,
+    Thing,
+    UnitOf,
+    is_pronoun,
+)
+from warlex.model.ir.sorts import MODEL_ROLES
+from warlex.model.ir.vocabulary import RoleName
+from warlex.parser.terms.core import is_core_word
+from warlex.parser.words import Word
+
+
+def both_rules(nominal: Phrase, label: int | None, *, words: list[Word]) -> Phrase:
+    require(
+        nominal.noun in RULES and words[-1].text.endswith("s"),
+        "‘both’ by itself counts only abilities and other rules",
+    )
+    return amend(nominal, quantifier="all", label=label, plural=True)
+
+
+def so_many_of_those(count: int, nominal: Phrase) -> Phrase:
+    return partitive(Determiner("exactly", count), that(None, nominal), words=[])
+
+
+def part_name(*written: str) -> Called:
+    names = [word.lower() for word in written]
+    require(not any(map(is_core_word, names)), "those words are not the name of a part")
+    return Called(name=" ".join(names))
+
+
+def part_of(names: tuple[Called, ...], model: Thing, *, words: list[Word]) -> Phrase:
+    require(is_role(model, MODEL_ROLES), "only a model has named sections")
+    filters = (any_of(*names), Relation(relation="belonging_to", object=model))
+    plural = any(word.text == "sections" for word in words)
+    return Phrase(noun="terrain_section", quantifier="some", filters=filters, plural=plural, owned=True)
+
+
+def targets_owned(attacker: Thing, *, words: list[Word]) -> Phrase:
+    known = isinstance(attacker, Role | Anaphor | UnitOf) and not is_pronoun(attacker)
+    require(known and words[-1].text == "targets", "‘targets’ must follow the unit that attacks them")
+    aimed = Relation(relation="targeted_by", object=attacker)
+    return Phrase(noun="unit", quantifier="all", filters=(aimed,), plural=True, owned=True)
+
+
+def described_charge_targets(*adjectives: Condition, words: list[Word]) -> Phrase:
+    return described(*adjectives, charge_targets(words=words[-2:]))
+
+
+def described_target(*parts: Condition, words: list[Word]) -> Phrase:
+    require(State(state="eligible") in parts, "‘target’ after keywords needs ‘eligible’ before them")
+    return described(*parts, noun_of("unit", words=words))
+
+
+def terrain_of_keyword(keywords: Condition, *, words: list[Word]) -> Phrase:
+    require(words[-2].text == "terrain", "a ‘feature’ is a terrain feature")
+    return described(keywords, noun_of("terrain_feature", words=words))
+
+
+def terrain() -> Phrase:
+    return Phrase(noun="terrain_feature", quantifier="a", plural=True)
+
+
+def described_except(*parts: Condition | Modifier | Phrase) -> Phrase:
+    """The exception stands before the noun: "one BEAST (excluding MONSTERS) unit"."""
+    (exception,) = (part for part in parts if isinstance(part, Modifier))
+    return modified(described(*(part for part in parts if not isinstance(part, Modifier))), exception)
+
+
+def from_place(place: RoleName) -> Relation:
+    return Relation(relation="in", object=Role(role=place))
+
+
+def weapon_profile(weapon: str, profile: str) -> Called:
+    require(not is_core_word(profile.lower()), "that word is not the name of a profile")
+    return Called(name=f"{weapon} – {profile.lower()}", weapon=True)
+
+
+def armed_profile(weapon: str, profile: str, *, words: list[Word]) -> Phrase:
+    return armed(weapon_profile(weapon, profile), words=words)
+
+
+def named_sections(names: tuple[Called, ...], *, words: list[Word]) -> Phrase:
+    require(words[0].written.istitle(), "the name of a part has a capital before its noun")
+    return noun_of("terrain_section", words=words).but(filters=(any_of(*names),))
+
+
+def all_owned(owner: Thing, nominal: Phrase) -> Phrase:
+    return partitive_possessed(Determiner("all"), owner, nominal)

@@ -1,0 +1,143 @@
+"""Lowers standings.lark."""
+
+from warlex.lower.forest import MisfitError, amend, require
+from warlex.lower.prose._shared import GAP, THIS_ABILITY, YOU, Determiner, Effects, Passages, Per, Rolls
+from warlex.lower.prose.actions import becomes, verb
+from warlex.lower.prose.clauses import grant_rule, ordered, said
+from warlex.lower.prose.conditions import all_of
+from warlex.lower.prose.lists import TitledItem
+from warlex.lower.prose.names import named
+from warlex.lower.prose.orders import roll_dice
+from warlex.lower.prose.outcomes import act, become, limit_act, lose, may_reroll, may_use
+from warlex.lower.prose.predicates import can_keyword, having_near
+from warlex.lower.prose.traits import gain, grant
+from warlex.lower.syntax import (
+    Act,
+    Action,
+    Characteristic,
+    Clause,
+    Doing,
+    During,
+    Either,
+    Event,
+    Is,
+    Limit,
+    Named,
+    Not,
+    Phrase,
+    Proviso,
+    Relation,
+    Role,
+    Roll,
+    RollDice,
+    Scope,
+    SetRoll,
+    State,
+    Thing,
+    Timing,
+    Trigger,
+    Until,
+    When,
+    is_pronoun,
+    noun_in,
+    walk,
+)
+from warlex.model.ir.vocabulary import Period, Phase
+from warlex.parser.words import Word
+
+
+def gains_flight(keyword: str) -> Effects:
+    return grant(named("keyword", can_keyword(keyword).keyword), None, None)
+
+
+def swaps(old: Thing, new: Thing) -> Effects:
+    return *lose(old), *gain(new, None, None)
+
+
+def unlimited_move() -> Effects:
+    return become(State(state="unlimited_in_distance"))
+
+
+def cannot_have_near(things: Phrase) -> Effects:
+    """ "It cannot have more than one X model joined to it" bars it from becoming such a unit."""
+    require(things.quantifier == "more_than", "‘cannot have’ must be followed by an ability or a limit")
+    return (Act(subject=GAP, modality="cannot", action=becomes(having_near(things))),)
+
+
+def takes_no_part() -> Effects:
+    return (Act(subject=GAP, modality="cannot", action=Action(verb="take_part_in_the_battle")),)
+
+
+def named_until_replaced(role: Role | Named) -> Effects:
+    require(isinstance(role, Named), "only a named target is selected anew")
+    replaced = Event(subject=YOU, action=Action(verb="select", object=role))
+    return Until(ends=(Trigger(events=(replaced,)),)), *become(Is(thing=role))
+
+
+def limit_in_phase(action: Doing, times: int, phase: Phase) -> Effects:
+    if not isinstance(action, Action):
+        raise MisfitError("a limit in one phase is on one action, not on a choice of them")
+    then = Proviso(proviso="while", condition=During(timing=Timing(period="phase", phase=phase)))
+    return limit_act(action.but(details=(*action.details, then)), Limit(times=times, period="phase"))
+
+
+def may_reroll_both(first: Rolls, second: Rolls, *, words: list[Word]) -> Effects:
+    return may_reroll(first + second, words=words)
+
+
+def makes_either(first: Doing, move: Phrase) -> Effects:
+    """ "Make a Normal move of up to 6" or a Fall Back move" leaves out the second verb."""
+    if not (isinstance(first, Action) and first.details and noun_in(first.object) == move.noun == "move"):
+        raise MisfitError("‘either make’ offers two moves")
+    return (Act(subject=GAP, modality="can", action=Either(actions=(first, verb("make", move)))),)
+
+
+def distance_rolled(result: int, mover: Thing) -> Effects:
+    require(noun_in(mover) in ("unit", "model") or is_pronoun(mover), "only a unit or a model is moved")
+    return (SetRoll(roll=Roll(types=("distance",), subject=GAP), value=result),)
+
+
+def only_those(things: Phrase, action: Doing, *, words: list[Word]) -> Clause:
+    """ "Only models with this ability can shoot" bars the other models of the unit."""
+    own = things.bare and things.noun == "model" and THIS_ABILITY in walk(things)
+    require(own, "ambiguous: nothing says which others ‘only’ leaves out")
+    unit = Relation(relation="in", object=Role(role="this_unit"))
+    others = things.but(filters=(unit, Not(condition=all_of(*things.filters))), modifiers=2)
+    return said(others, act("cannot", (action,), words=words))
+
+
+def one_user(determiner: Determiner, user: Phrase, period: Period) -> Clause:
+    one = determiner == Determiner("exactly", 1) and user.noun in ("unit", "model") and not user.filters
+    require(one, "‘only’ must be followed by one unit or one model here")
+    use = Action(verb="use", object=THIS_ABILITY)
+    return said(YOU, limit_act(use, Limit(times=1, period=period, per="army")))
+
+
+def starts_with(things: Thing) -> Clause:
+    start = When(triggers=(Trigger(timings=(Timing(period="battle", moment="start"),)),))
+    gains = Act(subject=YOU, modality="must", action=verb("gain", things))
+    return ordered((gains,)).but(openers=(start,))
+
+
+def can_in_scope(subject: Thing, scope: Scope, actions: tuple[Doing, ...], *, words: list[Word]) -> Clause:
+    """The words between the commas could as well close the clause."""
+    return said(subject, act("can", actions, words=words)).but(closers=(scope,))
+
+
+def can_use_in_scope(subject: Thing, scope: Scope) -> Clause:
+    return said(subject, (scope, *may_use()))
+
+
+def roll_per_wound(rolled: RollDice, model: Thing, maximum: int | None) -> Clause:
+    require(rolled.number == 1, "only one dice is rolled for each wound")
+    wounds = Characteristic(characteristic="wounds_remaining", subject=model)
+    return ordered((amend(rolled, number=wounds, maximum=maximum),))
+
+
+def roll_later_and_list(rolled: RollDice, per: Per | None, time: Scope, passages: Passages) -> Clause:
+    require(isinstance(time, When), "only its time can come between a roll and its results")
+    return Clause(inner=(time, *roll_dice(rolled, per, None)), items=passages)
+
+
+def also_has_rule(item: TitledItem) -> Clause:
+    return grant_rule(GAP, item)

@@ -1,0 +1,85 @@
+"""What words that point back can mean when no earlier words name the thing, but something implies it."""
+
+from collections.abc import Callable, Sequence
+
+from warlex.lower import syntax
+from warlex.lower.syntax import Anaphor, Phrase
+from warlex.model import ir
+from warlex.parser.known import CORE_KEYWORDS, FACTION_KEYWORDS
+from warlex.rules.bind.mentions import ENEMY, THAT_ATTACK, THIS_UNIT, Mention
+
+_THOSE_ATTACKS = ir.Role(role="those_attacks")
+
+_SORTS_OF_UNIT = CORE_KEYWORDS | FACTION_KEYWORDS
+
+Reading = Callable[[Anaphor, Sequence[Mention]], syntax.Thing | None]
+
+
+def maker_of_the_incoming_attack(anaphor: Anaphor, mentions: Sequence[Mention]) -> syntax.Thing | None:
+    """After "a friendly unit is the target of an attack", "that enemy unit" is the one attacking."""
+    incoming = any(mention.referent == THAT_ATTACK and mention.side == "enemy" for mention in mentions)
+    if not incoming or anaphor.plural or anaphor.filters != (ENEMY,) or anaphor.noun not in ("unit", "model"):
+        return None
+    return ir.Role(role="the_attacking_unit" if anaphor.noun == "unit" else "the_attacking_model")
+
+
+def selected_for_the_ability(anaphor: Anaphor, mentions: Sequence[Mention]) -> syntax.Thing | None:
+    """After "each time it uses its Mend ability", "the selected model" is the one that this use selects."""
+    abilities = [m.referent for m in mentions if m.noun == "ability" and isinstance(m.referent, ir.Named)]
+    if not anaphor.selected or len(set(abilities)) != 1 or anaphor.noun not in ("unit", "model"):
+        return None
+    owner = abilities[0].owner
+    if not (owner is None or isinstance(owner, ir.Role | ir.Ref)):
+        return None
+    purpose = syntax.Involving(preposition="for", thing=abilities[0].as_a(syntax.Named))
+    selected = syntax.Did(action=syntax.Action(verb="be_selected", details=(purpose,)), just=True)
+    filters = (*anaphor.filters, selected)
+    return Phrase(noun=anaphor.noun, quantifier="the", filters=filters, plural=anaphor.plural, modifiers=1)
+
+
+def each_of_those_attacks(anaphor: Anaphor, mentions: Sequence[Mention]) -> syntax.Thing | None:
+    """ "When resolving those attacks, tests taken for that attack…" is said of each of them."""
+    scopes = (m.home.written for m in mentions if m.referent == _THOSE_ATTACKS and m.home)
+    resolving = any(
+        isinstance(node, syntax.Event) and node.moment == "during" for node in ir.walk(tuple(scopes))
+    )
+    return _THOSE_ATTACKS if resolving and anaphor == syntax.pointer_to("attack") else None
+
+
+def any_one_of_the_plural(anaphor: Anaphor, mentions: Sequence[Mention]) -> syntax.Thing | None:
+    """In "it can target enemy units, provided that enemy unit is…", that is whichever it targets."""
+    if anaphor.pointer != "that" or anaphor.plural or anaphor.noun != "unit" or anaphor.filters != (ENEMY,):
+        return None
+    enemies = [m for m in mentions if (m.noun, m.side) == ("unit", "enemy")]
+    if len(enemies) == 1 and enemies[0].plural and enemies[0].tested and not enemies[0].topic:
+        return anaphor.but(plural=True)
+    return None
+
+
+def rule_that_has_the_range(anaphor: Anaphor, mentions: Sequence[Mention]) -> syntax.Thing | None:
+    """Where no weapon is spoken of, "its range" is that of the rule being resolved."""
+    its = anaphor.pointer == "it" and anaphor.noun == "weapon"
+    return anaphor.but(noun="instance") if its and mentions and mentions[-1].noun == "instance" else None
+
+
+IMPLIED: tuple[Reading, ...] = (
+    maker_of_the_incoming_attack,
+    selected_for_the_ability,
+    each_of_those_attacks,
+    any_one_of_the_plural,
+    rule_that_has_the_range,
+)
+
+
+def own_part(phrase: Phrase, mentions: Sequence[Mention]) -> Phrase | None:
+    """ "The Ash Warden model" or "the Cinder Lance", with none spoken of, is this unit's."""
+    match phrase.noun, phrase.filters:
+        case "model" | None, [ir.Keyword(keyword=name) as trait] if name not in _SORTS_OF_UNIT:
+            whose = syntax.Relation(relation="in", object=THIS_UNIT)
+            part = phrase.but(noun="model", filters=(trait, whose), owned=True)
+        case "weapon", [ir.Called(weapon=True) as weapon]:
+            whose = syntax.Relation(relation="belonging_to", object=THIS_UNIT)
+            part = phrase.but(quantifier="all", filters=(weapon, whose), owned=True, bare=True)
+        case _:
+            return None
+    return None if any(phrase.filters[0] in mention.traits for mention in mentions) else part
