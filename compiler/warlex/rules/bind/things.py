@@ -205,7 +205,7 @@ class Things(Pointers):
         return role
 
     def _in_a_granted_rule(self) -> bool:
-        return any(isinstance(frame.scope, ir.GrantRule | ir.Part) for frame in self.visible)
+        return any(isinstance(frame.scope, ir.GrantRule) for frame in self.visible)
 
     def _stands_for_its_owner(self, role: ir.Role, at: Position) -> Thing:
         """No unit has a detachment rule, so there "this unit" is the one friendly unit spoken of."""
