@@ -72,6 +72,11 @@ def test_a_footnote_that_names_a_model_gives_the_save_to_that_model(note):
     assert saves(model("Sentry Chief", "4+", note), model("Sentry", "4+", note)) == [[(4, None, False)], []]
 
 
+def test_a_footnote_can_exclude_a_model_that_has_no_stat_line():
+    (line,) = link_sheet(models=[model("Sentry", "4+", "Excluding the Watch-hound.")]).datasheets[0].models
+    assert [(save.conditional, save.excluding) for save in line.invulnerable_saves] == [(True, "Watch-hound")]
+
+
 def test_any_other_footnote_becomes_the_rule_that_the_save_names():
     snapshot = link_sheet(models=[model("Chief", "4+", "* At night."), model("Hound", "5+", "* By day.")])
     texts = {found.id: found.wordings[0].text for found in snapshot.rules}

@@ -50,7 +50,9 @@ def read_saves(
         cells.findings.warn("missing_footnote", "the invulnerable save's footnote is missing", cells.place)
         return [InvulnerableSave(value=value, conditional=True)]
     limited = rule_id is not None and "improved to" not in note
-    return [InvulnerableSave(value=value, conditional=limited, rule_id=rule_id)]
+    named = _MODELS.fullmatch(note.rstrip(".")) if limited else None
+    excluding = named["excluding"] if named else None
+    return [InvulnerableSave(value=value, conditional=limited, rule_id=rule_id, excluding=excluding)]
 
 
 def _saves_against(value: int | None, note: re.Match[str]) -> list[InvulnerableSave]:

@@ -100,6 +100,16 @@ _ENDS = {
     "next_command_phase": "ends in the next Command phase",
     "passed_test": "lasts until a test is passed",
 }
+_EXEMPT = {
+    "none": "no weapon is spared",
+    "pistols": "Pistols are spared",
+    "pistols_at_opponent": "Pistols are spared only between units that are engaged with each other",
+}
+_ENGAGED: dict[str, Phrase] = {"hit_modifier": "{:+} to hit".format, "exempt": _EXEMPT.__getitem__}
+_INFLICTED_AFTER = {
+    "unit": "inflicted after all of the unit’s attacks",
+    "attack_dice": "inflicted after the normal damage of the same attack dice",
+}
 
 # Each topic's title and the English for each of its values, in the order in which reports give them.
 _TOPICS: dict[str, tuple[str, dict[str, Phrase]]] = {
@@ -129,6 +139,14 @@ _TOPICS: dict[str, tuple[str, dict[str, Phrase]]] = {
             "blocks_stratagems": _either("no Stratagems", "Stratagems allowed"),
         },
     ),
+    "attached_unit": (
+        "Toughness of an attached unit",
+        {
+            "leader_toughness": _either(
+                "its leaders’ once the bodyguard is destroyed", "its bodyguard’s for all of a unit’s attacks"
+            )
+        },
+    ),
     "blast": ("Blast", {"models_per_attack": _counted("an extra attack for every {} model{s}")}),
     "cleave": ("Cleave", {"models_per_attack": _counted("extra attacks for every {} model{s}")}),
     "coherency": (
@@ -149,6 +167,12 @@ _TOPICS: dict[str, tuple[str, dict[str, Phrase]]] = {
             "spills_over": _SPILLS,
         },
     ),
+    "engaged_shooting": ("Shooting while engaged", _ENGAGED),
+    "engaged_target": ("Shooting at an engaged unit", _ENGAGED),
+    "extra_attacks": (
+        "Modifiers to Extra Attacks",
+        {"modifiable": _either("from any rule", "only from a rule that names the weapon")},
+    ),
     "heavy": ("Heavy", _BONUS),
     "hidden": ("Hidden", {"detection_range": 'a hidden model is visible only within {}"'.format}),
     "hit_roll": ("Hit rolls", _ROLL),
@@ -166,11 +190,37 @@ _TOPICS: dict[str, tuple[str, dict[str, Phrase]]] = {
     "infiltrators": ("Infiltrators", {"distance": 'more than {}"'.format}),
     "lance": ("Lance", _BONUS),
     "lone_operative": ("Lone Operative", {"range": 'targeted only within {}"'.format}),
-    "mortal_wounds": ("Mortal wounds", {"spill_over": _either("spill over", "do not spill over")}),
+    "mortal_wounds": (
+        "Mortal wounds",
+        {
+            "spill_over": _either("spill over", "do not spill over"),
+            "inflicted_after": _INFLICTED_AFTER.__getitem__,
+        },
+    ),
     "objective_range": ("Objective range", _REACH),
     "overwatch": (
         "Overwatch",
         {"hits_on": "hits on an unmodified {}+".format, "range": 'within {}"'.format, "rerolls": _REROLLS},
+    ),
+    "plunging_fire": (
+        "Plunging Fire",
+        {
+            "effect": _effect,
+            "height": 'from a height of {}"'.format,
+            "towering_range": 'for a TOWERING model within {}"'.format,
+            "affects_aircraft": _either("also for AIRCRAFT", "not for attacks by or against AIRCRAFT"),
+        },
+    ),
+    "precision": (
+        "Precision",
+        {
+            "needs_attached_unit": _either(
+                "only against an attached unit", "against any unit with a CHARACTER"
+            ),
+            "picks_once": _either(
+                "picks one CHARACTER for all the attacks", "picks a CHARACTER for each attack"
+            ),
+        },
     ),
     "psychic": ("Psychic", {"ignores_modifiers": _either("can ignore modifiers to hit", "modifiers apply")}),
     "save_order": ("Order of saves", {"direction": _SAVE_ORDERS.__getitem__}),

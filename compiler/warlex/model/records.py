@@ -20,6 +20,8 @@ class InvulnerableSave(Record):
     against: Literal["ranged", "melee"] | None = None
     conditional: bool = False
     rule_id: str | None = None
+    # What the footnote excludes, such as a model that has no stat line of its own.
+    excluding: str | None = None
 
 
 class ModelRecord(Record):

@@ -100,6 +100,7 @@ CREATE TABLE invulnerable_saves (
     against TEXT,
     conditional BOOLEAN NOT NULL,
     rule INTEGER REFERENCES rules (key),
+    excluding TEXT,
     PRIMARY KEY (parent, position)
 ) WITHOUT ROWID;
 

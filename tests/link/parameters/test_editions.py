@@ -129,6 +129,8 @@ def test_real_core_rules_of_10th_edition(real_inputs):
     holds(snapshot, {"onslaught.points": 3000, "incursion.unit_copies": 3, "strike_force.enhancements": 3})
     holds(snapshot, {"army.detachments": 1, "army.epic_hero_copies": 1, "army.enhancement_copies": 1})
     assert values(snapshot)["incursion.keyword_copies"]["most"] == 6
+    holds(snapshot, {"engaged_shooting.exempt": "pistols", "plunging_fire.height": 6})
+    holds(snapshot, {"extra_attacks.modifiable": False, "mortal_wounds.inflicted_after": "unit"})
     assert doubts(snapshot) == []
 
 
@@ -138,6 +140,8 @@ def test_real_core_rules_of_11th_edition(real_inputs):
     stratagems = pages.read(opened(folder / "core-stratagems.txt"))
     indirect = {"indirect_fire.fails_on": [1, 2, 3, 4, 5], "indirect_fire.fails_on_when_spotted": [1, 2, 3]}
     more = {"battle_shock.dice": "2D6", "hidden.detection_range": 15, "save_order.direction": "lowest_first"}
+    more |= {"engaged_shooting.exempt": "pistols_at_opponent", "plunging_fire.towering_range": 12}
+    more |= {"precision.needs_attached_unit": False, "attached_unit.leader_toughness": True}
     snapshot = core_of("11e", [rules, stratagems])
     holds(snapshot, IN_FULL["11e"] | indirect | more)
     holds(snapshot, {"incursion.detachment_points": 2, "incursion.lone_detachment_points": 3})

@@ -104,6 +104,9 @@ def _effect(claim: Claim) -> dict[str, Any]:
         skill, amount = claim.values
         effect = {"kind": "characteristic_modifier", "characteristic": skill.upper()}
         effect |= {"operation": claim.kind, "value": amount}
+    elif claim.kind == "improve_ap":
+        effect = {"kind": "characteristic_modifier", "characteristic": "AP"}
+        effect |= {"operation": "improve", "value": claim.values[0]}
     attacks = [kind for kind in ("melee", "ranged") if _has(claim, kind)]
     return effect | {"attacks": attacks[0]} if attacks else effect
 
@@ -235,6 +238,64 @@ def _to_hit(value: Value) -> Value:
     return lambda claim: value(claim) if claim.values[-1] == "hit_roll" else None
 
 
+def _engaged_shooting() -> Iterator[Source]:
+    """Each penalty is stated with the weapons that it spares."""
+    rules = (
+        ("engaged_shooting", "engaged_shooting", "attacker_keywords", "attacker_engaged"),
+        ("engaged_target", "engaged_shooting", "such_a_target", ""),
+        ("engaged_target", "engaged_target", "such_a_target", ""),
+    )
+    for name, topic, needs, more in rules:
+        allows = f"ranged not_pistol not_pistol_at_opponent {more}"
+        for aspect, value in (("hit_modifier", _modifier), ("exempt", _exempt)):
+            yield Source(f"{name}.{aspect}", "add subtract", _of_large(_to_hit(value)), needs, allows, topic)
+
+
+def _exempt(claim: Claim) -> str:
+    if _has(claim, "not_pistol"):
+        return "pistols"
+    return "pistols_at_opponent" if _has(claim, "not_pistol_at_opponent") else "none"
+
+
+def _of_large(value: Value) -> Value:
+    def of_large(claim: Claim) -> object:
+        named = [each.values for each in claim.conditions if each.kind == "attacker_keywords"]
+        return value(claim) if named in ([], [(("monster", "vehicle"),)]) else None
+
+    return of_large
+
+
+def _plunging_fire() -> Iterator[Source]:
+    """One edition has it among the rules of a terrain feature."""
+    claims, setting = "improve improve_ap", "ranged in_terrain target_on_ground"
+    for name, value in (("effect", _effect), ("height", _nth(0, "height"))):
+        yield Source(f"plunging_fire.{name}", claims, value, "height", setting, anywhere=True)
+    yield Source("plunging_fire.towering_range", claims, _nth(0, "towering"), "towering", setting)
+    yield Source("plunging_fire.affects_aircraft", "no_effect", _spares_aircraft, anywhere=True)
+
+
+def _spares_aircraft(claim: Claim) -> bool | None:
+    return False if claim.values == ("plunging_fire", ("aircraft",)) else None
+
+
+def _allocation() -> Iterator[Source]:
+    picks, seen = "picks_model picks_group", "character_visible"
+    for name, value in (("needs_attached_unit", _at_attached_unit), ("picks_once", _is("picks_group"))):
+        yield Source(f"precision.{name}", picks, value, seen, "target_attached")
+    name = "attached_unit.leader_toughness"
+    yield Source(name, "bodyguard_toughness", _always(False), "whole_unit target_attached", anywhere=True)
+    yield Source(name, "leader_toughness", _always(True), "only_leaders", anywhere=True)
+    yield Source("mortal_wounds.inflicted_after", "after_unit", _always("unit"))
+    yield Source(
+        "mortal_wounds.inflicted_after", "after_normal_damage", _always("attack_dice"), "attack_dice"
+    )
+    yield Source("extra_attacks.modifiable", "fixed_attacks", _always(False))
+
+
+def _at_attached_unit(claim: Claim) -> bool:
+    return _has(claim, "target_attached")
+
+
 def _battle_shock() -> Iterator[Source]:
     for topic in ("battle_shock", "leadership"):
         yield Source("battle_shock.dice", "dice", _dice, topic=topic)
@@ -248,4 +309,14 @@ def _battle_shock() -> Iterator[Source]:
     yield Source("battle_shock.blocks_stratagems", "no_stratagems", _always(True), "battle_shocked")
 
 
-SOURCES = (*_distances(), *_rolls(), *_effects(), *_mortal_wounds(), *_shooting(), *_battle_shock())
+SOURCES = (
+    *_distances(),
+    *_rolls(),
+    *_effects(),
+    *_mortal_wounds(),
+    *_shooting(),
+    *_engaged_shooting(),
+    *_plunging_fire(),
+    *_allocation(),
+    *_battle_shock(),
+)

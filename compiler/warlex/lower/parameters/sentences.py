@@ -13,6 +13,14 @@ def all_under(conditions: Conditions, *parts: Claims | None) -> Claims:
     return under(conditions, both(*parts))
 
 
+def under_both(first: Conditions, second: Conditions, claims: Claims) -> Claims:
+    return under(first | second, claims)
+
+
+def under_each(claims: Claims, *alternatives: Conditions) -> Claims:
+    return both(*(under(conditions, claims) for conditions in alternatives))
+
+
 def provided(claims: Claims, *conditions: Conditions) -> Claims:
     return under(together(*conditions), claims)
 

@@ -1,7 +1,7 @@
 """Lowers terms.lark."""
 
 from warlex.lower.forest import require
-from warlex.lower.parameters.conditions import Conditions, condition
+from warlex.lower.parameters.conditions import Conditions, condition, settled
 from warlex.model.values import Dice
 
 _MOST_SIDES = 20
@@ -9,6 +9,10 @@ _MOST_SIDES = 20
 
 def numbered(_step: int, topic: str) -> str:
     return topic
+
+
+def pointer(_chapter: int, _section: int) -> Conditions:
+    return settled()
 
 
 def any_of(*names: str) -> tuple[str, ...]:
