@@ -102,7 +102,7 @@ def test_a_program_prints_or_asserts_something(program, capsys):
     exec(program, {})
     printed = capsys.readouterr().out
     assert printed if "print(" in program else "assert " in program
-    assert "Kiln Marshal" not in program or "Warmth of Command compiled" in printed
+    assert '"Kiln Marshal").rules' not in program or "Warmth of Command compiled" in printed
 
 
 @pytest.mark.usefixtures("beside_the_sample")

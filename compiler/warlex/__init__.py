@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from warlex.diff import diff_snapshots as diff_snapshots
     from warlex.play import Situation as Situation
     from warlex.play import attack_odds as attack_odds
+    from warlex.play import rank_units as rank_units
+    from warlex.play import unit_attack_odds as unit_attack_odds
     from warlex.play import usable_stratagems as usable_stratagems
     from warlex.rules import parse_rule as parse_rule
     from warlex.store import load_corpus as load_corpus
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
 _HOMES = {
     "Situation": "warlex.play",
     "attack_odds": "warlex.play",
+    "rank_units": "warlex.play",
+    "unit_attack_odds": "warlex.play",
     "usable_stratagems": "warlex.play",
     "compile_corpus": "warlex.build",
     "diff_snapshots": "warlex.diff",

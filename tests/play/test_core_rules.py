@@ -69,7 +69,8 @@ def test_heavy_lance_melta_and_rapid_fire_wait_for_their_flags(table):
     assert attack(half_range=True).mean_damage == attack(distance=12).mean_damage == approx(6 * PLAIN)
     assert attack(distance=12.5).mean_damage == approx(PLAIN)
     assert attack("Blade", charged=True).mean_damage == approx(2 / 3 * 2 / 3 * 1 / 2)
-    assert attack(stationary=True, states=["engaged"], edition="11e").mean_damage == approx(PLAIN)
+    engaged = attack(stationary=True, states=["engaged", "allowed to shoot"], edition="11e")
+    assert engaged.mean_damage == approx(PLAIN)
 
 
 def test_blast_and_cleave_count_the_targets_models(table):

@@ -4,7 +4,7 @@ import pytest
 
 from tests.build.invented import write_export
 from warlex import attack_odds, compile_corpus, load_corpus
-from warlex.play.dice import sequence
+from warlex.play.dice import rolls
 from warlex.text.diagnostics import UsageError
 
 
@@ -17,7 +17,7 @@ def test_too_many_attacks_are_refused_at_once(raw, out, monkeypatch, attacks, co
         Datasheets_models=['7|1|Siege Tank|6"|4|3+|-||2|6+|1||'],
         Datasheets_wargear=[f"7|1|1||Hail gun||12|Ranged|{attacks}|3|4|0|1"],
     )
-    monkeypatch.delattr(sequence, "_repeated")
+    monkeypatch.delattr(rolls, "_then")
     with load_corpus(compile_corpus(raw, out).out) as corpus:
         tank = corpus.datasheet("Siege Tank")
         with pytest.raises(UsageError, match=message):

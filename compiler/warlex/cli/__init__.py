@@ -12,7 +12,7 @@ from typing import Annotated
 
 import typer
 
-from warlex.cli import attack, compile, coverage, diff, fetch, parse, search, show, stratagems
+from warlex.cli import attack, compile, coverage, diff, fetch, parse, rank, search, show, stratagems
 from warlex.cli.messages import complain
 from warlex.text.diagnostics import UsageError, WarlexError, internal_error
 
@@ -25,6 +25,7 @@ COMMANDS = {
     "search": search,
     "stratagems": stratagems,
     "attack": attack,
+    "rank": rank,
     "parse": parse,
     "coverage": coverage,
 }

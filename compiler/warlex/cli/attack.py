@@ -1,22 +1,28 @@
 """warlex attack"""
 
 import json
-from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from warlex.cli.messages import note_older_snapshot
+from warlex.cli import situation as options
+from warlex.cli.messages import note_older_snapshot, warn
 from warlex.cli.options import DEFAULT_CORPUS, CorpusOption, JsonOption, SnapshotOption
+from warlex.cli.situation import table_option
 from warlex.text.diagnostics import UsageError
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from warlex.play import AttackOdds
+    from warlex.play.combat.selection import WeaponChoice
     from warlex.store import Snapshot
 
 EXAMPLES = """Examples:
 
-warlex attack "Ember Guard" --weapon "Cinder rifle" --count 5 --target "Ashwing Lancers" --half-range
+warlex attack "Ember Guard" --leader "Kiln Marshal" --target "Ashwing Lancers" --melee
+
+warlex attack "Ember Guard" --weapon "4x Cinder rifle" --weapon "Slag caster" --target "Ashwing Lancers"
 
 warlex attack "Ember Guard" --weapon "Slag caster" --count 2 --target "Furnace Crawler" --compare 10e 11e
 
@@ -24,48 +30,42 @@ warlex attack "Ember Guard" --weapon "Slag caster" --target "Ember Guard" --targ
 """
 
 
-def _option(panel: str, metavar: str | None, help: str, *names: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=help, rich_help_panel=panel)
-
-
-_rules = partial(_option, "Rules (each can be repeated)", "RULE")
-_table = partial(_option, "Situation")
-Names = list[str] | None
-
-
 def command(
     unit: Annotated[list[str], typer.Argument(metavar="UNIT", help="The attacker: Name or Faction/Name.")],
-    weapon: Annotated[
-        str, typer.Option(metavar="NAME", help="A weapon of the unit or its leader, with its profile.")
-    ],
     target: Annotated[str, typer.Option(metavar="UNIT", help="The unit that is attacked.")],
-    count: Annotated[int, typer.Option(metavar="N", help="How many of that weapon attack.")] = 1,
-    use: Annotated[
-        Names, _rules("A rule that the attacker uses. RULE=OPTION picks one of its options.")
+    weapon: Annotated[
+        options.Names,
+        typer.Option(
+            metavar="[Nx ]NAME",
+            help="A weapon of the unit or its leader, with its profile. It can be repeated. "
+            "Without it, every model attacks with its default loadout.",
+        ),
     ] = None,
-    target_use: Annotated[Names, _rules("A rule that the target uses.")] = None,
-    assume: Annotated[Names, _rules("Take this rule's unknown conditions as met.")] = None,
-    cover: Annotated[bool, _table(None, "The target has the benefit of cover.", "--cover")] = False,
-    half_range: Annotated[bool, _table(None, "The target is within half range.", "--half-range")] = False,
-    distance: Annotated[float | None, _table("INCHES", "How far apart the units are.")] = None,
-    stationary: Annotated[bool, _table(None, "The attacker remained stationary.", "--stationary")] = False,
-    charged: Annotated[bool, _table(None, "The attacker charged this turn.", "--charged")] = False,
+    count: Annotated[
+        int | None, typer.Option(metavar="N", help="How many of a single --weapon attack.")
+    ] = None,
+    melee: options.Melee = False,
+    use: options.Use = None,
+    target_use: options.TargetUse = None,
+    assume: options.Assume = None,
+    cover: options.Cover = False,
+    half_range: options.HalfRange = False,
+    distance: options.Distance = None,
+    stationary: options.Stationary = False,
+    charged: options.Charged = False,
     indirect: Annotated[
-        bool, _table(None, "Indirect Fire at a target that is not visible.", "--indirect")
+        bool, table_option(None, "Indirect Fire at a target that is not visible.", "--indirect")
     ] = False,
-    models: Annotated[int | None, _table("N", "The attacker's size; its smallest by default.")] = None,
-    target_models: Annotated[
-        int | None,
-        _table("N", "The target's size; its smallest by default.", "--target-models", "--target-size"),
-    ] = None,
-    wounds_left: Annotated[int | None, _table("N", "The attacking model's remaining wounds.")] = None,
+    models: Annotated[int | None, table_option("N", "The attacker's size; its smallest by default.")] = None,
+    target_models: options.TargetModels = None,
+    wounds_left: Annotated[int | None, table_option("N", "The attacking model's remaining wounds.")] = None,
     target_wounds_left: Annotated[
-        int | None, _table("N", "The remaining wounds of the target's first model.")
+        int | None, table_option("N", "The remaining wounds of the target's first model.")
     ] = None,
-    leader: Annotated[Names, _table("UNIT", "A leader attached to the attacker.")] = None,
-    target_leader: Annotated[Names, _table("UNIT", "A leader attached to the target.")] = None,
-    state: Annotated[Names, _table("NAME", "A state of the attacker, such as 'on objective'.")] = None,
-    target_state: Annotated[Names, _table("NAME", "A state of the target, such as afflicted.")] = None,
+    leader: Annotated[options.Names, table_option("UNIT", "A leader attached to the attacker.")] = None,
+    target_leader: options.TargetLeader = None,
+    state: options.State = None,
+    target_state: options.TargetState = None,
     compare: Annotated[
         tuple[str, str] | None, typer.Option(metavar="OLD NEW", help="Show two snapshots side by side.")
     ] = None,
@@ -73,13 +73,14 @@ def command(
     corpus: CorpusOption = DEFAULT_CORPUS,
     as_json: JsonOption = False,
 ) -> None:
-    """Give the exact odds of a weapon against a unit."""
-    from warlex.play import Situation, attack_odds
+    """Give the exact odds of a unit, or of some of its weapons, against a unit."""
+    from warlex.play import Situation, unit_attack_odds
     from warlex.play.table.finding import in_newest
     from warlex.store import load_corpus
 
     if compare and snapshot:
         raise UsageError("give --compare or --snapshot, not both")
+    weapons = _weapons(weapon or [], count)
     situation = Situation(
         cover=cover,
         half_range=half_range,
@@ -101,21 +102,37 @@ def command(
     )
 
     def odds(within: "Snapshot") -> "AttackOdds":
-        return attack_odds(
-            within.datasheet(" ".join(unit)), weapon, within.datasheet(target), count, situation
-        )
+        ours, theirs = within.datasheet(" ".join(unit)), within.datasheet(target)
+        return unit_attack_odds(ours, theirs, weapons=weapons, melee=melee, situation=situation)
 
     with load_corpus(corpus) as loaded:
         results = [in_newest(loaded, name, odds) for name in compare or (snapshot,)]
         used = [loaded.snapshot(each.snapshot) for each in results]
         if not compare:
             note_older_snapshot(loaded, snapshot, used[0])
+        warn(dict.fromkeys(warning for each in results for warning in each.warnings))
         _print(results, used, as_json)
+
+
+def _weapons(names: list[str], count: int | None) -> "Sequence[WeaponChoice]":
+    from warlex.play.combat.selection import split_count
+
+    if count is None:
+        return names
+    if len(names) != 1 or split_count(names[0])[0] is not None:
+        raise UsageError(
+            '--count goes with a single --weapon; or give each its own, as in --weapon "4x Name"'
+        )
+    return [(count, names[0])]
 
 
 def _print(results: list["AttackOdds"], snapshots: list["Snapshot"], as_json: bool) -> None:
     if as_json:
-        plain = [each.model_dump(mode="json", exclude={"weapon": {"provenance"}}) for each in results]
+        places = {"weapon": {"provenance": True}}
+        plain = [
+            each.model_dump(mode="json", exclude={**places, "weapons": {"__all__": places}})
+            for each in results
+        ]
         print(json.dumps(plain if len(plain) > 1 else plain[0], indent=2))
     else:
         from warlex.report.attack import show_attacks

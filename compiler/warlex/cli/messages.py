@@ -1,6 +1,7 @@
 """What goes to standard error."""
 
 import sys
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from warlex.text.normalise import one_line
@@ -13,6 +14,10 @@ def complain(*lines: str) -> None:
     """Messages quote names and paths, which must not break a line or steer the terminal."""
     for line in lines:
         print(f"warlex: {one_line(line)}", file=sys.stderr)
+
+
+def warn(warnings: Iterable[str]) -> None:
+    complain(*(f"warning: {warning}" for warning in warnings))
 
 
 def note_older_snapshot(corpus: "Corpus", asked: str | None, used: "Snapshot") -> None:

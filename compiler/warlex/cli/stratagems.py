@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from warlex.cli.messages import note_older_snapshot
+from warlex.cli.messages import note_older_snapshot, warn
 from warlex.cli.options import DEFAULT_CORPUS, CorpusOption, JsonOption, SnapshotOption
 from warlex.model.base import Mode
 
@@ -19,8 +19,10 @@ warlex stratagems "Kiln Marshal" --detachment "Furnace Vanguard" --snapshot 10e 
 def command(
     unit: Annotated[list[str], typer.Argument(metavar="UNIT", help="Name or Faction/Name.")],
     detachment: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="The army's detachment; without it, all of the faction's."),
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="One of the army's detachments; without any, all of the faction's."
+        ),
     ] = None,
     phase: Annotated[
         Literal["command", "movement", "shooting", "charge", "fight"] | None,
@@ -47,21 +49,24 @@ def command(
 ) -> None:
     """List the stratagems that a unit may use, with what is left to check at the table."""
     from warlex.play import usable_stratagems
-    from warlex.play.table.finding import in_newest, unit_in_detachment
+    from warlex.play.stratagems import stratagem_warnings
+    from warlex.play.table.finding import in_newest, unit_in_detachments
     from warlex.store import load_corpus
 
     with load_corpus(corpus) as loaded:
         sheet, army = in_newest(
-            loaded, snapshot, lambda each: unit_in_detachment(each, " ".join(unit), detachment, mode)
+            loaded, snapshot, lambda each: unit_in_detachments(each, " ".join(unit), detachment or (), mode)
         )
         offers = usable_stratagems(
             sheet, army, phase=phase, turn=turn, mode=mode, leaders=leader or (), states=state or ()
         )
         note_older_snapshot(loaded, snapshot, sheet.snapshot)
+        warnings = stratagem_warnings(sheet, army, leader or ())
+        warn(warnings)
         if as_json:
             print(json.dumps([offer.model_dump(mode="json") for offer in offers], indent=2))
         else:
             from warlex.report.stratagems import show_offers
             from warlex.report.terminal import print_lines
 
-            print_lines(show_offers(sheet, offers))
+            print_lines(show_offers(sheet, offers, warnings))

@@ -16,6 +16,8 @@ class RuleNote(Record):
     reason: str
     # None for an ability of the core rules or of the weapon's profile.
     id: str | None = None
+    # The weapons that it is true of, unless it is true of all that attack.
+    weapons: tuple[str, ...] = ()
 
 
 class Hazard(Record):
@@ -37,15 +39,43 @@ class TargetModels(Record):
     wounds: int | None
 
 
+class WeaponLine(Record):
+    """Some weapons of one profile. The characteristics are after modifiers, against the first model."""
+
+    weapon: WeaponRecord
+    count: int
+    # The unit or leader that carries them.
+    datasheet: str
+    # A number, or dice such as "D6+2".
+    attacks: int | str
+    skill: int | None
+    strength: int | str
+    ap: int
+    damage: int | str
+    abilities: tuple[str, ...]
+    # The least result that succeeds; None if no roll is made, or if dice decide the Strength.
+    hits_on: int | None
+    wounds_on: int | None
+    # What these weapons would do alone.
+    mean_damage: float
+    mean_wounds_lost: float
+    # Why they do not attack, such as range.
+    cannot_attack: str | None
+
+
 class AttackOdds(Record):
     """The exact odds of one attack. A rule that applied only in part is in both lists of rules."""
 
+    # What was asked for and could not be done, or is not allowed.
+    warnings: tuple[str, ...] = ()
     snapshot: str
     attacker: str
+    # The first of `weapons`, which are in the order in which they attack.
     weapon: WeaponRecord
     count: int
+    weapons: tuple[WeaponLine, ...] = ()
     target: str
-    # In the order in which attacks are allocated to them.
+    # In the order in which the first weapon's attacks are allocated to them.
     target_models: tuple[TargetModels, ...]
     # After saves and Feel No Pain, before any is lost as excess.
     mean_damage: float
@@ -61,6 +91,39 @@ class AttackOdds(Record):
     reference_values: dict[str, JsonValue]
 
 
+class RankedUnit(Record):
+    """One unit of a ranking. Each tuple but `warnings` has a member for each target."""
+
+    name: str
+    datasheet_id: str
+    faction: str
+    legends: bool | None
+    models: int
+    points: int
+    per_100_points: tuple[float, ...]
+    mean_wounds_lost: tuple[float, ...]
+    # As `--weapon` takes them.
+    weapons: tuple[tuple[str, ...], ...]
+    warnings: tuple[str, ...]
+
+
+class LeftOut(Record):
+    name: str
+    datasheet_id: str
+    reason: str
+
+
+class Ranking(Record):
+    """Units by the wounds that they take from the first target for each 100 points, the best first."""
+
+    warnings: tuple[str, ...]
+    snapshot: str
+    targets: tuple[str, ...]
+    melee: bool
+    units: tuple[RankedUnit, ...]
+    left_out: tuple[LeftOut, ...]
+
+
 class Offer(Record):
     """A stratagem that a unit may use. It is `uncertain` if its WHEN or TARGET did not compile."""
 
@@ -71,6 +134,8 @@ class Offer(Record):
     detachment: str | None
     # None if it did not compile.
     when: str | None
+    # In the rule's words. Where the corpus has no text it is in canonical English, or None if not compiled.
+    effect: str | None = None
     uncertain: bool
     # What is left to check at the table.
     conditions: tuple[str, ...]

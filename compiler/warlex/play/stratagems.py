@@ -14,6 +14,7 @@ from warlex.play.interpreter.judge import Judge
 from warlex.play.result import Offer
 from warlex.play.table.edition import Edition
 from warlex.play.table.finding import find_detachment, find_leaders
+from warlex.play.table.legality import detachment_warnings, unit_warnings
 from warlex.play.table.muster import muster
 from warlex.play.table.units import Unit, name_key
 from warlex.play.truth import Truth, Unknown, every, negated, some, unknown
@@ -30,7 +31,7 @@ _TURNS = {"yours": "your", "opponent": "opponent"}
 
 def usable_stratagems(
     unit: Datasheet,
-    detachment: Detachment | str | None = None,
+    detachment: Detachment | str | Sequence[Detachment | str] | None = None,
     *,
     phase: Phase | None = None,
     turn: Turn | None = None,
@@ -38,7 +39,7 @@ def usable_stratagems(
     leaders: Sequence[Datasheet | str] = (),
     states: Sequence[str] = (),
 ) -> tuple[Offer, ...]:
-    """The detachment's stratagems, then the core ones, less those that the unit or the time rules out.
+    """The stratagems of each detachment, then the core ones, less those that the unit or the time rules out.
 
     With no detachment, every one of the unit's faction is searched. The mode is the detachment's or the
     unit's own, unless it is given.
@@ -46,37 +47,45 @@ def usable_stratagems(
     for name, value, allowed in (("phase", phase, Phase), ("turn", turn, Turn), ("mode", mode, Mode)):
         if value is not None and value not in get_args(allowed):
             raise UsageError(f"no {name} {value!r}; give one of: {', '.join(get_args(allowed))}")
-    if isinstance(detachment, str):
-        detachment = find_detachment(unit, detachment)
-    mode = mode or (detachment or unit).mode
+    named = [detachment] if isinstance(detachment, Detachment | str) else detachment or ()
+    detachments = [find_detachment(unit, each) if isinstance(each, str) else each for each in named]
+    mode = mode or (detachments[0] if detachments else unit).mode
     sheets = [unit, *find_leaders(unit, leaders)]
     mustered = muster("attacker", sheets, states=states)
-    rules = _stratagems(unit, detachment, mode)
+    rules = _stratagems(unit, detachments, mode)
     if mustered.state("battle-shocked") and Edition.of(unit.snapshot).get("battle_shock.blocks_stratagems"):
         rules = list(filter(_in_spite_of_shock, rules))
 
     @cache
     def serving_in(army: Datasheet | Detachment | None) -> Unit:
-        keywords = _granted_keywords([*(army.rules if army else ()), *unit.abilities], mustered)
+        rules = [rule for each in dict.fromkeys((army, *detachments)) if each for rule in each.rules]
+        keywords = _granted_keywords([*rules, *unit.abilities], mustered)
         return replace(mustered, possible_keywords=keywords)
 
-    offers = (_offer(rule, serving_in(rule.owner or detachment), phase, turn) for rule in rules)
+    offers = (_offer(rule, serving_in(rule.owner), phase, turn) for rule in rules)
     return tuple(filter(None, offers))
 
 
-def _stratagems(unit: Datasheet, detachment: Detachment | None, mode: Mode) -> list[Rule]:
-    faction = (detachment or unit).faction
+def stratagem_warnings(
+    unit: Datasheet, detachments: Sequence[Detachment], leaders: Sequence[Datasheet | str]
+) -> list[str]:
+    sheets = [unit, *find_leaders(unit, leaders)]
+    return [*detachment_warnings(unit, detachments), *unit_warnings(muster("attacker", sheets), sheets)]
+
+
+def _stratagems(unit: Datasheet, detachments: Sequence[Detachment], mode: Mode) -> list[Rule]:
     own = [
         rule
+        for faction in dict.fromkeys(each.faction for each in detachments or (unit,))
         for rule in faction.rules_of("stratagem")
-        if detachment is None or rule.owner in (None, detachment)
+        if not detachments or rule.owner in (None, *detachments)
     ]
     core = [rule for rule in unit.snapshot.rules_of("stratagem") if rule.faction is None]
     # Boarding Actions has core stratagems of its own; the other modes add to the standard ones.
     modes = {mode} if mode == "boarding_actions" else {mode, "standard"}
     added = modes if mode == "mission" else {mode}
     return [
-        *(rule for rule in own if rule.mode in added or (detachment and rule.owner is detachment)),
+        *(rule for rule in own if rule.mode in added or rule.owner in detachments),
         *(rule for rule in core if rule.mode in modes),
     ]
 
@@ -132,6 +141,7 @@ def _offer(rule: Rule, unit: Unit, phase: Phase | None, turn: Turn | None) -> Of
         mode=rule.mode,
         detachment=rule.owner.name if rule.owner else None,
         when=when,
+        effect=_effect(rule, parsed),
         uncertain=not (timed and aimed),
         conditions=tuple(dict.fromkeys(conditions)),
     )
@@ -163,8 +173,17 @@ def _is_plain(trigger: ir.Trigger) -> bool:
 
 def _when(rule: Rule, parsed: ir.RuleIR) -> str:
     """In the rule's own words, or in canonical English where the corpus has no text."""
-    sentences = " ".join(each.text for each in rule.sentences if each.block in ("when", "trigger"))
-    return " ".join(sentences.split()) or ", or ".join(map(english, parsed.when))
+    return _words(rule, "when", "trigger") or ", or ".join(map(english, parsed.when))
+
+
+def _effect(rule: Rule, parsed: ir.RuleIR) -> str | None:
+    """Likewise. Without text, an effect that compiled only in part would mislead."""
+    compiled = parsed.effects if _compiled(rule, "effect") else ()
+    return _words(rule, "effect") or "; ".join(map(english, compiled)) or None
+
+
+def _words(rule: Rule, *blocks: Block) -> str:
+    return " ".join(word for each in rule.sentences if each.block in blocks for word in each.text.split())
 
 
 def _as_target(judge: Judge, rule: ir.RuleIR, unit: Unit) -> list[str] | None:

@@ -5,8 +5,8 @@ from math import ceil
 
 from rich.text import Text
 
-from warlex.play import AttackOdds, RuleNote
-from warlex.report.terminal import Lines, aligned, indented, styled
+from warlex.play import AttackOdds, RuleNote, WeaponLine
+from warlex.report.terminal import Lines, aligned, indented, styled, warning_lines
 from warlex.report.wording import counted, credit
 from warlex.store import Snapshot
 
@@ -27,9 +27,12 @@ _MEANS: dict[str, Callable[[AttackOdds], float]] = {
 
 def show_attacks(results: Sequence[AttackOdds], snapshots: Sequence[Snapshot]) -> Lines:
     first, several = results[0], len(results) > 1
-    yield styled(f"{first.attacker}: {first.count} × {_weapon_name(first)} against {first.target}", "bold")
+    yield from warning_lines(dict.fromkeys(warning for odds in results for warning in odds.warnings))
+    weapon = f": {first.count} × {_weapon_name(first.weapons[0])}" if len(first.weapons) == 1 else ""
+    yield styled(f"{first.attacker}{weapon} against {first.target}", "bold")
     for odds in results:
-        yield styled(f"{odds.snapshot}: {_profile(odds)} against {_models(odds)}", "dim")
+        yield styled(f"{odds.snapshot}: against {_models(odds)}", "dim")
+        yield from indented(map(styled, _weapon_table(odds.weapons)))
     heading = [["", *(odds.snapshot for odds in results)]] if several else []
     yield from _section(
         None, heading + [[title, *(f"{of(odds):.3f}" for odds in results)] for title, of in _MEANS.items()]
@@ -42,17 +45,34 @@ def show_attacks(results: Sequence[AttackOdds], snapshots: Sequence[Snapshot]) -
     yield styled(credit(*snapshots), "dim")
 
 
-def _weapon_name(odds: AttackOdds) -> str:
-    return " – ".join(filter(None, (odds.weapon.name, odds.weapon.profile)))
+def _weapon_name(line: WeaponLine) -> str:
+    return " – ".join(filter(None, (line.weapon.name, line.weapon.profile)))
 
 
-def _profile(odds: AttackOdds) -> str:
-    weapon = odds.weapon
-    skill = f"{'WS' if weapon.kind == 'melee' else 'BS'} {f'{weapon.skill}+' if weapon.skill else 'N/A'}"
-    abilities = f" [{', '.join(map(str, weapon.abilities))}]" if weapon.abilities else ""
-    return (
-        f"A {weapon.attacks}, {skill}, S {weapon.strength}, AP {weapon.ap or 0}, D {weapon.damage}{abilities}"
-    )
+def _weapon_table(lines: Sequence[WeaponLine]) -> list[str]:
+    """Each profile after modifiers."""
+    skills = "/".join(dict.fromkeys("WS" if line.weapon.kind == "melee" else "BS" for line in lines))
+    rows = [["", "A", skills, "S", "AP", "D", "Hits", "Wounds", "Mean damage", ""]]
+    for line in lines:
+        owner = f" ({line.datasheet})" if line.datasheet != lines[0].datasheet else ""
+        abilities = f"[{', '.join(line.abilities)}]" if line.abilities else ""
+        rows.append(
+            [
+                f"{line.count} × {_weapon_name(line)}{owner}",
+                str(line.attacks),
+                _needed(line.skill, "N/A"),
+                *map(str, (line.strength, line.ap, line.damage)),
+                _needed(line.hits_on, "all"),
+                _needed(line.wounds_on, "-"),
+                f"{line.mean_damage:.3f}",
+                f"cannot attack: {line.cannot_attack}" if line.cannot_attack else abilities,
+            ]
+        )
+    return aligned(rows)
+
+
+def _needed(result: int | None, otherwise: str) -> str:
+    return f"{result}+" if result else otherwise
 
 
 def _models(odds: AttackOdds) -> str:
@@ -106,4 +126,5 @@ def _remarks(odds: AttackOdds, where: str) -> Lines:
 
 
 def _note(note: RuleNote) -> str:
-    return f"{note.name} ({note.side}): {note.reason}"
+    whose = f"{note.side}, for {', '.join(note.weapons)}" if note.weapons else note.side
+    return f"{note.name} ({whose}): {note.reason}"

@@ -6,13 +6,14 @@ from itertools import groupby
 from rich.text import Text
 
 from warlex.play import Offer
-from warlex.report.terminal import Lines, styled
+from warlex.report.terminal import Lines, styled, warning_lines
 from warlex.report.wording import counted, credit
 from warlex.store import Datasheet
 from warlex.text.normalise import one_line
 
 
-def show_offers(unit: Datasheet, offers: Sequence[Offer]) -> Lines:
+def show_offers(unit: Datasheet, offers: Sequence[Offer], warnings: Sequence[str] = ()) -> Lines:
+    yield from warning_lines(warnings)
     yield styled(f"{unit.address.label} ({unit.snapshot.id}): {counted(len(offers), 'stratagem')}", "bold")
     for detachment, group in groupby(offers, key=lambda offer: offer.detachment):
         yield Text()
@@ -30,7 +31,9 @@ def _offer(offer: Offer) -> Lines:
     )
     if offer.when:
         yield styled(f"  when: {offer.when}")
-    # The line above already says what is left of the WHEN.
+    if offer.effect:
+        yield styled(f"  effect: {offer.effect}")
+    # The line for `when` already says what is left of the WHEN.
     for condition in offer.conditions:
         if condition != offer.when:
             yield styled(f"  check: {condition}", "dim")

@@ -19,6 +19,10 @@ def styled(text: str, style: str = "") -> Text:
     return Text.assemble((one_line(text), style))
 
 
+def warning_lines(warnings: Iterable[str]) -> Lines:
+    return (styled(f"Warning: {warning}", "bold yellow") for warning in warnings)
+
+
 def indented(lines: Iterable[Text]) -> Lines:
     return (Text("  ") + line for line in lines)
 

@@ -26,12 +26,12 @@ from warlex.play.table.units import Side, unit_has_keyword
 from warlex.play.truth import Doubt, Truth, Unknown, every, negated, some, unknown
 
 _SKILLS = {"BS": "ballistic_skill", "WS": "weapon_skill"}
+_CHARACTERISTICS = _SKILLS | {"AP": "armour_penetration"}
 # These shape the sequence itself, so `assembly` reads them from the weapon's abilities.
 _IN_THE_SEQUENCE = {
     "devastating wounds": "a critical wound allows no save",
     "hazardous": "the attacker makes hazard rolls",
     "lethal hits": "a critical hit wounds automatically",
-    "precision": "attacks are allocated to a leader first",
     "sustained hits": "a critical hit scores extra hits",
 }
 _VALUED = ("anti", "cleave", "melta", "rapid fire", "sustained hits")
@@ -120,10 +120,6 @@ def _weapon_ability(
             )
         case "psychic" if edition.get("psychic.ignores_modifiers"):
             return True, (Ignore("hit"), *(Ignore(f"{skill} characteristic") for skill in _SKILLS.values()))
-        case "precision" if not attack.target.attached:
-            return None
-        case "precision" if not attack.has("precision"):
-            return cannot("it is only for some of the attacks"), ()
     return (True, ()) if ability.name in _IN_THE_SEQUENCE else None
 
 
@@ -176,7 +172,7 @@ def changes_from(effect: dict[str, Any] | None, attack: Attack) -> tuple[Change,
         return (Bonus(effect["roll"], effect["value"]),)
     if effect["kind"] == "characteristic_modifier":
         operation: Any = "add" if effect["operation"] == "worsen" else "subtract"
-        return (Adjust(_SKILLS[effect["characteristic"]], operation, effect["value"]),)
+        return (Adjust(_CHARACTERISTICS[effect["characteristic"]], operation, effect["value"]),)
     return (Cover(),) if effect["kind"] == "cover" else ()
 
 

@@ -1,16 +1,18 @@
 """Finds the changes that are in force at each point of an attack, and keeps a record of what it found."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cache
 
 from warlex.model.records import WeaponRecord
 from warlex.model.values import WeaponAbility
-from warlex.play.changes import Becomes, Change, Cover, Gain, Invulnerable
+from warlex.play.changes import Adjust, Becomes, Change, Cover, Gain, Invulnerable
 from warlex.play.combat import abilities
 from warlex.play.combat.abilities import Verdict
 from warlex.play.combat.modifiers import Modifiers
+from warlex.play.combat.shooting import shooting_verdicts
 from warlex.play.interpreter.clauses import Clause
 from warlex.play.interpreter.scopes import Finding, findings
 from warlex.play.table.edition import Edition
@@ -42,7 +44,7 @@ class Engagement:
         self.verdicts: dict[Verdict, None] = {}
         self._clauses = clauses
         self._printed = tuple(each for each in weapon.abilities if isinstance(each, WeaponAbility))
-        self._criticals = any(clause.script.asks_for_criticals for clause in clauses)
+        self.asks_for_criticals = any(clause.script.asks_for_criticals for clause in clauses)
         self._from_rules = cache(self._changes_from_rules)
         self._own = cache(self._own_changes)
         self._in_force = cache(self._all_changes)
@@ -59,8 +61,19 @@ class Engagement:
         found = (each for each in self._abilities(attack) if each.name == name)
         return next((each for each in found if abilities.works_against(each, attack)), None)
 
+    @property
+    def abilities(self) -> tuple[WeaponAbility, ...]:
+        """The weapon's abilities once rules have given and taken some."""
+        return self._abilities(self.attack)
+
+    def against_toughness(self, toughness: int) -> "Engagement":
+        """The same once the target's toughest models are destroyed. It adds to the same record."""
+        other = copy(self)
+        other.attack = replace(self.attack, toughness=toughness)
+        return other
+
     def _point(self, model: Model, critical: Iterable[Critical], mortal: bool) -> Attack:
-        rolls = frozenset(critical) if self._criticals else _NO_CRITICAL
+        rolls = frozenset(critical) if self.asks_for_criticals else _NO_CRITICAL
         return replace(self.attack, wounded=model, critical=rolls, mortal=mortal)
 
     def _settle(self) -> None:
@@ -124,11 +137,30 @@ class Engagement:
         verdicts = [
             *abilities.weapon_verdicts(self._abilities(attack), attack, self.edition),
             *abilities.attacker_verdicts(attack, self.edition),
+            *shooting_verdicts(attack, self.edition),
             *_datasheet_verdicts(attack),
         ]
+        from_rules = self._from_rules(attack).changes
+        if barred := self._barred_from_extra_attacks(attack):
+            from_rules = tuple((Counter(from_rules) - barred).elements())
+            words = "only a rule that names the weapon modifies its Attacks"
+            verdicts.append(Verdict("extra attacks", "attacker", True, words=words))
         innate = (Gain(each) for each in attack.wounded.part.core_abilities if each.name == "stealth")
         cover = (Cover(),) if attack.situation.cover else ()
-        return Modifiers((*self._from_rules(attack).changes, *self._taken(verdicts), *innate, *cover))
+        return Modifiers((*from_rules, *self._taken(verdicts), *innate, *cover))
+
+    def _barred_from_extra_attacks(self, attack: Attack) -> Counter[Change]:
+        """The changes to its Attacks that a weapon of any other name would have too."""
+
+        def to_attacks(attack: Attack) -> Counter[Change]:
+            changes = (each for clause in self._clauses for each in _once_each(findings(clause, attack)))
+            return Counter(c for c in changes if isinstance(c, Adjust) and c.characteristic == "attacks")
+
+        if not attack.has("extra attacks") or not (own := to_attacks(attack)):
+            return Counter()
+        if self.edition.get("extra_attacks.modifiable", True):
+            return Counter()
+        return own & to_attacks(replace(attack, weapon=attack.weapon.model_copy(update={"name": ""})))
 
     def _taken(self, verdicts: Iterable[Verdict | None]) -> list[Change]:
         given = list(filter(None, verdicts))

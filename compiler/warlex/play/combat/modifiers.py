@@ -1,11 +1,12 @@
 """Works a set of changes into the dice that are rolled."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from itertools import product
 from math import ceil, prod
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from warlex.model.ir.vocabulary import LOWER_IS_BETTER
 from warlex.model.values import Dice
@@ -23,12 +24,14 @@ from warlex.play.changes import (
     results_from,
 )
 from warlex.play.dice.odds import Odds, collect, mean, odds_of
-from warlex.play.dice.volley import CRITICAL, FAILED, PASSED, Face, Throw
+from warlex.play.dice.volley import CRITICAL, FAILED, PASSED, Face, Roll, Spare, Spares
 
 C = TypeVar("C")
 
 D6 = results_from(1)
+_NONE: frozenset[int] = frozenset()
 _ORDER = ("set", "multiply", "add", "divide", "subtract")
+_SIGNS = {"multiply": "×", "add": "+", "divide": "÷", "subtract": "-"}
 _LIMITS: dict[str, tuple[int | None, int | None]] = {
     "ballistic_skill": (2, 6),
     "weapon_skill": (2, 6),
@@ -42,13 +45,18 @@ class Modifiers:
 
     def __init__(self, changes: Iterable[Change]) -> None:
         self.changes = tuple(changes)
+        self._by_kind: dict[type, list[Any]] = {}
+        for change in self.changes:
+            self._by_kind.setdefault(type(change), []).append(change)
 
-    def of(self, kind: type[C]) -> list[C]:
-        return [change for change in self.changes if isinstance(change, kind)]
+    def of(self, kind: type[C]) -> Sequence[C]:
+        return self._by_kind.get(kind, ())
 
     def renamed(self, roll: str, name: str) -> "Modifiers":
         """The same, with what is said of one roll said of another."""
         named = (Bonus, Again, Counts, NoReroll)
+        if not any(isinstance(c, named) and c.roll == roll for c in self.changes):
+            return self
         return Modifiers(
             replace(c, roll=name) if isinstance(c, named) and c.roll == roll else c for c in self.changes
         )
@@ -57,9 +65,11 @@ class Modifiers:
         return [] if self.lacks(name) else [gain for gain in self.of(Gain) if gain.ability.name == name]
 
     def lacks(self, name: str) -> bool:
-        return Lose(name) in self.changes
+        return any(each.name == name for each in self.of(Lose)) if Lose in self._by_kind else False
 
     def bonus(self, roll: str, cap: tuple[int, int] | None = None) -> int:
+        if Bonus not in self._by_kind:
+            return 0
         bonuses = (each.value for each in self.of(Bonus) if each.roll == roll)
         total = sum(value for value in bonuses if self._counts(roll, harmful=value < 0))
         return max(cap[0], min(cap[1], total)) if cap else total
@@ -69,26 +79,43 @@ class Modifiers:
         return min(self.characteristic(name, printed))
 
     def characteristic(self, name: str, printed: int | Dice) -> Odds:
+        if isinstance(printed, int) and not self._adjustments(name):
+            return {_within(printed, *_LIMITS.get(name, (1, None))): 1.0}
         return collect((value, chance) for _, value, chance in self._values(name, printed, 0))
 
-    def amount(self, name: str, printed: int | Dice) -> Throw:
+    def shown(self, name: str, printed: int | Dice) -> int | str:
+        """A characteristic as a profile would print it."""
+        if len(values := self.characteristic(name, printed)) == 1:
+            return min(values)
+        base, rest = self._replaced(name, printed), ""
+        for step in (each for each in self._adjustments(name) if each.operation != "set"):
+            sign = _SIGNS[step.operation]
+            if isinstance(base, Dice) and isinstance(step.amount, int) and sign in "+-" and not rest:
+                base = base.model_copy(update={"bonus": base.bonus + int(f"{sign}{step.amount}")})
+            else:
+                rest += f"{sign}{step.amount}" if sign in "+-" else f"){sign}{step.amount}"
+        return f"{'(' * rest.count(')')}{base}{rest}"
+
+    def amount(self, name: str, printed: int | Dice) -> Roll:
         """The roll for a weapon's Attacks or Damage. A result below the average is a poor one."""
         printed = self._replaced(name, printed)
         if isinstance(printed, int):
-            return Throw("", tuple(Face(*each) for each in self.characteristic(name, printed).items()))
+            return Roll(tuple(Face(*each) for each in self.characteristic(name, printed).items()))
         average = mean(odds_of(printed))
         rolled = [(base - printed.bonus, base < average - 1e-9, value, chance)
                   for base, value, chance in self._values(name, printed, self.bonus(name))]  # fmt: skip
         faces = tuple(Face(v, p, poor, self._rerolls(name, shows, poor)) for shows, poor, v, p in rolled)
         six = (Face(v, p * printed.sides) for shows, _, v, p in rolled if shows == printed.sides)
-        return Throw(name, faces, tuple(six) if printed.count == 1 else (), self._can_reroll(name))
+        return Roll(
+            faces, tuple(six) if printed.count == 1 else (), self._can_reroll(name), self._spares(name)
+        )
 
     def test(
         self, roll: str, passing: Iterable[int], critical: Iterable[int], failing: Iterable[int]
-    ) -> Throw:
+    ) -> Roll:
         """A D6 test, given the unmodified results that pass, that are critical and that always fail."""
-        if Automatic(roll) in self.changes:
-            return Throw.certain(PASSED)
+        if Automatic in self._by_kind and Automatic(roll) in self.changes:
+            return Roll.certain(PASSED)
         passing, critical, failing = set(passing), set(critical), set(failing)
         counts = [each for each in self.of(Counts) if each.roll == roll]
         for each in counts:
@@ -102,15 +129,18 @@ class Modifiers:
             if each.outcome == "critical":
                 critical |= each.results & (passing if each.successful else D6)
 
-        def face(shows: int) -> Face:
-            value = CRITICAL if shows in critical else PASSED if shows in passing else FAILED
-            poor = value == FAILED or shows in failing
-            return Face(FAILED if poor else value, 1 / 6, poor, self._rerolls(roll, shows, poor))
-
-        return Throw(roll, tuple(map(face, sorted(D6))), (Face(face(6).value, 1.0),), self._can_reroll(roll))
+        passed = frozenset((passing | critical) - failing)
+        rerolled = (
+            frozenset(n for n in D6 if self._rerolls(roll, n, n not in passed)) if self.of(Again) else _NONE
+        )
+        faces, six = _faces(passed, frozenset(critical), rerolled)
+        return Roll(faces, six, self._can_reroll(roll), self._spares(roll))
 
     def _can_reroll(self, roll: str) -> bool:
-        return NoReroll(roll) not in self.changes
+        return NoReroll not in self._by_kind or NoReroll(roll) not in self.changes
+
+    def _spares(self, roll: str) -> Spares:
+        return tuple([spare for spare in self.of(Spare) if roll in spare.rolls])
 
     def _rerolls(self, roll: str, shows: int, poor: bool) -> bool:
         return self._can_reroll(roll) and any(
@@ -124,6 +154,9 @@ class Modifiers:
         return not any(each.name == name and (harmful or not each.optional) for each in self.of(Ignore))
 
     def _adjustments(self, name: str) -> list[Adjust]:
+        if Adjust not in self._by_kind:
+            return []
+
         def harmful(each: Adjust) -> bool:
             if each.operation == "set":
                 return each.amount == 0
@@ -135,9 +168,10 @@ class Modifiers:
 
     def _replaced(self, name: str, printed: int | Dice) -> int | Dice:
         """Of several new values the best is taken, but nothing undoes a 0."""
-        values = [each.amount for each in self._adjustments(name) if each.operation == "set"]
+        if not (values := [each.amount for each in self._adjustments(name) if each.operation == "set"]):
+            return printed
         best = min if name in LOWER_IS_BETTER else max
-        return 0 if 0 in values else best(values, key=lambda value: mean(odds_of(value)), default=printed)
+        return 0 if 0 in values else best(values, key=lambda value: mean(odds_of(value)))
 
     def _values(self, name: str, printed: int | Dice, bonus: int) -> Iterator[tuple[int, int, float]]:
         """Each unmodified value, with what modifiers make of it and the chance of that."""
@@ -158,6 +192,16 @@ class Modifiers:
                 _within(ceil(value), *_LIMITS.get(name, (1, None))),
                 chance * prod(p for _, p in rolled),
             )
+
+
+@lru_cache(maxsize=1 << 10)
+def _faces(
+    passed: frozenset[int], critical: frozenset[int], rerolled: frozenset[int]
+) -> tuple[tuple[Face, ...], tuple[Face, ...]]:
+    """The faces of a D6 test, and what a 6 in place of one is worth."""
+    values = {n: FAILED if n not in passed else CRITICAL if n in critical else PASSED for n in sorted(D6)}
+    faces = tuple(Face(value, 1 / 6, value == FAILED, n in rerolled) for n, value in values.items())
+    return faces, (Face(values[6], 1.0),)
 
 
 def _stepped(value: Fraction | int, step: Adjust, amount: int) -> Fraction | int:

@@ -7,11 +7,9 @@ from weakref import WeakKeyDictionary
 
 from warlex.model import ir
 from warlex.model.base import RuleKind
-from warlex.model.ir.equipment.composition import Loadout
 from warlex.model.records import WeaponRecord
 from warlex.play.interpreter.clauses import Clause, Script
-from warlex.play.table.muster import nodes_of
-from warlex.play.table.units import Part, Unit, name_key
+from warlex.play.table.units import Part, Unit
 from warlex.store import AmbiguousNameError, Datasheet, Rule, UnknownNameError
 from warlex.store.lookup import find
 from warlex.text.normalise import fold
@@ -77,8 +75,9 @@ def held_by(
     weapon: WeaponRecord | None,
     used: Sequence[tuple[Rule, str | None]],
     assumed: Sequence[Rule],
+    enhancements: Sequence[Rule | None] = (),
 ) -> list[Held]:
-    """`weapon` is the one that the unit attacks with, if it does."""
+    """`weapon` is the one that the unit attacks with, if it does. Each part can have an enhancement."""
     options: dict[Rule, list[str]] = defaultdict(list)
     for rule, option in used:
         options[rule] += [option] if option else []
@@ -86,7 +85,8 @@ def held_by(
     for sheet, part in zip(sheets, unit.parts, strict=True):
         for rule in _printed_on(sheet):
             if rule in options or _concerns(rule, sheet, weapon):
-                places.setdefault(rule, (part, _gate(rule, sheet)))
+                places.setdefault(rule, (part, _gate(rule, part)))
+    places |= {rule: (part, None) for rule, part in zip(enhancements, unit.parts, strict=False) if rule}
     held = []
     for rule in dict.fromkeys([*places, *options]):
         owner, gate = places.get(rule, (None, None))
@@ -113,7 +113,7 @@ def _defines(rule: Rule, weapon: WeaponRecord | None) -> bool:
     return weapon is not None and fold(rule.name or "") in (fold(each.name) for each in weapon.abilities)
 
 
-def _gate(rule: Rule, sheet: Datasheet) -> str | None:
+def _gate(rule: Rule, part: Part) -> str | None:
     """Why a rule that is printed on a datasheet need not be in force."""
     if rule.kind == "army_rule":
         return "it is an army rule"
@@ -121,17 +121,10 @@ def _gate(rule: Rule, sheet: Datasheet) -> str | None:
     if rule.kind != "ability" or heading in ("", "wargear profile", fold(rule.name or "")):
         return None
     if heading.startswith("wargear"):
-        return None if _is_standard_wargear(rule, sheet) else "not every such model has that wargear"
+        return None if _is_carried(rule, part) else "not every such model has that wargear"
     return None if heading.startswith(_STANDING) else "it is one of several abilities to pick from"
 
 
-def _is_standard_wargear(rule: Rule, sheet: Datasheet) -> bool:
-    """Whether the unit starts with it: on every model, if it works only for its bearer."""
-    personal = ir.Role(role="this_model") in ir.walk(rule.ir)
-    return any(
-        name_key(item.name) == name_key(rule.name or "")
-        for loadout in nodes_of(sheet, Loadout)
-        if not personal
-        or (loadout.holder.which in ("all", "this_model", "this_unit") and not loadout.holder.name)
-        for item in loadout.items
-    )
+def _is_carried(rule: Rule, part: Part) -> bool:
+    """Whether the unit has the wargear: on every model, if it works only for its bearer."""
+    return part.carries(rule.name or "", on_every_model=ir.Role(role="this_model") in ir.walk(rule.ir))

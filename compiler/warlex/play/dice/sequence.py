@@ -1,210 +1,172 @@
-"""The attack sequence, as exact odds: first how many wounds of each sort, then what they do to the unit."""
+"""The attack sequence as exact odds: volley after volley against one unit."""
 
-from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from functools import cache
-from itertools import accumulate
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import combinations
+from typing import NamedTuple
 
-from warlex.play.dice.odds import Odds, collect, successes, total
-from warlex.play.dice.volley import CRITICAL, FAILED, Hit, Spares, Strike, Strikes, Volley
-from warlex.text.diagnostics import UsageError
+import numpy as np
 
-MOST_ATTACKS = 600
-# A tally counts each sort of strike in one digit of this base, so that adding tallies is adding integers.
-_BASE = 1 << 24
-
-# The odds of a number together with the spares that are left.
-States = dict[tuple[int, Spares], float]
-Step = Callable[[Spares], States]
-# Where a strike leaves a number, given the damage that it does there.
-Track = Callable[[int, int], int]
+from warlex.play.dice.allocation import Allocation
+from warlex.play.dice.arrays import Array, added, as_tuple, box, check_size
+from warlex.play.dice.rolls import Counts, check_attacks, count_wounds, kinds_of_wound
+from warlex.play.dice.target import MOST_STATES, Groups, TargetStates, target_states
+from warlex.play.dice.volley import NORMAL, Spare, Spares, Volley, Wound
 
 
-@dataclass(frozen=True)
-class Outcome:
-    """The odds of each total. `damage` is what gets past saves and Feel No Pain, excess included."""
+class Procedure(NamedTuple):
+    """What differs between the editions' sequences."""
 
-    damage: Odds
-    wounds_lost: Odds
-    models_destroyed: Odds
-
-
-def resolve(volley: Volley) -> Outcome:
-    sorts = _sorts_of_strike(volley)
-    tallies = _Rolls(volley, sorts).tallies()
-    unit = _Unit(volley.ranks, sorts)
-    wounds_lost = unit.wounds_lost(tallies)
-    destroyed = collect((bisect_right(unit.ends, lost), chance) for lost, chance in wounds_lost.items())
-    return Outcome(unit.damage(tallies), wounds_lost, destroyed)
+    # The order in which a volley's saves are resolved, if they are rolled together.
+    save_order: str | None = None
+    # Mortal wounds wait for the normal damage of every volley, and not only of their own.
+    mortal_wounds_last: bool = False
 
 
-def _sorts_of_strike(volley: Volley) -> list[Strike]:
-    hits = (volley.on_hit, volley.on_critical_hit)
-    found = (strike for hit in hits for strike, _ in hit.on_wound + hit.on_critical_wound + hit.besides)
-    return sorted(dict.fromkeys(found), key=lambda strike: strike.turn)
+class _Rolled:
+    """A volley with the counts of its wounds, which are kept for each set of spares that it starts with."""
 
-
-def _then(states: States, step: Step) -> States:
-    return collect(
-        ((number + more, left), chance * next_chance)
-        for (number, spares), chance in states.items()
-        for (more, left), next_chance in step(spares).items()
-    )
-
-
-def _repeated(step: Step, times: Odds, states: States) -> States:
-    """The states after the step is taken a random number of times."""
-    outcomes: list[tuple[tuple[int, Spares], float]] = []
-    for taken in range(max(times) + 1):
-        states = _then(states, step) if taken else states
-        if taken in times:
-            outcomes += _scaled(states, times[taken])
-    return collect(outcomes)
-
-
-def _scaled(states: States, chance: float) -> Iterator[tuple[tuple[int, Spares], float]]:
-    return ((state, own * chance) for state, own in states.items())
-
-
-class _Rolls:
-    """The Hit and Wound rolls, one attack at a time."""
-
-    def __init__(self, volley: Volley, sorts: list[Strike]) -> None:
+    def __init__(self, volley: Volley) -> None:
+        self.kinds = kinds_of_wound(volley)
         self._volley = volley
-        self._digits = {strike: _BASE**place for place, strike in enumerate(sorts)}
+        self._counts: dict[Spares, Counts] = {}
 
-    def tallies(self) -> States:
-        volley = self._volley
-        faces = volley.attacks.faces
-        # If even the average is too many, do not spend the time to find the exact odds.
-        if volley.weapons * sum(face.value * face.chance for face in faces) > MOST_ATTACKS + 1:
-            raise _too_many(volley.weapons * max(face.value for face in faces))
-        attacks = _repeated(cache(self._weapon), {volley.weapons: 1.0}, {(0, volley.spares): 1.0})
-        if (most := max(number for number, _ in attacks)) > MOST_ATTACKS:
-            raise _too_many(most)
-        attack = cache(self._attack)
-        return collect(
-            outcome
-            for spares, times in _by_spares(attacks).items()
-            for outcome in _repeated(attack, times, {(0, spares): 1.0}).items()
-        )
-
-    def _weapon(self, spares: Spares) -> States:
-        return collect(((n, left), chance) for n, left, chance in self._volley.attacks.results(spares))
-
-    def _attack(self, spares: Spares) -> States:
-        volley = self._volley
-        ordinary = cache(lambda left: self._hit(volley.on_hit, left))
-        outcomes: list[tuple[tuple[int, Spares], float]] = []
-        for (result, left), chance in collect(((r, s), p) for r, s, p in volley.hit.results(spares)).items():
-            if result == CRITICAL:
-                states = _repeated(ordinary, volley.sustained_hits, self._hit(volley.on_critical_hit, left))
-            else:
-                states = {(0, left): 1.0} if result == FAILED else ordinary(left)
-            outcomes += _scaled(states, chance)
-        return collect(outcomes)
-
-    def _hit(self, hit: Hit, spares: Spares) -> States:
-        tallies = [self._tally(hit.besides + more) for more in ((), hit.on_wound, hit.on_critical_wound)]
-        return collect(
-            ((tally, left), weight * chance * tally_chance)
-            for throw, weight in hit.wound
-            for result, left, chance in throw.results(spares)
-            for tally, tally_chance in tallies[result].items()
-        )
-
-    def _tally(self, strikes: Strikes) -> Odds:
-        return total({n * self._digits[strike]: p for n, p in many.items()} for strike, many in strikes)
+    def counts(self, spares: Spares) -> Counts:
+        if spares not in self._counts:
+            self._counts[spares] = count_wounds(self._volley, self.kinds, spares)
+        return self._counts[spares]
 
 
-def _too_many(attacks: int) -> UsageError:
-    return UsageError(f"that is up to {attacks:,} attacks, and the limit is {MOST_ATTACKS}")
+class Outcome:
+    """The odds of each total, from 0 up. Each is worked out when it is first asked for."""
 
+    def __init__(self, volleys: Sequence[Volley], groups: Groups, procedure: Procedure) -> None:
+        check_attacks(volleys)
+        self._groups = groups
+        self._procedure = procedure
+        # Each volley as it is once certain groups are destroyed, the unharmed unit first.
+        self._volleys = [list(_versions(volley, first=not n)) for n, volley in enumerate(_pooled(volleys))]
+        self._kinds = [kind for volley in self._volleys for _, rolled in volley for kind in rolled.kinds]
+        self._orders = tuple(dict.fromkeys(kind.order for kind in self._kinds))
+        self._spare_sets = _spare_sets(volleys)
+        self._target = target_states(groups, self._orders)
 
-def _by_spares(states: States) -> dict[Spares, Odds]:
-    split: dict[Spares, Odds] = defaultdict(dict)
-    for (number, spares), chance in states.items():
-        split[spares][number] = chance
-    return split
+    @cached_property
+    def wounds_lost(self) -> tuple[float, ...]:
+        return as_tuple(np.bincount(self._target.wounds_lost, self._final_states).astype(float))
 
+    @cached_property
+    def models_destroyed(self) -> tuple[float, ...]:
+        return as_tuple(np.bincount(self._target.models_destroyed, self._final_states).astype(float))
 
-class _Unit:
-    """The target as one line of wounds, model after model. A position is the wounds lost so far."""
+    @cached_property
+    def damage(self) -> tuple[float, ...]:
+        """What gets past saves and Feel No Pain, excess included. Only who takes the next wound matters."""
+        alike = all(each == kind.effects[0] for kind in self._kinds for each in kind.effects[1:])
+        if alike and all(len(volley) == 1 for volley in self._volleys):
+            groups: Groups = ((),)
+        else:
+            last = {order[-1][-1] for order in self._orders}
+            groups = tuple(() if last == {n} else group for n, group in enumerate(self._groups))
+        return as_tuple(self._run(target_states(groups, self._orders), counting=True).sum(axis=1))
 
-    def __init__(self, ranks: tuple[tuple[int, ...], ...], sorts: list[Strike]) -> None:
-        self.ends = list(accumulate(wounds for rank in ranks for wounds in rank))
-        self._rank_starts = list(accumulate(map(sum, ranks[:-1]), initial=0))
-        self._sorts = sorts
-        self._blow = cache(self._damage_of_blow)
-
-    def wounds_lost(self, tallies: States) -> Odds:
-        return self._follow(tallies, self._after)
-
-    def damage(self, tallies: States) -> Odds:
-        # The damage rides in the next digit. Once the last rank is reached, the position no longer matters.
-        def track(number: int, damage: int) -> int:
-            before, position = divmod(number, _BASE)
-            return (before + damage) * _BASE + min(self._after(position, damage), self._rank_starts[-1])
-
-        return collect((number // _BASE, chance) for number, chance in self._follow(tallies, track).items())
-
-    def _after(self, position: int, damage: int) -> int:
-        """What a model cannot lose is lost."""
-        model = min(bisect_right(self.ends, position), len(self.ends) - 1)
-        return min(position + damage, self.ends[model])
-
-    def _follow(self, tallies: States, track: Track) -> Odds:
-        track = cache(track)
-        return collect(
-            (number, chance)
-            for spares, odds in _by_spares(tallies).items()
-            for (number, _), chance in self._allocate(
-                odds, len(self._sorts), [{(0, spares): 1.0}], track
-            ).items()
-        )
-
-    def _allocate(self, tallies: Odds, sorts: int, first: list[States], track: Track) -> States:
-        """The states after the first so many sorts of strike, in their order.
-
-        By Horner's rule, so that no strike is resolved anew for each tally. `first` grows to hold the states
-        after each number of strikes of the first sort.
-        """
-        if sorts == 1:
-            while len(first) <= max(tallies):
-                first.append(self._strike(first[-1], 0, track))
-            return collect(each for n, chance in tallies.items() for each in _scaled(first[n], chance))
-        earlier: dict[int, Odds] = defaultdict(dict)
-        for tally, chance in tallies.items():
-            number, rest = divmod(tally, _BASE ** (sorts - 1))
-            earlier[number][rest] = chance
-        states: States = {}
-        for number in range(max(earlier), -1, -1):
-            joining = self._allocate(earlier[number], sorts - 1, first, track) if number in earlier else {}
-            states = collect([*self._strike(states, sorts - 1, track).items(), *joining.items()])
+    @cached_property
+    def _final_states(self) -> Array:
+        states: Array = self._run(self._target, counting=False).reshape(-1, self._target.size).sum(axis=0)
         return states
 
-    def _strike(self, states: States, sort: int, track: Track) -> States:
-        return collect(
-            ((track(number, damage), left), chance * blow_chance)
-            for (number, spares), chance in states.items()
-            for (damage, left), blow_chance in self._blow(sort, self._rank(number), spares).items()
+    def _run(self, target: TargetStates, *, counting: bool) -> Array:
+        allocation = Allocation(target, self._spare_sets, self._procedure.save_order, counting=counting)
+        check_size(allocation.size, MOST_STATES)
+        waiting: list[Wound] = []
+        if self._procedure.mortal_wounds_last and len(self._volleys) > 1 and allocation.size > 1:
+            waiting = sorted(
+                dict.fromkeys(k for k in self._kinds if k.stage != NORMAL), key=lambda k: k.stage
+            )
+        odds = np.zeros((*[1] * len(waiting), 1, allocation.size))
+        odds.flat[0] = 1
+        for number, volley in enumerate(self._volleys):
+            after = None
+            for part, kinds, counts in self._rolls(odds, volley, target):
+                part = allocation.after_counts(part, kinds[0], counts)
+                later = [kind for kind in kinds if kind in waiting]
+                for kind in kinds[1 : len(kinds) - len(later)]:
+                    part = allocation.after_waiting(part, kind)
+                after = added(after, _joined(part, [waiting.index(kind) for kind in later]))
+            odds = odds if after is None else after
+            if waiting or number + 1 < len(self._volleys):
+                odds = allocation.tidied(odds)
+        for kind in waiting:
+            odds = allocation.after_waiting(odds, kind)
+        return odds
+
+    def _rolls(
+        self, odds: Array, volley: list[tuple[tuple[int, ...], _Rolled]], target: TargetStates
+    ) -> Iterator[tuple[Array, list[Wound], Array]]:
+        """Splits the odds by what the Hit and Wound rolls depend on, and by the spares that they leave."""
+        sets, size = self._spare_sets, target.size
+        if len(volley) == len(sets) == 1:
+            yield odds, volley[0][1].kinds, volley[0][1].counts(())[()]
+            return
+        version = np.zeros(size, int)
+        for number, (destroyed, _) in enumerate(volley):
+            version[target.have_lost(destroyed)] = number
+        for number, (_, rolled) in enumerate(volley):
+            for before, spares in enumerate(sets):
+                part = odds[..., before * size : (before + 1) * size] * (version == number)
+                for left, counts in rolled.counts(spares).items() if part.any() else ():
+                    moved, start = np.zeros(odds.shape), sets.index(left) * size
+                    moved[..., start : start + size] = part
+                    yield moved, rolled.kinds, counts
+
+
+def _pooled(volleys: Sequence[Volley]) -> list[Volley]:
+    """Weapons that make identical attacks roll their dice together."""
+    pools: list[Volley] = []
+    for volley in volleys:
+        for number, pool in enumerate(pools):
+            if pool._replace(weapons=volley.weapons) == volley:
+                pools[number] = pool._replace(weapons=pool.weapons + volley.weapons)
+                break
+        else:
+            pools.append(volley)
+    return pools
+
+
+def _versions(volley: Volley, *, first: bool) -> Iterator[tuple[tuple[int, ...], _Rolled]]:
+    yield (), _Rolled(volley)
+    for each in () if first else volley.weakened:
+        yield (
+            each.destroyed,
+            _Rolled(volley._replace(on_hit=each.on_hit, on_critical_hit=each.on_critical_hit)),
         )
 
-    def _rank(self, number: int) -> int:
-        return bisect_right(self._rank_starts, number % _BASE) - 1
 
-    def _damage_of_blow(self, sort: int, rank: int, spares: Spares) -> States:
-        blow = self._sorts[sort].blows[rank]
+def _spare_sets(volleys: Sequence[Volley]) -> list[Spares]:
+    """Each set of spares that can be left, the whole first. A spare that several volleys have is shared."""
+    if not any(volley.spares for volley in volleys):
+        return [()]
+    shared: Counter[Spare] = Counter()
+    for volley in volleys:
+        shared |= Counter(volley.spares)
+    # One that suits fewer rolls is spent first.
+    spares = sorted(shared.elements(), key=lambda spare: len(spare.rolls))
+    check_size(2 ** len(spares), MOST_STATES)
+    return list(dict.fromkeys(each for n in range(len(spares), -1, -1) for each in combinations(spares, n)))
 
-        def outcomes() -> Iterable[tuple[tuple[int, Spares], float]]:
-            for result, left, chance in blow.save.results(spares):
-                if result != FAILED:
-                    yield (0, left), chance
-                    continue
-                for damage, still, damage_chance in blow.damage.results(left):
-                    for felt, felt_chance in successes(damage, blow.felt).items():
-                        yield (felt, still), chance * damage_chance * felt_chance
 
-        return collect(outcomes())
+def _joined(odds: Array, axes: list[int]) -> Array:
+    """Adds the count on each of the first axes to the count of waiting wounds that `axes` names for it."""
+    if not axes:
+        return odds
+    old = odds.shape[len(axes) :]
+    shape = list(old)
+    for axis, size in zip(axes, odds.shape, strict=False):
+        shape[axis] += size - 1
+    check_size(int(np.prod(shape)))
+    joined = np.zeros(shape)
+    for counts in np.ndindex(odds.shape[: len(axes)]):
+        start = [counts[axes.index(axis)] if axis in axes else 0 for axis in range(len(old))]
+        joined[box(start, old)] += odds[counts]
+    return joined

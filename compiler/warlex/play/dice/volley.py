@@ -1,12 +1,18 @@
-"""An attack with every rule already worked in: only dice, and what their results lead to."""
+"""An attack with every rule already worked in: only dice, and what their results lead to.
+
+These are named tuples because they are made, compared and hashed many times for each question.
+"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal, NamedTuple
 
-from warlex.play.dice.odds import Odds
+from warlex.play.dice.odds import Odds, collect
 
 FAILED, PASSED, CRITICAL = 0, 1, 2
+# Normal damage is resolved first, then Devastating Wounds, then other mortal wounds.
+NORMAL, DEVASTATING, MORTAL = 0, 1, 2
 
 
 @dataclass(frozen=True)
@@ -14,17 +20,25 @@ class Spare:
     """Something that can be done once, to any of these rolls. It is spent on the first poor result.
 
     `six` changes the result to a 6. `pass` makes a success of it, and `skip` does so before the dice is seen.
+    `until_failed` is an invulnerable save that is lost when it first fails.
     """
 
     rolls: tuple[str, ...]
-    use: Literal["reroll", "six", "pass", "skip"] = "reroll"
+    use: Literal["reroll", "six", "pass", "skip", "until_failed"] = "reroll"
 
 
 Spares = tuple[Spare, ...]
+SAVE_UNTIL_FAILED = Spare(("invulnerable_save",), "until_failed")
+# The odds of a number together with the spares that are left.
+Results = dict[tuple[int, Spares], float]
 
 
-@dataclass(frozen=True)
-class Face:
+def without(spares: Spares, spent: Spare) -> Spares:
+    index = spares.index(spent)
+    return spares[:index] + spares[index + 1 :]
+
+
+class Face(NamedTuple):
     """One way in which the dice can fall, and what it is worth after modifiers."""
 
     value: int
@@ -33,92 +47,114 @@ class Face:
     rerolled: bool = False
 
 
-@dataclass(frozen=True)
-class Throw:
-    """A roll, with what a 6 is worth where one can be put in its place."""
+class Roll(NamedTuple):
+    """A D6 test has its six faces in order."""
 
-    roll: str
     faces: tuple[Face, ...]
+    # What a 6 is worth, where one can be put in place of the result.
     six: tuple[Face, ...] = ()
     can_reroll: bool = True
+    # The spares that can be spent on it.
+    spares: Spares = ()
+    # The face that has come up, if the dice is already rolled.
+    shown: Face | None = None
 
     @staticmethod
-    def certain(value: int) -> "Throw":
-        return Throw("", (Face(value, 1.0),))
+    def certain(value: int) -> "Roll":
+        return Roll((Face(value, 1.0),))
 
-    def results(self, spares: Spares = ()) -> Iterator[tuple[int, Spares, float]]:
-        """Each value, with the spares that are left after it and its chance."""
-        for face in self.faces:
-            if face.rerolled and not any(
-                spare.use == "skip" and self.roll in spare.rolls for spare in spares
-            ):
-                for again in self.faces:
-                    yield from self._mended(again, spares, face.chance * again.chance, can_reroll=False)
-            else:
-                yield from self._mended(face, spares, face.chance, can_reroll=self.can_reroll)
+    def results(self, spares: Spares = ()) -> Results:
+        return _results(self, spares)
 
-    def _mended(
-        self, face: Face, spares: Spares, chance: float, *, can_reroll: bool
-    ) -> Iterator[tuple[int, Spares, float]]:
-        passed = (Face(PASSED, 1.0),)
-        instead = {
-            "reroll": self.faces if can_reroll else (),
-            "six": self.six,
-            "pass": passed,
-            "skip": passed,
-        }
-        for index, spare in enumerate(spares):
-            if self.roll in spare.rolls and instead[spare.use] and (face.poor or spare.use == "skip"):
-                left = spares[:index] + spares[index + 1 :]
-                for new in instead[spare.use]:
-                    yield from self._mended(new, left, chance * new.chance, can_reroll=False)
-                return
-        yield face.value, spares, chance
+    def chance_of(self, value: int) -> float:
+        return self.results().get((value, ()), 0.0)
+
+    def mean(self) -> float:
+        return sum(value * chance for (value, _), chance in self.results().items())
 
 
-@dataclass(frozen=True)
-class Blow:
-    """What one wound does to one sort of model."""
+@lru_cache(maxsize=1 << 10)
+def _results(roll: Roll, spares: Spares) -> Results:
+    skipped = any(spare.use == "skip" for spare in spares if spare in roll.spares)
+    outcomes: list[tuple[tuple[int, Spares], float]] = []
+    for face in (roll.shown,) if roll.shown else roll.faces:
+        if face.rerolled and not skipped:
+            for again in roll.faces:
+                outcomes += _spending(roll, again, spares, face.chance * again.chance, can_reroll=False)
+        else:
+            outcomes += _spending(roll, face, spares, face.chance, can_reroll=roll.can_reroll)
+    return collect(outcomes)
 
-    save: Throw
-    damage: Throw
+
+def _spending(
+    roll: Roll, face: Face, spares: Spares, chance: float, *, can_reroll: bool
+) -> Iterator[tuple[tuple[int, Spares], float]]:
+    """What becomes of a result once every spare that can help it is spent."""
+    for spare in spares:
+        if spare not in roll.spares or not (face.poor or spare.use == "skip"):
+            continue
+        instead = {"reroll": roll.faces if can_reroll else (), "six": roll.six}
+        if faces := instead.get(spare.use, (Face(PASSED, 1.0),)):
+            for new in faces:
+                yield from _spending(roll, new, without(spares, spare), chance * new.chance, can_reroll=False)
+            return
+    yield (face.value, spares), chance
+
+
+class WoundEffect(NamedTuple):
+    """What one wound does to a model of one group."""
+
+    save: Roll
+    damage: Roll
     # The chance that each point of damage gets past Feel No Pain.
-    felt: float = 1.0
+    not_ignored: float = 1.0
+    # A better save, which the model has while SAVE_UNTIL_FAILED is among the spares.
+    save_until_failed: Roll | None = None
 
 
-@dataclass(frozen=True)
-class Strike:
-    """One wound, with a blow for each of the target's ranks. Lower `turn`s are resolved first."""
-
-    blows: tuple[Blow, ...]
-    turn: int = 0
+# The target's groups in the order of allocation, in tiers. Within a tier, a wounded model comes first.
+Order = tuple[tuple[int, ...], ...]
 
 
-# Strikes, each with the odds of how many of it there are.
-Strikes = tuple[tuple[Strike, Odds], ...]
+class Wound(NamedTuple):
+    """One kind of wound, with its effect on each of the target's groups."""
+
+    effects: tuple[WoundEffect, ...]
+    order: Order
+    stage: int = NORMAL
 
 
-@dataclass(frozen=True)
-class Hit:
+# Kinds of wound, each with the odds of how many there are.
+Wounds = tuple[tuple[Wound, Odds], ...]
+
+
+class Hit(NamedTuple):
     """What follows a hit. There are several Wound rolls, with their chances, if the Strength is random."""
 
-    wound: tuple[tuple[Throw, float], ...]
-    on_wound: Strikes
-    on_critical_wound: Strikes
+    wound_rolls: tuple[tuple[Roll, float], ...]
+    on_wound: Wounds
+    on_critical_wound: Wounds
     # What it inflicts whatever the Wound roll.
-    besides: Strikes = ()
+    besides: Wounds = ()
 
 
-@dataclass(frozen=True)
-class Volley:
-    """The attacks of some weapons with one profile against one unit."""
+class Weakened(NamedTuple):
+    """What hits do if these groups, the toughest, were destroyed by earlier weapons."""
 
-    weapons: int
-    attacks: Throw
-    hit: Throw
+    destroyed: tuple[int, ...]
     on_hit: Hit
     on_critical_hit: Hit
-    # The Wounds of each model, rank by rank, in the order in which attacks are allocated.
-    ranks: tuple[tuple[int, ...], ...]
-    sustained_hits: Odds = field(default_factory=lambda: {0: 1.0})
+
+
+class Volley(NamedTuple):
+    """Identical attacks, whose dice are rolled together."""
+
+    # How many weapons there are with each roll for their Attacks.
+    weapons: tuple[tuple[int, Roll], ...]
+    hit_roll: Roll
+    on_hit: Hit
+    on_critical_hit: Hit
+    sustained_hits: Odds
     spares: Spares = ()
+    # The last that holds takes the place of `on_hit` and `on_critical_hit`.
+    weakened: tuple[Weakened, ...] = ()

@@ -1,11 +1,12 @@
 """Finds the units and detachments that a player names, each in the light of the others."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from warlex.model.base import Mode
 from warlex.store import AmbiguousNameError, Corpus, Datasheet, Detachment, Snapshot, UnknownNameError
 from warlex.store.lookup import find
+from warlex.text.normalise import fold
 
 T = TypeVar("T")
 
@@ -20,6 +21,18 @@ def in_newest(corpus: Corpus, snapshot: str | None, search: Callable[[Snapshot],
         except UnknownNameError as error:
             errors.append(error)
     raise errors[0]
+
+
+def units_of(snapshot: Snapshot, faction: str | None) -> list[Datasheet]:
+    """The datasheets of the standard game. A chapter has its own, and those that all chapters share."""
+    sheets = [
+        each
+        for each in (snapshot.faction(faction) if faction else snapshot).datasheets
+        if each.mode == "standard"
+    ]
+    own = [each for each in sheets if faction and fold(each.subfaction or "") == fold(faction)]
+    replaced = {each.name for each in own}
+    return own + [each for each in sheets if not (own and (each.subfaction or each.name in replaced))]
 
 
 def find_leaders(unit: Datasheet, leaders: Iterable[Datasheet | str]) -> list[Datasheet]:
@@ -38,6 +51,13 @@ def find_detachment(unit: Datasheet, name: str) -> Detachment:
     return find(
         name, (each.detachments for each in (unit.faction, unit.snapshot)), "detachment", unit.snapshot.id
     )
+
+
+def unit_in_detachments(
+    snapshot: Snapshot, unit: str, detachments: Sequence[str], mode: Mode | None = None
+) -> tuple[Datasheet, list[Detachment]]:
+    sheet, first = unit_in_detachment(snapshot, unit, next(iter(detachments), None), mode)
+    return sheet, list(filter(None, (first, *(find_detachment(sheet, name) for name in detachments[1:]))))
 
 
 def unit_in_detachment(

@@ -1,89 +1,99 @@
-"""Makes units out of datasheets."""
+"""Makes the units on the table out of datasheets and setups."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeVar
+from dataclasses import replace
+from weakref import WeakKeyDictionary
 
-from warlex.model.ir import Node, walk
-from warlex.model.ir.equipment.composition import Lineup, ModelCount
-from warlex.model.records import ModelRecord
+from warlex.model.records import InvulnerableSave, ModelRecord
+from warlex.play.table.equipment import Equipment, equipment_of
+from warlex.play.table.setup import ModelSetup, UnitSetup, as_setup
 from warlex.play.table.units import Part, Rank, Side, Unit, name_key, with_implied
 from warlex.store import Datasheet
 from warlex.text.diagnostics import UsageError
 
 MOST_MODELS = 100
 
-N = TypeVar("N", bound=Node)
+_default_parts: WeakKeyDictionary[Datasheet, dict[int | None, Part]] = WeakKeyDictionary()
 
 
 def muster(
     side: Side,
-    sheets: Sequence[Datasheet],
+    members: Sequence[Datasheet | UnitSetup],
     *,
     models: int | None = None,
     states: Iterable[str] = (),
     wounds_left: int | None = None,
 ) -> Unit:
-    """The unit of the first datasheet, with the others as its leaders."""
-    if models is not None and not 1 <= models <= MOST_MODELS:
-        raise UsageError(f"a unit has from 1 to {MOST_MODELS} models, not {models}")
-    parts = (_part(sheets[0], models, leader=False), *(_part(each, None, leader=True) for each in sheets[1:]))
+    """The first is the unit, and the others its leaders."""
+    first, *leaders = map(as_setup, members)
+    # Parts are told apart by identity, so each unit has its own.
+    parts = (replace(_part(first, models)), *(replace(_part(each, None), leader=True) for each in leaders))
     return Unit(side, parts, set(with_implied(states)), wounds_left)
 
 
-def nodes_of(sheet: Datasheet, kind: type[N]) -> Iterator[N]:
-    """The nodes of one kind in a datasheet's composition and loadout."""
-    for rule in sheet.rules:
-        if rule.kind in ("composition", "loadout") and rule.status == "compiled":
-            yield from (node for node in walk(rule.ir) if isinstance(node, kind))
+def _part(setup: UnitSetup, size: int | None) -> Part:
+    sheet = setup.datasheet
+    if setup.models:
+        if size is not None:
+            raise UsageError(f"the models of {sheet.name} are given, so its size cannot be set too")
+        if any(each.count < 1 or min(each.wargear.values(), default=1) < 1 for each in setup.models):
+            raise UsageError(f"the counts of {sheet.name}’s models and wargear must be at least 1")
+        _check_size(sum(each.count for each in setup.models))
+        return _part_with(sheet, setup.models)
+    known = _default_parts.setdefault(sheet, {})
+    if size not in known:
+        _check_size(1 if size is None else size)
+        known[size] = _part_with(sheet, equipment_of(sheet).default_models(size))
+    return known[size]
 
 
-def _part(sheet: Datasheet, models: int | None, *, leader: bool) -> Part:
+def _check_size(models: int) -> None:
+    if not 1 <= models <= MOST_MODELS:
+        raise UsageError(f"a unit has from 1 to {MOST_MODELS} models, not {models}")
+
+
+def _part_with(sheet: Datasheet, models: Sequence[ModelSetup]) -> Part:
     names = [*(rule.name for rule in sheet.abilities), *(link.name for link in sheet.army_rules or ())]
     return Part(
         sheet.id,
         sheet.name,
         sheet.keywords,
-        _ranks(sheet, models) if sheet.models else (),
+        _ranks(equipment_of(sheet), models),
         sheet.core_abilities or (),
         frozenset(name_key(name) for name in names if name),
-        leader,
+        models=tuple(models),
     )
 
 
-def _ranks(sheet: Datasheet, models: int | None) -> tuple[Rank, ...]:
-    """The commonest models come first, and make up any size that is asked for."""
-    lines = sheet.models or ()
-    lineup = min(nodes_of(sheet, Lineup), key=lambda each: sum(m.least for m in each.models), default=None)
-    least, most = [0] * len(lines), [0] * len(lines)
-    entries = lineup.models if lineup else ()
-    for entry, index in zip(entries, _lines_of(entries, lines), strict=True):
-        least[index] += entry.least
-        most[index] += entry.most
-    order = sorted(range(len(lines)), key=lambda index: (-most[index], lines[index].wounds or 0))
-    sizes = [price.models for price in sheet.prices or () if price.models]
-    missing = (models or sum(least) or min(sizes, default=1)) - sum(least)
-    for index in order:
-        change = max(missing, -least[index])
-        least[index] += change
-        missing -= change
-    return tuple(Rank(lines[index], least[index]) for index in order if least[index])
+def _ranks(equipment: Equipment, models: Sequence[ModelSetup]) -> tuple[Rank, ...]:
+    """The commonest models come first."""
+    lines: list[ModelRecord] = []
+    members: list[list[ModelSetup]] = []
+    for each in sorted(models, key=lambda each: equipment.commonest_first(each.name)):
+        if line := equipment.line_of(each.name):
+            line = _with_own_saves(line, each.name, equipment)
+            if line not in lines:
+                lines.append(line)
+                members.append([])
+            members[lines.index(line)].append(each)
+    return tuple(
+        Rank(line, sum(each.count for each in group), tuple(group))
+        for line, group in zip(lines, members, strict=True)
+    )
 
 
-def _lines_of(entries: Sequence[ModelCount], lines: Sequence[ModelRecord]) -> list[int]:
-    """For each entry, the stat line whose name is most like its own.
+def _with_own_saves(line: ModelRecord, model: str, equipment: Equipment) -> ModelRecord:
+    """Settles each invulnerable save that excludes one of the unit's models."""
+    names = {name_key(entry.name) for lineup in equipment.lineups for entry in lineup.models}
 
-    An entry that is like none takes a line that no entry is like, such as "other models".
-    """
-    names = [_words(line.name) for line in lines]
+    def settled(save: InvulnerableSave) -> Iterator[InvulnerableSave]:
+        if name_key(save.excluding or "") not in names:
+            yield save
+        elif name_key(save.excluding or "") != name_key(model):
+            yield save.model_copy(update={"conditional": False})
 
-    def likest(words: set[str]) -> int | None:
-        like = (index for index, name in enumerate(names) if name & words)
-        return max(like, key=lambda index: (len(names[index] & words), -len(names[index])), default=None)
-
-    found = [likest(_words(entry.name)) for entry in entries]
-    other = next((index for index in range(len(lines)) if index not in found), 0)
-    return [other if index is None else index for index in found]
-
-
-def _words(name: str) -> set[str]:
-    return {name_key(word) for word in name.split()}
+    saves = line.invulnerable_saves or ()
+    if not any(save.excluding for save in saves):
+        return line
+    own = tuple(each for save in saves for each in settled(save))
+    return line.model_copy(update={"invulnerable_saves": own})

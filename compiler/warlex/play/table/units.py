@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from warlex.model.records import Keyword, ModelRecord
 from warlex.model.values import CoreAbility
+from warlex.play.table.setup import ModelSetup
 from warlex.play.truth import Truth, some, unknown
 from warlex.text.normalise import fold
 from warlex.text.nouns import singular
@@ -58,6 +59,7 @@ class Rank:
 
     line: ModelRecord
     count: int
+    models: tuple[ModelSetup, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +74,12 @@ class Part:
     # The names of its abilities and army rules, as keys.
     abilities: frozenset[str] = frozenset()
     leader: bool = False
+    # With their wargear. A datasheet that has no stat line has these, and no ranks.
+    models: tuple[ModelSetup, ...] = ()
+
+    def carries(self, item: str, *, on_every_model: bool) -> bool:
+        having = (name_key(item) in map(name_key, each.wargear) for each in self.models)
+        return bool(self.models) and (all if on_every_model else any)(having)
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,10 +98,15 @@ class Unit:
         return len(self.parts) > 1
 
     @property
+    def title(self) -> str:
+        first, *leaders = (part.name for part in self.parts)
+        return f"{first} led by {' and '.join(leaders)}" if leaders else first
+
+    @property
     def size(self) -> int:
         return sum(rank.count for part in self.parts for rank in part.ranks)
 
-    @property
+    @cached_property
     def models(self) -> tuple[Model, ...]:
         """One for each rank."""
         return tuple(Model(self, part, rank) for part in self.parts for rank in part.ranks or (None,))

@@ -1,0 +1,82 @@
+"""warlex rank"""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from warlex.cli import situation as options
+from warlex.cli.messages import note_older_snapshot, warn
+from warlex.cli.options import DEFAULT_CORPUS, CorpusOption, JsonOption, SnapshotOption
+
+if TYPE_CHECKING:
+    from warlex.play import Ranking
+    from warlex.store import Snapshot
+
+EXAMPLES = """Examples:
+
+warlex rank --faction "Cinder Host" --target "Furnace Crawler"
+
+warlex rank --faction "Cinder Host" --target "Ember Guard" --target "Slag Colossus" --melee --charged
+"""
+
+
+def command(
+    target: Annotated[
+        list[str], typer.Option(metavar="UNIT", help="The unit that is attacked. Repeat it for a table.")
+    ],
+    faction: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A faction or chapter; without it, every unit.")
+    ] = None,
+    melee: options.Melee = False,
+    use: options.Use = None,
+    target_use: options.TargetUse = None,
+    assume: options.Assume = None,
+    cover: options.Cover = False,
+    half_range: options.HalfRange = False,
+    distance: options.Distance = None,
+    stationary: options.Stationary = False,
+    charged: options.Charged = False,
+    target_models: options.TargetModels = None,
+    target_leader: options.TargetLeader = None,
+    state: options.State = None,
+    target_state: options.TargetState = None,
+    snapshot: SnapshotOption = None,
+    corpus: CorpusOption = DEFAULT_CORPUS,
+    as_json: JsonOption = False,
+) -> None:
+    """List units by the wounds that they take from a target for each 100 points."""
+    from warlex.play import Situation, rank_units
+    from warlex.play.table.finding import in_newest, units_of
+    from warlex.store import load_corpus
+
+    situation = Situation(
+        cover=cover,
+        half_range=half_range,
+        distance=distance,
+        stationary=stationary,
+        charged=charged,
+        target_models=target_models,
+        target_leaders=target_leader or (),
+        states=state or (),
+        target_states=target_state or (),
+        use=use or (),
+        target_use=target_use or (),
+        assume=assume or (),
+    )
+
+    def ranked(within: "Snapshot") -> "Ranking":
+        targets = [within.datasheet(name) for name in target]
+        return rank_units(units_of(within, faction), targets, melee=melee, situation=situation)
+
+    with load_corpus(corpus) as loaded:
+        ranking = in_newest(loaded, snapshot, ranked)
+        used = loaded.snapshot(ranking.snapshot)
+        note_older_snapshot(loaded, snapshot, used)
+        warn(ranking.warnings)
+        if as_json:
+            print(ranking.model_dump_json(indent=2))
+        else:
+            from warlex.report.rank import show_ranking
+            from warlex.report.terminal import print_lines
+
+            print_lines(show_ranking(ranking, used))

@@ -1,0 +1,139 @@
+"""What an answer says besides its odds: each weapon's profile, the rules that applied, and warnings."""
+
+from collections.abc import Iterator, Sequence
+
+from warlex.model.values import OtherWeaponAbility
+from warlex.play.combat.account import Notes, notes_on_abilities, notes_on_rules
+from warlex.play.combat.matchup import Matchup, WeaponAttack
+from warlex.play.combat.selection import Counted
+from warlex.play.combat.shooting import ALLOWED, lone_operative_range
+from warlex.play.dice.odds import mean_from_zero
+from warlex.play.dice.sequence import Outcome
+from warlex.play.dice.volley import FAILED, Roll
+from warlex.play.result import RuleNote, WeaponLine
+from warlex.play.table.legality import unit_warnings
+from warlex.store import Rule
+from warlex.text.normalise import fold
+
+_IF_ALLOWED = "only if a rule allows it, which is taken to be so"
+_DECLINED = "declined, as rolling to wound does more damage"
+
+
+def weapon_line(count: int, attack: WeaponAttack, alone: Outcome) -> WeaponLine:
+    weapon, engagement, dice = attack.weapon, attack.engagement, attack.dice
+    modifiers = engagement.at(engagement.attack.wounded)
+    skill = "weapon_skill" if weapon.kind == "melee" else "ballistic_skill"
+    wound_rolls = dice.on_hit.wound_rolls
+    others = (each for each in weapon.abilities if isinstance(each, OtherWeaponAbility))
+    return WeaponLine(
+        weapon=weapon,
+        count=count,
+        datasheet=attack.maker.part.name,
+        attacks=modifiers.shown("attacks", weapon.attacks or 0),
+        skill=weapon.skill and modifiers.fixed(skill, weapon.skill),
+        strength=modifiers.shown("strength", weapon.strength or 1),
+        ap=modifiers.fixed("armour_penetration", weapon.ap or 0),
+        damage=modifiers.shown("damage", weapon.damage or 0),
+        abilities=tuple(map(str, (*engagement.abilities, *others))),
+        hits_on=_least_success(dice.hit_roll),
+        wounds_on=_least_success(wound_rolls[0][0]) if len(wound_rolls) == 1 else None,
+        mean_damage=mean_from_zero(alone.damage),
+        mean_wounds_lost=mean_from_zero(alone.wounds_lost),
+        cannot_attack=attack.cannot_attack,
+    )
+
+
+def _least_success(roll: Roll) -> int | None:
+    if len(roll.faces) == 1:
+        return None
+    return next((shows for shows, face in enumerate(roll.faces, 1) if face.value != FAILED), 7)
+
+
+def rule_notes(matchup: Matchup, attacks: Sequence[Counted]) -> list[tuple[bool, RuleNote]]:
+    """Each note once. One that is not true of every weapon names those that it is true of."""
+    able = [attack for _, attack in attacks if not attack.cannot_attack] or [attacks[0][1]]
+    if len(able) == 1:
+        return list(_notes(matchup, able[0]))
+    weapons: dict[tuple[bool, RuleNote], dict[str, None]] = {}
+    for attack in able:
+        for note in _notes(matchup, attack):
+            weapons.setdefault(note, {})[_label(attack, able)] = None
+    every = len({_label(attack, able) for attack in able})
+    return [
+        (applied, note if len(names) == every else note.model_copy(update={"weapons": tuple(names)}))
+        for (applied, note), names in weapons.items()
+    ]
+
+
+def _label(attack: WeaponAttack, among: Sequence[WeaponAttack]) -> str:
+    name, part = attack.weapon.name, attack.maker.part
+    shared = any(each.weapon.name == name and each.maker.part is not part for each in among)
+    return f"{part.name}/{name}" if shared else name
+
+
+def _notes(matchup: Matchup, weapon: WeaponAttack) -> Notes:
+    # The rules for critical rolls are met only as the dice are put together.
+    engagement, _ = weapon.engagement, weapon.dice
+    attack = engagement.attack
+    for applied, note in notes_on_abilities(engagement.verdicts):
+        declined = weapon.assembly.declines_lethal_hits and note.name.startswith("lethal hits")
+        yield (False, note.model_copy(update={"reason": _DECLINED})) if declined else (applied, note)
+    if engagement.ability("precision") and len(matchup.groups.groups) > 1:
+        if picks := matchup.groups.precise != matchup.groups.usual:
+            model = matchup.groups.in_order(matchup.groups.precise)[0][0]
+            reason = (
+                f"attacks are allocated to {model.rank.line.name if model.rank else model.part.name} first"
+            )
+        else:
+            reason = "the target has no CHARACTER that it can pick"
+        yield picks, RuleNote(name="precision", side="attacker", reason=reason)
+    for ability in attack.weapon.abilities:
+        if isinstance(ability, OtherWeaponAbility) and not _is_defined(ability, weapon):
+            yield (
+                False,
+                RuleNote(name=ability.name, side="attacker", reason="no rule in the snapshot defines it"),
+            )
+    if attack.situation.indirect and not attack.has("indirect fire"):
+        yield False, RuleNote(name="indirect fire", side="attacker", reason="the weapon does not have it")
+    if attack.weapon.kind == "ranged" and attack.situation.distance is None:
+        limit = lone_operative_range(attack.target, matchup.edition, weapon.defences)
+        if limit and attack.within(limit) is not True:
+            reason = f'needs --distance, as it can be shot only within {limit}"'
+            yield False, RuleNote(name="Lone Operative", side="target", reason=reason)
+    yield from notes_on_rules(weapon.held, engagement)
+
+
+def _is_defined(ability: OtherWeaponAbility, weapon: WeaponAttack) -> bool:
+    return any(fold(each.rule.name or "") == fold(ability.name) for each in weapon.held)
+
+
+def unapplied_rules(matchup: Matchup, notes: Sequence[tuple[bool, RuleNote]]) -> Iterator[tuple[Rule, str]]:
+    """The rules that the player named and that changed nothing, each with a warning that says why."""
+    named: list[tuple[list[Rule], tuple[str, ...]]] = [
+        *(([rule], ("attacker",)) for rule, _ in matchup.used),
+        *(([rule], ("target",)) for rule, _ in matchup.target_used),
+        *((rules, ("attacker", "target")) for rules in matchup.assumed),
+    ]
+    for rules, sides in named:
+        own = [
+            (applied, note)
+            for applied, note in notes
+            if note.side in sides and note.id in [r.id for r in rules]
+        ]
+        if not any(applied for applied, _ in own):
+            reason = own[0][1].reason if own else "it does not bear on this attack"
+            yield rules[0], f"{rules[0].name} was not applied: {reason}"
+
+
+def situation_warnings(matchup: Matchup, attacks: Sequence[Counted]) -> Iterator[str]:
+    yield from unit_warnings(matchup.attacker, matchup.sheets)
+    yield from unit_warnings(matchup.target, matchup.target_sheets)
+    shooting = [each for _, each in attacks if each.weapon.kind == "ranged" and not each.cannot_attack]
+    if matchup.attacker.state(ALLOWED) is True:
+        return
+    if shooting and matchup.attacker.state("fell back") is True:
+        yield f"a unit that fell back can shoot {_IF_ALLOWED}"
+    elif matchup.attacker.state("advanced") is True:
+        slow = dict.fromkeys(each.weapon.name for each in shooting if not each.engagement.ability("assault"))
+        for name in slow:
+            yield f"{name} has no Assault, so it can shoot after an Advance {_IF_ALLOWED}"

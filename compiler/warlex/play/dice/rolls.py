@@ -1,0 +1,138 @@
+"""The Hit and Wound rolls of a volley: the odds of each number of wounds of each kind."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from warlex.play.dice.arrays import Array, added, convolved, trimmed
+from warlex.play.dice.odds import Odds, total
+from warlex.play.dice.volley import CRITICAL, FAILED, Hit, Results, Roll, Spares, Volley, Wound, Wounds
+from warlex.text.diagnostics import UsageError
+
+MOST_ATTACKS = 600
+# Within one attack, each kind of wound is counted in one digit of this base, so counts add as integers.
+_BASE = 1 << 24
+# A count with several axes is trimmed after this many attacks.
+_TRIM_EVERY = 16
+
+# For each set of spares that can be left, an array with an axis for each thing that is counted.
+Counts = dict[Spares, Array]
+
+
+def kinds_of_wound(volley: Volley) -> list[Wound]:
+    """In the order in which they are resolved."""
+    hits = (volley.on_hit, volley.on_critical_hit)
+    found = (wound for hit in hits for wound, _ in hit.on_wound + hit.on_critical_wound + hit.besides)
+    return sorted(dict.fromkeys(found), key=lambda wound: wound.stage)
+
+
+def check_attacks(volleys: Sequence[Volley]) -> None:
+    """If even the average is too many, no time is spent on the exact odds."""
+    weapons = [each for volley in volleys for each in volley.weapons]
+    if sum(count * roll.mean() for count, roll in weapons) > MOST_ATTACKS + 1:
+        raise _too_many(sum(count * max(face.value for face in roll.faces) for count, roll in weapons))
+
+
+def count_wounds(volley: Volley, kinds: Sequence[Wound], spares: Spares) -> Counts:
+    """By Horner's rule: the chance of n attacks joins in when there are n attacks to go."""
+    attacks = _count_attacks(volley.weapons, spares)
+    one_attack = _OneAttack(volley, kinds)
+    origin = (0,) * len(kinds)
+    counts: Counts = {}
+    for to_go in range(max(map(len, attacks.values())) - 1, -1, -1):
+        counts = _then(counts, one_attack.counts)
+        for left, chances in attacks.items():
+            if to_go < len(chances) and chances[to_go]:
+                if left not in counts:
+                    counts[left] = np.zeros((1,) * len(kinds))
+                counts[left][origin] += chances[to_go]
+        if to_go % _TRIM_EVERY == 0 and (len(kinds) > 1 or not to_go):
+            counts = {left: trimmed(odds, odds.ndim) for left, odds in counts.items()}
+    return counts
+
+
+def _count_attacks(weapons: Sequence[tuple[int, Roll]], spares: Spares) -> dict[Spares, list[float]]:
+    fixed = sum(count * roll.faces[0].value for count, roll in weapons if len(roll.faces) == 1)
+    counts = {spares: np.ones(1)}
+    for count, roll in weapons:
+        if len(roll.faces) > 1:
+            one_weapon = _as_step(roll.results, 1)
+            for _ in range(count):
+                counts = _then(counts, one_weapon)
+    attacks = {left: [0.0] * fixed + trimmed(odds, 1).tolist() for left, odds in counts.items()}
+    if (most := max(map(len, attacks.values())) - 1) > MOST_ATTACKS:
+        raise _too_many(most)
+    return attacks
+
+
+def _too_many(attacks: int) -> UsageError:
+    return UsageError(f"that is up to {attacks:,} attacks, and the limit is {MOST_ATTACKS}")
+
+
+def _then(counts: Counts, step: Callable[[Spares], Counts]) -> Counts:
+    after: Counts = {}
+    for spares, odds in counts.items():
+        for left, more in step(spares).items():
+            after[left] = added(after.get(left), convolved(odds, more))
+    return after
+
+
+def _as_step(results: Callable[[Spares], Results], axes: int) -> Callable[[Spares], Counts]:
+    """The same results as arrays, each made once."""
+    known: dict[Spares, Counts] = {}
+
+    def step(spares: Spares) -> Counts:
+        if spares not in known:
+            cells: dict[Spares, Cells] = defaultdict(dict)
+            for (number, left), chance in results(spares).items():
+                cells[left][tuple([number // _BASE**axis % _BASE for axis in range(axes)])] = chance
+            known[spares] = {left: _array(each) for left, each in cells.items()}
+        return known[spares]
+
+    return step
+
+
+Cells = dict[tuple[int, ...], float]
+
+
+def _array(cells: Cells) -> Array:
+    odds = np.zeros([max(counts) + 1 for counts in zip(*cells, strict=True)])
+    for counts, chance in cells.items():
+        odds[counts] = chance
+    return odds
+
+
+class _OneAttack:
+    def __init__(self, volley: Volley, kinds: Sequence[Wound]) -> None:
+        self._volley = volley
+        self._digits = {wound: _BASE**axis for axis, wound in enumerate(kinds)}
+        self.counts = _as_step(self._attack, len(kinds))
+
+    def _attack(self, spares: Spares) -> Results:
+        volley = self._volley
+        results: Results = defaultdict(float)
+        for (result, left), chance in volley.hit_roll.results(spares).items():
+            so_far = {(0, left): chance}
+            if result != FAILED:
+                so_far = self._hit(volley.on_critical_hit if result == CRITICAL else volley.on_hit, so_far)
+            extra_hits = volley.sustained_hits if result == CRITICAL else {0: 1.0}
+            for extra in range(max(extra_hits) + 1):
+                so_far = self._hit(volley.on_hit, so_far) if extra else so_far
+                for outcome, own in so_far.items() if extra in extra_hits else ():
+                    results[outcome] += own * extra_hits[extra]
+        return results
+
+    def _hit(self, hit: Hit, so_far: Results) -> Results:
+        """Adds the wounds of one more hit."""
+        inflicted = [self._number(hit.besides + more) for more in ((), hit.on_wound, hit.on_critical_wound)]
+        results: Results = defaultdict(float)
+        for (before, spares), chance in so_far.items():
+            for roll, weight in hit.wound_rolls:
+                for (result, left), own in roll.results(spares).items():
+                    for number, number_chance in inflicted[result].items():
+                        results[before + number, left] += chance * weight * own * number_chance
+        return results
+
+    def _number(self, wounds: Wounds) -> Odds:
+        return total([{n * self._digits[wound]: p for n, p in many.items()} for wound, many in wounds])

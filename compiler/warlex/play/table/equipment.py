@@ -1,0 +1,210 @@
+"""What a datasheet's compiled composition, loadout and options say of its models and wargear."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import get_close_matches
+from functools import cached_property
+from typing import TypeVar
+from weakref import WeakKeyDictionary
+
+from warlex.model.base import EQUIPMENT_KINDS
+from warlex.model.ir import Node, walk
+from warlex.model.ir.equipment.composition import Lineup, Loadout, ModelCount, UnitMaximum
+from warlex.model.ir.equipment.wargear import Holder, Item, WargearOption
+from warlex.model.records import ModelRecord, WeaponRecord
+from warlex.play.table.setup import ModelSetup
+from warlex.play.table.units import name_key
+from warlex.store import Datasheet
+
+N = TypeVar("N", bound=Node)
+
+# How alike two spellings of one name must be.
+_SAME_MODEL, _SAME_WEAPON = 0.6, 0.75
+
+
+class Equipment:
+    """It holds only records, so that the cache below does not keep its datasheet alive."""
+
+    def __init__(self, sheet: Datasheet) -> None:
+        rules = [rule for rule in sheet.rules if rule.kind in EQUIPMENT_KINDS]
+        self._nodes = [node for rule in rules if rule.ir for node in rule.ir.equipment]
+        self._doubtful = {rule.kind for rule in rules if rule.status != "compiled"}
+        self._doubtful.update(sheet.unknown_rules)
+        self._name = sheet.name
+        self._lines = sheet.models or ()
+        self._weapons = [weapon.record for weapon in sheet.weapons or ()]
+        self._smallest_priced = min((price.models for price in sheet.prices or () if price.models), default=1)
+        self.lineups = sorted(self.nodes(Lineup), key=_least)
+        self.loadouts = [each for each in self.nodes(Loadout) if not each.holder.added_by]
+
+    def nodes(self, kind: type[N]) -> Iterator[N]:
+        return (node for node in walk(tuple(self._nodes)) if isinstance(node, kind))
+
+    @property
+    def knows_loadout(self) -> bool:
+        return bool(self.loadouts) and "loadout" not in self._doubtful
+
+    @property
+    def largest(self) -> int | None:
+        """The most models that the unit can have, if that is known."""
+        if not self.lineups or "composition" in self._doubtful:
+            return None
+        return min([max(map(_most, self.lineups)), *(each.most for each in self.nodes(UnitMaximum))])
+
+    def default_models(self, size: int | None) -> list[ModelSetup]:
+        """The smallest unit, or one of this size, before any option is taken."""
+        names = [name for name, count in self._counts(size).items() for _ in range(count)]
+        wargear: list[Counter[str]] = [Counter() for _ in names]
+        # A line about some models comes before one about all of them, which is then for the rest.
+        for loadout in sorted(
+            self.loadouts, key=lambda e: (e.additional, not e.holder.count, not e.holder.name)
+        ):
+            if loadout.size and not (loadout.size.least or 0) <= len(names) <= (
+                loadout.size.most or len(names)
+            ):
+                continue
+            holder = self._holder(loadout.holder)
+            fitting = (items for name, items in zip(names, wargear, strict=True) if holder in (None, name))
+            owners = [items for items in fitting if loadout.additional or not items]
+            if loadout.holder.which == "this_unit":
+                owners = wargear[:1]
+            elif loadout.holder.count:
+                owners = owners[
+                    : loadout.holder.count * (len(names) // loadout.every.count if loadout.every else 1)
+                ]
+            for items in owners:
+                items.update({item.name: item.count or 1 for item in loadout.items})
+        alike = Counter((name, tuple(items.items())) for name, items in zip(names, wargear, strict=True))
+        return [ModelSetup(name, count, dict(items)) for (name, items), count in alike.items()]
+
+    def profiles(self, item: str) -> list[WeaponRecord]:
+        """Those of the weapon that an item names, which a datasheet can spell in two ways."""
+        if found := [weapon for weapon in self._weapons if weapon.name.casefold() == item.casefold()]:
+            return found
+        key = _key(item)
+        if key not in map(_key, (weapon.name for weapon in self._weapons)):
+            within = [name for name in self._unnamed_weapons if key in name or name in key]
+            close = get_close_matches(key, self._unnamed_weapons, 1, _SAME_WEAPON)
+            key = close[0] if close else within[0] if len(within) == 1 else key
+        return [weapon for weapon in self._weapons if _key(weapon.name) == key]
+
+    def most_carried(self, weapon: WeaponRecord, size: int | None) -> int | None:
+        """A number of that weapon that no such unit can exceed, if one is known."""
+        size = size or self.largest
+        if size is None or not self.knows_loadout or "wargear_option" in self._doubtful:
+            return None
+
+        def among(items: Iterable[tuple[str, int]]) -> int:
+            return sum(count for name, count in items if weapon.name in (p.name for p in self.profiles(name)))
+
+        most = sum(
+            self._most_holders(each.holder, size, each.every.count if each.every else None)
+            * among((item.name, item.count or 1) for item in each.items)
+            for each in self.loadouts
+        )
+        for option in self.nodes(WargearOption):
+            for change in option.changes:
+                gained = max(
+                    (among((i.name, i.count or 1) for i in kit.items) for kit in change.kits), default=0
+                )
+                if gained and (option.for_each or change.picks is None or change.times is None):
+                    return None
+                holders = self._most_holders(
+                    option.holder, size, option.every.count if option.every else None
+                )
+                most += holders * gained * (change.picks or 1) * (change.times or 1)
+        return most or None
+
+    def line_of(self, model: str) -> ModelRecord | None:
+        """The stat line whose name is most like the model's.
+
+        A model that is like none takes a line that no model is like, such as "other models".
+        """
+        index = self._likest_line(model)
+        if index is None:
+            taken = {self._likest_line(entry.name) for lineup in self.lineups for entry in lineup.models}
+            index = next((index for index in range(len(self._lines)) if index not in taken), 0)
+        return self._lines[index] if self._lines else None
+
+    def commonest_first(self, model: str) -> tuple[int, int]:
+        """A key for the order in which a unit is made up, and in which it loses its models."""
+        line = self.line_of(model)
+        entries = self.lineups[0].models if self.lineups else ()
+        return -sum(each.most for each in entries if self.line_of(each.name) is line), (
+            line and line.wounds
+        ) or 0
+
+    def _counts(self, size: int | None) -> dict[str, int]:
+        """Too small a unit has lost some of its commonest models, and too large a one has more of them."""
+        fitting = (each for each in self.lineups if size is None or size <= _most(each))
+        lineup = next(fitting, max(self.lineups, key=_most, default=None))
+        entries = lineup.models if lineup else self._one_of_each_line(size or self._smallest_priced)
+        entries = sorted(entries, key=lambda each: (*self.commonest_first(each.name), -each.most))
+        counts: Counter[str] = Counter()
+        least = sum(each.least for each in entries)
+        missing = (size or (lineup and least) or self._smallest_priced) - least
+        for entry in entries:
+            change = max(-entry.least, min(missing, entry.most - entry.least))
+            counts[entry.name] += entry.least + change
+            missing -= change
+        counts[entries[0].name] += missing
+        return +counts
+
+    def _one_of_each_line(self, size: int) -> Sequence[ModelCount]:
+        """Stands in for a composition that is not known."""
+        names = [line.name for line in self._lines] or [self._name]
+        return [ModelCount(name=name, least=int(size >= len(names)), most=size) for name in names]
+
+    def _holder(self, holder: Holder) -> str | None:
+        """The model of the composition that a holder names."""
+        if holder.name is None:
+            return None
+        names = [entry.name for lineup in self.lineups for entry in lineup.models]
+        known = {
+            name_key(name): name for name in names or [line.name for line in self._lines] or [self._name]
+        }
+        close = get_close_matches(name_key(holder.name), known, 1, _SAME_MODEL)
+        return known[close[0]] if close else holder.name
+
+    def _most_holders(self, holder: Holder, size: int, every: int | None) -> int:
+        name = self._holder(holder)
+        exact = holder.name and name_key(holder.name) == name_key(name or "")
+        named = (sum(each.most for each in lineup.models if each.name == name) for lineup in self.lineups)
+        models = min(size, max(named, default=size) or size) if exact else size
+        count = 1 if holder.which == "this_unit" else holder.count
+        return models if count is None else min(models, count * (size // every if every else 1))
+
+    def _likest_line(self, model: str) -> int | None:
+        words, names = _words(model), [_words(line.name) for line in self._lines]
+        like = (index for index, name in enumerate(names) if name & words)
+        return max(like, key=lambda index: (len(names[index] & words), -len(names[index])), default=None)
+
+    @cached_property
+    def _unnamed_weapons(self) -> list[str]:
+        named = {_key(item.name) for item in self.nodes(Item)}
+        return sorted({_key(weapon.name) for weapon in self._weapons} - named)
+
+
+_known: WeakKeyDictionary[Datasheet, Equipment] = WeakKeyDictionary()
+
+
+def equipment_of(sheet: Datasheet) -> Equipment:
+    if sheet not in _known:
+        _known[sheet] = Equipment(sheet)
+    return _known[sheet]
+
+
+def _least(lineup: Lineup) -> int:
+    return sum(each.least for each in lineup.models)
+
+
+def _most(lineup: Lineup) -> int:
+    return sum(each.most for each in lineup.models)
+
+
+def _key(item: str) -> str:
+    return name_key(item).removeprefix("the ").replace(" ", "")
+
+
+def _words(name: str) -> set[str]:
+    return {name_key(word) for word in name.split()}
