@@ -19,6 +19,7 @@ from warlex.build.reading import FolderReader, SnapshotKey
 from warlex.build.summary import NothingToCompile, Summary
 from warlex.link.snapshot import link_snapshot, snapshot_id
 from warlex.model.base import Edition
+from warlex.modifiers import snapshot_modifiers
 from warlex.report import write_reports
 from warlex.rules.cache import RuleCache
 from warlex.store import DATABASE, load_corpus
@@ -83,10 +84,11 @@ def _write_corpus(
                 )
                 summary.add(snapshot)
                 progress.writing(name)
+                modifiers = snapshot_modifiers(snapshot)
                 snapshot = snapshot if text else export.without_text(snapshot)
-                writer.add(snapshot)
-                written.append(export.write_snapshot(snapshot, draft))
-                del snapshot
+                writer.add(snapshot, modifiers)
+                written.append(export.write_snapshot(snapshot, draft, modifiers))
+                del snapshot, modifiers
         refused = _refusals(inputs.refused + reader.refused)
         summary.refused = sorted(summary.refused + refused, key=lambda error: error.path or "")
         loose = refused if text else export.without_messages(refused)

@@ -10,9 +10,11 @@ from pydantic import BaseModel, Field
 from pydantic_core import to_json
 
 from warlex.export.manifest import SnapshotSummary, summarise
+from warlex.export.modifiers import write_modifiers
 from warlex.model.base import FORMAT_VERSION, Edition, Record
 from warlex.model.ir import dump
 from warlex.model.records import DatasheetRecord, DetachmentRecord, Parameter, RuleRecord, SnapshotRecord
+from warlex.modifiers.records import Flattened, snapshot_modifiers
 from warlex.store import credit_for
 from warlex.text.diagnostics import Diagnostic
 from warlex.text.normalise import slug
@@ -44,7 +46,9 @@ class RulesFile(Record):
     diagnostics: tuple[Diagnostic, ...]
 
 
-def write_snapshot(snapshot: SnapshotRecord, folder: Path) -> SnapshotSummary:
+def write_snapshot(
+    snapshot: SnapshotRecord, folder: Path, modifiers: Flattened | None = None
+) -> SnapshotSummary:
     """Writes a snapshot's files under the output folder, and gives what the manifest says of it."""
     files = _split(snapshot)
     stems = _file_stems(file.faction for file in files)
@@ -52,6 +56,7 @@ def write_snapshot(snapshot: SnapshotRecord, folder: Path) -> SnapshotSummary:
     (folder / "json" / snapshot.id).mkdir(parents=True, exist_ok=True)
     for file in files:
         (folder / paths[file.faction]).write_bytes(_encode(file))
+    write_modifiers(snapshot, modifiers or snapshot_modifiers(snapshot), paths, folder)
     return summarise(snapshot, paths)
 
 

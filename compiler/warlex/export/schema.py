@@ -12,6 +12,7 @@ from pydantic_core import core_schema, to_json
 from warlex.diff import Diff
 from warlex.export.files import COMMON_TAGS, RULES_SCHEMA, RulesFile, tag_field
 from warlex.export.manifest import MANIFEST_SCHEMA, Manifest
+from warlex.export.modifiers import MODIFIERS_SCHEMA, ModifiersFile
 from warlex.export.named_types import with_named_types
 from warlex.export.typescript import declarations
 from warlex.model.base import FORMAT_VERSION
@@ -22,6 +23,7 @@ DECLARATIONS = "schema/warlex.d.ts"
 DOCUMENTS: dict[str, type[BaseModel]] = {
     RULES_SCHEMA: RulesFile,
     MANIFEST_SCHEMA: Manifest,
+    MODIFIERS_SCHEMA: ModifiersFile,
     "schema/diff.schema.json": Diff,
 }
 

@@ -8,6 +8,7 @@ from types import UnionType
 from typing import Annotated, Literal, Union, get_args, get_origin
 
 from warlex.model import base, ir, values
+from warlex.modifiers import facts, rows
 from warlex.text import diagnostics
 
 
@@ -16,7 +17,7 @@ def type_names() -> dict[frozenset[str], str]:
     """Each alias by what it holds: its words, or the names of its classes."""
     modules = [import_module(found.name) for found in walk_packages(ir.__path__, f"{ir.__name__}.")]
     names: dict[frozenset[str], str] = {}
-    for module in (base, values, diagnostics, *modules):
+    for module in (base, values, diagnostics, *modules, facts, rows):
         for name, value in vars(module).items():
             if get_origin(value) in (Annotated, Literal, Union, UnionType):
                 names.setdefault(frozenset(_members(value)), name)

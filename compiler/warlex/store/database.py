@@ -11,9 +11,9 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from warlex.model.base import FORMAT_VERSION
 from warlex.model.records import Link
@@ -21,6 +21,7 @@ from warlex.store.columns import Codec, codecs_of
 from warlex.store.errors import CorpusError, NoCorpusError
 from warlex.store.tables import APPLICATION_ID, DATABASE, MANIFEST, Table
 
+R = TypeVar("R", bound=BaseModel)
 Fields = dict[str, Any]
 _OF_PARENTS = "parent IN (SELECT value FROM json_each(?))"
 _LINKS = f"""
@@ -74,6 +75,11 @@ class Database:
 
     def has_table(self, table: Table) -> bool:
         return bool(self._codecs_of(table.name))
+
+    def document(self, record: type[R], sql: str, *values: object) -> R | None:
+        """The record whose JSON a query gives, if it gives any."""
+        with self._reading():
+            return next((record.model_validate_json(text) for (text,) in self.execute(sql, *values)), None)
 
     def has_column(self, table: str, column: str) -> bool:
         """A column that was added after the first release is not in every file of this format."""

@@ -14,7 +14,9 @@ from typing import Self
 
 from warlex.model.base import FORMAT_VERSION, MEANING_VERSION, Format
 from warlex.model.records import SnapshotRecord
+from warlex.modifiers.records import Flattened, snapshot_modifiers
 from warlex.store.eligibility.attachments import attachments
+from warlex.store.modifiers import insert_modifiers
 from warlex.store.origin import credit_for
 from warlex.store.rows import Rows
 from warlex.store.tables import APPLICATION_ID, ATTACHMENTS, DIAGNOSTICS, SNAPSHOT_PARTS
@@ -49,7 +51,9 @@ class CorpusWriter:
         self._path.unlink(missing_ok=True)
         with self._as_os_errors():
             self._connection = sqlite3.connect(self._path)
-            self._connection.executescript(_SETTINGS + _script("schema.sql") + _script("views.sql"))
+            self._connection.executescript(
+                _SETTINGS + _script("schema.sql") + _script("views.sql") + _script("modifiers.sql")
+            )
         return self
 
     def __exit__(
@@ -62,7 +66,7 @@ class CorpusWriter:
                 self._connection.execute("INSERT INTO corpus VALUES (?, ?, ?, ?, ?)", about)
                 self._connection.executescript(_script("indexes.sql") + "ANALYZE;")
 
-    def add(self, snapshot: SnapshotRecord) -> None:
+    def add(self, snapshot: SnapshotRecord, modifiers: Flattened | None = None) -> None:
         """Raises ValueError if an id is used twice, or names no record."""
         self._formats.update(source.format for source in snapshot.sources)
         rows = Rows(self._connection, snapshot.id, self._keys, self._file_keys)
@@ -73,6 +77,7 @@ class CorpusWriter:
             about = (snapshot.id, snapshot.edition, snapshot.date)
             self._connection.execute("INSERT INTO snapshots VALUES (?, ?, ?)", about)
             rows.insert()
+            insert_modifiers(self._connection, snapshot.id, modifiers or snapshot_modifiers(snapshot))
 
     def add_diagnostics(self, diagnostics: Iterable[Diagnostic]) -> None:
         """Stores the diagnostics that belong to no snapshot, such as those of rejected files."""

@@ -12,8 +12,10 @@ from warlex.model import records
 from warlex.model.base import Mode, Place, RuleKind, Status
 from warlex.model.compiled import NameTags, Sentence
 from warlex.model.ir import RuleIR
+from warlex.modifiers import Modifier, RuleModifiers, modifiers_of
 from warlex.store import tables
 from warlex.store.lookup import Address
+from warlex.store.modifiers import stored_modifiers
 from warlex.store.objects.entry import Entry, Link, Reduced
 from warlex.store.objects.weapon import Weapon
 
@@ -94,6 +96,17 @@ class Rule(Entry):
     @property
     def sentences(self) -> tuple[Sentence, ...]:
         return self.wordings[0].sentences
+
+    @cached_property
+    def flattened(self) -> RuleModifiers:
+        """Its effects on attacks and characteristics as flat rows, with what those leave out."""
+        return stored_modifiers(self._registry.database, self._row["key"], self.id) or modifiers_of(
+            self.wordings[0], self.kind, rule_id=self.id, name=self.name, label=self.label
+        )
+
+    @property
+    def modifiers(self) -> tuple[Modifier, ...]:
+        return self.flattened.modifiers
 
     @property
     def items(self) -> tuple[Link[Weapon], ...]:

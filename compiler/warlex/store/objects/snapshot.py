@@ -15,6 +15,7 @@ from warlex.model.base import Edition, Holding, RuleKind, Source
 from warlex.model.factions import faction_name
 from warlex.model.names import Names
 from warlex.model.records import SnapshotRecord
+from warlex.modifiers import Modifier
 from warlex.store import tables
 from warlex.store.database import Database
 from warlex.store.eligibility.attachments import LeaderPair, attachments
@@ -78,6 +79,11 @@ class Catalogue:
         """The rules of the given kinds, such as "stratagem"."""
         of_kinds = f" AND kind IN ({', '.join('?' * len(kinds))})" if kinds else ""
         return self._registry.select(Rule, self._where + of_kinds, *self._values, *kinds)
+
+    @property
+    def modifiers(self) -> tuple[Modifier, ...]:
+        """The flat rows of all these rules."""
+        return tuple(row for rule in self.rules for row in rule.modifiers)
 
     def datasheet(self, name: str) -> Datasheet:
         return find(name, [self.datasheets], "datasheet", self._title)

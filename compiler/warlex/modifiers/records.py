@@ -1,0 +1,87 @@
+"""The rows of whole rules, given their kind, their status and the heading that they are printed under."""
+
+from warlex.model.base import RuleKind, Status
+from warlex.model.compiled import CompiledText
+from warlex.model.ir import RuleIR
+from warlex.model.records import RuleRecord, SnapshotRecord
+from warlex.modifiers.facts import Need
+from warlex.modifiers.flatten import flatten
+from warlex.modifiers.rows import Omission, RuleModifiers
+from warlex.text.normalise import fold
+
+Flattened = list[tuple[RuleRecord, RuleModifiers]]
+
+KINDS: tuple[RuleKind, ...] = (
+    "ability",
+    "damaged",
+    "stratagem",
+    "enhancement",
+    "detachment_rule",
+    "army_rule",
+)
+
+# The first words of the headings over a datasheet's standing abilities. Any other heads a set to pick from.
+_STANDING = ("datasheet", "abilities", "special", "fortification", "faction", "invulnerable", "wargear")
+_NOT_COMPILED: dict[Status, str] = {
+    "partial": "not compiled: only part of it is compiled",
+    "unparsed": "not compiled: its text was not parsed",
+    "reference": "not compiled: it is kept only as text",
+}
+
+
+def modifiers_of(
+    text: CompiledText,
+    kind: RuleKind = "ability",
+    *,
+    rule_id: str = "",
+    name: str | None = None,
+    label: str | None = None,
+) -> RuleModifiers:
+    """One rule's rows. A rule that did not compile has none, and one omission."""
+    if kind not in KINDS:
+        return RuleModifiers(rule_id=rule_id)
+    if not (text.ir and (text.status == "compiled" or _is_whole_but_for_holes(text.ir))):
+        omission = Omission(rule_id=rule_id, reason=_NOT_COMPILED[text.status])
+        return RuleModifiers(rule_id=rule_id, omissions=(omission,))
+    heading = fold(label or "") if kind == "ability" else ""
+    own = heading in ("", "wargear profile", fold(name or ""))
+    need: Need | None = (
+        "cost" if kind == "stratagem" else None if own or heading.startswith(_STANDING) else "choice"
+    )
+    flat = flatten(text.ir, rule_id, need)
+    holes = (
+        Omission(rule_id=rule_id, reason="the source lacks part of it", span=e.span) for e in text.ir.unparsed
+    )
+    wargear = not own and heading.startswith("wargear")
+    return flat.model_copy(update={"omissions": (*flat.omissions, *holes), "wargear": wargear})
+
+
+def snapshot_modifiers(snapshot: SnapshotRecord) -> Flattened:
+    """Each rule that has rows or omissions, by its preferred wording. A repeated rule is flattened once."""
+    done: dict[tuple[object, ...], RuleModifiers] = {}
+    found = []
+    for rule in snapshot.rules:
+        wording = rule.wordings[0]
+        key = (wording.text or id(wording), wording.status, wording.meaning, rule.kind, rule.name, rule.label)
+        if key not in done:
+            done[key] = modifiers_of(wording, rule.kind, rule_id=rule.id, name=rule.name, label=rule.label)
+        if done[key].modifiers or done[key].omissions:
+            found.append((rule, _under_id(done[key], rule.id)))
+    return found
+
+
+def _is_whole_but_for_holes(rule: RuleIR) -> bool:
+    """A missing table or picture leaves the sections around it whole."""
+    return bool(rule.unparsed) and all(each.code == "missing_text" for each in rule.unparsed)
+
+
+def _under_id(flat: RuleModifiers, rule_id: str) -> RuleModifiers:
+    if flat.rule_id == rule_id:
+        return flat
+    own = {"rule_id": rule_id}
+    rows = tuple(row.model_copy(update=own) for row in flat.modifiers)
+    omissions = tuple(
+        each.model_copy(update={**own, "row": each.row and each.row.model_copy(update=own)})
+        for each in flat.omissions
+    )
+    return flat.model_copy(update={**own, "modifiers": rows, "omissions": omissions})
