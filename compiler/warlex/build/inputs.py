@@ -11,7 +11,7 @@ from unicodedata import category
 
 from warlex.build.folder_names import folder_date
 from warlex.build.publish import written_files
-from warlex.readers import limits
+from warlex.readers import amendments, limits
 from warlex.readers.files import InputFile
 from warlex.readers.zips import is_zip, open_zip, read_member
 from warlex.text.diagnostics import InputError, UsageError
@@ -50,6 +50,7 @@ class Entry:
 @dataclass
 class Inputs:
     entries: list[Entry] = field(default_factory=list)
+    amendments: list[Entry] = field(default_factory=list)
     refused: list[InputError] = field(default_factory=list)
     only_sample: bool = False
 
@@ -73,7 +74,9 @@ def find_inputs(paths: Sequence[Path]) -> Inputs:
     inputs = search.collect(asked, leave_out=samples)
     inputs.only_sample = asked == [installed_sample()]
     if samples and not inputs.entries and not inputs.refused:
+        own = inputs.amendments
         inputs = search.collect(samples, leave_out=[])
+        inputs.amendments += own
         inputs.only_sample = True
     return inputs
 
@@ -89,7 +92,7 @@ class _Search:
         for path in paths:
             for found in self._under(path, leave_out, _first_dating_folder(path)):
                 if isinstance(found, Entry):
-                    inputs.entries.append(found)
+                    (inputs.amendments if amendments.claims(found.path) else inputs.entries).append(found)
                 else:
                     inputs.refused.append(found)
         inputs.entries.sort(key=lambda entry: entry.path)

@@ -17,6 +17,7 @@ from warlex.build.progress import OnProgress, Progress
 from warlex.build.publish import publishing
 from warlex.build.reading import FolderReader, SnapshotKey
 from warlex.build.summary import NothingToCompile, Summary
+from warlex.link.amendments import Amendments
 from warlex.link.snapshot import link_snapshot, snapshot_id
 from warlex.model.base import Edition
 from warlex.modifiers import snapshot_modifiers
@@ -50,13 +51,14 @@ def compile_corpus(
     if edition not in (None, *get_args(Edition)):
         raise UsageError(f"the edition is 10e or 11e, not {edition}")
     inputs = find_inputs(asked)
-    progress = Progress.over(inputs.entries, on_progress)
+    progress = Progress.over([*inputs.entries, *inputs.amendments], on_progress)
     summary = Summary(Path(out), inputs.only_sample)
     try:
         with publishing(summary.out, {DATABASE, "manifest.json"}) as draft, few_collections():
             _write_corpus(inputs, FolderReader(edition, progress.reading), draft, text, progress, summary)
             if not summary.snapshots:
-                raise NothingToCompile(summary.refused, f"{', '.join(map(str, asked))}: no files to compile")
+                lack = "amendments, but no rules to amend" if inputs.amendments else "no files to compile"
+                raise NothingToCompile(summary.refused, f"{', '.join(map(str, asked))}: {lack}")
             progress.reporting()
             forget()
             with no_collections(), load_corpus(draft) as corpus:
@@ -75,12 +77,13 @@ def _write_corpus(
     inputs: Inputs, reader: FolderReader, draft: Path, text: bool, progress: Progress, summary: Summary
 ) -> None:
     written, rule_cache = [], RuleCache()
+    amendments = Amendments(list(reader.read_amendments(inputs.amendments)))
     with CorpusWriter(draft / DATABASE, has_text=text) as writer, closing(PendingReadings(draft)) as pending:
         for key in _complete_snapshots(inputs.entries, reader, pending):
             with no_collections():
                 name = snapshot_id(*key)
                 snapshot = link_snapshot(
-                    *key, pending.take(key), partial(progress.compiling, name), rule_cache
+                    *key, pending.take(key), partial(progress.compiling, name), rule_cache, amendments
                 )
                 summary.add(snapshot)
                 progress.writing(name)
@@ -91,7 +94,9 @@ def _write_corpus(
                 del snapshot, modifiers
         refused = _refusals(inputs.refused + reader.refused)
         summary.refused = sorted(summary.refused + refused, key=lambda error: error.path or "")
-        loose = refused if text else export.without_messages(refused)
+        unapplied = list(amendments.warnings())
+        summary.add_warnings(unapplied)
+        loose = (*refused, *unapplied) if text else export.without_messages((*refused, *unapplied))
         writer.add_diagnostics(loose)
     if written:
         export.write_schema(draft)

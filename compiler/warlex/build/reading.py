@@ -8,8 +8,8 @@ from typing import NamedTuple
 from warlex.build.folder_names import folder_edition
 from warlex.build.inputs import Entry, printable
 from warlex.model.base import Edition
-from warlex.model.raw import Reading
-from warlex.readers import datacards, export, html, pages
+from warlex.model.raw import RawAmendment, Reading
+from warlex.readers import amendments, datacards, export, html, pages
 from warlex.readers.files import InputFile
 from warlex.text.diagnostics import Diagnostic, InputError, internal_error
 
@@ -44,6 +44,12 @@ class FolderReader:
                 if date and reading.date and date != reading.date:
                     reading = _with(reading, [_date_conflict(reading, date)])
                 yield SnapshotKey(edition, date or reading.date), reading
+
+    def read_amendments(self, entries: list[Entry]) -> Iterator[RawAmendment]:
+        for entry in entries:
+            self.on_entry(entry)
+            with self._refusing(entry.path, entry.folders[-1]):
+                yield from amendments.read(entry.load(), folder_edition(entry.folders))
 
     def _readings(self, entries: list[Entry]) -> Iterator[Reading]:
         tables: list[InputFile] = []

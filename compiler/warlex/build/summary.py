@@ -1,7 +1,7 @@
 """What a compile did, and the few lines that say so."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
@@ -13,6 +13,7 @@ from warlex.model.records import SnapshotRecord
 from warlex.report.wording import counted
 from warlex.store.origin import credit_for, data_version_of
 from warlex.text.diagnostics import Diagnostic, WarlexError
+from warlex.text.normalise import one_line
 
 _FORMATS: dict[Format, str] = {
     "export": "export table",
@@ -47,7 +48,7 @@ class SnapshotCounts:
     id: str
     files: Counter[Format]
     datasheets: int
-    # The rules, by the status of their preferred wording.
+    # The rules, by the status of their best source's wording.
     rules: Counter[str]
     data_version: int | None = None
 
@@ -68,7 +69,7 @@ class Summary:
 
     def add(self, snapshot: SnapshotRecord) -> None:
         files = Counter(source.format for source in snapshot.sources)
-        rules: Counter[str] = Counter(rule.wordings[0].status for rule in snapshot.rules)
+        rules: Counter[str] = Counter(rule.source_wording.status for rule in snapshot.rules)
         self.snapshots.append(
             SnapshotCounts(
                 snapshot.id, files, len(snapshot.datasheets), rules, data_version_of(snapshot.sources)
@@ -76,7 +77,9 @@ class Summary:
         )
         self.snapshots.sort(key=lambda counts: counts.id)
         self.refused += [found for found in snapshot.diagnostics if found.severity == "error"]
-        self.warnings.update(found.code for found in snapshot.diagnostics if found.severity == "warning")
+        self.add_warnings(snapshot.diagnostics)
+        if amended := sum(rule.wordings[0].amendment is not None for rule in snapshot.rules):
+            self.notes.append(f"{snapshot.id}: {counted(amended, 'rule')} amended")
         self.notes += [
             f"{snapshot.id}: {d.message}" for d in snapshot.diagnostics if d.code == "unknown_fields"
         ]
@@ -84,6 +87,17 @@ class Summary:
             (d for d in snapshot.diagnostics if d.code in _ENCODING_NOTES), lambda d: d.message
         )
         self.notes += [f"{_some_paths(found)}: {message}" for message, found in encodings.items()]
+
+    def add_warnings(self, diagnostics: Iterable[Diagnostic]) -> None:
+        """Those about amendments are printed whole, since the user can mend them."""
+        for found in diagnostics:
+            if found.severity == "warning":
+                self.warnings[found.code] += 1
+                note = one_line(
+                    f"{':'.join(map(str, filter(None, (found.path, found.line))))}: {found.message}"
+                )
+                if found.code.startswith("amendment_") and note not in self.notes:
+                    self.notes.append(note)
 
     def __str__(self) -> str:
         return "\n".join(self._lines())

@@ -8,6 +8,7 @@ import typer
 from warlex.cli.messages import note_older_snapshot
 from warlex.cli.options import DEFAULT_CORPUS, CorpusOption, JsonOption, SnapshotOption
 from warlex.model.base import RuleKind
+from warlex.text.diagnostics import UsageError
 
 EXAMPLES = """Examples:
 
@@ -35,14 +36,27 @@ def command(
     snapshot: SnapshotOption = None,
     corpus: CorpusOption = DEFAULT_CORPUS,
     as_json: JsonOption = False,
+    amendment: Annotated[
+        bool, typer.Option("--amendment", help="Print only a starting file with which to amend the rule.")
+    ] = False,
 ) -> None:
     """Show a datasheet, detachment, parameter or rule, from the newest snapshot that has it."""
-    from warlex.store import load_corpus
+    from warlex.store import Rule, load_corpus
 
     with load_corpus(corpus) as loaded:
-        entry = loaded.find(" ".join(name), kind=kind, snapshot=snapshot)
+        entry = loaded.find(" ".join(name), kind=kind or ("rule" if amendment else None), snapshot=snapshot)
         note_older_snapshot(loaded, snapshot, entry.snapshot)
-        if as_json:
+        if amendment:
+            from warlex.report.amendment import starting_amendment
+
+            if not isinstance(entry, Rule) or entry.status == "reference":
+                raise UsageError(f"{entry.address.label} is not compiled from text, so it cannot be amended")
+            if not loaded.has_text:
+                raise UsageError(
+                    "an amendment quotes the rule's text, and this corpus was compiled without it"
+                )
+            print(starting_amendment(entry), end="")
+        elif as_json:
             from warlex.export.entries import json_of_entry
 
             print(json.dumps(json_of_entry(entry), indent=2))

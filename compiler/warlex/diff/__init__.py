@@ -21,7 +21,8 @@ class HasRecord(Protocol):
 
 def diff_snapshots(old: HasRecord | SnapshotRecord, new: HasRecord | SnapshotRecord) -> Diff:
     """Pair the records of two snapshots, and say how each pair differs."""
-    before, after = (Side(each if isinstance(each, SnapshotRecord) else each.record) for each in (old, new))
+    records = (each if isinstance(each, SnapshotRecord) else each.record for each in (old, new))
+    before, after = (Side(record.unamended()) for record in records)
     comparison = Comparison(before, after)
     comparison.run()
     return Diff(

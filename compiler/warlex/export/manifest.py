@@ -26,7 +26,7 @@ MANIFEST_SCHEMA = "schema/manifest.schema.json"
 
 
 class Counts(Record):
-    """How much a snapshot holds. A rule counts once, with the status of its preferred wording."""
+    """How much a snapshot holds. A rule counts once, with the status of its best source's wording."""
 
     factions: int
     datasheets: int
@@ -34,6 +34,7 @@ class Counts(Record):
     detachments: int
     rules: int
     parameters: int
+    amended_rules: int = 0
     kinds: dict[RuleKind, int]
     statuses: dict[Status, int]
     diagnostics: dict[Severity, int]
@@ -81,8 +82,9 @@ def summarise(snapshot: SnapshotRecord, paths: Mapping[str | None, str]) -> Snap
         detachments=len(snapshot.detachments),
         rules=len(snapshot.rules),
         parameters=len(snapshot.parameters),
+        amended_rules=sum(rule.wordings[0].amendment is not None for rule in snapshot.rules),
         kinds=Counter(sorted(rule.kind for rule in snapshot.rules)),
-        statuses=Counter(sorted(rule.wordings[0].status for rule in snapshot.rules)),
+        statuses=Counter(sorted(rule.source_wording.status for rule in snapshot.rules)),
         diagnostics=Counter(sorted(diagnostic.severity for diagnostic in snapshot.diagnostics)),
     )
     return SnapshotSummary(

@@ -1,24 +1,23 @@
 """The steps from the readings of one snapshot to its record."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
+from warlex.link.amendments import Amendments
+from warlex.link.compiling import RuleCompiler
 from warlex.link.datasheets import merge_datasheets
 from warlex.link.detachments import merge_detachments
 from warlex.link.ids import Ids
-from warlex.link.items import ItemIndex
 from warlex.link.parameters import find_parameters
 from warlex.link.references import References
 from warlex.link.rules import Rule, merge_rules
-from warlex.link.source_records import Origin, SourceRecord, grouped
+from warlex.link.source_records import Origin, SourceRecord
 from warlex.link.spelling import name_key
 from warlex.link.unknowns import report_unknowns
 from warlex.model.base import Edition, Listing
-from warlex.model.names import Names
 from warlex.model.raw import Reading
-from warlex.model.records import DatasheetRecord, DetachmentRecord, RuleRecord, SnapshotRecord, Wording
-from warlex.model.scopes import Scopes
+from warlex.model.records import DatasheetRecord, DetachmentRecord, SnapshotRecord
 from warlex.rules.cache import RuleCache
-from warlex.text.diagnostics import Diagnostic, internal_error
+from warlex.text.diagnostics import Diagnostic
 
 
 def snapshot_id(edition: Edition, date: str | None) -> str:
@@ -31,6 +30,7 @@ def link_snapshot(
     readings: Iterable[Reading],
     on_progress: Callable[[float], None] = lambda share: None,
     rule_cache: RuleCache | None = None,
+    amendments: Amendments | None = None,
 ) -> SnapshotRecord:
     """Merge the readings, in whatever order they come. `on_progress` gets the share of rules compiled."""
     ordered = sorted(readings, key=Origin.of)
@@ -41,11 +41,15 @@ def link_snapshot(
     listings = _listings(ordered, datasheets)
     # The rows of a whole game's lists take more memory than all of its IR.
     ordered.clear()
+    rule_cache = rule_cache or RuleCache()
+    compiler = RuleCompiler(datasheets, drafts, listings, rule_cache)
     rules = []
-    for rule in _compile(drafts, datasheets, listings, rule_cache or RuleCache()):
-        rules.append(rule)
+    for draft in drafts:
+        rules.append(compiler.rule(draft))
         on_progress(len(rules) / len(drafts))
     parameters, parameter_warnings = find_parameters(rules)
+    rules = (amendments or Amendments()).apply(edition, date, rules, compiler.amendment, diagnostics)
+    rule_cache.end_snapshot()
     return SnapshotRecord(
         id=snapshot_id(edition, date),
         edition=edition,
@@ -87,37 +91,6 @@ def _listings(readings: list[Reading], datasheets: list[DatasheetRecord]) -> lis
             known.update((listing.faction, name_key(name)) for name in names)
             listings.append(listing.model_copy(update={"names": names}))
     return listings
-
-
-def _compile(
-    drafts: list[Rule], datasheets: list[DatasheetRecord], listings: list[Listing], rule_cache: RuleCache
-) -> Iterator[RuleRecord]:
-    records = [draft.record for draft in drafts]
-    scopes = Scopes(datasheets, records, listings)
-    owned = grouped(records, lambda record: record.owner_id)
-    item_indexes: dict[str | None, ItemIndex] = {s.id: ItemIndex(s, owned.get(s.id, ())) for s in datasheets}
-    for draft in drafts:
-        record = draft.record
-        wordings = _wordings(draft, scopes.rule(record), item_indexes.get(record.owner_id), rule_cache)
-        yield record.model_copy(update={"wordings": tuple(wordings)})
-    rule_cache.end_snapshot()
-
-
-def _wordings(
-    rule: Rule, names: Names, item_index: ItemIndex | None, rule_cache: RuleCache
-) -> Iterator[Wording]:
-    for wording, version in zip(rule.record.wordings, rule.versions, strict=True):
-        raw = version[0].raw
-        try:
-            parsed = rule_cache.compile(raw.text, raw.kind, raw.name, names, incomplete=raw.incomplete)
-        except Exception as error:
-            # One sentence that trips the parser must not cost the user the whole game.
-            rule.findings.warn("parser_failed", f"left unparsed after an {internal_error(error)}", raw.place)
-            yield wording
-            continue
-        rule.findings.attach(parsed.diagnostics, raw.place)
-        items = item_index.links(parsed.compiled.ir, rule.findings, raw.place) if item_index else ()
-        yield wording.model_copy(update={**vars(parsed.compiled), "items": items})
 
 
 def _by_place(found: Diagnostic) -> tuple[str, int, str, str, str, str]:

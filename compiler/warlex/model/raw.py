@@ -175,6 +175,17 @@ class RawDetachment(Record):
     place: Place
 
 
+class RawAmendment(Record):
+    """A user's wording for the rules that have this id or name, where their text is the one expected."""
+
+    rule: str
+    edition: Edition | None
+    expected: str
+    text: str
+    reason: str
+    place: Place
+
+
 class Reading(Record):
     """All that a reader found in one file, or in one folder of tables."""
 

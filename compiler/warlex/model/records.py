@@ -1,6 +1,6 @@
 """The records of a compiled corpus. None means unknown; an empty tuple means that there are none."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import JsonValue
 
@@ -94,11 +94,18 @@ class Link(Record):
     with_keyword: str | None = None
 
 
+class Amendment(Record):
+    """Marks a wording as a user's own, and says why they wrote it."""
+
+    reason: str
+
+
 class Wording(CompiledText):
-    """One way in which the sources word a rule."""
+    """One way in which the sources, or an amendment, word a rule."""
 
     number: int
     preferred: bool
+    amendment: Amendment | None = None
     # The weapons that the text names.
     items: tuple[Link, ...] = ()
     provenance: tuple[Place, ...]
@@ -131,6 +138,17 @@ class RuleRecord(Record):
     weapons: tuple[WeaponRecord, ...] = ()
     external_ids: tuple[str, ...] = ()
     wordings: tuple[Wording, ...]
+
+    @property
+    def source_wording(self) -> Wording:
+        """The wording that would be preferred if there were no amendment."""
+        return next(wording for wording in self.wordings if wording.amendment is None)
+
+    def unamended(self) -> Self:
+        if self.wordings[0].amendment is None:
+            return self
+        best = self.source_wording.model_copy(update={"preferred": True})
+        return self.model_copy(update={"wordings": (best, *self.wordings[2:])})
 
 
 class DatasheetRecord(Record):
@@ -207,3 +225,11 @@ class SnapshotRecord(Record):
     rules: tuple[RuleRecord, ...]
     parameters: tuple[Parameter, ...]
     diagnostics: tuple[Diagnostic, ...]
+
+    def unamended(self) -> Self:
+        """The snapshot with its rules as the sources alone word them."""
+        amendments = (rule.wordings[0] for rule in self.rules if rule.wordings[0].amendment)
+        paths = {place.path for wording in amendments for place in wording.provenance}
+        rules = tuple(rule.unamended() for rule in self.rules)
+        diagnostics = tuple(found for found in self.diagnostics if found.path not in paths)
+        return self.model_copy(update={"rules": rules, "diagnostics": diagnostics})

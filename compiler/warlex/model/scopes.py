@@ -81,11 +81,11 @@ def _names(
             name
             for rule in rules
             if rule.kind == "composition"
-            for name in _MODEL.findall(rule.wordings[0].text)
+            for name in _MODEL.findall(rule.source_wording.text)
         },
         abilities=_rule_names(rules, _ABILITY_KINDS).union(army_rules),
         stratagems=_rule_names(rules, ("stratagem",)),
-        definitions=frozenset(rule.wordings[0].text for rule in rules if rule.kind in _DEFINING_KINDS),
+        definitions=frozenset(rule.source_wording.text for rule in rules if rule.kind in _DEFINING_KINDS),
         parent=parent,
     )
 

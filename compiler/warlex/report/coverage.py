@@ -11,6 +11,7 @@ from warlex.report.coverage_gaps import Gap, rank_gaps
 from warlex.report.coverage_texts import RuleText, read_texts
 from warlex.report.coverage_whole import WholeShare, read_datasheets, read_detachments, whole_share
 from warlex.store import Corpus, Snapshot
+from warlex.store.tables import FROM_A_SOURCE
 from warlex.text.normalise import fold
 
 NO_FACTION = "Core rules"
@@ -19,9 +20,9 @@ WHEN, TARGET, CORE, NEW = "when", "target", "core_stratagem", "new_in_11e"
 GROUPS = (WHEN, TARGET, CORE, *get_args(RuleKind), NEW)
 _NEW_KINDS = ("ability", "stratagem", "enhancement")
 
-_TEXTS_OF_10E = """
+_TEXTS_OF_10E = f"""
 SELECT DISTINCT w.text FROM snapshots s JOIN rules r ON r.snapshot = s.id JOIN wordings w ON w.parent = r.key
-WHERE s.edition = '10e' AND r.kind IN (?, ?, ?) AND w.text != ''
+WHERE s.edition = '10e' AND r.kind IN (?, ?, ?) AND w.text != '' AND {FROM_A_SOURCE}
 """
 
 

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from warlex.model.ir.rule import RefusalCode
 from warlex.store import Corpus
+from warlex.store.tables import FROM_A_SOURCE
 
-_WORDINGS = """
+_WORDINGS = f"""
 SELECT w.key, r.id, r.kind, r.mode, r.faction, w.text, w.status,
     CASE WHEN w.status != 'compiled' THEN json_extract(w.ir, '$.unparsed') END
 FROM rules r JOIN wordings w ON w.parent = r.key
-WHERE r.snapshot = ? AND w.status != 'reference'
+WHERE r.snapshot = ? AND w.status != 'reference' AND {FROM_A_SOURCE}
 ORDER BY r.id, w.number
 """
 _SENTENCES = """

@@ -5,8 +5,9 @@ from dataclasses import asdict, dataclass
 from typing import NamedTuple
 
 from warlex.store import Corpus
+from warlex.store.tables import FROM_A_SOURCE
 
-_FAILED = "SELECT parent FROM wordings WHERE status IN ('partial', 'unparsed')"
+_FAILED = f"SELECT parent FROM wordings w WHERE status IN ('partial', 'unparsed') AND {FROM_A_SOURCE}"
 _ARMY_RULES = "links WHERE parent = d.key AND relation = 'army_rules'"
 _DATASHEETS = f"""
 SELECT faction,

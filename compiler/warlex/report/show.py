@@ -10,6 +10,7 @@ from warlex.model.base import Place
 from warlex.model.parameters import describe_parameter, parameter_title
 from warlex.model.records import Wording
 from warlex.render import render
+from warlex.report.amendment import starting_amendment
 from warlex.report.stat_tables import UNKNOWN, model_table, price_table, weapon_table
 from warlex.report.terminal import Lines, aligned, indented, section, styled
 from warlex.report.wording import counted, credit, place_title
@@ -128,6 +129,9 @@ def _whole_rule(rule: Rule) -> Lines:
             yield from section(title, _prose("\n".join(texts)))
     if rule.diagnostics:
         yield from section("Diagnostics", map(_diagnostic, rule.diagnostics))
+    if rule.status in ("partial", "unparsed") and rule.text and not rule.wordings[0].amendment:
+        yield from section("To amend this rule, edit what follows and save it in raw/ as a .toml file")
+        yield from map(styled, starting_amendment(rule).splitlines())
 
 
 def _rules(rules: Sequence[Rule]) -> Lines:
@@ -161,6 +165,12 @@ def _rule_name(rule: Rule) -> str:
 
 
 def _wording(wording: Wording) -> Lines:
+    yield from _text(wording)
+    if wording.amendment:
+        yield styled(f"Amended: {wording.amendment.reason}", "yellow")
+
+
+def _text(wording: Wording) -> Lines:
     if not wording.text and wording.ir and (english := render(wording.ir)):
         yield from _prose(english)
         return

@@ -150,6 +150,8 @@ class Corpus:
     def _fingerprint(self) -> str:
         """The same for two compiles of the same inputs."""
         sources = self._database.query("SELECT snapshot, sha256 FROM sources ORDER BY snapshot, sha256")
+        # Amendments are no sources, but they are among the files.
+        sources += self._database.query("SELECT sha256 FROM files ORDER BY sha256")
         return hashlib.sha256(
             repr((self._database.query("SELECT * FROM corpus"), sources)).encode()
         ).hexdigest()

@@ -196,6 +196,7 @@ CREATE TABLE wordings (
     position INTEGER NOT NULL,
     number INTEGER NOT NULL,
     preferred BOOLEAN NOT NULL,
+    amendment JSON TEXT,
     status TEXT NOT NULL,
     meaning TEXT,
     block_meanings JSON TEXT NOT NULL,

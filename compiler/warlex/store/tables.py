@@ -22,6 +22,9 @@ from warlex.text.diagnostics import Diagnostic
 APPLICATION_ID = 0x57524C58
 DATABASE = "corpus.sqlite"
 MANIFEST = "manifest.json"
+# True of a row `w` of `wordings` that is no amendment, even in a corpus from before there were any. An
+# amendment is placed first and numbered last.
+FROM_A_SOURCE = "(w.position > 0 OR w.number = 1)"
 
 
 @dataclass(frozen=True, eq=False)

@@ -54,6 +54,11 @@ SELECT r.snapshot, r.id, r.kind, r.mode, r.faction, r.owner, r.name, r.cp, nulli
     w.status, w.meaning, w.ir, w.number AS wording, w.preferred
 FROM wordings w JOIN rules r ON r.key = w.parent;
 
+CREATE VIEW v_amendments AS
+SELECT r.snapshot, r.id AS rule_id, w.number AS wording, w.status, json_extract(w.amendment, '$.reason') AS reason
+FROM wordings w JOIN rules r ON r.key = w.parent
+WHERE w.amendment IS NOT NULL;
+
 CREATE VIEW v_sentences AS
 SELECT r.snapshot, r.id AS rule_id, w.number AS wording, s.block, nullif(s.text, '') AS text, s.status, s.reason
 FROM sentences s JOIN wordings w ON w.key = s.parent JOIN rules r ON r.key = w.parent;
