@@ -6,14 +6,11 @@ from itertools import cycle
 import pytest
 
 from tests.play.invented import reasons
-from tests.play.witness import applies_whole
 from warlex import load_corpus
 from warlex.play import Situation, attack_odds, usable_stratagems
-from warlex.play.interpreter.clauses import Script
 from warlex.play.table.edition import reference_values
 from warlex.play.table.finding import unit_in_detachment
 
-PROSE_KINDS = ("ability", "damaged", "stratagem", "enhancement", "detachment_rule", "army_rule")
 TARGETS = ("Orks/Boyz", "Space Marines/Terminator Squad", "Space Marines/Rhino")
 
 
@@ -77,16 +74,3 @@ def test_every_weapon_profile_can_be_evaluated(game):
                 odds = attack_odds(weapon.datasheet, weapon, next(targets))
                 assert sum(odds.models_destroyed) == pytest.approx(1), weapon.id
                 assert odds.mean_wounds_lost <= odds.mean_damage + 1e-9, weapon.id
-
-
-@pytest.mark.parametrize("edition", ["10e", "11e"])
-def test_the_share_of_rules_that_the_evaluator_applies(game, edition):
-    snapshot = game.snapshot(edition)
-    distinct = {rule.meaning: rule for rule in snapshot.rules_of(*PROSE_KINDS) if rule.status == "compiled"}
-    scripts = [(script, rule.kind) for rule in distinct.values() if (script := Script(rule.ir)).bearing]
-    parameters = snapshot.parameter_values
-    left = [each for each in scripts if not applies_whole(*each, parameters, assumed=False)]
-    never = [each for each in left if not applies_whole(*each, parameters, assumed=True)]
-    by_flags, with_assume = (1 - len(each) / len(scripts) for each in (left, never))
-    print(f"\n{snapshot.id}: {len(scripts)} rules, {by_flags:.1%} by flags, {with_assume:.1%} with --assume")
-    assert by_flags >= 0.9

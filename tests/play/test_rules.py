@@ -7,8 +7,9 @@ from pytest import approx  # noqa: PT013
 
 from tests.play.invented import blade, gun, reasons, rule, stratagem, unit
 from warlex.model import ir
+from warlex.modifiers.flatten import flatten
+from warlex.play.applying.clauses import Script
 from warlex.play.combat import rulebook
-from warlex.play.interpreter.clauses import Script
 
 PLAIN = 2 / 3 * 1 / 2 * 1 / 2
 PLUS_ONE_TO_HIT = 5 / 6 * 1 / 4
@@ -304,7 +305,7 @@ def test_a_field_that_the_evaluator_does_not_know_stops_the_effect(table, monkey
     def with_maximum(rule):
         (scope,) = rule.ir.effects
         capped = replace(scope.effects[0], maximum=3)
-        return Script(ir.RuleIR(effects=(replace(scope, effects=(capped,)),)))
+        return Script(flatten(ir.RuleIR(effects=(replace(scope, effects=(capped,)),))))
 
     monkeypatch.setattr(rulebook, "_script", with_maximum)
     odds = table(unit("Raider", KEEN))(use=["Knack"], assume=["Knack"])

@@ -1,6 +1,7 @@
 """warlex attack"""
 
 import json
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -47,6 +48,10 @@ def command(
     melee: options.Melee = False,
     use: options.Use = None,
     target_use: options.TargetUse = None,
+    detachment: options.Detachment = None,
+    target_detachment: options.TargetDetachment = None,
+    with_: options.With = None,
+    target_with: options.TargetWith = None,
     assume: options.Assume = None,
     cover: options.Cover = False,
     half_range: options.HalfRange = False,
@@ -75,7 +80,7 @@ def command(
 ) -> None:
     """Give the exact odds of a unit, or of some of its weapons, against a unit."""
     from warlex.play import Situation, unit_attack_odds
-    from warlex.play.table.finding import in_newest
+    from warlex.play.table.finding import in_newest, unit_in_detachments
     from warlex.store import load_corpus
 
     if compare and snapshot:
@@ -98,12 +103,20 @@ def command(
         target_states=target_state or (),
         use=use or (),
         target_use=target_use or (),
+        target_detachments=target_detachment or (),
         assume=assume or (),
     )
 
     def odds(within: "Snapshot") -> "AttackOdds":
-        ours, theirs = within.datasheet(" ".join(unit)), within.datasheet(target)
-        return unit_attack_odds(ours, theirs, weapons=weapons, melee=melee, situation=situation)
+        ours, detachments = unit_in_detachments(within, " ".join(unit), detachment or ())
+        theirs = within.datasheet(target)
+        here = replace(
+            situation,
+            detachments=detachments,
+            extra_rules=options.parsed(with_, ours),
+            target_extra_rules=options.parsed(target_with, theirs),
+        )
+        return unit_attack_odds(ours, theirs, weapons=weapons, melee=melee, situation=here)
 
     with load_corpus(corpus) as loaded:
         results = [in_newest(loaded, name, odds) for name in compare or (snapshot,)]

@@ -1,5 +1,6 @@
 """warlex rank"""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -30,6 +31,10 @@ def command(
     melee: options.Melee = False,
     use: options.Use = None,
     target_use: options.TargetUse = None,
+    detachment: options.Detachment = None,
+    target_detachment: options.TargetDetachment = None,
+    with_: options.With = None,
+    target_with: options.TargetWith = None,
     assume: options.Assume = None,
     cover: options.Cover = False,
     half_range: options.HalfRange = False,
@@ -61,12 +66,19 @@ def command(
         target_states=target_state or (),
         use=use or (),
         target_use=target_use or (),
+        detachments=detachment or (),
+        target_detachments=target_detachment or (),
         assume=assume or (),
     )
 
     def ranked(within: "Snapshot") -> "Ranking":
         targets = [within.datasheet(name) for name in target]
-        return rank_units(units_of(within, faction), targets, melee=melee, situation=situation)
+        here = replace(
+            situation,
+            extra_rules=options.parsed(with_, within),
+            target_extra_rules=options.parsed(target_with, within),
+        )
+        return rank_units(units_of(within, faction), targets, melee=melee, situation=here)
 
     with load_corpus(corpus) as loaded:
         ranking = in_newest(loaded, snapshot, ranked)

@@ -5,7 +5,13 @@ from collections.abc import Iterator, Sequence
 from warlex.play.combat.hazard import hazard_of
 from warlex.play.combat.matchup import Matchup
 from warlex.play.combat.selection import Selection, WeaponChoice, carried_weapons, named_weapons
-from warlex.play.combat.summary import rule_notes, situation_warnings, unapplied_rules, weapon_line
+from warlex.play.combat.summary import (
+    rule_notes,
+    situation_warnings,
+    unapplied_by_hand,
+    unapplied_rules,
+    weapon_line,
+)
 from warlex.play.dice.odds import mean_from_zero
 from warlex.play.result import AttackOdds, TargetModels
 from warlex.play.table.setup import UnitSetup, as_setup
@@ -56,6 +62,7 @@ def _odds(matchup: Matchup, selection: Selection) -> AttackOdds:
     notes = rule_notes(matchup, attacks)
     warnings = [
         *(warning for _, warning in unapplied_rules(matchup, notes)),
+        *unapplied_by_hand(matchup, notes),
         *selection.warnings,
         *situation_warnings(matchup, attacks),
     ]

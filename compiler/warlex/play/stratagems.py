@@ -9,8 +9,7 @@ from warlex.model import ir
 from warlex.model.base import Block, Mode
 from warlex.model.ir.descriptions import members_of
 from warlex.model.ir.vocabulary import Phase
-from warlex.play.interpreter.clauses import Script
-from warlex.play.interpreter.judge import Judge
+from warlex.play.applying.judge import Judge
 from warlex.play.result import Offer
 from warlex.play.table.edition import Edition
 from warlex.play.table.finding import find_detachment, find_leaders
@@ -93,18 +92,13 @@ def _stratagems(unit: Datasheet, detachments: Sequence[Detachment], mode: Mode) 
 def _granted_keywords(rules: Sequence[Rule], unit: Unit) -> frozenset[str]:
     """The keywords that these rules may give the unit, though its datasheet lacks them."""
     keywords = set()
-    for script in (Script(rule.ir) for rule in rules if rule.ir and rule.kind != "stratagem"):
-        judge = _judge(script, unit)
-        for grant in (node for node in ir.walk(script.rule) if isinstance(node, ir.Grant)):
-            if grant.operation == "gain" and _fits(judge, grant.subject, unit) is not False:
+    for parsed in (rule.ir for rule in rules if rule.ir and rule.kind != "stratagem"):
+        judge = Judge(parsed, unit)
+        for grant in (node for node in ir.walk(parsed) if isinstance(node, ir.Grant)):
+            if grant.operation == "gain" and _fits(judge, grant.subject) is not False:
                 gifts = (each for each in _described(judge, grant.granted) if isinstance(each, ir.Named))
                 keywords |= {name_key(each.name) for each in gifts if each.noun == "keyword"}
     return frozenset(keywords)
-
-
-def _judge(script: Script, unit: Unit) -> Judge:
-    roles = {"your_unit": unit, "your_model": unit}
-    return Judge(unit.side, (unit,), None, roles, script.definitions, used=True)
 
 
 def _in_spite_of_shock(rule: Rule) -> bool:
@@ -122,10 +116,10 @@ def _offer(rule: Rule, unit: Unit, phase: Phase | None, turn: Turn | None) -> Of
     timed = bool(parsed.when) and _compiled(rule, "when", "trigger")
     aimed = rule.ir is not None and _compiled(rule, "target") and (timed or _stands_alone(parsed))
     triggers = [trigger for trigger in parsed.when if _at(trigger, phase, turn)]
-    judge = _judge(Script(parsed), unit)
+    judge = Judge(parsed, unit)
     limits = filter(_is_a_bar, (*parsed.targeting, *parsed.restrictions))
-    bars = {each: _barred(judge, each, unit) for each in limits}
-    target = _as_target(judge, parsed, unit) if aimed else ["its TARGET did not compile"]
+    bars = {each: _barred(judge, each) for each in limits}
+    target = _as_target(judge, parsed) if aimed else ["its TARGET did not compile"]
     if (timed and not triggers) or target is None or some(bars.values()):
         return None
     when = _when(rule, parsed) if timed else None
@@ -186,13 +180,13 @@ def _words(rule: Rule, *blocks: Block) -> str:
     return " ".join(word for each in rule.sentences if each.block in blocks for word in each.text.split())
 
 
-def _as_target(judge: Judge, rule: ir.RuleIR, unit: Unit) -> list[str] | None:
+def _as_target(judge: Judge, rule: ir.RuleIR) -> list[str] | None:
     """What is left to check of the TARGET, or None if the unit cannot be among its targets."""
     ours = [target for target in rule.targets if _is_ours(judge, target)]
-    fitting = next((target for target in ours if _fits(judge, target, unit) is not False), None)
+    fitting = next((target for target in ours if _fits(judge, target) is not False), None)
     if ours and fitting is None:
         return None
-    truth = _fits(judge, fitting, unit) if fitting else True
+    truth = _fits(judge, fitting) if fitting else True
     doubts = truth.doubts if isinstance(truth, Unknown) else ()
     others = (f"it also targets {english(target)}" for target in rule.targets if target is not fitting)
     return [*(english(doubt.node or fitting or rule) for doubt in doubts), *others]
@@ -217,16 +211,16 @@ def _is_ours(judge: Judge, target: Any) -> bool:
     )
 
 
-def _fits(judge: Judge, target: Any, unit: Unit) -> Truth:
+def _fits(judge: Judge, target: Any) -> Truth:
     """Being one of the things that are picked is no doubt, but each of their filters may be."""
     one_each = (
         e.but(quantifier="a", count=None) if isinstance(e, ir.Selector) else e
         for e in _described(judge, target)
     )
-    return some(judge.fits(each, unit) for each in one_each)
+    return some(judge.fits(each) for each in one_each)
 
 
-def _barred(judge: Judge, effect: Any, unit: Unit) -> Truth:
+def _barred(judge: Judge, effect: Any) -> Truth:
     """Whether a restriction rules the unit out. It is unknown for one that is about anything else."""
     if isinstance(effect, ir.Require):
         return negated(judge.test(effect.condition))
@@ -241,7 +235,7 @@ def _barred(judge: Judge, effect: Any, unit: Unit) -> Truth:
             return negated(judge.test(detail.condition))
         return detail == _WITH_THIS or unknown()
 
-    whom = _fits(judge, action.object, unit) if _is_ours(judge, action.object) else unknown()
+    whom = _fits(judge, action.object) if _is_ours(judge, action.object) else unknown()
     return every((whom, *map(met, action.details)))
 
 

@@ -44,10 +44,6 @@ def needs_use(words: str, option: str | None = None) -> Unknown:
     return Unknown((Doubt("use", words=words, value=option),))
 
 
-def unsupported(node: Node, words: str | None = None) -> Unknown:
-    return Unknown((Doubt("unsupported", node, words),))
-
-
 def every(truths: Iterable[Truth]) -> Truth:
     return _decided(truths, by=False)
 

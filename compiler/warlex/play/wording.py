@@ -114,16 +114,9 @@ def explain(doubt: Doubt, use_flag: str) -> str:
     if doubt.sort == "use":
         return f"needs {use_flag}{' NAME=OPTION' if doubt.value else ''}, as {doubt.words}"
     if doubt.sort == "unsupported":
-        what = f"‘{english(_alone(doubt.node))}’" if doubt.node else None
-        return f"not supported: {', as '.join(filter(None, (what, doubt.words)))}"
+        return f"not supported: {doubt.words}"
     flag = _flag(doubt)
-    if doubt.node is None:
-        return f"needs {flag}" if doubt.field else f"unknown whether it affects these units (give {flag})"
-    return f"unknown condition: {english(doubt.node)} (give {flag})"
-
-
-def _alone(node: ir.Node) -> ir.Node:
-    return node.condition if isinstance(node, ir.If | ir.While) else node
+    return f"unknown condition: {doubt.words} (give {flag})" if doubt.words else f"needs {flag}"
 
 
 def _flag(doubt: Doubt) -> str:

@@ -8,13 +8,13 @@ from functools import cache
 
 from warlex.model.records import WeaponRecord
 from warlex.model.values import WeaponAbility
+from warlex.play.applying.clauses import Clause
+from warlex.play.applying.findings import Finding, changes_made, findings
 from warlex.play.changes import Adjust, Becomes, Change, Cover, Gain, Invulnerable
 from warlex.play.combat import abilities
 from warlex.play.combat.abilities import Verdict
 from warlex.play.combat.modifiers import Modifiers
 from warlex.play.combat.shooting import shooting_verdicts
-from warlex.play.interpreter.clauses import Clause
-from warlex.play.interpreter.scopes import Finding, findings
 from warlex.play.table.edition import Edition
 from warlex.play.table.scene import Attack, Critical
 from warlex.play.table.situation import Situation
@@ -112,7 +112,7 @@ class Engagement:
         for clause in self._clauses:
             found = findings(clause, attack)
             self.findings[clause] += found
-            changes += _once_each(found)
+            changes += changes_made(found)
         return Modifiers(changes)
 
     def _abilities(self, attack: Attack) -> tuple[WeaponAbility, ...]:
@@ -153,7 +153,7 @@ class Engagement:
         """The changes to its Attacks that a weapon of any other name would have too."""
 
         def to_attacks(attack: Attack) -> Counter[Change]:
-            changes = (each for clause in self._clauses for each in _once_each(findings(clause, attack)))
+            changes = (each for clause in self._clauses for each in changes_made(findings(clause, attack)))
             return Counter(c for c in changes if isinstance(c, Adjust) and c.characteristic == "attacks")
 
         if not attack.has("extra attacks") or not (own := to_attacks(attack)):
@@ -166,11 +166,6 @@ class Engagement:
         given = list(filter(None, verdicts))
         self.verdicts.update(dict.fromkeys(given))
         return [change for verdict in given if verdict.truth for change in verdict.changes]
-
-
-def _once_each(found: list[Finding]) -> list[Change]:
-    """An effect that is reached by several ways of binding its labels still applies once."""
-    return list({(id(f.effect), f.number): f.change for f in found if f.truth and f.change}.values())
 
 
 def _datasheet_verdicts(attack: Attack) -> Iterable[Verdict]:

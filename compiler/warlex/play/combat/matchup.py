@@ -7,17 +7,17 @@ from warlex.model.records import WeaponRecord
 from warlex.play.combat.allocation_order import AllocationGroups
 from warlex.play.combat.assembly import Assembly
 from warlex.play.combat.engagement import Engagement
-from warlex.play.combat.rulebook import Held, find_rule, held_by
+from warlex.play.combat.rulebook import Held, by_hand, find_rule, held_by
 from warlex.play.combat.shooting import why_cannot_shoot
 from warlex.play.dice.sequence import Outcome, Procedure
 from warlex.play.dice.volley import Volley
 from warlex.play.table.edition import Edition
-from warlex.play.table.finding import find_leaders
+from warlex.play.table.finding import find_detachment, find_leaders
 from warlex.play.table.muster import muster
 from warlex.play.table.setup import UnitSetup, as_setup
 from warlex.play.table.situation import Situation
 from warlex.play.table.units import Model
-from warlex.store import Datasheet, NameLookupError, Rule
+from warlex.store import Datasheet, Detachment, NameLookupError, Rule
 from warlex.text.diagnostics import UsageError
 from warlex.text.normalise import fold
 
@@ -30,8 +30,12 @@ class Matchup:
         self.sheets = [each.datasheet for each in self.members]
         self.target_sheets = [each.datasheet for each in self.target_members]
         _check(self.sheets, self.target_sheets, situation)
-        self.used = [find_rule(name, self.sheets) for name in situation.use]
-        self.target_used = [find_rule(name, self.target_sheets) for name in situation.target_use]
+        self.detachments = _detachments(unit.datasheet, situation.detachments)
+        self.target_detachments = _detachments(target.datasheet, situation.target_detachments)
+        self.used = [find_rule(name, self.sheets, self.detachments) for name in situation.use]
+        self.target_used = [
+            find_rule(name, self.target_sheets, self.target_detachments) for name in situation.target_use
+        ]
         self.assumed = [_assumed(name, self.sheets, self.target_sheets) for name in situation.assume]
         self.enhancements = _enhancements(self.members)
         self.target_enhancements = _enhancements(self.target_members)
@@ -56,16 +60,29 @@ class Matchup:
         self.attacker.states.update(
             fold(rule.name or "") for rule, _ in self.used if rule.kind == "stratagem"
         )
+        self.by_hand = [
+            *by_hand(self.attacker, situation.extra_rules),
+            *by_hand(self.target, situation.target_extra_rules),
+        ]
         self.edition = Edition.of(unit.datasheet.snapshot)
         self.groups = AllocationGroups(self.target, self.edition)
 
     def rules_for(self, weapon: WeaponRecord) -> list[Held]:
         assumed = [rule for rules in self.assumed for rule in rules]
         return [
-            *held_by(self.attacker, self.sheets, weapon, self.used, assumed, self.enhancements),
             *held_by(
-                self.target, self.target_sheets, None, self.target_used, assumed, self.target_enhancements
+                self.attacker, self.sheets, weapon, self.used, assumed, self.enhancements, self.detachments
             ),
+            *held_by(
+                self.target,
+                self.target_sheets,
+                None,
+                self.target_used,
+                assumed,
+                self.target_enhancements,
+                self.target_detachments,
+            ),
+            *self.by_hand,
         ]
 
     def outcome(self, attacks: Sequence[tuple[int, "WeaponAttack"]]) -> Outcome:
@@ -111,6 +128,12 @@ class WeaponAttack:
 
 def _members(unit: UnitSetup, named: Sequence[Datasheet | str]) -> list[UnitSetup]:
     return [unit, *map(as_setup, (*unit.leaders, *find_leaders(unit.datasheet, named)))]
+
+
+def _detachments(unit: Datasheet, named: Sequence[Detachment | str]) -> list[Detachment]:
+    return list(
+        dict.fromkeys(find_detachment(unit, each) if isinstance(each, str) else each for each in named)
+    )
 
 
 def _enhancements(members: Sequence[UnitSetup]) -> list[Rule | None]:

@@ -1,54 +1,68 @@
 """Finds the rules that each side brings to an attack: its datasheets' own, and those that the player uses."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
-from warlex.model import ir
 from warlex.model.base import RuleKind
 from warlex.model.records import WeaponRecord
-from warlex.play.interpreter.clauses import Clause, Script
+from warlex.modifiers import modifiers_of
+from warlex.play.applying.clauses import Clause, Script
+from warlex.play.table.situation import HasCompiledText
 from warlex.play.table.units import Part, Unit
-from warlex.store import AmbiguousNameError, Datasheet, Rule, UnknownNameError
+from warlex.store import AmbiguousNameError, Datasheet, Detachment, Rule, UnknownNameError
 from warlex.store.lookup import find
+from warlex.text.diagnostics import UsageError
 from warlex.text.normalise import fold
 
 _OWN_KINDS: tuple[RuleKind, ...] = ("ability", "damaged")
 _SHARED_KINDS: tuple[RuleKind, ...] = ("stratagem", "army_rule", "detachment_rule", "enhancement")
-# The first words of the headings over a datasheet's standing abilities. Any other heads a set to pick from.
-_STANDING = ("datasheet", "abilities", "special", "fortification", "faction", "invulnerable")
 
-_scripts: WeakKeyDictionary[Rule, Script] = WeakKeyDictionary()
+_scripts: WeakKeyDictionary[Rule, Script | None] = WeakKeyDictionary()
+_weapon_abilities: WeakKeyDictionary[Datasheet, set[str]] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True)
+class HandRule:
+    """A rule that the player has written, which goes by its text."""
+
+    name: str
 
 
 @dataclass(frozen=True)
 class Held:
-    """A rule on one side. It has no clause unless it is compiled."""
+    """A rule on one side. It has no clause if none of it can be run."""
 
-    rule: Rule
+    rule: Rule | HandRule
     unit: Unit
     clause: Clause | None
 
 
-def find_rule(name: Rule | str, sheets: Sequence[Datasheet]) -> tuple[Rule, str | None]:
+def find_rule(
+    name: Rule | str, sheets: Sequence[Datasheet], detachments: Sequence[Detachment] = ()
+) -> tuple[Rule, str | None]:
     """The rule, and the option that follows its name. It is sought nearest to the unit first."""
     if isinstance(name, Rule):
         return name, None
     try:
-        return _named(name, sheets), None
+        return _named(name, sheets, detachments), None
     except UnknownNameError:
         rule, equals, option = name.rpartition("=")
         if not equals:
             raise
-        return _named(rule.strip(), sheets), fold(option)
+        return _named(rule.strip(), sheets, detachments), fold(option)
 
 
-def _named(name: str, sheets: Sequence[Datasheet]) -> Rule:
+def _named(name: str, sheets: Sequence[Datasheet], detachments: Sequence[Detachment]) -> Rule:
     snapshot, faction = sheets[0].snapshot, sheets[0].faction
 
     def pools() -> Iterator[Sequence[Rule]]:
-        yield [rule for sheet in sheets for rule in _printed_on(sheet)]
+        printed: dict[Rule, None] = {}
+        for rule in (rule for sheet in sheets for rule in _printed_on(sheet)):
+            printed[_same_army_rule(rule, printed)] = None
+        yield list(printed)
+        yield [rule for each in detachments for rule in each.rules]
         core = (rule for rule in snapshot.rules_of("stratagem") if rule.faction is None)
         yield [*core, *faction.rules_of(*_SHARED_KINDS)]
         yield faction.rules_of(*_OWN_KINDS)
@@ -76,55 +90,93 @@ def held_by(
     used: Sequence[tuple[Rule, str | None]],
     assumed: Sequence[Rule],
     enhancements: Sequence[Rule | None] = (),
+    detachments: Sequence[Detachment] = (),
 ) -> list[Held]:
-    """`weapon` is the one that the unit attacks with, if it does. Each part can have an enhancement."""
+    """`weapon` is the one that the unit attacks with, if it does. Each part can have an enhancement.
+
+    Naming the army's detachments puts their rules in force, and the army rules that the datasheets list.
+    """
     options: dict[Rule, list[str]] = defaultdict(list)
     for rule, option in used:
         options[rule] += [option] if option else []
-    places: dict[Rule, tuple[Part | None, str | None]] = {}
+    places: dict[Rule, list[Part]] = defaultdict(list)
     for sheet, part in zip(sheets, unit.parts, strict=True):
         for rule in _printed_on(sheet):
             if rule in options or _concerns(rule, sheet, weapon):
-                places.setdefault(rule, (part, _gate(rule, part)))
-    places |= {rule: (part, None) for rule, part in zip(enhancements, unit.parts, strict=False) if rule}
+                places[_same_army_rule(rule, (*options, *places))].append(part)
+    places |= {rule: [part] for rule, part in zip(enhancements, unit.parts, strict=False) if rule}
+    of_the_army = [rule for each in detachments for rule in each.detachment_rules]
     held = []
-    for rule in dict.fromkeys([*places, *options]):
-        owner, gate = places.get(rule, (None, None))
-        in_use, picked, clause = rule in options, tuple(options.get(rule, ())), None
+    for rule in dict.fromkeys([*places, *of_the_army, *options]):
+        clause = None
         if script := _script(rule):
-            said = (in_use, rule in assumed, picked)
-            clause = Clause(script, rule.kind, unit.side, owner, gate, *said, _defines(rule, weapon))
+            parts = tuple(places[rule]) if rule in places else _bearers(rule, unit, sheets)
+            clause = Clause(
+                script,
+                rule.kind,
+                unit.side,
+                parts,
+                gate=_gate(rule, script, parts or (), in_army=bool(detachments)),
+                used=rule in options,
+                assumed=rule in assumed,
+                options=tuple(options.get(rule, ())),
+                of_weapon=_defines(rule, weapon),
+            )
         held.append(Held(rule, unit, clause))
     return held
 
 
+def by_hand(unit: Unit, rules: Iterable[HasCompiledText]) -> list[Held]:
+    """Rules that the player has written, which every model of the unit has and uses."""
+    held = []
+    for text in (each.compiled for each in rules):
+        if text.status != "compiled":
+            reason = next((each.reason for each in text.sentences if each.reason), "it is no rule")
+            raise UsageError(f"‘{text.text}’ does not compile: {reason}")
+        clause = Clause(Script(modifiers_of(text), text.text), "ability", unit.side, unit.parts, used=True)
+        held.append(Held(HandRule(text.text), unit, clause))
+    return held
+
+
 def _script(rule: Rule) -> Script | None:
-    if rule not in _scripts and rule.status == "compiled" and rule.ir:
-        _scripts[rule] = Script(rule.ir)
-    return _scripts.get(rule)
+    if rule not in _scripts:
+        flat = rule.flattened
+        usable = rule.status == "compiled" or flat.modifiers or any(each.row for each in flat.omissions)
+        _scripts[rule] = Script(flat, rule.text) if usable else None
+    return _scripts[rule]
+
+
+def _same_army_rule(rule: Rule, known: Iterable[Rule]) -> Rule:
+    """A unit and its leader may list two records of one army rule, which applies once."""
+    if rule.kind != "army_rule":
+        return rule
+    return next((each for each in known if each.kind == rule.kind and each.name == rule.name), rule)
+
+
+def _bearers(rule: Rule, unit: Unit, sheets: Sequence[Datasheet]) -> tuple[Part, ...] | None:
+    """The parts that have a rule that none of their datasheets lists."""
+    if rule.kind == "detachment_rule":
+        return unit.parts
+    if rule.kind == "army_rule":
+        return tuple(part for sheet, part in zip(sheets, unit.parts, strict=True) if sheet.army_rules is None)
+    return () if rule.kind in _OWN_KINDS else None
 
 
 def _concerns(rule: Rule, sheet: Datasheet, weapon: WeaponRecord | None) -> bool:
     """The rule of a weapon ability concerns only the weapons that have it."""
-    return _defines(rule, weapon) or not any(_defines(rule, each.record) for each in sheet.weapons or ())
+    if sheet not in _weapon_abilities:
+        _weapon_abilities[sheet] = {fold(a.name) for each in sheet.weapons or () for a in each.abilities}
+    return fold(rule.name or "") not in _weapon_abilities[sheet] or _defines(rule, weapon)
 
 
 def _defines(rule: Rule, weapon: WeaponRecord | None) -> bool:
     return weapon is not None and fold(rule.name or "") in (fold(each.name) for each in weapon.abilities)
 
 
-def _gate(rule: Rule, part: Part) -> str | None:
+def _gate(rule: Rule, script: Script, parts: tuple[Part, ...], *, in_army: bool) -> str | None:
     """Why a rule that is printed on a datasheet need not be in force."""
-    if rule.kind == "army_rule":
-        return "it is an army rule"
-    heading = fold(rule.label or "")
-    if rule.kind != "ability" or heading in ("", "wargear profile", fold(rule.name or "")):
-        return None
-    if heading.startswith("wargear"):
-        return None if _is_carried(rule, part) else "not every such model has that wargear"
-    return None if heading.startswith(_STANDING) else "it is one of several abilities to pick from"
-
-
-def _is_carried(rule: Rule, part: Part) -> bool:
-    """Whether the unit has the wargear: on every model, if it works only for its bearer."""
-    return part.carries(rule.name or "", on_every_model=ir.Role(role="this_model") in ir.walk(rule.ir))
+    if rule.kind == "army_rule" and not in_army:
+        return "it is an army rule, and no --detachment is given"
+    # Wargear that works only for its bearer has to be on every model.
+    carried = (part.carries(rule.name or "", on_every_model=script.is_personal) for part in parts)
+    return "not every such model has that wargear" if script.flat.wargear and not any(carried) else None

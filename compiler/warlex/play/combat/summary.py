@@ -11,7 +11,7 @@ from warlex.play.dice.odds import mean_from_zero
 from warlex.play.dice.sequence import Outcome
 from warlex.play.dice.volley import FAILED, Roll
 from warlex.play.result import RuleNote, WeaponLine
-from warlex.play.table.legality import unit_warnings
+from warlex.play.table.legality import detachment_warnings, unit_warnings
 from warlex.store import Rule
 from warlex.text.normalise import fold
 
@@ -125,7 +125,21 @@ def unapplied_rules(matchup: Matchup, notes: Sequence[tuple[bool, RuleNote]]) ->
             yield rules[0], f"{rules[0].name} was not applied: {reason}"
 
 
+def unapplied_by_hand(matchup: Matchup, notes: Sequence[tuple[bool, RuleNote]]) -> Iterator[str]:
+    for held in matchup.by_hand:
+        own = [
+            (applied, note)
+            for applied, note in notes
+            if (note.name, note.side) == (held.rule.name, held.unit.side)
+        ]
+        if not any(applied for applied, _ in own):
+            reason = own[0][1].reason if own else "it does not bear on this attack"
+            yield f"‘{held.rule.name}’ was not applied: {reason}"
+
+
 def situation_warnings(matchup: Matchup, attacks: Sequence[Counted]) -> Iterator[str]:
+    yield from detachment_warnings(matchup.sheets[0], matchup.detachments)
+    yield from detachment_warnings(matchup.target_sheets[0], matchup.target_detachments)
     yield from unit_warnings(matchup.attacker, matchup.sheets)
     yield from unit_warnings(matchup.target, matchup.target_sheets)
     shooting = [each for _, each in attacks if each.weapon.kind == "ranged" and not each.cannot_attack]

@@ -1,4 +1,4 @@
-"""The things that a rule's words can stand for while one attack is made."""
+"""One attack, as the facts about it see it."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -66,25 +66,3 @@ class Attack:
         if self.weapon.range is None:
             return None
         return (self.weapon.range + self.extra_range) / (2 if halved else 1)
-
-
-@dataclass(frozen=True)
-class Marker:
-    """An objective marker that a unit is within range of."""
-
-    unit: Unit
-    side: None = None
-
-
-@dataclass(frozen=True)
-class Absent:
-    """Something elsewhere on the table. It has a side only when it owns the rule."""
-
-    side: Side | None = None
-
-
-Entity = Unit | Model | Attack | Marker | Absent
-
-
-def unit_of(entity: Entity) -> Unit | None:
-    return entity if isinstance(entity, Unit) else entity.unit if isinstance(entity, Model) else None

@@ -2,8 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
-from warlex.store import Datasheet, Rule
+from warlex.model.compiled import CompiledText
+from warlex.store import Datasheet, Detachment, Rule
+
+
+class HasCompiledText(Protocol):
+    """What `parse_rule` gives."""
+
+    @property
+    def compiled(self) -> CompiledText: ...
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -32,5 +41,11 @@ class Situation:
     # The rules that each player uses. "Rule=option" picks one of a rule's options, by name or number.
     use: Sequence[Rule | str] = ()
     target_use: Sequence[Rule | str] = ()
+    # Each army's detachments. They put in force their own rules and the army's, but for any choice in them.
+    detachments: Sequence[Detachment | str] = ()
+    target_detachments: Sequence[Detachment | str] = ()
+    # Any further rules that the unit has, such as parse_rule("This unit's attacks have +1 to hit rolls.").
+    extra_rules: Sequence[HasCompiledText] = ()
+    target_extra_rules: Sequence[HasCompiledText] = ()
     # The rules whose unknown conditions the player vouches for.
     assume: Sequence[Rule | str] = ()

@@ -1,0 +1,1 @@
+"""Applies each rule's flat rows to an attack."""

@@ -1,0 +1,93 @@
+"""Runs one rule's rows against one attack."""
+
+from dataclasses import dataclass, replace
+
+from warlex.modifiers import Condition
+from warlex.modifiers.conditions import ALWAYS, conjuncts
+from warlex.play.applying.changes import change_of
+from warlex.play.applying.clauses import Clause, Line
+from warlex.play.applying.facts import Facts
+from warlex.play.changes import Change
+from warlex.play.dice.volley import Spare
+from warlex.play.table.scene import Attack
+from warlex.play.table.units import Model, Part, Unit
+from warlex.play.truth import Doubt, Truth, Unknown, every, needs_use
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One row as it meets the attack. A false one has the conditions that `failed`."""
+
+    line: Line
+    changes: tuple[Change, ...]
+    truth: Truth
+    failed: tuple[Condition, ...] = ()
+
+
+def findings(clause: Clause, attack: Attack) -> list[Finding]:
+    lines = clause.script.lines[clause.side]
+    if not lines:
+        return []
+    own = attack.maker.unit if clause.side == "attacker" else attack.target
+    facts = Facts(clause, own, bearers_of(clause, own), attack)
+    found = [_finding(line, facts) for line in lines]
+    if clause.kind == "enhancement" and clause.parts is None and all(each.truth is False for each in found):
+        # It may be one that its bearer gives to other units.
+        away = [_finding(line, replace(facts, bearers=())) for line in lines]
+        return found if all(each.truth is False for each in away) else away
+    return found
+
+
+def changes_made(found: list[Finding]) -> list[Change]:
+    """The changes of the findings that are true. A single re-roll that several rows offer is one re-roll."""
+    made: list[Change] = []
+    spares: dict[int, list[Spare]] = {}
+    for each in found:
+        if each.truth is True and (row := each.line.row):
+            if isinstance(spare := next(iter(each.changes), None), Spare):
+                rolls = dict.fromkeys(
+                    roll for one in (*spares.get(row.effect, ()), spare) for roll in one.rolls
+                )
+                spares[row.effect] = [Spare(tuple(rolls), spare.use)] * (row.times or 1)
+            else:
+                made += each.changes
+    return [*made, *(spare for each in spares.values() for spare in each)]
+
+
+def bearers_of(clause: Clause, unit: Unit) -> tuple[Part, ...]:
+    """A rule that is used, but that the unit cannot have, belongs to something elsewhere on the table."""
+    if clause.parts is not None:
+        return clause.parts
+    # Leaders come first for an enhancement, and last for a stratagem.
+    parts = sorted(unit.parts, key=lambda part: part.leader != (clause.kind == "enhancement"))
+    wanted = clause.script.flat.bearer
+    for part in parts:
+        if wanted == ALWAYS or Facts(clause, unit, (), subject=Model(unit, part)).holds(wanted) is not False:
+            return (part,)
+    return ()
+
+
+def _finding(line: Line, facts: Facts) -> Finding:
+    clause, parts = facts.clause, conjuncts(line.when)
+    truths = [facts.holds(part) for part in parts]
+    if failed := tuple(part for part, truth in zip(parts, truths, strict=True) if truth is False):
+        return Finding(line, (), False, failed)
+    if clause.gate and not clause.used:
+        truths.insert(0, needs_use(clause.gate))
+    change = line.row and change_of(line.row)
+    if not change:
+        return Finding(line, (), every((*truths, _unsupported(line, clause))))
+    times = 1
+    if line.omission and (step := line.omission.every):
+        if clause.number is None:
+            truths.append(needs_use("it needs the number of things that it counts", str(step)))
+        elif not (times := clause.number // step):
+            return Finding(line, (), False)
+    return Finding(line, (change,) * times, clause.settled(every(truths)))
+
+
+def _unsupported(line: Line, clause: Clause) -> Unknown:
+    source = line.row or line.omission
+    reason = line.omission.reason if line.omission and not line.row else "the dice here cannot follow it"
+    quoted = clause.script.quoted(source.span if source else None)
+    return Unknown((Doubt("unsupported", words=", as ".join(filter(None, (quoted, reason)))),))

@@ -1,1 +1,0 @@
-"""Runs the IR: from a rule and an attack to the changes that the rule makes."""
