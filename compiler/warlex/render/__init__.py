@@ -49,7 +49,7 @@ def _rule(rule: RuleIR) -> str:
         equipment_text(rule.equipment) if rule.equipment else "",
         *map(english, rule.unparsed),
     ]
-    return "\n".join(line for line in lines if line)
+    return "\n".join(line for line in lines if line) or "This rule has no effect of its own."
 
 
 def _bearer(bearer: Any) -> str:

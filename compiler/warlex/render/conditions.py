@@ -29,10 +29,20 @@ from warlex.model.ir import (
     Was,
     Within,
 )
+from warlex.model.ir.army_conditions import UsesDetachment
 from warlex.model.ir.descriptions import members_of
 from warlex.render.actions import action_text, occasion
 from warlex.render.english import english, listed, predicate
-from warlex.render.things import amount_text, enclosed, is_plural, keyword_runs, relation_text, spelt, titled
+from warlex.render.things import (
+    amount_text,
+    enclosed,
+    is_plural,
+    keyword_runs,
+    long_keyword_list,
+    relation_text,
+    spelt,
+    titled,
+)
 from warlex.text.inflect import with_s
 
 _VERBS = {"belonging_to": "belong to", "targeting": "target", "containing": "contain"}
@@ -153,6 +163,8 @@ def _negative(node: Not, plural: bool, negative: bool = False) -> str:
 @predicate.register(AnyOf)
 @predicate.register(AllOf)
 def _several(node: AnyOf | AllOf, plural: bool, negative: bool = False) -> str:
+    if isinstance(node, AnyOf) and (names := long_keyword_list(node)):
+        return _have(f"any of the keywords [{'; '.join(names)}]", plural, negative)
     if isinstance(node, AnyOf) and all(isinstance(part, Keyword) for part in node.conditions):
         return _have(f"the {keyword_runs(node)} keyword", plural, negative)
     parts = (
@@ -176,7 +188,9 @@ def _is_statement(condition: Any) -> bool:
         return _is_statement(condition.condition)
     if isinstance(condition, AnyOf | AllOf):
         return _is_statement(condition.conditions[0])
-    return isinstance(condition, Holds | Compare | Exists | BattleSize | During | Done | DetachmentFrom)
+    return isinstance(
+        condition, UsesDetachment | Holds | Compare | Exists | BattleSize | During | Done | DetachmentFrom
+    )
 
 
 @english.register(Was)

@@ -7,6 +7,7 @@ from typing import Any
 from warlex.model.ir import (
     Act,
     Action,
+    ByDefault,
     Choose,
     Despite,
     DoingSo,
@@ -90,6 +91,11 @@ def _is_order(effect: Any) -> bool:
 def opener(scope: Scope) -> str:
     """The words that open a scope."""
     return "when doing so" if isinstance(scope, DoingSo) else spelt(scope.kind)
+
+
+@opener.register
+def _by_default(_: ByDefault) -> str:
+    return "unless otherwise stated"
 
 
 @opener.register

@@ -45,6 +45,7 @@ _SPELLINGS = {
 _SOME_OF_THOSE_ATTACKS = Selector(
     noun="attack", quantifier="some", filters=(Relation(relation="among", object=Role(role="those_attacks")),)
 )
+_MOST_SLASHED = 5
 _DETERMINERS = {"some": "one or more", "all": "all", "exactly": "", "any_number": "any number of"}
 
 
@@ -97,7 +98,7 @@ def _adjective(condition: Any) -> str | None:
         return condition.name if condition.weapon else titled(condition.name)
     if isinstance(condition, Not) and condition.condition == State(state="engaged"):
         return "unengaged"
-    if isinstance(condition, AnyOf):
+    if isinstance(condition, AnyOf) and not long_keyword_list(condition):
         parts = condition.conditions
         if all(isinstance(part, Keyword) for part in parts) and len(parts) > 1:
             return "/".join(part.keyword for part in parts)  # type: ignore[union-attr]
@@ -110,6 +111,12 @@ def _adjective(condition: Any) -> str | None:
                 else None
             )
     return None
+
+
+def long_keyword_list(condition: AnyOf) -> list[str]:
+    """Many alternative keywords. Between slashes, one that the snapshot lacks could be read as several."""
+    names = [part.keyword for part in condition.conditions if isinstance(part, Keyword)]
+    return names if len(names) == len(condition.conditions) > _MOST_SLASHED else []
 
 
 def keyword_runs(condition: AnyOf) -> str | None:

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Literal
 
-from warlex.lower.forest import MisfitError
+from warlex.lower.forest import MisfitError, require
 from warlex.model.ir.base import Tree
 from warlex.model.ir.verbs import IRREGULAR, VERBS, conjugate
 from warlex.parser.words import Word
@@ -102,3 +103,15 @@ def says_and(words: Sequence[Word], node: Tree) -> bool:
     start, end = node.span or (0, 0)
     texts = [word.text for word in words if start <= word.start < end]
     return "and" in texts and "or" not in texts
+
+
+def name_as_written(words: Sequence[Word]) -> str:
+    """A name that is known by its capitals alone. Only small words inside it can do without one."""
+    name = words[0].written
+    for before, word in pairwise(words):
+        name += ("-" if word.hyphenated else "" if before.end == word.start else " ") + word.written
+    first, *rest = name.split()
+    small = {part for part in (first, *rest) if part[0].islower()}
+    inside = not (first[0].islower() or (rest and rest[-1][0].islower()))
+    require(inside and small <= {"of", "the", "with", "in", "on"}, "a name is capitalised")
+    return name

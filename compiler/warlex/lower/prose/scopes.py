@@ -297,3 +297,10 @@ def in_that_act(action: Doing, *, words: list[Word]) -> Doing:
 
 def rather_than_doing(action: Doing, *, words: list[Word]) -> InPlaceOf:
     return InPlaceOf(action=in_that_act(action, words=words[2:]))
+
+
+def for_each_that_does() -> ForEach:
+    """After "one or more models can use that ability", each of them that chooses to."""
+    those = Anaphor(pointer="it", plural=True)
+    filters = (Relation(relation="among", object=those), Did(action=Action(verb="do_so"), just=True))
+    return ForEach(things=Phrase(noun=None, quantifier="all", filters=filters))

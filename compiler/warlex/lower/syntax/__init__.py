@@ -5,6 +5,7 @@ and a scope has no effects yet. Binding builds the IR from it, and none of these
 nodes below hold nothing that could point back, so both trees use them as they are.
 """
 
+from warlex.lower.syntax.armies import *
 from warlex.lower.syntax.clauses import *
 from warlex.lower.syntax.descriptions import *
 from warlex.lower.syntax.effects import *

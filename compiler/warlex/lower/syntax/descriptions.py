@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 
 from warlex.model import ir
 from warlex.model.ir import vocabulary as words
+from warlex.model.ir.army_conditions import ArmyCondition
 from warlex.model.ir.base import Tree
 from warlex.model.values import CoreAbility, Dice, WeaponAbility
 
@@ -244,6 +245,10 @@ class WithChosen(Syntax):
     series: str
 
 
+class ListedBelow(Syntax):
+    """Stands in "the following units" until the list at the end of the sentence takes its place."""
+
+
 class Action(Syntax):
     verb: words.Verb
     object: Thing | None = None
@@ -314,6 +319,7 @@ Amount: TypeAlias = (
     int | Dice | Characteristic | Count | Half | Sum | ir.Spent | ir.BattleRound | Roll | Lookup | FromTable
 )
 Condition: TypeAlias = (
+    ArmyCondition | ListedBelow |
     ir.Keyword | ir.State | ir.Called | ir.During | ir.Done | Relation | Within | Is | Does | Did | Able
     | SuchThat | Obscured | Across | Was | Holds | Compare | Exists | Not | AnyOf | AllOf | WithChosen
     | ir.BattleSize | ir.DetachmentFrom

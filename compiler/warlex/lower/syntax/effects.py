@@ -2,6 +2,7 @@
 
 from typing import Literal, TypeAlias
 
+from warlex.lower.syntax.armies import ArmyEffect, PlainArmyEffect
 from warlex.lower.syntax.descriptions import (
     Amount,
     Characteristic,
@@ -191,6 +192,7 @@ class PartsBelow(Syntax):
 
 
 Effect: TypeAlias = (
+    ArmyEffect | PlainArmyEffect |
     ModifyRoll | Reroll | SetRoll | RollCounts | ModifyCharacteristic | IgnoreModifiers | Grant | SetState
     | MortalWounds | Heal | Select | Act | LimitAct | Require | NoBar | PointsLimit | ActiveFor
     | SetDice | Applies | ListedAbilities | LimitBelow | LimitAbove | RowsBelow | HowChosen | PartsBelow
@@ -252,6 +254,10 @@ class ForPurposes(Scope):
 
 class InPlaceOf(Scope):
     action: Doing
+
+
+class ByDefault(Scope):
+    pass
 
 
 class AsAResult(Scope):

@@ -81,6 +81,7 @@ from warlex.model.ir.equipment import Item
 from warlex.model.ir.rule import Remark, RuleIR, Unparsed
 from warlex.model.ir.scopes import (
     AsAResult,
+    ByDefault,
     Choose,
     Despite,
     DoingSo,
@@ -116,6 +117,7 @@ __all__ = [
     "BattleRound",
     "BattleSize",
     "Benefit",
+    "ByDefault",
     "Called",
     "Characteristic",
     "Choose",

@@ -1,9 +1,10 @@
 """The nodes that say what an army can include, and whom a choice made for the army concerns."""
 
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from warlex.model.ir.base import Node
-from warlex.model.ir.descriptions import Thing
+from warlex.model.ir.descriptions import Amount, Thing
+from warlex.model.ir.vocabulary import CharacteristicName, StepName
 
 
 class ByBattleSize(Node):
@@ -27,6 +28,74 @@ class OneChapter(Node):
     among: str
 
 
+class ChapterKeyword(Node):
+    """A unit with the faction keyword `among` and a second one is of the Chapter that the second names."""
+
+    among: str
+
+
+class SingleChapter(Node):
+    """The army cannot include units of two different Chapters. A unit of no Chapter is no bar."""
+
+
+class FactionBan(Node):
+    """This keyword cannot be the army faction: the one faction keyword that is chosen for the whole army."""
+
+    keyword: str
+
+
+class DetachmentBan(Node):
+    """The army cannot use the detachment of this name, in lower case."""
+
+    name: str
+
+
+class SkipStep(Node):
+    """This step is left out for your army."""
+
+    step: StepName
+
+
+class UnitLimit(Node):
+    """The most of these units that the army can include."""
+
+    units: Thing
+    most: Amount | ByBattleSize
+
+
+class RaiseLimit(Node):
+    """Adds to the `unit_limit` that another rule sets on these units."""
+
+    units: Thing
+    amount: int
+
+
+class Exempt(Node):
+    """The subject is left out when the things of `limit_on` are counted, or priced, against their limit."""
+
+    subject: Thing
+    limit_on: Thing
+    measure: Literal["number", "points"] = "number"
+
+
+class LostIfEmpty(Node):
+    """Each of these transports that would start the battle with no unit embarked is not deployed.
+
+    It counts as destroyed in the first battle round.
+    """
+
+    transports: Thing
+
+
+class UseMajority(Node):
+    """For wound rolls against the unit, its characteristic is the value that most of its models have."""
+
+    unit: Thing
+    characteristic: CharacteristicName
+    # Which value to take when several are equally common, if the rule says.
+    ties: Literal["highest", "lowest"] | None = None
+
+
 class PointsLimit(Node):
     """The most points that these units of the army can cost together."""
 
@@ -46,4 +115,7 @@ class ActiveFor(Node):
     subject: Thing
 
 
-ArmyLeaf: TypeAlias = ExclusiveTag | OneChapter | PointsLimit | SelectionLimit | ActiveFor
+ArmyLeaf: TypeAlias = (
+    ExclusiveTag | OneChapter | PointsLimit | SelectionLimit | ActiveFor | ChapterKeyword | SingleChapter
+    | FactionBan | DetachmentBan | SkipStep | UnitLimit | RaiseLimit | Exempt | LostIfEmpty | UseMajority
+)  # fmt: skip

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 
 from pydantic import Field
 
+from warlex.model.ir.army_conditions import ArmyCondition
 from warlex.model.ir.base import Node
 from warlex.model.ir.vocabulary import (
     BattleSizeName,
@@ -521,6 +522,7 @@ Amount: TypeAlias = (
     int | Annotated[Dice | Characteristic | Count | Half | Sum | Spent | BattleRound | Lookup | Roll, TAGGED]
 )
 Condition: TypeAlias = Annotated[
+    ArmyCondition |
     Keyword | State | Called | Relation | Within | Is | Does | Did | Able | SuchThat | Obscured | Across | Was
     | Holds | Compare | Exists | BattleSize | During | DetachmentFrom | Done | Not | AnyOf | AllOf,
     TAGGED,

@@ -4,7 +4,17 @@ from __future__ import annotations
 
 from typing import Annotated, Any, TypeAlias
 
-from warlex.model.ir.armies import ActiveFor, ArmyLeaf, ExclusiveTag, OneChapter
+from warlex.model.ir.armies import (
+    ActiveFor,
+    ArmyLeaf,
+    ChapterKeyword,
+    DetachmentBan,
+    ExclusiveTag,
+    Exempt,
+    FactionBan,
+    OneChapter,
+    SingleChapter,
+)
 from warlex.model.ir.base import Node
 from warlex.model.ir.descriptions import TAGGED, Amount, Condition, Doing, Limit, Relation, Thing, Trigger
 from warlex.model.ir.effects import (
@@ -95,6 +105,10 @@ class InPlaceOf(Scope):
     """In place of doing this."""
 
     action: Doing
+
+
+class ByDefault(Scope):
+    """Unless another rule says otherwise. Where one does, that rule wins."""
 
 
 class AsAResult(Scope):
@@ -213,12 +227,14 @@ class Part(Scope):
 
 
 AnyScope: TypeAlias = (
+    ByDefault |
     When | OnAttack | If | While | Otherwise | Until | May | Limited | ForEach | RollDice | OnResult
     | DoingSo | Instead | Choose | Option | GrantRule | Part | InPlaceOf | ForPurposes | Despite | AsAResult
 )  # fmt: skip
 Effect: TypeAlias = Annotated[Leaf | AnyScope | ArmyLeaf, TAGGED]
 
 _STANDING = (
+    ChapterKeyword, SingleChapter, FactionBan, DetachmentBan, Exempt,
     ModifyRoll, Reroll, RollCounts, ModifyCharacteristic, IgnoreModifiers, Grant, LimitAct, NoBar,
     OnAttack, While, GrantRule, ForPurposes, ActiveFor, ExclusiveTag, OneChapter,
 )  # fmt: skip
@@ -228,7 +244,7 @@ def is_standing(effect: Node) -> bool:
     """Whether an effect stays in force, rather than happening once."""
     if isinstance(effect, Act):
         return effect.modality != "must"
-    if isinstance(effect, If | Instead | Despite):
+    if isinstance(effect, If | Instead | Despite | ByDefault):
         return all(map(is_standing, effect.effects))
     return isinstance(effect, _STANDING)
 

@@ -2,7 +2,7 @@
 
 from typing import Literal, TypeAlias
 
-from warlex.model.ir.vocabulary import MannerName, Noun, RoleName, StateName
+from warlex.model.ir.vocabulary import MannerName, Noun, RoleName, StateName, StepName
 
 # What sort of thing something is: its noun, or None for keywords with no noun. A named ability or the like
 # is a "name".
@@ -48,3 +48,8 @@ SHOOTING_TYPES: frozenset[MannerName] = frozenset({
     "using_snap_shooting", "using_normal_shooting", "using_assault_shooting", "using_close_quarters_shooting",
     "using_indirect_shooting",
 })  # fmt: skip
+
+# The parts of the Muster Armies step.
+MUSTERING_STEPS: frozenset[StepName] = frozenset(
+    {"select_army_faction", "select_detachment_rules", "select_units", "select_warlord"}
+)

@@ -29,6 +29,8 @@ RoleName = Literal[
     "your_opponents_deployment_zone", "no_mans_land", "your_battlefield_edge",
     "your_opponents_battlefield_edge", "the_centre_of_the_battlefield",
     "both_players",
+    # The detachment whose rule this is, and all the faction keywords of the effect's subject.
+    "this_detachment", "its_faction_keywords",
     "this_weapon",
 ]  # fmt: skip
 
@@ -140,6 +142,7 @@ Phase = Literal["command", "movement", "shooting", "charge", "fight"]
 StepName = Literal[
     "battle_shock", "command", "reinforcements", "move_units", "fight", "declare_battle_formations",
     "deploy_armies", "muster_armies", "resolve_pre_battle_rules",
+    "select_army_faction", "select_detachment_rules", "select_units", "select_warlord",
 ]  # fmt: skip
 # A "use" is one use of this stratagem or ability.
 Period = Literal["use", "move", "step", "phase", "turn", "battle_round", "battle"]

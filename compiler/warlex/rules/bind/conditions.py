@@ -5,6 +5,7 @@ from typing import assert_never
 
 from warlex.lower import syntax
 from warlex.model import ir
+from warlex.model.ir.army_conditions import ArmyCondition
 from warlex.model.ir.descriptions import Amount, Condition
 from warlex.model.ir.vocabulary import RelationName
 from warlex.model.refusal import RefusalError
@@ -20,6 +21,8 @@ _KEYWORD_OF_OBJECT: dict[RelationName, ir.Keyword] = {"embarked_within": ir.Keyw
 class Conditions(Actions):
     def condition(self, condition: syntax.Condition, at: Position = PLAIN) -> Condition:
         node, at = condition, at.inner
+        if isinstance(node, ArmyCondition):
+            return node
         match node:
             case (
                 ir.Keyword()
@@ -72,6 +75,8 @@ class Conditions(Actions):
             case syntax.Across():
                 hatchway = self.thing(node.hatchway, at)
                 return node.as_a(ir.Across, hatchway=hatchway, other=self.thing(node.other, at))
+            case syntax.ListedBelow():
+                raise RefusalError("missing_text", "no list follows ‘the following’", node.span)
             case syntax.WithChosen():
                 raise RefusalError(
                     "unclear_layout", "it speaks of an option that no choice offers", node.span

@@ -12,6 +12,7 @@ from warlex.model.ir.verbs import VERBS
 from warlex.model.refusal import RefusalError
 from warlex.model.values import WeaponAbility
 from warlex.rules.bind.actions import is_it
+from warlex.rules.bind.armies import army_effect
 from warlex.rules.bind.conditions import Conditions
 from warlex.rules.bind.discourse import PLAIN, TOPIC, Position
 from warlex.rules.bind.mentions import ATTACK_ROLLS, THAT_ATTACK, THIS_UNIT, Mention
@@ -32,6 +33,8 @@ class Effects(Conditions):
         return self._effect(effect)
 
     def _effect(self, node: syntax.Effect) -> Effect:
+        if isinstance(node, syntax.ArmyEffect):
+            return army_effect(self, node)
         if isinstance(node, _SaidOfSomeone):
             subject = self._subject(node.subject, PLAIN)
             with self._done_by(subject):
@@ -320,6 +323,7 @@ _WITH_NOTHING_TO_BIND: dict[type[syntax.Scope], type[ir.Scope]] = {
     syntax.Part: ir.Part,
     syntax.Otherwise: ir.Otherwise,
     syntax.DoingSo: ir.DoingSo,
+    syntax.ByDefault: ir.ByDefault,
     syntax.AsAResult: ir.AsAResult,
     # It only marks effects for an "instead" to take, and is gone by the time that the IR is built.
     syntax.Usually: ir.Scope,

@@ -9,6 +9,7 @@ from warlex.model.ir.armies import SelectionLimit
 from warlex.model.ir.scopes import Effect
 from warlex.model.refusal import Refusal, RefusalError
 from warlex.parser.lexicon import Lexicon
+from warlex.rules.bind.armies import join_army_sentences
 from warlex.rules.bind.entries import Entry, refuse
 from warlex.rules.bind.headings import Section, names_a_time, settle_headings
 from warlex.rules.bind.options import NOT_AN_OPTION, Listed, joined, offer_in, selecting
@@ -42,6 +43,7 @@ def arrange(
     if any("such" in entry.source.text.lower() for entry in entries):
         _spell_out_such(entries)
     join_tables(entries)
+    join_army_sentences(entries)
     entry_at = {entry.source.start: entry for entry in entries}
     for paragraph in (paragraph for section in document.sections for paragraph in section.paragraphs):
         for at, source in enumerate(paragraph):

@@ -10,6 +10,7 @@ from warlex.model import ir
 from warlex.model.ir.scopes import Effect
 from warlex.model.ir.vocabulary import RoleName
 from warlex.model.refusal import RefusalError
+from warlex.rules.bind.army_placement import ARMY_RULES
 from warlex.rules.bind.frames import Frame, scope_of
 from warlex.rules.bind.mentions import YOU
 from warlex.rules.bind.site import Site, cancels_a_step, forbids, is_one_off
@@ -238,6 +239,7 @@ RULES: tuple[Rule, ...] = (
 # For a new sentence to which none of those applies. The last of these applies to any.
 SENTENCE_RULES: tuple[Rule, ...] = (
     limit_on_the_whole_rule,
+    *ARMY_RULES,
     definition_at_the_top,
     doers_with_their_action,
     in_place_of_a_cancelled_step,

@@ -226,6 +226,16 @@ def targets_together(context: _Context) -> syntax.Thing | None:
     return syntax.Group(conjunction="and", members=members) if len(members) > 1 else None
 
 
+def models_of_those_units(context: _Context) -> syntax.Thing | None:
+    """After "you can include BEAST units", "these models" are theirs."""
+    anaphor = context.anaphor
+    units = [m for m in context.reachable if m.noun == "unit" and m.plural and m.is_labelled]
+    if anaphor != Anaphor(pointer="that", noun="model", plural=True) or len({m.referent for m in units}) != 1:
+        return None
+    inside = syntax.Relation(relation="in", object=anaphor.but(noun="unit"))
+    return Phrase(noun="model", quantifier="all", filters=(inside,), plural=True)
+
+
 def weapon_of_the_attack(context: _Context) -> syntax.Thing | None:
     anaphor = context.anaphor
     attacking = any(mention.referent == THAT_ATTACK for mention in context.reachable)
@@ -242,5 +252,6 @@ _OTHER_READINGS: tuple[Callable[[_Context], syntax.Thing | None], ...] = (
     it_is_a_unit_or_a_model,
     your_armys_named_thing,
     targets_together,
+    models_of_those_units,
     weapon_of_the_attack,
 )

@@ -48,7 +48,7 @@ class Site:
     def setting(self) -> ir.Scope | None:
         """The first opening scope that says more than "if"."""
         written = self.scopes[: len(self.clause.openers)]
-        return next((scope for scope in written if not isinstance(scope, ir.If)), None)
+        return next((scope for scope in written if not isinstance(scope, ir.If | ir.ByDefault)), None)
 
     @property
     def has_duration(self) -> bool:

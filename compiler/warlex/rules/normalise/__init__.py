@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from warlex.model.ir import Role, RuleIR
 from warlex.rules.normalise import (
     actions,
+    armies,
     attack_effects,
     attacks,
     auras,
@@ -40,6 +41,8 @@ PASSES: tuple[Pass, ...] = (
     distances.within_and_visible,
     distances.visible_to_the_owner,
     distances.distance_is_symmetric,
+    armies.warlord_ban,
+    armies.chapter_describes_the_units,
     actions.attacking,
     actions.place_in_reserves,
     actions.one_ban_at_a_time,

@@ -8,6 +8,7 @@ from warlex.model.ir import (
     Across,
     Act,
     Action,
+    ByDefault,
     Choose,
     Despite,
     Distance,
@@ -54,10 +55,27 @@ from warlex.model.ir import (
     While,
     Within,
 )
-from warlex.model.ir.armies import ByBattleSize, ExclusiveTag, OneChapter, PointsLimit, SelectionLimit
+from warlex.model.ir.armies import (
+    ByBattleSize,
+    ChapterKeyword,
+    DetachmentBan,
+    ExclusiveTag,
+    Exempt,
+    FactionBan,
+    LostIfEmpty,
+    OneChapter,
+    PointsLimit,
+    RaiseLimit,
+    SelectionLimit,
+    SingleChapter,
+    UnitLimit,
+    UseMajority,
+)
+from warlex.model.ir.army_conditions import FromChapter
 from warlex.model.values import TargetKeywords, WeaponAbility
 
-_ARMY_LIMITS = OneChapter | PointsLimit | SelectionLimit
+_ARMY_LIMITS = OneChapter | PointsLimit | SelectionLimit | UnitLimit | RaiseLimit | Exempt | LostIfEmpty
+_ARMY_BANS = ExclusiveTag | SingleChapter | FactionBan | DetachmentBan
 
 
 def _permits(node: Node) -> bool:
@@ -85,6 +103,8 @@ def _negates(node: Node) -> bool:
     match node:
         case Act():
             return node.modality in ("cannot", "ineligible", "need_not")
+        case Exempt():
+            return True
         case InTurnOf():
             # It takes the place of "that move does not prevent…".
             return True
@@ -103,7 +123,7 @@ def _negates(node: Node) -> bool:
 def _forbids(node: Node) -> bool:
     if isinstance(node, Choose):
         return node.each is not None
-    return _negates(node) or isinstance(node, _ARMY_LIMITS | ExclusiveTag)
+    return _negates(node) or isinstance(node, _ARMY_LIMITS | _ARMY_BANS)
 
 
 def _tests(node: Node) -> bool:
@@ -116,6 +136,12 @@ def _tests(node: Node) -> bool:
             return node.dice is not None
         case OnResult():
             return node.any_dice
+        case ChapterKeyword() | UseMajority():
+            return True
+        case Grant():
+            # Losing an ability "if it has it" is losing it.
+            asked = isinstance(node.subject, Selector) and FromChapter in map(type, node.subject.filters)
+            return asked or node.operation == "lose" or node.instead_of is not None
         case Event() | InTurnOf():
             # These take the place of "if it is destroyed" and "if it Advanced this turn".
             return True
@@ -175,7 +201,7 @@ ACCOUNTS_FOR: Mapping[str, Callable[[Node], bool]] = {
     "cannot": _forbids,
     "not": _negates,
     "if": _tests,
-    "unless": _makes_an_exception,
+    "unless": lambda node: _makes_an_exception(node) or isinstance(node, ByDefault),
     "non": _excludes,
     "excluding": _excludes,
     "instead": _replaces,

@@ -22,6 +22,7 @@ from warlex.model.ir import (
     Sum,
     Within,
 )
+from warlex.model.ir.armies import UseMajority
 from warlex.model.ir.vocabulary import CharacteristicName
 from warlex.model.refusal import Refusal, word_lost
 from warlex.parser.tokens import NUMBER_WORDS
@@ -77,6 +78,9 @@ def _unit(after: Sequence[str]) -> str | None:
 
 
 def _holds(visit: Visit, number: int | str, word: Word) -> bool:
+    if isinstance(visit.node, UseMajority):
+        # A tie is between two or more.
+        return number == 2 and visit.node.ties is not None
     return any(
         value == number or (isinstance(value, str) and word.text in word_texts(value))
         for value in visit.values()

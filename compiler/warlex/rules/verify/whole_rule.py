@@ -19,7 +19,8 @@ def what_is_missing(sentences: Sequence[ParsedSentence], ir: RuleIR) -> Refusal 
         return None
     if any(remark.sort == "page_reference" for remark in ir.remarks):
         return Refusal("missing_text", "the source refers to a book for the rule’s full text")
-    if not (ir.effects or ir.equipment):
+    only_announces = {remark.sort for remark in ir.remarks} == {"signpost"} and len(sentences) == 1
+    if not (ir.effects or ir.equipment or only_announces):
         return Refusal("no_effect", "the rule has no effect")
     if _only_selects(ir):
         return Refusal("no_effect", "the rule selects something and does nothing with it")

@@ -1,0 +1,43 @@
+"""Passes over what an army can include, and who can lead it."""
+
+from warlex.model.ir import Act, Action, Grant, Holds, If, Node, Ref, Relation, Role, Selector
+from warlex.model.ir.army_conditions import FromChapter
+from warlex.rules.normalise.engine import node_pass
+
+_BE_THE_WARLORD = Action(verb="be", object=Role(role="your_warlord"))
+
+
+@node_pass
+def warlord_ban(node: Act) -> Act:
+    """A ban on being the Warlord is said of each model that it reaches.
+
+    Before: no BEAST model can be selected to be your WARLORD
+    After:  BEAST models cannot be your WARLORD
+    """
+    if node.action == Action(verb="be_selected", purpose=_BE_THE_WARLORD):
+        node = node.but(action=_BE_THE_WARLORD.but(span=node.action.span))
+    match node:
+        case Act(subject=Selector(quantifier="no") as nobody, modality="can") if (
+            node.action == _BE_THE_WARLORD
+        ):
+            match nobody.filters:
+                case [Relation(relation="among", object=all_of_them)] if nobody.label is None:
+                    return node.but(subject=all_of_them, modality="cannot")
+            return node.but(subject=nobody.but(quantifier="all"), modality="cannot")
+    return node
+
+
+@node_pass
+def chapter_describes_the_units(node: If) -> Node:
+    """A unit's Chapter never changes, so asking for it only narrows which units are meant.
+
+    Before: BEAST units gain the SCORCHED keyword if they are drawn from the EMBER KIN Chapter
+    After:  BEAST units drawn from the EMBER KIN Chapter gain the SCORCHED keyword
+    """
+    match node:
+        case If(
+            condition=Holds(subject=Ref(label=label), predicate=FromChapter() as chapter),
+            effects=[Grant(subject=Selector(quantifier="all") as units) as grant],
+        ) if units.label == label:
+            return grant.but(subject=units.but(filters=(*units.filters, chapter), label=None), span=node.span)
+    return node
