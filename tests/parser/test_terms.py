@@ -27,6 +27,7 @@ DECLARATIONS = [
     ("Each unit within your army’s Pall of Smoke has Stealth.", "Pall of Smoke", "area", "named_area"),
     ("This unit can Stoke the Furnace.", "Stoke the Furnace", "verb", "named_action"),
     ("This unit can make a Cinder Pact.", "Cinder Pact", "verb", "named_action"),
+    ("You can activate up to two Hymns.", "Hymns", "option_set", "picked_from"),
     ("Place one Ember marker.", "Ember", None, "marker"),
     ("Hymn of Ash\nAdd 1 to the Hit roll.", "Hymn of Ash", None, "heading"),
     ("Fire Support: Add 1 to the Hit roll.", "Fire Support", None, "heading"),

@@ -28,6 +28,7 @@ PATIENCE = 1.0
 
 _CACHE_VERSION = "1"
 _DECLARED = frozenset({"number", "dice", "word", "heading", "keyword", "weapon", "name"})
+_EXTENSION = re.compile(r"^%extend .*(?:\n +\|.*)*", re.MULTILINE)
 _LITERAL = re.compile(r'//.*|"((?:[^"\\\n]|\\.)+)"')
 
 
@@ -58,8 +59,9 @@ def grammar_text(language: str) -> str:
     texts = [file.read_text(encoding="utf-8") for file in sources]
     if language == "prose":
         texts.append(verb_rules())
-    # A rule must be defined before it is extended.
-    return _LITERAL.sub(_spell_out, "\n".join(sorted(texts, key=lambda text: "%extend" in text)))
+    # A rule must be defined before it is extended, in whichever file that is.
+    text = "\n".join(texts)
+    return _LITERAL.sub(_spell_out, "\n".join([_EXTENSION.sub("", text), *_EXTENSION.findall(text)]))
 
 
 def _spell_out(literal: re.Match[str]) -> str:

@@ -8,6 +8,7 @@ from warlex.model.values import Dice
 from warlex.parser.glr import Token
 from warlex.parser.tables import Tables
 from warlex.parser.terms.core import in_core_words
+from warlex.parser.terms.term import joined
 from warlex.parser.words import CLOSE, ITEM, OPEN, Word
 from warlex.text.memory import remembered
 
@@ -22,7 +23,7 @@ NUMBER_WORDS = {
 } | {"fifteen": 15, "eighteen": 18, "twenty": 20}
 _MARKERS = {OPEN: "_OPEN", ITEM: "_ITEM", CLOSE: "_CLOSE"}
 _DICE = re.compile(r"([0-9]{0,3})d([0-9]{1,3})")
-_LONGEST_HEADING = 10
+_LONGEST_HEADING = 12
 _LONGEST_RESULTS = 6
 _AFTER_A_HEADING = frozenset(":([+")
 _BEFORE_A_SERIES = frozenset(
@@ -81,9 +82,10 @@ def _headings(words: list[Word]) -> Iterator[Token]:
             bare = length
             while bare and length == whole and _is_a_result(ahead[bare - 1]):
                 bare -= 1
-            for end in {length, bare}:
+            unpriced = next((n for n, later in enumerate(ahead[:length]) if later.text.isdecimal()), length)
+            for end in {length, bare, unpriced}:
                 if _is_capitalised(ahead[:end]) and not any(_DICE.fullmatch(w.text) for w in ahead[:end]):
-                    name = " ".join(later.text for later in ahead[:end]).replace(" ’s", "’s")
+                    name = joined(tuple(later.text for later in ahead[:end]))
                     yield Token("HEADING", name, at, at + end)
 
 

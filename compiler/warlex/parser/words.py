@@ -15,6 +15,7 @@ _PIECE = re.compile(
     (?!\s)(?:
     (?P<skip>  # A cross-reference is layout, unless it slips in a condition.
         \((?:\d\d(?:\.\d\d)*|(?:see|pg|page)\ (?![^()]*\b(?:not|when|if|unless)\b)[^()]{1,45})\)
+        | \[see\ (?:above|below)\]
         | (?<=[^\W\d])-(?=[^\W\d]) | ‘ | (?<![s])’(?![^\W\d]))
     | (?P<possessive>’s\b|’(?![^\W\d]))
     | \d*d(?=\d)\d+\b | \d+

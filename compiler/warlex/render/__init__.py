@@ -8,6 +8,7 @@ from typing import Any
 from warlex.model.ir import Node, Remark, RuleIR, Unparsed
 from warlex.model.ir.descriptions import members_of
 from warlex.render import armies as armies  # Importing these registers their nodes.
+from warlex.render import definitions as definitions
 from warlex.render import effects as effects
 from warlex.render import tables as tables
 from warlex.render.actions import triggers_text

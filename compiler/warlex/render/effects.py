@@ -170,6 +170,8 @@ def _heal(node: Heal) -> str:
 
 @english.register
 def _select(node: Select) -> str:
+    if node.random:
+        return f"randomly select {enclosed(node.selected)}{english(node.random)}"
     return f"{_says(node.by, 'select') if node.by else 'select'} {english(node.selected)}"
 
 
@@ -186,7 +188,8 @@ def _act(node: Act) -> str:
 @english.register
 def _limit_act(node: LimitAct) -> str:
     action = action_text(node.action, closed=True)
-    return f"{enclosed(node.subject)} cannot {action} more than {english(node.limit)}"
+    modal = "can" if node.lifted else "cannot"
+    return f"{enclosed(node.subject)} {modal} {action} more than {english(node.limit)}"
 
 
 @english.register

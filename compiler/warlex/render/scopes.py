@@ -202,8 +202,12 @@ def _choose(scope: Choose) -> str:
 def _option(scope: Option) -> str:
     return (
         (titled(scope.name) if scope.name else "option")
+        + (f" ({', '.join(scope.tags)})" if scope.tags else "")
         + (f" (+{scope.extra_cp}CP)" if scope.extra_cp else "")
         + (f" (rolled on a {results(scope.lowest, scope.highest)})" if scope.lowest else "")
+        + (f" ({titled(scope.value_name)} {scope.value})" if scope.value_name else "")
+        + (f" (needs {' or '.join(map(english, scope.needs))})" if scope.needs else "")
+        + (f" (when {{{triggers_text(scope.when)}}})" if scope.when else "")
     )
 
 

@@ -50,6 +50,9 @@ def document_of(text: str, sentences: Iterable[SentenceSpan], *, incomplete: boo
     sections: list[Section] = []
     for sentence in sentences:
         if sentence.is_heading:
+            if sections and not sections[-1].paragraphs and _is_headed(sections[-1], sentence.text):
+                # Some sources print a heading twice.
+                sections.pop()
             sections.append(Section(sentence.block, sentence))
             continue
         if not sections or sections[-1].block != sentence.block:
@@ -68,6 +71,10 @@ def document_of(text: str, sentences: Iterable[SentenceSpan], *, incomplete: boo
     if incomplete:
         holes.append(Hole("the source has lost part of the text"))
     return Document(text, sections, holes)
+
+
+def _is_headed(section: Section, words: str) -> bool:
+    return section.heading is not None and section.heading.text == words
 
 
 def _is_left_empty(section: Section, text: str, is_last: bool) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from warlex.text.headings import heading_end
+from warlex.text.headings import PRICE, heading_end
 from warlex.text.lists import BULLET, TABLE_ROW
 
 Block = Literal["when", "trigger", "target", "effect", "restrictions"]
@@ -19,6 +19,7 @@ _BLOCKS: dict[str, Block] = {
 # The first sentence of these blocks is no whole sentence.
 _FIRST_FORMS: dict[Block | None, Form] = {"when": "when", "trigger": "when", "target": "target"}
 _LABEL = re.compile(r"(WHEN|TRIGGER|TARGET|EFFECT|RESTRICTION)S?: ?", re.IGNORECASE | re.ASCII)
+_OPTION_LABEL = re.compile(r"(TRIGGER|EFFECT): ")
 _SURCHARGE = re.compile(r"\+\d+ ?CP")
 _STOP = re.compile(r"\(|\)|\.(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\betc\.)’?(?: +|(?=[A-Z][a-z]))")
 
@@ -60,9 +61,15 @@ def split_sentences(text: str, *, labelled: bool = False, outlined: bool = False
         if labelled and (label := _LABEL.match(line[0])):
             block = _BLOCKS[label[1].casefold()]
             start += label.end()
+        # An option of a long rule can have a trigger and an effect, as a stratagem has.
+        own_label = _OPTION_LABEL.match(line[0]) if outlined and "\nTRIGGER: " in text else None
+        start += own_label.end() if own_label else 0
         if bullet := BULLET.match(text, start):
             start, indent = bullet.end(), len(bullet[1])
         title = _title_end(line, start, lines) if outlined else None
+        if title == line.end() and lines and PRICE.fullmatch(lines[0][0]) and _takes_a_price(line, lines[0]):
+            line = lines.pop(0)
+            title = line.end()
         end = line.end() - len(" |") * bool(title and line[0].endswith(" |"))
         spans = list(_sentence_spans(text, title + 1 if title else start, end))
         led = _rows(lines) if outlined else 0
@@ -76,6 +83,8 @@ def split_sentences(text: str, *, labelled: bool = False, outlined: bool = False
             form: Form = "heading" if opens and title else "sentence"
             if not found or found[-1].block != block:
                 form = _FIRST_FORMS.get(block, form)
+            if opens and own_label and own_label[1] == "TRIGGER":
+                form = "when"
             found.append(
                 SentenceSpan(text[first:last], first, block, form, opens and bool(bullet), opens, indent)
             )
@@ -90,6 +99,11 @@ def _title_end(line: re.Match[str], start: int, later: list[re.Match[str]]) -> i
     if end is None or (line[0][end - 1 :] == ":" and later and BULLET.match(later[0][0])):
         return None
     return line.start() + end
+
+
+def _takes_a_price(title: re.Match[str], price: re.Match[str]) -> bool:
+    """A named number could be a heading of its own, unless tags show where the first one's name ends."""
+    return price[0][0].isdecimal() or title[0].endswith(")")
 
 
 def _sentence_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

@@ -75,6 +75,7 @@ _STATE_NOUNS: dict[StateName, Set[Sort]] = {
     "leader": _BODIES | {"ability"},
     "aura": {"ability"},
     "lost": {"wound"},
+    "unspent": {"token", "dice", "point"},
     "expended": RULES,
     "active": RULES,
     "chosen": RULES,
@@ -127,7 +128,7 @@ def fits(noun: Noun | None, condition: Condition, *, before: bool = False) -> bo
         case Did() | Does():
             return all(noun in _subjects(action) for action in alternatives(condition.action))
         case Compare():
-            return noun in _ON_THE_BATTLEFIELD or noun in ("weapon", "attack")
+            return noun in _ON_THE_BATTLEFIELD or noun in ("weapon", "attack", "dice")
     return isinstance(condition, SuchThat) or noun in _BODIES
 
 
@@ -163,6 +164,8 @@ def sorts_of(thing: Thing | None) -> set[Sort]:
             return {thing.noun}
         case Role(role="the_same"):
             return set()
+        case Role(role="the_option"):
+            return {"instance"}
         case Role(role="this_ability"):
             return {"ability"}
         case Role():

@@ -228,6 +228,7 @@ def verb(name: Verb, thing: Thing | None = None) -> Action:
         targets = isinstance(thing, Phrase) and thing.bare and _only_relation(thing, "targeted_by")
         require(not targets, "‘select targets’ is a verb of its own")
         return Action(verb=name, object=thing)
+    require(name != "use" or thing != Anaphor(pointer="that", noun="dice"), "those dice are a roll")
     wanted = VERBS[name].objects
     if is_pronoun(thing) and "unit" not in wanted:
         require(len(wanted) == 1 or name == "use", "ambiguous: ‘it’ could be several sorts of thing")

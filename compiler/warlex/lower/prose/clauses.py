@@ -1,5 +1,7 @@
 """Lowers clauses.lark."""
 
+from collections.abc import Sequence
+
 from warlex.lower.forest import MisfitError, amend, require
 from warlex.lower.prose._shared import GAP, THIS_ABILITY, YOU, Determiner, Effects, Passages, Per
 from warlex.lower.prose._words import first_verb, forms_of
@@ -109,7 +111,11 @@ def limited_use(action: Doing, limit: Limit) -> Clause:
     return said(YOU, limit_act(action, limit))
 
 
-def said(subject: Thing, effects: Effects) -> Clause:
+def said(subject: Thing, effects: Effects, *, words: Sequence[Word] = ()) -> Clause:
+    several = isinstance(subject, Phrase) and (subject.plural or subject.noun == "dice")
+    if several and first_verb(words) == "any" and words[1].text != "number":
+        # "Any unspent tokens are lost" is said of all that there are.
+        subject = subject.but(quantifier="all")
     if isinstance(subject, Phrase) and subject.noun == "attack":
         effects = tuple(_of_the_same_owner(effect, subject) for effect in effects)
     first = effects[0]

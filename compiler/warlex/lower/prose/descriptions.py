@@ -55,7 +55,7 @@ from warlex.model.ir.vocabulary import CharacteristicName, NamedNoun, Noun, Rang
 from warlex.parser.words import Word
 
 _AREAS = frozenset({"terrain_feature", "terrain_area", "instance"})
-_CONTAINERS = _AREAS | {"unit", "section", "army", None}
+_CONTAINERS = _AREAS | {"unit", "section", "army", "pool", None}
 _ARMIES: dict[RoleName, State] = {"your_army": FRIENDLY, "your_opponents_army": ENEMY}
 # The relations whose object is a unit or model, and those in which "you" are your army.
 _TO_A_UNIT_OR_MODEL: set[RelationName] = {
@@ -320,7 +320,7 @@ def having(granted: Thing) -> Condition:
 
 
 def possessing(thing: Thing) -> Relation:
-    had = isinstance(thing, Phrase) and thing.noun in ("token", "enhancement")
+    had = isinstance(thing, Phrase) and thing.noun in ("token", "dice", "point", "enhancement")
     require(had, "‘has’ or ‘with’ must be followed by an ability, keyword, token or enhancement")
     return Relation(relation="having", object=thing)
 

@@ -108,7 +108,8 @@ def the_one(nominal: Phrase, label: int | None) -> Phrase:
 def _require_no_name(nominal: Phrase) -> None:
     """The words "the Stealth ability" name one rule. They do not describe a sort of ability."""
     of_a_rule = nominal.noun in RULES or nominal.noun in ("order", "keyword")
-    if of_a_rule and State(state="chosen") not in nominal.filters and any(map(_name_in, nominal.filters)):
+    one_of_a_set = {State(state="chosen"), State(state="same")}.intersection(nominal.filters)
+    if of_a_rule and not one_of_a_set and any(map(_name_in, nominal.filters)):
         raise _name_as_noun(nominal)
 
 

@@ -78,7 +78,8 @@ _Owned = TypeVar("_Owned", Roll, Characteristic)
 _HARM_AND_HEALING: set[Verb] = {"suffer", "regain"}
 # The relations that a rule can make true.
 _SETTABLE: tuple[RelationName, ...] = (
-    "secured_by", "controlled_by", "active_for", "equipped_with", "affected_by", "inflicted_by", "attached_to"
+    "secured_by", "controlled_by", "active_for", "equipped_with", "affected_by", "inflicted_by",
+    "attached_to", "marked_by",
 )  # fmt: skip
 
 

@@ -43,6 +43,7 @@ from warlex.lower.syntax import (
     Passage,
     Phrase,
     Proviso,
+    Relation,
     Reroll,
     Roll,
     RollCounts,
@@ -350,9 +351,26 @@ def closed(clause: Clause, closer: Scope, *, words: list[Word]) -> Clause:
     if isinstance(test, Holds) and isinstance(test.predicate, AllOf):
         last = first_verb(words, test.predicate.conditions[-1])
         require(last not in ("can", "cannot"), "that is a further effect, not part of the condition")
+    if (aimed := _while_targeting(clause, closer)) is not None:
+        return aimed
     if isinstance(closer, If) and not clause.closers and (barred := _barred_unless(clause, closer)):
         return barred
     return amend(clause, closers=(*clause.closers, _after_the_transport(clause, closer)))
+
+
+def _while_targeting(clause: Clause, closer: Scope) -> Clause | None:
+    """In "units are Sighted while targeting X", only those that are targeting it are."""
+    match clause, closer:
+        case Clause(subject=Phrase(bare=True) as units, effects=[SetState()], closers=[]), When(
+            triggers=[
+                Trigger(timings=[], events=[Event(moment="during", subject=None, action=Action() as aim)])
+            ]
+        ) if aim.verb == "target" and aim.object is not None and not aim.details:
+            one = units.but(quantifier="a", plural=False, bare=False)
+            targeting = Relation(relation="targeting", object=aim.object)
+            holds = While(condition=Holds(subject=one, predicate=targeting), span=span_over(units, closer))
+            return amend(clause, openers=(*clause.openers, holds), subject=Anaphor(pointer="it"))
+    return None
 
 
 def _after_the_transport(clause: Clause, closer: Scope) -> Scope:

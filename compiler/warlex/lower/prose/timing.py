@@ -146,7 +146,8 @@ def one_timing(timings: Timings) -> Timing:
 
 
 def require_onwards(timings: Timings) -> None:
-    require(all(timing.onwards for timing in timings), "‘from’ a time needs ‘onwards’")
+    whole_battle = timings == (Timing(period="battle", moment="start"),)
+    require(whole_battle or all(timing.onwards for timing in timings), "‘from’ a time needs ‘onwards’")
 
 
 # Events

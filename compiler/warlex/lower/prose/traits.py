@@ -148,7 +148,12 @@ def benefit(name: Literal["cover", "charge_bonus"]) -> Benefit:
 
 
 def granted_thing(thing: Thing) -> Thing:
-    spoken_of = isinstance(thing, Anaphor | Ref | Phrase) and thing.noun in ("ability", "keyword", "instance")
+    spoken_of = isinstance(thing, Anaphor | Ref | Phrase) and thing.noun in (
+        "ability",
+        "keyword",
+        "instance",
+        "order",
+    )
     grantable = spoken_of or thing in (THIS_ABILITY, SAME) or isinstance(thing, Ability)
     require(grantable, "‘has’ or ‘gains’ must be followed by an ability or a keyword")
     return thing

@@ -4,6 +4,7 @@ from typing import Literal, TypeAlias
 
 from warlex.lower.syntax.descriptions import Syntax, Thing
 from warlex.lower.syntax.effects import Effect, OnResult, Scope
+from warlex.model.ir import DicePattern
 from warlex.model.ir.vocabulary import Conjunction
 
 Link = Literal["stop", "and", "then", "but", "or", "semicolon", "colon", "comma", "aside"]
@@ -65,3 +66,7 @@ class Heading(Syntax):
     # The dice results that it is listed under.
     lowest: int | None = None
     highest: int | None = None
+    # Its price, if it is an option's.
+    value: int | None = None
+    value_name: str | None = None
+    needs: tuple[DicePattern, ...] = ()

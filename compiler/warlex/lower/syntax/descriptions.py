@@ -38,7 +38,7 @@ class Phrase(Syntax):
     def points_back(self) -> bool:
         """ "The model" is a reference; "the closest model" and "the model that fired" are descriptions."""
         singled_out = any(
-            (isinstance(part, ir.State) and part.state in ("closest", "same", "last", "warlord"))
+            (isinstance(part, ir.State) and part.state in ("closest", "same", "last", "warlord", "relevant"))
             or (isinstance(part, Relation) and part.relation == "targeted_by")
             for part in self.filters
         )
@@ -118,7 +118,7 @@ class Roll(Syntax):
 class Resource(Syntax):
     resource: str
     amount: Amount | None = None
-    quantifier: words.Extent = "exactly"
+    quantifier: words.ResourceExtent = "exactly"
 
 
 class Characteristic(Syntax):

@@ -109,6 +109,7 @@ class Heal(Syntax):
 class Select(Syntax):
     selected: Thing
     by: Thing | None = None
+    random: ir.AtRandom | None = None
 
 
 class Act(Syntax):
@@ -121,6 +122,7 @@ class LimitAct(Syntax):
     subject: Thing
     action: Doing
     limit: Limit
+    lifted: bool = False
 
 
 class Require(Syntax):
@@ -131,6 +133,22 @@ class NoBar(Syntax):
     cause: Thing | Condition
     subject: Thing
     condition: Condition
+
+
+class LimitAtOnce(Syntax):
+    subject: Thing
+    rules: Thing
+    most: int
+    newest_replaces: bool = False
+
+
+class Cumulative(Syntax):
+    other: Thing
+
+
+class Precedes(Syntax):
+    first: Doing
+    then: Doing
 
 
 class PointsLimit(Syntax):
@@ -196,6 +214,7 @@ Effect: TypeAlias = (
     ModifyRoll | Reroll | SetRoll | RollCounts | ModifyCharacteristic | IgnoreModifiers | Grant | SetState
     | MortalWounds | Heal | Select | Act | LimitAct | Require | NoBar | PointsLimit | ActiveFor
     | SetDice | Applies | ListedAbilities | LimitBelow | LimitAbove | RowsBelow | HowChosen | PartsBelow
+    | LimitAtOnce | Cumulative | Precedes | ir.NoEffect
     | ir.NotCumulative | ir.ShiftRound | armies.ExclusiveTag | armies.OneChapter | armies.SelectionLimit
 )  # fmt: skip
 
@@ -324,6 +343,15 @@ class Option(Scope):
     extra_cp: int = 0
     lowest: int | None = None
     highest: int | None = None
+    tags: tuple[str, ...] = ()
+    value: int | None = None
+    value_name: str | None = None
+    needs: tuple[ir.DicePattern, ...] = ()
+    when: tuple[Trigger, ...] = ()
+
+
+class DefineOptions(Scope):
+    name: str | None = None
 
 
 class Part(Scope):

@@ -1,6 +1,7 @@
 """The IR: a closed vocabulary of frozen nodes, each tagged by `kind`."""
 
 from warlex.model.ir.base import Node, dump, walk
+from warlex.model.ir.definitions import Cumulative, DicePattern, LimitAtOnce, NoEffect, Precedes
 from warlex.model.ir.descriptions import (
     Ability,
     Able,
@@ -59,6 +60,7 @@ from warlex.model.ir.descriptions import (
 )
 from warlex.model.ir.effects import (
     Act,
+    AtRandom,
     Grant,
     Heal,
     IgnoreModifiers,
@@ -83,6 +85,7 @@ from warlex.model.ir.scopes import (
     AsAResult,
     ByDefault,
     Choose,
+    DefineOptions,
     Despite,
     DoingSo,
     ForEach,
@@ -114,6 +117,7 @@ __all__ = [
     "AllOf",
     "AnyOf",
     "AsAResult",
+    "AtRandom",
     "BattleRound",
     "BattleSize",
     "Benefit",
@@ -123,8 +127,11 @@ __all__ = [
     "Choose",
     "Compare",
     "Count",
+    "Cumulative",
+    "DefineOptions",
     "Despite",
     "DetachmentFrom",
+    "DicePattern",
     "Did",
     "Distance",
     "Does",
@@ -153,6 +160,7 @@ __all__ = [
     "Keyword",
     "Limit",
     "LimitAct",
+    "LimitAtOnce",
     "Limited",
     "Lookup",
     "LookupRow",
@@ -163,6 +171,7 @@ __all__ = [
     "MortalWounds",
     "Named",
     "NoBar",
+    "NoEffect",
     "Node",
     "Not",
     "NotCumulative",
@@ -172,6 +181,7 @@ __all__ = [
     "Option",
     "Otherwise",
     "Part",
+    "Precedes",
     "Proviso",
     "Ref",
     "Relation",

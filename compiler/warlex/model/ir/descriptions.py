@@ -14,7 +14,6 @@ from warlex.model.ir.vocabulary import (
     Comparison,
     Conjunction,
     EventMoment,
-    Extent,
     LimitOwner,
     MannerName,
     NamedNoun,
@@ -26,6 +25,7 @@ from warlex.model.ir.vocabulary import (
     Quantifier,
     RangeName,
     RelationName,
+    ResourceExtent,
     RoleName,
     RollName,
     StateName,
@@ -94,7 +94,7 @@ class UnitOf(Node):
 class Named(Node):
     """An ability, stratagem, area or other thing that another rule defines, by its name in lower case.
 
-    With no owner, it is your army’s.
+    With no owner, it is your army’s. A `pool` holds all that you have of the tokens or dice of that name.
     """
 
     name: str
@@ -148,7 +148,7 @@ class Resource(Node):
 
     resource: str
     amount: Amount | None = None
-    quantifier: Extent = "exactly"
+    quantifier: ResourceExtent = "exactly"
 
 
 # Amounts

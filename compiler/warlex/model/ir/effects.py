@@ -140,11 +140,21 @@ class Heal(Node):
     instead_of: int | Dice | None = None
 
 
+class AtRandom(Node):
+    """Chance makes the selection. With `dice`, each of them gives the option listed under its result."""
+
+    dice: Dice | None = None
+    # Only the options listed under these results can come up.
+    lowest: int | None = None
+    highest: int | None = None
+
+
 class Select(Node):
     """You, or the player named, select something that later effects refer to."""
 
     selected: Thing
     by: Thing | None = None
+    random: AtRandom | None = None
 
 
 class Act(Node):
@@ -161,6 +171,8 @@ class LimitAct(Node):
     subject: Thing
     action: Doing
     limit: Limit
+    # It can after all: another rule's limit of this size does not apply.
+    lifted: bool = False
 
 
 class Require(Node):

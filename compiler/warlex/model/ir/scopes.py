@@ -16,6 +16,7 @@ from warlex.model.ir.armies import (
     SingleChapter,
 )
 from warlex.model.ir.base import Node
+from warlex.model.ir.definitions import DefinitionLeaf, DicePattern, LimitAtOnce, Precedes
 from warlex.model.ir.descriptions import TAGGED, Amount, Condition, Doing, Limit, Relation, Thing, Trigger
 from warlex.model.ir.effects import (
     Act,
@@ -202,9 +203,29 @@ class Option(Scope):
 
     name: str | None = None
     extra_cp: int = 0
-    # The results that give it, where the choice has `dice`.
+    # The results that give it, where it can be rolled for.
     lowest: int | None = None
     highest: int | None = None
+    # The rest are for an option of a `define_options`. Its tags are those that an ability can have.
+    tags: tuple[str, ...] = ()
+    # A number that is listed for it, and what the rule calls that number.
+    value: int | None = None
+    value_name: str | None = None
+    # To activate it takes dice that show any one of these. They cannot be used again.
+    needs: tuple[DicePattern, ...] = ()
+    # It can be performed only as one of these is met.
+    when: tuple[Trigger, ...] = ()
+
+
+class DefineOptions(Scope):
+    """A set of options, which does nothing by itself. Elsewhere, its options are the things called by its
+    `name`, in either number. With no name, it has that of the rule.
+
+    An option applies to each unit or model that it is `active_for` or granted to, that is `affected_by` it,
+    or that performs or manifests it. Inside it, `this_unit` and `this_model` mean that one.
+    """
+
+    name: str | None = None
 
 
 class GrantRule(Scope):
@@ -230,13 +251,15 @@ AnyScope: TypeAlias = (
     ByDefault |
     When | OnAttack | If | While | Otherwise | Until | May | Limited | ForEach | RollDice | OnResult
     | DoingSo | Instead | Choose | Option | GrantRule | Part | InPlaceOf | ForPurposes | Despite | AsAResult
+    | DefineOptions
 )  # fmt: skip
-Effect: TypeAlias = Annotated[Leaf | AnyScope | ArmyLeaf, TAGGED]
+Effect: TypeAlias = Annotated[Leaf | AnyScope | ArmyLeaf | DefinitionLeaf, TAGGED]
 
 _STANDING = (
     ChapterKeyword, SingleChapter, FactionBan, DetachmentBan, Exempt,
     ModifyRoll, Reroll, RollCounts, ModifyCharacteristic, IgnoreModifiers, Grant, LimitAct, NoBar,
     OnAttack, While, GrantRule, ForPurposes, ActiveFor, ExclusiveTag, OneChapter,
+    DefineOptions, LimitAtOnce, Precedes,
 )  # fmt: skip
 
 

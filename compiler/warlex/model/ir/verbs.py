@@ -197,7 +197,7 @@ VERBS: dict[Verb, Row] = {
         roles={"for", "as", "with", "by"},
     ),
     "use": Row(
-        "use", objects=RULES | {None, "name", "weapon", "dice"}, roles=_USING,
+        "use", objects=RULES | {None, "name", "weapon", "dice", "roll"}, roles=_USING,
         takes_purpose=True, lasting=True, plural_means_any=True,
     ),
     "be_used": Row("used", passive=True, subjects=RULES | {"weapon"}, roles=_USING),
@@ -207,8 +207,12 @@ VERBS: dict[Verb, Row] = {
     ),
     "be_resolved": Row("resolved", passive=True),
     "activate": Row("activate", objects=RULES | {None, "name"}, object_optional=True),
+    "be_activated": Row("activated", passive=True, subjects=RULES),
+    "become_available": Row("become available", subjects=RULES),
     "be_affected": Row("affected", passive=True, roles={"by", "with"}),
-    "perform": Row("perform | call | unleash | invoke", objects={"action", "name", "instance"}, roles={"on"}),
+    "perform": Row(
+        "perform | call | unleash | invoke | trigger", objects={"action", "name", "instance"}, roles={"on"}
+    ),
     "attempt": Row("attempt | manifest", objects={"instance", "name"}),
     "achieve": Row("achieve | complete", objects={"instance", "name"}),
     "channel_the_warp": Row(
@@ -220,12 +224,13 @@ VERBS: dict[Verb, Row] = {
         roles={"to", "by"},
     ),
     "spend": Row(
-        "spend | expend", irregular=inflect("spend", "spent"), objects=_SPENDABLE, roles={"by", "from"},
-        takes_purpose=True,
+        "spend | expend", irregular=inflect("spend", "spent"), objects=_SPENDABLE,
+        roles={"by", "from", "using"}, takes_purpose=True, plural_means_any=True,
     ),
     "gain": Row(objects=_SPENDABLE, roles={"by", "from"}),
     "discard": Row("discard", objects={"token", "dice"}, roles={"from"}),
 
+    "be_discarded": Row("discarded", passive=True, subjects={"token", "dice"}, roles={"from"}),
     # The battlefield
     "control": Row(
         "control", irregular=inflect("control", "controlled", ing="controlling"), objects={"objective_marker"}
@@ -246,7 +251,7 @@ VERBS: dict[Verb, Row] = {
     "enable": Row("enable", objects=_BODIES, takes_purpose=True),
     "cause": Row("cause", objects=_BODIES, takes_purpose=True),
     "count": Row("count | determine how many models are in", objects=_BODIES, roles={"for"}),
-    "determine": Row(objects=_BODIES, takes_purpose=True),
+    "determine": Row(objects=_BODIES | {"ability"}, takes_purpose=True),
     "measure_distances": Row("measure distances | measure range", roles={"from", "to"}),
     "ignore": Row("ignore", objects={"name", "wall", "hatchway", "terrain_feature"}),
     "determine_visibility": Row("determine visibility", roles={"from"}),

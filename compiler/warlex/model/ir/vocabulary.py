@@ -28,9 +28,11 @@ RoleName = Literal[
     "the_battlefield", "reserves", "strategic_reserves", "your_deployment_zone",
     "your_opponents_deployment_zone", "no_mans_land", "your_battlefield_edge",
     "your_opponents_battlefield_edge", "the_centre_of_the_battlefield",
-    "both_players",
     # The detachment whose rule this is, and all the faction keywords of the effect's subject.
     "this_detachment", "its_faction_keywords",
+    # In an option: the option itself, and the model or unit that performs or manifests it.
+    "the_option", "the_performer",
+    "both_players", "the_mission",
     "this_weapon",
 ]  # fmt: skip
 
@@ -45,6 +47,8 @@ StateName = Literal[
     "ingress", "surge", "scout", "disembark",
     "new", "last", "expended", "snap_shooting", "battle_shocked_by_other_means",
     "remaining",
+    # The `relevant` unit is the one that an option's trigger or effect speaks of.
+    "relevant", "unspent",
     "assault_disembark", "shock_disembark", "emergency_disembark", "pulse_jet",
 ]  # fmt: skip
 
@@ -61,6 +65,8 @@ RelationName = Literal[
     "with_room_for",
     "as_close_as_possible_to_the_last_position_of", "in_the_same_unit_as",
     "outcontrolled_by",
+    # A unit is `marked_by` the one for which it was given a named state.
+    "marked_by",
 ]  # fmt: skip
 
 Verb = Literal[
@@ -78,6 +84,8 @@ Verb = Literal[
     "act_normally",
     "attempt", "resurrect", "repair", "split",
     "achieve", "channel_the_warp", "revive",
+    # An option will `become_available` each time that its own trigger is met.
+    "become_available", "be_activated", "be_discarded",
 ]  # fmt: skip
 
 Preposition = Literal[
@@ -129,6 +137,8 @@ CharacteristicName = Literal[
     "ballistic_skill", "weapon_skill", "strength", "armour_penetration", "damage", "detection_range",
     "starting_strength", "wounds_remaining", "height", "level_of_control", "cp_cost", "transport_capacity",
     "any",
+    # What a dice in a pool shows.
+    "value",
 ]  # fmt: skip
 OF_WEAPONS: frozenset[CharacteristicName] = frozenset(
     {"range", "attacks", "ballistic_skill", "weapon_skill", "strength", "armour_penetration", "damage"}
@@ -149,8 +159,9 @@ Period = Literal["use", "move", "step", "phase", "turn", "battle_round", "battle
 
 BattleSizeName = Literal["incursion", "strike_force", "onslaught"]
 Conjunction = Literal["and", "or", "and_or"]
-NamedNoun = Literal["ability", "stratagem", "order", "target", "section", "keyword"]
+NamedNoun = Literal["ability", "stratagem", "order", "target", "section", "keyword", "pool"]
 Extent = Literal["exactly", "up_to", "at_least"]
+ResourceExtent = Literal["exactly", "up_to", "at_least", "fewer_than", "more_than"]
 RangeName = Literal["engagement_range", "range", "half_range", "unit_coherency"]
 Comparison = Literal[
     "equal_to",

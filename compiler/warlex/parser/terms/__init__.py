@@ -31,7 +31,8 @@ def declare(text: str, *, defining: bool) -> tuple[Term, ...]:
     texts = tuple(word.text for word in words)
     found: dict[Phrase, list[tuple[int, int]]] = defaultdict(list)
     for start, end in places(words):
-        if texts[start:end] not in CORE_TERMS:
+        # The heading "Ember Abilities" is about the abilities called Ember.
+        if texts[start:end] not in CORE_TERMS and texts[end - 1] != "abilities":
             found[texts[start:end]].append((start, end))
     counts = _counts(texts, set(found))
     terms = []

@@ -18,6 +18,7 @@ _DESIGNATION = re.compile(rf" {_IS} (?:(?:\w+ ){{1,3}}’s|your|its)(?: new)?$")
 _PLACE = re.compile(rf" (?:within|on) (?:your army )?{_OWNER}$")
 _OFFER = re.compile(r" of the(?: following)?$")
 _BELOW = re.compile(r"(?:abilities )?(?:listed |shown )?below\b")
+_PICK = re.compile(r" (?:select|activate)(?: up to)? (?:one|two|three)(?: of the other)?$")
 _ACTION = re.compile(r" (?:can|(?:make|makes|perform|performs) (?:a|an|one))$")
 _LINE_START = re.compile(r"[.:|-]$")
 _HEADING_END = re.compile(r"[.:(\[]")
@@ -67,6 +68,12 @@ def offered_set(found: Candidate) -> bool:
     return bool(offer and (offer[0].endswith("following") or _BELOW.match(found.after)))
 
 
+def picked_from(found: Candidate) -> bool:
+    """You can activate up to two Hymns. Select one Hymn."""
+    is_whole = not in_core_words(found.words) and not found.after.startswith(("unit", "model", "weapon"))
+    return found.capitalised and is_whole and bool(_PICK.search(found.before))
+
+
 def named_action(found: Candidate) -> bool:
     """This unit can Stoke the Furnace. It can make a Cinder Pact."""
     is_whole = not in_core_words(found.words) and not found.after.startswith(("move ", "roll ", "test "))
@@ -110,6 +117,7 @@ DECLARING_RULES: tuple[tuple[Callable[[Candidate], bool], Sort | None], ...] = (
     (designation, "state"),
     (given_state, "state"),
     (named_area, "area"),
+    (picked_from, "option_set"),
     (named_action, "verb"),
     (marker, None),
     (heading, None),

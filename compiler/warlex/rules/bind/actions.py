@@ -58,6 +58,9 @@ class Actions(Things):
             if action.verb == "take_up_the_space_of":
                 # "The space of 2 models" is a measure, and speaks of no models.
                 del self.mentions[before:]
+            elif action.verb == "be" and isinstance(action.object, Phrase) and not action.object.modifiers:
+                # What a unit becomes is still that unit.
+                del self.mentions[before:]
         self._acted = True
         self._note_what_was_handled(bound, at)
         self._offer_what_it_causes(bound, at.inner)

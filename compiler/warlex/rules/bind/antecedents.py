@@ -172,8 +172,10 @@ def stratagem_target(_: Query, mention: Mention) -> bool:
     return mention.is_your_target
 
 
-def friendly_thing_described(_: Query, mention: Mention) -> bool:
-    return mention.side == "friendly" and mention.is_labelled
+def friendly_thing_described(query: Query, mention: Mention) -> bool:
+    """ "Your units" said twice are all of them each time."""
+    all_again = query.anaphor.plural and not mention.selected and mention.traits == {FRIENDLY}
+    return mention.side == "friendly" and mention.is_labelled and not (all_again and not query.traits)
 
 
 def not_the_subject(query: Query, mention: Mention) -> bool:

@@ -112,6 +112,8 @@ class Binder:
             clause = clause.but(marks=("instead",))
         clause = completed(clause, self._previous, self._open)
         frames, effects, here = self._bind(clause)
+        if starts_paragraph and not base:
+            self._return_to_its_occasion(clause)
         used = [self._open.index(frame) for frame in self.references.used if frame in self._open]
         site = Site(
             clause=clause,
@@ -133,6 +135,18 @@ class Binder:
             doubt(site, self._open[depth])
         self._attach(depth, frames, effects, here)
         return self._items(clause, len(self._open) - 1)
+
+    def _return_to_its_occasion(self, clause: Clause) -> None:
+        """A paragraph that opens with "until" starts at the selection that it speaks of, or in a phase."""
+        if not (clause.openers and isinstance(clause.openers[0], syntax.Until)) or self._stratagem:
+            return
+        root = self._open[0]
+        left = [frame for frame in self.references.used if frame not in self._open]
+        if not left and not any(isinstance(frame.scope, ir.When) for frame in self._open):
+            left = [item for item in reversed(root.body) if isinstance(item, Frame) and _is_a_phase(item)]
+        if path := left and _path_to(left[0], root):
+            self._note("back_under_its_occasion", clause, path[-1])
+            self._open = path
 
     def _place(self, site: Site, frames: list[Frame]) -> Placed:
         if "instead" in site.clause.marks:
@@ -219,12 +233,12 @@ class Binder:
         own = references.subject
         subject = self._list_subject if clause.subject is None else Subject(own.words, own.bound)
         earlier = references.mentions
-        if isinstance(lead_in, ir.GrantRule):
+        if isinstance(lead_in, ir.GrantRule | ir.DefineOptions):
             references.mentions = []
         for item in clause.items:
             before = list(references.mentions)
             self._passage(item.clauses, base, True, False, subject)
-            if isinstance(lead_in, ir.Choose):
+            if isinstance(lead_in, ir.Choose | ir.DefineOptions):
                 # What one option speaks of, the others know nothing of.
                 references.mentions = before
         if isinstance(lead_in, ir.GrantRule):
@@ -235,6 +249,9 @@ class Binder:
         """ "If you do" joins the choice that it follows, or else asks whether the last step was taken."""
         if done.who == "plain":
             return clause, base
+        if done.who == "you" and isinstance(self._open[-1].scope, ir.When) and not self._open[-1].body:
+            # The sentence before gave only the occasion.
+            return clause.but(openers=clause.openers[1:]), len(self._open) - 1
         for depth in range(len(self._open) - 1, base - 1, -1):
             frame = self._open[depth]
             last = frame.last
@@ -285,6 +302,19 @@ class Binder:
             modifies = any(isinstance(effect, ir.ModifyRoll) for effect in site.effects[:1])
             if not (modifies and isinstance(previous.effects[-1], syntax.Act)):
                 raise site.ambiguous("the condition at the end may cover one effect or both")
+
+
+def _is_a_phase(frame: Frame) -> bool:
+    trigger = frame.scope.triggers[0] if isinstance(frame.scope, ir.When) else ir.Trigger()
+    return not trigger.events and any(timing.phase and not timing.moment for timing in trigger.timings)
+
+
+def _path_to(goal: Frame, start: Frame) -> list[Frame]:
+    """The frames from `start` down to `goal`; none if that is not inside it."""
+    if start is goal:
+        return [start]
+    paths = (_path_to(goal, item) for item in start.body if isinstance(item, Frame))
+    return next(([start, *path] for path in paths if path), [])
 
 
 def _is_momentary(frame: Frame) -> bool:

@@ -58,6 +58,14 @@ class Effects(Conditions):
                 by = self.optional_thing(node.by)
                 selected = self.thing(node.selected, Position(topic=True, selected=True))
                 return node.as_a(ir.Select, selected=selected, by=by)
+            case syntax.LimitAtOnce():
+                subject = self._subject(node.subject, PLAIN)
+                return node.as_a(ir.LimitAtOnce, subject=subject, rules=self.thing(node.rules))
+            case syntax.Cumulative():
+                return node.as_a(ir.Cumulative, other=self.thing(node.other))
+            case syntax.Precedes():
+                first, then = self.doing(node.first, PLAIN), self.doing(node.then, PLAIN)
+                return node.as_a(ir.Precedes, first=first, then=then)
             case syntax.Require():
                 return node.as_a(ir.Require, condition=self.condition(node.condition))
             case syntax.PointsLimit():
@@ -230,6 +238,9 @@ class Effects(Conditions):
                 return self._choose(node)
             case syntax.GrantRule():
                 return node.as_a(ir.GrantRule, subject=self._subject(node.subject, PLAIN))
+            case syntax.Option():
+                with self.alternatives(len(node.when) > 1):
+                    return node.as_a(ir.Option, when=tuple(map(self.trigger, node.when)))
             case syntax.Despite():
                 return node.as_a(ir.Despite, condition=self.condition(node.condition))
             case syntax.ForPurposes():
@@ -319,7 +330,7 @@ class Effects(Conditions):
 
 _WITH_NOTHING_TO_BIND: dict[type[syntax.Scope], type[ir.Scope]] = {
     syntax.OnResult: ir.OnResult,
-    syntax.Option: ir.Option,
+    syntax.DefineOptions: ir.DefineOptions,
     syntax.Part: ir.Part,
     syntax.Otherwise: ir.Otherwise,
     syntax.DoingSo: ir.DoingSo,

@@ -45,8 +45,8 @@ class Entry:
     @property
     def stands_apart(self) -> bool:
         """Whether it is said of the whole detachment, wherever it is printed."""
-        effects = (effect for clause in self.clauses[:1] for effect in clause.effects)
-        return any(isinstance(effect, ExclusiveTag | OneChapter) for effect in effects)
+        effects = (effect for clause in self.clauses[:1] for effect in (*clause.inner, *clause.effects))
+        return any(isinstance(effect, ExclusiveTag | OneChapter | syntax.DefineOptions) for effect in effects)
 
 
 def refuse(entries: Iterable[Entry], refusal: Refusal) -> None:

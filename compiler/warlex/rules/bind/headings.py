@@ -174,7 +174,7 @@ def _is_no_condition(title: Entry, lexicon: Lexicon, *, keyword: bool = False) -
     if heading is None or heading.tags or any(word.text.isdecimal() for word in words):
         return False
     texts = [word.text for word in words if word.text != ":"]
-    if in_core_words(texts) or _NOT_IN_A_TITLE & set(texts):
+    if (in_core_words(texts) and texts[-1] != "abilities") or _NOT_IN_A_TITLE & set(texts):
         return False
     return keyword or ((len(texts) > 1 or len(words) == 1) and not lexicon.is_keyword(words[: len(texts)]))
 

@@ -1,6 +1,7 @@
 """Joins the sentences that lean on one another: a choice and its options, a selection and its limit."""
 
 from itertools import pairwise, takewhile
+from typing import NamedTuple
 
 from warlex.lower import syntax
 from warlex.lower.syntax import Clause, LimitAbove, LimitBelow, ListedAbilities, Offer, Phrase, Select, walk
@@ -12,6 +13,7 @@ from warlex.parser.lexicon import Lexicon
 from warlex.rules.bind.armies import join_army_sentences
 from warlex.rules.bind.entries import Entry, refuse
 from warlex.rules.bind.headings import Section, names_a_time, settle_headings
+from warlex.rules.bind.option_sets import define_option_set
 from warlex.rules.bind.options import NOT_AN_OPTION, Listed, joined, offer_in, selecting
 from warlex.rules.bind.such_phrases import SuchPhrases
 from warlex.rules.bind.tables import join_tables
@@ -30,6 +32,14 @@ _LOOSE_ENDS: dict[type, Refusal] = {
     syntax.PartsBelow: Refusal("missing_text", "the parts that it announces are missing"),
     **dict.fromkeys((syntax.Applies, ListedAbilities, syntax.WhileChosen, syntax.WithChosen), _NO_CHOICE),
 }
+
+
+class _Unjoined(NamedTuple):
+    """A choice that could not take its options in, with the sentences that would have been part of it."""
+
+    offering: Entry
+    members: list[Entry]
+    refusal: Refusal
 
 
 def arrange(
@@ -51,14 +61,21 @@ def arrange(
                 _join_limit(
                     entry_at[source.start], above, [entry_at[earlier.start] for earlier in paragraph[:at]]
                 )
-    for at, entry in enumerate(entries):
-        if offer := offer_in(entry.clauses):
-            _join_options(entry, offer, entries[at + 1 :], owned=owned)
     sections = [
         Section(entry_at[section.heading.start], [entry_at[source.start] for source in section.body])
         for section in document.sections
         if section.heading
     ]
+    unjoined = [
+        _join_options(entry, offer, entries[at + 1 :], owned=owned)
+        for at, entry in enumerate(entries)
+        if (offer := offer_in(entry.clauses))
+    ]
+    if owned or not define_option_set(sections, entries, lexicon):
+        for offering, members, refusal in filter(None, unjoined):
+            refuse([offering, *members], refusal)
+            for entry in members:
+                entry.nodes = ()
     settle_headings(sections, entries, lexicon, owned=owned)
     for entry in entries:
         if loose := next((node for node in walk(entry.nodes) if type(node) in _LOOSE_ENDS), None):
@@ -77,10 +94,10 @@ def _spell_out_such(entries: list[Entry]) -> None:
             phrases.forget()
 
 
-def _join_options(offering: Entry, offer: Offer, rest: list[Entry], *, owned: bool) -> None:
+def _join_options(offering: Entry, offer: Offer, rest: list[Entry], *, owned: bool) -> _Unjoined | None:
     if rest and isinstance(listed := _only_effect(rest[0].clauses[-1:]), ListedAbilities):
         _join_abilities(offering, offer, rest[0], listed)
-        return
+        return None
     between = list(takewhile(lambda entry: not entry.source.starts_paragraph, rest))
     options, closed = _options(rest[len(between) :], offering.source.indent)
     members = [*between, *(entry for option in options for entry in option)]
@@ -94,9 +111,10 @@ def _join_options(offering: Entry, offer: Offer, rest: list[Entry], *, owned: bo
         sentences = [entry.clauses for entry in between]
         offering.nodes = joined(offering.clauses, offer, sentences, list(map(_listed, options)), owned=owned)
     except RefusalError as error:
-        refuse([offering, *members], error.refusal)
+        return _Unjoined(offering, members, error.refusal)
     for entry in members:
         entry.nodes = ()
+    return None
 
 
 def _join_abilities(offering: Entry, offer: Offer, granting: Entry, listed: ListedAbilities) -> None:

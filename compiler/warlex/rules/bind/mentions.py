@@ -153,7 +153,7 @@ def sort_of_name(named: ir.Named) -> Sort:
 def as_noun(sort: Sort) -> Noun | None:
     """The sort as a noun of the IR, if it is one."""
     match sort:
-        case "roll" | "destruction" | "target" | "section":
+        case "roll" | "destruction" | "target" | "section" | "pool":
             return None
     return sort
 

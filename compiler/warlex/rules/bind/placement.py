@@ -16,6 +16,7 @@ from warlex.rules.bind.mentions import YOU
 from warlex.rules.bind.site import Site, cancels_a_step, forbids, is_one_off
 
 _OCCASIONS = (ir.When, ir.May, ir.ForEach, ir.Option)
+_ARMY_FACTION = ir.Named(name="army faction")
 _BRANCHES = (ir.If, ir.Otherwise)
 _GATES = (ir.When, ir.OnAttack, ir.OnResult, ir.ForEach)
 
@@ -58,7 +59,7 @@ def item_under_its_lead_in(site: Site) -> int | None:
 def remark_with_the_last_step(site: Site) -> int | None:
     """Brackets, "when doing so" and "this is not cumulative" say more of the step just before them."""
     doing_so = isinstance(site.opener, ir.DoingSo)
-    rider = any(isinstance(effect, ir.NotCumulative | ir.Require) for effect in site.effects)
+    rider = any(isinstance(effect, ir.NotCumulative | ir.Cumulative | ir.Require) for effect in site.effects)
     if not (site.clause.link == "aside" or doing_so or rider):
         return None
     again = site.deepest(ir.DoingSo) if doing_so else None
@@ -87,6 +88,23 @@ def joined_clause_stays(site: Site) -> int | None:
     return max(depth, site.min_depth)
 
 
+def beside_the_army_faction(site: Site) -> int | None:
+    """That the army is of the rule's faction is asked of its first sentence alone."""
+    scope = site.open[-1].scope
+    test = scope.condition if isinstance(scope, ir.If) and site.top == site.base + 1 else None
+    return site.base if isinstance(test, ir.Holds) and test.subject == _ARMY_FACTION else None
+
+
+def paragraph_leaves_the_last_step(site: Site) -> int | None:
+    """One that says when it happens is a rule of its own. No other is done once for each of some things."""
+    if not site.starts_paragraph or site.in_stratagem or site.refers_back or site.base:
+        return None
+    if isinstance(site.opener, ir.When) and _is_timed(site.opener) and not is_one_off(site.opener):
+        return site.base
+    repeated = site.deepest(ir.ForEach)
+    return repeated - 1 if repeated and not site.stands else None
+
+
 def limit_on_the_whole_rule(site: Site) -> int | None:
     limits = [effect for effect in site.effects if isinstance(effect, ir.LimitAct)]
     only_chosen = all(isinstance(frame.scope, ir.May) for frame in site.open[site.base + 1 :])
@@ -104,6 +122,7 @@ def definition_at_the_top(site: Site) -> int | None:
     named = in_a_state or any(map(_aims_at_a_mark, site.scopes[:1]))
     general = isinstance(in_a_state, ir.Selector) or isinstance(opener, ir.ForPurposes)
     defines = not site.refers_back and (general or (named and not site.in_stratagem))
+    defines = defines or any(_is_said_of_any_unit(effect) for effect in site.effects)
     return site.base if defines or "gloss" in site.clause.marks else None
 
 
@@ -131,6 +150,10 @@ def doers_with_their_action(site: Site) -> int | None:
     subjects = [effect.subject for effect in site.effects if isinstance(effect, ir.Act | ir.SetState)]
     does_so = ir.Does(action=ir.Action(verb="do_so"))
     return site.top if not site.clause.openers and does_so in ir.walk(tuple(subjects)) else None
+
+
+def _is_said_of_any_unit(effect: Effect) -> bool:
+    return isinstance(effect, ir.LimitAtOnce) and isinstance(effect.subject, ir.Selector)
 
 
 def in_place_of_a_cancelled_step(site: Site) -> int | None:
@@ -179,6 +202,8 @@ def lasting_effect_under_the_duration(site: Site) -> int | None:
 def lasting_effect_under_the_trigger(site: Site) -> int | None:
     occasion = site.deepest(*_OCCASIONS) if site.stands else None
     if not occasion:
+        return None
+    if not site.refers_back and site.clause.closers and _lasts_an_action(site.scopes[0]):
         return None
     if site.setting is None and (site.refers_back or not site.starts_paragraph):
         if site.only_permits_or_forbids or site.min_depth >= occasion:
@@ -238,6 +263,8 @@ RULES: tuple[Rule, ...] = (
 )
 # For a new sentence to which none of those applies. The last of these applies to any.
 SENTENCE_RULES: tuple[Rule, ...] = (
+    beside_the_army_faction,
+    paragraph_leaves_the_last_step,
     limit_on_the_whole_rule,
     *ARMY_RULES,
     definition_at_the_top,
@@ -335,11 +362,23 @@ def _are_rivals(earlier: ir.Scope | None, later: ir.If) -> bool:
 
 
 def _is_like(earlier: ir.Scope | None, opener: ir.Scope) -> bool:
+    if _gives_only_rounds(opener) and not _gives_only_rounds(earlier):
+        # "From the second battle round onwards" narrows the time before it.
+        return False
     if isinstance(opener, ir.When | ir.OnAttack) and isinstance(earlier, ir.When | ir.OnAttack):
         return not (isinstance(opener, ir.When) and is_one_off(opener)) and _is_timed(opener) == _is_timed(
             earlier
         )
     return type(earlier) is type(opener)
+
+
+def _gives_only_rounds(scope: ir.Scope | None) -> bool:
+    timings = scope.triggers[0].timings if isinstance(scope, ir.When) and _is_timed(scope) else ()
+    return bool(timings) and all(timing.period == "battle_round" and not timing.moment for timing in timings)
+
+
+def _lasts_an_action(scope: ir.Scope) -> bool:
+    return isinstance(scope, ir.When) and any(event.moment == "during" for event in scope.triggers[0].events)
 
 
 def _is_timed(scope: ir.Scope) -> bool:

@@ -175,6 +175,9 @@ def _unmatched(site: Site, top: int) -> tuple[int, list[Item]] | None:
         return None
     if len(body) == 1 and site.effects and stands and all(map(is_standing, leaves_of(body))):
         return top, list(body)
+    if site.clause.link == "aside" and len(body) == 1 and not isinstance(body[0], Frame):
+        # Brackets are about the words just before them.
+        return top, list(body)
     raise site.ambiguous("nothing shows what ‘instead’ replaces")
 
 

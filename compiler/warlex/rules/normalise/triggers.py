@@ -120,7 +120,9 @@ def _with_events(body: Effects, *, states: bool) -> Effects:
 def _as_trigger(scope: If, *, states: bool) -> When | None:
     first, *rest = scope.condition.conditions if isinstance(scope.condition, AllOf) else (scope.condition,)
     event = _event(first, states=states)
-    if event is None or all(map(is_lasting, scope.effects)):
+    # "If it becomes engaged" has a moment of its own, whatever follows.
+    becomes = event and isinstance(event.action, Action) and event.action.verb == "be"
+    if event is None or (all(map(is_lasting, scope.effects)) and not becomes):
         return None
     effects = (
         (scope.but(condition=AllOf(conditions=tuple(rest), span=span_over(*rest))),)
@@ -139,6 +141,6 @@ def _event(condition: Condition, *, states: bool) -> Event | None:
             destroyed = Action(verb="be_destroyed", span=state.span)
             return Event(subject=subject, action=destroyed, span=condition.span)
         case Holds(subject=subject, predicate=Does(action=action)):
-            if all(part.verb in _HAPPENINGS for part in alternatives(action)):
+            if all(part.verb in (*_HAPPENINGS, "be") for part in alternatives(action)):
                 return Event(subject=subject, action=action, span=condition.span)
     return None

@@ -6,6 +6,7 @@ from warlex.model.ir import (
     Benefit,
     Called,
     Characteristic,
+    DefineOptions,
     Grant,
     Group,
     May,
@@ -19,6 +20,7 @@ from warlex.model.ir import (
     RollDice,
     Selector,
     State,
+    When,
     walk,
 )
 from warlex.model.ir.descriptions import Thing
@@ -95,6 +97,18 @@ def choices_do_something(tree: Tree) -> Iterator[Refusal]:
             yield Refusal("invalid_ir", "nothing says what using the ability does", visit.span)
 
 
+def option_roles_are_in_an_option(tree: Tree) -> Iterator[Refusal]:
+    for role, visit in tree.each(Role):
+        if role.role in ("the_option", "the_performer") and not visit.is_inside(DefineOptions):
+            yield Refusal("unknown_reference", "it speaks of an option, but is in none", visit.span)
+
+
+def triggers_do_something(tree: Tree) -> Iterator[Refusal]:
+    for scope, visit in tree.each(When):
+        if not scope.effects:
+            yield Refusal("invalid_ir", "nothing says what happens then", visit.span)
+
+
 def saves_can_be_rolled(tree: Tree) -> Iterator[Refusal]:
     for benefit, visit in tree.each(Benefit):
         if benefit.value is not None and not 2 <= benefit.value <= 6:
@@ -124,6 +138,8 @@ CHECKS: tuple[Check, ...] = (
     attacks_belong_to_someone,
     weapons_have_weapon_characteristics,
     choices_do_something,
+    option_roles_are_in_an_option,
+    triggers_do_something,
     saves_can_be_rolled,
     amounts_are_not_negative,
 )

@@ -24,6 +24,7 @@ from warlex.model.ir import (
     Keyword,
     Limit,
     LimitAct,
+    LimitAtOnce,
     Lookup,
     LookupRow,
     Manner,
@@ -95,8 +96,14 @@ def _permits(node: Node) -> bool:
             return node.roll.types == ("distance",)
         case Grant():
             return node.granted == Named(name="FLY", noun="keyword")
+        case ModifyCharacteristic():
+            return _is_bounded(node)
     # "That can FLY" is a keyword.
-    return isinstance(node, May | Able | LimitAct | Keyword | _ARMY_LIMITS)
+    return isinstance(node, May | Able | LimitAct | LimitAtOnce | Keyword | _ARMY_LIMITS)
+
+
+def _is_bounded(node: ModifyCharacteristic) -> bool:
+    return node.minimum is not None or node.maximum is not None
 
 
 def _negates(node: Node) -> bool:
@@ -123,6 +130,8 @@ def _negates(node: Node) -> bool:
 def _forbids(node: Node) -> bool:
     if isinstance(node, Choose):
         return node.each is not None
+    if isinstance(node, ModifyCharacteristic):
+        return _is_bounded(node)
     return _negates(node) or isinstance(node, _ARMY_LIMITS | _ARMY_BANS)
 
 
@@ -193,7 +202,7 @@ def _caps(node: Node) -> bool:
             return node.quantifier == "up_to"
         case Heal():
             return node.up_to
-    return isinstance(node, Distance | Limit | Within | ByBattleSize | Lookup)
+    return isinstance(node, Distance | Limit | Within | ByBattleSize | Lookup | LimitAtOnce)
 
 
 ACCOUNTS_FOR: Mapping[str, Callable[[Node], bool]] = {

@@ -7,7 +7,9 @@ from warlex.model.ir import (
     Benefit,
     Characteristic,
     Compare,
+    DicePattern,
     Distance,
+    Group,
     Half,
     Lookup,
     LookupRow,
@@ -81,6 +83,8 @@ def _holds(visit: Visit, number: int | str, word: Word) -> bool:
     if isinstance(visit.node, UseMajority):
         # A tie is between two or more.
         return number == 2 and visit.node.ties is not None
+    if isinstance(visit.node, Group) and len(visit.node.members) == number:
+        return True
     return any(
         value == number or (isinstance(value, str) and word.text in word_texts(value))
         for value in visit.values()
@@ -92,7 +96,7 @@ def _units_of(visit: Visit) -> set[str]:
     match visit.node:
         case Within() | Distance():
             return {_INCHES}
-        case OnResult() | Roll() | Benefit() | Selector():
+        case DicePattern() | OnResult() | Roll() | Benefit() | Selector():
             return {_OR_MORE}
         case Ability():
             # The grammar fixes the unit of each ability's value.
@@ -101,6 +105,8 @@ def _units_of(visit: Visit) -> set[str]:
             return {_CP}
         case ModifyRoll(roll=roll) | SetRoll(roll=roll):
             return {_INCHES} if _ROLLS_OF_A_LENGTH.issuperset(roll.types) else set()
+        case ModifyCharacteristic(characteristic=name, minimum=int()) if name in _ROLLED_AGAINST:
+            return {_OR_MORE}
         case ModifyCharacteristic(characteristic=name, operation=operation):
             return _units_of_characteristic(name) - (set() if operation == "set" else {_OR_MORE})
         case Compare(left=Characteristic(characteristic=name)):
