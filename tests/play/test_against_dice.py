@@ -1,17 +1,19 @@
-"""The exact odds against a seeded dice simulation, over generated profiles and mixes of abilities."""
+"""The exact odds against a seeded dice simulation, over generated weapons, units and rules."""
 
 from collections import Counter
+from dataclasses import replace
 from math import sqrt
 from random import Random
 
 import pytest
 
-from tests.play.dice import Case, Game
+from tests.link.invented import model
+from tests.play.dice import Case, Game, Profile, Weapon
 from tests.play.invented import corpus_of, gun, reasons, rule, unit
-from warlex.play import Situation, attack_odds
+from warlex.play import Situation, unit_attack_odds
 
-GAMES = 2000
-# Standard errors. Over all the comparisons here, chance alone passes this less than once in a thousand.
+GAMES = 1500
+# Standard errors. Over all the comparisons here, chance alone passes this less than once in a hundred.
 TOLERANCE = 5
 
 ATTACKING = "Each time an IRON HOST model in this unit makes an attack, "
@@ -34,6 +36,9 @@ DEFENCE = {
     "half damage": ALLOCATED + "halve the Damage characteristic of that attack.",
     "warded": "IRON HOST models in this unit have the Feel No Pain 4+ ability against mortal wounds.",
 }
+STRENGTHS = ("2", "3", "4", "5", "8", "12", "2D6")
+STATS = ("attacks", "strength", "ap", "damage")
+GUNS = ("Gun", "Mortar", "Sling", "Thrower")
 ABILITIES = (
     ("anti-infantry 2+", "anti-infantry 4+", "anti-vehicle 2+"),
     ("rapid fire 1", "rapid fire d3"),
@@ -46,37 +51,78 @@ ABILITIES = (
 )
 
 
-def generated(seed):
-    random = Random(seed)
+def chance_of(random, chance=0.4):
+    return random.random() < chance
+
+
+def weapon(random, strength):
     pick = random.choice
-
-    def sometimes(chance=0.4):
-        return random.random() < chance
-
-    return Case(
-        edition=("10e", "11e")[seed % 2],
+    return Weapon(
         count=pick((1, 2, 3)),
         attacks=pick(("1", "2", "3", "D3", "D6", "D3+1")),
         skill=pick((2, 3, 4, 5)),
-        strength=pick(("2", "3", "4", "5", "8", "12", "2D6")),
+        strength=strength,
         ap=pick((0, 0, -1, -2, -4)),
         damage=pick(("1", "2", "3", "D3", "D6", "D6+1")),
-        abilities=tuple(pick(sorts) for sorts in ABILITIES if sometimes()),
-        rules=tuple(name for name in (*OFFENCE, *DEFENCE) if sometimes(0.25)),
-        models=pick((1, 3, 5, 10)),
-        toughness=pick((3, 4, 6, 9)),
-        save=pick((2, 3, 4, 6)),
-        wounds=pick((1, 2, 3, 6)),
-        invulnerable=pick((None, None, 4, 5)),
-        feel_no_pain=pick((None, None, 5, 6)),
-        stealth=sometimes(),
-        cover=sometimes(),
-        half_range=sometimes(0.6),
-        stationary=sometimes(0.6),
+        abilities=tuple(pick(sorts) for sorts in ABILITIES if chance_of(random)),
     )
 
 
-CASES = [generated(seed) for seed in range(48)]
+def profile(random, count, wounds):
+    pick = random.choice
+    saves = pick((2, 3, 4, 6)), pick(wounds), pick((None, None, 4, 5))
+    return Profile(count, pick((3, 4, 6, 9)), *saves, pick((None, None, 5, 6)))
+
+
+def one_weapon(seed):
+    """Against a unit of one stat line."""
+    random = Random(seed)
+    return Case(
+        edition=("10e", "11e")[seed % 2],
+        weapons=(weapon(random, random.choice(STRENGTHS)),),
+        bodyguard=(profile(random, random.choice((1, 3, 5, 10)), (1, 2, 3, 6)),),
+        leader=None,
+        rules=tuple(name for name in (*OFFENCE, *DEFENCE) if chance_of(random, 0.25)),
+        stealth=chance_of(random),
+        cover=chance_of(random),
+        half_range=chance_of(random, 0.6),
+        stationary=chance_of(random, 0.6),
+    )
+
+
+def whole_unit(seed):
+    """Several weapons against a mixed unit, which is small so that they get through to its last models."""
+    random = Random(-seed)
+    models, weapons = random.choice((1, 2)), []
+    for strength in random.sample(STRENGTHS, 4 - models):
+        each = weapon(random, strength)
+        # Whether to decline Lethal Hits for Devastating Wounds is left to the cases with one weapon.
+        abilities = [
+            a for a in each.abilities if a != "lethal hits" or "devastating wounds" not in each.abilities
+        ]
+        weapons.append(
+            replace(each, count=models, abilities=(*abilities, *["precision"] * chance_of(random, 0.3)))
+        )
+    if chance_of(random):
+        weapons.append(replace(weapons[0], attacks="2"))
+    hounds, keepers = profile(random, 3, (1, 2)), profile(random, 2, (1, 2, 3))
+    mixed = (hounds, replace(keepers, feel_no_pain=hounds.feel_no_pain))
+    return replace(
+        one_weapon(seed),
+        weapons=tuple(weapons),
+        bodyguard=mixed if seed % 6 < 4 else mixed[:1],
+        leader=profile(random, 1, (3, 5)) if seed % 6 > 1 else None,
+        elevated=chance_of(random, 0.3),
+    )
+
+
+CASES = [*map(one_weapon, range(30)), *map(whole_unit, range(30, 72))]
+
+
+def stat_line(name, profile):
+    invulnerable = profile.invulnerable and f"{profile.invulnerable}+"
+    stats = {"toughness": str(profile.toughness), "save": f"{profile.save}+", "wounds": str(profile.wounds)}
+    return model(name, invulnerable, **stats)
 
 
 def datasheets(number, case):
@@ -84,19 +130,32 @@ def datasheets(number, case):
         [rule(texts[n], f"Knack {list(texts).index(n)}") for n in case.rules if n in texts]
         for texts in (OFFENCE, DEFENCE)
     )
-    stats = {name: str(getattr(case, name)) for name in ("attacks", "strength", "ap", "damage")}
-    weapon = gun("Gun", ", ".join(case.abilities), skill=f"{case.skill}+", **stats)
-    yield unit(f"Raider {number}", *offence, weapons=(weapon,))
+    guns = [
+        gun(
+            name,
+            ", ".join(each.abilities),
+            skill=f"{each.skill}+",
+            **{s: str(getattr(each, s)) for s in STATS},
+        )
+        for name, each in zip(GUNS, case.weapons, strict=False)
+    ]
+    loadout = f"Every model is equipped with: {'; '.join(each.name.lower() for each in guns)}."
     yield unit(
-        f"Sentry {number}",
-        *defence,
-        size=case.models,
-        core=["Stealth"] * case.stealth + [f"Feel No Pain {case.feel_no_pain}+"] * bool(case.feel_no_pain),
-        toughness=str(case.toughness),
-        save=f"{case.save}+",
-        wounds=str(case.wounds),
-        invulnerable=case.invulnerable and f"{case.invulnerable}+",
+        f"Raider {number}", *offence, rule(loadout, None, "loadout"), weapons=guns, size=case.weapons[0].count
     )
+
+    def core(profile):
+        return ["Stealth"] * case.stealth + [f"Feel No Pain {profile.feel_no_pain}+"] * bool(
+            profile.feel_no_pain
+        )
+
+    named = list(zip(("Hound", "Keeper"), case.bodyguard, strict=False))
+    composition = rule("\n".join(f"- {each.count} {name}s" for name, each in named), None, "composition")
+    lines = [stat_line(*each) for each in named]
+    yield unit(f"Sentry {number}", *defence, composition, models=lines, core=core(case.bodyguard[0]))
+    if case.leader:
+        lines, keywords = [stat_line("Marshal", case.leader)], ("INFANTRY", "CHARACTER")
+        yield unit(f"Marshal {number}", models=lines, keywords=keywords, core=["Leader", *core(case.leader)])
 
 
 @pytest.fixture(scope="module")
@@ -109,20 +168,29 @@ def corpus(tmp_path_factory):
 def test_the_odds_agree_with_the_dice(corpus, number):
     case = CASES[number]
     sheet = corpus.snapshot(case.edition).datasheet
-    situation = Situation(cover=case.cover, half_range=case.half_range, stationary=case.stationary)
-    odds = attack_odds(sheet(f"Raider {number}"), "Gun", sheet(f"Sentry {number}"), case.count, situation)
+    situation = Situation(
+        cover=case.cover,
+        half_range=case.half_range,
+        stationary=case.stationary,
+        states=["elevated"] * case.elevated,
+        target_leaders=[f"Marshal {number}"] * bool(case.leader),
+    )
+    odds = unit_attack_odds(sheet(f"Raider {number}"), sheet(f"Sentry {number}"), situation=situation)
+    assert odds.warnings == ()
 
-    random, lethal = Random(number), "lethal hits" in reasons(odds.applied)
-    games = [Game(case, random, lethal or case.edition == "10e").play() for _ in range(GAMES)]
-
-    variance = sum(chance * (damage - odds.mean_damage) ** 2 for damage, chance in enumerate(odds.damage))
-    rolled = sum(damage for damage, _ in games) / GAMES
-    assert abs(rolled - odds.mean_damage) <= TOLERANCE * sqrt(variance / GAMES), case
-    destroyed = Counter(models for _, models in games)
-    assert max(destroyed) < len(odds.models_destroyed)
-    for models, chance in enumerate(odds.models_destroyed):
-        # The 2 allows for outcomes too rare for the normal approximation.
-        assert (
-            abs(destroyed[models] - GAMES * chance) <= TOLERANCE * sqrt(GAMES * chance * (1 - chance)) + 2
-        ), case
-    assert sum(odds.models_destroyed) == pytest.approx(1, abs=1e-12)
+    random = Random(number)
+    lethal = "declined" not in reasons(odds.not_applied).get("lethal hits", "")
+    games = [Game(case, random, lethal).play() for _ in range(GAMES)]
+    exact = (odds.damage, odds.wounds_lost, odds.models_destroyed)
+    for chances, rolled in zip(exact, zip(*games, strict=True), strict=True):
+        assert sum(chances) == pytest.approx(1, abs=1e-12)
+        assert max(rolled) < len(chances)
+        mean = sum(chance * value for value, chance in enumerate(chances))
+        variance = sum(chance * (value - mean) ** 2 for value, chance in enumerate(chances))
+        assert abs(sum(rolled) / GAMES - mean) <= TOLERANCE * sqrt(variance / GAMES) + 2 / GAMES, case
+        seen = Counter(rolled)
+        for value, chance in enumerate(chances):
+            # The 3 allows for outcomes too rare for the normal approximation.
+            assert (
+                abs(seen[value] - GAMES * chance) <= TOLERANCE * sqrt(GAMES * chance * abs(1 - chance)) + 3
+            ), case

@@ -59,6 +59,8 @@ def _print_version(asked: bool) -> None:
 def main(arguments: list[str] | None = None) -> None:
     # Python would search all that a command has made for cycles, only to exit.
     atexit.register(gc.freeze)
+    # The dice multiply only small matrices, for which more threads cost more than they save.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         # Rule text has curly quotes, which not every terminal or pipe can encode.
         if isinstance(stream, io.TextIOWrapper):

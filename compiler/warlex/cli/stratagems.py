@@ -61,7 +61,7 @@ def command(
             sheet, army, phase=phase, turn=turn, mode=mode, leaders=leader or (), states=state or ()
         )
         note_older_snapshot(loaded, snapshot, sheet.snapshot)
-        warnings = stratagem_warnings(sheet, army, leader or ())
+        warnings = stratagem_warnings(sheet, army, leader or (), state or ())
         warn(warnings)
         if as_json:
             print(json.dumps([offer.model_dump(mode="json") for offer in offers], indent=2))

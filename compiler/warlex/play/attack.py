@@ -5,13 +5,8 @@ from collections.abc import Iterator, Sequence
 from warlex.play.combat.hazard import hazard_of
 from warlex.play.combat.matchup import Matchup
 from warlex.play.combat.selection import Selection, WeaponChoice, carried_weapons, named_weapons
-from warlex.play.combat.summary import (
-    rule_notes,
-    situation_warnings,
-    unapplied_by_hand,
-    unapplied_rules,
-    weapon_line,
-)
+from warlex.play.combat.summary import rule_notes, weapon_line
+from warlex.play.combat.warnings import attacker_warnings, name_warnings, target_warnings, unapplied_rules
 from warlex.play.dice.odds import mean_from_zero
 from warlex.play.result import AttackOdds, TargetModels
 from warlex.play.table.setup import UnitSetup, as_setup
@@ -61,10 +56,11 @@ def _odds(matchup: Matchup, selection: Selection) -> AttackOdds:
     lines = [weapon_line(*each, matchup.outcome([each]) if len(attacks) > 1 else outcome) for each in attacks]
     notes = rule_notes(matchup, attacks)
     warnings = [
-        *(warning for _, warning in unapplied_rules(matchup, notes)),
-        *unapplied_by_hand(matchup, notes),
+        *filter(None, unapplied_rules(matchup, notes).values()),
+        *name_warnings(matchup, attacks),
         *selection.warnings,
-        *situation_warnings(matchup, attacks),
+        *attacker_warnings(matchup, attacks),
+        *target_warnings(matchup),
     ]
     return AttackOdds(
         warnings=tuple(dict.fromkeys(warnings)),
@@ -74,7 +70,11 @@ def _odds(matchup: Matchup, selection: Selection) -> AttackOdds:
         count=lines[0].count,
         weapons=tuple(lines),
         target=matchup.target.title,
-        target_models=tuple(_target_models(matchup.groups.in_order(attacks[0][1].assembly.order()))),
+        target_models=tuple(
+            _target_models(
+                matchup.groups.in_order(attacks[0][1].assembly.order(attacks[0][1].engagement.start))
+            )
+        ),
         mean_damage=mean_from_zero(outcome.damage),
         mean_wounds_lost=mean_from_zero(outcome.wounds_lost),
         mean_models_destroyed=mean_from_zero(outcome.models_destroyed),

@@ -4,15 +4,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from warlex.play.combat.matchup import Matchup, check_situation, check_target
-from warlex.play.combat.selection import carried_weapons
-from warlex.play.combat.summary import rule_notes, unapplied_rules
+from warlex.play.combat.selection import Counted, Selection, carried_weapons
+from warlex.play.combat.summary import rule_notes
+from warlex.play.combat.warnings import attacker_warnings, states_asked, target_warnings, unapplied_rules
 from warlex.play.dice.odds import mean_from_zero
 from warlex.play.result import LeftOut, RankedUnit, Ranking
 from warlex.play.table.equipment import equipment_of
-from warlex.play.table.legality import unit_warnings
 from warlex.play.table.setup import UnitSetup, as_setup
 from warlex.play.table.situation import Situation
-from warlex.store import Datasheet, Rule
+from warlex.play.table.states import state_warnings
+from warlex.store import Datasheet
 from warlex.text.diagnostics import UsageError
 
 
@@ -65,10 +66,17 @@ class _Ranker:
         self._situation = situation
         self._warnings: dict[str, None] = {}
         # For each rule that the player named, why it was not applied; None once it has been for some unit.
-        self._unapplied: dict[str | None, str | None] = {}
+        self._unapplied: dict[str, str | None] = {}
+        self._attacks: list[Counted] = []
+        self._sheets: list[Datasheet] = []
 
     def warnings(self) -> tuple[str, ...]:
-        return (*filter(None, self._unapplied.values()), *self._warnings)
+        states = (
+            warning
+            for given in (self._situation.states, self._situation.target_states)
+            for warning in state_warnings(given, lambda: states_asked(self._attacks), self._sheets)
+        )
+        return (*filter(None, self._unapplied.values()), *states, *self._warnings)
 
     def row(self, unit: UnitSetup) -> RankedUnit:
         unit = _priced(unit, self._situation.models)
@@ -76,7 +84,7 @@ class _Ranker:
         for number, target in enumerate(self.targets):
             matchup = Matchup(unit, target, self._situation)
             self.titles[number] = matchup.target.title
-            self._warnings.update(dict.fromkeys(unit_warnings(matchup.target, matchup.target_sheets)))
+            self._warnings.update(dict.fromkeys(target_warnings(matchup)))
             try:
                 selection = carried_weapons(matchup, melee=self._melee)
                 means.append(mean_from_zero(matchup.outcome(selection.attacks).wounds_lost))
@@ -87,11 +95,8 @@ class _Ranker:
                 for count, e in selection.attacks
             )
             weapons.append(tuple(f"{count}x {name}" for count, name in names))
-            warnings += [*selection.warnings, *unit_warnings(matchup.attacker, matchup.sheets)]
-            if matchup.used or matchup.target_used or matchup.assumed:
-                self._note_unapplied(
-                    matchup, dict(unapplied_rules(matchup, rule_notes(matchup, selection.attacks)))
-                )
+            warnings += [*selection.warnings, *attacker_warnings(matchup, selection.attacks)]
+            self._note_rules(matchup, selection)
         points = sum(
             _points(each, sum(m.count for m in part.models))
             for each, part in zip(matchup.members, matchup.attacker.parts, strict=True)
@@ -111,16 +116,13 @@ class _Ranker:
             warnings=tuple(dict.fromkeys(warnings)),
         )
 
-    def _note_unapplied(self, matchup: Matchup, unapplied: dict[Rule, str]) -> None:
-        named = [
-            *(rule for rule, _ in (*matchup.used, *matchup.target_used)),
-            *(each[0] for each in matchup.assumed),
-        ]
-        for rule in named:
-            if rule in unapplied:
-                self._unapplied.setdefault(rule.name, unapplied[rule])
-            else:
-                self._unapplied[rule.name] = None
+    def _note_rules(self, matchup: Matchup, selection: Selection) -> None:
+        """A rule or state need only bear on one of the units."""
+        if matchup.used or matchup.target_used or matchup.assumed or matchup.by_hand:
+            for name, warning in unapplied_rules(matchup, rule_notes(matchup, selection.attacks)).items():
+                self._unapplied[name] = warning and self._unapplied.get(name, warning)
+        self._attacks += selection.attacks if self._situation.states or self._situation.target_states else ()
+        self._sheets += (*matchup.sheets, *matchup.target_sheets)
 
 
 def _prices(sheet: Datasheet) -> dict[int | None, int]:

@@ -15,6 +15,7 @@ from warlex.play.table.edition import Edition
 from warlex.play.table.finding import find_detachment, find_leaders
 from warlex.play.table.legality import detachment_warnings, unit_warnings
 from warlex.play.table.muster import muster
+from warlex.play.table.states import state_warnings, states_of
 from warlex.play.table.units import Unit, name_key
 from warlex.play.truth import Truth, Unknown, every, negated, some, unknown
 from warlex.play.wording import english
@@ -66,10 +67,22 @@ def usable_stratagems(
 
 
 def stratagem_warnings(
-    unit: Datasheet, detachments: Sequence[Detachment], leaders: Sequence[Datasheet | str]
+    unit: Datasheet,
+    detachments: Sequence[Detachment],
+    leaders: Sequence[Datasheet | str],
+    states: Sequence[str],
 ) -> list[str]:
+    """What `usable_stratagems` was given that the rules do not allow, or do not know."""
     sheets = [unit, *find_leaders(unit, leaders)]
-    return [*detachment_warnings(unit, detachments), *unit_warnings(muster("attacker", sheets), sheets)]
+
+    def asked() -> set[str]:
+        return set().union(*map(states_of, _stratagems(unit, detachments, unit.mode)))
+
+    return [
+        *detachment_warnings(unit, detachments),
+        *unit_warnings(muster("attacker", sheets), sheets),
+        *state_warnings(states, asked, sheets),
+    ]
 
 
 def _stratagems(unit: Datasheet, detachments: Sequence[Detachment], mode: Mode) -> list[Rule]:

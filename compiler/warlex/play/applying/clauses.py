@@ -62,7 +62,7 @@ class Script:
         return tuple(lines)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Clause:
     """One rule on one side of an attack."""
 

@@ -1,6 +1,7 @@
 """Runs one rule's rows against one attack."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from warlex.modifiers import Condition
 from warlex.modifiers.conditions import ALWAYS, conjuncts
@@ -14,8 +15,7 @@ from warlex.play.table.units import Model, Part, Unit
 from warlex.play.truth import Doubt, Truth, Unknown, every, needs_use
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(NamedTuple):
     """One row as it meets the attack. A false one has the conditions that `failed`."""
 
     line: Line

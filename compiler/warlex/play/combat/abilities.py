@@ -1,8 +1,8 @@
 """What the core rules' own abilities do to an attack. Where editions differ, their parameters decide."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from warlex.model.values import WeaponAbility
 from warlex.play.changes import (
@@ -37,8 +37,7 @@ _IN_THE_SEQUENCE = {
 _VALUED = ("anti", "cleave", "melta", "rapid fire", "sustained hits")
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
     """What became of an ability that has no IR of its own. `words` stand for what `changes` do not say."""
 
     name: str
@@ -59,8 +58,10 @@ def works_against(ability: WeaponAbility, attack: Attack) -> Truth:
     return negated(found) if ability.against.negated else found
 
 
-def best_of_each(abilities: Iterable[WeaponAbility], attack: Attack) -> tuple[WeaponAbility, ...]:
+def best_of_each(abilities: Sequence[WeaponAbility], attack: Attack) -> tuple[WeaponAbility, ...]:
     """Two of one ability are not cumulative, so the better is kept. Each Anti is an ability of its own."""
+    if len({each.name for each in abilities}) == len(abilities):
+        return tuple(sorted(abilities, key=attrgetter("name")))
 
     def worth(ability: WeaponAbility) -> tuple[bool, float]:
         return works_against(ability, attack) is True, mean(odds_of(ability.value or 0))
@@ -76,7 +77,7 @@ def weapon_verdicts(
         if ability.name in _VALUED and ability.value is None:
             yield Verdict(str(ability), "attacker", cannot("its value is not given"))
         elif found := _weapon_ability(ability, attack, edition):
-            truth = every((works_against(ability, attack), found[0]))
+            truth = every((works_against(ability, attack), found[0])) if ability.against else found[0]
             words = _IN_THE_SEQUENCE.get(ability.name) if truth else _why_not(ability, attack)
             yield Verdict(str(ability), "attacker", truth, found[1], words)
 
@@ -179,7 +180,7 @@ def changes_from(effect: dict[str, Any] | None, attack: Attack) -> tuple[Change,
 def attacker_verdicts(attack: Attack, edition: Edition) -> Iterator[Verdict]:
     """Overwatch, and the Damaged core ability."""
     unit = attack.maker.unit
-    if unit.state("overwatch") and attack.phase == "shooting":
+    if "overwatch" in unit.states and attack.phase == "shooting":
         hits = Counts("hit", results_from(edition.get("overwatch.hits_on")), "success", only=True)
         rerolls = () if edition.get("overwatch.rerolls", True) else (NoReroll("hit"),)
         yield Verdict("Overwatch", "attacker", True, (hits, *rerolls))

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 
-from warlex.model.values import CoreAbility
-from warlex.play.changes import Invulnerable, Mortal, results_from
+from warlex.play.changes import Invulnerable, Mortal
 from warlex.play.combat.allocation_order import AllocationGroups
-from warlex.play.combat.engagement import Engagement
+from warlex.play.combat.engagement import Engagement, Point
 from warlex.play.combat.modifiers import Modifiers
-from warlex.play.dice.odds import collect, mean, odds_of
+from warlex.play.dice.odds import mean, odds_of
 from warlex.play.dice.saves import mean_damage
 from warlex.play.dice.target import Groups
 from warlex.play.dice.volley import (
@@ -16,12 +17,14 @@ from warlex.play.dice.volley import (
     DEVASTATING,
     FAILED,
     MORTAL,
+    NORMAL,
     PASSED,
     SAVE_UNTIL_FAILED,
     Hit,
     Order,
     Roll,
     Spare,
+    Spares,
     Volley,
     Weakened,
     Wound,
@@ -36,10 +39,6 @@ _UNSAVED = Roll.certain(FAILED)
 _AUTOMATIC = Roll.certain(PASSED)
 
 
-def needing(result: int) -> frozenset[int]:
-    return results_from(max(result, 1))
-
-
 def wound_needed(strength: int, toughness: int) -> int:
     if strength >= 2 * toughness:
         return 2
@@ -49,41 +48,40 @@ def wound_needed(strength: int, toughness: int) -> int:
 
 
 class Assembly:
-    def __init__(self, engagement: Engagement, target: AllocationGroups | None = None) -> None:
+    def __init__(self, engagement: Engagement, target: AllocationGroups) -> None:
         self._engagement = engagement
         self._edition = engagement.edition
         self._attack = engagement.attack
-        self._weapon = engagement.attack.weapon
-        self._target = target or AllocationGroups(self._attack.target, self._edition)
-        self._models = [model for model, _ in self._target.groups]
+        self._weapon = weapon = engagement.attack.weapon
+        self._target = target
+        self._models = [model for model, _ in target.groups]
         self._effects: dict[tuple[Modifiers, Model, bool], WoundEffect] = {}
+        skill = "weapon_skill" if weapon.kind == "melee" else "ballistic_skill"
+        self.skill = weapon.skill and engagement.first.fixed(skill, weapon.skill)
+        self.ap = engagement.first.fixed("armour_penetration", weapon.ap or 0)
         # Set where the edition lets the attacker decline Lethal Hits, and that does more damage.
         self.declines_lethal_hits = False
 
     def volley(self) -> Volley:
-        first = self._first()
-        sustained = self._engagement.ability("sustained hits", "hit")
-        on_hit, on_critical_hit = self._after_hits()
-        # The target's spares can belong to any of its models.
-        spares: Counter[Spare] = Counter()
-        for found in filter(None, (self._engagement.at(model).of(Spare) for model in self._models)):
-            spares |= Counter(each for each in found if each.rolls != ("hazard",))
+        """What bears on the unit as a whole is read from its first model."""
+        first = self._engagement.first
+        sustained = self._engagement.after(("hit",)).working.get("sustained hits")
         return Volley(
-            weapons=((self._attack.count, first.amount("attacks", self._weapon.attacks or 0)),),
-            hit_roll=self._hit_roll(first),
-            on_hit=on_hit,
-            on_critical_hit=on_critical_hit,
+            ((self._attack.count, first.amount("attacks", self._weapon.attacks or 0)),),
+            _AUTOMATIC if self.skill is None else self._test("hit", first, self.skill),
+            *self._after_hits(),
             sustained_hits=odds_of((sustained and sustained.value) or 0),
-            spares=tuple(spares.elements()) if spares else (),
+            spares=self._spares(),
+            profile=(self.skill, first.characteristic("strength", self._weapon.strength or 1), self.ap),
         )
 
     def weakened(self) -> Iterator[Weakened]:
         """For each lower step of the Toughness that the target can be left with."""
         if len(self._models) == 1 or not self._edition.get("attached_unit.leader_toughness"):
             return
+        modifiers = self._engagement.start.modifiers
         toughness = [
-            self._engagement.at(model).fixed("toughness", (model.rank and model.rank.line.toughness) or 1)
-            for model in self._models
+            modifiers[m].fixed("toughness", (m.rank and m.rank.line.toughness) or 1) for m in self._models
         ]
         groups = sorted(range(len(toughness)), key=lambda n: (self._models[n].part.leader, -toughness[n]))
         for place in range(1, len(groups)):
@@ -92,28 +90,37 @@ class Assembly:
                 yield Weakened(tuple(groups[:place]), *against._after_hits())
 
     def wounds(self) -> Groups:
+        modifiers = self._engagement.start.modifiers
         groups = [
-            [self._engagement.at(model).fixed("wounds", (model.rank and model.rank.line.wounds) or 1)] * size
+            [modifiers[model].fixed("wounds", (model.rank and model.rank.line.wounds) or 1)] * size
             for model, size in self._target.groups
         ]
-        wounded = groups[self._target.usual[0][0]]
-        wounded[0] = min(wounded[0], self._attack.target.wounds_left or wounded[0])
+        if left := self._attack.target.wounds_left:
+            wounded = groups[self._target.usual[0][0]]
+            wounded[0] = min(wounded[0], left)
         return tuple(map(tuple, groups))
 
-    def order(self, *critical: Critical) -> Order:
-        precise = self._engagement.ability("precision", *critical)
-        return self._target.precise if precise else self._target.usual
+    def order(self, point: Point) -> Order:
+        return self._target.precise if "precision" in point.working else self._target.usual
 
-    def _first(self, *critical: Critical) -> Modifiers:
-        """What bears on the unit as a whole is read from its bodyguard."""
-        return self._engagement.at(self._attack.wounded, *critical)
+    def _spares(self) -> Spares:
+        """The target's can belong to any of its models."""
+        found = [spares for each in self._engagement.start.modifiers.values() if (spares := each.of(Spare))]
+        if not found:
+            return ()
+        return tuple(
+            each for each in reduce(or_, map(Counter, found)).elements() if each.rolls != ("hazard",)
+        )
 
     def _after_hits(self) -> tuple[Hit, Hit]:
         """What follows an ordinary hit, and a critical one."""
-        ordinary = self._after_hit()
-        critical = self._after_hit("hit") if self._engagement.asks_for_criticals else ordinary
-        critical = critical._replace(besides=self._mortals("hit"))
-        if not self._engagement.ability("lethal hits", "hit"):
+        point = self._engagement.after(("hit",))
+        ordinary = critical = self._after_hit()
+        if point is not self._engagement.start:
+            critical = self._after_hit("hit")
+        if besides := self._mortals("hit"):
+            critical = critical._replace(besides=besides)
+        if "lethal hits" not in point.working:
             return ordinary, critical
         lethal = critical._replace(wound_rolls=((_AUTOMATIC, 1.0),))
         if self._edition.get("lethal_hits.optional"):
@@ -121,60 +128,54 @@ class Assembly:
         return ordinary, critical if self.declines_lethal_hits else lethal
 
     def _test(self, roll: str, modifiers: Modifiers, needed: int) -> Roll:
-        bonus = modifiers.bonus(roll, self._edition.get(f"{roll}_roll.modifier_cap"))
-        critical = results_from(self._edition.get(f"{roll}_roll.critical_on", 6))
+        get = self._edition.get
+        bonus = modifiers.bonus(roll, get(f"{roll}_roll.modifier_cap"))
         return modifiers.test(
-            roll, needing(needed - bonus), critical, self._edition.get(f"{roll}_roll.fails_on", ())
+            roll, needed - bonus, get(f"{roll}_roll.critical_on", 6), get(f"{roll}_roll.fails_on", ())
         )
-
-    def _hit_roll(self, modifiers: Modifiers) -> Roll:
-        if self._weapon.skill is None:
-            return _AUTOMATIC
-        skill = "weapon_skill" if self._weapon.kind == "melee" else "ballistic_skill"
-        return self._test("hit", modifiers, modifiers.fixed(skill, self._weapon.skill))
 
     def _after_hit(self, *critical: Critical) -> Hit:
-        modifiers = self._first(*critical)
-        strengths = modifiers.characteristic("strength", self._weapon.strength or 1)
-        needed = collect((wound_needed(s, self._attack.toughness or 1), p) for s, p in strengths.items())
-        on_wound = ((self._wound(*critical), _ONE),)
-        on_critical = self._devastating(*critical, "wound")
-        if not on_critical and self._engagement.asks_for_criticals:
-            on_critical = ((self._wound(*critical, "wound"), _ONE),)
-        return Hit(
-            wound_rolls=tuple((self._test("wound", modifiers, n), chance) for n, chance in needed.items()),
-            on_wound=on_wound,
-            on_critical_wound=(on_critical or on_wound) + self._mortals("wound", *critical),
-        )
+        point, later = self._engagement.after(critical), self._engagement.after((*critical, "wound"))
+        modifiers = point.modifiers[self._attack.wounded]
+        needed: dict[int, float] = {}
+        for strength, chance in modifiers.characteristic("strength", self._weapon.strength or 1).items():
+            result = wound_needed(strength, self._attack.toughness or 1)
+            needed[result] = needed.get(result, 0) + chance
+        on_wound = on_critical = self._wound(point)
+        if "devastating wounds" in later.working:
+            on_critical = self._devastating(*critical, "wound")
+        elif later is not point:
+            on_critical = self._wound(later)
+        rolls = [(self._test("wound", modifiers, result), chance) for result, chance in needed.items()]
+        return Hit(tuple(rolls), on_wound, on_critical + self._mortals("wound", *critical))
+
+    def _wound(self, point: Point, stage: int = NORMAL, *, saved: bool = True) -> Wounds:
+        effects = [self._effect(point.modifiers[model], model, saved) for model in self._models]
+        return ((Wound(tuple(effects), self.order(point), stage), _ONE),)
 
     def _devastating(self, *critical: Critical) -> Wounds:
-        if not self._engagement.ability("devastating wounds", *critical):
-            return ()
         mortal = bool(self._edition.get("devastating_wounds.mortal_wounds"))
+        point = self._engagement.after(critical, mortal=mortal)
         if mortal and self._edition.get("devastating_wounds.spills_over"):
-            damage = self._first(*critical).amount("damage", self._weapon.damage or 0)
-            return (
-                (self._mortal_wound(*critical), {value: p for (value, _), p in damage.results().items()}),
-            )
+            damage = point.modifiers[self._attack.wounded].amount("damage", self._weapon.damage or 0)
+            return ((self._mortal_wound(*critical), {n: p for (n, _), p in damage.results().items()}),)
         saved = not (mortal or self._edition.get("devastating_wounds.ignores_saves"))
-        effects = (
-            self._effect(self._engagement.at(m, *critical, mortal=mortal), m, saved) for m in self._models
-        )
-        return ((Wound(tuple(effects), self.order(*critical), DEVASTATING), _ONE),)
+        return self._wound(point, DEVASTATING, saved=saved)
 
     def _mortals(self, on: Critical, *before: Critical) -> Wounds:
-        found = [each for each in self._first(*before, on).of(Mortal) if each.on == on]
-        return tuple([(self._mortal_wound(*before, on), odds_of(each.amount)) for each in found])
+        if not (found := self._engagement.after((*before, on)).modifiers[self._attack.wounded].of(Mortal)):
+            return ()
+        return tuple(
+            (self._mortal_wound(*before, on), odds_of(each.amount)) for each in found if each.on == on
+        )
 
     def _mortal_wound(self, *critical: Critical) -> Wound:
         """One at a time, so that none is lost."""
-        chances = (_not_ignored(self._engagement.at(model, mortal=True)) for model in self._models)
-        effects = tuple(WoundEffect(_UNSAVED, Roll.certain(1), chance) for chance in chances)
-        return Wound(effects, self.order(*critical), MORTAL)
-
-    def _wound(self, *critical: Critical) -> Wound:
-        effects = [self._effect(self._engagement.at(model, *critical), model, True) for model in self._models]
-        return Wound(tuple(effects), self.order(*critical))
+        point = self._engagement.after((), mortal=True)
+        effects = (
+            WoundEffect(_UNSAVED, Roll.certain(1), _not_ignored(point.modifiers[m])) for m in self._models
+        )
+        return Wound(tuple(effects), self.order(self._engagement.after(critical)), MORTAL)
 
     def _effect(self, modifiers: Modifiers, model: Model, saved: bool) -> WoundEffect:
         if (key := (modifiers, model, saved)) not in self._effects:
@@ -191,7 +192,7 @@ class Assembly:
         def roll(kind: str, needed: int, ap: int) -> Roll:
             own = modifiers.renamed(kind, "save")
             bonus = own.bonus("save") + ap
-            return own.test("save", needing(needed - (bonus if cap is None else min(bonus, cap))), (), fails)
+            return own.test("save", needed - (bonus if cap is None else min(bonus, cap)), fails_on=fails)
 
         printed = (model.rank and model.rank.line.save) or 7
         ap = modifiers.fixed("armour_penetration", self._weapon.ap or 0)
@@ -222,11 +223,9 @@ def _mean_damage(hit: Hit) -> float:
 
 def _not_ignored(modifiers: Modifiers) -> float:
     """Only the best Feel No Pain is rolled."""
-    abilities = [gain.ability for gain in modifiers.gained("feel no pain")]
-    values = [
-        each.value for each in abilities if isinstance(each, CoreAbility) and isinstance(each.value, int)
-    ]
-    if not values:
+    if not (gains := modifiers.gained("feel no pain")):
         return 1.0
-    passing = needing(min(values) - modifiers.bonus("feel_no_pain"))
-    return modifiers.test("feel_no_pain", passing, (), ()).chance_of(FAILED)
+    needed = min((gain.ability.value for gain in gains if isinstance(gain.ability.value, int)), default=None)
+    if needed is None:
+        return 1.0
+    return modifiers.test("feel_no_pain", needed - modifiers.bonus("feel_no_pain")).chance_of(FAILED)

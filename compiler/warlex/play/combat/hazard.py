@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from warlex.model.values import Dice
 from warlex.play.combat.engagement import Engagement
-from warlex.play.combat.modifiers import D6
 from warlex.play.combat.shooting import is_large
 from warlex.play.dice.odds import collect, from_zero, mean, odds_of, total
 from warlex.play.dice.volley import FAILED, Spare
@@ -14,16 +13,16 @@ from warlex.play.truth import every
 
 def hazard_of(weapons: Sequence[tuple[int, Engagement]]) -> Hazard | None:
     """One roll for each weapon. A re-roll that could be spent on the attacks is not kept for this."""
-    hazardous = [(count, each) for count, each in weapons if each.ability("hazardous")]
+    hazardous = [(count, each) for count, each in weapons if "hazardous" in each.start.working]
     if not hazardous:
         return None
     first = hazardous[0][1]
     worst = max(first.edition.get("hazardous.fails_on", ()), default=0)
-    spares = tuple(spare for spare in first.at(first.attack.wounded).of(Spare) if spare.rolls == ("hazard",))
+    spares = tuple(spare for spare in first.first.of(Spare) if spare.rolls == ("hazard",))
     states = {(0, spares): 1.0}
     for count, engagement in hazardous:
-        modifiers = engagement.at(engagement.attack.wounded)
-        roll = modifiers.test("hazard", (n for n in D6 if n + modifiers.bonus("hazard") > worst), (), ())
+        modifiers = engagement.first
+        roll = modifiers.test("hazard", worst + 1 - modifiers.bonus("hazard"))
         for _ in range(count):
             states = collect(
                 ((failed + (result == FAILED), left), chance * own)

@@ -88,7 +88,7 @@ class Matchup:
     def outcome(self, attacks: Sequence[tuple[int, "WeaponAttack"]]) -> Outcome:
         """Of so many of each weapon, in turn. There must be one, though it need not be able to attack."""
         able = [(count, each) for count, each in attacks if not each.cannot_attack]
-        volleys = [each.volley(count, later=number > 0) for number, (count, each) in enumerate(able)]
+        volleys = [each.volley(count, alone=len(able) == 1) for count, each in able]
         save_order = mortal_wounds = None
         if len(self.groups.groups) > 1 or any(each.spares for each in volleys):
             save_order = self.edition.get("save_order.direction")
@@ -113,16 +113,16 @@ class WeaponAttack:
             weapon, count, maker, matchup.target, matchup.situation, matchup.edition, clauses
         )
         self.assembly = Assembly(self.engagement, matchup.groups)
-        self.defences = {model: self.engagement.at(model) for model in matchup.target.models}
-        self.cannot_attack = why_cannot_shoot(self.engagement.attack, matchup.edition, self.defences)
+        self.cannot_attack = why_cannot_shoot(
+            self.engagement.attack, matchup.edition, self.engagement.start.modifiers
+        )
 
     @cached_property
     def dice(self) -> Volley:
         return self.assembly.volley()
 
-    def volley(self, count: int, *, later: bool) -> Volley:
-        """`later` says that other weapons attack first."""
-        weakened = tuple(self.assembly.weakened()) if later else ()
+    def volley(self, count: int, *, alone: bool) -> Volley:
+        weakened = () if alone else tuple(self.assembly.weakened())
         return self.dice._replace(weapons=((count, self.dice.weapons[0][1]),), weakened=weakened)
 
 

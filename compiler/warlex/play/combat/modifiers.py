@@ -30,6 +30,7 @@ C = TypeVar("C")
 
 D6 = results_from(1)
 _NONE: frozenset[int] = frozenset()
+_OF_A_ROLL = (Bonus, Again, Counts, NoReroll, Automatic)
 _ORDER = ("set", "multiply", "add", "divide", "subtract")
 _SIGNS = {"multiply": "×", "add": "+", "divide": "÷", "subtract": "-"}
 _LIMITS: dict[str, tuple[int | None, int | None]] = {
@@ -46,8 +47,16 @@ class Modifiers:
     def __init__(self, changes: Iterable[Change]) -> None:
         self.changes = tuple(changes)
         self._by_kind: dict[type, list[Any]] = {}
+        # The rolls and characteristics that are changed. Most are not, and then need no working out.
+        self._changed: set[str] = set()
         for change in self.changes:
             self._by_kind.setdefault(type(change), []).append(change)
+            if isinstance(change, _OF_A_ROLL):
+                self._changed.add(change.roll)
+            elif isinstance(change, Adjust):
+                self._changed.add(change.characteristic)
+            elif isinstance(change, Spare):
+                self._changed.update(change.rolls)
 
     def of(self, kind: type[C]) -> Sequence[C]:
         return self._by_kind.get(kind, ())
@@ -55,20 +64,22 @@ class Modifiers:
     def renamed(self, roll: str, name: str) -> "Modifiers":
         """The same, with what is said of one roll said of another."""
         named = (Bonus, Again, Counts, NoReroll)
-        if not any(isinstance(c, named) and c.roll == roll for c in self.changes):
+        if roll not in self._changed:
             return self
         return Modifiers(
             replace(c, roll=name) if isinstance(c, named) and c.roll == roll else c for c in self.changes
         )
 
     def gained(self, name: str) -> list[Gain]:
-        return [] if self.lacks(name) else [gain for gain in self.of(Gain) if gain.ability.name == name]
+        if Gain not in self._by_kind or self.lacks(name):
+            return []
+        return [gain for gain in self.of(Gain) if gain.ability.name == name]
 
     def lacks(self, name: str) -> bool:
         return any(each.name == name for each in self.of(Lose)) if Lose in self._by_kind else False
 
     def bonus(self, roll: str, cap: tuple[int, int] | None = None) -> int:
-        if Bonus not in self._by_kind:
+        if roll not in self._changed:
             return 0
         bonuses = (each.value for each in self.of(Bonus) if each.roll == roll)
         total = sum(value for value in bonuses if self._counts(roll, harmful=value < 0))
@@ -76,15 +87,17 @@ class Modifiers:
 
     def fixed(self, name: str, printed: int) -> int:
         """A characteristic that no dice decide."""
-        return min(self.characteristic(name, printed))
+        return min(self.characteristic(name, printed)) if name in self._changed else _limited(name, printed)
 
     def characteristic(self, name: str, printed: int | Dice) -> Odds:
-        if isinstance(printed, int) and not self._adjustments(name):
-            return {_within(printed, *_LIMITS.get(name, (1, None))): 1.0}
+        if isinstance(printed, int) and name not in self._changed:
+            return {_limited(name, printed): 1.0}
         return collect((value, chance) for _, value, chance in self._values(name, printed, 0))
 
     def shown(self, name: str, printed: int | Dice) -> int | str:
         """A characteristic as a profile would print it."""
+        if name not in self._changed:
+            return _limited(name, printed) if isinstance(printed, int) else str(printed)
         if len(values := self.characteristic(name, printed)) == 1:
             return min(values)
         base, rest = self._replaced(name, printed), ""
@@ -98,6 +111,9 @@ class Modifiers:
 
     def amount(self, name: str, printed: int | Dice) -> Roll:
         """The roll for a weapon's Attacks or Damage. A result below the average is a poor one."""
+        return self._amount(name, printed) if name in self._changed else _unchanged_amount(name, printed)
+
+    def _amount(self, name: str, printed: int | Dice) -> Roll:
         printed = self._replaced(name, printed)
         if isinstance(printed, int):
             return Roll(tuple(Face(*each) for each in self.characteristic(name, printed).items()))
@@ -110,13 +126,16 @@ class Modifiers:
             faces, tuple(six) if printed.count == 1 else (), self._can_reroll(name), self._spares(name)
         )
 
-    def test(
-        self, roll: str, passing: Iterable[int], critical: Iterable[int], failing: Iterable[int]
-    ) -> Roll:
-        """A D6 test, given the unmodified results that pass, that are critical and that always fail."""
+    def test(self, roll: str, needed: int, critical_on: int = 7, fails_on: Iterable[int] = ()) -> Roll:
+        """A D6 test, given the least unmodified results that pass and that are critical."""
+        if roll in self._changed:
+            return self._test(roll, needed, critical_on, fails_on)
+        return _unchanged_test(needed, critical_on, tuple(fails_on))
+
+    def _test(self, roll: str, needed: int, critical_on: int, fails_on: Iterable[int]) -> Roll:
         if Automatic in self._by_kind and Automatic(roll) in self.changes:
             return Roll.certain(PASSED)
-        passing, critical, failing = set(passing), set(critical), set(failing)
+        passing, critical, failing = _at_least(needed), _at_least(critical_on), set(fails_on)
         counts = [each for each in self.of(Counts) if each.roll == roll]
         for each in counts:
             if each.outcome == "failure":
@@ -154,9 +173,6 @@ class Modifiers:
         return not any(each.name == name and (harmful or not each.optional) for each in self.of(Ignore))
 
     def _adjustments(self, name: str) -> list[Adjust]:
-        if Adjust not in self._by_kind:
-            return []
-
         def harmful(each: Adjust) -> bool:
             if each.operation == "set":
                 return each.amount == 0
@@ -189,9 +205,23 @@ class Modifiers:
                 value = _stepped(value, step, amount)
             yield (
                 base,
-                _within(ceil(value), *_LIMITS.get(name, (1, None))),
+                _limited(name, ceil(value)),
                 chance * prod(p for _, p in rolled),
             )
+
+
+@lru_cache(maxsize=1 << 10)
+def _unchanged_amount(name: str, printed: int | Dice) -> Roll:
+    return Modifiers(())._amount(name, printed)
+
+
+@lru_cache(maxsize=1 << 10)
+def _unchanged_test(needed: int, critical_on: int, fails_on: tuple[int, ...]) -> Roll:
+    return Modifiers(())._test("", needed, critical_on, fails_on)
+
+
+def _at_least(result: int) -> set[int]:
+    return set(range(max(result, 1), 7))
 
 
 @lru_cache(maxsize=1 << 10)
@@ -217,6 +247,8 @@ def _stepped(value: Fraction | int, step: Adjust, amount: int) -> Fraction | int
     return new if step.maximum is None else min(new, max(value, step.maximum))
 
 
-def _within(value: int, least: int | None, most: int | None) -> int:
+@lru_cache(maxsize=1 << 10)
+def _limited(name: str, value: int) -> int:
+    least, most = _LIMITS.get(name, (1, None))
     value = value if least is None else max(value, least)
     return value if most is None else min(value, most)

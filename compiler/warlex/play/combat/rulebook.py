@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from warlex.model.base import RuleKind
@@ -30,8 +31,7 @@ class HandRule:
     name: str
 
 
-@dataclass(frozen=True)
-class Held:
+class Held(NamedTuple):
     """A rule on one side. It has no clause if none of it can be run."""
 
     rule: Rule | HandRule
@@ -79,8 +79,8 @@ def _named(name: str, sheets: Sequence[Datasheet], detachments: Sequence[Detachm
 
 
 def _printed_on(sheet: Datasheet) -> list[Rule]:
-    army_rules = (link.target for link in sheet.army_rules or ())
-    return [*(rule for rule in sheet.rules if rule.kind in _OWN_KINDS), *filter(None, army_rules)]
+    army_rules = [link.target for link in sheet.army_rules or ()]
+    return [*[rule for rule in sheet.rules if rule.kind in _OWN_KINDS], *filter(None, army_rules)]
 
 
 def held_by(

@@ -7,11 +7,11 @@ from warlex.play.combat.abilities import Verdict, changes_from
 from warlex.play.combat.modifiers import Modifiers
 from warlex.play.table.edition import Edition
 from warlex.play.table.scene import Attack
-from warlex.play.table.units import Model, Unit, unit_has_keyword
+from warlex.play.table.states import ALLOWED_TO_SHOOT
+from warlex.play.table.units import Model, Unit, name_key, unit_has_keyword
 from warlex.play.truth import Truth, every, negated, some
 
-# The player's word that some rule lifts a ban on shooting at or while engaged.
-ALLOWED = "allowed to shoot"
+_TOWERING = name_key("TOWERING")
 _LARGE = ("MONSTER", "VEHICLE")
 
 
@@ -25,7 +25,8 @@ def is_pistol(attack: Attack) -> bool:
 
 def shooting_verdicts(attack: Attack, edition: Edition) -> Iterator[Verdict]:
     if attack.weapon.kind == "ranged":
-        yield from _engaged_penalties(attack, edition)
+        if _is_engaged(attack.maker.unit) or _is_engaged(attack.target):
+            yield from _engaged_penalties(attack, edition)
         yield from _plunging_fire(attack, edition)
 
 
@@ -40,8 +41,8 @@ def why_cannot_shoot(attack: Attack, edition: Edition, defences: dict[Model, Mod
             return (
                 f'the target is {distance:g}" away, and as a Lone Operative can be shot only within {limit}"'
             )
-    if (ban := _ban_while_engaged(attack)) and attack.maker.unit.state(ALLOWED) is not True:
-        return f'{ban} (if a rule allows it, give --state "{ALLOWED}")'
+    if (ban := _ban_while_engaged(attack)) and attack.maker.unit.state(ALLOWED_TO_SHOOT) is not True:
+        return f'{ban} (if a rule allows it, give --state "{ALLOWED_TO_SHOOT}")'
     return None
 
 
@@ -60,7 +61,7 @@ def lone_operative_range(target: Unit, edition: Edition, defences: dict[Model, M
 
 
 def _is_engaged(unit: Unit) -> bool:
-    return unit.state("engaged") is True
+    return "engaged" in unit.states
 
 
 def _at_opponent(attack: Attack) -> bool:
@@ -77,6 +78,8 @@ def _large_target(attack: Attack) -> Truth:
 
 
 def _ban_while_engaged(attack: Attack) -> str | None:
+    if not (_is_engaged(attack.maker.unit) or _is_engaged(attack.target)):
+        return None
     if _is_engaged(attack.maker.unit) and is_large(attack.maker) is False:
         if not is_pistol(attack):
             return "an engaged model that is no MONSTER or VEHICLE can shoot only Pistols"
@@ -110,9 +113,11 @@ def _engaged_penalties(attack: Attack, edition: Edition) -> Iterator[Verdict]:
 def _plunging_fire(attack: Attack, edition: Edition) -> Iterator[Verdict]:
     """The target is on the ground unless it is said to be elevated."""
     unit = attack.maker.unit
-    truth: Truth = unit.state("elevated") is True
+    truth: Truth = "elevated" in unit.states
     if not truth:
-        towering = attack.maker.has_keyword("TOWERING") is True
+        towering = (
+            _TOWERING in attack.maker.part.keyword_bearers and attack.maker.has_keyword(_TOWERING) is True
+        )
         if not (towering and (reach := edition.get("plunging_fire.towering_range"))):
             return
         truth = attack.within(reach)

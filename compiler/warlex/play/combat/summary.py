@@ -1,40 +1,36 @@
-"""What an answer says besides its odds: each weapon's profile, the rules that applied, and warnings."""
+"""What an answer says besides its odds: each weapon's profile, and the rules that applied."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from warlex.model.values import OtherWeaponAbility
 from warlex.play.combat.account import Notes, notes_on_abilities, notes_on_rules
 from warlex.play.combat.matchup import Matchup, WeaponAttack
 from warlex.play.combat.selection import Counted
-from warlex.play.combat.shooting import ALLOWED, lone_operative_range
+from warlex.play.combat.shooting import lone_operative_range
 from warlex.play.dice.odds import mean_from_zero
 from warlex.play.dice.sequence import Outcome
 from warlex.play.dice.volley import FAILED, Roll
 from warlex.play.result import RuleNote, WeaponLine
-from warlex.play.table.legality import detachment_warnings, unit_warnings
-from warlex.store import Rule
 from warlex.text.normalise import fold
 
-_IF_ALLOWED = "only if a rule allows it, which is taken to be so"
 _DECLINED = "declined, as rolling to wound does more damage"
 
 
 def weapon_line(count: int, attack: WeaponAttack, alone: Outcome) -> WeaponLine:
     weapon, engagement, dice = attack.weapon, attack.engagement, attack.dice
-    modifiers = engagement.at(engagement.attack.wounded)
-    skill = "weapon_skill" if weapon.kind == "melee" else "ballistic_skill"
+    modifiers = engagement.first
     wound_rolls = dice.on_hit.wound_rolls
-    others = (each for each in weapon.abilities if isinstance(each, OtherWeaponAbility))
+    others = [each for each in weapon.abilities if type(each) is OtherWeaponAbility]
     return WeaponLine(
         weapon=weapon,
         count=count,
         datasheet=attack.maker.part.name,
         attacks=modifiers.shown("attacks", weapon.attacks or 0),
-        skill=weapon.skill and modifiers.fixed(skill, weapon.skill),
+        skill=attack.assembly.skill,
         strength=modifiers.shown("strength", weapon.strength or 1),
-        ap=modifiers.fixed("armour_penetration", weapon.ap or 0),
+        ap=attack.assembly.ap,
         damage=modifiers.shown("damage", weapon.damage or 0),
-        abilities=tuple(map(str, (*engagement.abilities, *others))),
+        abilities=tuple(map(str, (*engagement.start.abilities, *others))),
         hits_on=_least_success(dice.hit_roll),
         wounds_on=_least_success(wound_rolls[0][0]) if len(wound_rolls) == 1 else None,
         mean_damage=mean_from_zero(alone.damage),
@@ -78,7 +74,7 @@ def _notes(matchup: Matchup, weapon: WeaponAttack) -> Notes:
     for applied, note in notes_on_abilities(engagement.verdicts):
         declined = weapon.assembly.declines_lethal_hits and note.name.startswith("lethal hits")
         yield (False, note.model_copy(update={"reason": _DECLINED})) if declined else (applied, note)
-    if engagement.ability("precision") and len(matchup.groups.groups) > 1:
+    if "precision" in engagement.start.working and len(matchup.groups.groups) > 1:
         if picks := matchup.groups.precise != matchup.groups.usual:
             model = matchup.groups.in_order(matchup.groups.precise)[0][0]
             reason = (
@@ -88,7 +84,7 @@ def _notes(matchup: Matchup, weapon: WeaponAttack) -> Notes:
             reason = "the target has no CHARACTER that it can pick"
         yield picks, RuleNote(name="precision", side="attacker", reason=reason)
     for ability in attack.weapon.abilities:
-        if isinstance(ability, OtherWeaponAbility) and not _is_defined(ability, weapon):
+        if type(ability) is OtherWeaponAbility and not _is_defined(ability, weapon):
             yield (
                 False,
                 RuleNote(name=ability.name, side="attacker", reason="no rule in the snapshot defines it"),
@@ -96,7 +92,7 @@ def _notes(matchup: Matchup, weapon: WeaponAttack) -> Notes:
     if attack.situation.indirect and not attack.has("indirect fire"):
         yield False, RuleNote(name="indirect fire", side="attacker", reason="the weapon does not have it")
     if attack.weapon.kind == "ranged" and attack.situation.distance is None:
-        limit = lone_operative_range(attack.target, matchup.edition, weapon.defences)
+        limit = lone_operative_range(attack.target, matchup.edition, engagement.start.modifiers)
         if limit and attack.within(limit) is not True:
             reason = f'needs --distance, as it can be shot only within {limit}"'
             yield False, RuleNote(name="Lone Operative", side="target", reason=reason)
@@ -105,49 +101,3 @@ def _notes(matchup: Matchup, weapon: WeaponAttack) -> Notes:
 
 def _is_defined(ability: OtherWeaponAbility, weapon: WeaponAttack) -> bool:
     return any(fold(each.rule.name or "") == fold(ability.name) for each in weapon.held)
-
-
-def unapplied_rules(matchup: Matchup, notes: Sequence[tuple[bool, RuleNote]]) -> Iterator[tuple[Rule, str]]:
-    """The rules that the player named and that changed nothing, each with a warning that says why."""
-    named: list[tuple[list[Rule], tuple[str, ...]]] = [
-        *(([rule], ("attacker",)) for rule, _ in matchup.used),
-        *(([rule], ("target",)) for rule, _ in matchup.target_used),
-        *((rules, ("attacker", "target")) for rules in matchup.assumed),
-    ]
-    for rules, sides in named:
-        own = [
-            (applied, note)
-            for applied, note in notes
-            if note.side in sides and note.id in [r.id for r in rules]
-        ]
-        if not any(applied for applied, _ in own):
-            reason = own[0][1].reason if own else "it does not bear on this attack"
-            yield rules[0], f"{rules[0].name} was not applied: {reason}"
-
-
-def unapplied_by_hand(matchup: Matchup, notes: Sequence[tuple[bool, RuleNote]]) -> Iterator[str]:
-    for held in matchup.by_hand:
-        own = [
-            (applied, note)
-            for applied, note in notes
-            if (note.name, note.side) == (held.rule.name, held.unit.side)
-        ]
-        if not any(applied for applied, _ in own):
-            reason = own[0][1].reason if own else "it does not bear on this attack"
-            yield f"‘{held.rule.name}’ was not applied: {reason}"
-
-
-def situation_warnings(matchup: Matchup, attacks: Sequence[Counted]) -> Iterator[str]:
-    yield from detachment_warnings(matchup.sheets[0], matchup.detachments)
-    yield from detachment_warnings(matchup.target_sheets[0], matchup.target_detachments)
-    yield from unit_warnings(matchup.attacker, matchup.sheets)
-    yield from unit_warnings(matchup.target, matchup.target_sheets)
-    shooting = [each for _, each in attacks if each.weapon.kind == "ranged" and not each.cannot_attack]
-    if matchup.attacker.state(ALLOWED) is True:
-        return
-    if shooting and matchup.attacker.state("fell back") is True:
-        yield f"a unit that fell back can shoot {_IF_ALLOWED}"
-    elif matchup.attacker.state("advanced") is True:
-        slow = dict.fromkeys(each.weapon.name for each in shooting if not each.engagement.ability("assault"))
-        for name in slow:
-            yield f"{name} has no Assault, so it can shoot after an Advance {_IF_ALLOWED}"

@@ -1,6 +1,6 @@
 """Odds as arrays, in which an index is a count and its cell the probability."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,13 +48,12 @@ def convolved(odds: Array, small: Array) -> Array:
     return total
 
 
-def trimmed(odds: Array, axes: int) -> Array:
-    """Without the negligible counts at the far end of each of its first so many axes."""
-    for axis in range(axes):
-        size, before = odds.shape[axis], (slice(None),) * axis
-        while size > 1 and odds[(*before, size - 1)].sum() <= NEGLIGIBLE:
-            size -= 1
-        odds = odds[(*before, slice(size))]
+def trimmed(odds: Array, axes: Iterable[int]) -> Array:
+    """Without the negligible counts at the far end of these axes."""
+    for axis in axes:
+        others = tuple(each for each in range(odds.ndim) if each != axis)
+        size = len(as_tuple(odds.sum(axis=others) if others else odds))
+        odds = odds[(*[slice(None)] * axis, slice(size))]
     return odds
 
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from warlex.play.dice.arrays import Array, added, convolved, trimmed
-from warlex.play.dice.odds import Odds, total
+from warlex.play.dice.arrays import Array, added, as_tuple, convolved, trimmed
+from warlex.play.dice.odds import NEGLIGIBLE, Odds, total
 from warlex.play.dice.volley import CRITICAL, FAILED, Hit, Results, Roll, Spares, Volley, Wound, Wounds
 from warlex.text.diagnostics import UsageError
 
@@ -38,6 +38,8 @@ def count_wounds(volley: Volley, kinds: Sequence[Wound], spares: Spares) -> Coun
     """By Horner's rule: the chance of n attacks joins in when there are n attacks to go."""
     attacks = _count_attacks(volley.weapons, spares)
     one_attack = _OneAttack(volley, kinds)
+    if len(kinds) == 1 and not spares:
+        return {(): _compounded(attacks[()], one_attack.counts(())[()])}
     origin = (0,) * len(kinds)
     counts: Counts = {}
     for to_go in range(max(map(len, attacks.values())) - 1, -1, -1):
@@ -48,19 +50,29 @@ def count_wounds(volley: Volley, kinds: Sequence[Wound], spares: Spares) -> Coun
                     counts[left] = np.zeros((1,) * len(kinds))
                 counts[left][origin] += chances[to_go]
         if to_go % _TRIM_EVERY == 0 and (len(kinds) > 1 or not to_go):
-            counts = {left: trimmed(odds, odds.ndim) for left, odds in counts.items()}
+            counts = {left: trimmed(odds, range(odds.ndim)) for left, odds in counts.items()}
     return counts
+
+
+def _compounded(attacks: list[float], one_attack: Array) -> Array:
+    """The same for the usual case, which has one kind of wound and no spares."""
+    counts, backwards = np.array(attacks[-1:]), one_attack[::-1]
+    for chance in attacks[-2::-1]:
+        counts = np.correlate(counts, backwards, "full")
+        if chance:
+            counts[0] += chance
+    return counts if counts[-1] > NEGLIGIBLE else trimmed(counts, [0])
 
 
 def _count_attacks(weapons: Sequence[tuple[int, Roll]], spares: Spares) -> dict[Spares, list[float]]:
     fixed = sum(count * roll.faces[0].value for count, roll in weapons if len(roll.faces) == 1)
-    counts = {spares: np.ones(1)}
-    for count, roll in weapons:
-        if len(roll.faces) > 1:
-            one_weapon = _as_step(roll.results, 1)
+    attacks = {spares: [0.0] * fixed + [1.0]}
+    if random := [(count, _as_step(roll.results, 1)) for count, roll in weapons if len(roll.faces) > 1]:
+        counts = {spares: np.ones(1)}
+        for count, one_weapon in random:
             for _ in range(count):
                 counts = _then(counts, one_weapon)
-    attacks = {left: [0.0] * fixed + trimmed(odds, 1).tolist() for left, odds in counts.items()}
+        attacks = {left: [0.0] * fixed + list(as_tuple(odds)) for left, odds in counts.items()}
     if (most := max(map(len, attacks.values())) - 1) > MOST_ATTACKS:
         raise _too_many(most)
     return attacks
@@ -112,15 +124,20 @@ class _OneAttack:
     def _attack(self, spares: Spares) -> Results:
         volley = self._volley
         results: Results = defaultdict(float)
+        hits: Results = defaultdict(float)
+        criticals: Results = defaultdict(float)
+        special = volley.on_critical_hit != volley.on_hit or any(volley.sustained_hits)
         for (result, left), chance in volley.hit_roll.results(spares).items():
-            so_far = {(0, left): chance}
-            if result != FAILED:
-                so_far = self._hit(volley.on_critical_hit if result == CRITICAL else volley.on_hit, so_far)
-            extra_hits = volley.sustained_hits if result == CRITICAL else {0: 1.0}
-            for extra in range(max(extra_hits) + 1):
-                so_far = self._hit(volley.on_hit, so_far) if extra else so_far
-                for outcome, own in so_far.items() if extra in extra_hits else ():
-                    results[outcome] += own * extra_hits[extra]
+            into = results if result == FAILED else criticals if result == CRITICAL and special else hits
+            into[0, left] += chance
+        if criticals:
+            criticals = self._hit(volley.on_critical_hit, criticals)
+            for extra in range(max(volley.sustained_hits) + 1):
+                criticals = self._hit(volley.on_hit, criticals) if extra else criticals
+                for outcome, chance in criticals.items() if extra in volley.sustained_hits else ():
+                    results[outcome] += chance * volley.sustained_hits[extra]
+        for outcome, chance in self._hit(volley.on_hit, hits).items():
+            results[outcome] += chance
         return results
 
     def _hit(self, hit: Hit, so_far: Results) -> Results:
@@ -135,4 +152,6 @@ class _OneAttack:
         return results
 
     def _number(self, wounds: Wounds) -> Odds:
+        if not wounds:
+            return {0: 1.0}
         return total([{n * self._digits[wound]: p for n, p in many.items()} for wound, many in wounds])

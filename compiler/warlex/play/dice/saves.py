@@ -1,7 +1,6 @@
 """The saving throw and the damage of a wound."""
 
 from collections import defaultdict
-from functools import lru_cache
 
 from warlex.play.dice.odds import successes
 from warlex.play.dice.volley import (
@@ -19,7 +18,6 @@ from warlex.play.dice.volley import (
 _SIDES = 6
 
 
-@lru_cache(maxsize=1 << 10)
 def damage_odds(effect: WoundEffect, spares: Spares) -> Results:
     """The damage that gets past the save and Feel No Pain."""
     at_stake = effect.save_until_failed if SAVE_UNTIL_FAILED in spares else None

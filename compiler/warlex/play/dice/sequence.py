@@ -11,8 +11,12 @@ import numpy as np
 from warlex.play.dice.allocation import Allocation
 from warlex.play.dice.arrays import Array, added, as_tuple, box, check_size
 from warlex.play.dice.rolls import Counts, check_attacks, count_wounds, kinds_of_wound
-from warlex.play.dice.target import MOST_STATES, Groups, TargetStates, target_states
+from warlex.play.dice.steps import Damage, Losses
+from warlex.play.dice.target import Groups, target_states
 from warlex.play.dice.volley import NORMAL, Spare, Spares, Volley, Wound
+
+# Each doubles the work.
+_MOST_SPARES = 10
 
 
 class Procedure(NamedTuple):
@@ -69,55 +73,64 @@ class Outcome:
         else:
             last = {order[-1][-1] for order in self._orders}
             groups = tuple(() if last == {n} else group for n, group in enumerate(self._groups))
-        return as_tuple(self._run(target_states(groups, self._orders), counting=True).sum(axis=1))
+        rows = 1 + self._most_excess(models) if (models := sum(map(len, groups))) else 1
+        follower = Damage(target_states(groups, self._orders), self._spare_sets, rows)
+        return as_tuple(follower.total(self._run(follower)))
 
     @cached_property
     def _final_states(self) -> Array:
-        states: Array = self._run(self._target, counting=False).reshape(-1, self._target.size).sum(axis=0)
+        states: Array = self._run(Losses(self._target, self._spare_sets)).sum(axis=0)
         return states
 
-    def _run(self, target: TargetStates, *, counting: bool) -> Array:
-        allocation = Allocation(target, self._spare_sets, self._procedure.save_order, counting=counting)
-        check_size(allocation.size, MOST_STATES)
+    def _most_excess(self, models: int) -> int:
+        """The most damage that can be lost in destroying so many models."""
+        each: list[int] = []
+        for _, rolled in (version for volley in self._volleys for version in volley):
+            for axis, kind in enumerate(rolled.kinds):
+                wounds = max(counts.shape[axis] for counts in rolled.counts(self._spare_sets[0]).values()) - 1
+                damage = max(face.value for effect in kind.effects for face in effect.damage.faces)
+                each += [max(damage - 1, 0)] * wounds
+        return sum(sorted(each, reverse=True)[:models])
+
+    def _run(self, follower: Losses) -> Array:
+        save_order, last = self._procedure.save_order, self._volleys and self._volleys[-1]
+        # Those of the last volley have nothing to wait for, and against one state the order cannot matter.
         waiting: list[Wound] = []
-        if self._procedure.mortal_wounds_last and len(self._volleys) > 1 and allocation.size > 1:
-            waiting = sorted(
-                dict.fromkeys(k for k in self._kinds if k.stage != NORMAL), key=lambda k: k.stage
-            )
-        odds = np.zeros((*[1] * len(waiting), 1, allocation.size))
-        odds.flat[0] = 1
-        for number, volley in enumerate(self._volleys):
+        if self._procedure.mortal_wounds_last and follower.target.size > 1:
+            earlier = (kind for volley in self._volleys[:-1] for _, each in volley for kind in each.kinds)
+            waiting = sorted(dict.fromkeys(k for k in earlier if k.stage != NORMAL), key=lambda k: k.stage)
+        odds = follower.start(len(waiting))
+        for volley in self._volleys:
             after = None
-            for part, kinds, counts in self._rolls(odds, volley, target):
-                part = allocation.after_counts(part, kinds[0], counts)
-                later = [kind for kind in kinds if kind in waiting]
+            for part, kinds, counts in self._rolls(odds, volley, follower):
+                part = Allocation(kinds[0], follower, save_order).of_counts(part, counts)
+                later = [] if volley is last else [kind for kind in kinds if kind in waiting]
                 for kind in kinds[1 : len(kinds) - len(later)]:
-                    part = allocation.after_waiting(part, kind)
+                    part = Allocation(kind, follower, save_order).of_waiting(part)
                 after = added(after, _joined(part, [waiting.index(kind) for kind in later]))
             odds = odds if after is None else after
-            if waiting or number + 1 < len(self._volleys):
-                odds = allocation.tidied(odds)
+            odds = follower.tidied(odds) if waiting or volley is not last else odds
         for kind in waiting:
-            odds = allocation.after_waiting(odds, kind)
+            odds = Allocation(kind, follower, save_order).of_waiting(odds)
         return odds
 
     def _rolls(
-        self, odds: Array, volley: list[tuple[tuple[int, ...], _Rolled]], target: TargetStates
+        self, odds: Array, volley: list[tuple[tuple[int, ...], _Rolled]], follower: Losses
     ) -> Iterator[tuple[Array, list[Wound], Array]]:
         """Splits the odds by what the Hit and Wound rolls depend on, and by the spares that they leave."""
-        sets, size = self._spare_sets, target.size
+        sets, target = self._spare_sets, follower.target
         if len(volley) == len(sets) == 1:
             yield odds, volley[0][1].kinds, volley[0][1].counts(())[()]
             return
-        version = np.zeros(size, int)
-        for number, (destroyed, _) in enumerate(volley):
-            version[target.have_lost(destroyed)] = number
+        version = np.zeros(target.size, int)
+        for number, (destroyed, rolled) in enumerate(volley):
+            version[target.have_lost(destroyed, rolled.kinds[0].order)] = number
         for number, (_, rolled) in enumerate(volley):
             for before, spares in enumerate(sets):
-                part = odds[..., before * size : (before + 1) * size] * (version == number)
+                part = odds[..., before, :] * (version[follower.states(odds)] == number)
                 for left, counts in rolled.counts(spares).items() if part.any() else ():
-                    moved, start = np.zeros(odds.shape), sets.index(left) * size
-                    moved[..., start : start + size] = part
+                    moved = np.zeros(odds.shape)
+                    moved[..., sets.index(left), :] = part
                     yield moved, rolled.kinds, counts
 
 
@@ -143,17 +156,17 @@ def _versions(volley: Volley, *, first: bool) -> Iterator[tuple[tuple[int, ...],
         )
 
 
-def _spare_sets(volleys: Sequence[Volley]) -> list[Spares]:
+def _spare_sets(volleys: Sequence[Volley]) -> tuple[Spares, ...]:
     """Each set of spares that can be left, the whole first. A spare that several volleys have is shared."""
     if not any(volley.spares for volley in volleys):
-        return [()]
+        return ((),)
     shared: Counter[Spare] = Counter()
     for volley in volleys:
         shared |= Counter(volley.spares)
     # One that suits fewer rolls is spent first.
     spares = sorted(shared.elements(), key=lambda spare: len(spare.rolls))
-    check_size(2 ** len(spares), MOST_STATES)
-    return list(dict.fromkeys(each for n in range(len(spares), -1, -1) for each in combinations(spares, n)))
+    check_size(len(spares), _MOST_SPARES)
+    return tuple(dict.fromkeys(each for n in range(len(spares), -1, -1) for each in combinations(spares, n)))
 
 
 def _joined(odds: Array, axes: list[int]) -> Array:

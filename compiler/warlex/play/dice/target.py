@@ -1,7 +1,7 @@
 """Every state that damage can leave the target in."""
 
 from bisect import bisect_right
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import accumulate
 
 import numpy as np
@@ -40,9 +40,11 @@ class TargetStates:
                     f"the target can be wounded in over {MOST_STATES:,} ways, which is the limit"
                 )
         self._steps = {order: np.array(found).T for order, found in steps.items()}
-        self._after = {order: np.arange(len(numbers))[:, None] for order in orders}
+        self.moves = cache(self._moves)
         self.size = len(numbers)
         self.wounds_lost = np.array(list(map(sum, self._states)))
+        # The state in which nothing more can be lost.
+        self.final = int(self.wounds_lost.argmax())
         self.models_destroyed = np.array([sum(map(bisect_right, self._ends, each)) for each in self._states])
 
     def next_group(self, order: Order) -> Indices:
@@ -50,21 +52,25 @@ class TargetStates:
         groups: Indices = self._steps[order][0]
         return groups
 
-    def after(self, order: Order, most: int) -> Indices:
-        """For each state, the state after each damage from 0 to `most`. What a model cannot lose is lost."""
-        table, (_, left, following) = self._after[order], self._steps[order]
-        for damage in range(table.shape[1], most + 1):
-            last = table[:, -1]
-            table = self._after[order] = np.column_stack(
-                (table, np.where(damage <= left, following[last], last))
-            )
-        return table[:, : most + 1]
+    def _moves(self, order: Order, most: int) -> Indices:
+        """For each state and each damage up to `most`, its cell in a matrix from states to states."""
+        _, left, following = self._steps[order]
+        after = [np.arange(self.size)]
+        for damage in range(1, most + 1):
+            after.append(np.where(damage <= left, following[after[-1]], after[-1]))
+        cells: Indices = np.column_stack(after) + (after[0] * self.size)[:, None]
+        return cells
 
-    def have_lost(self, groups: tuple[int, ...]) -> NDArray[np.bool_]:
-        """For each state, whether all of these groups are destroyed."""
-        return np.array(
-            [not any(self._stands(each, state[each]) for each in groups) for state in self._states]
-        )
+    def excess(self, order: Order, most: int) -> Indices:
+        """Likewise, the damage that the model cannot lose."""
+        excess: Indices = np.maximum(np.arange(most + 1) - self._steps[order][1][:, None], 0)
+        return excess
+
+    def have_lost(self, groups: tuple[int, ...], order: Order) -> NDArray[np.bool_]:
+        """For each state, whether these groups are all destroyed. One that takes the excess is not."""
+        lost = np.array([not any(self._stands(n, state[n]) for n in groups) for state in self._states])
+        lost[self.final] &= order[-1][-1] not in groups
+        return lost
 
     def _stands(self, group: int, lost: int) -> bool:
         return not self._ends[group] or lost < self._ends[group][-1]
@@ -82,4 +88,4 @@ class TargetStates:
         return order[-1][-1]
 
 
-target_states = lru_cache(maxsize=64)(TargetStates)
+target_states = lru_cache(maxsize=256)(TargetStates)

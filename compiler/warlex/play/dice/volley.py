@@ -156,5 +156,7 @@ class Volley(NamedTuple):
     on_critical_hit: Hit
     sustained_hits: Odds
     spares: Spares = ()
+    # Its skill, Strength and AP. Attacks that differ in these are not identical, even if their odds are.
+    profile: tuple[object, ...] = ()
     # The last that holds takes the place of `on_hit` and `on_critical_hit`.
     weakened: tuple[Weakened, ...] = ()

@@ -4,10 +4,13 @@ import json
 from functools import cache
 from importlib.resources import files
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from pydantic import JsonValue
 
 from warlex.store import Snapshot
+
+_parameters: WeakKeyDictionary[Snapshot, dict[str, JsonValue]] = WeakKeyDictionary()
 
 
 @cache
@@ -28,7 +31,9 @@ class Edition:
 
     @staticmethod
     def of(snapshot: Snapshot) -> "Edition":
-        return Edition(snapshot.parameter_values, reference_values().get(snapshot.edition, {}))
+        if (own := _parameters.get(snapshot)) is None:
+            own = _parameters[snapshot] = snapshot.parameter_values
+        return Edition(own, reference_values().get(snapshot.edition, {}))
 
     def get(self, name: str, absent: Any = None) -> Any:
         """The value, or `absent` where the edition has no such thing."""

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
@@ -27,24 +27,30 @@ class Equipment:
 
     def __init__(self, sheet: Datasheet) -> None:
         rules = [rule for rule in sheet.rules if rule.kind in EQUIPMENT_KINDS]
-        self._nodes = [node for rule in rules if rule.ir for node in rule.ir.equipment]
+        self._nodes = list(walk(tuple(rule.ir.equipment for rule in rules if rule.ir)))
         self._doubtful = {rule.kind for rule in rules if rule.status != "compiled"}
         self._doubtful.update(sheet.unknown_rules)
         self._name = sheet.name
         self._lines = sheet.models or ()
         self._weapons = [weapon.record for weapon in sheet.weapons or ()]
         self._smallest_priced = min((price.models for price in sheet.prices or () if price.models), default=1)
+        # The profiles of the weapon that an item names, which a datasheet can spell in two ways.
+        self.profiles = cache(self._profiles)
+        # A number of a weapon that no unit of a size can exceed, if one is known.
+        self.most_carried = cache(self._most_carried)
+        self.line_of = cache(self._line_of)
+        self._holder = cache(self._model_named)
         self.lineups = sorted(self.nodes(Lineup), key=_least)
         self.loadouts = [each for each in self.nodes(Loadout) if not each.holder.added_by]
 
     def nodes(self, kind: type[N]) -> Iterator[N]:
-        return (node for node in walk(tuple(self._nodes)) if isinstance(node, kind))
+        return (node for node in self._nodes if isinstance(node, kind))
 
     @property
     def knows_loadout(self) -> bool:
         return bool(self.loadouts) and "loadout" not in self._doubtful
 
-    @property
+    @cached_property
     def largest(self) -> int | None:
         """The most models that the unit can have, if that is known."""
         if not self.lineups or "composition" in self._doubtful:
@@ -77,8 +83,7 @@ class Equipment:
         alike = Counter((name, tuple(items.items())) for name, items in zip(names, wargear, strict=True))
         return [ModelSetup(name, count, dict(items)) for (name, items), count in alike.items()]
 
-    def profiles(self, item: str) -> list[WeaponRecord]:
-        """Those of the weapon that an item names, which a datasheet can spell in two ways."""
+    def _profiles(self, item: str) -> list[WeaponRecord]:
         if found := [weapon for weapon in self._weapons if weapon.name.casefold() == item.casefold()]:
             return found
         key = _key(item)
@@ -88,14 +93,13 @@ class Equipment:
             key = close[0] if close else within[0] if len(within) == 1 else key
         return [weapon for weapon in self._weapons if _key(weapon.name) == key]
 
-    def most_carried(self, weapon: WeaponRecord, size: int | None) -> int | None:
-        """A number of that weapon that no such unit can exceed, if one is known."""
+    def _most_carried(self, weapon: str, size: int | None) -> int | None:
         size = size or self.largest
         if size is None or not self.knows_loadout or "wargear_option" in self._doubtful:
             return None
 
         def among(items: Iterable[tuple[str, int]]) -> int:
-            return sum(count for name, count in items if weapon.name in (p.name for p in self.profiles(name)))
+            return sum(count for name, count in items if weapon in (p.name for p in self.profiles(name)))
 
         most = sum(
             self._most_holders(each.holder, size, each.every.count if each.every else None)
@@ -115,7 +119,7 @@ class Equipment:
                 most += holders * gained * (change.picks or 1) * (change.times or 1)
         return most or None
 
-    def line_of(self, model: str) -> ModelRecord | None:
+    def _line_of(self, model: str) -> ModelRecord | None:
         """The stat line whose name is most like the model's.
 
         A model that is like none takes a line that no model is like, such as "other models".
@@ -155,7 +159,7 @@ class Equipment:
         names = [line.name for line in self._lines] or [self._name]
         return [ModelCount(name=name, least=int(size >= len(names)), most=size) for name in names]
 
-    def _holder(self, holder: Holder) -> str | None:
+    def _model_named(self, holder: Holder) -> str | None:
         """The model of the composition that a holder names."""
         if holder.name is None:
             return None

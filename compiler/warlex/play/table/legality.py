@@ -2,19 +2,24 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from warlex.model.records import WeaponRecord
 from warlex.play.table.equipment import equipment_of
 from warlex.play.table.units import Unit
-from warlex.store import Datasheet, Detachment
+from warlex.store import Datasheet, Detachment, Rule
 
 
 def unit_warnings(unit: Unit, sheets: Sequence[Datasheet]) -> Iterator[str]:
     sheet, *leaders = sheets
-    size, largest = sum(each.count for each in unit.parts[0].models), equipment_of(sheet).largest
+    size, largest = sum([each.count for each in unit.parts[0].models]), equipment_of(sheet).largest
     if largest and size > largest:
         yield f"{sheet.name} cannot have {size} models: its datasheet allows {largest} at most"
-    for leader, times in Counter(leaders).items():
+    if left := unit.wounds_left:
+        wounds = [rank.line.wounds for part in unit.parts for rank in part.ranks if rank.line.wounds]
+        if wounds and left > max(wounds):
+            yield f"no model of {unit.title} can have {left} wounds left: it has {max(wounds)} at most"
+    for leader, times in Counter(leaders).items() if leaders else ():
         if _can_join(leader, sheet) is False:
             yield f"{leader.name} cannot be attached to {sheet.name}"
         elif times > 1:
@@ -29,10 +34,27 @@ def detachment_warnings(sheet: Datasheet, detachments: Iterable[Detachment]) -> 
             yield f"{each.name} is a detachment of {theirs}, and {sheet.name} is a unit of {ours}"
 
 
+def rule_warnings(
+    rules: Sequence[Rule], sheets: Sequence[Datasheet], detachments: Sequence[Detachment]
+) -> Iterator[str]:
+    """For the rules that the player uses, and that the army does not have."""
+    for rule in rules:
+        if rule.faction not in (
+            None,
+            *(each.faction for each in chain[Datasheet | Detachment](sheets, detachments)),
+        ):
+            ours = f"{sheets[0].name} is a unit of {sheets[0].faction}"
+            yield f"{rule.name} is a rule of {rule.faction}, and {ours}"
+        elif detachments and isinstance(rule.owner, Detachment) and rule.owner not in detachments:
+            yield f"{rule.name} is a rule of {rule.owner.name}, which is not among the army’s detachments"
+
+
 def loadout_warnings(
     sheet: Datasheet, weapons: Sequence[tuple[int, WeaponRecord]], size: int | None
 ) -> Iterator[str]:
     """`size` is None where the player has not said how many models there are."""
+    if len(weapons) == weapons[0][0] == 1:
+        return
     equipment = equipment_of(sheet)
     counts = Counter[tuple[str, str]]()
     for count, weapon in weapons:
@@ -40,7 +62,7 @@ def loadout_warnings(
     unit = f"{sheet.name} with {size} model{'s' * (size != 1)}" if size else sheet.name
     over = False
     for weapon in {(weapon.name, weapon.kind): weapon for _, weapon in weapons}.values():
-        count, most = counts[weapon.name, weapon.kind], equipment.most_carried(weapon, size)
+        count, most = counts[weapon.name, weapon.kind], equipment.most_carried(weapon.name, size)
         if most and count > most:
             over = True
             yield f"{unit} cannot have {count} × {weapon.name}: it can have {most} at most"

@@ -1,19 +1,19 @@
 """Makes the units on the table out of datasheets and setups."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from warlex.model.records import InvulnerableSave, ModelRecord
 from warlex.play.table.equipment import Equipment, equipment_of
 from warlex.play.table.setup import ModelSetup, UnitSetup, as_setup
-from warlex.play.table.units import Part, Rank, Side, Unit, name_key, with_implied
+from warlex.play.table.states import with_implied
+from warlex.play.table.units import Part, Rank, Side, Unit, name_key
 from warlex.store import Datasheet
 from warlex.text.diagnostics import UsageError
 
 MOST_MODELS = 100
 
-_default_parts: WeakKeyDictionary[Datasheet, dict[int | None, Part]] = WeakKeyDictionary()
+_default_parts: WeakKeyDictionary[Datasheet, dict[tuple[int | None, Side, int], Part]] = WeakKeyDictionary()
 
 
 def muster(
@@ -25,13 +25,12 @@ def muster(
     wounds_left: int | None = None,
 ) -> Unit:
     """The first is the unit, and the others its leaders."""
-    first, *leaders = map(as_setup, members)
-    # Parts are told apart by identity, so each unit has its own.
-    parts = (replace(_part(first, models)), *(replace(_part(each, None), leader=True) for each in leaders))
-    return Unit(side, parts, set(with_implied(states)), wounds_left)
+    parts = [_part(as_setup(each), None if n else models, side, n) for n, each in enumerate(members)]
+    return Unit(side, tuple(parts), set(with_implied(states) if states else ()), wounds_left)
 
 
-def _part(setup: UnitSetup, size: int | None) -> Part:
+def _part(setup: UnitSetup, size: int | None, side: Side, place: int) -> Part:
+    """Parts are told apart by identity, so each place in each side's unit has its own."""
     sheet = setup.datasheet
     if setup.models:
         if size is not None:
@@ -39,12 +38,12 @@ def _part(setup: UnitSetup, size: int | None) -> Part:
         if any(each.count < 1 or min(each.wargear.values(), default=1) < 1 for each in setup.models):
             raise UsageError(f"the counts of {sheet.name}’s models and wargear must be at least 1")
         _check_size(sum(each.count for each in setup.models))
-        return _part_with(sheet, setup.models)
+        return _part_with(sheet, setup.models, leader=place > 0)
     known = _default_parts.setdefault(sheet, {})
-    if size not in known:
+    if (key := (size, side, place)) not in known:
         _check_size(1 if size is None else size)
-        known[size] = _part_with(sheet, equipment_of(sheet).default_models(size))
-    return known[size]
+        known[key] = _part_with(sheet, equipment_of(sheet).default_models(size), leader=place > 0)
+    return known[key]
 
 
 def _check_size(models: int) -> None:
@@ -52,7 +51,7 @@ def _check_size(models: int) -> None:
         raise UsageError(f"a unit has from 1 to {MOST_MODELS} models, not {models}")
 
 
-def _part_with(sheet: Datasheet, models: Sequence[ModelSetup]) -> Part:
+def _part_with(sheet: Datasheet, models: Sequence[ModelSetup], *, leader: bool) -> Part:
     names = [*(rule.name for rule in sheet.abilities), *(link.name for link in sheet.army_rules or ())]
     return Part(
         sheet.id,
@@ -61,7 +60,8 @@ def _part_with(sheet: Datasheet, models: Sequence[ModelSetup]) -> Part:
         _ranks(equipment_of(sheet), models),
         sheet.core_abilities or (),
         frozenset(name_key(name) for name in names if name),
-        models=tuple(models),
+        leader,
+        tuple(models),
     )
 
 

@@ -1,6 +1,6 @@
 """One attack, as the facts about it see it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from warlex.model.records import WeaponRecord
@@ -15,11 +15,11 @@ Critical = Literal["hit", "wound"]
 _MELEE_REACH = 2
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, eq=False)
 class Attack:
     """One attack at one point of its sequence. It also stands for the weapon that it is made with."""
 
-    weapon: WeaponRecord = field(compare=False)
+    weapon: WeaponRecord
     count: int
     maker: Model
     wounded: Model
@@ -46,8 +46,11 @@ class Attack:
     def phase(self) -> str:
         return "fight" if self.weapon.kind == "melee" else "shooting"
 
+    def allocated_to(self, model: Model) -> "Attack":
+        return self if model is self.wounded else replace(self, wounded=model)
+
     def has(self, name: str) -> bool:
-        return any(ability.name == name for ability in self.abilities)
+        return name in [ability.name for ability in self.abilities]
 
     def within(self, inches: float) -> Truth:
         """Whether the two units are this near each other."""

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from warlex.model.records import Keyword, ModelRecord
 from warlex.model.values import CoreAbility
@@ -16,37 +15,11 @@ from warlex.text.nouns import singular
 
 Side = Literal["attacker", "target"]
 
-# What follows from each state, so that the player need give only one.
-_IMPLIED = {
-    "below half strength": ("below starting strength", "not at starting strength", "not at half strength"),
-    "at half strength": ("below starting strength", "not at starting strength", "not below half strength"),
-    "below starting strength": ("not at starting strength",),
-    "at starting strength": (
-        "not below starting strength",
-        "not below half strength",
-        "not at half strength",
-    ),
-    "stationary": ("not advanced", "not fell back", "not moved", "not disembarked", "not set up"),
-    "advanced": ("not stationary",),
-    "fell back": ("not stationary",),
-    "moved": ("not stationary",),
-    "overwatch": ("fire overwatch",),
-    "fire overwatch": ("overwatch",),
-    "on own objective": ("on objective",),
-    "on enemy objective": ("on objective",),
-    "not on objective": ("not on own objective", "not on enemy objective"),
-}
-
 
 @lru_cache(maxsize=1 << 12)
 def name_key(name: str) -> str:
     """The same for the singular and plural of a keyword, model or weapon."""
     return singular(fold(name))
-
-
-def with_implied(states: Iterable[str]) -> frozenset[str]:
-    given = {fold(state) for state in states}
-    return frozenset(given.union(*(_IMPLIED.get(state, ()) for state in given)))
 
 
 def situation_field(side: Side, name: str) -> str:
@@ -77,6 +50,21 @@ class Part:
     # With their wargear. A datasheet that has no stat line has these, and no ranks.
     models: tuple[ModelSetup, ...] = ()
 
+    @cached_property
+    def keyword_bearers(self) -> dict[str, list[str | None]]:
+        """For the key of each keyword, the models that have it; None for all."""
+        bearers: dict[str, list[str | None]] = {}
+        for each in self.keywords or ():
+            bearers.setdefault(name_key(each.keyword), []).append(each.model)
+        return bearers
+
+    @cached_property
+    def names(self) -> dict[Rank | None, set[str]]:
+        """Rules name models and datasheets as they do keywords. None is for any one of its models."""
+        own = {name_key(self.name)}
+        names: dict[Rank | None, set[str]] = {rank: own | {name_key(rank.line.name)} for rank in self.ranks}
+        return names | {None: names[self.ranks[0]] if len(self.ranks) == 1 else own}
+
     def carries(self, item: str, *, on_every_model: bool) -> bool:
         having = (name_key(item) in map(name_key, each.wargear) for each in self.models)
         return bool(self.models) and (all if on_every_model else any)(having)
@@ -99,12 +87,12 @@ class Unit:
 
     @property
     def title(self) -> str:
-        first, *leaders = (part.name for part in self.parts)
+        first, *leaders = [part.name for part in self.parts]
         return f"{first} led by {' and '.join(leaders)}" if leaders else first
 
     @property
     def size(self) -> int:
-        return sum(rank.count for part in self.parts for rank in part.ranks)
+        return sum([rank.count for part in self.parts for rank in part.ranks])
 
     @cached_property
     def models(self) -> tuple[Model, ...]:
@@ -118,8 +106,7 @@ class Unit:
         return unknown(situation_field(self.side, "states"), key)
 
 
-@dataclass(frozen=True)
-class Model:
+class Model(NamedTuple):
     """A model of one rank or, with no rank, any one of a datasheet's models."""
 
     unit: Unit
@@ -132,11 +119,11 @@ class Model:
 
     def has_keyword(self, keyword: str) -> Truth:
         key = name_key(keyword)
-        if fold(keyword) in self.unit.states or key in self._names():
+        if fold(keyword) in self.unit.states or key in self.part.names[self.rank]:
             return True
         if self.part.keywords is None or key in self.unit.possible_keywords:
             return self.unit.state(keyword)
-        bearers = [each.model for each in self.part.keywords if name_key(each.keyword) == key]
+        bearers = self.part.keyword_bearers.get(key)
         if not bearers or None in bearers:
             return bool(bearers)
         lines = {name_key(rank.line.name) for rank in self.part.ranks}
@@ -144,15 +131,10 @@ class Model:
             return any(bearer and name_key(bearer) == name_key(self.rank.line.name) for bearer in bearers)
         return self.unit.state(keyword)
 
-    def _names(self) -> set[str]:
-        """Rules name models and datasheets as they do keywords."""
-        ranks = (self.rank,) if self.rank else self.part.ranks if len(self.part.ranks) == 1 else ()
-        return {name_key(self.part.name), *(name_key(rank.line.name) for rank in ranks)}
-
 
 def unit_has_keyword(unit: Unit, keyword: str) -> Truth:
     """A unit has the keywords of all its models."""
     key = name_key(keyword)
-    if any(name_key(each.keyword) == key for part in unit.parts for each in part.keywords or ()):
+    if any(key in part.keyword_bearers for part in unit.parts):
         return True
     return some(model.has_keyword(keyword) for model in unit.models)

@@ -88,7 +88,7 @@ class Link(Generic[E]):
     # False where it turns on a sentence that did not compile, or on a choice made for the army.
     certain: bool = True
 
-    @property
+    @cached_property
     def target(self) -> E | None:
         """What the name means, or None if the snapshot does not hold it."""
         return None if self.id is None else cast("E", self._snapshot.get(self.id))

@@ -41,7 +41,7 @@ class Weapon(Entry):
     def abilities(self) -> tuple[WeaponAbility | OtherWeaponAbility, ...]:
         return self.record.abilities
 
-    @property
+    @cached_property
     def owner(self) -> Datasheet | Rule:
         """The datasheet that has the weapon, or the rule that brings it."""
         return cast("Datasheet | Rule", self._registry.find("key = ?", self._row["parent"]))
