@@ -67,7 +67,9 @@ english.register(Either, action_text)
 def _involving(node: Involving) -> str:
     if node.preposition == "before":
         return f"before the effects of {enclosed(node.thing)} are resolved"
-    lead = {"as": "as the target of", "instead_of": "in place of"}.get(node.preposition, node.preposition)
+    lead = {"as": "as the target of", "instead_of": "in place of"}.get(
+        node.preposition, spelt(node.preposition)
+    )
     return f"{lead} {enclosed(node.thing)}"
 
 
@@ -82,6 +84,8 @@ def _length(amount: Any) -> str:
 
 @english.register
 def _distance(node: Distance) -> str:
+    if node.exceeded:
+        return f"further than {_length(node.up_to)}"
     instead = f" instead of {_length(node.instead_of)}" if node.instead_of is not None else ""
     return f"up to {'an additional ' * node.additional}{_length(node.up_to)}{instead}"
 

@@ -19,6 +19,7 @@ from warlex.model.ir import (
     Exists,
     Group,
     Holds,
+    Including,
     Is,
     Keyword,
     Not,
@@ -46,7 +47,7 @@ from warlex.render.things import (
 from warlex.text.inflect import with_s
 
 _VERBS = {"belonging_to": "belong to", "targeting": "target", "containing": "contain"}
-_COMPLEMENTS = (Keyword, State, Called, Relation, Within, Is, Able, SuchThat, Obscured, Across)
+_COMPLEMENTS = (Keyword, State, Called, Relation, Within, Is, Able, Including, SuchThat, Obscured, Across)
 
 
 def _be(complement: str, plural: bool, negative: bool) -> str:
@@ -82,6 +83,8 @@ def complement(condition: Any) -> str:
         return enclosed(condition.thing)
     if isinstance(condition, Able) and condition.during is None and not condition.normally:
         return f"eligible to {action_text(condition.action, closed=True)}"
+    if isinstance(condition, Including):
+        return f"counted even if it {{{predicate(condition.condition, False)}}}"
     if isinstance(condition, SuchThat):
         return f"such that {{{english(condition.condition)}}}"
     return f"one that {{{predicate(condition, False)}}}"
@@ -149,8 +152,11 @@ def _was(node: Was, plural: bool, negative: bool = False) -> str:
 def _compared(node: Compare, plural: bool, negative: bool = False) -> str:
     if isinstance(node.left, Characteristic) and node.left.subject is None:
         name = titled(spelt(node.left.characteristic))
+        article = "an unmodified" if node.left.unmodified else "a"
         return _have(
-            f"a {name} characteristic {spelt(node.comparison)} {amount_text(node.right)}", plural, negative
+            f"{article} {name} characteristic {spelt(node.comparison)} {amount_text(node.right)}",
+            plural,
+            negative,
         )
     return _be(f"such that {{{english(node)}}}", plural, negative)
 

@@ -312,7 +312,7 @@ def _characteristic(node: Characteristic) -> str:
     if node.characteristic == "any":
         return f"the characteristics of {enclosed(node.subject)}"
     of = f" of {enclosed(node.subject)}" if node.subject else ""
-    return f"the {titled(spelt(node.characteristic))} characteristic{of}"
+    return f"the {'unmodified ' * node.unmodified}{titled(spelt(node.characteristic))} characteristic{of}"
 
 
 def amount_text(amount: Any) -> str:

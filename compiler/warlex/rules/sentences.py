@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from warlex.lower.language import Parse, Parsed
 from warlex.lower.lists import lower_with_lists
-from warlex.model.ir.base import Span, Tree, shifted
+from warlex.model.ir.base import Span, Tree, shifted, walk
 from warlex.model.ir.rule import Remark
 from warlex.model.refusal import Refusal
 from warlex.parser.words import Word
@@ -33,11 +34,16 @@ class ParsedSentence:
     @property
     def remarks(self) -> list[Remark]:
         """Its remarks, with spans that count from the start of the rule."""
-        return [shifted(node, self.source.start) for node in self.nodes if isinstance(node, Remark)]
+        return [shifted(node, self.source.start) for node in self._remarks]
+
+    @cached_property
+    def _remarks(self) -> list[Remark]:
+        found = walk(self.nodes) if "(" in self.source.text else self.nodes
+        return [node for node in found if isinstance(node, Remark)]
 
     def is_remark(self, word: Word) -> bool:
         """Whether the word is part of a remark."""
-        spans = (node.span for node in self.nodes if isinstance(node, Remark) and node.span)
+        spans = (node.span for node in self._remarks if node.span)
         return any(start <= word.start < end for start, end in spans)
 
 

@@ -11,7 +11,8 @@ ALTERNATIVE = re.compile(r"Or:")
 _ALTERNATIVE_PARAGRAPH = re.compile(rf"(?<=\n){ALTERNATIVE.pattern}")
 # A table is set with bars, or as a line for each battle size.
 TABLE_ROW = re.compile(
-    r"\||(?:- )?(?:Battle Size|Battle Round \d(?: onwards)?|Incursion|Strike Force|Onslaught)(?::| –)",
+    r"\||(?:- )?(?:Battle Size|Battle Round \d(?: onwards)?|"
+    r"Incursion|Strike Force|Onslaught)(?::|(?: Up)? –)",
     re.IGNORECASE,
 )
 _LINE = re.compile(r".+")

@@ -1,7 +1,19 @@
 """Recognises the many ways to say "each time an attack is made"."""
 
 from warlex.lower.prose._shared import filters_of
-from warlex.lower.syntax import Action, Condition, Event, Involving, OnAttack, Phrase, Relation, Thing
+from warlex.lower.syntax import (
+    Action,
+    AllOf,
+    AnyOf,
+    Condition,
+    Either,
+    Event,
+    Involving,
+    OnAttack,
+    Phrase,
+    Relation,
+    Thing,
+)
 from warlex.model.ir.vocabulary import Noun, Preposition, RelationName
 
 _RELATIONS: dict[Preposition, RelationName] = {
@@ -16,8 +28,10 @@ def attack_trigger(event: Event) -> OnAttack | None:
     """The event as a scope over single attacks, if that is what it is."""
     action, subject = event.action, event.subject
     every_time = event.moment == "when" and not (event.first_in or event.next_only or event.before)
-    if not every_time or not isinstance(action, Action) or subject is None:
+    if not every_time or subject is None:
         return None
+    if not isinstance(action, Action):
+        return _of_either_sort(subject, action)
     details = [
         _fact(_RELATIONS[detail.preposition], detail.thing)
         for detail in action.details
@@ -30,6 +44,16 @@ def attack_trigger(event: Event) -> OnAttack | None:
     if _is_each(subject, "attack"):
         return scope.but(plural=True)
     return scope.but(allocated=action.verb == "be_allocated")
+
+
+def _of_either_sort(attacker: Thing, either: Either) -> OnAttack | None:
+    """ "Each time it makes a ranged attack that targets X or makes a melee attack"."""
+    sorts = [filters_of(action.object) for action in either.actions]
+    made = all(a.verb == "make" and _is_one(a.object, "attack") and not a.details for a in either.actions)
+    if not made or not all(sorts):
+        return None
+    choice = AnyOf(conditions=tuple(sort[0] if len(sort) == 1 else AllOf(conditions=sort) for sort in sorts))
+    return OnAttack(by=attacker, filters=(choice,))
 
 
 def _attack_filters(subject: Thing, action: Action, details: list[Relation]) -> tuple[Condition, ...] | None:

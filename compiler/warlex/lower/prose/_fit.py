@@ -11,6 +11,7 @@ from warlex.lower.syntax import (
     Anaphor,
     AnyOf,
     Called,
+    Characteristic,
     Compare,
     Condition,
     Detail,
@@ -49,7 +50,7 @@ from warlex.model.ir.sorts import (
     Sorts,
 )
 from warlex.model.ir.verbs import VERBS
-from warlex.model.ir.vocabulary import Noun, RelationName, StateName, Verb
+from warlex.model.ir.vocabulary import OF_WEAPONS, Noun, RelationName, StateName, Verb
 from warlex.model.values import WeaponAbility
 
 _BODIES = UNITS_AND_MODELS
@@ -93,6 +94,7 @@ _RELATION_NOUNS: dict[RelationName, Set[Sort]] = {
     "inflicted_by": HARM,
     "listed_in": RULES,
     "active_for": RULES,
+    "affecting": RULES,
     "in": _ON_THE_BATTLEFIELD | {"ability", "dice", "token"},
     "controlled_by": {"objective_marker"},
     "outcontrolled_by": {"objective_marker"},
@@ -127,6 +129,8 @@ def fits(noun: Noun | None, condition: Condition, *, before: bool = False) -> bo
             return noun == "weapon" if condition.weapon else noun != "attack"
         case Did() | Does():
             return all(noun in _subjects(action) for action in alternatives(condition.action))
+        case Compare(left=Characteristic(characteristic=name, subject=None)) if name in OF_WEAPONS:
+            return noun in ("weapon", "attack")
         case Compare():
             return noun in _ON_THE_BATTLEFIELD or noun in ("weapon", "attack", "dice")
     return isinstance(condition, SuchThat) or noun in _BODIES

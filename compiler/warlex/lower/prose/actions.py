@@ -237,7 +237,7 @@ def verb(name: Verb, thing: Thing | None = None) -> Action:
         own = isinstance(thing.filters[0], Relation) and is_pronoun(thing.filters[0].object)
         require(not own, "‘make its attacks’ is a verb of its own")
     # "Its Furnace" can be a unit that it has named so, or a rule that it has.
-    own_rule = isinstance(thing, Named) and thing.noun is None and "name" in wanted
+    own_rule = isinstance(thing, Named) and thing.noun is None and ("name" in wanted or name == "target")
     require(own_rule or sorts_of(thing) <= wanted, "the verb does not take that sort of object")
     return Action(verb=name, object=thing)
 

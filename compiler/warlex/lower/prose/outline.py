@@ -1,7 +1,8 @@
 """Lowers outline.lark."""
 
 from warlex.lower.forest import amend, require
-from warlex.lower.prose._shared import Determiner, Effects, Passages, Results
+from warlex.lower.prose._fit import fits
+from warlex.lower.prose._shared import Determiner, Effects, Passages, Results, conjuncts
 from warlex.lower.prose.clauses import choice_of, choose
 from warlex.lower.prose.lists import Options, TitledItem
 from warlex.lower.syntax import (
@@ -10,7 +11,9 @@ from warlex.lower.syntax import (
     Choose,
     Clause,
     Condition,
+    EveryOption,
     Grant,
+    GrantRule,
     Heading,
     HowChosen,
     Limit,
@@ -198,3 +201,12 @@ def active_for(subject: Thing) -> tuple[ActiveFor]:
 
 def each_such(noun: Phrase) -> SuchAOne:
     return such_a_one(noun).but(each=True)
+
+
+def applies_while(series: str | None, unit: Phrase, condition: Condition) -> Clause:
+    require(unit.quantifier == "a" and fits(unit.noun, condition), "an option applies to a sort of unit")
+    return applies(series, unit.but(quantifier="all", filters=(*unit.filters, *conjuncts(condition))))
+
+
+def has_every_option(beneficiary: Thing) -> Clause:
+    return Clause(inner=(GrantRule(subject=beneficiary),), effects=(EveryOption(),))

@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias
 from warlex.lower.syntax.descriptions import Syntax, Thing
 from warlex.lower.syntax.effects import Effect, OnResult, Scope
 from warlex.model.ir import DicePattern
+from warlex.model.ir.rule import Remark
 from warlex.model.ir.vocabulary import Conjunction
 
 Link = Literal["stop", "and", "then", "but", "or", "semicolon", "colon", "comma", "aside"]
@@ -29,6 +30,7 @@ class Clause(Syntax):
     # What the gaps in its effects, and in the items that have no subject, stand for.
     subject: Thing | None = None
     items: tuple["Passage", ...] = ()
+    remarks: tuple[Remark, ...] = ()
 
     @property
     def lists_results(self) -> bool:

@@ -124,6 +124,7 @@ class Resource(Syntax):
 class Characteristic(Syntax):
     characteristic: words.CharacteristicName
     subject: Thing | None = None
+    unmodified: bool = False
 
 
 class Count(Syntax):
@@ -208,6 +209,10 @@ class Able(Syntax):
     normally: bool = False
 
 
+class Including(Syntax):
+    condition: Condition
+
+
 class SuchThat(Syntax):
     condition: Condition
 
@@ -273,6 +278,7 @@ class Distance(Syntax):
     up_to: Amount
     instead_of: Amount | None = None
     additional: bool = False
+    exceeded: bool = False
 
 
 class WoundsLeft(Syntax):
@@ -322,7 +328,7 @@ Condition: TypeAlias = (
     ArmyCondition | ListedBelow |
     ir.Keyword | ir.State | ir.Called | ir.During | ir.Done | Relation | Within | Is | Does | Did | Able
     | SuchThat | Obscured | Across | Was | Holds | Compare | Exists | Not | AnyOf | AllOf | WithChosen
-    | ir.BattleSize | ir.DetachmentFrom
+    | Including | ir.BattleSize | ir.DetachmentFrom
 )  # fmt: skip
 Doing: TypeAlias = Action | Either
 Detail: TypeAlias = Involving | Where | Distance | WoundsLeft | Proviso | InTurnOf | ir.Manner

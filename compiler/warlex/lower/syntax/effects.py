@@ -205,6 +205,10 @@ class HowChosen(Syntax):
     rerolls: bool = False
 
 
+class EveryOption(Syntax):
+    """Stands for the effects of all the options of the choice before it."""
+
+
 class PartsBelow(Syntax):
     """ "You can use the following rules"."""
 
@@ -215,6 +219,7 @@ Effect: TypeAlias = (
     | MortalWounds | Heal | Select | Act | LimitAct | Require | NoBar | PointsLimit | ActiveFor
     | SetDice | Applies | ListedAbilities | LimitBelow | LimitAbove | RowsBelow | HowChosen | PartsBelow
     | LimitAtOnce | Cumulative | Precedes | ir.NoEffect
+    | EveryOption
     | ir.NotCumulative | ir.ShiftRound | armies.ExclusiveTag | armies.OneChapter | armies.SelectionLimit
 )  # fmt: skip
 
@@ -363,6 +368,8 @@ class GrantRule(Scope):
     subject: Thing
     name: str | None = None
     tags: tuple[str, ...] = ()
+    # Nothing calls it an ability: "BEAST units have: This unit…".
+    implied: bool = False
 
 
 class Offer(Scope):

@@ -159,6 +159,8 @@ class Characteristic(Node):
 
     characteristic: CharacteristicName
     subject: Thing | None = None
+    # As it is before any modifier.
+    unmodified: bool = False
 
 
 class Count(Node):
@@ -232,7 +234,9 @@ class Called(Node):
 class Relation(Node):
     """It stands in this relation to the object.
 
-    An objective marker is `outcontrolled_by` the player who has the greater Level of Control over it.
+    An objective marker is `outcontrolled_by` the player who has the greater Level of Control over it, and
+    by a unit whose models alone have a greater one than its enemy. Things `on_the_same_side_of` a hatchway
+    are all on one side of it. An ability is `affecting` the sort of thing that its effects are said of.
     """
 
     relation: RelationName
@@ -308,6 +312,12 @@ class Able(Node):
     during: Timing | None = None
     # By the usual rules, whatever this rule or the moment allows.
     normally: bool = False
+
+
+class Including(Node):
+    """Always true. It counts even if it meets the condition, for which the core rules would pass it over."""
+
+    condition: Condition
 
 
 class SuchThat(Node):
@@ -431,6 +441,8 @@ class Distance(Node):
     instead_of: Amount | None = None
     # It is added to the usual distance.
     additional: bool = False
+    # Of what was done: the move was longer than that.
+    exceeded: bool = False
 
 
 class WoundsLeft(Node):
@@ -524,6 +536,7 @@ Amount: TypeAlias = (
 Condition: TypeAlias = Annotated[
     ArmyCondition |
     Keyword | State | Called | Relation | Within | Is | Does | Did | Able | SuchThat | Obscured | Across | Was
+    | Including
     | Holds | Compare | Exists | BattleSize | During | DetachmentFrom | Done | Not | AnyOf | AllOf,
     TAGGED,
 ]  # fmt: skip

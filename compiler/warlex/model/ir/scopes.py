@@ -229,7 +229,10 @@ class DefineOptions(Scope):
 
 
 class GrantRule(Scope):
-    """The subject has the ability inside, in which `this_model` and `this_unit` mean the subject."""
+    """The subject has the ability inside, in which `this_model` and `this_unit` mean the subject.
+
+    It has an ability of one name only once. One that fills an `option` has that option's name.
+    """
 
     subject: Thing
     name: str | None = None

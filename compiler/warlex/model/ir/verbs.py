@@ -103,7 +103,8 @@ VERBS: dict[Verb, Row] = {
     "fire_overwatch": Row("fire overwatch", roles=_AIMING, lasting=True, attacks=True),
     "select_targets": Row("select targets | select a target", roles={"for"}, attacks=True),
     "target": Row(
-        "target", subjects=_ATTACKERS, objects=_BODIES, roles={"with", "by", "for"}, plural_means_any=True
+        "target", subjects=_ATTACKERS, objects=_BODIES, roles={"with", "by", "for", "even_with"},
+        plural_means_any=True,
     ),
     "be_targeted": Row("targeted", passive=True, roles={"with", "by", "for"}),
     "hit": Row(
@@ -235,6 +236,7 @@ VERBS: dict[Verb, Row] = {
     "control": Row(
         "control", irregular=inflect("control", "controlled", ing="controlling"), objects={"objective_marker"}
     ),
+    "lose_control_of": Row("lose control of", objects={"objective_marker"}),
     "operate": Row("operate | attempt to operate", objects={"hatchway"}),
     "open": Row("open | attempt to open", objects={"hatchway"}),
     "be_opened": Row("opened", passive=True),

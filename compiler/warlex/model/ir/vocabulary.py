@@ -55,6 +55,7 @@ StateName = Literal[
 RelationName = Literal[
     # A model in a unit or army, or anything in a place.
     "in",
+    "on_the_same_side_of", "affecting",
     # A weapon's bearer, an attack's maker, an ability's owner.
     "belonging_to", "among", "containing", "having", "equipped_with", "made_with", "targeting", "targeted_by",
     "leading", "led_by", "attached_to", "embarked_within", "visible_to", "fully_visible_to",
@@ -81,7 +82,7 @@ Verb = Literal[
     "be_made", "be_used", "be_scored", "be_returned", "be_charged", "be_given", "be_included", "be_inflicted",
     "be_moved", "be", "do_so", "join", "open", "close", "cause", "reanimate", "start_the_battle",
     "take_up_the_space_of", "determine_visibility", "be_opened", "be_closed", "be_resolved", "be_taken",
-    "act_normally",
+    "act_normally", "lose_control_of",
     "attempt", "resurrect", "repair", "split",
     "achieve", "channel_the_warp", "revive",
     # An option will `become_available` each time that its own trigger is met.
@@ -102,12 +103,15 @@ Preposition = Literal[
     "on",
     "as",
     "towards",
+    # With these too, though the core rules would not allow that.
+    "even_with",
     "instead_of",
     # Before the effects of this rule are resolved.
     "before",
 ]
 
 MannerName = Literal[
+    "successfully", "in_one_straight_line",
     "again", "next", "first", "in_full", "normally", "automatically", "separately", "anywhere",
     "ignoring_vertical_distance", "at_the_same_time",
     "as_if_they_were_not_there", "as_close_as_possible_to_where_it_was_destroyed", "using_snap_shooting",

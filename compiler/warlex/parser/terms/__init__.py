@@ -10,7 +10,7 @@ from warlex.parser.terms.candidates import Candidate, candidate, places
 from warlex.parser.terms.core import CORE_TERMS
 from warlex.parser.terms.declarations import DECLARING_RULES, heading
 from warlex.parser.terms.term import Phrase, Sort, Term
-from warlex.parser.words import split_words
+from warlex.parser.words import Word, split_words
 from warlex.text.memory import remembered
 
 __all__ = ["Sort", "Term", "declare", "granted_keywords"]
@@ -37,9 +37,15 @@ def declare(text: str, *, defining: bool) -> tuple[Term, ...]:
     counts = _counts(texts, set(found))
     terms = []
     for phrase, where in found.items():
-        if counts[phrase] > 1 or (defining and not words[where[0][0]].written.islower()):
+        if counts[phrase] > 1 or (defining and _needs_no_repeat(words, where[0][0])):
             terms.append(_declared([candidate(words, texts, *place) for place in where]))
     return _with_options(sorted(filter(None, terms), key=_start), text)
+
+
+def _needs_no_repeat(words: list[Word], start: int) -> bool:
+    """It has a capital, or is something that a unit can use: "it can use its booster"."""
+    before = [word.text for word in words[max(0, start - 3) : start]]
+    return not words[start].written.islower() or before[::2] == ["can", "its"]
 
 
 def granted_keywords(text: str) -> set[str]:

@@ -40,6 +40,8 @@ def places(words: list[Word]) -> Iterator[tuple[int, int]]:
                 end = _state_end(words, at)
             elif previous in OWNERS and word.written.islower():
                 end = _noun_end(words, at)
+            if previous in COPULAS and _is_a_state_with_a_place(words[at : at + 5]):
+                yield at, at + 4
             if at < end <= at + MAX_TERM_WORDS:
                 yield at, end
         if previous not in COPULAS or word.text not in ("also", "now"):
@@ -108,6 +110,13 @@ def _agent_end(words: list[Word], at: int) -> int | None:
         end += 1
     again = any(texts[later : later + end - at] == texts[at:end] for later in range(end, len(texts)))
     return end if end > start and again else None
+
+
+def _is_a_state_with_a_place(words: list[Word]) -> bool:
+    """ "Mired in sucking mud", at the end of a clause."""
+    texts = [word.text for word in words]
+    ends = len(texts) == 4 or (len(texts) == 5 and texts[4] in ".,")
+    return ends and texts[1] == "in" and not is_core_word(texts[0]) and not is_core_word(texts[2])
 
 
 def _noun_end(words: list[Word], at: int) -> int:

@@ -297,7 +297,7 @@ class Binder:
                     raise site.ambiguous("what ends the last effect may or may not end the one before it")
                 self._note("duration_covers_both", previous, closer)
                 closer.body, body[-count:] = body[-count:], []
-        elif isinstance(closer.scope, ir.If | ir.While):
+        elif isinstance(closer.scope, ir.If | ir.While) or _is_while_targeting(closer.scope):
             # "Take a test, subtracting 1 if…" has a condition on the modifier alone.
             modifies = any(isinstance(effect, ir.ModifyRoll) for effect in site.effects[:1])
             if not (modifies and isinstance(previous.effects[-1], syntax.Act)):
@@ -315,6 +315,13 @@ def _path_to(goal: Frame, start: Frame) -> list[Frame]:
         return [start]
     paths = (_path_to(goal, item) for item in start.body if isinstance(item, Frame))
     return next(([start, *path] for path in paths if path), [])
+
+
+def _is_while_targeting(scope: ir.Scope | None) -> bool:
+    events = scope.triggers[0].events if isinstance(scope, ir.When) else ()
+    return any(
+        e.moment == "during" and isinstance(e.action, ir.Action) and e.action.verb == "target" for e in events
+    )
 
 
 def _is_momentary(frame: Frame) -> bool:

@@ -58,6 +58,11 @@ class Conditions(Actions):
                 return node.as_a(ir.Able, action=self.doing(node.action, at))
             case syntax.SuchThat():
                 return node.as_a(ir.SuchThat, condition=self.condition(node.condition, at))
+            case syntax.Including():
+                before = len(self.mentions)
+                including = node.as_a(ir.Including, condition=self.condition(node.condition, at))
+                del self.mentions[before:]
+                return including
             case syntax.Was():
                 was = self.condition(node.condition, at)
                 # In "it was engaged when it was destroyed", both are the same one.
@@ -89,6 +94,10 @@ class Conditions(Actions):
                 return amount
             case syntax.Characteristic():
                 return self.characteristic(amount, at)
+            case syntax.Roll(types=[]) if self._has_only_inflicted_wounds():
+                # "That many", after mortal wounds that no roll of its own gave.
+                wounds = self._latest(lambda m: m.noun == "mortal_wound", "that many", amount.span)
+                return ir.Count(things=wounds.referent, span=amount.span)
             case syntax.Roll():
                 return self.roll(amount, at)
             case syntax.Count():
@@ -102,6 +111,10 @@ class Conditions(Actions):
             case syntax.FromTable():
                 raise RefusalError("missing_text", "the table that it points to is missing", amount.span)
         assert_never(amount)
+
+    def _has_only_inflicted_wounds(self) -> bool:
+        nouns = [mention.noun for mention in self._reachable()]
+        return "mortal_wound" in nouns and "roll" not in nouns
 
     def _lookup_row(self, row: syntax.LookupRow) -> ir.LookupRow:
         """Nothing later refers to what a row speaks of."""

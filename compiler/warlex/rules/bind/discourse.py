@@ -166,7 +166,10 @@ class Discourse(ABC):
         return next((mention for mention in reversed(self.mentions) if mention.referent == referent), None)
 
     def _use(self, mention: Mention) -> Mention:
-        if mention.home is not None:
+        if mention.whole_unit and any(f.midway and isinstance(f.written, syntax.Until) for f in self.visible):
+            # A second duration can speak of a unit's models without falling under the first.
+            self._use(mention.whole_unit)
+        elif mention.home is not None:
             self.used.append(mention.home)
         return mention
 

@@ -72,7 +72,7 @@ class Effects(Conditions):
                 return node.as_a(armies.PointsLimit, units=self.thing(node.units))
             case (
                 syntax.Applies() | syntax.ListedAbilities() | syntax.LimitBelow() | syntax.LimitAbove()
-                | syntax.RowsBelow() | syntax.HowChosen() | syntax.PartsBelow()
+                | syntax.RowsBelow() | syntax.HowChosen() | syntax.PartsBelow() | syntax.EveryOption()
             ):  # fmt: skip
                 raise RefusalError("unclear_layout", "it leans on a sentence that the rule lacks", node.span)
         return node

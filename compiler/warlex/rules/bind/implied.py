@@ -6,7 +6,7 @@ from warlex.lower import syntax
 from warlex.lower.syntax import Anaphor, Phrase
 from warlex.model import ir
 from warlex.parser.known import CORE_KEYWORDS, FACTION_KEYWORDS
-from warlex.rules.bind.mentions import ENEMY, THAT_ATTACK, THIS_UNIT, Mention
+from warlex.rules.bind.mentions import ENEMY, FRIENDLY, THAT_ATTACK, THIS_UNIT, Mention, traits_of
 
 _THOSE_ATTACKS = ir.Role(role="those_attacks")
 
@@ -62,12 +62,46 @@ def rule_that_has_the_range(anaphor: Anaphor, mentions: Sequence[Mention]) -> sy
     return anaphor.but(noun="instance") if its and mentions and mentions[-1].noun == "instance" else None
 
 
+def one_of_those_that_passed(anaphor: Anaphor, mentions: Sequence[Mention]) -> syntax.Thing | None:
+    """After "if one or more units were destroyed", "your destroyed unit" is any one of them."""
+    if anaphor.plural or not anaphor.filters or anaphor.noun not in ("unit", "model"):
+        return None
+    traits = traits_of(anaphor.filters)
+    fitting = {
+        m.referent
+        for m in mentions
+        if m.plural and m.tested and m.topic and m.noun == anaphor.noun and traits <= m.traits
+    }
+    match list(fitting):
+        case [ir.Ref()] if not traits & {ENEMY, FRIENDLY}:
+            several = anaphor.but(pointer="that", plural=True)
+            among = syntax.Relation(relation="among", object=several)
+            return Phrase(noun=anaphor.noun, quantifier="a", filters=(*anaphor.filters, among))
+    return None
+
+
+def units_of_the_selected_models(anaphor: Anaphor, mentions: Sequence[Mention]) -> syntax.Thing | None:
+    """Where models were selected, "the selected units" are theirs."""
+    if anaphor != Anaphor(pointer="that", noun="unit", plural=True, selected=True):
+        return None
+    match list({m.referent for m in mentions if m.selected}):
+        case [ir.Ref(noun="model")]:
+            models = anaphor.but(noun="model")
+            among = syntax.Relation(relation="among", object=models)
+            some = Phrase(noun="model", quantifier="some", filters=(among,), plural=True)
+            containing = syntax.Relation(relation="containing", object=some)
+            return Phrase(noun="unit", quantifier="all", filters=(containing,), plural=True)
+    return None
+
+
 IMPLIED: tuple[Reading, ...] = (
     maker_of_the_incoming_attack,
     selected_for_the_ability,
     each_of_those_attacks,
     any_one_of_the_plural,
     rule_that_has_the_range,
+    one_of_those_that_passed,
+    units_of_the_selected_models,
 )
 
 

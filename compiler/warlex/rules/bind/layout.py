@@ -11,10 +11,11 @@ from warlex.model.ir.scopes import Effect
 from warlex.model.refusal import Refusal, RefusalError
 from warlex.parser.lexicon import Lexicon
 from warlex.rules.bind.armies import join_army_sentences
+from warlex.rules.bind.each_one import spell_out_each
 from warlex.rules.bind.entries import Entry, refuse
 from warlex.rules.bind.headings import Section, names_a_time, settle_headings
 from warlex.rules.bind.option_sets import define_option_set
-from warlex.rules.bind.options import NOT_AN_OPTION, Listed, joined, offer_in, selecting
+from warlex.rules.bind.options import NOT_AN_OPTION, Listed, joined, offer_in, selecting, with_every_option
 from warlex.rules.bind.such_phrases import SuchPhrases
 from warlex.rules.bind.tables import join_tables
 from warlex.rules.sentences import ParsedSentence
@@ -22,6 +23,7 @@ from warlex.text.document import Document
 
 _NO_SELECTION = Refusal("unclear_layout", "no selection waits for this limit")
 _NO_CHOICE = Refusal("unclear_layout", "it speaks of an option that no choice offers")
+_WHOSE_UNIT = Refusal("ambiguous_reference", "ambiguous: ‘this unit’ may be the subject of the list")
 _PART_FAILED = "another part of its choice did not compile"
 # Each of these is left over only where nothing was found to join it to.
 _LOOSE_ENDS: dict[type, Refusal] = {
@@ -29,6 +31,7 @@ _LOOSE_ENDS: dict[type, Refusal] = {
     LimitBelow: Refusal("missing_text", "nothing says how many can be selected"),
     LimitAbove: _NO_SELECTION,
     syntax.HowChosen: _NO_CHOICE,
+    syntax.EveryOption: _NO_CHOICE,
     syntax.PartsBelow: Refusal("missing_text", "the parts that it announces are missing"),
     **dict.fromkeys((syntax.Applies, ListedAbilities, syntax.WhileChosen, syntax.WithChosen), _NO_CHOICE),
 }
@@ -50,6 +53,10 @@ def arrange(
     An `owned` rule belongs to a unit or model, as an army's or a detachment's does not.
     """
     entries = [Entry.of(sentence) for sentence in sentences]
+    if owned:
+        refuse(filter(_implies_an_ability, entries), _WHOSE_UNIT)
+    else:
+        spell_out_each(entries)
     if any("such" in entry.source.text.lower() for entry in entries):
         _spell_out_such(entries)
     join_tables(entries)
@@ -83,6 +90,12 @@ def arrange(
     return entries
 
 
+def _implies_an_ability(entry: Entry) -> bool:
+    return any(
+        isinstance(s, syntax.GrantRule) and s.implied for clause in entry.clauses for s in clause.inner
+    )
+
+
 def _spell_out_such(entries: list[Entry]) -> None:
     phrases = SuchPhrases()
     for entry in entries:
@@ -100,6 +113,8 @@ def _join_options(offering: Entry, offer: Offer, rest: list[Entry], *, owned: bo
         return None
     between = list(takewhile(lambda entry: not entry.source.starts_paragraph, rest))
     options, closed = _options(rest[len(between) :], offering.source.indent)
+    granting = [entry for entry in between[-1:] if syntax.EveryOption() in walk(entry.nodes)]
+    between = between[: len(between) - len(granting)]
     members = [*between, *(entry for option in options for entry in option)]
     try:
         if any(entry.refused for entry in (offering, *members)):
@@ -108,8 +123,10 @@ def _join_options(offering: Entry, offer: Offer, rest: list[Entry], *, owned: bo
             raise RefusalError(
                 "unclear_layout", "ambiguous: the last option may or may not cover what follows it"
             )
-        sentences = [entry.clauses for entry in between]
-        offering.nodes = joined(offering.clauses, offer, sentences, list(map(_listed, options)), owned=owned)
+        sentences, listed_options = [entry.clauses for entry in between], list(map(_listed, options))
+        offering.nodes = joined(offering.clauses, offer, sentences, listed_options, owned=owned)
+        for entry in granting:
+            entry.nodes = tuple(with_every_option(clause, listed_options) for clause in entry.clauses)
     except RefusalError as error:
         return _Unjoined(offering, members, error.refusal)
     for entry in members:

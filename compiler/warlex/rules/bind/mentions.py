@@ -83,6 +83,8 @@ class Mention:
     # For rolls, attacks and moves: the rolls that it offers, and who makes it.
     rolls: tuple[RollName, ...] = ()
     maker: Thing | None = None
+    # The unit, if these are all of its models.
+    whole_unit: "Mention | None" = None
 
     @property
     def is_owner(self) -> bool:
@@ -114,7 +116,7 @@ def traits_of(filters: Iterable[Tree]) -> frozenset[Trait]:
             if (part.relation, part.object.role) in (("in", "this_unit"), ("having", "this_ability")):
                 traits.add(Tied(part.relation, part.object))
             continue
-        inside = list(ir.walk(part))
+        inside = [] if isinstance(part, ir.Including) else list(ir.walk(part))
         if not any(isinstance(node, ir.Selector | syntax.Phrase) for node in inside):
             traits.update(node for node in inside if isinstance(node, ir.Keyword | ir.State | ir.Called))
             negations = (node for node in inside if isinstance(node, ir.Not | syntax.Not))

@@ -11,6 +11,7 @@ from warlex.lower.syntax import (
     Choose,
     Clause,
     DoingSo,
+    EveryOption,
     Gap,
     Grant,
     GrantRule,
@@ -91,6 +92,20 @@ def joined(
     # A heading can name the dice again.
     span = span_over(offer, *(o.heading for o in options if o.heading and o.heading.lowest))
     return (*earlier, clause.but(inner=(*scopes, offer.choice.but(span=span)), items=items))
+
+
+def with_every_option(clause: Clause, options: list[Listed]) -> Clause:
+    """ "It has both of the following abilities" gives what each option says."""
+    if clause.effects != (EveryOption(),):
+        return clause
+    *scopes, rule = clause.inner
+    items = []
+    for heading, passages in options:
+        if heading is None or not speaks_of_its_owner(*passages):
+            raise RefusalError("unclear_layout", "the options are not abilities that a unit can have")
+        named = rule.but(name=heading.name, tags=heading.tags)
+        items.append(Passage(clauses=(Clause(inner=(named,), items=passages),)))
+    return clause.but(inner=tuple(scopes), effects=(), items=tuple(items))
 
 
 def _check_results(choice: Choose, headings: list[Heading]) -> None:

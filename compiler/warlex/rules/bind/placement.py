@@ -6,6 +6,7 @@ least as deep as whatever it refers to.
 
 from collections.abc import Callable, Iterable
 
+from warlex.lower import syntax
 from warlex.model import ir
 from warlex.model.ir.scopes import Effect
 from warlex.model.ir.vocabulary import RoleName
@@ -27,7 +28,11 @@ def result_under_its_roll(site: Site) -> int | None:
     ):
         return None
     depth = site.deepest(ir.RollDice) or site.base
-    if not isinstance(site.open[depth].scope, ir.RollDice):
+    # The results of a roll can be the options of a choice.
+    above = (frame.scope for frame in reversed(site.open[: depth + 1]))
+    if not isinstance(
+        next((s for s in above if not isinstance(s, ir.Choose | ir.Option)), None), ir.RollDice
+    ):
         raise RefusalError("unknown_reference", "a result has no roll", site.clause.span)
     return depth
 
@@ -156,6 +161,41 @@ def _is_said_of_any_unit(effect: Effect) -> bool:
     return isinstance(effect, ir.LimitAtOnce) and isinstance(effect.subject, ir.Selector)
 
 
+def whole_class_at_the_top(site: Site) -> int | None:
+    """What all the units with a keyword have does not wait on something that one unit does."""
+    subject = site.clause.subject
+    classes = (n for n in ir.walk(subject) if isinstance(n, syntax.Phrase) and n.bare and n.plural)
+    by_keyword = any(isinstance(part, ir.Keyword) for phrase in classes for part in phrase.filters)
+    above = [frame.scope for frame in site.open[site.base + 1 :]]
+    on_events = all(
+        isinstance(s, ir.OnAttack) or (isinstance(s, ir.When) and not _is_timed(s)) for s in above
+    )
+    plain = not (site.in_stratagem or site.refers_back or site.clause.openers or site.has_duration)
+    return site.base if by_keyword and on_events and plain and site.stands else None
+
+
+def use_of_a_name_at_the_top(site: Site) -> int | None:
+    """What is said of "your Ember marker" needs no duration, since the name itself lasts only so long."""
+    until = site.deepest(ir.Until)
+    if not until or not site.stands or site.in_stratagem or site.refers_back or site.clause.marks:
+        return None
+    given = [leaf.state for leaf in site.open[until].leaves() if isinstance(leaf, ir.SetState)]
+    needed = [_names_in(scope) for scope in site.scopes]
+    return site.base if any(_names_in(*given) & names for names in needed) else None
+
+
+def _names_in(*nodes: ir.Node) -> set[str]:
+    """Those that are asked for, and not those that are ruled out."""
+    if any(isinstance(node, ir.Not) for node in ir.walk(nodes)):
+        return set()
+    return {node.name for node in ir.walk(nodes) if isinstance(node, ir.Called | ir.Named)}
+
+
+def either_case_beside_the_cases(site: Site) -> int | None:
+    case = site.deepest(*_BRANCHES) if "either_case" in site.clause.marks else None
+    return case and case - 1
+
+
 def in_place_of_a_cancelled_step(site: Site) -> int | None:
     """What follows an order not to do something says what happens in its place."""
     follows = cancels_a_step(site.open[-1].last) and site.top > site.base
@@ -191,7 +231,8 @@ def lasting_effect_under_the_duration(site: Site) -> int | None:
     until = site.deepest(ir.Until) if site.stands and not site.has_duration else None
     if not until or site.open[until].closed:
         return None
-    if site.in_stratagem or site.refers_back or "addition" in site.clause.marks:
+    added = "addition" in site.clause.marks and not isinstance(site.setting, ir.Limited)
+    if site.in_stratagem or site.refers_back or added:
         return until
     apart = isinstance(site.setting, ir.When | ir.Limited) or site.starts_paragraph
     if not apart and (not site.only_permits_or_forbids or any(map(_can_last, site.effects))):
@@ -223,6 +264,9 @@ def lasting_effect_at_the_top(site: Site) -> int | None:
 def next_step_under_the_last_trigger(site: Site) -> int:
     """It also goes under the conditions that gate the whole of that trigger."""
     top = _unclosed(site)
+    if (how := site.deepest(ir.DoingSo)) and site.min_depth < how and site.has_duration:
+        # What lasts after a step does not depend on the way in which it was carried out.
+        return how - 1
     anchors = [d for d in range(site.base + 1, len(site.open)) if _anchors(site, site.open[d], d <= top)]
     depth = max([site.base, site.min_depth, *anchors])
     frame = site.open[depth]
@@ -269,6 +313,9 @@ SENTENCE_RULES: tuple[Rule, ...] = (
     *ARMY_RULES,
     definition_at_the_top,
     doers_with_their_action,
+    whole_class_at_the_top,
+    use_of_a_name_at_the_top,
+    either_case_beside_the_cases,
     in_place_of_a_cancelled_step,
     as_well_beside_the_last_effect,
     lasting_effect_under_its_result,

@@ -138,6 +138,9 @@ class Things(Pointers):
             selector = selector.but(label=self._new_label(phrase.label, (noun, own_side), at))
             mention = self._add(referent_of(selector), noun, at)
         mention.plural, mention.side, mention.traits = phrase.plural, side, traits
+        match selector:
+            case ir.Selector(noun="model", quantifier="all", filters=[ir.Relation(relation="in") as inside]):
+                mention.whole_unit = self._last_mention_of(inside.object)
         return selector
 
     def _add_happening(self, noun: Sort, traits: frozenset[Trait], at: Position) -> Mention:
@@ -264,6 +267,8 @@ class Things(Pointers):
             mention.rolls = ("deadly_demise",) if named.ability.name == "deadly demise" else ()
             return ability
         bound = named.as_a(ir.Named, owner=owner)
+        if bound.noun is None and any(m.referent == bound.but(noun="target") for m in self.mentions):
+            bound = bound.but(noun="target")
         if isinstance(owner, ir.Role) and owner in (THIS_MODEL, THIS_UNIT):
             self._owners[bound.name] = owner
         if sort := sort_of_name(bound) or ("instance" if at.selected else None):

@@ -9,6 +9,7 @@ from warlex.model.ir import (
     Act,
     Action,
     ByDefault,
+    Characteristic,
     Choose,
     Despite,
     Distance,
@@ -17,6 +18,7 @@ from warlex.model.ir import (
     Heal,
     If,
     IgnoreModifiers,
+    Including,
     InPlaceOf,
     Instead,
     InTurnOf,
@@ -159,7 +161,9 @@ def _tests(node: Node) -> bool:
             return node.modality == "can" if isinstance(node, Act) else node.optional
         case Manner():
             return node.manner == "as_if_they_were_not_there"
-    return isinstance(node, LookupRow | If | While | Despite | SuchThat | Require | Proviso | May | SetState)
+    return isinstance(
+        node, Including | LookupRow | If | While | Despite | SuchThat | Require | Proviso | May | SetState
+    )
 
 
 def _makes_an_exception(node: Node) -> bool:
@@ -179,6 +183,9 @@ def _excludes(node: Node) -> bool:
 
 def _replaces(node: Node) -> bool:
     match node:
+        case Grant(operation="deny"):
+            # "It does not have X, but instead" it has what follows.
+            return True
         case Grant() | SetState() | RollCounts() | Within() | Distance() | SetDice():
             return node.instead_of is not None
         case Selector() | Limit() | Heal() | MortalWounds() | ModifyCharacteristic():
@@ -191,7 +198,7 @@ def _replaces(node: Node) -> bool:
 def _is_unmodified(node: Node) -> bool:
     if isinstance(node, Reroll | RollCounts | SetRoll) and node.roll.unmodified:
         return True
-    return isinstance(node, Roll | SetRoll | OnResult) and node.unmodified
+    return isinstance(node, Roll | SetRoll | OnResult | Characteristic) and node.unmodified
 
 
 def _caps(node: Node) -> bool:

@@ -1,0 +1,292 @@
+"""Lowers shorthand.lark."""
+
+from typing import Literal
+
+from warlex.lower.forest import MisfitError, amend, require
+from warlex.lower.prose._shared import (
+    FRIENDLY,
+    GAP,
+    YOU,
+    Bounds,
+    Changed,
+    Determiner,
+    Effects,
+    Passages,
+    Rolls,
+    conjuncts,
+)
+from warlex.lower.prose.clauses import ordered, said
+from warlex.lower.prose.conditions import all_of, any_of, holds, negated
+from warlex.lower.prose.descriptions import relation
+from warlex.lower.prose.lists import Options, one_of
+from warlex.lower.prose.names import named_of
+from warlex.lower.prose.nouns import described, determined, modified
+from warlex.lower.prose.orders import change_by
+from warlex.lower.prose.outcomes import act
+from warlex.lower.prose.predicates import perfect
+from warlex.lower.prose.sentences import linked, opened
+from warlex.lower.prose.timing import Events, at_moment, phase_period
+from warlex.lower.prose.traits import Names, grant, of_the_subject
+from warlex.lower.syntax import (
+    Ability,
+    Act,
+    Action,
+    Amount,
+    Choose,
+    Clause,
+    Condition,
+    Doing,
+    Event,
+    ForEach,
+    ForPurposes,
+    Grant,
+    GrantRule,
+    Group,
+    Holds,
+    If,
+    IgnoreModifiers,
+    Involving,
+    Is,
+    Limit,
+    Limited,
+    Manner,
+    May,
+    Modifier,
+    ModifyCharacteristic,
+    Named,
+    Otherwise,
+    Passage,
+    Phrase,
+    Relation,
+    Role,
+    Roll,
+    Scope,
+    Select,
+    Sentence,
+    SetState,
+    Thing,
+    Timing,
+    Trigger,
+    Until,
+    When,
+    While,
+    members_of,
+    pointer_to,
+    walk,
+)
+from warlex.model.ir.base import span_over
+from warlex.model.ir.rule import Remark
+from warlex.model.ir.vocabulary import CharacteristicName, Operation, Phase, RollName
+from warlex.parser.words import Word
+
+_OWNERS = (Role(role="this_unit"), Role(role="this_model"))
+
+
+def or_vice_versa(sentence: Sentence) -> Sentence:
+    """ "It loses A and gains B" is one option, and losing B for A the other."""
+    match sentence:
+        case [
+            Clause(effects=[Grant(operation="lose") as lost], closers=[], inner=[]) as first,
+            Clause(effects=[Grant(operation="gain") as gained], subject=None, openers=[], closers=[]),
+        ]:
+            back = lost.but(granted=gained.granted), gained.but(granted=lost.granted)
+            choice = one_of(tuple(Passage(clauses=(Clause(effects=e),)) for e in ((lost, gained), back)))
+            return (amend(first, inner=choice.inner, effects=(), items=choice.items),)
+    raise MisfitError("ambiguous: nothing shows what ‘vice versa’ changes round")
+
+
+def lacks_but_has(sentence: Sentence, clause: Clause) -> Sentence:
+    *earlier, last = sentence
+    match last.effects:
+        case [Grant(operation="deny") as denied]:
+            lacking = last.but(effects=(denied.but(span=span_over(denied, clause)),))
+            return linked((*earlier, lacking), "but", clause)
+    raise MisfitError("‘but instead’ must follow something that the subject does not have")
+
+
+def until_first(ends: tuple[Trigger, ...], clause: Clause, *, words: list[Word]) -> Clause:
+    return amend(clause, openers=(Until(ends=ends, span=(words[0].start, words[-1].end)), *clause.openers))
+
+
+def selected_until(sentence: Sentence, clause: Clause) -> Sentence:
+    """A comma stands for a full stop in "select one unit, until the end of the turn, that unit…"."""
+    last = sentence[-1]
+    selects = bool(last.effects) and isinstance(last.effects[-1], Select) and not last.closers
+    require(selects, "a comma alone does not join these clauses")
+    return linked(sentence, "semicolon", clause)
+
+
+def and_any_of(first: Condition, *others: Condition) -> Condition:
+    return all_of(first, any_of(*others))
+
+
+def each_placed(first: Phrase, second: Phrase, position: Condition) -> Group:
+    members = tuple(modified(member, Modifier(condition=position)) for member in (first, second))
+    spanned = (new.but(span=old.span) for new, old in zip(members, (first, second), strict=True))
+    return Group(conjunction="and", members=tuple(spanned))
+
+
+def of_the_charge_targets(determiner: Determiner) -> Phrase:
+    targeted = Relation(relation="targeted_by", object=pointer_to("charge"))
+    unit = Phrase(noun="unit", quantifier="a", filters=(targeted,), plural=determiner.number != 1)
+    return determined(determiner, unit)
+
+
+def a_target(*adjectives: Condition) -> Phrase:
+    """With no noun, it is not what a later "that unit" means."""
+    return described(*adjectives, Phrase(noun=None, quantifier="a"))
+
+
+def every_point() -> Phrase:
+    return Phrase(noun="point", quantifier="all")
+
+
+def each_units(keywords: Condition) -> Phrase:
+    """With no article, the apostrophe belongs after the plural."""
+    filters = (FRIENDLY, *conjuncts(keywords))
+    return Phrase(noun="unit", quantifier="all", filters=filters, plural=True, bare=True)
+
+
+def bare_and_rolls(*parts: CharacteristicName | Rolls) -> Changed:
+    names = tuple(part for part in parts if isinstance(part, str))
+    return (*of_the_subject(names), *(roll for part in parts if isinstance(part, tuple) for roll in part))
+
+
+def it_has_done(
+    negative: bool | None, action: Doing, during: Timing | None, *, words: list[Word]
+) -> Condition:
+    return perfect(negative, None, action, during, words=words)
+
+
+def made_by_and_targets(attack: Phrase, maker: Thing, target: Thing) -> Events:
+    require(attack.noun == "attack", "only an attack is made and has a target")
+    details = Involving(preposition="by", thing=maker), Involving(preposition="against", thing=target)
+    return (Event(subject=attack, action=Action(verb="be_made", details=details)),)
+
+
+def while_the_subject(position: Condition) -> While:
+    return While(condition=Holds(subject=GAP, predicate=position))
+
+
+def done_successfully(action: Doing) -> Action:
+    if not isinstance(action, Action) or action.verb not in (
+        "attempt",
+        "perform",
+        "operate",
+        "open",
+        "close",
+    ):
+        raise MisfitError("that is not something that can fail")
+    return amend(action, details=(Manner(manner="successfully"), *action.details))
+
+
+def sets_up_there(thing: Phrase) -> Action:
+    there = Involving(preposition="on", thing=Role(role="the_battlefield"))
+    return Action(verb="set_up", object=thing, details=(there,))
+
+
+def has_it_changed(names: Names, operation: Operation, amount: Amount, bounds: Bounds | None) -> Effects:
+    return change_by(operation, of_the_subject(names), amount, bounds)
+
+
+def gains_as_if(granted: Thing, sort: Phrase) -> Effects:
+    require(isinstance(granted, Named | Ability), "‘as if’ must follow one ability")
+    treated = SetState(subject=GAP, state=Is(thing=sort), treated=True)
+    return ForPurposes(purposes=granted), treated, *grant(granted, None, None)
+
+
+def may_have(traits: Effects) -> Effects:
+    bonuses = (
+        isinstance(trait, ModifyCharacteristic)
+        or (isinstance(trait, Grant) and isinstance(trait.granted, Ability))
+        for trait in traits
+    )
+    require(all(bonuses), "‘can have’ must be followed by a bonus or a core ability")
+    return May(), *traits
+
+
+def replaces_the_holder(owner: Thing, name: str) -> Effects:
+    title = named_of(owner, name)
+    return (SetState(subject=GAP, state=Is(thing=title), instead_of=title),)
+
+
+def has_these_rules(subject: Thing, passages: Passages) -> Clause:
+    owned = all(any(node in _OWNERS for node in walk(passage)) for passage in passages)
+    require(isinstance(subject, Phrase) and owned, "each item must say what ‘this unit’ has")
+    return Clause(inner=(GrantRule(subject=subject, implied=True),), items=passages)
+
+
+def eligible_for_one(subject: Thing, options: Options) -> Clause:
+    """Each of several units has a choice of its own."""
+    passages = tuple(_as_eligibility(option) for option in options if isinstance(option, Passage))
+    require(len(passages) == len(options), "the options are not things for a unit to do")
+    if isinstance(subject, Phrase) and subject.quantifier == "all" and subject.noun:
+        each = ForEach(things=subject.but(plural=False, bare=False), span=subject.span)
+        return Clause(openers=(each,), inner=(Choose(),), items=passages, subject=pointer_to(subject.noun))
+    return Clause(inner=(Choose(),), items=passages, subject=subject)
+
+
+def _as_eligibility(passage: Passage) -> Passage:
+    clauses = []
+    for clause in passage.clauses:
+        orders = all(isinstance(effect, Act) and effect.modality == "must" for effect in clause.effects)
+        require(not clause.effects or (orders and clause.subject == YOU), "that is nothing for a unit to do")
+        eligible = tuple(effect.but(modality="eligible") for effect in clause.effects)
+        clauses.append(
+            clause.but(subject=None, effects=eligible, items=tuple(map(_as_eligibility, clause.items)))
+        )
+    return passage.but(clauses=tuple(clauses))
+
+
+def first_that_applies(scope: Scope | None, passages: Passages) -> Clause:
+    """Nobody chooses where the items are "If…" and "Otherwise…"."""
+    openers = [type(opener) for passage in passages for opener in passage.clauses[0].openers[:1]]
+    require(openers == [If, Otherwise] and len(passages) == 2, "ambiguous: nothing says which item applies")
+    return Clause(openers=(scope,) if scope else (), items=passages)
+
+
+def declares_it_will(subject: Thing, action: Doing, *, words: list[Word]) -> Clause:
+    return amend(said(subject, act("must", (action,), words=words)), inner=(May(),))
+
+
+def for_each_combination(
+    effects: Effects, whole: Thing, aside: Remark | None, combinations: tuple[Thing, ...]
+) -> Clause:
+    require(whole == Role(role="your_army"), "only an army contains combinations of units")
+    items = []
+    for things in combinations:
+        require(not isinstance(things, Group) or things.conjunction == "and", "that is no combination")
+        parts = (holds(whole, relation("containing", member)) for member in members_of(things))
+        test = If(condition=all_of(*parts), span=things.span)
+        items.append(Passage(clauses=(ordered(effects).but(openers=(test,)),)))
+    return Clause(items=tuple(items), remarks=(aside,) if aside else ())
+
+
+def in_so_many_phases(
+    moments: tuple[Literal["start", "end"], ...], times: int, phase: Phase, clause: Clause
+) -> Clause:
+    require(clause.inner[:1] == (May(),), "nothing says which of the phases are meant")
+    when = When(triggers=(Trigger(timings=at_moment(moments, phase_period("your", None, (phase,)))),))
+    return amend(clause, openers=(Limited(limit=Limit(times=times, period="battle")), when, *clause.openers))
+
+
+def remarked_on(clause: Clause, aside: Remark) -> Clause:
+    return clause.but(remarks=(*clause.remarks, aside))
+
+
+def opened_with_remark(opener: Scope, aside: Remark, clause: Clause, *, words: list[Word]) -> Clause:
+    return remarked_on(opened(opener, clause, words=words), aside)
+
+
+def no_penalty_but(
+    types: tuple[RollName, ...], cause: Condition, excepted: Phrase, *, words: list[Word]
+) -> Effects:
+    span = next(word.start for word in reversed(words) if word.text == "excluding"), words[-1].end
+    require(excepted.noun == "attack" and excepted.bare, "only a sort of attack can keep its penalty")
+    filters = Relation(relation="belonging_to", object=GAP), negated(all_of(*excepted.filters)).but(span=span)
+    attacks = excepted.but(filters=filters)
+    return (IgnoreModifiers(rolls=(Roll(types=types, subject=attacks),), cause=cause),)
+
+
+def except_those_that(condition: Condition) -> Modifier:
+    return Modifier(condition=negated(condition))

@@ -1,0 +1,123 @@
+"""Settles "that unit" and "it" from a clause's own words, in a rule that belongs to no unit.
+
+After a plural, "that unit" is each one of them in turn.
+"""
+
+from warlex.lower.syntax import (
+    Action,
+    Anaphor,
+    Clause,
+    Event,
+    ForEach,
+    Holds,
+    If,
+    Phrase,
+    Relation,
+    Select,
+    SuchAOne,
+    When,
+    While,
+    is_pronoun,
+    pointer_to,
+    walk,
+)
+from warlex.model.ir.base import SomeTree, Tree, map_children
+from warlex.rules.bind.entries import Entry
+from warlex.rules.bind.mentions import ENEMY, FRIENDLY
+
+_THAT_UNIT = pointer_to("unit")
+_THAT_FRIEND, _THAT_ENEMY = _THAT_UNIT.but(filters=(FRIENDLY,)), _THAT_UNIT.but(filters=(ENEMY,))
+
+
+def spell_out_each(entries: list[Entry]) -> None:
+    earlier: list[Tree] = []
+    for entry in entries:
+        if entry.refused or entry.heading:
+            earlier = []
+            continue
+        nodes = []
+        for node in entry.nodes:
+            nodes.append(_for_each(_with_its_subject(node), earlier) if isinstance(node, Clause) else node)
+            earlier.append(nodes[-1])
+        entry.nodes = tuple(nodes)
+
+
+def _for_each(clause: Clause, earlier: list[Tree]) -> Clause:
+    if isinstance(clause.subject, SuchAOne) and clause.subject.each:
+        return _each_such(clause, clause.subject, earlier)
+    if (each := _after_a_grant_to_each(clause, earlier)) or _THAT_UNIT not in walk(clause):
+        return each or clause
+    if _tests_its_own_subject(clause, earlier):
+        earlier = []
+    # Only a rule that so far says what a whole class has leaves no doubt of what is meant.
+    standing = all(isinstance(node, Clause) and not (node.openers or node.inner) for node in earlier)
+    units = [node for node in walk((*earlier, clause)) if _may_be_a_unit(node)]
+    tests = all(isinstance(scope, If | While) for scope in clause.openers)
+    match units:
+        case [Phrase(noun="unit", plural=True, bare=True) as things] if (
+            standing and tests and not clause.items
+        ):
+            scope = ForEach(things=things.but(plural=False, bare=False), span=things.span)
+            clause = _with_each(things, _THAT_UNIT, clause)
+            lasting = (s.as_a(While) if isinstance(s, If) else s for s in clause.openers)
+            return clause.but(openers=(scope, *lasting))
+    return clause
+
+
+def _after_a_grant_to_each(clause: Clause, earlier: list[Tree]) -> Clause | None:
+    """After "each BEAST unit has it", "at the start of a phase, if such a unit…" asks about each in turn."""
+    units = [node for node in walk(tuple(earlier)) if _may_be_a_unit(node)]
+    match clause.openers, units:
+        case (
+            [
+                When() as when,
+                If(condition=Holds(subject=SuchAOne(noun="unit", filters=[])) as test) as asks,
+                *rest,
+            ],
+            [Phrase(noun="unit", quantifier="all", plural=False) as things],
+        ):
+            asked = asks.but(condition=test.but(subject=_THAT_UNIT))
+            return clause.but(openers=(when, ForEach(things=things, span=test.span), asked, *rest))
+    return None
+
+
+def _tests_its_own_subject(clause: Clause, earlier: list[Tree]) -> bool:
+    """ "BEAST units have Stealth while that unit is engaged", where no unit has been picked out."""
+    asks = any(isinstance(n, Holds) and n.subject == _THAT_UNIT for n in walk(clause.closers))
+    picked = any(isinstance(node, Select) for node in walk(tuple(earlier)))
+    return (
+        asks and not (picked or clause.openers) and clause.link == "stop" and _may_be_a_unit(clause.subject)
+    )
+
+
+def _with_its_subject(clause: Clause) -> Clause:
+    """A unit does not target itself, and "until you lose control of it" is about an objective marker."""
+    for event in (node for node in walk((clause.openers, clause.closers)) if isinstance(node, Event)):
+        match event:
+            case Event(action=Action(verb="lose_control_of", object=marker)) if is_pronoun(clause.subject):
+                return clause.but(subject=marker)
+            case Event(subject=None, action=Action(verb="target", object=aim)) if aim == _THAT_ENEMY:
+                own = clause.subject and _with_each(_THAT_UNIT, _THAT_FRIEND, clause.subject)
+                return clause.but(subject=own)
+    return clause
+
+
+def _may_be_a_unit(node: object) -> bool:
+    return isinstance(node, Phrase | SuchAOne) and node.noun in ("unit", None)
+
+
+def _with_each(old: Tree, new: Tree, node: SomeTree) -> SomeTree:
+    return map_children(
+        node, lambda part: new.but(span=part.span) if part == old else _with_each(old, new, part)
+    )
+
+
+def _each_such(clause: Clause, such: SuchAOne, earlier: list[Tree]) -> Clause:
+    """After "if one or more units lost models", "each such unit" is each of those that did."""
+    before = walk((*earlier, clause.openers))
+    several = [n for n in before if isinstance(n, Phrase) and n.noun == such.noun and n.plural]
+    if len(several) != 1 or several[0].quantifier != "some" or such.filters or such.noun is None:
+        return clause
+    among = Relation(relation="among", object=Anaphor(pointer="that", noun=such.noun, plural=True))
+    each = ForEach(things=Phrase(noun=such.noun, quantifier="all", filters=(among,)), span=such.span)
+    return clause.but(openers=(*clause.openers, each), subject=pointer_to(such.noun).but(span=such.span))
