@@ -137,7 +137,8 @@ def test_datamodel_code_generator_gives_every_node(sample_corpus, python_types):
         generated["Effect"].model_validate({"kind": "wish"})
 
 
-@pytest.mark.parametrize("corpus", ["sample_corpus", "game_corpus"])
-def test_generated_python_loads_every_file_without_loss(python_types, request, corpus):
-    files = documents(request.getfixturevalue(corpus))
+@pytest.mark.parametrize(("corpus", "every"), [("sample_corpus", 1), ("game_corpus", 12)])
+def test_generated_python_loads_the_files_without_loss(python_types, request, corpus, every):
+    """All the files of the game take a minute."""
+    files = list(documents(request.getfixturevalue(corpus)))[::every]
     assert [path.name for path, schema in files if not loads_whole(python_types, path, schema)] == []

@@ -1,9 +1,11 @@
 """The reports of a small invented game, with a case of each thing that the rules pages show."""
 
 from tests.diff.invented import FACTION, datasheet, detachment, keywords, model, price, rule, snapshot, weapon
+from tests.link import invented as linked
 from tests.store.invented import write_corpus
 from warlex import load_corpus
 from warlex.export import without_text
+from warlex.link.snapshot import link_snapshot
 from warlex.model.records import Link
 from warlex.report import write_reports
 
@@ -41,6 +43,16 @@ def game(edition, points):
         rule(None, "Q: May the Warden hum?\nA: Only softly.", kind="faq", faction=FACTION, id="faq/1"),
         edition=edition,
     )
+
+
+def game_with_terms():
+    """An army rule that defines a state and a resource, and rules that use them."""
+    song = "In your Command phase, you gain 1 Ember token and one enemy unit is Sooty."
+    meaning = "While a unit is Sooty, it cannot shoot."
+    use = "Each time this model makes an attack that targets a Sooty unit, you gain 1 Ember token."
+    army_rule = linked.rule(f"{song} {meaning}", "Forge Song", "army_rule", faction=FACTION)
+    warden = linked.sheet("Forge Warden", FACTION, rules=(linked.rule(use, "Keen Eye"),))
+    return link_snapshot("11e", None, [linked.reading("a.json", army_rule, warden)])
 
 
 def write_site(folder, *snapshots, has_text=True):

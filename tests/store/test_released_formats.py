@@ -51,3 +51,12 @@ def test_it_can_be_queried_compared_and_run(stored):
         assert any("Engagement range" in change.summary for change in diff_snapshots(old, new).changes)
         odds = attack_odds(old.datasheet("Ember Guard"), "Slag caster", old.datasheet("Furnace Crawler"))
         assert odds.mean_damage > 0
+
+
+def test_what_it_did_not_store_is_empty_or_worked_out(stored):
+    with load_corpus(stored) as corpus:
+        guard = corpus.datasheet("Ember Guard")
+        assert guard.snapshot.terms == guard.abilities[0].terms == guard.abilities[0].term_uses == ()
+        assert [pair.leader for pair in guard.snapshot.attachments if pair.unit_id == guard.id] == [
+            "Kiln Marshal"
+        ]

@@ -20,6 +20,8 @@ VIEWS = {
     "v_detachments": "id faction name detachment_points force_dispositions subfaction mode",
     "v_enhancements": "id faction detachment name points detachment_id mode",
     "v_rules": "id kind mode faction owner name cp text status meaning ir wording preferred",
+    "v_terms": "faction name sort rule_id id",
+    "v_term_uses": "rule_id wording name defined_by term_id used_as",
     "v_amendments": "rule_id wording status reason",
     "v_sentences": "rule_id wording block text status reason",
     "v_effects": "rule_id wording kind subject role operation value attack conditional",

@@ -20,7 +20,7 @@ warlex show "White Heat" --kind stratagem --json
 
 warlex show deep_strike.distance"""
 
-Kind = Literal["datasheet", "detachment", "parameter", "rule", RuleKind]
+Kind = Literal["datasheet", "detachment", "parameter", "rule", "term", RuleKind]
 
 
 def command(
@@ -30,7 +30,7 @@ def command(
     kind: Annotated[
         Kind | None,
         typer.Option(
-            metavar="KIND", help="datasheet, detachment, parameter, rule, or a kind such as stratagem."
+            metavar="KIND", help="datasheet, detachment, parameter, rule, term, or a kind such as stratagem."
         ),
     ] = None,
     snapshot: SnapshotOption = None,
@@ -40,7 +40,7 @@ def command(
         bool, typer.Option("--amendment", help="Print only a starting file with which to amend the rule.")
     ] = False,
 ) -> None:
-    """Show a datasheet, detachment, parameter or rule, from the newest snapshot that has it."""
+    """Show a datasheet, detachment, parameter, rule or term, from the newest snapshot that has it."""
     from warlex.store import Rule, load_corpus
 
     with load_corpus(corpus) as loaded:

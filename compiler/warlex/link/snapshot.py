@@ -12,6 +12,7 @@ from warlex.link.references import References
 from warlex.link.rules import Rule, merge_rules
 from warlex.link.source_records import Origin, SourceRecord
 from warlex.link.spelling import name_key
+from warlex.link.terms import link_terms
 from warlex.link.unknowns import report_unknowns
 from warlex.model.base import Edition, Listing
 from warlex.model.raw import Reading
@@ -59,7 +60,7 @@ def link_snapshot(
         listings=tuple(listings),
         datasheets=tuple(datasheets),
         detachments=tuple(detachments),
-        rules=tuple(rules),
+        rules=tuple(link_terms(rules, datasheets)),
         parameters=parameters,
         diagnostics=tuple(
             sorted({*diagnostics, *parameter_warnings, *report_unknowns(datasheets)}, key=_by_place)

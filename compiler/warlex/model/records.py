@@ -12,6 +12,11 @@ from warlex.text.diagnostics import Diagnostic
 # The `condition` of each of several prices for one size, where the source does not say when each applies.
 UNSTATED_CONDITION = "condition not stated"
 
+# A `part` is a named section of a rule, an `ability` one that a rule gives out, and a `rule` the rule itself.
+TermSort = Literal[
+    "state", "resource", "verb", "option_set", "option", "range", "area", "part", "ability", "rule"
+]
+
 
 class InvulnerableSave(Record):
     """An invulnerable save. `rule_id` names the footnote that limits it, where there is one."""
@@ -94,6 +99,35 @@ class Link(Record):
     with_keyword: str | None = None
 
 
+class Term(Record):
+    """A name that a rule defines, in lower case. `span` is where its preferred wording introduces it."""
+
+    id: str
+    name: str
+    sort: TermSort | None
+    span: tuple[int, int] | None
+    provenance: tuple[Place, ...]
+
+    def title_in(self, rule_name: str | None, text: str) -> str:
+        """The name as it is written in its rule, which has this name and text."""
+        if rule_name and rule_name.lower() == self.name:
+            return rule_name
+        return " ".join(text[slice(*self.span or (0, 0))].split()) or self.name
+
+
+class TermUse(Record):
+    """A name in a wording's IR, with its term and that term's rule.
+
+    Both are null if no definition is in scope, or if several fit equally.
+    """
+
+    name: str
+    term_id: str | None
+    defined_by: str | None
+    # Where the text has the name.
+    spans: tuple[tuple[int, int], ...] = ()
+
+
 class Amendment(Record):
     """Marks a wording as a user's own, and says why they wrote it."""
 
@@ -108,6 +142,7 @@ class Wording(CompiledText):
     amendment: Amendment | None = None
     # The weapons that the text names.
     items: tuple[Link, ...] = ()
+    term_uses: tuple[TermUse, ...] = ()
     provenance: tuple[Place, ...]
 
 
@@ -137,6 +172,7 @@ class RuleRecord(Record):
     only_in: tuple[str, ...] = ()
     weapons: tuple[WeaponRecord, ...] = ()
     external_ids: tuple[str, ...] = ()
+    terms: tuple[Term, ...] = ()
     wordings: tuple[Wording, ...]
 
     @property

@@ -13,8 +13,8 @@ from warlex.render import render
 from warlex.report.amendment import starting_amendment
 from warlex.report.stat_tables import UNKNOWN, model_table, price_table, weapon_table
 from warlex.report.terminal import Lines, aligned, indented, section, styled
-from warlex.report.wording import counted, credit, place_title
-from warlex.store import Datasheet, Detachment, Entry, Hit, Link, Parameter, Rule, Weapon
+from warlex.report.wording import counted, credit, place_title, rule_title, sort_title
+from warlex.store import Datasheet, Detachment, Entry, Hit, Link, Parameter, Rule, Term, Weapon
 from warlex.text.diagnostics import Diagnostic
 
 _STATUS_STYLES = {"compiled": "green", "partial": "yellow", "unparsed": "red", "reference": "dim"}
@@ -37,6 +37,8 @@ def show_entry(entry: Entry) -> Lines:
             yield from _whole_rule(entry)
         case Parameter():
             yield from _parameter(entry)
+        case Term():
+            yield from _term(entry)
     yield Text()
     yield styled(credit(entry.snapshot), "dim")
 
@@ -105,6 +107,43 @@ def _parameter(parameter: Parameter) -> Lines:
     yield from _trace(parameter)
 
 
+def _term(term: Term) -> Lines:
+    rule = term.rule
+    yield from _heading(term, term.title, sort_title(term.sort), *_whose(rule))
+    yield from section(f"Defined by the {kind_title(rule.kind)}", _rule(rule))
+    yield styled(f"  {rule.id}", "dim")
+    yield from section("Used by", _users(term) if term.users else [styled("no other rule")])
+    yield from _trace(term)
+
+
+def _users(term: Term) -> Lines:
+    for rule in term.users:
+        yield _cited(rule)
+
+
+def _cited(rule: Rule) -> Text:
+    title = rule_title(rule.name, rule.kind, rule.owner.name if rule.owner else None)
+    return styled(title) + styled(f"  {rule.id}", "dim")
+
+
+def _terms_of(rule: Rule) -> Lines:
+    borrowed = {use.term or use.name: None for use in rule.term_uses if use.term not in rule.terms}
+    if borrowed:
+        yield from section("Uses", map(_use, borrowed))
+    if rule.terms:
+        yield from section("Defines")
+    for term in rule.terms:
+        users = f", used by {counted(len(term.users), 'other rule')}:" if term.users else ""
+        yield styled(f"  {term.title}", "bold") + styled(f" ({sort_title(term.sort)}){users}")
+        yield from indented(indented(_users(term)))
+
+
+def _use(term: Term | str) -> Text:
+    if isinstance(term, str):
+        return styled(term, "bold") + styled(": no rule in scope defines it, or several do", "yellow")
+    return styled(term.title, "bold") + styled(", defined by ") + _cited(term.rule)
+
+
 def _whole_rule(rule: Rule) -> Lines:
     facts = (*_whose(rule), rule.category, rule.number, rule.about and f"about {rule.about}")
     yield from _heading(rule, _rule_name(rule), kind_title(rule.kind), *facts)
@@ -122,6 +161,7 @@ def _whole_rule(rule: Rule) -> Lines:
             yield styled(f"  Meaning {wording.meaning}:", "dim")
             yield from indented(indented(_prose(render(wording.ir))))
         yield from indented(_places(wording.provenance))
+    yield from _terms_of(rule)
     if rule.weapons:
         yield from _weapons(rule.weapons)
     for title, texts in (("Examples", rule.examples), ("Notes", rule.notes)):

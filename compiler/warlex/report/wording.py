@@ -7,8 +7,9 @@ from warlex import store
 from warlex.diff import Change, Diff
 from warlex.diff.changes import ChangeType, SnapshotInfo
 from warlex.diff.describe import kind_title
-from warlex.model.base import Place
+from warlex.model.base import Place, RuleKind
 from warlex.model.parameters import parameter_title
+from warlex.model.records import TermSort
 
 CHANGE_TITLES: dict[ChangeType, str] = {
     "changed": "changed",
@@ -116,3 +117,12 @@ def credit(*snapshots: store.Snapshot | SnapshotInfo) -> str:
     """Whose data a report shows."""
     formats = (source.format for snapshot in snapshots for source in snapshot.sources)
     return f"{store.credit_for(formats)}. The rules belong to Games Workshop; warlex is unofficial."
+
+
+def sort_title(sort: TermSort | None) -> str:
+    return {None: "term", "option_set": "set of options", "rule": "rule’s name"}.get(sort, str(sort))
+
+
+def rule_title(name: str | None, kind: RuleKind, owner: str | None) -> str:
+    """A rule as it is named in a list of rules of many owners."""
+    return f"{name or kind_title(kind).capitalize()} ({owner or kind_title(kind)})"

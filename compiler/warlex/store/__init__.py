@@ -19,6 +19,8 @@ from warlex.store.objects import (
     Parameter,
     Rule,
     Snapshot,
+    Term,
+    TermUse,
     Weapon,
 )
 from warlex.store.origin import CREDIT, credit_for
@@ -43,6 +45,8 @@ __all__ = [
     "Parameter",
     "Rule",
     "Snapshot",
+    "Term",
+    "TermUse",
     "UnknownNameError",
     "Weapon",
     "credit_for",

@@ -61,9 +61,11 @@ class Corpus:
     def find(self, name: str, *, kind: str | None = None, snapshot: str | None = None) -> Entry:
         """A datasheet, else a detachment, a parameter or a rule, from the newest snapshot that has one.
 
-        `kind` is one of those four words or a kind of rule, and `snapshot` limits the search to one.
+        Failing those it is a term. `kind` is one of these five words or a kind of rule, and `snapshot` limits
+        the search to one.
         """
-        pools = (pool for each in self._newest_first(snapshot) for pool in each.pools(kind))
+        kinds, snapshots = [kind] if kind else [None, "term"], self._newest_first(snapshot)
+        pools = (pool for wanted in kinds for each in snapshots for pool in each.pools(wanted))
         what = kind.replace("_", " ") if kind else "datasheet, detachment, parameter or rule"
         return find(name, pools, what, self._title(snapshot))
 

@@ -15,6 +15,8 @@ CREATE INDEX rules_by_snapshot ON rules (snapshot, position);
 CREATE INDEX rules_by_owner ON rules (owner_key);
 CREATE INDEX rules_by_name ON rules (name);
 CREATE INDEX wordings_by_parent ON wordings (parent, position);
+CREATE INDEX terms_by_parent ON terms (parent, position);
+CREATE INDEX term_uses_by_term ON term_uses (term);
 CREATE INDEX effects_by_kind ON effects (kind, subject);
 CREATE INDEX diagnostics_by_record ON diagnostics (snapshot, record_id);
 

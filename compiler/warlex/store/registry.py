@@ -16,7 +16,17 @@ S = TypeVar("S")
 R = TypeVar("R", bound="StoredRow[Any]")
 
 # Large fields that are not needed to collect names.
-_BULKY_FIELDS = ("ir", "sentences", "items", "provenance", "stratagems", "enhancements", "detachment_rules")
+_BULKY_FIELDS = (
+    "ir",
+    "sentences",
+    "items",
+    "terms",
+    "term_uses",
+    "provenance",
+    "stratagems",
+    "enhancements",
+    "detachment_rules",
+)
 _KEYWORDS = """
 WITH sheets AS (SELECT key, name FROM datasheets WHERE snapshot = ?)
 SELECT name FROM sheets UNION SELECT keyword FROM keywords WHERE parent IN (SELECT key FROM sheets)

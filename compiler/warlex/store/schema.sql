@@ -204,6 +204,27 @@ CREATE TABLE wordings (
     ir IR TEXT
 );
 
+CREATE TABLE terms (
+    key INTEGER PRIMARY KEY REFERENCES records (key),
+    parent INTEGER NOT NULL REFERENCES rules (key),
+    position INTEGER NOT NULL,
+    id TEXT NOT NULL,
+    name TEXT NOT NULL,
+    sort TEXT,
+    span JSON TEXT
+);
+
+-- `rule` is the one that defines the term.
+CREATE TABLE term_uses (
+    parent INTEGER NOT NULL REFERENCES wordings (key),
+    position INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    term INTEGER REFERENCES terms (key),
+    rule INTEGER REFERENCES rules (key),
+    spans JSON TEXT NOT NULL,
+    PRIMARY KEY (parent, position)
+) WITHOUT ROWID;
+
 CREATE TABLE sentences (
     parent INTEGER NOT NULL REFERENCES wordings (key),
     position INTEGER NOT NULL,

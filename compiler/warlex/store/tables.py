@@ -68,10 +68,19 @@ _PLACED = {"provenance": Table("provenance", Place, file_fields=("path", "sha256
 _SAVES = Table("invulnerable_saves", records.InvulnerableSave, references={"rule_id": "rule"})
 
 WEAPONS = Table("weapons", records.WeaponRecord, children=_PLACED, derived={"ability_names": _ability_names})
+TERMS = Table("terms", records.Term, children=_PLACED, optional=True)
+TERM_USES = Table(
+    "term_uses", records.TermUse, references={"term_id": "term", "defined_by": "rule"}, optional=True
+)
 WORDINGS = Table(
     "wordings",
     records.Wording,
-    children={"sentences": Table("sentences", Sentence), **_links("items"), **_PLACED},
+    children={
+        "sentences": Table("sentences", Sentence),
+        "term_uses": TERM_USES,
+        **_links("items"),
+        **_PLACED,
+    },
     derived_tables={"effects": lambda wording: effect_rows(wording.ir) if wording.ir else ()},
 )
 DATASHEETS = Table(
@@ -93,7 +102,7 @@ RULES = Table(
     "rules",
     records.RuleRecord,
     parent="snapshot",
-    children={"weapons": WEAPONS, "wordings": WORDINGS},
+    children={"weapons": WEAPONS, "terms": TERMS, "wordings": WORDINGS},
     references={"owner_id": "owner_key"},
 )
 PARAMETERS = Table(

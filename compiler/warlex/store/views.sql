@@ -59,6 +59,19 @@ SELECT r.snapshot, r.id AS rule_id, w.number AS wording, w.status, json_extract(
 FROM wordings w JOIN rules r ON r.key = w.parent
 WHERE w.amendment IS NOT NULL;
 
+CREATE VIEW v_terms AS
+SELECT r.snapshot, r.faction, t.name, t.sort, r.id AS rule_id, t.id FROM terms t JOIN rules r ON r.key = t.parent;
+
+-- `name` is as the definition has it, and `used_as` as the IR of the use has it.
+CREATE VIEW v_term_uses AS
+SELECT r.snapshot, r.id AS rule_id, w.number AS wording, coalesce(t.name, u.name) AS name, d.id AS defined_by,
+    t.id AS term_id, u.name AS used_as
+FROM term_uses u
+JOIN wordings w ON w.key = u.parent
+JOIN rules r ON r.key = w.parent
+LEFT JOIN terms t ON t.key = u.term
+LEFT JOIN rules d ON d.key = u.rule;
+
 CREATE VIEW v_sentences AS
 SELECT r.snapshot, r.id AS rule_id, w.number AS wording, s.block, nullif(s.text, '') AS text, s.status, s.reason
 FROM sentences s JOIN wordings w ON w.key = s.parent JOIN rules r ON r.key = w.parent;

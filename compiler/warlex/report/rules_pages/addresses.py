@@ -1,4 +1,4 @@
-"""Where each faction, datasheet, detachment and rule is in the rules pages."""
+"""Where each faction, datasheet, detachment, rule and term is in the rules pages."""
 
 import re
 from collections.abc import Sequence
@@ -39,6 +39,9 @@ class SnapshotAddresses:
             faction_pages = self.faqs if kind in FAQ_KINDS else self.factions
             page = self.records[owner_id] if owner_id else faction_pages[faction]
             self.records[id] = f"{page}#{anchor(id, owner_id)}"
+        for term in snapshot.terms:
+            page = self.records[term.rule.id].partition("#")[0]
+            self.records[term.id] = f"{page}#{anchor(term.id, term.rule.owner_id)}"
 
     def _new_page(self, kind: str, name: str) -> str:
         """A file name that is its own, and safe on any system whatever the name holds."""
@@ -73,5 +76,5 @@ class RuleAddresses:
 
 
 def anchor(id: str, owner_id: str | None) -> str:
-    """The anchor of a rule or a weapon on its page."""
+    """The anchor of a rule, a term or a weapon on its page."""
     return quote(id.removeprefix(f"{owner_id}/"))

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from warlex.model.records import RuleRecord, Wording
+from warlex.model.records import RuleRecord, Term, Wording
 from warlex.report.rules_pages.addresses import anchor
 from warlex.report.rules_pages.contents import Edition, has_failed
-from warlex.report.rules_pages.rule_text import Failure, failures_of, text_html
+from warlex.report.rules_pages.rule_text import Failure, TermLink, failures_of, text_html
+from warlex.report.wording import rule_title, sort_title
 
 
 class WordingCard(NamedTuple):
@@ -16,6 +17,17 @@ class WordingCard(NamedTuple):
     failures: list[Failure]
     # JSON that cannot end the script element that holds it.
     ir: Markup | None
+    # The terms that cannot be linked in the text, by the address of their definition.
+    other_terms: dict[str, str]
+
+
+class TermCard(NamedTuple):
+    """`users` has the title and the address of each rule that uses the term."""
+
+    anchor: str
+    title: str
+    sort: str
+    users: list[tuple[str, str]]
 
 
 class Card(NamedTuple):
@@ -27,6 +39,7 @@ class Card(NamedTuple):
     cost: str
     facts: str
     wordings: list[WordingCard]
+    terms: list[TermCard]
 
 
 def card(rule: RuleRecord, edition: Edition) -> Card:
@@ -39,7 +52,8 @@ def card(rule: RuleRecord, edition: Edition) -> Card:
         title=" ".join(filter(None, (rule.number, name, *flags))) if name else "",
         cost=_cost(rule),
         facts=" · ".join(filter(None, (rule.category, rule.phase, rule.turn, limits))),
-        wordings=[_wording(each, edition.ir_json(rule, each), edition.has_text) for each in rule.wordings],
+        wordings=[_wording(rule, each, edition) for each in rule.wordings],
+        terms=[_term(rule, term, edition) for term in rule.terms if edition.users(term)],
     )
 
 
@@ -49,7 +63,24 @@ def _cost(rule: RuleRecord) -> str:
     return "" if rule.points is None else f"{rule.points} pts"
 
 
-def _wording(wording: Wording, ir_json: str | None, has_text: bool) -> WordingCard:
+def _wording(rule: RuleRecord, wording: Wording, edition: Edition) -> WordingCard:
+    ir_json = edition.ir_json(rule, wording)
     ir = Markup(ir_json.replace("<", r"\u003c")) if ir_json else None
-    failures = failures_of(wording, ir_json) if has_text else []
-    return WordingCard(wording, text_html(wording.text, failures), failures, ir)
+    failures = failures_of(wording, ir_json) if edition.has_text else []
+    links, others = [], {}
+    for use in wording.term_uses:
+        if use.term_id and use.defined_by != rule.id:
+            address = edition.address(use.term_id)
+            links += [TermLink(*span, address) for span in use.spans]
+            if not (use.spans and wording.text):
+                others[address] = use.name
+    return WordingCard(wording, text_html(wording.text, failures, links), failures, ir, others)
+
+
+def _term(rule: RuleRecord, term: Term, edition: Edition) -> TermCard:
+    users = (
+        (rule_title(each.name, each.kind, each.owner), edition.address(each.id))
+        for each in edition.users(term)
+    )
+    title = term.title_in(rule.name, rule.wordings[0].text)
+    return TermCard(anchor(term.id, rule.owner_id), title, sort_title(term.sort), sorted(users))

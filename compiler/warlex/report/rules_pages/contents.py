@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
-from warlex.model.records import DatasheetRecord, DetachmentRecord, Link, RuleRecord, Wording
+from warlex.model.records import DatasheetRecord, DetachmentRecord, Link, RuleRecord, Term, Wording
 from warlex.report.coverage import NO_FACTION
 from warlex.report.rules_pages.addresses import FAQ_KINDS, SnapshotAddresses
 from warlex.store import Corpus, LeaderPair, Snapshot, tables
@@ -77,6 +77,11 @@ class Edition:
             factions[sheet.faction].datasheets.append(sheet)
         for detachment in sorted(detachments, key=lambda detachment: fold(detachment.name)):
             factions[detachment.faction].detachments.append(detachment)
+        self._users: dict[str | None, list[RuleRecord]] = defaultdict(list)
+        for rule in rules:
+            uses = (use for wording in rule.wordings for use in wording.term_uses)
+            for term_id in {use.term_id for use in uses if use.defined_by != rule.id}:
+                self._users[term_id].append(rule)
         self._rules: dict[str, list[RuleRecord]] = defaultdict(list)
         for rule in rules:
             if rule.owner_id:
@@ -95,6 +100,10 @@ class Edition:
 
     def rules_of(self, owner: DatasheetRecord | DetachmentRecord) -> list[RuleRecord]:
         return self._rules.get(owner.id, [])
+
+    def users(self, term: Term) -> list[RuleRecord]:
+        """The rules that use a term, but for the one that defines it."""
+        return self._users.get(term.id, [])
 
     def rules_by_kind(self, owner: DatasheetRecord | DetachmentRecord) -> dict[str, list[RuleRecord]]:
         """An ability that comes with a piece of wargear is of the kind `wargear_ability` here."""

@@ -1,4 +1,4 @@
-"""A rule's text as HTML, with its uncompiled sentences marked.
+"""A rule's text as HTML, with its uncompiled sentences marked and its terms linked.
 
 Each piece of text is in an element whose `data-at` is its offset in the rule's text, so that the page's
 script can mark the span of any node.
@@ -34,6 +34,19 @@ class Failure(NamedTuple):
     words: str
 
 
+class TermLink(NamedTuple):
+    """Words that name a term, and the address of its definition."""
+
+    start: int
+    end: int
+    address: str
+
+
+class _Marks(NamedTuple):
+    failures: Sequence[Failure]
+    links: Sequence[TermLink]
+
+
 def failures_of(wording: Wording, ir_json: str | None) -> list[Failure]:
     if wording.status == "compiled" or ir_json is None:
         return []
@@ -49,14 +62,14 @@ def failures_of(wording: Wording, ir_json: str | None) -> list[Failure]:
     return sorted(found)
 
 
-def text_html(text: str, failures: Sequence[Failure] = ()) -> Markup:
-    parts = []
+def text_html(text: str, failures: Sequence[Failure] = (), links: Sequence[TermLink] = ()) -> Markup:
+    parts, marks = [], _Marks(failures, links)
     for is_table, lines in groupby(_LINE.finditer(text), lambda line: _is_row(line[0])):
         if is_table:
-            rows = "".join(_row(text, line, failures) for line in lines)
+            rows = "".join(_row(text, line, marks) for line in lines)
             parts.append(f'<div class="scroll"><table>{rows}</table></div>')
         else:
-            parts += (_paragraph(text, line, failures) for line in lines)
+            parts += (_paragraph(text, line, marks) for line in lines)
     return Markup("".join(parts))
 
 
@@ -64,12 +77,12 @@ def _is_row(line: str) -> bool:
     return line.startswith("| ") and line.endswith(" |")
 
 
-def _row(text: str, line: re.Match[str], failures: Sequence[Failure]) -> str:
-    cells = (_pieces(text, *cell.span(1), failures) for cell in _CELL.finditer(text, *line.span()))
+def _row(text: str, line: re.Match[str], marks: _Marks) -> str:
+    cells = (_pieces(text, *cell.span(1), marks) for cell in _CELL.finditer(text, *line.span()))
     return f"<tr><td>{'</td><td>'.join(cells)}</td></tr>"
 
 
-def _paragraph(text: str, line: re.Match[str], failures: Sequence[Failure]) -> str:
+def _paragraph(text: str, line: re.Match[str], marks: _Marks) -> str:
     start, end = line.span()
     opening = "<p>"
     if item := _ITEM.match(text, start, end):
@@ -81,23 +94,27 @@ def _paragraph(text: str, line: re.Match[str], failures: Sequence[Failure]) -> s
         # A list's items are often names, which look like headings.
         is_heading = not item and end < len(text) and heading_end(line[0]) == len(line[0])
         bold_end = end if is_heading else start
-    bold = f"<b>{_pieces(text, start, bold_end, failures)}</b>" if bold_end > start else ""
-    return f"{opening}{bold}{_pieces(text, bold_end, end, failures)}</p>"
+    bold = f"<b>{_pieces(text, start, bold_end, marks)}</b>" if bold_end > start else ""
+    return f"{opening}{bold}{_pieces(text, bold_end, end, marks)}</p>"
 
 
-def _pieces(text: str, start: int, end: int, failures: Sequence[Failure]) -> str:
-    """A stretch of the text, cut wherever a failure starts or ends."""
-    if not failures:
+def _pieces(text: str, start: int, end: int, marks: _Marks) -> str:
+    """A stretch of the text, cut wherever a failure or a link starts or ends."""
+    failures, links = marks
+    if not (failures or links):
         return f'<span data-at="{start}">{escape(text[start:end])}</span>'
-    cuts = {at for failure in failures for at in (failure.start, failure.end) if start < at < end}
+    spans = [(each.start, each.end) for each in failures] + [(each.start, each.end) for each in links]
+    cuts = {at for span in spans for at in span if start < at < end}
     pieces = []
     for first, last in pairwise(sorted({start, end, *cuts})):
-        marks = ""
+        failed = ""
         for number, failure in enumerate(failures, 1):
             if failure.start <= first < failure.end:
-                marks = f' class="failed" title="Not compiled: {escape(failure.reason)}"'
-                marks += f' data-note="{number}"' if last == failure.end and len(failures) > 1 else ""
-        pieces.append(f'<span data-at="{first}"{marks}>{escape(text[first:last])}</span>')
+                failed = f' class="failed" title="Not compiled: {escape(failure.reason)}"'
+                failed += f' data-note="{number}"' if last == failure.end and len(failures) > 1 else ""
+        piece = f'<span data-at="{first}"{failed}>{escape(text[first:last])}</span>'
+        address = next((link.address for link in links if link.start <= first < link.end), None)
+        pieces.append(f'<a class="term" href="{escape(address)}">{piece}</a>' if address else piece)
     return "".join(pieces)
 
 

@@ -8,7 +8,7 @@ from warlex.diff.describe import kind_title
 from warlex.model.records import DatasheetRecord, DetachmentRecord, RuleRecord, WeaponRecord
 from warlex.report.rules_pages.addresses import anchor
 from warlex.report.rules_pages.contents import Edition
-from warlex.report.wording import snapshot_title
+from warlex.report.wording import snapshot_title, sort_title
 from warlex.text.normalise import without_controls
 
 # Their text only repeats the names of a unit's models and weapons.
@@ -36,23 +36,27 @@ def search_script(edition: Edition) -> str:
 
 def _pages(edition: Edition) -> Iterator[tuple[str, str, list[_Entry]]]:
     for faction in edition.factions:
-        yield faction.page, faction.name, [_Entry(faction.name, "faction", "", ""), *_rules(faction.rules)]
+        yield (
+            faction.page,
+            faction.name,
+            [_Entry(faction.name, "faction", "", ""), *_rules(faction.rules, edition)],
+        )
         if faction.faqs:
             yield (
                 faction.faq_page,
                 faction.name,
-                [_Entry("FAQ and errata", "", "", ""), *_rules(faction.faqs)],
+                [_Entry("FAQ and errata", "", "", ""), *_rules(faction.faqs, edition)],
             )
         for sheet in faction.datasheets:
             terms = [*map(str, sheet.core_abilities or ()), *(k.keyword for k in sheet.keywords or ())]
             kind = "Legends datasheet" if sheet.legends else "datasheet"
             entries = [_Entry(_title(sheet), kind, "", ", ".join(dict.fromkeys(terms)))]
-            entries += (*_weapons(sheet.weapons or (), sheet.id), *_rules(edition.rules_of(sheet)))
+            entries += (*_weapons(sheet.weapons or (), sheet.id), *_rules(edition.rules_of(sheet), edition))
             yield edition.address(sheet.id), faction.name, entries
         for detachment in faction.detachments:
             entries = [
                 _Entry(_title(detachment), "detachment", "", ""),
-                *_rules(edition.rules_of(detachment)),
+                *_rules(edition.rules_of(detachment), edition),
             ]
             yield edition.address(detachment.id), faction.name, entries
 
@@ -62,12 +66,21 @@ def _title(owner: DatasheetRecord | DetachmentRecord) -> str:
     return f"{owner.name} ({owner.subfaction})" if owner.subfaction else owner.name
 
 
-def _rules(rules: Iterable[RuleRecord]) -> Iterator[_Entry]:
+def _rules(rules: Iterable[RuleRecord], edition: Edition) -> Iterator[_Entry]:
     for rule in rules:
         if rule.kind not in _NOT_SEARCHED:
             kind, text = kind_title(rule.kind), rule.wordings[0].text
             yield _Entry(rule.name or rule.about or "", kind, anchor(rule.id, rule.owner_id), text)
+        yield from _terms(rule, edition)
         yield from _weapons(rule.weapons, rule.owner_id)
+
+
+def _terms(rule: RuleRecord, edition: Edition) -> Iterator[_Entry]:
+    """A term that has its rule's name is found as that rule. One with no users has no place but its rule."""
+    for term in rule.terms:
+        if (title := term.title_in(rule.name, rule.wordings[0].text)) != rule.name:
+            place = anchor(term.id if edition.users(term) else rule.id, rule.owner_id)
+            yield _Entry(title, f"{sort_title(term.sort)} in {rule.name or kind_title(rule.kind)}", place, "")
 
 
 def _weapons(profiles: Iterable[WeaponRecord], owner_id: str | None) -> Iterator[_Entry]:

@@ -8,6 +8,7 @@ from warlex.store.objects.entry import Entry, Link, Reduced
 from warlex.store.objects.owners import Datasheet, Detachment
 from warlex.store.objects.rule import Parameter, Rule
 from warlex.store.objects.snapshot import Faction, Hit, Snapshot
+from warlex.store.objects.term import Term, TermUse
 from warlex.store.objects.weapon import Weapon
 
 __all__ = [
@@ -21,5 +22,7 @@ __all__ = [
     "Reduced",
     "Rule",
     "Snapshot",
+    "Term",
+    "TermUse",
     "Weapon",
 ]

@@ -17,6 +17,7 @@ from warlex.store import tables
 from warlex.store.lookup import Address
 from warlex.store.modifiers import stored_modifiers
 from warlex.store.objects.entry import Entry, Link, Reduced
+from warlex.store.objects.term import Term, TermUse
 from warlex.store.objects.weapon import Weapon
 
 if TYPE_CHECKING:
@@ -112,6 +113,21 @@ class Rule(Entry):
     def items(self) -> tuple[Link[Weapon], ...]:
         """The weapons that the text names."""
         return self._linked(self.wordings[0].items)
+
+    @cached_property
+    def terms(self) -> tuple[Term, ...]:
+        """The terms that it defines."""
+        return self._registry.select(Term, "parent = ?", self._row["key"])
+
+    @cached_property
+    def term_uses(self) -> tuple[TermUse, ...]:
+        """The terms that its IR names, its own among them."""
+        return tuple(
+            TermUse(
+                use.name, cast("Term", self.snapshot.get(use.term_id)) if use.term_id else None, use.spans
+            )
+            for use in self.wordings[0].term_uses
+        )
 
     @cached_property
     def provenance(self) -> tuple[Place, ...]:

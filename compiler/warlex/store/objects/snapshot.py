@@ -24,6 +24,7 @@ from warlex.store.lookup import Address, find
 from warlex.store.objects.entry import Entry, Reduced
 from warlex.store.objects.owners import Datasheet, Detachment
 from warlex.store.objects.rule import Parameter, Rule
+from warlex.store.objects.term import Term
 from warlex.store.objects.weapon import Weapon
 from warlex.store.origin import credit_for, data_version_of
 from warlex.store.registry import Registry
@@ -74,6 +75,17 @@ class Catalogue:
     def rules(self) -> tuple[Rule, ...]:
         """Rules of every kind, those of datasheets and detachments included."""
         return self.rules_of()
+
+    @cached_property
+    def terms(self) -> tuple[Term, ...]:
+        """The terms that its rules define."""
+        return self._registry.select(
+            Term, f"parent IN (SELECT key FROM rules WHERE {self._where})", *self._values
+        )
+
+    def term(self, name: str) -> Term:
+        """A term's name can also follow that of its rule, as in `Rule/term`."""
+        return find(name, [self.terms], "term", self._title)
 
     def rules_of(self, *kinds: RuleKind) -> tuple[Rule, ...]:
         """The rules of the given kinds, such as "stratagem"."""
@@ -147,7 +159,7 @@ class Snapshot(Catalogue):
         self.date = date
         self._corpus = corpus
         self._faction_objects: dict[str, Faction] = {}
-        registry = Registry(database, self, id, (Datasheet, Detachment, Rule, Weapon))
+        registry = Registry(database, self, id, (Datasheet, Detachment, Rule, Term, Weapon))
         super().__init__(registry, id, "snapshot = ?", id)
 
     @property
@@ -213,7 +225,7 @@ class Snapshot(Catalogue):
         return self._registry.scopes.snapshot
 
     def get(self, id: str) -> Entry:
-        """The datasheet, weapon, rule or detachment with an id."""
+        """The datasheet, weapon, rule, term or detachment with an id."""
         if (entry := self._registry.find("id = ? AND snapshot = ?", id, self.id)) is None:
             raise UnknownNameError(f"nothing in {self.id} has the id {id!r}")
         return cast("Entry", entry)
@@ -238,7 +250,9 @@ class Snapshot(Catalogue):
             yield self.detachments
         if kind in (None, "parameter"):
             yield self.parameters
-        if kind not in ("datasheet", "detachment", "parameter"):
+        if kind == "term":
+            yield self.terms
+        elif kind not in ("datasheet", "detachment", "parameter"):
             yield [rule for rule in self.rules if kind in (None, "rule", rule.kind)]
 
     def __str__(self) -> str:

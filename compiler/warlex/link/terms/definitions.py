@@ -1,0 +1,132 @@
+"""What one rule defines, and how sure that is."""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+from warlex.link.terms.mentions import mentions, places_of, term_key, words_of
+from warlex.model import ir
+from warlex.model.base import DEFINING_KINDS
+from warlex.model.ir.base import Span
+from warlex.model.records import RuleRecord, TermSort
+from warlex.parser.terms import declare
+
+
+class Evidence(IntEnum):
+    """From the weakest up. Below STATED, a rule that only uses the name could show the same."""
+
+    # The name has capitals.
+    CAPITALS = 1
+    # The words around it show its sort.
+    CONTEXT = 2
+    # The rule puts something in that state, or has the name as a heading.
+    GIVEN = 3
+    # The IR says what it does.
+    STATED = 4
+    # It is the rule's own name.
+    TITLE = 5
+
+
+class Definition(NamedTuple):
+    rule: RuleRecord
+    name: str
+    sort: TermSort | None
+    span: Span | None
+    evidence: Evidence
+
+
+# By the declaring rule that fired. The others go by the words around the name.
+_DECLARED = {
+    "capitals": Evidence.CAPITALS,
+    "possession": Evidence.CAPITALS,
+    "given_state": Evidence.GIVEN,
+    "designation": Evidence.GIVEN,
+    "offered_set": Evidence.GIVEN,
+    "heading": Evidence.GIVEN,
+}
+# The kinds of node that give a name to what they hold.
+_NAMING: dict[str, TermSort] = {
+    "define_options": "option_set",
+    "option": "option",
+    "part": "part",
+    "grant_rule": "ability",
+}
+_ABBREVIATED = re.compile(r"((?:[A-Z][a-z]+ ){2,4})\(([A-Z]{2,4})s?\)")
+
+
+def definitions_of(rule: RuleRecord, nodes: Sequence[ir.Node]) -> dict[str, Definition]:
+    """By each name's key, the best evidence and the first sort. `nodes` are its preferred wording's."""
+    found: dict[str, Definition] = {}
+    for each in (*_in_ir(rule, nodes), *_in_text(rule, nodes), *_title(rule)):
+        first = found.setdefault(key := term_key(each.name), each)
+        found[key] = first._replace(sort=first.sort or each.sort, evidence=max(first.evidence, each.evidence))
+    if rule.kind in DEFINING_KINDS:
+        for short, long in _abbreviations(rule):
+            key = term_key(long.name)
+            found[key] = found[term_key(short)] = found.get(key, long)._replace(evidence=long.evidence)
+    # The sources lack the core rules of the other modes, whose terms would pass for a faction's own.
+    least = Evidence.CAPITALS if rule.mode == "standard" else Evidence.GIVEN
+    return {key: each for key, each in found.items() if each.evidence >= least}
+
+
+def _title(rule: RuleRecord) -> Iterator[Definition]:
+    if rule.name and rule.kind != "damaged":
+        yield Definition(rule, rule.name.lower(), "rule", None, Evidence.TITLE)
+
+
+def _abbreviations(rule: RuleRecord) -> Iterator[tuple[str, Definition]]:
+    """Each abbreviation with what it stands for, as in "Ember Points (EP)"."""
+    text = rule.wordings[0].text
+    for found in _ABBREVIATED.finditer(text):
+        words = found[1].split()[-len(found[2]) :]
+        if "".join(word[0] for word in words) == found[2]:
+            name = " ".join(words).lower()
+            yield found[2], Definition(rule, name, None, words_of(name, text, found.span()), Evidence.STATED)
+
+
+def _in_text(rule: RuleRecord, nodes: Sequence[ir.Node]) -> Iterator[Definition]:
+    wording, defining = rule.wordings[0], rule.kind in DEFINING_KINDS
+    if wording.status == "reference" or not (
+        defining or wording.status != "compiled" or any(mentions(nodes))
+    ):
+        return
+    for term in declare(wording.text, defining=defining):
+        evidence = _DECLARED.get(term.declared_by, Evidence.CONTEXT)
+        if evidence > Evidence.CAPITALS or (defining and len(places_of(term.name, wording.text)) > 1):
+            span = term.span and words_of(term.name, wording.text, term.span)
+            yield Definition(rule, term.name, term.sort, span, evidence)
+
+
+def _in_ir(rule: RuleRecord, nodes: Sequence[ir.Node]) -> Iterator[Definition]:
+    text = rule.wordings[0].text
+    for node in nodes:
+        for name, sort, evidence in _introduced(node, rule, nodes):
+            yield Definition(
+                rule, name, sort, words_of(name, text, node.span) or words_of(name, text), evidence
+            )
+
+
+def _introduced(
+    node: ir.Node, rule: RuleRecord, nodes: Sequence[ir.Node]
+) -> Iterator[tuple[str, TermSort, Evidence]]:
+    match node:
+        case ir.Node() if node.kind in _NAMING:
+            unnamed = (rule.name or "").lower() if node.kind == "define_options" else None
+            if name := vars(node)["name"] or unnamed:
+                yield name, _NAMING[node.kind], Evidence.STATED
+        case ir.SetState(state=ir.Called(name=name) | ir.Is(thing=ir.Named(name=name))):
+            is_described = any(_describes(each, name) for each in nodes)
+            yield name, "state", Evidence.STATED if is_described else Evidence.GIVEN
+        case ir.Act(action=ir.Action(verb="make", object=ir.Selector(noun="move", filters=filters))):
+            yield from (
+                (each.name, "verb", Evidence.CONTEXT) for each in filters if isinstance(each, ir.Called)
+            )
+
+
+def _describes(node: ir.Node, state: str) -> bool:
+    """Whether the node says what the state does to any unit: "while a unit is scorched, …"."""
+    match node:
+        case ir.While(condition=ir.Holds(subject=ir.Selector(filters=()), predicate=ir.Called(name=name))):
+            return name == state
+    return False

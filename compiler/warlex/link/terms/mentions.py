@@ -1,0 +1,59 @@
+"""The names of terms in a rule's IR, and where its text has them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from warlex.link.spelling import singular_key
+from warlex.model import ir
+from warlex.model.ir.base import Span
+from warlex.text.normalise import fold
+
+# The game's own, which no rule defines.
+_BUILT_IN = ("cp", "vp", "army faction")
+# A name can be written with or without the word for its sort.
+_SORT_WORD = re.compile(r"(?<=\w) (?:(?:token|marker|point|move|target|unit)s?|dice|pool|ability|abilities)$")
+_ENDING = r"(?: (?:tokens?|markers?|points?|dice))?(?!\w)!?"
+
+
+class Mention(NamedTuple):
+    """`noun` is the word after the name where that says what it is, as "stratagem" does."""
+
+    name: str
+    noun: str | None
+    span: Span | None
+
+
+def term_key(name: str) -> str:
+    return singular_key(_SORT_WORD.sub("", fold(name)))
+
+
+def mentions(nodes: Iterable[ir.Node]) -> Iterator[Mention]:
+    for node in nodes:
+        match node:
+            case ir.Named(name=name, noun=noun) if noun != "keyword":
+                found = Mention(name, noun, node.span)
+            case (
+                ir.Called(name=name, weapon=False)
+                | ir.Resource(resource=name)
+                | ir.Spent(resource=name)
+                | ir.Within(named_range=str(name))
+                | ir.Roll(name=str(name))
+            ):
+                found = Mention(name, None, node.span)
+            case _:
+                continue
+        if found.name not in _BUILT_IN:
+            yield found
+
+
+def places_of(name: str, text: str, within: Span | None = None) -> list[Span]:
+    """Where the name starts in that stretch of the text, in either number, with any "token" after it."""
+    words = [re.escape(word.removesuffix("s")) + "s?" for word in re.findall(r"\w+", name) if word != "s"]
+    pattern = re.compile(r"(?<!\w)" + r"(?:’s)?\W+".join(words) + _ENDING, re.IGNORECASE)
+    start, end = within or (0, len(text))
+    return [found.span() for found in pattern.finditer(text, start) if words and found.start() < end]
+
+
+def words_of(name: str, text: str, within: Span | None = None) -> Span | None:
+    return next(iter(places_of(name, text, within)), None)
