@@ -141,7 +141,7 @@ def test_the_example_in_the_docs_compiles():
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_is_read_as_it_is_typed_and_saved(encoding):
-    typed = """rule = 'x'
+    typed = """rule =\u00a0'x'
 reason = 'It’s lost.'
 expected = ''
 text = '''

@@ -107,7 +107,7 @@ def test_names_and_text_stay_text(run, tmp_path):
 
 def test_a_corpus_without_text_says_so(run, tmp_path):
     invented.write_corpus(tmp_path, export.without_text(invented.snapshot()), has_text=False)
-    assert "(no text in this corpus)" in lines(run("show", "Sink", "--corpus", tmp_path))
+    assert "(no text in this corpus)" in lines(run("show", "Reach", "--corpus", tmp_path))
     assert "only names were searched" in run("search", "Sink", "--corpus", tmp_path).err
 
 

@@ -37,7 +37,8 @@ def read(file: InputFile, edition: Edition | None = None) -> list[RawAmendment]:
     if len(file.data) > limits.MEGABYTE:
         raise InputError(file.path, "a file of amendments cannot be larger than 1 MB")
     try:
-        document = tomllib.loads(file.text)
+        # Text that was pasted from a page has spaces that TOML does not take for spaces.
+        document = tomllib.loads(file.text.replace("\u00a0", " "))
     except tomllib.TOMLDecodeError as error:
         raise InputError(file.path, f"it is not valid TOML: {error}") from None
     except RecursionError:
