@@ -156,7 +156,8 @@ class Lexicon:
                 if OWN_NAME in values:
                     found.append(Token(OWN_NAME, values[OWN_NAME], at, end))
                 if WEAPON in values:
-                    found.append(Token(WEAPON, values[WEAPON], at, end))
+                    # A name can open with an apostrophe, for a dropped letter.
+                    found.append(Token(WEAPON, values[WEAPON], at - (texts[at - 1 : at] == ["’"]), end))
                 elif FAMILY in values and texts[end : end + 1] and texts[end].startswith(_ARMS):
                     found.append(Token(FAMILY, values[FAMILY], at, end))
                 if word.written.islower() and in_core_words(texts[at:end]):

@@ -7,7 +7,7 @@ from functools import partial
 from warlex.model.values import Dice
 from warlex.parser.glr import Token
 from warlex.parser.tables import Tables
-from warlex.parser.terms.core import in_core_words
+from warlex.parser.terms.core import in_core_words, is_core_word
 from warlex.parser.terms.term import joined
 from warlex.parser.words import CLOSE, ITEM, OPEN, Word
 from warlex.text.memory import remembered
@@ -26,6 +26,7 @@ _DICE = re.compile(r"([0-9]{0,3})d([0-9]{1,3})")
 _LONGEST_HEADING = 12
 _LONGEST_RESULTS = 6
 _AFTER_A_HEADING = frozenset(":([+")
+_AFTER_A_PART = frozenset({"section", "sections", "terrain", "or", "/"})
 _BEFORE_A_SERIES = frozenset(
     {"the", "following", "selected", "this", "that", "those", "which", "same", "a", "duplicated", ","}
 )
@@ -39,7 +40,7 @@ def lattice(tables: Tables, words: list[Word], names: Iterable[Token]) -> list[l
     for at, word in enumerate(words):
         for terminal, value in _known_readings(tables, word.text, word.written):
             tokens[at].append(_token((terminal, value, at, at + 1)))
-    for token in (*names, *_headings(words), *_series(words)):
+    for token in (*names, *_headings(words), *_series(words), *_parts(words)):
         if token.terminal in tables.terminals:
             tokens[token.start].append(token)
     return tokens
@@ -117,3 +118,12 @@ def _series(words: list[Word]) -> Iterator[Token]:
                         break
                 elif not in_core_words(texts):
                     yield Token("SERIES", " ".join(texts), at, end)
+
+
+def _parts(words: list[Word]) -> Iterator[Token]:
+    """One or two words that could name a section of a model, in a sentence that speaks of one."""
+    texts = [word.text for word in words]
+    for at in range(len(texts)) if "section" in texts or "sections" in texts else ():
+        for end in (at + 1, at + 2):
+            if texts[end:] and texts[end] in _AFTER_A_PART and not any(map(is_core_word, texts[at:end])):
+                yield Token("SECTION_NAME", " ".join(texts[at:end]), at, end)

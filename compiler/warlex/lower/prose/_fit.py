@@ -102,6 +102,7 @@ _RELATION_NOUNS: dict[RelationName, Set[Sort]] = {
     "visible_to": _ON_THE_BATTLEFIELD,
     "closest_to": _ON_THE_BATTLEFIELD,
     "containing": _ON_THE_BATTLEFIELD,
+    "in_base_contact_with": _ON_THE_BATTLEFIELD,
 }
 
 

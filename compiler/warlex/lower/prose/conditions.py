@@ -13,6 +13,7 @@ from warlex.lower.prose._shared import (
     without_not,
 )
 from warlex.lower.syntax import (
+    Action,
     AllOf,
     Amount,
     Anaphor,
@@ -21,6 +22,7 @@ from warlex.lower.syntax import (
     Compare,
     Condition,
     Count,
+    Does,
     During,
     Exists,
     Group,
@@ -60,6 +62,9 @@ def negated(condition: Condition) -> Not:
 
 
 def holds(subject: Thing, predicate: Condition) -> Holds:
+    if subject == YOU and is_relation(predicate, "containing"):
+        # A player includes a unit in an army, and does not contain it.
+        predicate = Does(action=Action(verb="include", object=predicate.object), span=predicate.span)
     if is_pronoun(subject):
         sort = predicate.thing if isinstance(predicate, Is) else None
         if State(state="eligible") in filters_of(sort):

@@ -363,3 +363,11 @@ def in_cover() -> Condition:
 
 def visible_within_rather(wholly: bool | None, reach: Within, thing: Thing, usual: int) -> Within:
     return within_and_visible(wholly, reach, thing).but(instead_of=usual)
+
+
+def not_inflicted_by(cause: Thing) -> Modifier:
+    return Modifier(condition=negated(relation("inflicted_by", cause)), nouns=("wound",))
+
+
+def having_the_chosen(selected: bool) -> Condition:
+    return having(Anaphor(pointer="that", noun="keyword", selected=selected))

@@ -2,25 +2,34 @@
 
 from warlex.lower.forest import MisfitError, amend, require
 from warlex.lower.prose._fit import is_counted, sorts_of
-from warlex.lower.prose._shared import GAP, SAME, THIS_ABILITY, Effects
+from warlex.lower.prose._shared import GAP, SAME, THIS_ABILITY, YOU, Effects
 from warlex.lower.prose._words import require_form
 from warlex.lower.prose.actions import involving, verb, where
 from warlex.lower.prose.descriptions import relation
-from warlex.lower.prose.outcomes import may_use
+from warlex.lower.prose.orders import change
+from warlex.lower.prose.outcomes import act, is_done, may_use
+from warlex.lower.prose.traits import gain
 from warlex.lower.syntax import (
     Act,
     Action,
     Anaphor,
+    Characteristic,
+    Condition,
     Does,
     Doing,
     Either,
+    Exists,
     Holds,
     Involving,
+    Is,
     Manner,
+    Named,
     Phrase,
     Proviso,
     Role,
     Roll,
+    RollDice,
+    Scope,
     Select,
     SetState,
     State,
@@ -29,17 +38,14 @@ from warlex.lower.syntax import (
     pointer_to,
 )
 from warlex.model.ir.sorts import TERRAIN
+from warlex.model.ir.vocabulary import Modality
+from warlex.model.values import Dice
 from warlex.parser.words import Word
 
 
 def due_to(action: Doing, *, words: list[Word]) -> Proviso:
     require_form("ing", words, action)
     return Proviso(proviso="because", condition=Holds(subject=SAME, predicate=Does(action=action)))
-
-
-def except_those(action: Doing, *, words: list[Word]) -> Proviso:
-    require_form("base", words, action)
-    return Proviso(proviso="unless", condition=Holds(subject=SAME, predicate=Does(action=action)))
 
 
 def called_for(action: Doing, rule: Thing) -> Action:
@@ -105,3 +111,57 @@ def can_stand_on(move: Phrase, surface: Thing) -> Effects:
     there = (where(relation("on_top_of", surface)),)
     ways = Action(verb="be_set_up", details=there), verb("end", move).but(details=there)
     return (Act(subject=GAP, modality="can", action=Either(actions=ways)),)
+
+
+def except_those(modality: Modality, action: Doing, excepted: Doing, *, words: list[Word]) -> Effects:
+    require_form("base", words, excepted)
+    if not isinstance(action, Action):
+        raise MisfitError("ambiguous: the exception may cover the last action or all of them")
+    unless = Proviso(proviso="unless", condition=Holds(subject=SAME, predicate=Does(action=excepted)))
+    return act(modality, (action.but(details=(*action.details, unless)),), words=words)
+
+
+def however_many(things: Thing) -> Proviso:
+    require(isinstance(things, Phrase) and things.modifiers, "‘how many’ must say which things are counted")
+    return Proviso(proviso="even_if", condition=Exists(things=things.but(quantifier="any_number")))
+
+
+def rolls_for_rule(rolled: RollDice, rule: Thing) -> Action:
+    if not (isinstance(rule, Named) and rule.noun == "ability" and rolled.number == 1):
+        raise MisfitError("a dice is rolled ‘for’ a named ability")
+    roll = Roll(types=("dice",), name=rule.name, dice=rolled.dice)
+    return Action(verb="make", object=roll, details=(Involving(preposition="for", thing=rule),))
+
+
+def finishes_there(position: Condition) -> Action:
+    return Action(verb="end", object=pointer_to("move"), details=(where(position),))
+
+
+def spend_to(cost: Thing, effects: Effects) -> Effects:
+    """What is bought is an effect, and not an action that could be the purpose of the spending."""
+    require(not any(isinstance(effect, Act | Select | Scope) for effect in effects), "that is an action")
+    return Act(subject=YOU, modality="must", action=verb("spend", cost)), *effects
+
+
+def select_weapon_to_gain(weapon: Phrase, granted: Thing) -> Effects:
+    require(weapon.noun == "weapon", "only units, models and weapons can be selected to gain something")
+    chosen = Anaphor(pointer="that", noun="weapon", plural=weapon.plural, selected=True)
+    return Select(selected=weapon), *(effect.but(subject=chosen) for effect in gain(granted, None, None))
+
+
+def select_as_another(unit: Thing, name: str) -> Effects:
+    """ "An Ember target" is one more, so the first stays."""
+    target = Named(name=name, noun="target")
+    chosen = Anaphor(pointer="that", noun="unit", selected=True)
+    return Select(selected=unit), SetState(subject=chosen, state=Is(thing=target), besides=target)
+
+
+def add_one_roll(dice: Dice, changed: tuple[Characteristic, ...]) -> Effects:
+    """One roll gives the amount for all of the characteristics."""
+    require(len(changed) > 1, "one characteristic takes the dice as its amount")
+    return RollDice(dice=dice), *change("add", Roll(types=()), changed, None)
+
+
+def is_done_twice(first: Action, second: Action) -> Effects:
+    require(first.details, "ambiguous: the last words may cover both verbs")
+    return *is_done(first), *is_done(second)

@@ -271,10 +271,8 @@ def armed(*parts: Condition, words: list[Word]) -> Phrase:
     return described(*parts, noun_of("weapon", words=words))
 
 
-def pistols() -> Phrase:
-    return Phrase(
-        noun="weapon", quantifier="a", filters=(with_ability(WeaponAbility(name="pistol")),), plural=True
-    )
+def pistols(*, words: list[Word]) -> Phrase:
+    return noun_of("weapon", words=words).but(filters=(with_ability(WeaponAbility(name="pistol")),))
 
 
 def named_rule(*parts: Condition | str, words: list[Word]) -> Phrase:
@@ -312,7 +310,7 @@ def noun_of(name: Noun, *, words: list[Word]) -> Phrase:
     last = words[-1].text
     if last.endswith(("ed", "ing")) and name != "weapon":
         raise MisfitError(f"‘{last}’ is a verb, but is used here as a noun")
-    return Phrase(noun=name, quantifier="a", plural=last.endswith("s"))
+    return Phrase(noun=name, quantifier="a", plural=last.endswith("s") and not last.endswith(("ss", "us")))
 
 
 def unit_or_model(*, words: list[Word]) -> Phrase:

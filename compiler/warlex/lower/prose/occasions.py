@@ -2,39 +2,47 @@
 
 from typing import Literal
 
-from warlex.lower.forest import amend, require
-from warlex.lower.prose._shared import Results, Timings, without_not
-from warlex.lower.prose.actions import becomes
+from warlex.lower.forest import MisfitError, amend, require
+from warlex.lower.prose._shared import THIS_ABILITY, Results, Timings, without_not
+from warlex.lower.prose.actions import becomes, detailed_passive, verb
+from warlex.lower.prose.conditions import holds
 from warlex.lower.prose.descriptions import relation
 from warlex.lower.prose.nouns import modified
-from warlex.lower.prose.scopes import in_timings
+from warlex.lower.prose.scopes import in_timings, unless
 from warlex.lower.prose.sentences import linked, opened
 from warlex.lower.prose.things import it
-from warlex.lower.prose.timing import Events, at_moment, event_of, this_move
+from warlex.lower.prose.timing import Events, at_moment, event_of, this_move, this_period
 from warlex.lower.syntax import (
+    Able,
     Action,
     Called,
     Clause,
     Condition,
+    Did,
     Doing,
     Event,
     Holds,
     If,
+    Involving,
     Is,
     Limit,
     Limited,
     Modifier,
     OnResult,
+    Phrase,
+    Proviso,
     Role,
+    Roll,
     Scope,
     Sentence,
     Thing,
     Timing,
     Trigger,
+    Was,
     When,
     noun_in,
 )
-from warlex.model.ir.vocabulary import Period, Phase
+from warlex.model.ir.vocabulary import EventMoment, Period, Phase, RollName
 from warlex.parser.words import Word
 
 
@@ -104,3 +112,37 @@ def starts_a_sentence(opener: Scope, clause: Clause, *, words: list[Word]) -> Cl
 def after_a_slip(sentence: Sentence, clause: Clause) -> Sentence:
     """A capital after a comma shows that the comma was meant for a full stop."""
     return linked(sentence, "stop", clause)
+
+
+def if_it_was(timings: Timings, subject: Thing, state: Condition) -> If:
+    once = all(timing.period == "battle" and timing.moment == "start" for timing in timings)
+    require(once, "ambiguous: that time may be when to test the condition, or when it must have held")
+    return If(condition=holds(subject, Was(condition=state, at=Trigger(timings=timings))))
+
+
+def if_it_results(subject: Phrase, action: Action) -> If:
+    caused = detailed_passive(action, Involving(preposition="by", thing=THIS_ABILITY))
+    return If(condition=holds(subject, Did(action=caused, during=this_period("use"))))
+
+
+def if_when(subject: Thing, state: Condition, events: Events) -> When:
+    """ "If it is on the battlefield when a unit is destroyed" is asked at that event."""
+    require(isinstance(subject, Role), "the condition may be about something in the event")
+    return When(triggers=(Trigger(events=events, condition=holds(subject, state)),))
+
+
+def event_with_result(
+    subject: Thing, action: Doing, roll: Thing, outcome: Condition, *, words: list[Word]
+) -> Events:
+    if not isinstance(action, Action):
+        raise MisfitError("ambiguous: the condition may cover the last action or all of them")
+    test = Proviso(proviso="provided", condition=Holds(subject=roll, predicate=outcome))
+    return event_of(subject, action.but(details=(*action.details, test)), words=words)
+
+
+def around_roll(moment: EventMoment, maker: Thing, types: tuple[RollName, ...]) -> Events:
+    return (Event(moment=moment, subject=maker, action=Action(verb="make", object=Roll(types=types))),)
+
+
+def if_it_cannot_join(model: Thing, unit: Thing) -> If:
+    return unless(holds(model, Able(action=verb("join", unit))))

@@ -18,7 +18,7 @@ from warlex.lower.prose._shared import (
     without_not,
 )
 from warlex.lower.prose._words import require_form, require_present
-from warlex.lower.prose.actions import becomes, sharing_details
+from warlex.lower.prose.actions import becomes, sharing_details, verb
 from warlex.lower.prose.descriptions import relation
 from warlex.lower.prose.orders import reroll, set_rolls
 from warlex.lower.prose.rulings import required, roll_required
@@ -354,3 +354,7 @@ def heal_more(amount: Amount) -> Effects:
 
 def heal_fully() -> Effects:
     return (Heal(subject=GAP, amount=None),)
+
+
+def controlling(markers: Thing) -> Does:
+    return Does(action=verb("control", markers))

@@ -2,21 +2,22 @@
 
 from warlex.lower.forest import amend, require
 from warlex.lower.prose._shared import RULES, Determiner, is_role
-from warlex.lower.prose.conditions import any_of
 from warlex.lower.prose.nouns import (
     armed,
     charge_targets,
     described,
+    determined,
     modified,
     noun_of,
     partitive,
     partitive_possessed,
 )
-from warlex.lower.prose.things import that
+from warlex.lower.prose.things import it, that
 from warlex.lower.syntax import (
     Anaphor,
     Called,
     Condition,
+    Keyword,
     Modifier,
     Phrase,
     Relation,
@@ -28,7 +29,7 @@ from warlex.lower.syntax import (
 )
 from warlex.model.ir.sorts import MODEL_ROLES
 from warlex.model.ir.vocabulary import RoleName
-from warlex.parser.terms.core import is_core_word
+from warlex.parser.terms.core import FUNCTION_WORDS
 from warlex.parser.words import Word
 
 
@@ -44,15 +45,9 @@ def so_many_of_those(count: int, nominal: Phrase) -> Phrase:
     return partitive(Determiner("exactly", count), that(None, nominal), words=[])
 
 
-def part_name(*written: str) -> Called:
-    names = [word.lower() for word in written]
-    require(not any(map(is_core_word, names)), "those words are not the name of a part")
-    return Called(name=" ".join(names))
-
-
-def part_of(names: tuple[Called, ...], model: Thing, *, words: list[Word]) -> Phrase:
+def part_of(names: Condition, model: Thing, *, words: list[Word]) -> Phrase:
     require(is_role(model, MODEL_ROLES), "only a model has named sections")
-    filters = (any_of(*names), Relation(relation="belonging_to", object=model))
+    filters = (names, Relation(relation="belonging_to", object=model))
     plural = any(word.text == "sections" for word in words)
     return Phrase(noun="terrain_section", quantifier="some", filters=filters, plural=plural, owned=True)
 
@@ -92,19 +87,32 @@ def from_place(place: RoleName) -> Relation:
     return Relation(relation="in", object=Role(role=place))
 
 
-def weapon_profile(weapon: str, profile: str) -> Called:
-    require(not is_core_word(profile.lower()), "that word is not the name of a profile")
-    return Called(name=f"{weapon} – {profile.lower()}", weapon=True)
-
-
-def armed_profile(weapon: str, profile: str, *, words: list[Word]) -> Phrase:
-    return armed(weapon_profile(weapon, profile), words=words)
-
-
-def named_sections(names: tuple[Called, ...], *, words: list[Word]) -> Phrase:
+def named_sections(names: Condition, *, words: list[Word]) -> Phrase:
     require(words[0].written.istitle(), "the name of a part has a capital before its noun")
-    return noun_of("terrain_section", words=words).but(filters=(any_of(*names),))
+    return noun_of("terrain_section", words=words).but(filters=(names,))
 
 
 def all_owned(owner: Thing, nominal: Phrase) -> Phrase:
     return partitive_possessed(Determiner("all"), owner, nominal)
+
+
+def weapon_profile(weapon: str, profile: str, *, words: list[Word]) -> Phrase:
+    require(profile.lower() not in FUNCTION_WORDS, "that word is not the name of a profile")
+    return armed(Called(name=f"{weapon} – {profile.lower()}", weapon=True), words=words)
+
+
+def area_terrain(*, words: list[Word]) -> Phrase:
+    return terrain_of_keyword(Keyword(keyword="AREA TERRAIN"), words=words)
+
+
+def some_parts(determiner: Determiner, model: Thing | None, *, words: list[Word]) -> Phrase:
+    """ "All parts of it must be within 1" of another part" is said of the sections of a model."""
+    another = State(state="other") in determiner.filters
+    require(
+        is_pronoun(model) or is_role(model, MODEL_ROLES) or (another and not model), "only a model has parts"
+    )
+    plural = any(word.text == "parts" for word in words)
+    own = Relation(relation="belonging_to", object=model or it())
+    return determined(
+        determiner, Phrase(noun="terrain_section", quantifier="a", filters=(own,), plural=plural)
+    )

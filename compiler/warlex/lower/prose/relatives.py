@@ -148,3 +148,7 @@ def selected_for(rule: Thing, during: Timing | None) -> Modifier:
     require(rule == THIS_ABILITY or sorts_of(rule) == {"name"}, "a thing is selected ‘for’ a rule")
     select = Action(verb="be_selected", details=(Involving(preposition="for", thing=rule),))
     return Modifier(condition=Did(action=select, during=during))
+
+
+def gap_able_to_start() -> Able:
+    return Able(action=Action(verb="start_the_battle", details=(Involving(preposition="with", thing=SAME),)))

@@ -255,3 +255,7 @@ def any_resource(name: str) -> Resource:
 
 def so_many_dice(count: int, dice: Dice) -> Roll:
     return Roll(types=(), count=count, dice=dice)
+
+
+def named_dice_roll(dice: Dice, name: str) -> Roll:
+    return roll_named(name).but(dice=dice)

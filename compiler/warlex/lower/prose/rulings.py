@@ -3,7 +3,7 @@
 from typing import Literal
 
 from warlex.lower.forest import amend, require
-from warlex.lower.prose._shared import THIS_ABILITY, Bounds, Effects, Sign
+from warlex.lower.prose._shared import Bounds, Effects, Sign
 from warlex.lower.prose.orders import change
 from warlex.lower.prose.traits import cost_bonus
 from warlex.lower.syntax import (
@@ -21,6 +21,8 @@ from warlex.lower.syntax import (
     Roll,
     RollCounts,
     Thing,
+    is_pronoun,
+    pointer_to,
 )
 from warlex.model.ir.vocabulary import Operation, RollName, RollOutcome
 
@@ -64,6 +66,9 @@ def is_changed(
 def recounted(changed: tuple[Characteristic, ...]) -> Effects:
     strength = [part.characteristic for part in changed] == ["starting_strength"]
     require(strength, "only Starting Strength can be ‘increased accordingly’")
+    if is_pronoun(changed[0].subject):
+        # Only a unit has one.
+        changed = (changed[0].but(subject=pointer_to("unit")),)
     return change("recount", None, changed, None)
 
 
@@ -95,7 +100,3 @@ def room_required() -> Effects:
     transport = Anaphor(pointer="that", filters=(Keyword(keyword="TRANSPORT"),))
     unit = Anaphor(pointer="your", noun="unit")
     return required(Holds(subject=transport, predicate=Relation(relation="with_room_for", object=unit)))
-
-
-def doing_so_no_bar(subject: Thing, condition: Condition) -> Effects:
-    return (NoBar(cause=THIS_ABILITY, subject=subject, condition=condition),)

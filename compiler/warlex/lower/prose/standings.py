@@ -1,36 +1,64 @@
 """Lowers standings.lark."""
 
 from warlex.lower.forest import MisfitError, amend, require
-from warlex.lower.prose._shared import GAP, THIS_ABILITY, YOU, Determiner, Effects, Passages, Per, Rolls
+from warlex.lower.prose._fit import is_counted
+from warlex.lower.prose._shared import (
+    GAP,
+    THIS_ABILITY,
+    YOU,
+    Bounds,
+    Determiner,
+    Effects,
+    Passages,
+    Per,
+    Rolls,
+    conjuncts,
+)
 from warlex.lower.prose.actions import becomes, verb
 from warlex.lower.prose.clauses import grant_rule, ordered, said
 from warlex.lower.prose.conditions import all_of
 from warlex.lower.prose.lists import TitledItem
-from warlex.lower.prose.names import named
+from warlex.lower.prose.mustering import exempt_from_number
+from warlex.lower.prose.names import ability, named
+from warlex.lower.prose.nouns import modified
 from warlex.lower.prose.orders import roll_dice
 from warlex.lower.prose.outcomes import act, become, limit_act, lose, may_reroll, may_use
 from warlex.lower.prose.predicates import can_keyword, having_near
+from warlex.lower.prose.rolls import some_resource
 from warlex.lower.prose.traits import gain, grant
 from warlex.lower.syntax import (
     Act,
     Action,
+    Anaphor,
     Characteristic,
     Clause,
+    Condition,
+    Did,
     Doing,
+    DoingSo,
     During,
     Either,
     Event,
+    Group,
+    Holds,
+    If,
+    Involving,
     Is,
     Limit,
+    Modifier,
+    ModifyCharacteristic,
     Named,
+    NoBar,
     Not,
     Phrase,
     Proviso,
     Relation,
+    Resource,
     Role,
     Roll,
     RollDice,
     Scope,
+    Sentence,
     SetRoll,
     State,
     Thing,
@@ -42,7 +70,8 @@ from warlex.lower.syntax import (
     noun_in,
     walk,
 )
-from warlex.model.ir.vocabulary import Period, Phase
+from warlex.model.ir.vocabulary import CharacteristicName, Period, Phase
+from warlex.model.values import CoreAbility
 from warlex.parser.words import Word
 
 
@@ -141,3 +170,77 @@ def roll_later_and_list(rolled: RollDice, per: Per | None, time: Scope, passages
 
 def also_has_rule(item: TitledItem) -> Clause:
     return grant_rule(GAP, item)
+
+
+def doing_so_no_bar(subject: Thing, condition: Condition) -> Clause:
+    return Clause(
+        openers=(DoingSo(),), effects=(NoBar(cause=THIS_ABILITY, subject=subject, condition=condition),)
+    )
+
+
+def inflicts_none(harm: Phrase, cause: Thing) -> Clause:
+    inflict = verb("inflict", harm.but(quantifier="some"))
+    return Clause(effects=(Act(subject=cause, modality="cannot", action=inflict),))
+
+
+def does_not_count(things: Thing) -> Effects:
+    return exempt_from_number(things)
+
+
+def neither_counts(first: Thing, second: Thing, things: Thing) -> Clause:
+    return said(Group(conjunction="and", members=(first, second)), does_not_count(things))
+
+
+def each_bounded(clause: Clause, bounds: Bounds) -> Clause:
+    """One change to several characteristics has one set of bounds."""
+    changes = [effect for effect in clause.effects if isinstance(effect, ModifyCharacteristic)]
+    several = len(changes) == len(clause.effects) > 1 and clause.closers
+    require(several, "the minimum or maximum belongs to the words just before it")
+    return amend(clause, effects=tuple(amend(effect, **bounds._asdict()) for effect in changes))
+
+
+def one_bounded(clause: Clause, name: CharacteristicName, most: int) -> Clause:
+    named = [e for e in clause.effects if isinstance(e, ModifyCharacteristic) and e.characteristic == name]
+    require(len(named) == 1, "the maximum is for a characteristic that is not changed")
+    return amend(
+        clause, effects=tuple(amend(e, maximum=most) if e is named[0] else e for e in clause.effects)
+    )
+
+
+def chosen_by(clause: Clause, player: Role) -> Clause:
+    """The player picks the things that the clause is about."""
+    players = player.role in ("you", "your_opponent", "the_controlling_player")
+    require(
+        players and clause.subject and is_counted(clause.subject), "a player chooses some number of things"
+    )
+    picked = Did(
+        action=Action(verb="be_selected", details=(Involving(preposition="by", thing=player),)), just=True
+    )
+    assert clause.subject
+    return amend(clause, subject=modified(clause.subject, Modifier(condition=picked)).but(span=clause.span))
+
+
+def if_any_left(clause: Clause) -> Clause:
+    match clause.subject, clause.effects:
+        case Role() as player, [Act(action=Action(verb="lose" | "spend", object=Resource(resource=name)))]:
+            test = If(condition=player_has(player, some_resource(name)))
+            return amend(clause, closers=(*clause.closers, test))
+    raise MisfitError("‘if they have any’ must follow the loss of a resource")
+
+
+def player_has(player: Role, resource: Resource) -> Holds:
+    require(player.role in ("you", "your_opponent"), "only a player has that resource")
+    return Holds(subject=player, predicate=Relation(relation="having", object=resource))
+
+
+def for_that_use(clause: Clause) -> Clause:
+    match clause.effects:
+        case [ModifyCharacteristic(characteristic="cp_cost", subject=Anaphor(noun="stratagem")) as effect]:
+            return amend(clause, effects=(amend(effect, subject=Role(role="that_use")),))
+    raise MisfitError("‘for that use’ must follow a change to a Stratagem’s cost")
+
+
+def ability_of_one_model(value: CoreAbility, keywords: Condition) -> Sentence:
+    own = Relation(relation="in", object=Role(role="this_unit"))
+    model = Phrase(noun="model", quantifier="the", filters=(*conjuncts(keywords), own), owned=True)
+    return (said(model, gain(ability(value), None, None)),)

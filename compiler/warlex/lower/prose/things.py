@@ -5,11 +5,13 @@ from typing import Literal
 from warlex.lower.forest import amend, nearest, require
 from warlex.lower.prose._fit import sorts_of
 from warlex.lower.prose._shared import (
+    ENEMY,
     FRIENDLY,
     RULES,
     THIS_ABILITY,
     YOU,
     after_the_noun,
+    filters_of,
     is_relation,
     is_role,
     pointing,
@@ -35,6 +37,7 @@ from warlex.lower.syntax import (
 )
 from warlex.model.ir.sorts import (
     ATTACK_ROLES,
+    HARM,
     MODEL_ROLES,
     UNIT_OR_MODEL_ROLES,
     UNITS_AND_MODELS,
@@ -58,11 +61,24 @@ def group(conjunction: Conjunction, *members: Thing) -> Group:
     known = (member for member in members if not (isinstance(member, Named) and member.noun is None))
     require(len(set(map(_family, known))) <= 1, "things of different sorts cannot be listed together")
     require(YOU not in members, "a player cannot be listed with things")
+    require(
+        not any(map(_shares_its_noun, members, members[1:])), "the noun after the keywords covers them all"
+    )
     *earlier, last = members
     if isinstance(last, Phrase) and last.modifiers and not last.braced and not last.owned:
         earlier = [_sharing(member, last, conjunction) for member in earlier]
     first, *later = (*earlier, last)
     return Group(conjunction=conjunction, members=(first, *(_co_owned(member, first) for member in later)))
+
+
+def _shares_its_noun(first: Thing, second: Thing) -> bool:
+    """ "Friendly MONSTER" is no whole phrase before "and VEHICLE models"."""
+    lone = (
+        isinstance(first, Phrase) and first.noun is None and first.bare and not (first.plural or first.braced)
+    )
+    headed = isinstance(second, Phrase) and second.noun is not None and second.bare and not second.braced
+    sided = not {FRIENDLY, ENEMY}.isdisjoint(filters_of(first))
+    return lone and sided and headed and any(isinstance(part, Keyword) for part in filters_of(second)[:1])
 
 
 def _family(thing: Thing) -> Literal["body", "rule", "harm", "area"]:
@@ -72,7 +88,7 @@ def _family(thing: Thing) -> Literal["body", "rule", "harm", "area"]:
         return "body"
     if isinstance(thing, Named | Ability) or noun in RULES or thing == THIS_ABILITY:
         return "rule"
-    if noun in ("attack", "mortal_wound", "weapon", "wound") or is_role(thing, ATTACK_ROLES | WEAPON_ROLES):
+    if noun in HARM or noun == "weapon" or is_role(thing, ATTACK_ROLES | WEAPON_ROLES):
         return "harm"
     return "area" if isinstance(thing, Role) or noun in ("terrain_area", "battlefield_edge") else "body"
 

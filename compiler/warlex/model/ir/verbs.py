@@ -77,7 +77,7 @@ VERBS: dict[Verb, Row] = {
     "start": Row("start | start to perform", objects={"move", "action"}, roles={"where", "on", "for"}),
     "end": Row("end | finish", objects={"move"}, roles={"where", "on", "for"}),
     "move": Row("move", objects=_BODIES | {"marker"}, object_optional=True, roles=_MOVING, lasting=True),
-    "be_moved": Row("moved", passive=True, roles=_MOVING),
+    "be_moved": Row("moved", passive=True, subjects=_BODIES | {"marker", "token"}, roles=_MOVING),
     "remain_stationary": Row("remain stationary", units_only=True),
     "declare": Row("declare", objects={"charge"}, roles=_AIMING | {"for"}),
     "be_charged": Row("charged", passive=True, roles={"by", "with"}),
@@ -166,13 +166,13 @@ VERBS: dict[Verb, Row] = {
         "place | put", irregular=inflect("put", "put", ing="putting"), objects=_MARKED, roles=_PLACING,
         places=True,
     ),
-    "be_placed": Row("placed", passive=True, roles=_PLACING),
+    "be_placed": Row("placed | put", passive=True, roles=_PLACING),
     "remove": Row("remove", objects=_MARKED, roles={"from"}),
     "be_removed": Row("removed", passive=True, roles={"from"}),
     "return": Row("return", objects=_BODIES, roles=_PLACING),
     "be_returned": Row("returned", passive=True, roles=_PLACING),
     "add": Row("add", objects=_BODIES | {"token", "dice"}, roles=_PLACING),
-    "start_the_battle": Row("start the battle | start the game", roles={"where", "into"}),
+    "start_the_battle": Row("start the battle | start the game", roles={"where", "into", "with"}),
 
     # Building an army
     "muster": Row("muster your army"),
@@ -210,6 +210,7 @@ VERBS: dict[Verb, Row] = {
     "activate": Row("activate", objects=RULES | {None, "name"}, object_optional=True),
     "be_activated": Row("activated", passive=True, subjects=RULES),
     "become_available": Row("become available", subjects=RULES),
+    "affect": Row("affect", subjects=RULES, objects=_BODIES, plural_means_any=True),
     "be_affected": Row("affected", passive=True, roles={"by", "with"}),
     "perform": Row(
         "perform | call | unleash | invoke | trigger", objects={"action", "name", "instance"}, roles={"on"}

@@ -33,6 +33,8 @@ RoleName = Literal[
     # In an option: the option itself, and the model or unit that performs or manifests it.
     "the_option", "the_performer",
     "both_players", "the_mission",
+    # The player to whom the model or unit that is being described belongs.
+    "the_controlling_player",
     "this_weapon",
 ]  # fmt: skip
 
@@ -77,6 +79,7 @@ Verb = Literal[
     "deploy", "remove", "place", "return", "add", "issue", "include", "control", "attach", "allocate",
     "spend", "gain", "discard", "activate", "perform", "operate", "fire_overwatch", "determine", "count",
     "measure_distances", "be_repaired", "be_split", "take_part_in_the_battle", "ignore",
+    "affect",
     "reroll", "muster", "enable", "be_selected", "be_targeted", "be_hit", "be_destroyed",
     "be_set_up", "be_removed", "be_placed", "be_allocated", "be_attached", "be_issued", "be_affected",
     "be_made", "be_used", "be_scored", "be_returned", "be_charged", "be_given", "be_included", "be_inflicted",

@@ -11,7 +11,15 @@ from warlex.model.ir.verbs import VERBS
 from warlex.model.refusal import RefusalError
 from warlex.model.values import Dice
 from warlex.rules.bind.discourse import NESTED, PLAIN, Position, nothing_before
-from warlex.rules.bind.mentions import ATTACK_ROLLS, DESTROYED, THAT_ATTACK, YOU, referent_of
+from warlex.rules.bind.mentions import (
+    ATTACK_ROLLS,
+    DESTROYED,
+    THAT_ATTACK,
+    THIS_MODEL,
+    THIS_UNIT,
+    YOU,
+    referent_of,
+)
 from warlex.rules.bind.things import Things
 
 
@@ -43,6 +51,11 @@ class Actions(Things):
         if action.verb == "count" and action.object == ir.Role(role="the_target"):
             # The models in a target are counted only in the course of an attack.
             self._add(THAT_ATTACK, "attack", PLAIN)
+        if action.verb == "reroll" and isinstance(action.object, syntax.Roll) and not action.object.subject:
+            offered = any(set(action.object.types) & set(m.rolls) for m in self._reachable())
+            if action.object.types and not offered and self._actor in (THIS_UNIT, THIS_MODEL):
+                # "This unit cannot re-roll save rolls" is about its own.
+                action = action.but(object=action.object.but(subject=self._actor))
         if VERBS[action.verb].makes_roll and (rolls := _new_rolls(action.object)):
             bound = self._parts(action.but(object=None), at.inner)
             made = self._rolls_made(rolls, at)
@@ -104,7 +117,8 @@ class Actions(Things):
                     mention.traits |= {DESTROYED}
 
     def _offer_what_it_causes(self, action: ir.Action, at: Position) -> None:
-        aims = action.verb == "target" and not action.details
+        with_this_weapon = ir.Involving(preposition="with", thing=ir.Role(role="this_weapon"))
+        aims = action.verb == "target" and action.details in ((), (with_this_weapon,))
         resolved = action.object if action.verb == "resolve" else None
         if (VERBS[action.verb].attacks or aims) and not at.nested:
             attacks = self._add(ir.Role(role="those_attacks"), "attack", at)

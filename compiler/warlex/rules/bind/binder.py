@@ -224,6 +224,10 @@ class Binder:
         self._open[-1].body += effects
         # What a clause speaks of does not depend on a scope written after it.
         home = next(frame for frame in reversed(self._open) if not frame.closed)
+        # But the result of a roll that is made later is known only then.
+        for mention in self.references.mentions:
+            if mention.home is here and mention.noun == "roll" and isinstance(self._open[-1].scope, ir.When):
+                mention.home = self._open[-1]
         self.references.settle(here, home)
 
     def _items(self, clause: Clause, base: int) -> None:

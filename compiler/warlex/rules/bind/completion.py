@@ -7,8 +7,11 @@ from warlex.rules.bind.frames import Frame
 
 
 def completed(clause: Clause, previous: Clause | None, scopes: list[Frame]) -> Clause:
-    clause = _result_of_the_triggering_roll(clause, scopes)
-    return _during_that_use(_same_weapons(clause, previous), previous) if previous else clause
+    clause = _charge_of_the_roll(_result_of_the_triggering_roll(clause, scopes), scopes)
+    if previous:
+        for complete in (_same_weapons, _other_targets, _attacks_allowed, _after_it_acts, _during_that_use):
+            clause = complete(clause, previous)
+    return clause
 
 
 def _result_of_the_triggering_roll(clause: Clause, scopes: list[Frame]) -> Clause:
@@ -39,6 +42,32 @@ def _shows(roll: syntax.Roll, result: syntax.OnResult) -> syntax.Condition:
     return syntax.AllOf(conditions=(least, most), span=result.span)
 
 
+def _charge_of_the_roll(clause: Clause, scopes: list[Frame]) -> Clause:
+    """In "add 2 to its Charge rolls if a target of that charge is…", that is each of its charges."""
+    triggered = any(isinstance(frame.scope, ir.When) for frame in scopes) or clause.openers
+    if triggered or syntax.pointer_to("charge") not in ir.walk(clause.closers):
+        return clause
+    match clause.effects:
+        case [syntax.ModifyRoll(roll=roll) | syntax.Reroll(roll=roll) as effect] if roll.types == ("charge",):
+            if isinstance(roll.subject, ir.Role | syntax.UnitOf):
+                charge = syntax.Action(verb="declare", object=syntax.Phrase(noun="charge", quantifier="a"))
+                trigger = syntax.Trigger(events=(syntax.Event(subject=roll.subject, action=charge),))
+                each_time = syntax.When(triggers=(trigger,), span=clause.span)
+                return clause.but(openers=(each_time,), effects=(effect.but(roll=roll.but(subject=None)),))
+    return clause
+
+
+def _other_targets(clause: Clause, previous: Clause) -> Clause:
+    """After attacks that target a MONSTER unit, "any other unit" is one that is no MONSTER."""
+    match previous.openers, clause.openers:
+        case [syntax.OnAttack(against=syntax.Phrase(filters=[sort]))], [
+            syntax.OnAttack(against=syntax.Phrase(filters=[ir.State(state="other")]) as other) as scope
+        ] if all(isinstance(node, ir.Keyword | syntax.AnyOf) for node in ir.walk(sort)):
+            rest = other.but(quantifier="a", filters=(syntax.Not(condition=sort, span=other.span),))
+            return clause.but(openers=(scope.but(against=rest),))
+    return clause
+
+
 def _same_weapons(clause: Clause, previous: Clause) -> Clause:
     """ "Add 3 to the Strength characteristic instead" is about the weapons that the last change was."""
     match clause.effects, previous.effects:
@@ -50,6 +79,33 @@ def _same_weapons(clause: Clause, previous: Clause) -> Clause:
         ):
             return clause.but(effects=(change.but(subject=usual.subject),))
     return clause
+
+
+def _attacks_allowed(clause: Clause, previous: Clause) -> Clause:
+    """After "it can be the target of ranged attacks", "each time such an attack is made" means those."""
+    match previous.effects, clause.openers:
+        case [
+            syntax.Act(action=syntax.Action(verb="be_targeted", details=[syntax.Involving(thing=attacks)]))
+        ], [
+            syntax.When(triggers=[syntax.Trigger(events=[made])]) as opener,
+            *others,
+        ] if isinstance(attacks, syntax.Phrase) and attacks.noun == "attack" and clause.link != "stop":
+            such = syntax.pointer_to("attack"), attacks.but(quantifier="a", plural=False, bare=False)
+            if made.action == syntax.Action(verb="be_made") and made.subject in such:
+                scope = syntax.OnAttack(against=syntax.Gap(), filters=attacks.filters, span=opener.span)
+                return clause.but(openers=(scope, *others))
+    return clause
+
+
+def _after_it_acts(clause: Clause, previous: Clause) -> Clause:
+    """What can act later is not removed until it has."""
+    later = any(isinstance(scope, syntax.When) for scope in previous.closers)
+    acts = any(isinstance(effect, syntax.Act) and effect.modality == "can" for effect in previous.effects)
+    removed = any(
+        isinstance(node, syntax.Action) and node.verb == "be_removed" for node in ir.walk(clause.effects)
+    )
+    goes_on = clause.link == "stop" and not (clause.openers or clause.closers)
+    return clause.but(link="then") if later and acts and removed and goes_on else clause
 
 
 def _during_that_use(clause: Clause, previous: Clause) -> Clause:

@@ -6,9 +6,7 @@ from warlex.lower import syntax
 from warlex.lower.syntax import Anaphor, Phrase
 from warlex.model import ir
 from warlex.parser.known import CORE_KEYWORDS, FACTION_KEYWORDS
-from warlex.rules.bind.mentions import ENEMY, FRIENDLY, THAT_ATTACK, THIS_UNIT, Mention, traits_of
-
-_THOSE_ATTACKS = ir.Role(role="those_attacks")
+from warlex.rules.bind.mentions import ENEMY, FRIENDLY, THAT_ATTACK, THIS_MODEL, THIS_UNIT, Mention, traits_of
 
 _SORTS_OF_UNIT = CORE_KEYWORDS | FACTION_KEYWORDS
 
@@ -35,15 +33,6 @@ def selected_for_the_ability(anaphor: Anaphor, mentions: Sequence[Mention]) -> s
     selected = syntax.Did(action=syntax.Action(verb="be_selected", details=(purpose,)), just=True)
     filters = (*anaphor.filters, selected)
     return Phrase(noun=anaphor.noun, quantifier="the", filters=filters, plural=anaphor.plural, modifiers=1)
-
-
-def each_of_those_attacks(anaphor: Anaphor, mentions: Sequence[Mention]) -> syntax.Thing | None:
-    """ "When resolving those attacks, tests taken for that attack…" is said of each of them."""
-    scopes = (m.home.written for m in mentions if m.referent == _THOSE_ATTACKS and m.home)
-    resolving = any(
-        isinstance(node, syntax.Event) and node.moment == "during" for node in ir.walk(tuple(scopes))
-    )
-    return _THOSE_ATTACKS if resolving and anaphor == syntax.pointer_to("attack") else None
 
 
 def any_one_of_the_plural(anaphor: Anaphor, mentions: Sequence[Mention]) -> syntax.Thing | None:
@@ -94,10 +83,33 @@ def units_of_the_selected_models(anaphor: Anaphor, mentions: Sequence[Mention]) 
     return None
 
 
+def shorter_name(anaphor: Anaphor, mentions: Sequence[Mention]) -> syntax.Thing | None:
+    """ "That WARDENS unit" can be the MIRE WARDEN HUNTERS unit, and "that pact" the Cinder Pact."""
+    if anaphor.pointer != "that" or len(anaphor.filters) != 1 or not (short := _stems(anaphor.filters[0])):
+        return None
+    traits = (trait for m in mentions if m.noun == anaphor.noun for trait in m.traits)
+    longer = {t for t in traits if isinstance(t, ir.Keyword | ir.Called) and short < _stems(t)}
+    return anaphor.but(filters=tuple(longer)) if len(longer) == 1 else None
+
+
+def _stems(name: syntax.Condition) -> set[str]:
+    written = (
+        name.keyword if isinstance(name, ir.Keyword) else name.name if isinstance(name, ir.Called) else ""
+    )
+    return {word.removesuffix("s") for word in written.lower().split()}
+
+
+def it_is_the_bearers_unit(anaphor: Anaphor, mentions: Sequence[Mention]) -> syntax.Thing | None:
+    """Where only "the bearer’s unit" has been spoken of, "it" is that unit."""
+    bodies = [mention.referent for mention in mentions if mention.noun in ("unit", "model")]
+    return THIS_UNIT if anaphor == Anaphor(pointer="it") and bodies == [THIS_MODEL, THIS_UNIT] else None
+
+
 IMPLIED: tuple[Reading, ...] = (
     maker_of_the_incoming_attack,
     selected_for_the_ability,
-    each_of_those_attacks,
+    shorter_name,
+    it_is_the_bearers_unit,
     any_one_of_the_plural,
     rule_that_has_the_range,
     one_of_those_that_passed,

@@ -114,7 +114,14 @@ def limit_on_the_whole_rule(site: Site) -> int | None:
     limits = [effect for effect in site.effects if isinstance(effect, ir.LimitAct)]
     only_chosen = all(isinstance(frame.scope, ir.May) for frame in site.open[site.base + 1 :])
     on_the_choice = only_chosen and limits and len(limits) == len(site.effects)
-    return site.base if on_the_choice or _mentions(limits, "this_ability") else None
+    of_anyone = not site.refers_back and all(map(_bars_any_unit, site.effects)) and site.effects
+    after_a_case = of_anyone and site.base < site.top and isinstance(site.open[site.base + 1].scope, ir.If)
+    return site.base if on_the_choice or after_a_case or _mentions(limits, "this_ability") else None
+
+
+def _bars_any_unit(effect: Effect) -> bool:
+    subject = effect.subject if isinstance(effect, ir.Act) and forbids(effect) else None
+    return isinstance(subject, ir.Selector) and subject.quantifier == "a" and not subject.filters
 
 
 def definition_at_the_top(site: Site) -> int | None:

@@ -48,6 +48,8 @@ class Pointers(Discourse):
         plain_it = anaphor.pointer == "it" and anaphor.noun is None and not anaphor.plural
         if plain_it and at.aside and topics and topics[-1].noun == "objective_marker":
             anaphor = anaphor.but(noun="objective_marker")
+        if plain_it and topics and topics[-1].selected and topics[-1].noun in ("marker", "token"):
+            anaphor = anaphor.but(noun=as_noun(topics[-1].noun))
         found = antecedent(anaphor, reachable, self._actor, needs)
         if found is None:
             return self._without_antecedent(anaphor, reachable, at)

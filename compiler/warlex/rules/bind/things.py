@@ -128,7 +128,11 @@ class Things(Pointers):
                 side, traits = whole.side, whole.traits
         if noun in ("move", "charge", "attack") and not phrase.plural:
             mention = self._add_happening(noun, traits, at)
-        elif at.tested and selector.quantifier in ("all", "no") and not phrase.plural and not phrase.label:
+        elif (
+            at.tested
+            and selector.quantifier in ("all", "no")
+            and not (phrase.plural or phrase.label or _is_owned_weapon(phrase))
+        ):
             # "If every model is in range" speaks of no one model.
             return selector
         elif is_generic(selector) and phrase.label is None and not at.tested:
@@ -304,7 +308,12 @@ class Things(Pointers):
             raise nothing_before("that roll", roll.span)
         last = self._use(([m for m in known if not m.weak] or known)[-1])
         self._note("last_roll", roll.span, ir.Roll(types=last.rolls))
-        return last.rolls if len(last.rolls) == 1 else ("triggering",)
+        named = isinstance(last.referent, ir.Roll) and last.referent.name
+        return last.rolls if len(last.rolls) == 1 and not named else ("triggering",)
+
+
+def _is_owned_weapon(phrase: Phrase) -> bool:
+    return phrase.noun == "weapon" and phrase.owned
 
 
 def _offers(mention: Mention, roll: syntax.Roll) -> bool:

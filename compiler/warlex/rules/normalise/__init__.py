@@ -15,6 +15,7 @@ from warlex.rules.normalise import (
     durations,
     eligibility,
     labels,
+    occasions,
     roll_tests,
     scopes,
     things,
@@ -62,6 +63,7 @@ PASSES: tuple[Pass, ...] = (
     attack_effects.one_roll_at_a_time,
     attack_effects.weapons_as_attacks,
     attack_effects.while_resolving_is_implied,
+    occasions.while_targeting_is_the_target,
     attacks.merge_attacks,
     attacks.condition_on_the_target,
     scopes.limit_goes_outside,
@@ -73,6 +75,7 @@ PASSES: tuple[Pass, ...] = (
     auras.aura_as_while,
     durations.stratagem_effect_ends,
     durations.stratagem_trigger_ends,
+    occasions.triggered_effect_ends,
     labels.number_labels,
 )
 _PIPELINE = Pipeline(PASSES)

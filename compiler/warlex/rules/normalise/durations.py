@@ -116,7 +116,7 @@ def stratagem_effect_ends(ir: RuleIR, context: Context) -> RuleIR:
             return None
         return "turn" if _speaks_of_the_turn(effect) else "phase"
 
-    return ir.but(effects=_with_ends(ir.effects, period_of))
+    return ir.but(effects=with_ends(ir.effects, period_of))
 
 
 def _is_a_ban_with_an_exception(effect: Effect) -> bool:
@@ -152,7 +152,7 @@ def _names(node: Node) -> set[str]:
     return {part.name for part in walk(node) if isinstance(part, (Called, Named))}
 
 
-def _with_ends(body: Effects, period_of: Callable[[Effect, Effects], Period | None]) -> Effects:
+def with_ends(body: Effects, period_of: Callable[[Effect, Effects], Period | None]) -> Effects:
     """Puts each effect that is given a period under a duration, which its neighbours share if they can."""
     found: list[Effect] = []
     for at, effect in enumerate(body):
@@ -170,7 +170,7 @@ def _with_ends(body: Effects, period_of: Callable[[Effect, Effects], Period | No
             else:
                 found.append(until)
         elif isinstance(effect, _AT_ONCE):
-            found.append(effect.but(effects=_with_ends(effect.effects, period_of)))
+            found.append(effect.but(effects=with_ends(effect.effects, period_of)))
         else:
             found.append(effect)
     return tuple(found)
@@ -189,7 +189,7 @@ def stratagem_trigger_ends(ir: RuleIR, context: Context) -> RuleIR:
     def period_of(effect: Effect, earlier: Effects) -> Period | None:
         return "phase" if _never_ends(effect) and not _ends_with_something_else(effect, ir) else None
 
-    return ir.but(effects=_with_ends(_later_ones_once(ir), period_of))
+    return ir.but(effects=with_ends(_later_ones_once(ir), period_of))
 
 
 def _later_ones_once(ir: RuleIR) -> Effects:

@@ -57,6 +57,7 @@ from warlex.model.ir import (
     Until,
     While,
     Within,
+    WoundsLeft,
 )
 from warlex.model.ir.armies import (
     ByBattleSize,
@@ -209,7 +210,7 @@ def _caps(node: Node) -> bool:
             return node.quantifier == "up_to"
         case Heal():
             return node.up_to
-    return isinstance(node, Distance | Limit | Within | ByBattleSize | Lookup | LimitAtOnce)
+    return isinstance(node, WoundsLeft | Distance | Limit | Within | ByBattleSize | Lookup | LimitAtOnce)
 
 
 ACCOUNTS_FOR: Mapping[str, Callable[[Node], bool]] = {
