@@ -220,6 +220,10 @@ class _Descriptions(View):
                 return actions.is_critical(subject)
             case ir.Role(role="you"), ir.Does() | ir.Did():
                 return actions.you_did(self, predicate)
+            case ir.Role(role="your_army"), ir.Not(condition=part):
+                return negated(self._holds(part, subject, part))
+            case ir.Role(role="your_army"), ir.Relation(relation="containing", object=ir.Selector() as held):
+                return self._holds(predicate, held, ir.State(state="friendly"))
             case _, ir.Keyword(keyword=keyword) if subject == _ARMY_FACTION:
                 return Fact("army_faction", value=keyword)
             case _, ir.AnyOf(conditions=parts) if subject == _ARMY_FACTION:

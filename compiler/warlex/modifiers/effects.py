@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from warlex.model import ir
-from warlex.model.ir.verbs import conjugate
 from warlex.model.values import CoreAbility, Dice, WeaponAbility
 from warlex.modifiers.conditions import Fact, Formula, conjuncts, every, simplified, some
+from warlex.modifiers.options import option_names
 from warlex.modifiers.path import Path
 from warlex.modifiers.relevance import (
     ATTACKERS_ROLLS,
@@ -17,10 +17,11 @@ from warlex.modifiers.relevance import (
     WEAPON_STATS,
     is_attack,
     performed,
+    state_given,
 )
 from warlex.modifiers.rows import ModifierOperation, RollStat, Stat, Value
 from warlex.modifiers.triggers import is_among
-from warlex.modifiers.view import ATTACK, ATTACKER, SUBJECT, TARGET, View, name_of, used
+from warlex.modifiers.view import ATTACK, ATTACKER, SUBJECT, TARGET, View, used
 from warlex.modifiers.vocabulary import understood
 
 
@@ -81,24 +82,11 @@ def changes_of(effect: ir.Node, path: Path) -> Changes:
             return _grant(effect, path)
         case ir.MortalWounds():
             return _mortal_wounds(effect, path)
-        case ir.SetState(state=ir.Called(name=name) | ir.Is(thing=ir.Named(name=name))) if not is_attack(
-            effect.subject
-        ):
-            return _state(path.view, effect.subject, name)
+        case ir.SetState() if given := state_given(effect):
+            return _state(path.view, *given)
         case ir.Act():
             return _act(effect, path)
     raise NoRowError(f"no row stands for this use of ‘{effect.kind}’")
-
-
-def option_names(members: tuple[ir.Node, ...]) -> tuple[str, ...]:
-    """The names of the options, or of the abilities, that the player picks from."""
-
-    def name(member: ir.Node) -> str | None:
-        if isinstance(member, ir.Ability):
-            return str(member.ability).lower()
-        return member.name if isinstance(member, ir.Option) else name_of(member)
-
-    return tuple(name(member) or str(number) for number, member in enumerate(members, 1))
 
 
 def is_picked(option: str) -> Formula:
@@ -299,7 +287,8 @@ def _mortal_wounds(effect: ir.MortalWounds, path: Path) -> Changes:
 def _act(effect: ir.Act, path: Path) -> Changes:
     match effect.modality, effect.action:
         case _ if done := performed(effect):
-            yield from _state(path.view, done[0], conjugate(done[1]).participle)
+            for reached, change in _state(path.view, *done):
+                yield every((reached, effect.modality == "must" or used("consent"))), change
         case "must" | "can", ir.Action(verb="shoot", object=None, details=(detail,)) if (
             detail == SNAP_SHOOTING
         ):

@@ -286,15 +286,18 @@ def _within(view: View, within: ir.Within, body: Body) -> Formula:
         return gap(within, body) if area is None else area
     if within.range == "range":
         return _on_objective(view, of, body) if of and not within.wholly else gap(within, body)
+    if isinstance(of, ir.Selector) and view.bound(of) == ELSEWHERE:
+        of = of.but(label=None)
     other = view.bound(of) if of else ATTACKER if view.in_attack else ELSEWHERE
     opposed = isinstance(other, Body) and {body.who, other.who} == {"attacker", "target"}
+    described = view.fits(of, other) if opposed and of and other else True
     if within.range == "half_range":
-        return Fact("half_range") if opposed else gap(within, body)
+        return every((described, Fact("half_range"))) if opposed else gap(within, body)
     reach = within.distance if within.range is None else within.range
     if not isinstance(reach, int | str) or reach == "unit_coherency":
         return gap(within, body)
     if opposed and not within.wholly:
-        return every((Fact("within", value=reach), not within.visible or Fact("visible")))
+        return every((described, Fact("within", value=reach), not within.visible or Fact("visible")))
     if within.visible or other == ELSEWHERE or not of:
         return gap(within, body)
     return _near(view, within, of, body, reach)

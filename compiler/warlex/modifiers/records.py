@@ -1,6 +1,6 @@
 """The rows of whole rules, given their kind, their status and the heading that they are printed under."""
 
-from warlex.model.base import RuleKind, Status
+from warlex.model.base import DEFINING_KINDS, RuleKind, Status
 from warlex.model.compiled import CompiledText
 from warlex.model.ir import RuleIR
 from warlex.model.records import RuleRecord, SnapshotRecord
@@ -48,7 +48,7 @@ def modifiers_of(
     need: Need | None = (
         "cost" if kind == "stratagem" else None if own or heading.startswith(_STANDING) else "choice"
     )
-    flat = flatten(text.ir, rule_id, need)
+    flat = flatten(text.ir, rule_id, need, defines=kind in DEFINING_KINDS)
     holes = (
         Omission(rule_id=rule_id, reason="the source lacks part of it", span=e.span) for e in text.ir.unparsed
     )

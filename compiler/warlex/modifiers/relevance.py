@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from typing import Literal, get_args
 
 from warlex.model import ir
-from warlex.model.ir import armies
+from warlex.model.ir import armies, definitions
+from warlex.model.ir.verbs import conjugate
 from warlex.model.ir.vocabulary import RollName
 from warlex.model.values import CoreAbility, WeaponAbility
 from warlex.modifiers.rows import OtherStat, RollStat, TargetStat, WeaponStat
+from warlex.modifiers.view import name_of
 
 # What an effect changes: the dice of an attack, who can attack whom, another characteristic, or a state.
 Relevance = Literal["attack", "permission", "characteristic", "state"]
@@ -111,11 +113,13 @@ def _relevance(
             return _of_act(effect)
         case ir.SetState() if is_attack(effect.subject):
             return "attack"
-        case ir.SetState(state=ir.Called() | ir.Is(thing=ir.Named())):
+        case armies.UseMajority():
+            return "attack"
+        case ir.SetState() if state_given(effect):
             return "state"
         case ir.SetState() | ir.MortalWounds():
             return None
-    if isinstance(effect, _NO_EFFECT) or type(effect).__module__ == armies.__name__:
+    if isinstance(effect, _NO_EFFECT) or type(effect).__module__ in (armies.__name__, definitions.__name__):
         return None
     # A kind that is not known here might do anything.
     return "attack"
@@ -141,11 +145,27 @@ def _of_act(act: ir.Act) -> Relevance | None:
 
 
 def performed(act: ir.Act) -> tuple[ir.Node, str] | None:
-    """Where an act is of a verb that a rule defines: to whom it is done, and the verb."""
+    """For an act that a rule defines: who is in a state once it is done, and that state's name."""
     if act.modality in ("must", "can") and isinstance(act.action, ir.Action):
         match act.action.purpose or act.action:
             case ir.Action(verb="perform", object=ir.Named(name=verb), details=(ir.Involving(thing=whom),)):
-                return whom, verb
+                return whom, conjugate(verb).participle
+            case ir.Action(verb="make", object=ir.Selector(noun="instance") as made) if name := name_of(made):
+                return act.subject, name
+    return None
+
+
+def state_given(effect: ir.SetState) -> tuple[ir.Node, str] | None:
+    """For a state that a rule names: who comes to be in it, and its name."""
+    match effect.state:
+        case _ if is_attack(effect.subject):
+            return None
+        case ir.Called(name=name) | ir.Is(thing=ir.Named(name=name)) | ir.Within(named_range=str(name)):
+            return effect.subject, name
+        case ir.Relation(relation="affected_by", object=given) if called := name_of(given):
+            return effect.subject, called
+        case ir.Relation(relation="active_for", object=whom) if called := name_of(effect.subject):
+            return whom, called
     return None
 
 

@@ -8,7 +8,8 @@ from warlex.model import ir
 from warlex.modifiers.actions import each_of
 from warlex.modifiers.conditions import Fact, Formula, every, negated, some
 from warlex.modifiers.descriptions import labelled, picked
-from warlex.modifiers.effects import Change, NoRowError, changes_of, is_picked, option_names
+from warlex.modifiers.effects import Change, NoRowError, changes_of, is_picked
+from warlex.modifiers.options import option_names
 from warlex.modifiers.path import BY_DICE, Path, bindings, bindings_in
 from warlex.modifiers.relevance import children, is_attack
 from warlex.modifiers.triggers import depends_on_dice, enter_when, outlasts, set_off
@@ -28,14 +29,17 @@ from warlex.modifiers.view import (
 )
 from warlex.modifiers.vocabulary import understood
 
+# A change or, in its place, why there is none and the node at fault.
+Outcome = Change | tuple[str, ir.Node]
+
 
 @dataclass(frozen=True)
 class Reach:
-    """One way in which an effect comes to apply. In place of a change it has why there is none, and where."""
+    """One way in which an effect comes to apply."""
 
     effect: ir.Node
     when: Formula
-    change: Change | tuple[str, ir.Node]
+    change: Outcome
 
 
 def reaches(rule: ir.RuleIR, view: View, wanted: set[int]) -> Iterator[Reach]:
@@ -156,7 +160,14 @@ class _Walker:
                 yield path.given(not scope.optional or used("consent"))
             case ir.GrantRule():
                 yield from _as_holders(scope, path)
-            case ir.Choose() | ir.RollDice() | ir.Despite() | ir.DoingSo():
+            case (
+                ir.Choose()
+                | ir.DefineOptions()
+                | ir.ByDefault()
+                | ir.RollDice()
+                | ir.Despite()
+                | ir.DoingSo()
+            ):
                 yield path
             case ir.AsAResult():
                 yield path.given(used("event"))
@@ -180,7 +191,9 @@ def _leaf(effect: ir.Node, path: Path) -> Iterator[Reach]:
 def _price(effect: ir.Node) -> Formula:
     """A cost or limit that stands beside the effects, rather than around them."""
     match effect:
-        case ir.LimitAct(action=ir.Action(verb="use")):
+        case ir.LimitAct(
+            action=ir.Action(verb="use", object=None | ir.Role(role="this_ability")), lifted=False
+        ):
             return used("limit")
         case ir.Act(modality="must" | "can") if any(
             a.verb in ("spend", "discard") for a in each_of(effect.action)

@@ -74,7 +74,7 @@ def _after(scope: ir.When, path: Path) -> Iterator[Path]:
         # What ends with the attacks of its own phase cannot have been set off by any others.
         brief = view.in_attack and _is_of_attacks(triggers) and not _lasts(scope)
         possible = keeping(met, (*LASTING, *get_args(AttackFact))) if brief else True
-        told = every((used("event" if _events(triggers) else "time"), named, possible))
+        told = every((used("time" if _recurs(scope) else "event"), named, possible))
         aimed = _aims(triggers) and shown is not False
         yield replace(path, view=view, in_attack=path.in_attack or aimed).given(some((shown, told)))
 
@@ -119,6 +119,16 @@ def outlasts(scope: ir.Until) -> bool:
 
 def _lasts(scope: ir.When) -> bool:
     return any(isinstance(node, ir.Until) and outlasts(node) for node in ir.walk(scope))
+
+
+def _recurs(scope: ir.When) -> bool:
+    """Whether it is set off by the clock alone, and either every round or for good."""
+    timings = [timing for trigger in scope.triggers for timing in trigger.timings]
+    once = any(each.ordinal or (each.period == "battle" and each.moment) for each in timings)
+    ends = (
+        t for node in ir.walk(scope) if isinstance(node, ir.Until) for end in node.ends for t in end.timings
+    )
+    return not _events(scope.triggers) and not (once and any(each.period != "battle" for each in ends))
 
 
 def _failed_roll(triggers: tuple[ir.Trigger, ...]) -> ir.Roll | None:

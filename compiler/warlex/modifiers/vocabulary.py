@@ -64,9 +64,11 @@ _FIELDS: dict[type[ir.Node], str] = {
     ir.Instead: "usual condition",
     ir.Choose: "count quantifier each each_unless dice reroll_if",
     ir.Part: "name optional",
+    ir.DefineOptions: "name",
+    ir.ByDefault: "",
     ir.Was: "condition",
     ir.ForEach: "things every",
-    ir.Option: "name extra_cp lowest highest",
+    ir.Option: "name extra_cp lowest highest tags value value_name needs when",
     ir.GrantRule: "subject name tags",
 }
 _OTHERS: dict[type, dict[str, object]] = {

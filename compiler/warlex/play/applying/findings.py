@@ -8,7 +8,7 @@ from warlex.modifiers.conditions import ALWAYS, conjuncts
 from warlex.play.applying.changes import change_of
 from warlex.play.applying.clauses import Clause, Line
 from warlex.play.applying.facts import Facts
-from warlex.play.changes import Change
+from warlex.play.changes import Becomes, Change
 from warlex.play.dice.volley import Spare
 from warlex.play.table.scene import Attack
 from warlex.play.table.units import Model, Part, Unit
@@ -77,6 +77,8 @@ def _finding(line: Line, facts: Facts) -> Finding:
     change = line.row and change_of(line.row)
     if not change:
         return Finding(line, (), every((*truths, _unsupported(line, clause))))
+    if isinstance(change, Becomes) and facts.attack and _is_denied(change, facts.attack):
+        return Finding(line, (), False)
     times = 1
     if line.omission and (step := line.omission.every):
         if clause.number is None:
@@ -84,6 +86,10 @@ def _finding(line: Line, facts: Facts) -> Finding:
         elif not (times := clause.number // step):
             return Finding(line, (), False)
     return Finding(line, (change,) * times, clause.settled(every(truths)))
+
+
+def _is_denied(change: Becomes, attack: Attack) -> bool:
+    return (attack.maker.unit if change.side == "attacker" else attack.target).state(change.state) is False
 
 
 def _unsupported(line: Line, clause: Clause) -> Unknown:

@@ -10,10 +10,11 @@ from warlex.modifiers.wording import in_words
 from warlex.play.applying.changes import changes_dice
 from warlex.play.applying.clauses import Clause
 from warlex.play.applying.findings import Finding, bearers_of, changes_made
-from warlex.play.changes import Change
+from warlex.play.changes import Becomes, Change
 from warlex.play.table.units import Side, Unit
 from warlex.play.truth import Doubt, Unknown
 from warlex.play.wording import describe, explain, listed
+from warlex.text.normalise import fold
 
 _USE_FLAGS = {"attacker": "--use", "target": "--target-use"}
 _MISFITS = {"stratagem": "the unit does not fit its TARGET", "enhancement": "no model here can be its bearer"}
@@ -27,10 +28,11 @@ _OTHER_ATTACKS = {
     "rolled",
     "attached",
 }
+_STATES = ("attacker_state", "target_state")
 _CRITICALS = {"critical_hit", "critical_wound"}
 
 
-def reasons(clause: Clause, found: list[Finding], unit: Unit) -> list[tuple[bool, str]]:
+def reasons(clause: Clause, found: list[Finding], unit: Unit, needed: set[str]) -> list[tuple[bool, str]]:
     """Each reason, and whether it is of something that was applied. `found` covers the whole attack."""
     on_dice = [each for each in found if not each.line.row or changes_dice(each.line.row)]
     true = list({each.line: each for each in on_dice if each.truth}.values())
@@ -44,8 +46,14 @@ def reasons(clause: Clause, found: list[Finding], unit: Unit) -> list[tuple[bool
     elif not true and (failed := next(filter(None, map(_worth_saying, left)), None)):
         said.append((False, _why_false(clause, failed)))
     elif not true and clause.used:
-        said.append(_of_used(clause, found, unit))
+        said.append(_of_used(clause, found, unit, needed))
     return said
+
+
+def states_needed(found: Iterable[list[Finding]]) -> set[str]:
+    """The names that the rows which applied ask about, and the state that the core rules do."""
+    facts = (atom for each in found for finding in each if finding.truth for atom in atoms(finding.line.when))
+    return {"overwatch", *(fold(str(each.value)) for each in facts if isinstance(each, Fact))}
 
 
 def explained(doubts: Iterable[Doubt], side: Side) -> str:
@@ -81,10 +89,16 @@ def _why_false(clause: Clause, condition: Condition) -> str:
     return f"its condition does not hold: {in_words(condition)}"
 
 
-def _of_used(clause: Clause, found: list[Finding], unit: Unit) -> tuple[bool, str]:
+def _of_used(clause: Clause, found: list[Finding], unit: Unit, needed: set[str]) -> tuple[bool, str]:
     """For a rule that the player used, and that changed no roll."""
-    if others := changes_made(list({each.line: each for each in found if each.truth}.values())):
+    made = changes_made(list({each.line: each for each in found if each.truth}.values()))
+    if others := [each for each in made if not isinstance(each, Becomes) or each.state in needed]:
         return True, described(others)
+    found = [
+        each
+        for each in found
+        if not (each.line.row and each.line.row.stat in _STATES and each.truth is False)
+    ]
     if doubts := _doubts(found):
         return False, explained(doubts, clause.side)
     if not any(clause.script.lines.values()):
@@ -95,7 +109,12 @@ def _of_used(clause: Clause, found: list[Finding], unit: Unit) -> tuple[bool, st
     if any(_facts_in(each) == {"option"} for each in failed):
         return False, "the option that is picked does not bear on this attack"
     telling = (each for each in failed if not _facts_in(each) & {"bearer", "bearers_unit"})
-    return False, next((_why_false(clause, each) for each in telling), "it does not bear on this attack")
+    idle = (
+        f"{described(made)}, but no rule that applies here asks about that"
+        if made
+        else "it does not bear on this attack"
+    )
+    return False, next((_why_false(clause, each) for each in telling), idle)
 
 
 def _doubts(found: list[Finding]) -> list[Doubt]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from warlex.play.applying.notes import described, explained, reasons
+from warlex.play.applying.notes import described, explained, reasons, states_needed
 from warlex.play.combat.abilities import Verdict
 from warlex.play.combat.engagement import Engagement
 from warlex.play.combat.rulebook import Held
@@ -17,23 +17,24 @@ Notes = Iterator[tuple[bool, RuleNote]]
 
 
 def notes_on_rules(held: Sequence[Held], engagement: Engagement) -> Notes:
+    needed = (
+        states_needed(engagement.findings.values())
+        if any(e.clause and e.clause.used for e in held)
+        else set()
+    )
     for each in held:
-        rule, side = each.rule, each.unit.side
-        if each.clause:
-            said = reasons(each.clause, engagement.findings.get(each.clause, []), each.unit)
-        else:
-            said = (
-                [(False, omission.reason) for omission in rule.flattened.omissions[:1]]
-                if isinstance(rule, Rule)
-                else []
-            )
-        name, id = (
-            (rule.name or rule.label or rule.kind.capitalize(), rule.id)
-            if isinstance(rule, Rule)
-            else (rule.name, None)
+        rule = each.rule
+        said = (
+            reasons(each.clause, engagement.findings.get(each.clause, []), each.unit, needed)
+            if each.clause
+            else []
         )
+        name, id = rule.name or "", None
+        if isinstance(rule, Rule):
+            name, id = rule.name or rule.label or rule.kind.capitalize(), rule.id
+            said += [(False, omission.reason) for omission in rule.flattened.omissions[:1] if not each.clause]
         for applied, reason in said:
-            yield applied, RuleNote(name=name, side=side, reason=reason, id=id)
+            yield applied, RuleNote(name=name, side=each.unit.side, reason=reason, id=id)
 
 
 def notes_on_abilities(verdicts: Iterable[Verdict]) -> Notes:

@@ -1,0 +1,172 @@
+"""Invented rules, and the rows that they must give."""
+
+import pytest
+
+from warlex import parse_rule
+from warlex.modifiers import Every, Fact, Gap, Negation, Some, modifiers_of
+
+ATTACKING = "Each time this model makes an attack"
+PLOY = "WHEN: Fight phase.\nTARGET: One BEAST unit from your army.\nEFFECT: "
+
+
+def flat(text, kind="ability", **fields):
+    parsed = parse_rule(text, kind)
+    assert parsed.status == "compiled", parsed.sentences
+    return modifiers_of(parsed.compiled, kind, **fields)
+
+
+def brief(condition):
+    match condition:
+        case Every(parts):
+            return " & ".join(sorted(map(brief, parts)))
+        case Some(parts):
+            return f"({' | '.join(sorted(map(brief, parts)))})"
+        case Negation(inner, or_unknown):
+            return f"{'unless' if or_unknown else 'not'} {brief(inner)}"
+        case Gap():
+            return "gap"
+    name = ".".join(filter(None, (condition.of, condition.fact, condition.stat)))
+    value = "" if condition.value is None else f"={condition.value}"
+    return name + value + (f"[{brief(condition.which)}]" if condition.which else "")
+
+
+def line(row):
+    words = (
+        row.need,
+        row.option and f"<{row.option}>",
+        row.side,
+        row.stat,
+        row.operation,
+        row.value,
+        row.results,
+    )
+    return f"{' '.join(str(word) for word in words if word is not None)}: {brief(row.when)}"
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        (f"{ATTACKING}, subtract 1 from the Hit roll.", ["attack hit subtract 1: attacker.bearer"]),
+        (
+            "Each time a melee attack targets this unit, subtract 2 from the Damage "
+            "characteristic of that attack.",
+            ["defence damage subtract 2: melee & target.bearers_unit"],
+        ),
+        (
+            f"{ATTACKING} that targets a unit (excluding BEASTS), re-roll a Wound roll of 1-2.",
+            ["attack wound reroll (1, 2): attacker.bearer & not target.keyword=BEAST"],
+        ),
+        (
+            'While a friendly BEAST unit is within 7" of this model, models in that unit '
+            "have a 6+ invulnerable save.",
+            ["defence invulnerable_save gain 6: target.keyword=BEAST & target.near_bearer=7"],
+        ),
+        (
+            'While an enemy unit is within 5" of this model, subtract 3" from the Move '
+            "characteristic of models "
+            "in that unit.",
+            ["enemy move subtract 3: subject.near_bearer=5"],
+        ),
+        (
+            "While this model is leading a BEAST unit, models in that unit have the Feel No Pain 3+ ability.",
+            ["defence feel_no_pain gain 3: bearer.leading & target.bearers_unit & target.keyword=BEAST"],
+        ),
+        (
+            f'{ATTACKING}, if this unit is within 4" of one or more friendly TOTEM models, '
+            "add 2 to the Hit roll.",
+            [
+                "attack hit add 2: attacker.bearer & attacker.near=4[other.friendly & "
+                "other.model_keyword=TOTEM]"
+            ],
+        ),
+        (
+            f"{ATTACKING}, add 1 to the Hit roll. If the target is Battle-shocked, add 3 to "
+            "the Hit roll instead.",
+            [
+                "attack hit add 1: attacker.bearer & unless target.battle_shocked",
+                "attack hit add 3: attacker.bearer & target.battle_shocked",
+            ],
+        ),
+        (
+            f"While this model has 1-9 wounds remaining, {ATTACKING.lower()}, subtract 2 "
+            "from the Wound roll.",
+            [
+                "attack wound subtract 2: attacker.at_least.wounds_remaining=1 & attacker.bearer & "
+                "not attacker.at_least.wounds_remaining=10"
+            ],
+        ),
+        (
+            f"In your Shooting phase, {ATTACKING.lower()}, add 2 to the Wound roll.",
+            ["attack wound add 2: attacker.bearer & attackers_turn & shooting_phase"],
+        ),
+        (
+            "In your Command phase, select one enemy BEAST unit. Until the end of the turn, each time this "
+            "model makes an attack that targets that unit, add 2 to the Wound roll.",
+            ["choice attack wound add 2: attacker.bearer & target.keyword=BEAST & target.picked"],
+        ),
+        (
+            "Twice per battle, at the start of the Fight phase, this model can use this "
+            "ability. If it does, until "
+            "the end of the phase, this model has a 3+ invulnerable save.",
+            ["limit defence invulnerable_save gain 3: melee & target.bearer"],
+        ),
+        ("This model can re-roll Charge rolls.", []),
+    ],
+)
+def test_a_rule_gives_its_rows(text, rows):
+    found = flat(text)
+    assert ([line(row) for row in found.modifiers], found.omissions) == (rows, ())
+
+
+def test_a_stratagem_has_a_cost_a_bearer_and_options():
+    text = (
+        f"{PLOY}Select [LANCE] or [CLEAVE 2]. Until the end of the phase, your unit’s weapons "
+        "have the selected ability."
+    )
+    found = flat(text, "stratagem")
+    assert [line(row) for row in found.modifiers] == [
+        "cost <lance> attack weapon_ability gain lance: attacker.bearers_unit & melee",
+        "cost <cleave 2> attack weapon_ability gain cleave 2: attacker.bearers_unit & melee",
+    ]
+    assert found.bearer == Fact("keyword", "subject", "BEAST")
+    assert [(each.options, each.most) for each in found.choices] == [(("lance", "cleave 2"), 1)]
+
+
+def test_the_heading_over_an_ability_can_make_it_a_choice_or_wargear():
+    text = f"{ATTACKING}, add 1 to the Hit roll."
+    said = [flat(text, label=label) for label in ("Abilities", "Wargear", "Moods of the Marsh")]
+    assert [(each.modifiers[0].activation, each.wargear) for each in said] == [
+        ("always", False),
+        ("always", True),
+        ("use", False),
+    ]
+
+
+def test_a_condition_that_no_fact_covers_is_an_omission_and_no_row():
+    text = (
+        f"{ATTACKING}, re-roll a Hit roll of 1 and, if this unit has destroyed a BEAST unit, "
+        "add 1 to the Wound roll."
+    )
+    found = flat(text)
+    assert [row.stat for row in found.modifiers] == ["hit"]
+    (omission,) = found.omissions
+    assert "destroy" in omission.reason
+    assert "destroyed a BEAST" in text[slice(*omission.span)]
+    assert line(omission.row) == "attack wound add 1: attacker.bearer & gap"
+
+
+def test_what_adds_up_is_an_omission():
+    text = (
+        'For every 3 enemy models within 4" of this model, add 1 to the Attacks characteristic '
+        "of its weapons."
+    )
+    found = flat(text)
+    assert (found.modifiers, [(each.every, each.row.stat) for each in found.omissions]) == (
+        (),
+        [(3, "attacks")],
+    )
+
+
+def test_a_rule_that_did_not_compile_has_no_rows():
+    found = modifiers_of(parse_rule(f"{ATTACKING}, add 1 to the Hit roll. The marsh lights gather.").compiled)
+    assert (found.modifiers, [each.reason[:12] for each in found.omissions]) == ((), ["not compiled"])
