@@ -16,6 +16,7 @@ from warlex.model.compiled import CompiledText
 from warlex.model.names import Names
 from warlex.parser.lexicon import Lookups
 from warlex.rules.cache import CachedRule, RuleCache
+from warlex.text.losses import Losses
 
 _NOT_COMPILED = ("core_rule", "faq", "erratum")
 
@@ -28,7 +29,7 @@ class Rule(TypedDict):
     kind: RuleKind
     name: str | None
     text: str
-    incomplete: bool
+    incomplete: Losses
     scope: int
 
 
@@ -66,10 +67,10 @@ def write_json(target: Path, value: object) -> None:
 
 def _read_game(inputs: Path) -> Game:
     """Runs a compile that only notes each rule. A text that repeats within a faction is kept once."""
-    noted: list[tuple[str | None, bool, Names]] = []
+    noted: list[tuple[str | None, Losses, Names]] = []
 
     def note(
-        _: RuleCache, text: str, kind: RuleKind, name: str | None, names: Names, *, incomplete: bool
+        _: RuleCache, text: str, kind: RuleKind, name: str | None, names: Names, *, incomplete: Losses
     ) -> CachedRule:
         noted.append((name, incomplete, names))
         # The hash's place carries the number of the note into the corpus.

@@ -40,14 +40,16 @@ class RuleCompiler:
 
     def amendment(self, rule: RuleRecord, wording: Wording, findings: Findings) -> Wording:
         """It is compiled under the source's name for the rule, whose brackets can hold a usage limit."""
-        changes = {"text": wording.text, "incomplete": False, "place": wording.provenance[0]}
+        changes = {"text": wording.text, "incomplete": False, "losses": (), "place": wording.provenance[0]}
         raw = self._drafts[rule.id].versions[0][0].raw.model_copy(update=changes)
         return self._wording(rule, wording, raw, findings)
 
     def _wording(self, rule: RuleRecord, wording: Wording, raw: RawRule, findings: Findings) -> Wording:
         names, index = self._scopes.rule(rule), self._items.get(rule.owner_id)
         try:
-            parsed = self._cache.compile(raw.text, raw.kind, raw.name, names, incomplete=raw.incomplete)
+            parsed = self._cache.compile(
+                raw.text, raw.kind, raw.name, names, incomplete=raw.losses or raw.incomplete
+            )
         except Exception as error:
             # One sentence that trips the parser must not cost the user the whole game.
             findings.warn("parser_failed", f"left unparsed after an {internal_error(error)}", raw.place)

@@ -9,6 +9,7 @@ from typing import Literal
 
 from warlex.model.base import Edition, Holding, Listing, Mode, Place, Record, RuleKind, Source
 from warlex.text.diagnostics import Diagnostic
+from warlex.text.losses import Loss
 
 
 class RawInvulnerable(Record):
@@ -119,6 +120,8 @@ class RawRule(Record):
     diagnostics: tuple[Diagnostic, ...] = ()
     # Set where the source is known to have lost part of the text, so that it never counts as compiled.
     incomplete: bool = False
+    # Where, if the reader can tell.
+    losses: tuple[Loss, ...] = ()
     external_id: str | None = None
     place: Place
 

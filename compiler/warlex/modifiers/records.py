@@ -72,7 +72,8 @@ def snapshot_modifiers(snapshot: SnapshotRecord) -> Flattened:
 
 def _is_whole_but_for_holes(rule: RuleIR) -> bool:
     """A missing table or picture leaves the sections around it whole."""
-    return bool(rule.unparsed) and all(each.code == "missing_text" for each in rule.unparsed)
+    placed = all(hole.missing != "words" for hole in rule.holes)
+    return placed and bool(rule.unparsed) and all(each.code == "missing_text" for each in rule.unparsed)
 
 
 def _under_id(flat: RuleModifiers, rule_id: str) -> RuleModifiers:

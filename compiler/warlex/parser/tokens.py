@@ -24,6 +24,7 @@ NUMBER_WORDS = {
 _MARKERS = {OPEN: "_OPEN", ITEM: "_ITEM", CLOSE: "_CLOSE"}
 _DICE = re.compile(r"([0-9]{0,3})d([0-9]{1,3})")
 _LONGEST_HEADING = 12
+_SMALL_WORDS = frozenset({"of", "the", "and", "with", "in", "on"})
 _LONGEST_RESULTS = 6
 _AFTER_A_HEADING = frozenset(":([+")
 _AFTER_A_PART = frozenset({"section", "sections", "terrain", "or", "/"})
@@ -67,6 +68,8 @@ def _readings(tables: Tables, text: str, written: str) -> Iterator[tuple[str, ob
             yield "DICE", Dice(count=count, sides=sides)
     elif text[0].isalpha():
         yield "WORD", written
+    if text[0].isalpha() and (written[0].isupper() or text in _SMALL_WORDS):
+        yield "TITLE_WORD", written
 
 
 def _headings(words: list[Word]) -> Iterator[Token]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import accumulate
 from typing import Any
 
 from warlex.model.base import Mode, Place, RuleKind
@@ -45,12 +46,16 @@ def make_rule(kind: RuleKind, name: str | None, prose: Prose, place: Place, **fi
     fields |= {key: normalise(fields[key]) for key in ("label", "turn") if fields.get(key)}
     fields["number"] = fields.get("number") or prose.number
     # The core rules' pictures are diagrams, which only illustrate the text.
-    if prose.has_picture and kind not in ("core_rule", "faq", "erratum"):
+    if prose.losses and "losses" not in fields and kind not in ("core_rule", "faq", "erratum"):
         message = f"{name or 'the rule'} is incomplete: a part of it is a picture, with no text"
         lost = Diagnostic(
             severity="warning", code="missing_text", message=message, path=place.path, line=place.first_line
         )
-        fields |= {"incomplete": True, "diagnostics": (*fields.get("diagnostics", ()), lost)}
+        fields |= {
+            "incomplete": True,
+            "losses": prose.losses,
+            "diagnostics": (*fields.get("diagnostics", ()), lost),
+        }
     return RawRule(
         kind=kind,
         name=name or None,
@@ -64,12 +69,17 @@ def make_rule(kind: RuleKind, name: str | None, prose: Prose, place: Place, **fi
 
 def joined(parts: Sequence[Prose]) -> Prose:
     """Several pieces of prose as the paragraphs of one."""
+    lines = accumulate((len(part.text.splitlines()) for part in parts), initial=0)
     return Prose(
         text="\n".join(part.text for part in parts if part.text),
         flavour="\n".join(part.flavour for part in parts if part.flavour) or None,
         examples=tuple(example for part in parts for example in part.examples),
         notes=tuple(note for part in parts for note in part.notes),
-        has_picture=any(part.has_picture for part in parts),
+        losses=tuple(
+            loss._replace(line=before + loss.line)
+            for part, before in zip(parts, lines, strict=False)
+            for loss in part.losses
+        ),
     )
 
 

@@ -9,6 +9,7 @@ from typing import cast
 
 from lxml import etree
 
+from warlex.text.losses import Loss
 from warlex.text.memory import remembered
 from warlex.text.normalise import normalise
 
@@ -26,8 +27,8 @@ class Prose:
     # The name plate with which a core ability opens, and the section number on it.
     title: str | None = None
     number: str | None = None
-    # Whether a picture stands among the rule's words, and so may hold a part of the rule.
-    has_picture: bool = False
+    # The pictures that stand among the rule's words, and so may hold a part of the rule.
+    losses: tuple[Loss, ...] = ()
 
 
 class Role(Enum):
@@ -167,7 +168,7 @@ def prose_of(lines: Iterable[Line]) -> Prose:
     parts: dict[Role, list[str]] = {role: [] for role in (Role.BLOCK, *_LINE_ROLES)}
     text = parts[Role.BLOCK]
     aside: list[str] | None = None
-    has_picture = False
+    losses: list[Loss] = []
     for line in lines:
         if line.role is Role.APART or not (words := _normal(line.text)):
             continue
@@ -188,8 +189,9 @@ def prose_of(lines: Iterable[Line]) -> Prose:
             aside.append(words)
         else:
             aside = None
-            has_picture |= line.has_picture
             text.extend(map(str.rstrip, _LABEL.split(words)))
+            if line.has_picture:
+                losses.append(Loss(len(text), "picture"))
     title = "".join(parts[Role.TITLE])
     number = _NUMBER.search(title)
     return Prose(
@@ -199,7 +201,7 @@ def prose_of(lines: Iterable[Line]) -> Prose:
         notes=tuple(filter(None, parts[Role.NOTE])),
         title=_NUMBER.sub("", title) or None,
         number=number[1] if number else None,
-        has_picture=has_picture,
+        losses=tuple(losses),
     )
 
 

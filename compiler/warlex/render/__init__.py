@@ -10,6 +10,7 @@ from warlex.model.ir.descriptions import members_of
 from warlex.render import armies as armies  # Importing these registers their nodes.
 from warlex.render import definitions as definitions
 from warlex.render import effects as effects
+from warlex.render import holes as holes
 from warlex.render import tables as tables
 from warlex.render.actions import triggers_text
 from warlex.render.english import english

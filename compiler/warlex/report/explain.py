@@ -102,7 +102,7 @@ def _document_lines(document: Document) -> Iterator[str]:
             for sentence in paragraph:
                 yield f"    sentence {numbers[sentence.start]}"
                 yield from _part_lines(sentence.text, lay_out(sentence.text), 0)
-    yield from (f"hole: {hole.reason}" for hole in document.holes)
+    yield from (f"hole: {hole.missing}" for hole in document.holes)
 
 
 def _part_lines(text: str, parts: Sequence[Line | ItemList], depth: int) -> Iterator[str]:

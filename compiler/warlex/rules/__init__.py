@@ -16,6 +16,7 @@ from warlex.rules.sentences import ParsedSentence
 from warlex.rules.stages import Observer, run_stages
 from warlex.rules.status import with_status
 from warlex.text.diagnostics import Diagnostic, UsageError
+from warlex.text.losses import Losses
 from warlex.text.normalise import normalise
 
 __all__ = ["HasNames", "ParsedRule", "parse_rule", "split_name"]
@@ -76,9 +77,9 @@ def parse_rule(
     name: str | None = None,
     context: HasNames | Names | None = None,
     *,
-    incomplete: bool = False,
+    incomplete: Losses = False,
 ) -> ParsedRule:
-    """Compile one rule. `context` supplies names; `incomplete` says that part of the text is lost."""
+    """Compile one rule. `context` supplies names; `incomplete` says that text is lost, or where."""
     return compile_rule(text, kind, name, context, incomplete=incomplete, observer=_UNOBSERVED)
 
 
@@ -88,7 +89,7 @@ def compile_rule(
     name: str | None,
     context: HasNames | Names | None,
     *,
-    incomplete: bool = False,
+    incomplete: Losses = False,
     observer: Observer,
 ) -> ParsedRule:
     """`parse_rule`, with an observer that is shown each stage."""

@@ -8,8 +8,9 @@ from warlex.model.names import Names
 from warlex.parser.lexicon import Lookups
 from warlex.rules import parse_rule
 from warlex.text.diagnostics import Diagnostic
+from warlex.text.losses import Losses
 
-_Key = tuple[str, RuleKind, str | None, bool]
+_Key = tuple[str, RuleKind, str | None, Losses]
 
 
 class CachedRule(NamedTuple):
@@ -28,7 +29,7 @@ class RuleCache:
         self._previous: dict[_Key, list[CachedRule]] = {}
 
     def compile(
-        self, text: str, kind: RuleKind, name: str | None, names: Names, *, incomplete: bool = False
+        self, text: str, kind: RuleKind, name: str | None, names: Names, *, incomplete: Losses = False
     ) -> CachedRule:
         key = text, kind, name, incomplete
         known = self._current.setdefault(key, [])

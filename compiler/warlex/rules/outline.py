@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from warlex.model.base import EQUIPMENT_KINDS, RuleKind
 from warlex.text.document import Document, document_of, prose_document
+from warlex.text.losses import Losses
 from warlex.text.sentences import SentenceSpan, split_sentences
 
 # A line, with the rest of it where the source broke it, and then its list. Sources forget the colon.
@@ -15,7 +16,7 @@ _ROWS = re.compile(
 )
 
 
-def outline(text: str, kind: RuleKind, *, incomplete: bool = False) -> Document:
+def outline(text: str, kind: RuleKind, *, incomplete: Losses = False) -> Document:
     if kind in EQUIPMENT_KINDS:
         return document_of(text, _equipment_sentences(text, kind), incomplete=incomplete)
     return prose_document(text, stratagem=kind == "stratagem", incomplete=incomplete)

@@ -7,6 +7,7 @@ from functools import cached_property
 from warlex.lower.language import Parse, Parsed
 from warlex.lower.lists import lower_with_lists
 from warlex.model.ir.base import Span, Tree, shifted, walk
+from warlex.model.ir.holes import Hole
 from warlex.model.ir.rule import Remark
 from warlex.model.refusal import Refusal
 from warlex.parser.words import Word
@@ -41,9 +42,14 @@ class ParsedSentence:
         found = walk(self.nodes) if "(" in self.source.text else self.nodes
         return [node for node in found if isinstance(node, Remark)]
 
+    @property
+    def holes(self) -> list[Hole]:
+        """The page reference that is the whole of it, if it is one."""
+        return [node for node in self.nodes if isinstance(node, Hole)]
+
     def is_remark(self, word: Word) -> bool:
-        """Whether the word is part of a remark."""
-        spans = (node.span for node in self._remarks if node.span)
+        """Whether the word is part of a remark or a page reference."""
+        spans = (node.span for node in (*self._remarks, *self.holes) if node.span)
         return any(start <= word.start < end for start, end in spans)
 
 
@@ -52,11 +58,7 @@ def lower_sentences(document: Document, parses: Sequence[Parse]) -> list[ParsedS
     sentences = []
     for source, parse in zip(document.sentences, parses, strict=True):
         parsed = lower_with_lists(parse)
-        refusal = _refusal(parsed, source.start)
-        for hole in document.holes:
-            if hole.after is source and (refusal or source.is_heading):
-                refusal = Refusal("missing_text", hole.reason)
-        sentences.append(ParsedSentence(source, parsed, refusal))
+        sentences.append(ParsedSentence(source, parsed, _refusal(parsed, source.start)))
     return sentences
 
 

@@ -12,11 +12,13 @@ from warlex.model.refusal import Refusal, RefusalError
 from warlex.parser.lexicon import Lexicon
 from warlex.rules.bind.equipment import bind_equipment
 from warlex.rules.bind.rule import BoundRule, bind_prose
+from warlex.rules.holes import refuse_before_holes, with_holes
 from warlex.rules.normalise import normalise
 from warlex.rules.outline import outline
 from warlex.rules.sentences import ParsedSentence, lower_sentences, refuse, sentence_at_fault
 from warlex.rules.verify import Verdict, verify
 from warlex.text.document import Document
+from warlex.text.losses import Losses
 
 
 class Observer:
@@ -48,7 +50,7 @@ def run_stages(
     kind: RuleKind,
     names: Names | None,
     limits: Sequence[Limit],
-    incomplete: bool,
+    incomplete: Losses,
     show: Observer,
     name: str | None = None,
 ) -> Compilation:
@@ -63,6 +65,7 @@ def run_stages(
     show.parsed(parses)
 
     sentences = lower_sentences(document, parses)
+    refuse_before_holes(document, sentences)
     show.lowered(sentences)
 
     # Each round refuses at least one more sentence, since others may have leant on it, or is the last.
@@ -84,8 +87,8 @@ def run_stages(
         except RefusalError as error:
             faults = {sentence_at_fault(sentences, error.refusal): error.refusal}
         if not faults:
-            lost = (Refusal("missing_text", hole.reason) for hole in document.holes if not hole.after)
-            return Compilation(lexicon, sentences, ir, next(lost, verdict.rule))
+            ir = with_holes(ir, document, sentences)
+            return Compilation(lexicon, sentences, ir, None if ir.holes else verdict.rule)
         for position, refusal in faults.items():
             refuse(sentences, position, refusal)
             show.refused(sentences[position])

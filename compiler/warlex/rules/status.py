@@ -4,9 +4,10 @@ from typing import get_args
 
 from warlex.model.base import Block, Status
 from warlex.model.compiled import CompiledText, Sentence
-from warlex.model.ir import RuleIR, Unparsed
+from warlex.model.ir import Hole, RuleIR, Unparsed, walk
 from warlex.model.ir.base import Span, shifted
 from warlex.model.refusal import Refusal
+from warlex.render.holes import what_is_lacking
 from warlex.rules.meaning import meaning_of
 from warlex.rules.sentences import ParsedSentence
 
@@ -18,10 +19,20 @@ def with_status(
     unparsed = [
         _unparsed(sentence.refusal, sentence.source.span) for sentence in sentences if sentence.refusal
     ]
-    nothing_compiles = len(unparsed) == len(sentences)
+    ir = shifted(ir.but(span=(0, len(text))), 0)
+    holes = [node for node in walk(ir) if isinstance(node, Hole)]
+    # A hole that has a place is itself something known of the rule.
+    placed = any(hole.span and hole.span[0] < hole.span[1] for hole in holes)
+    nothing_compiles = len(unparsed) == len(sentences) and not placed
+    told = {(each.span, each.reason) for each in unparsed}
+    unparsed += [
+        Unparsed(reason=what_is_lacking(hole), code="missing_text", span=hole.span)
+        for hole in holes
+        if (hole.span, what_is_lacking(hole)) not in told
+    ]
     if missing:
         unparsed.append(_unparsed(missing, (len(text), len(text))))
-    ir = shifted(ir.but(unparsed=tuple(unparsed), span=(0, len(text))), 0)
+    ir = ir.but(unparsed=tuple(unparsed))
     status: Status = "unparsed" if nothing_compiles else "partial" if unparsed else "compiled"
     return CompiledText.model_construct(
         text=text,

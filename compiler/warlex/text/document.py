@@ -1,18 +1,24 @@
 """A rule's text as a tree: sections of paragraphs of sentences, with lists and tables, and holes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from itertools import accumulate, pairwise
+from typing import Literal, NamedTuple
 
 from warlex.text.lists import ALTERNATIVE
+from warlex.text.losses import Loss, Losses
 from warlex.text.sentences import Block, SentenceSpan, split_sentences
 
 
 class Hole(NamedTuple):
     """A place where the text shows that something is missing. `after` is the sentence before it, if any."""
 
-    reason: str
+    missing: Literal["picture", "text", "section", "words"]
     after: SentenceSpan | None = None
+    # The heading that it comes under, or the section that is missing.
+    name: str | None = None
+    # Whether the sentence before it is cut short by it.
+    cuts: bool = False
 
 
 @dataclass
@@ -22,6 +28,10 @@ class Section:
     block: Block | None
     heading: SentenceSpan | None = None
     paragraphs: list[list[SentenceSpan]] = field(default_factory=list)
+
+    @property
+    def name(self) -> str | None:
+        return self.heading.text.removesuffix(":").lower() if self.heading else None
 
     @property
     def body(self) -> list[SentenceSpan]:
@@ -40,13 +50,20 @@ class Document:
         return [s for section in self.sections for s in (section.heading, *section.body) if s]
 
 
-def prose_document(text: str, *, stratagem: bool, incomplete: bool) -> Document:
+def prose_document(text: str, *, stratagem: bool, incomplete: Losses) -> Document:
     """A stratagem has labels and no headings. `incomplete` says that the source has lost part of the text."""
-    sentences = split_sentences(text, labelled=stratagem, outlined=not stratagem)
+    losses = () if isinstance(incomplete, bool) or stratagem else incomplete
+    # What follows a hole is not what the colon before it leads in to.
+    cuts = sorted({end for end in _offsets(text, losses) if text[end - 1 : end] == ":"})
+    sentences = [
+        replace(sentence, start=start + sentence.start)
+        for start, end in pairwise((0, *cuts, len(text)))
+        for sentence in split_sentences(text[start:end], labelled=stratagem, outlined=not stratagem)
+    ]
     return document_of(text, _with_alternatives_joined(text, sentences), incomplete=incomplete)
 
 
-def document_of(text: str, sentences: Iterable[SentenceSpan], *, incomplete: bool) -> Document:
+def document_of(text: str, sentences: Iterable[SentenceSpan], *, incomplete: Losses) -> Document:
     sections: list[Section] = []
     for sentence in sentences:
         if sentence.is_heading:
@@ -61,20 +78,43 @@ def document_of(text: str, sentences: Iterable[SentenceSpan], *, incomplete: boo
         if sentence.starts_paragraph or not paragraphs:
             paragraphs.append([])
         paragraphs[-1].append(sentence)
-    holes = [
-        Hole("nothing follows the heading", s.heading)
-        for s in sections
-        if _is_left_empty(s, text, s is sections[-1])
-    ]
-    if sections and (last := sections[-1].body[-1:]) and last[0].text.endswith(":"):
-        holes.append(Hole("nothing follows the colon, so a list or table is missing", last[0]))
-    if incomplete:
-        holes.append(Hole("the source has lost part of the text"))
+    holes = list(_shown_by_the_text(text, sections))
+    if incomplete is True:
+        holes.append(Hole("words"))
+    elif not isinstance(incomplete, bool):
+        lost = dict.fromkeys(_lost(text, sections, incomplete))
+        holes = [*lost, *(hole for hole in holes if all(hole.after != other.after for other in lost))]
     return Document(text, sections, holes)
 
 
 def _is_headed(section: Section, words: str) -> bool:
     return section.heading is not None and section.heading.text == words
+
+
+def _shown_by_the_text(text: str, sections: list[Section]) -> Iterator[Hole]:
+    for section in sections:
+        if _is_left_empty(section, text, section is sections[-1]):
+            yield Hole("text", section.heading, section.name, cuts=True)
+    if sections and (last := sections[-1].body[-1:]) and last[0].text.endswith(":"):
+        yield Hole("text", last[0], sections[-1].name, cuts=True)
+
+
+def _lost(text: str, sections: list[Section], losses: Sequence[Loss]) -> Iterator[Hole]:
+    placed = [(s, section) for section in sections for s in (section.heading, *section.body) if s]
+    for (_, missing, name), offset in zip(losses, _offsets(text, losses), strict=True):
+        before = [(s, section) for s, section in placed if s.start < offset]
+        if not before:
+            yield Hole(missing, name=name)
+            continue
+        sentence, section = before[-1]
+        cuts = not section.paragraphs if sentence.is_heading else sentence.text.endswith(":")
+        yield Hole(missing, sentence, name or section.name, cuts)
+
+
+def _offsets(text: str, losses: Sequence[Loss]) -> list[int]:
+    """Where the line before each loss ends."""
+    ends = [0, *(end - 1 for end in accumulate(len(line) + 1 for line in text.split("\n")))]
+    return [ends[min(line, len(ends) - 1)] for line, _, _ in losses]
 
 
 def _is_left_empty(section: Section, text: str, is_last: bool) -> bool:

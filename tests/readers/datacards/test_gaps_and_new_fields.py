@@ -206,3 +206,29 @@ def test_of_two_downloads_the_later_is_read(name):
     reading = datacards.read([file("tide", FACTION), InputFile(f"cards/{name}", later.data)])
     assert [sheet.name for sheet in reading.datasheets] == ["Newcomer"]
     assert len(said(reading, "duplicate_file")) == 1
+
+
+def detachment_rule(*parts):
+    rules = [{"order": order, "type": sort, "text": en(text)} for order, (sort, text) in enumerate(parts)]
+    group = {"detachment": "Reef Host", "rules": [named("Undertow", rules=rules)]}
+    return next(
+        rule
+        for rule in read(a={**FACTION, "rules": {"detachment": [group]}}).rules
+        if rule.name == "Undertow"
+    )
+
+
+@pytest.mark.parametrize(
+    ("parts", "losses"),
+    [
+        ([("text", "One.\nTwo:"), ("image", "-"), ("text", "Three.")], [(2, "picture", None)]),
+        ([("text", "One:"), ("bullets", "-")], [(1, "text", None)]),
+        ([("text", "DIVER units (see Keywords) can swim.")], [(1, "section", "keywords")]),
+        ([("text", "Swim.\nREEF HOST units can dive.")], [(2, "section", "keywords")]),
+        ([("text", "REEF HOST units can dive. DIVER units gain the REEF HOST keyword.")], []),
+        ([("text", "DIVER units (see Keywords) can swim."), ("header", "Keywords"), ("text", "None.")], []),
+    ],
+)
+def test_a_rule_says_where_and_what_it_has_lost(parts, losses):
+    rule = detachment_rule(*parts)
+    assert (list(rule.losses), rule.incomplete) == (losses, bool(losses))

@@ -40,11 +40,13 @@ from warlex.lower.syntax import (
     noun_in,
 )
 from warlex.model.ir.armies import ByBattleSize, ExclusiveTag, FactionBan, SelectionLimit, SkipStep
+from warlex.model.ir.holes import Hole
 from warlex.model.ir.vocabulary import StepName
+from warlex.parser.words import Word
 
 # A battle size, its number, and what the number counts.
 Row = tuple[str, int, str | None]
-Table = tuple[ByBattleSize, frozenset[str]]
+Table = tuple[ByBattleSize | Hole, frozenset[str]]
 
 _FACTION_KEYWORDS = Role(role="its_faction_keywords")
 _INCLUDED_IN_THIS_WAY = Did(action=Action(verb="be_included", details=(Manner(manner="in_this_way"),)))
@@ -68,7 +70,7 @@ def having_the_army_faction() -> Relation:
     return Relation(relation="having", object=army_faction())
 
 
-def points_limit(units: Thing, points: int | ByBattleSize) -> Effects:
+def points_limit(units: Thing, points: int | ByBattleSize | Hole) -> Effects:
     described = isinstance(units, Phrase | Anaphor | Ref | Named)
     require(
         described and noun_in(units) in ("unit", "model", None), "only units and models have a points cost"
@@ -81,7 +83,17 @@ def points_by_size(units: Thing, table: Table) -> Effects:
     return points_limit(units, table[0])
 
 
-def selection_limit(counted: Phrase | None, table: Table) -> Effects:
+def _missing_table() -> Table:
+    return Hole(missing="table", depends_on="battle_size"), frozenset()
+
+
+def points_unknown(units: Thing, *, words: list[Word]) -> Effects:
+    by_size = any(word.text == "size" for word in words)
+    return points_limit(units, _missing_table()[0] if by_size else Hole(missing="table"))
+
+
+def selection_limit(counted: Phrase | None, table: Table | None) -> Effects:
+    table = table or _missing_table()
     limit = SelectionLimit(most=table[0])
     require(table[1] <= {counted.noun if counted else None}, "the table counts something else")
     return (LimitAbove(noun=counted.noun, limit=limit) if counted and counted.noun else limit,)
@@ -149,7 +161,8 @@ def no_more_units(units: Thing, most: Amount) -> Effects:
     return most_units(units, most)
 
 
-def most_units_by_size(units: Thing, table: Table) -> Effects:
+def most_units_by_size(units: Thing, table: Table | None) -> Effects:
+    table = table or _missing_table()
     require(table[1] <= {noun_in(units)}, "the table counts something else")
     return most_units(units, table[0])
 

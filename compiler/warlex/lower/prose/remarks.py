@@ -2,6 +2,7 @@
 
 from warlex.lower.forest import require
 from warlex.lower.syntax import Clause, Condition, Sentence
+from warlex.model.ir.holes import Hole
 from warlex.model.ir.rule import Remark, RemarkSort
 
 _SMALL_WORDS = ("of", "the", "and")
@@ -9,6 +10,10 @@ _SMALL_WORDS = ("of", "the", "and")
 
 def remark(sort: RemarkSort, *_names: object) -> Remark:
     return Remark(sort=sort)
+
+
+def page_reference(_place: str | None, book: str) -> Hole:
+    return Hole(missing="full_text", name=book)
 
 
 def with_remark(sentence: Sentence, aside: Remark) -> tuple[Clause | Remark, ...]:

@@ -322,7 +322,18 @@ Thing: TypeAlias = (
     | ir.Ref | ir.Role | ir.Benefit
 )  # fmt: skip
 Amount: TypeAlias = (
-    int | Dice | Characteristic | Count | Half | Sum | ir.Spent | ir.BattleRound | Roll | Lookup | FromTable
+    int
+    | Dice
+    | Characteristic
+    | Count
+    | Half
+    | Sum
+    | ir.Spent
+    | ir.BattleRound
+    | Roll
+    | Lookup
+    | FromTable
+    | ir.Hole
 )
 Condition: TypeAlias = (
     ArmyCondition | ListedBelow |

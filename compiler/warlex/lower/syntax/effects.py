@@ -153,7 +153,7 @@ class Precedes(Syntax):
 
 class PointsLimit(Syntax):
     units: Thing
-    points: int | armies.ByBattleSize
+    points: int | armies.ByBattleSize | ir.Hole
 
 
 class ActiveFor(Syntax):

@@ -81,6 +81,7 @@ from warlex.model.ir.effects import (
     ShiftRound,
 )
 from warlex.model.ir.equipment import Item
+from warlex.model.ir.holes import Hole
 from warlex.model.ir.rule import Remark, RuleIR, Unparsed
 from warlex.model.ir.scopes import (
     AsAResult,
@@ -150,6 +151,7 @@ __all__ = [
     "Half",
     "Heal",
     "Holds",
+    "Hole",
     "If",
     "IgnoreModifiers",
     "InPlaceOf",

@@ -4,6 +4,7 @@ from typing import Literal, TypeAlias
 
 from warlex.model.ir.base import Node
 from warlex.model.ir.descriptions import Amount, Thing
+from warlex.model.ir.holes import Hole
 from warlex.model.ir.vocabulary import CharacteristicName, StepName
 
 
@@ -100,13 +101,13 @@ class PointsLimit(Node):
     """The most points that these units of the army can cost together."""
 
     units: Thing
-    points: int | ByBattleSize
+    points: int | ByBattleSize | Hole
 
 
 class SelectionLimit(Node):
     """The most things that the `select` just before this can select."""
 
-    most: ByBattleSize
+    most: ByBattleSize | Hole
 
 
 class ActiveFor(Node):

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from warlex.model.ir.army_conditions import ArmyCondition
 from warlex.model.ir.base import Node
+from warlex.model.ir.holes import Hole
 from warlex.model.ir.vocabulary import (
     BattleSizeName,
     CharacteristicName,
@@ -531,7 +532,10 @@ Thing: TypeAlias = Annotated[
     Selector | Group | Ref | Role | UnitOf | Named | Ability | Benefit | Roll | Resource, TAGGED
 ]
 Amount: TypeAlias = (
-    int | Annotated[Dice | Characteristic | Count | Half | Sum | Spent | BattleRound | Lookup | Roll, TAGGED]
+    int
+    | Annotated[
+        Dice | Characteristic | Count | Half | Sum | Spent | BattleRound | Lookup | Roll | Hole, TAGGED
+    ]
 )
 Condition: TypeAlias = Annotated[
     ArmyCondition |

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from warlex.model.ir.base import Node, Span
 from warlex.model.ir.descriptions import TAGGED, Thing, Trigger
 from warlex.model.ir.equipment import EquipmentRule
+from warlex.model.ir.holes import Hole
 from warlex.model.ir.scopes import Effect, in_any_order
 
 RefusalCode = Literal[
@@ -31,7 +32,7 @@ class Unparsed(Node):
     at: Span | None = None
 
 
-RemarkSort = Literal["example", "reminder", "signpost", "page_reference"]
+RemarkSort = Literal["example", "reminder", "signpost"]
 
 
 class Remark(Node):
@@ -54,6 +55,8 @@ class RuleIR(Node):
     restrictions: tuple[Effect, ...] = ()
     equipment: tuple[Annotated[EquipmentRule, TAGGED], ...] = ()
     remarks: tuple[Remark, ...] = ()
+    # Those that stand in no effect in the place of a number.
+    holes: tuple[Hole, ...] = ()
     unparsed: tuple[Unparsed, ...] = ()
 
     def unordered(self) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """A faction file: its datasheets, detachments, stratagems, enhancements and rules."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from warlex.model.base import Mode, RuleKind
@@ -12,6 +13,7 @@ from warlex.readers.datacards.document import Document, Node
 from warlex.readers.datacards.markdown import prose, to_html
 from warlex.readers.markup import Prose, markup_text
 from warlex.text.diagnostics import Diagnostic
+from warlex.text.losses import Loss
 
 _BLOCKS = ("when", "trigger", "target", "effect", "restrictions")
 # In the export's words.
@@ -19,6 +21,8 @@ _TURNS = {"your": "Your turn", "opponents": "Opponent’s turn", "either": "Eith
 _PHASES = ("any", "command", "movement", "shooting", "charge", "fight")
 _IN_ITALICS = re.compile(r"\*[^*].*[^*]\*\.?|<i>.*</i>")
 _SAYS_BEARER = re.compile(r"[^.]*\bonly\b")
+# The heading of a section that hands out keywords, or a sentence that does.
+_KEYWORDS = re.compile(r"(?im)^keywords$|\b(?:gains?|has|have) the [^.]* keyword")
 _UPGRADE = " (Upgrade)"
 
 
@@ -64,9 +68,21 @@ class FactionFile:
 
     def _detachment_rules(self, group: Node) -> list[RawRule]:
         name = group["detachment"].text
-        return self.document.entries(group["rules"], lambda node: self._rule("detachment_rule", node, name))
+        parts = [part for rule in group["rules"] for part in rule["rules"]]
+        texts = [prose(part[field].english).text for part in parts for field in ("title", "text")]
+        gives_keywords = any(
+            _KEYWORDS.search(text) for text in (*texts, *(r["name"].english for r in group["rules"]))
+        )
+        known = {keyword.keyword.upper() for sheet in self.datasheets for keyword in sheet.keywords or ()}
+        own = {(name or "").upper()} - known - {""}
+        ungiven = () if gives_keywords else ("(see Keywords)", *(f"{keyword} " for keyword in own))
+        return self.document.entries(
+            group["rules"], lambda node: self._rule("detachment_rule", node, name, ungiven)
+        )
 
-    def _rule(self, kind: RuleKind, node: Node, detachment: str | None) -> RawRule:
+    def _rule(
+        self, kind: RuleKind, node: Node, detachment: str | None, ungiven: Sequence[str] = ()
+    ) -> RawRule:
         """A rule made of parts: paragraphs, headings, titled boxes and pictures."""
         parts = sorted(node["rules"], key=lambda part: (part["order"].text or "").zfill(4))
         texts, lost = [], []
@@ -78,16 +94,24 @@ class FactionFile:
             texts += [prose(title), _box_prose(text) if title else prose(text)]
             if not text:
                 lost.append(title or f"its {part['type'].text or 'part'}")
+                texts.append(
+                    Prose("", losses=(Loss(0, "picture" if part["type"].text == "image" else "text"),))
+                )
+        if line := _line_that_needs_keywords(joined(texts).text, ungiven):
+            lost.append("its Keywords section")
+            texts.insert(0, Prose("", losses=(Loss(line, "section", "keywords"),)))
+        words = joined(texts)
         message = f"{node.name} is incomplete: the file has no text for {', '.join(dict.fromkeys(lost))}"
         return make_rule(
             kind,
             tagged_name(node),
-            joined(texts),
+            words,
             node.place,
             mode=self.mode,
             faction=self.faction,
             detachment=detachment,
             incomplete=bool(lost) or not parts,
+            losses=words.losses,
             diagnostics=(node.diagnostic("missing_text", message),) if lost else (),
         )
 
@@ -141,6 +165,12 @@ def _unstated_bearer(node: Node, words: Prose) -> tuple[Diagnostic, ...]:
         return ()
     message = f"the text of {node.name} does not say who can take it; the file gives the keywords {keywords}"
     return (node.diagnostic("bearer_not_in_text", message),)
+
+
+def _line_that_needs_keywords(text: str, ungiven: Sequence[str]) -> int | None:
+    """The first line, counted from 1, that points to a Keywords section or uses a keyword that none gives."""
+    lines = enumerate(text.splitlines(), 1)
+    return next((number for number, line in lines if any(words in line for words in ungiven)), None)
 
 
 def _box_prose(text: str) -> Prose:

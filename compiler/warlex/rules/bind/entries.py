@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from warlex.lower import syntax
 from warlex.model.ir.armies import ExclusiveTag, OneChapter
 from warlex.model.ir.base import Tree, shifted
+from warlex.model.ir.holes import Hole
 from warlex.model.ir.rule import Remark
 from warlex.model.refusal import Refusal
 from warlex.rules.sentences import ParsedSentence
@@ -23,7 +24,7 @@ class Entry:
 
     @staticmethod
     def of(sentence: ParsedSentence) -> "Entry":
-        nodes = (node for node in sentence.nodes if not isinstance(node, Remark))
+        nodes = (node for node in sentence.nodes if not isinstance(node, Remark | Hole))
         return Entry(sentence, tuple(shifted(node, sentence.source.start) for node in nodes))
 
     @property

@@ -26,6 +26,7 @@ from warlex.lower.syntax import (
     walk,
 )
 from warlex.model.ir.base import Tree, map_children, span_over
+from warlex.model.ir.holes import Hole
 from warlex.model.refusal import Refusal, RefusalError
 from warlex.rules.bind.entries import Entry, refuse
 from warlex.rules.bind.options import speaks_of_its_owner
@@ -48,7 +49,16 @@ def join_tables(entries: list[Entry]) -> None:
                 holders.append(later)
             _join(waiting, holders)
             waiting = []
-    refuse(waiting, Refusal("missing_text", "the table that it points to is missing"))
+    for entry in waiting:
+        if any(isinstance(node, RowsBelow) for node in walk(entry.nodes)):
+            refuse([entry], Refusal("missing_text", "the table that it points to is missing"))
+        entry.nodes = tuple(map(_left_unknown, entry.nodes))
+
+
+def _left_unknown(node: Tree) -> Tree:
+    if isinstance(node, FromTable):
+        return Hole(missing="table", depends_on=node.by, span=node.span)
+    return map_children(node, _left_unknown)
 
 
 def _table_in(entry: Entry) -> Table | None:

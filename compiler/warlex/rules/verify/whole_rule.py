@@ -17,8 +17,6 @@ def what_is_missing(sentences: Sequence[ParsedSentence], ir: RuleIR) -> Refusal 
         return Refusal("missing_text", "the rule has no text")
     if any(sentence.refusal for sentence in sentences):
         return None
-    if any(remark.sort == "page_reference" for remark in ir.remarks):
-        return Refusal("missing_text", "the source refers to a book for the rule’s full text")
     only_announces = {remark.sort for remark in ir.remarks} == {"signpost"} and len(sentences) == 1
     if not (ir.effects or ir.equipment or only_announces):
         return Refusal("no_effect", "the rule has no effect")
