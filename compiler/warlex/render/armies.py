@@ -13,6 +13,7 @@ from warlex.model.ir.armies import (
     OneChapter,
     PointsLimit,
     RaiseLimit,
+    RangeLimit,
     SelectionLimit,
     SingleChapter,
     SkipStep,
@@ -110,6 +111,11 @@ def _exempt(node: Exempt) -> str:
     verb = "do" if is_plural(node.subject) else "does"
     counted = f"the number of {_counted(node.limit_on)} your army can include"
     return f"{enclosed(node.subject)} {verb} not count towards {counted}"
+
+
+@english.register
+def _range_limit(node: RangeLimit) -> str:
+    return f'{titled(node.name)} cannot be greater than {node.most}"'
 
 
 @english.register

@@ -5,6 +5,7 @@ from typing import Literal
 from warlex.lower.forest import require
 from warlex.lower.prose._shared import Effects
 from warlex.lower.syntax import BreakTies, ByDefault, Clause, Role, Sentence, Thing, UseMajority, pointer_to
+from warlex.model.ir.armies import RangeLimit
 from warlex.model.ir.army_conditions import Mixed
 from warlex.model.ir.vocabulary import CharacteristicName
 
@@ -14,6 +15,11 @@ _THE_TARGET = Role(role="the_target")
 
 def by_default() -> ByDefault:
     return ByDefault()
+
+
+def range_limit(name: str, most: int) -> Effects:
+    require(name.endswith(" range"), "only a range is measured in inches")
+    return (RangeLimit(name=name, most=most),)
 
 
 def mixed(characteristic: CharacteristicName) -> Mixed:

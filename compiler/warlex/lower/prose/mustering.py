@@ -250,5 +250,9 @@ def included_in_this_way() -> Modifier:
     return Modifier(condition=_INCLUDED_IN_THIS_WAY)
 
 
+def include_in_this_way(units: Phrase) -> Action:
+    return Action(verb="include", object=units.but(filters=(*units.filters, _INCLUDED_IN_THIS_WAY)))
+
+
 def from_this_detachment() -> Relation:
     return Relation(relation="listed_in", object=Role(role="this_detachment"))

@@ -43,5 +43,10 @@ class BreakTies(Syntax):
 ArmyEffect: TypeAlias = UnitLimit | RaiseLimit | Exempt | LostIfEmpty | UseMajority | BreakTies
 # These have nothing to bind.
 PlainArmyEffect: TypeAlias = (
-    armies.ChapterKeyword | armies.SingleChapter | armies.FactionBan | armies.DetachmentBan | armies.SkipStep
+    armies.ChapterKeyword
+    | armies.SingleChapter
+    | armies.FactionBan
+    | armies.DetachmentBan
+    | armies.SkipStep
+    | armies.RangeLimit
 )

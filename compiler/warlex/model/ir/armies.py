@@ -79,6 +79,13 @@ class Exempt(Node):
     measure: Literal["number", "points"] = "number"
 
 
+class RangeLimit(Node):
+    """The range of this name is at most so many inches, whatever modifies it."""
+
+    name: str
+    most: int
+
+
 class LostIfEmpty(Node):
     """Each of these transports that would start the battle with no unit embarked is not deployed.
 
@@ -119,4 +126,5 @@ class ActiveFor(Node):
 ArmyLeaf: TypeAlias = (
     ExclusiveTag | OneChapter | PointsLimit | SelectionLimit | ActiveFor | ChapterKeyword | SingleChapter
     | FactionBan | DetachmentBan | SkipStep | UnitLimit | RaiseLimit | Exempt | LostIfEmpty | UseMajority
+    | RangeLimit
 )  # fmt: skip

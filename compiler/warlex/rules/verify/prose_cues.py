@@ -70,6 +70,7 @@ from warlex.model.ir.armies import (
     OneChapter,
     PointsLimit,
     RaiseLimit,
+    RangeLimit,
     SelectionLimit,
     SingleChapter,
     UnitLimit,
@@ -78,7 +79,9 @@ from warlex.model.ir.armies import (
 from warlex.model.ir.army_conditions import FromChapter
 from warlex.model.values import TargetKeywords, WeaponAbility
 
-_ARMY_LIMITS = OneChapter | PointsLimit | SelectionLimit | UnitLimit | RaiseLimit | Exempt | LostIfEmpty
+_ARMY_LIMITS = (
+    OneChapter | PointsLimit | SelectionLimit | UnitLimit | RaiseLimit | RangeLimit | Exempt | LostIfEmpty
+)
 _ARMY_BANS = ExclusiveTag | SingleChapter | FactionBan | DetachmentBan
 
 

@@ -24,7 +24,7 @@ from warlex.model.ir import (
     Sum,
     Within,
 )
-from warlex.model.ir.armies import UseMajority
+from warlex.model.ir.armies import RangeLimit, UseMajority
 from warlex.model.ir.vocabulary import CharacteristicName
 from warlex.model.refusal import Refusal, word_lost
 from warlex.parser.tokens import NUMBER_WORDS
@@ -94,7 +94,7 @@ def _holds(visit: Visit, number: int | str, word: Word) -> bool:
 def _units_of(visit: Visit) -> set[str]:
     """The units that a node's numbers can be written with. Any number can also stand bare."""
     match visit.node:
-        case Within() | Distance():
+        case Within() | Distance() | RangeLimit():
             return {_INCHES}
         case DicePattern() | OnResult() | Roll() | Benefit() | Selector():
             return {_OR_MORE}
