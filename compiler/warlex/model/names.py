@@ -19,4 +19,6 @@ class Names:
     stratagems: frozenset[str] = frozenset()
     # The texts of army and detachment rules, which introduce states and resources such as Pain tokens.
     definitions: frozenset[str] = frozenset()
+    # The keywords of each datasheet, with a tab between each two.
+    keyword_sets: frozenset[str] = frozenset()
     parent: "Names | None" = None

@@ -86,6 +86,10 @@ def _names(
         abilities=_rule_names(rules, _ABILITY_KINDS).union(army_rules),
         stratagems=_rule_names(rules, ("stratagem",)),
         definitions=frozenset(rule.source_wording.text for rule in rules if rule.kind in _DEFINING_KINDS),
+        keyword_sets=frozenset(
+            "\t".join(sorted({sheet.name.upper(), *(k.keyword for k in sheet.keywords or ())}))
+            for sheet in sheets
+        ),
         parent=parent,
     )
 

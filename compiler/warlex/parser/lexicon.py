@@ -1,6 +1,6 @@
 """Finds the names in a sentence: keywords, weapons, abilities, stratagems and named states."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 from typing import NamedTuple
@@ -19,6 +19,10 @@ from warlex.text.memory import remembered
 KEYWORD, UNIT, WEAPON, FAMILY, NAME = "KEYWORD", "UNIT", "WEAPON", "FAMILY", "NAME"
 # The name of the rule that is being read.
 OWN_NAME = "OWN_NAME"
+# Marks the name of another faction's unit or model that, in this one, is a run of its own keywords.
+_RUN = "RUN"
+# Goes before a keyword in the index, for the keywords that go with it. No word of a text is spelt so.
+_COMPANY = "\t"
 # A run of capitals with one of these is a shouted clause, not a keyword.
 _NO_KEYWORD = frozenset({"not", "if", "when", "unless", "while", "until", "only", "each", "warlord"})
 _ARMS = ("weapon", "attack", "ranged", "melee")
@@ -37,6 +41,26 @@ class _Index(dict[_Spelling, _Values]):
 
     def add_terms(self, terms: Iterable[Term]) -> None:
         self._add(NAME, [_entries(words, None) for words in sorted({term.words for term in terms})])
+
+    def add_company(self, keyword_sets: Iterable[str]) -> None:
+        """For each keyword, those that all of its datasheets have, and those that any has."""
+        sheets: dict[str, list[set[str]]] = defaultdict(list)
+        for keywords in (set(text.split("\t")) for text in keyword_sets):
+            for keyword in keywords:
+                sheets[keyword].append(keywords)
+        for keyword, sets in sheets.items():
+            always, ever = set.intersection(*sets), set.union(*sets)
+            self[_COMPANY + keyword] = {"always": "\t".join(sorted(always)), "ever": "\t".join(sorted(ever))}
+
+    def is_run(self, words: Phrase) -> bool:
+        """Whether the words are two or more of this scope's keywords, and no name of its own."""
+        return not self.get(" ".join(words)) and self._are_keywords(words)
+
+    def _are_keywords(self, words: Phrase) -> bool:
+        return not words or any(
+            KEYWORD in self.get(" ".join(words[:end]), ()) and self._are_keywords(words[end:])
+            for end in range(1, len(words) + 1)
+        )
 
     def _add(self, terminal: str, names: list[tuple[tuple[_Spelling, str], ...]]) -> None:
         # A name as it stands goes before another name's plural or singular.
@@ -72,6 +96,12 @@ def _index(names: Names) -> _Index:
         index.add(KEYWORD, (name.replace("'", "’") for name in names.keywords), upper=True)
         index.add(KEYWORD, {k for text in names.definitions for k in granted_keywords(text)}, upper=True)
         index.add(UNIT, (name.replace("'", "’") for name in names.units), upper=True)
+        if names.parent and not names.parent.parent:
+            index.add(
+                _RUN, [name for name in names.parent.units - names.units if index.is_run(word_texts(name))]
+            )
+        if not names.parent:
+            index.add_company(names.keyword_sets)
         index.add(WEAPON, names.weapons)
         shared = Counter(word for weapon in names.weapons for word in set(word_texts(weapon)))
         index.add(FAMILY, (word for word, count in shared.items() if count > 2 and not is_core_word(word)))
@@ -119,6 +149,13 @@ class Declaration(NamedTuple):
     text: str | None
 
 
+class Company(NamedTuple):
+    """The keywords that every datasheet with some keyword has, and those that at least one has."""
+
+    always: frozenset[str]
+    ever: frozenset[str]
+
+
 class Lexicon:
     """The names that one rule can use, nearest scope first, and the `terms` that its own `text` declares."""
 
@@ -162,7 +199,8 @@ class Lexicon:
                     found.append(Token(FAMILY, values[FAMILY], at, end))
                 if word.written.islower() and in_core_words(texts[at:end]):
                     continue
-                if (KEYWORD in values or UNIT in values) and not _is_game_word(words[at:end]):
+                is_unit = UNIT in values and _RUN not in values
+                if (KEYWORD in values or is_unit) and not _is_game_word(words[at:end]):
                     keyword = Token(KEYWORD, values.get(KEYWORD) or values[UNIT], at, end)
                 if NAME in values:
                     found.append(Token(NAME, values[NAME], at, end))
@@ -176,6 +214,11 @@ class Lexicon:
     def is_keyword(self, words: list[Word]) -> bool:
         """Whether the words are a keyword proper, not just the name of a unit or model."""
         return KEYWORD in (self._look_up(" ".join(word.text for word in words)) or ())
+
+    def company(self, keyword: str) -> Company | None:
+        """None for a keyword that no known datasheet has."""
+        found = self._look_up(_COMPANY + keyword)
+        return Company(*(frozenset(found[name].split("\t")) for name in Company._fields)) if found else None
 
     def declaration(self, name: str) -> Declaration | None:
         """The nearest one of a name: in the rule, its faction, the snapshot, then the core rules."""

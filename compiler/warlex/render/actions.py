@@ -137,7 +137,8 @@ def _timing(node: Timing) -> str:
 def occasion(timing: Timing) -> str:
     if timing == Timing(period=timing.period, which=None if timing.period == "battle" else "current"):
         return f"this {spelt(timing.period)}"
-    return f"{'at' if timing.moment else 'in'} {english(timing)}"
+    this_turn = timing.phase and timing.which == "current" and timing.turn != "either"
+    return f"{'at' if timing.moment else 'in'} {english(timing)}{' this turn' if this_turn else ''}"
 
 
 @english.register

@@ -77,7 +77,12 @@ def complement(condition: Any) -> str:
     if isinstance(condition, Obscured):
         return f"not fully visible to {enclosed(condition.viewer)} because of {enclosed(condition.obstacle)}"
     if isinstance(condition, Across):
-        side = f"on the opposite side of {enclosed(condition.hatchway)} from {enclosed(condition.other)}"
+        other = (
+            f"the side it started the {spelt(condition.at.period)} on"
+            if condition.at
+            else enclosed(condition.other)
+        )
+        side = f"on the opposite side of {enclosed(condition.hatchway)} from {other}"
         return "wholly " * condition.wholly + side
     if isinstance(condition, Is):
         return enclosed(condition.thing)
@@ -144,7 +149,9 @@ def _did(node: Did, plural: bool, negative: bool = False) -> str:
 @predicate.register
 def _was(node: Was, plural: bool, negative: bool = False) -> str:
     at = f"at {{{english(node.at)}}}" if node.at else "just before"
-    text = f"{'were' if plural else 'was'} {complement(node.condition)} {at}"
+    has = isinstance(node.condition, Relation) and node.condition.relation == "having"
+    state = f"one that {{{predicate(node.condition, False)}}}" if has else complement(node.condition)
+    text = f"{'were' if plural else 'was'} {state} {at}"
     return _be(f"one that {{{text}}}", plural, True) if negative else text
 
 

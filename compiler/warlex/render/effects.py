@@ -4,6 +4,7 @@ from typing import Any
 
 from warlex.model.ir import (
     Act,
+    AddDice,
     Characteristic,
     Grant,
     Heal,
@@ -59,6 +60,11 @@ def _modify_roll(node: ModifyRoll) -> str:
 @english.register
 def _reroll(node: Reroll) -> str:
     return f"{'you can ' * node.optional}re-roll {english(node.roll)}"
+
+
+@english.register
+def _add_dice(node: AddDice) -> str:
+    return f"roll {node.number} additional {node.dice}"
 
 
 @english.register
@@ -163,7 +169,8 @@ def _heal(node: Heal) -> str:
         if node.amount is None
         else "up to " * node.up_to + _wounds(node.amount, "lost wound")
     )
-    return f"{_says(node.subject, 'regain')} {'an additional ' * node.additional}{healed}" + _usually(
+    cap = f" (to a maximum of {node.maximum} wounds)" if node.maximum else ""
+    return f"{_says(node.subject, 'regain')} {'an additional ' * node.additional}{healed}{cap}" + _usually(
         node.instead_of
     )
 
@@ -201,6 +208,8 @@ def _no_bar(node: NoBar) -> str:
 
 @english.register
 def _not_cumulative(node: NotCumulative) -> str:
+    if node.increases_to and node.increases_to != "cp_cost":
+        return f"this is not cumulative with any other modifiers that improve {spelt(node.increases_to)}"
     if node.increases_to:
         return "this is not cumulative with any other rules that increase the CP cost of that Stratagem"
     others = f" with any other {'negative ' * node.negative_only}modifiers"

@@ -318,6 +318,8 @@ def _characteristic(node: Characteristic) -> str:
 
 
 def amount_text(amount: Any) -> str:
+    if isinstance(amount, Roll) and amount.subject:
+        return f"{{the result of {english(amount)}}}"
     return f"{{{english(amount)}}}" if hasattr(amount, "span") else str(amount)
 
 

@@ -21,7 +21,12 @@ _FIRST_FORMS: dict[Block | None, Form] = {"when": "when", "trigger": "when", "ta
 _LABEL = re.compile(r"(WHEN|TRIGGER|TARGET|EFFECT|RESTRICTION)S?: ?", re.IGNORECASE | re.ASCII)
 _OPTION_LABEL = re.compile(r"(TRIGGER|EFFECT): ")
 _SURCHARGE = re.compile(r"\+\d+ ?CP")
-_STOP = re.compile(r"\(|\)|\.(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\betc\.)’?(?: +|(?=[A-Z][a-z]))")
+# A full stop, or the space where the capital of a new sentence shows that one was dropped.
+_STOP = re.compile(
+    r"\(|\)|\.(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\betc\.)’?(?: +|(?=[A-Z][a-z]))"
+    r"| (?<=[a-z] )(?<! and )(?<! but )(?<! or )(?<! then )"
+    r"(?=(?:If|Until|In addition, if) (?:the|your|that) [a-z])"
+)
 
 
 @dataclass(frozen=True)

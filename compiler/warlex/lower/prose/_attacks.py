@@ -12,7 +12,9 @@ from warlex.lower.syntax import (
     OnAttack,
     Phrase,
     Relation,
+    SuchAOne,
     Thing,
+    noun_in,
 )
 from warlex.model.ir.vocabulary import Noun, Preposition, RelationName
 
@@ -82,7 +84,10 @@ def _fact(relation: RelationName, thing: Thing) -> Relation:
 
 
 def _is_one(thing: Thing | None, noun: Noun) -> bool:
-    return isinstance(thing, Phrase) and thing.noun == noun and thing.quantifier == "a"
+    one = (isinstance(thing, SuchAOne) and noun == "weapon") or (
+        isinstance(thing, Phrase) and thing.quantifier == "a"
+    )
+    return one and noun_in(thing) == noun
 
 
 def _is_each(things: Thing, noun: Noun) -> bool:

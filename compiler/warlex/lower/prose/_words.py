@@ -78,6 +78,13 @@ def forms_at(words: Sequence[Word], node: Tree) -> set[Form]:
     return forms_of(first_verb(words, node))
 
 
+def require_participle(words: Sequence[Word], node: Tree) -> None:
+    """After "has", a participle can be spelt as the base form is: "has become"."""
+    verb = first_verb(words, node)
+    if conjugate(verb).participle != verb:
+        require_form("past", words, node)
+
+
 def require_form(form: Form, words: Sequence[Word], node: Tree | None = None) -> None:
     verb = first_verb(words, node)
     if form not in forms_of(verb):

@@ -1,5 +1,7 @@
 """Lowers actions.lark."""
 
+from typing import Literal
+
 from warlex.lower.forest import MisfitError, amend, nearest, require
 from warlex.lower.prose._fit import fits, require_one_object, sorts_of, takes
 from warlex.lower.prose._placing import require_destination
@@ -11,26 +13,31 @@ from warlex.lower.prose._shared import (
     Timings,
     alternatives,
     conjuncts,
+    filters_of,
     is_relation,
     is_role,
     with_the_same,
 )
 from warlex.lower.prose._words import forms_at, forms_of, require_form
 from warlex.lower.prose.conditions import all_of, during
+from warlex.lower.prose.nouns import modified
 from warlex.lower.prose.rolls import roll_with
 from warlex.lower.syntax import (
     Action,
     Amount,
     Anaphor,
+    Characteristic,
     Condition,
     Detail,
     Distance,
     Doing,
     Either,
+    Half,
     Holds,
     InTurnOf,
     Involving,
     Manner,
+    Modifier,
     Named,
     Phrase,
     Proviso,
@@ -42,12 +49,14 @@ from warlex.lower.syntax import (
     Thing,
     Was,
     Where,
+    Within,
     WoundsLeft,
     is_pronoun,
     members_of,
     noun_in,
     walk,
 )
+from warlex.model.ir.base import span_over
 from warlex.model.ir.sorts import DISEMBARK_MOVES, RESERVES_ROLES, UNITS_AND_MODELS, ZONE_ROLES
 from warlex.model.ir.verbs import VERBS
 from warlex.model.ir.vocabulary import (
@@ -218,6 +227,51 @@ def selects_charge_targets() -> Action:
     return Action(verb="select_targets", details=(Involving(preposition="for", thing=charge),))
 
 
+def attaches_as_leader(bodyguard: Thing) -> Action:
+    return Action(verb="attach", details=(involving("to", bodyguard),))
+
+
+def selects_new_targets() -> Action:
+    return Action(verb="select_targets", details=(Manner(manner="again"),))
+
+
+def selects_targets_for(thing: Thing) -> Action:
+    require(sorts_of(thing) <= {"weapon", "attack"}, "targets are selected for weapons or attacks")
+    return Action(verb="select_targets", details=(involving("for", thing),))
+
+
+def sharing_an_object(
+    first: Doing, one: Preposition, second: Doing, other: Preposition, thing: Thing
+) -> Either:
+    """ "Selecting targets for, and making attacks with, ranged weapons" covers each of the two."""
+    if not (isinstance(first, Action) and isinstance(second, Action)):
+        raise MisfitError("only two actions can share the words after them")
+    if noun_in(second.object) == "attack" and not filters_of(second.object):
+        second = second.but(verb="attack", object=None)
+    return Either(actions=(_with(first, involving(one, thing)), _with(second, involving(other, thing))))
+
+
+def excepting(action: Doing, exception: Modifier) -> Action:
+    """In "return 2 models to it (excluding CHARACTER models)", the exception is to what is returned."""
+    if not (isinstance(action, Action) and action.object and action.details and exception.nouns):
+        raise MisfitError("the exception fits nothing that the action is done to")
+    excepted = modified(action.object, exception)
+    return amend(action, object=excepted.but(span=span_over(action.object, exception)))
+
+
+def half_its_wounds(rounding: Literal["up", "down"] | None) -> Half:
+    return Half(
+        amount=Characteristic(characteristic="wounds", subject=Anaphor(pointer="it", noun="model")),
+        rounding=rounding,
+    )
+
+
+def even_there(position: Condition) -> Proviso:
+    """In "set it up anywhere, even if that is in No Man’s Land", "that" is where it is put."""
+    require(isinstance(position, Within), "‘that’ stands for a place here")
+    return Proviso(proviso="even_if", condition=Holds(subject=Anaphor(pointer="it"), predicate=position))
+
+
 def verb(name: Verb, thing: Thing | None = None) -> Action:
     """A verb of the table, with its object."""
     if thing is None:
@@ -225,7 +279,12 @@ def verb(name: Verb, thing: Thing | None = None) -> Action:
     if name == "declare" and isinstance(thing, Phrase) and thing.modifiers:
         return _declared_against(thing)
     if name == "select":
-        targets = isinstance(thing, Phrase) and thing.bare and _only_relation(thing, "targeted_by")
+        targets = (
+            isinstance(thing, Phrase)
+            and (thing.bare or thing.owned)
+            and is_relation(thing.filters[0] if thing.filters else None, "targeted_by")
+            and len(thing.filters) == 1 + thing.owned
+        )
         require(not targets, "‘select targets’ is a verb of its own")
         return Action(verb=name, object=thing)
     require(name != "use" or thing != Anaphor(pointer="that", noun="dice"), "those dice are a roll")

@@ -29,6 +29,7 @@ from warlex.lower.syntax import (
     May,
     ModifyCharacteristic,
     MortalWounds,
+    Named,
     Passage,
     Phrase,
     Relation,
@@ -98,6 +99,12 @@ def you_choose_to(effects: Effects, *, words: list[Word]) -> Clause:
     return you_can(effects, words=words[2:])
 
 
+def named_choice(name: str) -> Clause:
+    """A choice that does nothing by itself, so nothing after it falls under it. Later words ask about it."""
+    chosen = Act(subject=YOU, modality="must", action=Action(verb="perform", object=Named(name=name)))
+    return ordered((chosen,)).but(closers=(May(),))
+
+
 def you_must(effects: Effects) -> Clause:
     return ordered(effects)
 
@@ -142,6 +149,15 @@ def said(subject: Thing, effects: Effects, *, words: Sequence[Word] = ()) -> Cla
     return ordered(effects).but(subject=subject)
 
 
+def said_of(subject: Thing, effects: Effects, *, words: list[Word]) -> Clause:
+    """What must be so of "any units that were hit" is so of all of them. What they can do, any one can."""
+    any_one = words[0].text == "any" and isinstance(subject, Phrase) and subject.quantifier == "some"
+    permits = any(
+        isinstance(e, May) or (isinstance(e, Act) and e.modality in ("can", "eligible")) for e in effects
+    )
+    return said(subject.but(quantifier="all") if any_one and not permits else subject, effects)
+
+
 def said_after_a_comma(subject: Phrase, effects: Effects) -> Clause:
     """ "Attacks that target it, can re-roll hit rolls"."""
     require(
@@ -169,6 +185,15 @@ def said_instead(subject: Thing, effects: Effects) -> Clause:
 
 def can_instead(subject: Thing, actions: tuple[Doing, ...], *, words: list[Word]) -> Clause:
     return said_instead(subject, act("can", actions, words=words))
+
+
+def choose_for(instead: bool | None, subject: Thing, action: Doing, *, words: list[Word]) -> Clause:
+    clause = said(subject, (May(), *act("must", (action,), words=words)))
+    return marked("instead", clause) if instead else clause
+
+
+def must_instead(subject: Thing, actions: tuple[Doing, ...], *, words: list[Word]) -> Clause:
+    return marked("instead", said_of(subject, act("must", actions, words=words), words=words))
 
 
 def grant_rule(subject: Thing, item: TitledItem) -> Clause:

@@ -44,7 +44,7 @@ from warlex.model.ir.vocabulary import LOWER_IS_BETTER, Comparison, Noun, StateN
 from warlex.parser.words import Word
 
 # What "it" may be, where the predicate does not suit a unit.
-_OTHER_NOUNS: tuple[Noun, ...] = ("attack", "objective_marker", "weapon")
+_OTHER_NOUNS: tuple[Noun, ...] = ("attack", "objective_marker", "weapon", "hatchway")
 
 
 def any_of(*conditions: Condition) -> Condition:

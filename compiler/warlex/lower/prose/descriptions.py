@@ -22,6 +22,7 @@ from warlex.lower.syntax import (
     Ability,
     Across,
     Action,
+    AllOf,
     Amount,
     Anaphor,
     Benefit,
@@ -46,6 +47,7 @@ from warlex.lower.syntax import (
     Timing,
     UnitOf,
     Within,
+    is_pronoun,
     members_of,
     noun_in,
     walk,
@@ -300,6 +302,8 @@ def obscured(viewer: Thing, obstacle: Thing) -> Obscured:
 
 
 def across(wholly: bool | None, hatchway: Thing, other: Thing) -> Across:
+    if is_pronoun(hatchway):
+        hatchway = hatchway.but(noun="hatchway")
     require(_nouns(hatchway) == {"hatchway"}, "only a hatchway has an opposite side")
     return Across(hatchway=hatchway, other=other, wholly=bool(wholly))
 
@@ -317,6 +321,12 @@ def having(granted: Thing) -> Condition:
     if isinstance(granted, Ability) and granted.ability.name == "psychic":
         return State(state="psychic")
     return Relation(relation="having", object=granted)
+
+
+def keyword_runs(keywords: Condition, *, words: list[Word]) -> Condition:
+    require(any(isinstance(part, AllOf) for part in walk(keywords)), "single keywords are read as a list")
+    require(not any(word.text == "and" for word in words), "‘and’ asks for each keyword, not one")
+    return keywords
 
 
 def possessing(thing: Thing) -> Relation:

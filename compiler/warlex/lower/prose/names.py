@@ -1,8 +1,10 @@
 """Lowers names.lark."""
 
 from warlex.lower.forest import amend, require
+from warlex.lower.prose._fit import sorts_of
 from warlex.lower.prose._shared import NameList
 from warlex.lower.syntax import Ability, Anaphor, Group, Named, Role, Thing
+from warlex.model.ir.sorts import UNITS_AND_MODELS
 from warlex.model.ir.vocabulary import Conjunction, NamedNoun
 from warlex.model.values import CoreAbility, WeaponAbility
 
@@ -12,6 +14,11 @@ def owned(owner: Thing, abilities: Ability | Named | Group) -> Thing:
         require(isinstance(owner, Role | Anaphor), "the owner of several abilities must be already known")
         return amend(abilities, members=tuple(member.but(owner=owner) for member in abilities.members))
     return amend(abilities, owner=owner)
+
+
+def ability_of(abilities: Ability | Named | Group, owner: Thing) -> Thing:
+    require(sorts_of(owner) <= UNITS_AND_MODELS, "only a unit or a model has an ability")
+    return owned(owner, abilities)
 
 
 def ability(value: WeaponAbility | CoreAbility) -> Ability:

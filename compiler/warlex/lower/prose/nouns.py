@@ -78,7 +78,8 @@ def determined(determiner: Determiner, nominal: Phrase, label: int | None = None
     quantifier, count, filters = determiner
     several = quantifier == "exactly" and count != 1
     require(not (quantifier == "a" and nominal.plural and nominal.noun), "‘a’ does not go with a plural")
-    plural = nominal.plural or (several and not nominal.noun)
+    one_unit = determiner == Determiner("exactly", 1) and nominal.noun == "unit"
+    plural = (nominal.plural and not one_unit) or (several and not nominal.noun)
     return amend(
         nominal,
         quantifier=quantifier,
@@ -196,6 +197,12 @@ def as_many(quantifier: Quantifier, nominal: Phrase, label: int | None, amount: 
     return amend(nominal, quantifier=quantifier, count=amount, label=label)
 
 
+def as_many_from(nominal: Phrase, unit: Thing, amount: Amount) -> Phrase:
+    require(nominal.noun in ("model", None), "only models are taken ‘from’ a unit")
+    models = nominal.but(noun="model", filters=(*nominal.filters, Relation(relation="in", object=unit)))
+    return as_many("exactly", models, None, amount)
+
+
 def as_many_as_rolled(nominal: Phrase) -> Phrase:
     require(nominal.noun == "model", "‘that number of’ can count only models here")
     return as_many("exactly", nominal, None, Roll(types=()))
@@ -212,6 +219,10 @@ def quantifier(name: Quantifier, count: Amount | None = None) -> Determiner:
 
 def another() -> Determiner:
     return Determiner("a", filters=(State(state="other"),))
+
+
+def single() -> Determiner:
+    return Determiner("exactly", 1)
 
 
 def additional(count: Amount) -> Determiner:

@@ -20,6 +20,7 @@ from warlex.lower.syntax import (
     Anaphor,
     Characteristic,
     Condition,
+    Grant,
     Group,
     IgnoreModifiers,
     Manner,
@@ -205,6 +206,13 @@ def select_as(thing: Thing, role: Role | Named, *, words: list[Word]) -> Effects
     chosen = Anaphor(pointer="that", noun=noun, selected=True)
     state = is_thing(role, words=[word for word in words if role.span and word.start >= role.span[0]])
     return Select(selected=thing), SetState(subject=chosen, state=state)
+
+
+def select_to_apply(granted: Thing, subject: Thing) -> Effects:
+    """To select all of some abilities for a thing is to give them to it."""
+    every_one = isinstance(granted, Group) and granted.conjunction == "and"
+    require(every_one, "a choice among abilities needs a sentence that gives the chosen one")
+    return tuple(Grant(subject=subject, granted=part) for part in members_of(granted))
 
 
 def treat(subject: Thing, state: Condition) -> Effects:

@@ -348,6 +348,10 @@ def heal(up_to: bool | None, amount: Amount) -> Effects:
     return (Heal(subject=GAP, amount=amount, up_to=bool(up_to)),)
 
 
+def heal_at_most(amount: Amount, maximum: int) -> Effects:
+    return (Heal(subject=GAP, amount=amount, maximum=maximum),)
+
+
 def heal_more(amount: Amount) -> Effects:
     return (Heal(subject=GAP, amount=amount, additional=True),)
 

@@ -3,8 +3,8 @@
 from itertools import pairwise
 from typing import Literal
 
-from warlex.lower.forest import nearest, require
-from warlex.lower.prose._fit import is_counted
+from warlex.lower.forest import MisfitError, amend, nearest, require
+from warlex.lower.prose._fit import is_counted, takes
 from warlex.lower.prose._shared import SAME, alternatives, filters_of, is_relation, with_the_same, without_not
 from warlex.lower.prose._words import (
     AUXILIARIES,
@@ -12,6 +12,7 @@ from warlex.lower.prose._words import (
     forms_of,
     is_plural_verb,
     require_form,
+    require_participle,
     says_and,
 )
 from warlex.lower.prose.actions import detailed_passive, is_proviso, targeted_by
@@ -134,6 +135,22 @@ def having_near(things: Phrase) -> Condition:
     return SuchThat(condition=Exists(things=aimed))
 
 
+def having_none_near(things: Phrase) -> Not:
+    return negated(having_near(things))
+
+
+def done_using(done: Condition, means: Thing) -> Condition:
+    """In "was set up this turn using X", the time comes between the verb and its last detail."""
+    did = without_not(done)
+    if not (isinstance(did, Did) and did.during and isinstance(did.action, Action)):
+        raise MisfitError("the last words belong to the verb just before them")
+    using = Involving(preposition="using", thing=means)
+    require(takes(did.action.verb, using), "the verb does not take the phrase that follows it")
+    action = amend(did.action, details=(*did.action.details, using))
+    dated = amend(did, action=action)
+    return dated if did is done else negated(dated)
+
+
 def contains(models: Thing, *, words: list[Word]) -> Condition:
     both = any(isinstance(part, AnyOf) and says_and(words, part) for part in filters_of(models))
     require(not both, "ambiguous: it may need to contain both sorts of model, or either")
@@ -217,7 +234,7 @@ def _doing(action: Doing) -> Condition:
 def perfect(
     negative: bool | None, recency: Recency | None, action: Doing, during: Timing | None, *, words: list[Word]
 ) -> Condition:
-    require_form("past", words, action)
+    require_participle(words, action)
     _require_no_proviso(action)
     did = Did(action=action, during=during, just=recency == "just")
     return negated(did) if negative else did

@@ -63,6 +63,10 @@ def gap_was(subject: Thing, place: Within, at: Trigger | None) -> Condition:
     return gap(subject, Was(condition=place, at=at, span=place.span))
 
 
+def either_was(first: Thing, second: Thing, place: Within, at: Trigger | None) -> Condition:
+    return gap_was(Group(conjunction="or", members=(first, second)), place, at)
+
+
 def gap_was_controlling(subject: Thing, at: Trigger | None) -> Condition:
     return gap(subject, Was(condition=Does(action=_CONTROLS_IT), at=at))
 

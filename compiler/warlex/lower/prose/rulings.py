@@ -24,7 +24,7 @@ from warlex.lower.syntax import (
     is_pronoun,
     pointer_to,
 )
-from warlex.model.ir.vocabulary import Operation, RollName, RollOutcome
+from warlex.model.ir.vocabulary import CharacteristicName, Operation, RollName, RollOutcome
 
 
 def roll_scores(roll: Roll, critical: Literal["hit", "wound"]) -> Effects:
@@ -86,6 +86,10 @@ def not_cumulative(others: Literal["any", "negative"] = "any", roll: Roll | None
         roll is None or (rolls and roll == Roll(types=rolls)), "‘not cumulative’ needs a plain type of roll"
     )
     return (NotCumulative(negative_only=others == "negative", rolls=rolls),)
+
+
+def increase_not_cumulative(name: CharacteristicName) -> Effects:
+    return (NotCumulative(increases_to=name),)
 
 
 def cost_not_cumulative() -> Effects:

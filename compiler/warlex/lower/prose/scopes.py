@@ -171,6 +171,11 @@ def for_the_rest(periods: Timings) -> Until:
     return Until(ends=(Trigger(timings=at_moment(("end",), periods)),))
 
 
+def at_the_end_of(periods: Timings) -> Trigger:
+    require(not any(period.moment for period in periods), "‘after’ must be followed by a whole period")
+    return for_the_rest(periods).ends[0]
+
+
 def for_this_period(period: Period) -> Until:
     return for_the_rest((this_period(period),))
 

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from warlex.lower.forest import MisfitError, amend, require
-from warlex.lower.prose._shared import YOU, Bounds, Effects, Passages, Rolls, Sign
+from warlex.lower.prose._shared import YOU, Bounds, Passages, Rolls, Sign
 from warlex.lower.prose._words import first_verb
 from warlex.lower.prose.clauses import marked, ordered
 from warlex.lower.prose.lists import one_of
 from warlex.lower.prose.orders import change
 from warlex.lower.prose.rolls import roll_choice
-from warlex.lower.prose.rulings import required
 from warlex.lower.syntax import (
     Act,
     Action,
@@ -21,12 +20,11 @@ from warlex.lower.syntax import (
     Clause,
     Condition,
     Despite,
+    Detail,
     Did,
-    Distance,
     DoingSo,
     Effect,
     Event,
-    Group,
     Holds,
     If,
     Involving,
@@ -45,19 +43,19 @@ from warlex.lower.syntax import (
     Proviso,
     Relation,
     Reroll,
+    Role,
     Roll,
-    RollCounts,
     RollDice,
     Scope,
     Select,
     Sentence,
     SetState,
-    State,
     Thing,
     Trigger,
     Was,
     When,
     While,
+    Within,
     is_pronoun,
     noun_in,
     pointer_to,
@@ -65,43 +63,21 @@ from warlex.lower.syntax import (
 )
 from warlex.model.ir.base import span_over
 from warlex.model.ir.verbs import VERBS
-from warlex.model.ir.vocabulary import RollOperation
 from warlex.parser.words import Word
-
-# What a stratagem's TARGET gives: its things, and what else it says about choosing them.
-Targets = tuple[Thing | Clause, ...]
-
-
-class OtherAmount(NamedTuple):
-    """ ", or adding 2 instead"."""
-
-    operation: RollOperation
-    amount: int
 
 
 class InPlaceOf(NamedTuple):
     thing: Thing
 
 
-class Beside(NamedTuple):
+class OnlyThat(NamedTuple):
+    """Leave that names one thing is for no other anyway."""
+
     thing: Thing
 
 
-def targets(thing: Thing) -> Targets:
-    apart = isinstance(thing, Group) and thing.conjunction == "and" and thing.label is None
-    return thing.members if isinstance(thing, Group) and apart else (thing,)
-
-
-def targets_if(thing: Thing, condition: Condition) -> Targets:
-    return (*targets(thing), ordered(required(condition)))
-
-
-def target_that(thing: Anaphor, predicate: Condition) -> Targets:
-    return targets_if(thing, Holds(subject=thing, predicate=predicate))
-
-
-def targets_despite(thing: Thing, condition: Condition) -> Targets:
-    return (*targets(thing), *despite_alone(condition))
+class Beside(NamedTuple):
+    thing: Thing
 
 
 def despite_alone(condition: Condition) -> Sentence:
@@ -116,8 +92,17 @@ def linked(sentence: Sentence, link: Link, clause: Clause, *, words: Sequence[Wo
     own = [word.text for word in words if start is not None and word.start >= start]
     before = [word.text for word in words if start is not None and word.start < start]
     require(not sentence[-1].items, "a list ends its sentence")
+    if link == "and" and before[-2:] != [",", "and"] and _goes_on_rerolling(sentence[-1], clause):
+        clause = clause.but(effects=tuple(effect.but(optional=True) for effect in clause.effects))
     link = "then" if link == "and" and "then" in own and not clause.openers else link
     return (*sentence, clause.but(link=link, parted=before[-2:] == [",", "and"]))
+
+
+def _goes_on_rerolling(first: Clause, second: Clause) -> bool:
+    """In "you can re-roll A and re-roll B instead", the two are offered together."""
+    offered = any(isinstance(effect, Reroll) and effect.optional for effect in first.effects[-1:])
+    rerolls = all(isinstance(effect, Reroll) for effect in second.effects)
+    return offered and rerolls and "instead" in second.marks and not (first.closers or second.openers)
 
 
 def _is_done_by_units(effect: Effect) -> bool:
@@ -143,7 +128,17 @@ def _sharing_a_subject(sentence: Sentence, clause: Clause) -> Sentence:
 
 
 def with_aside(sentence: Sentence, aside: Sentence) -> Sentence:
-    return (*sentence, aside[0].but(link="aside"), *aside[1:])
+    *earlier, last = aside[0].but(link="aside"), *aside[1:]
+    return (*sentence, *earlier, last.but(ends_aside=True))
+
+
+def with_contrary_aside(sentence: Sentence, aside: Sentence) -> Sentence:
+    return with_aside(sentence, aside)
+
+
+def closed_in_brackets(clause: Clause, closer: Scope, *, words: list[Word]) -> Clause:
+    """A condition in brackets is on the effect just before it, and on no earlier one."""
+    return marked("bracketed", closed(clause, closer, words=words))
 
 
 def alternative(sentence: Sentence, clause: Clause) -> Sentence:
@@ -180,49 +175,6 @@ def _permits(clause: Clause) -> bool:
         case ([], [Reroll(optional=True) | Act(modality="can")]) | ([May()], [_]):
             return True
     return False
-
-
-def varied(
-    sentence: Sentence, variation: Effects | Roll | Distance | OtherAmount, scope: Scope, *, words: list[Word]
-) -> Sentence:
-    """ ", or up to 6" instead if…" says the last effect again with one part changed."""
-    require(
-        isinstance(scope, If | While) and len(sentence[-1].effects) == 1, "there is no one effect to vary"
-    )
-    last = sentence[-1].effects[0]
-    may = isinstance(last, Act) and last.modality == "can" and words[-1].text != ")"
-    require(
-        not may or any(word.text == "instead" for word in words),
-        "ambiguous: that may be a choice or a replacement",
-    )
-    return linked(
-        sentence, "or", Clause(effects=_varied(last, variation), closers=(scope,), marks=("instead",))
-    )
-
-
-def _varied(last: Effect, variation: Effects | Roll | Distance | OtherAmount) -> tuple[Effect, ...]:
-    match variation, last:
-        case Roll(), RollCounts() if last.roll.types == variation.types:
-            return (amend(last, roll=variation),)
-        case OtherAmount(), ModifyRoll() if last.operation == variation.operation:
-            return (amend(last, amount=variation.amount),)
-        case Distance(), Act(action=Action() as action) if any(
-            isinstance(d, Distance) for d in action.details
-        ):
-            details = tuple(variation if isinstance(d, Distance) else d for d in action.details)
-            return (amend(last, action=action.but(details=details)),)
-        case [first, *others], _ if type(first) is type(last):
-            return tuple(effect for effect in (first, *others) if isinstance(effect, Effect))
-    raise MisfitError("the words after ‘or’ vary nothing in the effect before them")
-
-
-def other_distance(move: Phrase | None, length: Amount) -> Distance:
-    require(move is None or move.filters == (State(state="normal"),), "that is another type of move")
-    return Distance(up_to=length)
-
-
-def other_amount(amount: int, *, words: list[Word]) -> OtherAmount:
-    return OtherAmount("add" if words[0].text.startswith("add") else "subtract", amount)
 
 
 def glossed(sentence: Sentence, passages: Passages) -> Sentence:
@@ -397,6 +349,7 @@ def _barred_unless(clause: Clause, closer: If) -> Clause | None:
             [Act(modality="cannot", action=Action() as action) as effect],
             Not(condition=condition),
         ):
+            condition = _measured_from(action, condition)
             details = (*action.details, Proviso(proviso="unless", condition=condition, span=closer.span))
             return amend(
                 clause, effects=(amend(effect, modality="cannot", action=action.but(details=details)),)
@@ -404,7 +357,16 @@ def _barred_unless(clause: Clause, closer: If) -> Clause | None:
     return None
 
 
-def trailed(clause: Clause, trailer: Bounds | InPlaceOf | Beside | Manner | None) -> Clause:
+def _measured_from(action: Action, condition: Condition) -> Condition:
+    """In "they can only target it if they are within 9\"", the distance is to the one targeted."""
+    match condition:
+        case Holds(subject=subject, predicate=Within(of=None, named_range=None) as near):
+            if action.verb == "target" and is_pronoun(subject) and isinstance(action.object, Anaphor | Role):
+                return condition.but(predicate=near.but(of=action.object))
+    return condition
+
+
+def trailed(clause: Clause, trailer: Bounds | InPlaceOf | Beside | OnlyThat | Detail | None) -> Clause:
     require(len(clause.effects) == 1, "ambiguous: the last words may cover one effect or all")
     (effect,) = clause.effects
     match trailer, effect:
@@ -416,6 +378,12 @@ def trailed(clause: Clause, trailer: Bounds | InPlaceOf | Beside | Manner | None
             effect = _with_detail(effect, Involving(preposition="instead_of", thing=thing))
         case Beside(), _:
             raise MisfitError("‘in addition to’ does not go with that effect")
+        case OnlyThat(thing), _:
+            repeated = isinstance(effect, Act) and effect.modality == "can" and thing in walk(effect.action)
+            require(repeated, "‘but only’ must repeat the thing that the permission is for")
+        case Involving() | Proviso(), _:
+            require(clause.closers, "the last words belong to the verb just before them")
+            effect = _with_detail(effect, trailer)
         case Manner(), _:
             effect = _with_detail(effect, trailer)
         case Bounds(), _:
@@ -434,7 +402,7 @@ def _with_bounds(effect: Effect, bounds: Bounds) -> Effect:
     return amend(effect, **given)
 
 
-def _with_detail(effect: Effect, detail: Involving | Manner) -> Effect:
+def _with_detail(effect: Effect, detail: Detail) -> Effect:
     match effect:
         case Act(action=Action(purpose=None) as action) | LimitAct(action=Action(purpose=None) as action):
             return amend(effect, action=amend(action, details=(*action.details, detail)))
@@ -447,3 +415,7 @@ def in_place_of(thing: Thing) -> InPlaceOf:
 
 def beside(thing: Thing) -> Beside:
     return Beside(thing)
+
+
+def only_that(thing: Thing) -> OnlyThat:
+    return OnlyThat(thing)

@@ -216,6 +216,14 @@ def them() -> Anaphor:
     return Anaphor(pointer="that", plural=True)
 
 
+def tested_unit() -> Anaphor:
+    return Anaphor(pointer="it", noun="unit")
+
+
+def disembarked_unit() -> Anaphor:
+    return Anaphor(pointer="that", noun="unit", filters=(State(state="disembark"),))
+
+
 def rolled_for_unit() -> Anaphor:
     return Anaphor(pointer="rolled", noun="unit")
 

@@ -5,6 +5,7 @@ from typing import Literal
 from warlex.lower.forest import MisfitError, amend, require
 from warlex.lower.prose._shared import ENEMY, FRIENDLY, YOU, Timings, alternatives, is_relation
 from warlex.lower.prose._words import first_verb, forms_at, require_form, require_present
+from warlex.lower.prose.actions import becomes, involving
 from warlex.lower.prose.conditions import during, not_during
 from warlex.lower.prose.rolls import roll_choice
 from warlex.lower.syntax import (
@@ -28,6 +29,7 @@ from warlex.lower.syntax import (
     Trigger,
     is_pronoun,
     noun_in,
+    pointer_to,
 )
 from warlex.model.ir.sorts import UNIT_OR_MODEL_ROLES, UNITS_AND_MODELS
 from warlex.model.ir.verbs import VERBS
@@ -145,6 +147,14 @@ def one_timing(timings: Timings) -> Timing:
     return timings[0]
 
 
+def in_this_turn(timings: Timings) -> Timing:
+    phase = one_timing(timings)
+    require(
+        phase.phase and phase.turn != "either" and not phase.which, "‘this turn’ must follow a player’s phase"
+    )
+    return amend(phase, which="current")
+
+
 def require_onwards(timings: Timings) -> None:
     whole_battle = timings == (Timing(period="battle", moment="start"),)
     require(whole_battle or all(timing.onwards for timing in timings), "‘from’ a time needs ‘onwards’")
@@ -257,6 +267,18 @@ def event_provided(subject: Thing, action: Doing, predicate: Condition, *, words
     return _provided(event, Anaphor(pointer="it"), predicate)
 
 
+def event_while(
+    subject: Thing, action: Doing, other: Thing, state: Condition, *, words: list[Word]
+) -> Events:
+    """ "Each time it declares a charge and your unit is a target"."""
+    (event,) = event_of(subject, action, words=words)
+    return _provided(event, other, state)
+
+
+def made_so_as_a_result(subject: Thing, state: Called, cause: Thing) -> Events:
+    return _events("when", subject, becomes(state).but(details=(involving("by", cause),)))
+
+
 def event_after(
     subject: Thing, action: Doing, transport: Thing, earlier: Doing, *, words: list[Word]
 ) -> Events:
@@ -264,7 +286,7 @@ def event_after(
     disembarks = isinstance(action, Action) and action.verb == "disembark"
     require(disembarks, "ambiguous: ‘after’ may be part of the trigger or a second trigger")
     require(not is_pronoun(transport), "ambiguous: ‘it’ may be the unit or its transport")
-    require_form("past", words, earlier)
+    require(not forms_at(words, earlier) <= {"base", "ing"}, "the verb does not agree with its noun")
     (event,) = event_of(subject, action, words=words)
     return _provided(event, transport, Did(action=earlier))
 
@@ -317,10 +339,18 @@ def at_move(moments: tuple[Literal["start", "end"], ...], move: Thing) -> Events
     return tuple(Event(action=Action(verb=moment, object=move)) for moment in moments)
 
 
+def after_that_move() -> Events:
+    return (Event(moment="after", action=Action(verb="make", object=pointer_to("move"))),)
+
+
 def in_time_for(events: Events, later: Events) -> Events:
-    one_limit = len(later) == 1 and all(event.before is None and event.moment != "before" for event in events)
-    require(one_limit, "an event can come ‘before’ only one other")
-    return tuple(amend(event, before=later[0]) for event in events)
+    require(len(later) == 1, "an event can come ‘before’ only one other")
+    return tuple(_before(event, later[0]) for event in events)
+
+
+def _before(event: Event, later: Event) -> Event:
+    """Of "before A and before B", the moment before A is also before B."""
+    return amend(event, before=_before(event.before, later) if event.before else later)
 
 
 # Triggers and limits
@@ -338,6 +368,10 @@ def trigger_from(trigger: Trigger, timings: Timings) -> Trigger:
     require_onwards(timings)
     require(trigger.condition is None, "‘from … onwards’ cannot follow a condition")
     return amend(trigger, condition=during(timings))
+
+
+def trigger_from_the_start(trigger: Trigger) -> Trigger:
+    return trigger_from(trigger, nth_period("the", (1,), "battle_round", onwards=True))
 
 
 def trigger_except(trigger: Trigger, timings: Timings) -> Trigger:

@@ -106,6 +106,15 @@ def characteristic_bonus(sign: Sign, amount: Amount, names: Names, bounds: Bound
     return change("improve" if sign == "add" else "worsen", amount, of_the_subject(names), bounds)
 
 
+def bonus_to_each(sign: Sign, amount: Amount, *names: CharacteristicName) -> Changes:
+    return characteristic_bonus(sign, amount, names, None)
+
+
+def improved_against(usual: Thing, better: Thing, against: Thing) -> Effects:
+    """Of two abilities of one name, only the better is used."""
+    return *gain(usual, None, None), *gain(better, against, None)
+
+
 def cost_bonus(operation: Sign, amount: Amount) -> Changes:
     return change(operation, amount, of_the_subject(("cp_cost",)), None)
 

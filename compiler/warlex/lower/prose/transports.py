@@ -9,6 +9,7 @@ from warlex.lower.prose.timing import Events, event_of
 from warlex.lower.syntax import (
     Act,
     Action,
+    Anaphor,
     Condition,
     Did,
     Doing,
@@ -48,7 +49,9 @@ def if_left_before(subject: Thing, leaving: Doing, later: Doing, *, words: list[
 
 def _leaving(subject: Thing, leaving: Doing, state: Condition, words: list[Word]) -> Events:
     match leaving:
-        case Action(verb="disembark", details=[Involving(preposition="from", thing=Role() as transport)]):
+        case Action(
+            verb="disembark", details=[Involving(preposition="from", thing=Role() | Anaphor() as transport)]
+        ):
             test = Proviso(proviso="provided", condition=Holds(subject=transport, predicate=state))
             return event_of(subject, leaving.but(details=(*leaving.details, test)), words=words)
     raise MisfitError("ambiguous: ‘it’ could be either of two")

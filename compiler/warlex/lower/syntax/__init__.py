@@ -10,6 +10,7 @@ from warlex.lower.syntax.clauses import *
 from warlex.lower.syntax.descriptions import *
 from warlex.lower.syntax.effects import *
 from warlex.lower.syntax.tables import *
+from warlex.model.ir import AddDice as AddDice
 from warlex.model.ir import BattleRound as BattleRound
 from warlex.model.ir import BattleSize as BattleSize
 from warlex.model.ir import Benefit as Benefit

@@ -10,7 +10,7 @@ from warlex.model.ir.vocabulary import Conjunction
 
 Link = Literal["stop", "and", "then", "but", "or", "semicolon", "colon", "comma", "aside"]
 # Words that bear on where a clause belongs. A "gloss" says what a named state means.
-Mark = Literal["instead", "also", "addition", "as_well", "either_case", "gloss"]
+Mark = Literal["instead", "also", "addition", "as_well", "either_case", "bracketed", "gloss"]
 
 
 class Clause(Syntax):
@@ -19,6 +19,8 @@ class Clause(Syntax):
     link: Link = "stop"
     # A comma comes before its link.
     parted: bool = False
+    # A bracket closes after it.
+    ends_aside: bool = False
     openers: tuple[Scope, ...] = ()
     closers: tuple[Scope, ...] = ()
     # The scopes that the verb itself opens, such as "you can".

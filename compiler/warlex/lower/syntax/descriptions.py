@@ -182,6 +182,7 @@ class Across(Syntax):
     hatchway: Thing
     other: Thing
     wholly: bool = False
+    at: ir.Timing | None = None
 
 
 class Was(Syntax):

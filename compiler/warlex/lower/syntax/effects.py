@@ -104,6 +104,7 @@ class Heal(Syntax):
     up_to: bool = False
     additional: bool = False
     instead_of: int | Dice | None = None
+    maximum: int | None = None
 
 
 class Select(Syntax):
@@ -218,7 +219,7 @@ Effect: TypeAlias = (
     ModifyRoll | Reroll | SetRoll | RollCounts | ModifyCharacteristic | IgnoreModifiers | Grant | SetState
     | MortalWounds | Heal | Select | Act | LimitAct | Require | NoBar | PointsLimit | ActiveFor
     | SetDice | Applies | ListedAbilities | LimitBelow | LimitAbove | RowsBelow | HowChosen | PartsBelow
-    | LimitAtOnce | Cumulative | Precedes | ir.NoEffect
+    | LimitAtOnce | Cumulative | Precedes | ir.NoEffect | ir.AddDice
     | EveryOption
     | ir.NotCumulative | ir.ShiftRound | armies.ExclusiveTag | armies.OneChapter | armies.SelectionLimit
 )  # fmt: skip

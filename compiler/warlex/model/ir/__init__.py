@@ -61,6 +61,7 @@ from warlex.model.ir.descriptions import (
 )
 from warlex.model.ir.effects import (
     Act,
+    AddDice,
     AtRandom,
     Grant,
     Heal,
@@ -116,6 +117,7 @@ __all__ = [
     "Across",
     "Act",
     "Action",
+    "AddDice",
     "AllOf",
     "AnyOf",
     "AsAResult",

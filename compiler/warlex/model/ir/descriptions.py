@@ -277,6 +277,8 @@ class Across(Node):
     hatchway: Thing
     other: Thing
     wholly: bool = False
+    # The side is the one that `other` was on at this moment, and `the_same` is then the thing itself.
+    at: Timing | None = None
 
 
 class Was(Node):
@@ -485,6 +487,7 @@ class Timing(Node):
     turn: Literal["your", "opponent", "either"] = "either"
     phase: Phase | None = None
     step: StepName | None = None
+    # A named phase that is "current" is that of the current turn.
     which: Literal["current", "next", "previous"] | None = None
     # "The first battle round" is 1; with `onwards`, later ones count too.
     ordinal: int | None = None

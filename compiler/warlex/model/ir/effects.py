@@ -32,6 +32,13 @@ class Reroll(Node):
     optional: bool = False
 
 
+class AddDice(Node):
+    """The enclosing `roll_dice` rolls this many more dice in all, before any of its results is read."""
+
+    dice: Dice
+    number: int
+
+
 class SetRoll(Node):
     """Changes a roll's result to this value, or takes it as that without rolling."""
 
@@ -138,6 +145,8 @@ class Heal(Node):
     additional: bool = False
     # It is no further healing: `amount` replaces this one, which another rule heals at this point.
     instead_of: int | Dice | None = None
+    # The most that all the results of the enclosing roll can heal.
+    maximum: int | None = None
 
 
 class AtRandom(Node):
@@ -199,13 +208,13 @@ class NotCumulative(Node):
     """The effect before this one does not add to others: any of its kind, or only the negative ones."""
 
     negative_only: bool = False
-    # The others are the modifiers to these rolls, or the increases to this characteristic.
+    # The others are the modifiers to these rolls, or those that improve this characteristic or raise a cost.
     rolls: tuple[RollName, ...] = ()
-    increases_to: Literal["cp_cost"] | None = None
+    increases_to: CharacteristicName | None = None
 
 
 Leaf: TypeAlias = (
     ModifyRoll | Reroll | SetRoll | RollCounts | ModifyCharacteristic | IgnoreModifiers | Grant | SetState
-    | MortalWounds | Heal | Select | Act | LimitAct | NoBar | NotCumulative | Require | ShiftRound
+    | MortalWounds | Heal | Select | Act | LimitAct | NoBar | NotCumulative | Require | ShiftRound | AddDice
     | SetDice
 )  # fmt: skip

@@ -175,7 +175,8 @@ class Instead(Scope):
     """If the condition holds, or there is none, the effects replace the `usual` ones.
 
     With no condition, they do so only when and while the scopes among them apply. With no usual effects,
-    they replace what the core rules would have happen.
+    they replace what the core rules would have happen. If you decline a `may` among them, the usual
+    effects stand.
     """
 
     usual: tuple[Effect, ...] = ()

@@ -213,7 +213,8 @@ VERBS: dict[Verb, Row] = {
     "affect": Row("affect", subjects=RULES, objects=_BODIES, plural_means_any=True),
     "be_affected": Row("affected", passive=True, roles={"by", "with"}),
     "perform": Row(
-        "perform | call | unleash | invoke | trigger", objects={"action", "name", "instance"}, roles={"on"}
+        "perform | call | unleash | invoke | trigger | give in to",
+        objects={"action", "name", "instance"}, roles={"on"},
     ),
     "attempt": Row("attempt | manifest", objects={"instance", "name"}),
     "achieve": Row("achieve | complete", objects={"instance", "name"}),
@@ -238,6 +239,8 @@ VERBS: dict[Verb, Row] = {
         "control", irregular=inflect("control", "controlled", ing="controlling"), objects={"objective_marker"}
     ),
     "lose_control_of": Row("lose control of", objects={"objective_marker"}),
+    "secure": Row("secure", objects={"objective_marker"}),
+    "ignore": Row("ignore", objects=_BODIES | FEATURES | {"name"}),
     "operate": Row("operate | attempt to operate", objects={"hatchway"}),
     "open": Row("open | attempt to open", objects={"hatchway"}),
     "be_opened": Row("opened", passive=True),
@@ -247,7 +250,7 @@ VERBS: dict[Verb, Row] = {
     # Others
     "be": Row(
         "become | act as", irregular=inflect("become", "became", "become"), objects=_BODIES | {"name"},
-        roles={"for"},
+        roles={"for", "by"},
     ),
     "do_so": Row("do so", irregular=inflect("do", "did", "done", third="does")),
     "act_normally": Row("act normally"),
@@ -256,7 +259,6 @@ VERBS: dict[Verb, Row] = {
     "count": Row("count | determine how many models are in", objects=_BODIES, roles={"for"}),
     "determine": Row(objects=_BODIES | {"ability"}, takes_purpose=True),
     "measure_distances": Row("measure distances | measure range", roles={"from", "to"}),
-    "ignore": Row("ignore", objects={"name", "wall", "hatchway", "terrain_feature"}),
     "determine_visibility": Row("determine visibility", roles={"from"}),
 }
 # fmt: on

@@ -16,7 +16,10 @@ from warlex.text.memory import remembered
 __all__ = ["Sort", "Term", "declare", "granted_keywords"]
 
 _CAPITALS = r"[A-Z][A-Z’-]{2,}(?: [A-Z][A-Z’-]+)*"
-_GRANTED = re.compile(rf"(?<=[a-z] ){_CAPITALS}(?:(?:,|,? and|,? or) {_CAPITALS}){{0,8}}(?= keywords?\b)")
+_GRANTED = re.compile(
+    rf"(?<=[a-z] ){_CAPITALS}(?:(?:,|,? and|,? or) {_CAPITALS}){{0,8}}(?= keywords?\b| \(see Keywords\))"
+)
+_MOVE_DEFINED = re.compile(r"move [. -]+(?:to do|when doing) so")
 _CHOICE = re.compile(r"\b(?:select|choose)\b[^.\n]{0,160}\b(?:following|below)\b", re.IGNORECASE)
 
 
@@ -37,7 +40,9 @@ def declare(text: str, *, defining: bool) -> tuple[Term, ...]:
     counts = _counts(texts, set(found))
     terms = []
     for phrase, where in found.items():
-        if counts[phrase] > 1 or (defining and _needs_no_repeat(words, where[0][0])):
+        # "It can make a Pounce move. To do so, …" defines the move without naming it again.
+        is_a_move = _MOVE_DEFINED.match(" ".join(texts[where[0][1] : where[0][1] + 8]))
+        if counts[phrase] > 1 or is_a_move or (defining and _needs_no_repeat(words, where[0][0])):
             terms.append(_declared([candidate(words, texts, *place) for place in where]))
     return _with_options(sorted(filter(None, terms), key=_start), text)
 

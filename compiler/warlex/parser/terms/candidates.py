@@ -38,6 +38,8 @@ def places(words: list[Word]) -> Iterator[tuple[int, int]]:
                 end = _capitalised_end(words, at, opens=previous in _SENTENCE_MARKS)
             elif previous in COPULAS and word.written.islower():
                 end = _state_end(words, at)
+            elif previous == "to" and at > 1 and words[at - 2].text == "choose":
+                end = _choice_end(words, at)
             elif previous in OWNERS and word.written.islower():
                 end = _noun_end(words, at)
             if previous in COPULAS and _is_a_state_with_a_place(words[at : at + 5]):
@@ -86,7 +88,7 @@ def _title_end(words: list[Word], at: int) -> int:
 
 
 def _state_end(words: list[Word], at: int) -> int:
-    """One word, "mud-caked", "riled up" or "losing the wager"."""
+    """One word, "mud-caked", "rune marked", "riled up" or "losing the wager"."""
     first, *rest = (word.text for word in words[at : at + 3])
     if first in FUNCTION_WORDS:
         return at
@@ -96,7 +98,16 @@ def _state_end(words: list[Word], at: int) -> int:
         return at
     if rest[:1] in (["by"], ["with"]) and (end := _agent_end(words, at)):
         return end
-    return at + 2 if rest and (rest[0] in ("up", "down") or words[at + 1].hyphenated) else at + 1
+    participle = bool(rest) and rest[0].endswith("ed") and not is_core_word(rest[0])
+    return (
+        at + 2 if rest and (participle or rest[0] in ("up", "down") or words[at + 1].hyphenated) else at + 1
+    )
+
+
+def _choice_end(words: list[Word], at: int) -> int:
+    """The rest of the sentence in "you can choose to risk it", if its verb is not the game's."""
+    end = next((ahead for ahead in range(at, len(words)) if words[ahead].text == "."), len(words))
+    return at if is_core_word(words[at].text) else end
 
 
 def _agent_end(words: list[Word], at: int) -> int | None:

@@ -80,6 +80,11 @@ def named_action(found: Candidate) -> bool:
     return found.capitalised and is_whole and bool(_ACTION.search(found.before))
 
 
+def named_choice(found: Candidate) -> bool:
+    """You can choose to risk it. If you chose to risk it, add 1 to the Hit roll."""
+    return found.before.endswith(" can choose to") and not found.capitalised
+
+
 def heading(found: Candidate) -> bool:
     """Hymn of Ash: Add 1 to the Hit roll."""
     stands_alone = _LINE_START.search(found.before) and _HEADING_END.match(found.after)
@@ -119,6 +124,7 @@ DECLARING_RULES: tuple[tuple[Callable[[Candidate], bool], Sort | None], ...] = (
     (named_area, "area"),
     (picked_from, "option_set"),
     (named_action, "verb"),
+    (named_choice, "verb"),
     (marker, None),
     (heading, None),
     (capitals, None),

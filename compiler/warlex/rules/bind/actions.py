@@ -39,7 +39,10 @@ class Actions(Things):
     def _action(self, action: syntax.Action, at: Position) -> ir.Action:
         """In an order, a proviso comes after the rest, and can speak of what that handles."""
         provisos = tuple(detail for detail in action.details if isinstance(detail, syntax.Proviso))
-        if not provisos or self._actor != YOU:
+        if not provisos or (
+            self._actor != YOU
+            and not (action.verb == "target" and ir.Role(role="the_target") in ir.walk(provisos))
+        ):
             return self._plain_action(action, at)
         rest = tuple(detail for detail in action.details if detail not in provisos)
         bound = self._plain_action(action.but(details=rest), at)
@@ -111,14 +114,19 @@ class Actions(Things):
         if self._actor == YOU and not at.nested and not self._in_event and (selects or not at.tested):
             known = [m for m in self.mentions if m.referent == handled and m.noun in ("unit", "model")]
             self.mentions += [replace(mention, topic=True) for mention in known[-1:]]
+        if action.verb == "disembark":
+            for mention in self.mentions:
+                if mention.referent == self._actor:
+                    mention.traits |= {ir.State(state="disembark")}
         if action.verb in ("destroy", "be_destroyed"):
             for mention in self.mentions:
                 if mention.referent == (handled if action.verb == "destroy" else self._actor):
                     mention.traits |= {DESTROYED}
 
     def _offer_what_it_causes(self, action: ir.Action, at: Position) -> None:
-        with_this_weapon = ir.Involving(preposition="with", thing=ir.Role(role="this_weapon"))
-        aims = action.verb == "target" and action.details in ((), (with_this_weapon,))
+        # With a stratagem or an ability, a thing is targeted by no attack.
+        by_a_rule = any(not _is_with_weapons(detail) for detail in action.details)
+        aims = action.verb == "target" and not by_a_rule
         resolved = action.object if action.verb == "resolve" else None
         if (VERBS[action.verb].attacks or aims) and not at.nested:
             attacks = self._add(ir.Role(role="those_attacks"), "attack", at)
@@ -126,16 +134,21 @@ class Actions(Things):
             attacks.maker = self._actor if self._in_event else None
         elif isinstance(resolved, ir.Selector | ir.Ref | ir.Named) and resolved.noun == "stratagem":
             self._add(resolved, "stratagem", at).rolls = ATTACK_ROLLS
-        elif action.verb in ("move", "be_moved", "declare") and not at.nested:
+        elif action.verb in ("move", "be_moved", "declare") and not (at.nested or self._is_in_a_move(action)):
             self._add(ir.Role(role="that_move"), "move", at).maker = self._actor
         elif action.verb == "be_targeted" and self._in_event:
             target = self._actor and self._last_mention_of(self._actor)
             if target and target.side == "friendly" and self.mentions[-1].referent == THAT_ATTACK:
                 self.mentions[-1].side = "enemy"
-        elif action.verb == "be_destroyed":
+        elif action.verb == "be_destroyed" or (action.verb == "lose" and self._in_event and not at.nested):
             attacker = self._attacker()
             destruction = self._add(ir.Role(role="the_attacking_unit"), "destruction", at)
             destruction.rolls, destruction.maker = ("deadly_demise",), attacker
+
+    def _is_in_a_move(self, action: ir.Action) -> bool:
+        """In "each time it Consolidates, its models can move further", there is only the one move."""
+        further = any(isinstance(detail, ir.Distance) and detail.additional for detail in action.details)
+        return further and any(mention.noun == "move" for mention in self._reachable())
 
     def _attacker(self) -> Thing | None:
         if self._in_event and any(isinstance(frame.written, syntax.Until) for frame in self.visible):
@@ -204,6 +217,13 @@ class Actions(Things):
             # "When attacks are allocated to it" does not wait for all of them.
             subject = subject.but(quantifier="some")
         return self._subject(subject, at) if subject else None
+
+
+def _is_with_weapons(detail: Detail) -> bool:
+    match detail:
+        case ir.Involving(preposition="with", thing=ir.Selector(noun="weapon")):
+            return True
+    return False
 
 
 def _new_rolls(made: syntax.Thing | None) -> tuple[syntax.Roll, ...]:

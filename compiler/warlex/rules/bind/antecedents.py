@@ -22,7 +22,9 @@ from warlex.rules.bind.mentions import (
 )
 
 # These say which thing is meant without adding to what was said of it.
-_POINTING = frozenset({"friendly", "enemy", "destroyed", "same", "other", "attached", "bodyguard", "leader"})
+_POINTING = frozenset(
+    {"friendly", "enemy", "destroyed", "same", "other", "attached", "bodyguard", "leader", "embarked", "new"}
+)
 
 
 class Query(NamedTuple):

@@ -5,6 +5,7 @@ from warlex.lower.syntax import Clause, IfDone
 from warlex.model import ir
 from warlex.model.ir.scopes import Effect, is_standing
 from warlex.model.refusal import RefusalError
+from warlex.rules.bind.after_attacks import asked_after_the_attacks
 from warlex.rules.bind.completion import completed
 from warlex.rules.bind.discourse import TOPIC, Subject
 from warlex.rules.bind.doubts import DOUBTS
@@ -37,7 +38,6 @@ class Binder:
         self._previous: Clause | None = None
         self._list_subject: Subject | None = None
         self._before_aside: list[Mention] | None = None
-        self._depth_of_aside = 0
 
     def enter(self, block: str) -> None:
         """Goes on in this block, if not there already."""
@@ -72,15 +72,15 @@ class Binder:
         self, clauses: syntax.Sentence, base: int, item: bool, paragraph: bool, subject: Subject | None
     ) -> None:
         suspended: list[Frame] = []
+        outside = list(self._open), self.references.subject
         for at, clause in enumerate(with_whole_replacements(clauses)):
             if clause.link == "aside":
-                self._before_aside, self._depth_of_aside = list(self.references.mentions), len(self._open)
+                self._before_aside = list(self.references.mentions)
+                outside = list(self._open), self.references.subject
             if clause.link == "stop":
                 if self._before_aside is not None:
                     # What the words in brackets speak of, the next sentence does not.
                     self.references.mentions, self._before_aside = self._before_aside, None
-                    for frame in self._open[self._depth_of_aside :]:
-                        frame.closed = True
                 self._sentence += 1
                 self.references.share_subject(subject)
                 self._open, suspended = suspended or self._open, []
@@ -89,6 +89,9 @@ class Binder:
             self._list_subject = subject
             self._clause(clause, 0 if suspended else base, item and not at, paragraph and not at)
             self._previous = clause
+            if clause.ends_aside:
+                # A scope that opens inside brackets ends with them.
+                self._open, self.references.subject = outside
         self._open = suspended or self._open
 
     def _defines_a_state(self, clause: Clause) -> bool:
@@ -108,6 +111,7 @@ class Binder:
             if clause.lists_results and self._awaits_results(floor):
                 # The roll stays open for the results, and the other items follow it.
                 return self._items(clause, floor)
+        clause = asked_after_the_attacks(clause, self._previous)
         if self._narrows_a_reroll(clause):
             clause = clause.but(marks=("instead",))
         clause = completed(clause, self._previous, self._open)
@@ -202,6 +206,9 @@ class Binder:
             if frame not in early:
                 used = len(references.used)
                 self._bind_scopes([frame])
+                if any(isinstance(own.scope, ir.RollDice) and own in references.used[used:] for own in inner):
+                    reason = "ambiguous: the condition may limit the roll or each thing that is rolled for"
+                    raise RefusalError("ambiguous_scope", reason, clause.span)
                 if here in references.used[used:] and _is_momentary(frame):
                     reason = "a condition is about the very effect that it limits"
                     raise RefusalError("unknown_reference", reason, clause.span)
@@ -304,7 +311,11 @@ class Binder:
         elif isinstance(closer.scope, ir.If | ir.While) or _is_while_targeting(closer.scope):
             # "Take a test, subtracting 1 if…" has a condition on the modifier alone.
             modifies = any(isinstance(effect, ir.ModifyRoll) for effect in site.effects[:1])
-            if not (modifies and isinstance(previous.effects[-1], syntax.Act)):
+            # ", and" with a new subject starts a statement of its own.
+            apart = (
+                clause.parted and clause.subject not in (None, previous.subject) and site.deepest(ir.Until)
+            )
+            if not (apart or (modifies and isinstance(previous.effects[-1], syntax.Act))):
                 raise site.ambiguous("the condition at the end may cover one effect or both")
 
 

@@ -3,13 +3,14 @@
 from warlex.lower import syntax
 from warlex.lower.syntax import Clause
 from warlex.model import ir
+from warlex.model.ir.vocabulary import OF_WEAPONS
 from warlex.rules.bind.frames import Frame
 
 
 def completed(clause: Clause, previous: Clause | None, scopes: list[Frame]) -> Clause:
     clause = _charge_of_the_roll(_result_of_the_triggering_roll(clause, scopes), scopes)
     if previous:
-        for complete in (_same_weapons, _other_targets, _attacks_allowed, _after_it_acts, _during_that_use):
+        for complete in (_same_subject, _other_targets, _attacks_allowed, _after_it_acts, _during_that_use):
             clause = complete(clause, previous)
     return clause
 
@@ -68,14 +69,14 @@ def _other_targets(clause: Clause, previous: Clause) -> Clause:
     return clause
 
 
-def _same_weapons(clause: Clause, previous: Clause) -> Clause:
-    """ "Add 3 to the Strength characteristic instead" is about the weapons that the last change was."""
+def _same_subject(clause: Clause, previous: Clause) -> Clause:
+    """ "Add 3 to the Strength characteristic instead" is about whatever the last change was."""
     match clause.effects, previous.effects:
         case [syntax.ModifyCharacteristic() as change], [syntax.ModifyCharacteristic() as usual] if (
             "instead" in clause.marks
             and change.subject == syntax.pointer_to("attack")
             and change.characteristic == usual.characteristic
-            and syntax.noun_in(usual.subject) == "weapon"
+            and (syntax.noun_in(usual.subject) == "weapon" or usual.characteristic not in OF_WEAPONS)
         ):
             return clause.but(effects=(change.but(subject=usual.subject),))
     return clause

@@ -7,6 +7,7 @@ from warlex.lower import syntax
 from warlex.model import ir
 from warlex.model.ir.army_conditions import ArmyCondition
 from warlex.model.ir.descriptions import Amount, Condition
+from warlex.model.ir.verbs import VERBS
 from warlex.model.ir.vocabulary import RelationName
 from warlex.model.refusal import RefusalError
 from warlex.model.values import Dice
@@ -53,7 +54,7 @@ class Conditions(Actions):
             case syntax.Does():
                 return node.as_a(ir.Does, action=self.doing(node.action, at))
             case syntax.Did():
-                return node.as_a(ir.Did, action=self.doing(node.action, at))
+                return self._did(node, at)
             case syntax.Able():
                 return node.as_a(ir.Able, action=self.doing(node.action, at))
             case syntax.SuchThat():
@@ -135,6 +136,13 @@ class Conditions(Actions):
         with self._done_by(subject):
             predicate = self.condition(holds.predicate, at._replace(tested=True))
         return ir.Holds(subject=subject, predicate=predicate, span=holds.span)
+
+    def _did(self, did: syntax.Did, at: Position) -> ir.Did:
+        """A unit "that has just shot" has made attacks, even where that only describes it."""
+        action = self.doing(did.action, at)
+        if did.just and at.nested and isinstance(action, ir.Action) and VERBS[action.verb].attacks:
+            self._offer_what_it_causes(action, at._replace(nested=False))
+        return did.as_a(ir.Did, action=action)
 
     def _relation(self, relation: syntax.Relation, at: Position) -> ir.Relation:
         if isinstance(relation.object, syntax.Anaphor) and is_it(relation.object):

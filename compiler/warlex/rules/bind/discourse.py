@@ -78,6 +78,7 @@ class Discourse(ABC):
         # Who does what is being bound.
         self._actor: Thing | None = None
         self._in_event = False
+        self._in_target = False
         self._label = _FIRST_LABEL
         self._shared_labels: dict[tuple[Sort, str | None], int] | None = None
 

@@ -6,6 +6,7 @@ from warlex.lower import syntax
 from warlex.model import ir
 from warlex.model.ir.scopes import is_standing
 from warlex.rules.bind.frames import Frame, scope_of
+from warlex.rules.bind.pointers import is_generic
 from warlex.rules.bind.site import Site
 
 
@@ -33,8 +34,27 @@ def duration_may_cover_both_outcomes(site: Site, parent: Frame) -> None:
         raise site.ambiguous("the duration of one outcome may cover the other")
 
 
+def weapons_changed_during_one_attack(site: Site, parent: Frame) -> None:
+    """In "add 1 to that attack’s Damage and, until X, its weapons have Y", Y may not wait for an attack."""
+    in_an_attack = site.deepest(ir.OnAttack, above=site.open.index(parent) + 1)
+    weapons = any(isinstance(effect, ir.Grant) and is_generic(effect.subject) for effect in site.effects)
+    if in_an_attack and weapons and site.has_duration and site.clause.link == "and" and not site.refers_back:
+        raise site.may_be_covered_by("trigger")
+
+
+def condition_may_be_about_each(site: Site, _: Frame) -> None:
+    """In "roll one D6 for each enemy unit if that unit is visible", that unit need not be an earlier one."""
+    rolls = (scope for scope in site.clause.inner if isinstance(scope, syntax.RollDice))
+    nouns = {syntax.noun_in(roll.per) for roll in rolls} - {None}
+    for part in (part for closer in site.clause.closers for part in ir.walk(closer)):
+        if isinstance(part, syntax.Anaphor) and part.pointer == "that" and part.noun in nouns:
+            raise site.ambiguous("the condition may be about each thing that is rolled for")
+
+
 # Each is given the clause and the scope that it is about to join.
 DOUBTS: tuple[Callable[[Site, Frame], None], ...] = (
     permission_may_cover_both,
+    weapons_changed_during_one_attack,
     duration_may_cover_both_outcomes,
+    condition_may_be_about_each,
 )

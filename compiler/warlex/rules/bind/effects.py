@@ -1,11 +1,12 @@
 """Binds effects, and the words of each scope."""
 
 from dataclasses import replace
-from typing import assert_never
+from typing import assert_never, cast
 
 from warlex.lower import syntax
 from warlex.model import ir
 from warlex.model.ir import armies
+from warlex.model.ir.base import SomeTree, map_children
 from warlex.model.ir.descriptions import Condition, Doing, Thing
 from warlex.model.ir.scopes import Effect
 from warlex.model.ir.verbs import VERBS
@@ -15,7 +16,7 @@ from warlex.rules.bind.actions import is_it
 from warlex.rules.bind.armies import army_effect
 from warlex.rules.bind.conditions import Conditions
 from warlex.rules.bind.discourse import PLAIN, TOPIC, Position
-from warlex.rules.bind.mentions import ATTACK_ROLLS, THAT_ATTACK, THIS_UNIT, Mention
+from warlex.rules.bind.mentions import ATTACK_ROLLS, FRIENDLY, THAT_ATTACK, THIS_UNIT, Mention
 
 _TESTED = Position(tested=True)
 _SaidOfSomeone = (
@@ -45,7 +46,9 @@ class Effects(Conditions):
                     ir.ModifyRoll, roll=self.roll(node.roll), amount=self.optional_amount(node.amount)
                 )
             case syntax.Reroll():
-                return node.as_a(ir.Reroll, roll=self.roll(node.roll))
+                return node.as_a(
+                    ir.Reroll, roll=self.roll(_of_your_own(node.roll) if node.optional else node.roll)
+                )
             case syntax.SetRoll():
                 return node.as_a(ir.SetRoll, roll=self.roll(node.roll), value=self.amount(node.value))
             case syntax.SetDice():
@@ -339,6 +342,14 @@ _WITH_NOTHING_TO_BIND: dict[type[syntax.Scope], type[ir.Scope]] = {
     # It only marks effects for an "instead" to take, and is gone by the time that the IR is built.
     syntax.Usually: ir.Scope,
 }
+
+
+def _of_your_own(node: SomeTree) -> SomeTree:
+    """You choose to re-roll only your own dice, so "a model in that unit" is no enemy there."""
+    if isinstance(node, syntax.Relation) and node.object == syntax.pointer_to("unit"):
+        friend = node.object.but(filters=(FRIENDLY,))
+        return cast(SomeTree, node.but(object=friend))
+    return cast(SomeTree, map_children(node, _of_your_own))
 
 
 def _is_a_benefit(effect: syntax.Effect) -> bool:

@@ -76,6 +76,10 @@ class Mention:
     tested: bool = False
     selected: bool = False
     rolled: bool = False
+    # It is "each unit" of several, which "they" can also mean.
+    each: bool = False
+    # It is a choice between one thing and several of different sorts.
+    mixed: bool = False
     # It is a stratagem's target.
     target: bool = False
     # The label of the "one X and one Y" that it was introduced in.

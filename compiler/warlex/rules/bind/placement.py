@@ -12,7 +12,7 @@ from warlex.model.ir.scopes import Effect
 from warlex.model.ir.vocabulary import RoleName
 from warlex.model.refusal import RefusalError
 from warlex.rules.bind.army_placement import ARMY_RULES
-from warlex.rules.bind.frames import Frame, scope_of
+from warlex.rules.bind.frames import Frame, leaves_of, scope_of
 from warlex.rules.bind.mentions import YOU
 from warlex.rules.bind.site import Site, cancels_a_step, forbids, is_one_off
 
@@ -37,6 +37,17 @@ def result_under_its_roll(site: Site) -> int | None:
     return depth
 
 
+def more_dice_under_their_roll(site: Site) -> int | None:
+    added = [effect.dice for effect in site.effects if isinstance(effect, ir.AddDice)]
+    if not added:
+        return None
+    depth = site.deepest(ir.RollDice) or site.base
+    roll = site.open[depth].scope
+    if not (isinstance(roll, ir.RollDice) and added == [roll.dice]) and not site.starts_item:
+        raise RefusalError("unknown_reference", "no roll of those dice comes before it", site.clause.span)
+    return depth
+
+
 def otherwise_beside_its_condition(site: Site) -> int | None:
     if not isinstance(site.opener, ir.Otherwise):
         return None
@@ -55,6 +66,27 @@ def otherwise_beside_its_condition(site: Site) -> int | None:
 def also_under_the_last_condition(site: Site) -> int | None:
     earlier = site.deepest(ir.If, ir.While) if "also" in site.clause.marks else None
     return earlier and max(earlier, site.min_depth)
+
+
+def move_of_either_branch(site: Site) -> int | None:
+    """After "if A, it can move. Otherwise, it can Fall Back", "this move" is whichever was made."""
+    depth = site.min_depth
+    if (
+        site.clause.link != "stop"
+        or depth <= site.base
+        or not isinstance(site.open[depth].scope, ir.Otherwise)
+    ):
+        return None
+    branches = site.open[depth - 1].body[-2:]
+    moves = (
+        any(
+            isinstance(part, ir.Selector) and part.noun == "move"
+            for part in ir.walk(tuple(leaves_of([branch])))
+        )
+        for branch in branches
+    )
+    either = all(moves) and _mentions([*site.scopes, *site.effects], "that_move")
+    return depth - 1 if either and not isinstance(site.opener, ir.DoingSo) else None
 
 
 def item_under_its_lead_in(site: Site) -> int | None:
@@ -87,6 +119,8 @@ def joined_clause_stays(site: Site) -> int | None:
         frame.midway and frame.sentence == site.sentence and isinstance(frame.scope, ir.If | ir.While)
     )
     if in_passing and site.clause.parted and site.min_depth < depth:
+        if _is_an_exception_to_bans(frame) and site.stands and not site.only_permits_or_forbids:
+            return depth - 1
         raise site.may_be_covered_by("condition")
     if site.min_depth > depth and isinstance(site.opener, ir.Until) and _mentions(site.scopes, "that_move"):
         raise site.ambiguous("‘such a move’ may be that move or any like it")
@@ -306,8 +340,10 @@ def _is_done_first(effect: Effect) -> bool:
 Rule = Callable[[Site], int | None]
 RULES: tuple[Rule, ...] = (
     result_under_its_roll,
+    more_dice_under_their_roll,
     otherwise_beside_its_condition,
     also_under_the_last_condition,
+    move_of_either_branch,
     item_under_its_lead_in,
     remark_with_the_last_step,
     joined_clause_stays,
@@ -366,6 +402,12 @@ def _limits_everyone(site: Site) -> bool:
 
 def _mentions(nodes: Iterable[ir.Node], role: RoleName) -> bool:
     return ir.Role(role=role) in ir.walk(tuple(nodes))
+
+
+def _is_an_exception_to_bans(frame: Frame) -> bool:
+    """ "Unless it charged, it cannot stop there" is whole in itself."""
+    unless = isinstance(frame.scope, ir.If) and isinstance(frame.scope.condition, ir.Not)
+    return unless and all(map(forbids, frame.body))
 
 
 def _unclosed(site: Site) -> int:
@@ -494,6 +536,8 @@ def _carries_on(site: Site, depth: int) -> bool:
     if not isinstance(frame.scope, _BRANCHES):
         return False
     gate = site.open[depth - 1]
+    if site.opener is None and _only_modifies_a_test(frame, gate):
+        return False
     gates_it_all = gate.scope is not None and gate.body[0] is frame
     if isinstance(site.opener, ir.If):
         if _are_rivals(frame.scope, site.opener) or not gates_it_all:
@@ -505,9 +549,17 @@ def _carries_on(site: Site, depth: int) -> bool:
     raise site.may_be_covered_by("condition")
 
 
+def _only_modifies_a_test(branch: Frame, gate: Frame) -> bool:
+    """ "Take a test. If it is wounded, subtract 1" is one step."""
+    return gate.body[0] is not branch and all(isinstance(leaf, ir.ModifyRoll) for leaf in branch.leaves())
+
+
 def _is_under_the_only_result(site: Site, roll: Frame, result: Frame) -> bool:
     results = [item for item in roll.body if isinstance(scope_of(item), ir.OnResult)]
     if results != [result] or (isinstance(result.scope, ir.OnResult) and result.scope.each):
+        return False
+    if isinstance(roll.scope, ir.RollDice) and roll.scope.per is not None:
+        # A step that speaks of none of the things rolled for is not repeated for each.
         return False
     if any(map(forbids, result.leaves())):
         return True

@@ -22,6 +22,7 @@ from warlex.rules.bind.mentions import (
     as_noun,
     referent_of,
     side_of,
+    traits_of,
 )
 
 _YOUR_UNIT = Anaphor(pointer="your", noun="unit")
@@ -50,10 +51,19 @@ class Pointers(Discourse):
             anaphor = anaphor.but(noun="objective_marker")
         if plain_it and topics and topics[-1].selected and topics[-1].noun in ("marker", "token"):
             anaphor = anaphor.but(noun=as_noun(topics[-1].noun))
+        if anaphor == Anaphor(pointer="it", plural=True) and topics and topics[-1].each:
+            anaphor = anaphor.but(plural=False)
         found = antecedent(anaphor, reachable, self._actor, needs)
         if found is None:
             return self._without_antecedent(anaphor, reachable, at)
+        if self._in_target and _is_a_fallen_enemy(anaphor, found.mention) and not at.aside:
+            # After "your unit destroys an enemy unit", only the first is left to be a target.
+            return self._anaphor(anaphor.but(filters=(FRIENDLY,)), at, needs)
         mention = found.mention
+        if mention.mixed and anaphor.plural and anaphor.filters and isinstance(mention.referent, ir.Ref):
+            self._note("those_of_the_sort_named", anaphor.span, mention.referent)
+            filters = (*anaphor.filters, syntax.Relation(relation="among", object=mention.referent))
+            return self.thing(anaphor.as_a(Phrase, quantifier="all", filters=filters), at)
         if self.owned and anaphor == _YOUR_UNIT and isinstance(mention.referent, ir.Ref):
             reason = "ambiguous: ‘your unit’ may be this unit or the one spoken of"
             raise RefusalError("ambiguous_reference", reason, anaphor.span)
@@ -97,7 +107,9 @@ class Pointers(Discourse):
                 return self.thing(reading.but(span=anaphor.span), at)
         if anaphor.plural and anaphor.filters and at.nested:
             # After "if an enemy unit is near", "one of those enemy units" is any that passed the test.
-            one = antecedent(anaphor.but(plural=False), [m for m in reachable if m.tested and m.topic], None)
+            one = antecedent(
+                anaphor.but(plural=False), [m for m in reachable if m.tested and (m.topic or m.aside)], None
+            )
             if one is not None and isinstance(one.mention.referent, ir.Ref):
                 self._note("any_that_passed_the_test", anaphor.span, one.mention.referent)
                 return self._use(one.mention).referent.but(span=anaphor.span)
@@ -118,6 +130,10 @@ class Pointers(Discourse):
                 return self.thing(reading.but(span=anaphor.span), at)
         words = "it" if anaphor.pointer == "it" else f"{anaphor.pointer} {anaphor.noun or 'one'}"
         raise nothing_before(words, anaphor.span)
+
+
+def _is_a_fallen_enemy(anaphor: Anaphor, found: Mention) -> bool:
+    return anaphor == syntax.pointer_to("unit") and found.side == "enemy" and DESTROYED in found.traits
 
 
 def is_generic(thing: Thing) -> bool:
@@ -165,9 +181,39 @@ class _Context(NamedTuple):
 
 def unit_of_the_targeted_model(context: _Context) -> syntax.Thing | None:
     anaphor, targets = context.anaphor, context.targets
-    your_unit = anaphor.pointer == "your" and anaphor.noun == "unit" and not anaphor.plural
+    if anaphor.filters:
+        targets = [m for m in targets if traits_of(anaphor.filters) <= m.traits] or targets
+    your_unit = anaphor.pointer in ("your", "that") and anaphor.noun == "unit" and not anaphor.plural
+    if anaphor.pointer == "that" and anaphor.filters:
+        return None
     model = targets[0].referent if [target.noun for target in targets] == ["model"] else None
     return syntax.UnitOf(model=model) if your_unit and isinstance(model, ir.Ref | ir.Role) else None
+
+
+def models_of_the_targeted_unit(context: _Context) -> syntax.Thing | None:
+    """ "Your models" are those of the one target, and so are "those models" once it has been told to act."""
+    anaphor, units = context.anaphor, {m.referent for m in context.targets}
+    if anaphor.noun != "model" or anaphor.filters or len(units) != 1 or context.targets[0].noun != "unit":
+        return None
+    topic = next(mention for mention in reversed(context.reachable) if mention.topic)
+    just_spoken_of = anaphor.pointer == "that" and anaphor.plural and topic.referent in units
+    (unit,) = units
+    if not (anaphor.pointer == "your" or just_spoken_of) or not isinstance(unit, ir.Ref):
+        return None
+    inside = syntax.Relation(relation="in", object=unit)
+    return Phrase(noun="model", quantifier="all", filters=(inside,), plural=True, bare=True)
+
+
+def the_stratagem_itself(context: _Context) -> syntax.Thing | None:
+    anaphor = context.anaphor
+    bare = anaphor == syntax.pointer_to("stratagem")
+    return ir.Role(role="this_ability") if bare and context.targets else None
+
+
+def any_battlefield_edge(context: _Context) -> syntax.Thing | None:
+    """ "The battlefield edge" runs all the way round."""
+    edge = context.anaphor == syntax.pointer_to("battlefield_edge")
+    return Phrase(noun="battlefield_edge", quantifier="a") if edge else None
 
 
 def your_unit_is_this_unit(context: _Context) -> syntax.Thing | None:
@@ -219,11 +265,16 @@ def it_is_a_unit_or_a_model(context: _Context) -> syntax.Thing | None:
 def targets_together(context: _Context) -> syntax.Thing | None:
     """ "Those units" can be a stratagem's targets, though each was named by itself."""
     anaphor = context.anaphor
-    if not anaphor.plural or anaphor.noun != "unit" or any(part != FRIENDLY for part in anaphor.filters):
+    if not anaphor.plural or anaphor.noun != "unit":
         return None
-    named = (
+    named = [
         m for m in context.reachable if not (m.home or m.weak) and (m.side, m.noun) == ("friendly", "unit")
-    )
+    ]
+    sorts = traits_of(anaphor.filters) - {FRIENDLY}
+    if any(part != FRIENDLY for part in anaphor.filters) and not (
+        sorts and all(sorts & m.traits for m in named)
+    ):
+        return None
     members = tuple(dict.fromkeys(m.referent for m in named if isinstance(m.referent, ir.Ref)))
     return syntax.Group(conjunction="and", members=members) if len(members) > 1 else None
 
@@ -248,6 +299,9 @@ def weapon_of_the_attack(context: _Context) -> syntax.Thing | None:
 # Where nothing spoken of fits the words, the first of these that applies says what they mean.
 _OTHER_READINGS: tuple[Callable[[_Context], syntax.Thing | None], ...] = (
     unit_of_the_targeted_model,
+    models_of_the_targeted_unit,
+    the_stratagem_itself,
+    any_battlefield_edge,
     your_unit_is_this_unit,
     all_of_yours,
     they_of_any_sort,

@@ -160,6 +160,9 @@ def _is_rival(site: Site, frame: Frame, found: list[Item]) -> bool:
     """ "If it is A, X. If it is B, Y instead" does not ask for both A and B."""
     if not (isinstance(frame.scope, ir.If) and isinstance(site.opener, ir.If)) or "also" in site.clause.marks:
         return False
+    if site.clause.link == "or" and found == site.effects:
+        # "If A, X or, if B, X instead" would say nothing if B needed A.
+        return True
     earlier, later = (
         {test.subject for test in ir.walk(scope.condition) if isinstance(test, ir.Holds)}
         for scope in (frame.scope, site.opener)
@@ -171,14 +174,37 @@ def _unmatched(site: Site, top: int) -> tuple[int, list[Item]] | None:
     body, stands = site.open[top].body, all(map(is_standing, site.effects))
     if not body and top == 0 and stands and not site.scopes and not site.in_stratagem:
         raise RefusalError("unknown_reference", "‘instead’ has nothing to replace", site.clause.span)
-    if not body or forbids(body[-1]) or _is_a_test(body[-1]):
+    if not body or forbids(body[-1]) or _is_a_test(body[-1]) or any(map(_comes_before, site.scopes)):
         return None
+    if _is_another_way_to_use_it(site):
+        return 0, list(site.open[0].body)
+    if site.clause.link == "or" and site.previous and len(site.previous.effects) == 1:
+        return top, body[-1:]
+    if len(body) == 1 and site.in_stratagem and top == 0:
+        return top, list(body)
     if len(body) == 1 and site.effects and stands and all(map(is_standing, leaves_of(body))):
         return top, list(body)
     if site.clause.link == "aside" and len(body) == 1 and not isinstance(body[0], Frame):
         # Brackets are about the words just before them.
         return top, list(body)
     raise site.ambiguous("nothing shows what ‘instead’ replaces")
+
+
+def _comes_before(scope: ir.Scope) -> bool:
+    """What is done "instead" when something would happen takes the place of that."""
+    events = (
+        [event for trigger in scope.triggers for event in trigger.events]
+        if isinstance(scope, ir.When)
+        else []
+    )
+    return bool(events) and all(event.moment == "before" for event in events)
+
+
+def _is_another_way_to_use_it(site: Site) -> bool:
+    """A stratagem's "you can instead…", as a new sentence, offers something in place of all before it."""
+    clause = site.clause
+    offered = any(isinstance(scope, syntax.May) for scope in clause.inner)
+    return site.in_stratagem and offered and clause.link == "stop" and not (clause.openers or site.base)
 
 
 def _is_a_test(item: Item) -> bool:

@@ -13,6 +13,7 @@ from warlex.rules.bind.binder import Binder
 from warlex.rules.bind.entries import Entry
 from warlex.rules.bind.frames import Note, effects_of
 from warlex.rules.bind.headings import checked_parts
+from warlex.rules.bind.keyword_lists import check_keyword_lists
 from warlex.rules.bind.layout import arrange, check_selection_limits
 from warlex.rules.bind.mentions import Mention
 from warlex.rules.sentences import ParsedSentence
@@ -52,6 +53,7 @@ def bind_prose(
         if entry.nodes and not (entry.refused or entry.heading):
             binder.references.opens_an_ability = at == 0 and kind == "ability"
             try:
+                check_keyword_lists(entry.nodes, lexicon)
                 rule = _with_sentence(rule, entry, binder, kind)
             except RefusalError as error:
                 code, reason, span = error.refusal

@@ -64,6 +64,8 @@ class Site:
             return not is_one_off(setting)
         if setting is not None:
             return isinstance(setting, ir.OnAttack | ir.While | ir.Limited)
+        if any(map(_sets_wounds, self.effects)):
+            return False
         inner = self.scopes[len(self.clause.openers) + len(self.clause.closers) :]
         return bool(self.effects or inner) and all(map(is_standing, (*inner, *self.effects)))
 
@@ -85,6 +87,11 @@ def is_one_off(scope: ir.When) -> bool:
         event.moment in ("after", "during") and not isinstance(event.subject, ir.Selector)
         for event in trigger.events
     )
+
+
+def _sets_wounds(effect: Effect) -> bool:
+    """A model is given its wounds once, as it is set up."""
+    return isinstance(effect, ir.ModifyCharacteristic) and effect.characteristic == "wounds_remaining"
 
 
 def forbids(item: Item | None) -> bool:

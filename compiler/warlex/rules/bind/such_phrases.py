@@ -1,8 +1,32 @@
 """Spells out "such a unit" as any one of the units that the rule has just described."""
 
-from warlex.lower.syntax import Anaphor, Clause, Holds, Phrase, Relation, SuchAOne, Until, walk
+from warlex.lower.syntax import (
+    Action,
+    Anaphor,
+    Clause,
+    Event,
+    ForEach,
+    Holds,
+    If,
+    Phrase,
+    Relation,
+    Role,
+    SuchAOne,
+    Trigger,
+    Until,
+    Was,
+    noun_in,
+    pointer_to,
+    walk,
+)
 from warlex.model.ir.base import SomeTree, Tree, map_children
 from warlex.model.refusal import RefusalError
+
+_THIS_RULE = Role(role="this_ability")
+_USING_IT = Event(moment="before", subject=Role(role="you"), action=Action(verb="use", object=_THIS_RULE))
+_BEFORE_THIS_RULE = Trigger(events=(_USING_IT,))
+# A label that no text uses, so that "that weapon" can mean the one in hand.
+_EACH = 999
 
 
 class SuchPhrases:
@@ -10,6 +34,8 @@ class SuchPhrases:
 
     def __init__(self) -> None:
         self._phrases: list[Phrase] = []
+        # Those that were given something for a time, and so have a "before".
+        self._for_a_time: list[Phrase] = []
         self._under_own_duration = False
 
     def forget(self) -> None:
@@ -19,8 +45,14 @@ class SuchPhrases:
         found = list(walk(node))
         phrases = [part for part in found if isinstance(part, Phrase) and part.span]
         # Under a condition, "such" could take in the condition too.
-        plain = isinstance(node, Clause) and not (node.openers or node.closers or node.inner)
+        plain = (
+            isinstance(node, Clause)
+            and not (node.closers or node.inner)
+            and all(isinstance(opener, Until) for opener in node.openers)
+        )
         self._phrases += [p if plain or not p.bare else p.but(bare=False) for p in phrases]
+        if isinstance(node, Clause) and any(isinstance(opener, Until) for opener in node.openers):
+            self._for_a_time += self._phrases[-len(phrases) :]
         if not any(isinstance(part, SuchAOne) for part in found):
             return node
         # Under a duration of its own, "such a move" is any like it, and not the one being made.
@@ -28,10 +60,32 @@ class SuchPhrases:
             isinstance(p, Clause) and p.openers and isinstance(p.openers[0], Until) and _has_such(p)
             for p in found
         )
-        return map_children(node, self._spelt_out)
+        return map_children(self._for_each_that_had_it(node), self._spelt_out)
+
+    def _for_each_that_had_it(self, node: SomeTree) -> SomeTree:
+        """ "If such a weapon already has it" is asked of each one, as it was before this rule gave it."""
+        match node:
+            case Clause(openers=[If(condition=Holds(subject=SuchAOne() as such) as test) as opener, *rest]):
+                start = such.span[0] if such.span else 0
+                earlier = [p for p in self._phrases if p.noun == such.noun and p.span and p.span[1] <= start]
+                if (
+                    _asks_what_it_has(test)
+                    and len(earlier) == 1
+                    and earlier[0] in self._for_a_time
+                    and _can_be_said_again(earlier[0])
+                ):
+                    each = ForEach(
+                        things=earlier[0].but(plural=False, bare=False, label=_EACH), span=such.span
+                    )
+                    had = Was(
+                        condition=_of_that_ability(test.predicate), at=_BEFORE_THIS_RULE, span=test.span
+                    )
+                    asked = test.but(subject=_pointer(such), predicate=had)
+                    return node.but(openers=(each, opener.but(condition=asked), *rest))
+        return node
 
     def _spelt_out(self, node: Tree) -> Tree:
-        if isinstance(node, Holds) and isinstance(node.subject, SuchAOne) and _asks_what_it_has(node):
+        if isinstance(node, Holds) and isinstance(node.subject, SuchAOne) and _is_asked_of_each(node):
             node = node.but(subject=_pointer(node.subject))
         if not isinstance(node, SuchAOne):
             return map_children(node, self._spelt_out)
@@ -41,6 +95,14 @@ class SuchPhrases:
             reason = f"ambiguous: ‘each such {node.noun}’ could mean several"
             raise RefusalError("ambiguous_reference", reason, node.span)
         any_like_it = self._under_own_duration and node.noun == "move"
+        if (
+            len(earlier) == 1
+            and node.noun == "weapon"
+            and earlier[0].bare
+            and not (node.each or _is_a_class(earlier[0]))
+        ):
+            among = Relation(relation="among", object=_pointer(node).but(plural=True))
+            return Phrase(noun=node.noun, quantifier="a", filters=(among,), span=node.span)
         if node.each or node.filters or len(earlier) != 1 or not (any_like_it or _is_a_class(earlier[0])):
             return _pointer(node)
         return earlier[0].but(quantifier="a", plural=False, bare=False, span=node.span)
@@ -55,10 +117,27 @@ def _pointer(such: SuchAOne) -> Anaphor:
 
 
 def _is_a_class(phrase: Phrase) -> bool:
-    """Words that point back would point elsewhere if they were said again."""
-    return phrase.plural and phrase.bare and not any(isinstance(part, Anaphor) for part in walk(phrase))
+    return phrase.bare and _can_be_said_again(phrase)
+
+
+def _can_be_said_again(phrase: Phrase) -> bool:
+    """Words that point back would point elsewhere the second time, but for "your unit"."""
+    pointers = {part.pointer for part in walk(phrase) if isinstance(part, Anaphor)}
+    return phrase.plural and pointers <= {"your"}
+
+
+def _of_that_ability(node: SomeTree) -> SomeTree:
+    """The ability that a weapon "already has" is the one just given, even if it is called "this ability"."""
+    return map_children(
+        node, lambda part: pointer_to("ability") if part == _THIS_RULE else _of_that_ability(part)
+    )
+
+
+def _is_asked_of_each(test: Holds) -> bool:
+    """As a condition on "a weapon", one that passed would let in all the others."""
+    return _asks_what_it_has(test) or noun_in(test.subject) == "weapon"
 
 
 def _asks_what_it_has(test: Holds) -> bool:
-    """ "If such a weapon already has it" asks about the time before the rule, which the IR cannot say."""
+    """ "If such a weapon already has it" asks about the time before the rule."""
     return any(isinstance(part, Relation) and part.relation == "having" for part in walk(test.predicate))

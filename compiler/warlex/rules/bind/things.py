@@ -78,7 +78,9 @@ class Things(Pointers):
     def target(self, thing: syntax.Thing) -> Thing:
         """Binds one of a stratagem's targets."""
         before = len(self.mentions)
+        self._in_target = True
         bound = self.thing(thing, TOPIC)
+        self._in_target = False
         for mention in self.mentions[before:]:
             mention.target = mention.topic
         return bound
@@ -142,6 +144,7 @@ class Things(Pointers):
             selector = selector.but(label=self._new_label(phrase.label, (noun, own_side), at))
             mention = self._add(referent_of(selector), noun, at)
         mention.plural, mention.side, mention.traits = phrase.plural, side, traits
+        mention.each = selector.quantifier == "all" and not phrase.plural
         match selector:
             case ir.Selector(noun="model", quantifier="all", filters=[ir.Relation(relation="in") as inside]):
                 mention.whole_unit = self._last_mention_of(inside.object)
@@ -158,6 +161,9 @@ class Things(Pointers):
         mention.rolls = tuple(
             roll for sort, rolls in _ROLLS_OF_A_MOVE.items() if sort in sorts for roll in rolls
         )
+        if noun == "move":
+            # A rule can let any sort of move pass through enemy models.
+            mention.rolls += ("desperate_escape",)
         mention.maker = self._actor
         return mention
 
@@ -187,6 +193,9 @@ class Things(Pointers):
         whole.plural = not is_choice or all(m.plural for m in own)
         whole.side = agreed([m.side for m in own])
         whole.traits = frozenset(trait for m in own for trait in m.traits)
+        whole.mixed = is_choice and any(isinstance(member, ir.Group) for member in members)
+        for part in self.mentions[before:-1] if whole.mixed else ():
+            part.topic = False
         if is_choice and len({m.plural for m in own}) > 1:
             self.mentions.append(replace(whole, plural=True))
         return group.as_a(ir.Group, members=members, label=label)

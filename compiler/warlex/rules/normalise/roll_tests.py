@@ -63,9 +63,9 @@ def _with_a_test_each(body: Effects) -> Effects:
             case Act(subject=Selector(quantifier="all") as takers) if test := _test_of(effect):
                 end = _end_of_test(body, at, test)
                 steps = body[at + 1 : end]
-                if any(_is_outcome(step, test) for step in steps) and not any(
-                    refers_to(later, takers.label) for later in body[end:]
-                ):
+                if any(
+                    _is_outcome(step, test) or refers_to(step, takers.label) for step in steps
+                ) and not any(refers_to(later, takers.label) for later in body[end:]):
                     things, each = labelled(takers)
                     loop = ForEach(
                         things=things,

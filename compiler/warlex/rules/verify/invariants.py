@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from warlex.model.ir import (
+    AddDice,
     Benefit,
     Called,
     Characteristic,
@@ -48,6 +49,9 @@ def results_have_a_roll(tree: Tree) -> Iterator[Refusal]:
     for _, visit in tree.each(OnResult):
         if not visit.is_inside(RollDice):
             yield Refusal("invalid_ir", "nothing is rolled to give this result", visit.span)
+    for _, visit in tree.each(AddDice):
+        if not visit.is_inside(RollDice):
+            yield Refusal("invalid_ir", "nothing is rolled that these dice could join", visit.span)
     for roll, visit in tree.each(Roll):
         if "dice" in roll.types and not (roll.name or visit.is_inside(RollDice)):
             yield Refusal("invalid_ir", "nothing says which dice these are", visit.span)

@@ -58,6 +58,7 @@ from warlex.model.ir import (
     While,
     Within,
     WoundsLeft,
+    walk,
 )
 from warlex.model.ir.armies import (
     ByBattleSize,
@@ -115,7 +116,11 @@ def _is_bounded(node: ModifyCharacteristic) -> bool:
 def _negates(node: Node) -> bool:
     match node:
         case Act():
-            return node.modality in ("cannot", "ineligible", "need_not")
+            # "Cannot move more than 6\"" is "can only move up to 6\"".
+            limited = node.modality == "only" and any(
+                isinstance(part, Distance) for part in walk(node.action)
+            )
+            return limited or node.modality in ("cannot", "ineligible", "need_not")
         case Exempt():
             return True
         case InTurnOf():

@@ -1,0 +1,56 @@
+"""What the datasheets settle about a run or a list of keywords."""
+
+import pytest
+
+from warlex.model.ir import Keyword, walk
+from warlex.model.names import Names
+from warlex.rules import parse_rule
+
+LIST = "Friendly MIRE WARDENS or REED GUARD INFANTRY units have the Stealth ability."
+
+
+def keywords_in(rule):
+    assert rule.status == "compiled"
+    return {node.keyword for node in walk(rule.ir) if isinstance(node, Keyword)}
+
+
+def faction(own, game=None):
+    """The names of a faction with these datasheets, each given as its keywords."""
+    keywords = frozenset(keyword for sheet in own for keyword in sheet)
+    sets = frozenset("\t".join(sheet) for sheet in own)
+    snapshot = Names(keywords=keywords, units=frozenset(game or ()), keyword_sets=sets)
+    return Names(keywords=keywords, keyword_sets=sets, parent=snapshot)
+
+
+def test_another_factions_model_does_not_hide_a_run_of_keywords():
+    names = faction([("REED GUARD", "WALKER")], game=["Reed Guard Walkers"])
+    rule = parse_rule("Friendly REED GUARD WALKER units have the Stealth ability.", context=names)
+    assert keywords_in(rule) == {"REED GUARD", "WALKER"}
+
+
+def test_a_factions_own_unit_keeps_its_name():
+    names = faction([("REED GUARD", "WALKER")], game=["Reed Guard Walkers"])
+    names = Names(keywords=names.keywords, units=frozenset(["Reed Guard Walkers"]), parent=names.parent)
+    rule = parse_rule("Friendly REED GUARD WALKER units have the Stealth ability.", context=names)
+    assert keywords_in(rule) == {"REED GUARD WALKERS"}
+
+
+def test_a_keyword_that_a_rule_points_to_is_one_keyword():
+    names = Names(definitions=frozenset(["It can move if it is a LIGHT WALKER (see Keywords)."]))
+    rule = parse_rule("Friendly LIGHT WALKER units have the Stealth ability.", context=names)
+    assert keywords_in(rule) == {"LIGHT WALKER"}
+
+
+@pytest.mark.parametrize(
+    ("wardens", "settled"),
+    [
+        ([("MIRE WARDENS", "INFANTRY")], True),
+        ([("MIRE WARDENS", "WALKER")], True),
+        ([("MIRE WARDENS", "REED GUARD", "INFANTRY"), ("MIRE WARDENS", "REED GUARD", "WALKER")], True),
+        ([("MIRE WARDENS", "INFANTRY"), ("MIRE WARDENS", "WALKER")], False),
+    ],
+)
+def test_the_last_keyword_of_a_list_is_settled_by_the_datasheets_or_refused(wardens, settled):
+    rule = parse_rule(LIST, context=faction([*wardens, ("REED GUARD", "INFANTRY")]))
+    assert (rule.status == "compiled") == settled
+    assert settled or "may go with the last choice" in rule.ir.unparsed[0].reason
