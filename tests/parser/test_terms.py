@@ -44,6 +44,11 @@ def test_a_text_declares_a_term(text, written, sort, rule):
     assert term.name == written.lower().replace("-", " ")
 
 
+def test_a_heading_is_one_name_with_its_small_words_and_marks():
+    terms = declare("Stand, and Burn!\nAdd 1 to the Hit roll.", defining=True)
+    assert "stand, and burn!" in [term.name for term in terms]
+
+
 def test_each_declaring_rule_has_an_example():
     assert {rule.__name__ for rule, _ in DECLARING_RULES} == {row[-1] for row in DECLARATIONS}
 

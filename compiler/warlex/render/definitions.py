@@ -18,7 +18,8 @@ from warlex.render.things import enclosed, titled
 @english.register
 def _define_options(node: DefineOptions) -> str:
     options = bullets(items_of(node.effects)).replace("\n", "\n  ")
-    return f"this rule defines these options:\n- {titled(node.name or 'option')}:\n  {options}"
+    verb = "adds" if node.extends else "defines"
+    return f"this rule {verb} these options:\n- {titled(node.name or 'option')}:\n  {options}"
 
 
 @english.register

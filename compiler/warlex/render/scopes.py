@@ -25,6 +25,7 @@ from warlex.model.ir import (
     Option,
     Part,
     Relation,
+    Resource,
     Role,
     RollDice,
     Scope,
@@ -156,6 +157,8 @@ def _limited(scope: Limited) -> str:
 
 
 def _for_each(things: Any, every: int) -> str:
+    if isinstance(things, Resource):
+        return f"for every {every}{things.resource.upper()} you just spent"
     counted = nominal(things, plural=every > 1) if isinstance(things, Selector) else f"of {enclosed(things)}"
     return f"for every {every} {counted}" if every > 1 else f"for each {counted}"
 

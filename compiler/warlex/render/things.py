@@ -266,10 +266,10 @@ def results(lowest: int, highest: int | None) -> str:
 
 def roll_text(roll: Roll, *, new: bool = False) -> str:
     """With `new`, the roll is being made rather than referred to."""
-    if roll.name:
-        name = f"{'a' if new else 'the'} {f'{roll.dice} ' if roll.dice else ''}{titled(roll.name)} roll"
-    elif roll.dice and roll.count:
+    if roll.dice and roll.count:
         name = f"up to {roll.count} of the {roll.dice} rolled"
+    elif roll.name:
+        name = f"{'a' if new else 'the'} {f'{roll.dice} ' if roll.dice else ''}{titled(roll.name)} roll"
     elif roll.dice:
         kinds = "" if roll.types in (("dice",), ("triggering",)) else f" {'/'.join(map(spelt, roll.types))}"
         name = f"{'a' if roll.lowest or kinds else 'that'} {roll.dice}{kinds} roll"

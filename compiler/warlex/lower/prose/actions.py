@@ -131,6 +131,8 @@ def _with(action: Action, detail: Detail) -> Action:
     if isinstance(detail, Involving):
         action, detail = _as_targeting(action, detail)
         _require_involvement(action, detail)
+        after_a_clause = any(is_proviso(earlier, "while") for earlier in action.details)
+        require(not (after_a_clause and detail.preposition == "with"), "‘with’ belongs to the last clause")
     elif isinstance(detail, Where):
         if action.verb in ("include", "be_included") and detail.position == FRIENDLY:
             # "In your army" is the only place to include anything.

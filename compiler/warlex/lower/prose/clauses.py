@@ -233,10 +233,13 @@ def choose(size: Determiner, beneficiary: Thing | None, scope: Scope | None, opt
 
 
 def select_to_be_active(rule: Thing, beneficiary: Thing, duration: Scope | None) -> Clause:
-    one_rule = isinstance(rule, Phrase) and rule.noun == "instance" and not rule.plural
+    one_rule = isinstance(rule, Phrase) and rule.noun in ("instance", "ability") and not rule.plural
     require(one_rule, "only one named rule can be selected to be active")
     require(duration is None or isinstance(duration, Until), "that says when to choose, not for how long")
-    active = SetState(subject=pointer_to("instance"), state=relation("active_for", beneficiary))
+    active = SetState(
+        subject=pointer_to("ability" if noun_in(rule) == "ability" else "instance"),
+        state=relation("active_for", beneficiary),
+    )
     return _select_and(Select(selected=rule), active, (duration,) if duration else ())
 
 

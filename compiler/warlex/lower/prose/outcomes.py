@@ -46,6 +46,7 @@ from warlex.lower.syntax import (
     May,
     ModifyRoll,
     MortalWounds,
+    Named,
     NoBar,
     Not,
     OnAttack,
@@ -128,6 +129,9 @@ def is_done(action: Doing) -> Effects:
     verbs = {part.verb for part in alternatives(action)}
     no_action = verbs & {*_HARM_AND_HEALING, "select", "reroll", "control", "target"}
     require(not no_action, "that verb cannot be an effect in this wording")
+    match action:
+        case Action(verb="be", object=Named(noun="target") as named, details=[]):
+            return become(Is(thing=named))
     if action == Action(verb="be_destroyed"):
         return become(State(state="destroyed"))
     return (Act(subject=GAP, modality="must", action=action),)

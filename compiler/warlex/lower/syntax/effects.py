@@ -358,6 +358,7 @@ class Option(Scope):
 
 class DefineOptions(Scope):
     name: str | None = None
+    extends: bool = False
 
 
 class Part(Scope):

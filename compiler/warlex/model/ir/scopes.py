@@ -227,6 +227,8 @@ class DefineOptions(Scope):
     """
 
     name: str | None = None
+    # Where this applies, the options join another rule's set of that name.
+    extends: bool = False
 
 
 class GrantRule(Scope):

@@ -221,7 +221,9 @@ VERBS: dict[Verb, Row] = {
     "channel_the_warp": Row(
         "channel the warp", irregular=inflect("channel", "channelled", ing="channelling")
     ),
-    "issue": Row("issue", objects={"order", "name"}, roles={"to", "by"}, plural_means_any=True),
+    "issue": Row(
+        "issue", objects={"order", "name"}, object_optional=True, roles={"to", "by"}, plural_means_any=True
+    ),
     "be_issued": Row(
         "issued", passive=True, subjects=_BODIES | {"order"}, objects={"order", "name"}, object_optional=True,
         roles={"to", "by"},

@@ -5,12 +5,14 @@ Nothing here depends on the grammar, so a new word in the grammar cannot hide a 
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 
 from warlex.parser.terms.candidates import Candidate, candidate, places
-from warlex.parser.terms.core import CORE_TERMS
+from warlex.parser.terms.core import CORE_TERMS, in_core_words
 from warlex.parser.terms.declarations import DECLARING_RULES, heading
 from warlex.parser.terms.term import Phrase, Sort, Term
-from warlex.parser.words import Word, split_words
+from warlex.parser.words import Word, split_words, word_texts
+from warlex.text.headings import heading_end
 from warlex.text.memory import remembered
 
 __all__ = ["Sort", "Term", "declare", "granted_keywords"]
@@ -44,6 +46,7 @@ def declare(text: str, *, defining: bool) -> tuple[Term, ...]:
         is_a_move = _MOVE_DEFINED.match(" ".join(texts[where[0][1] : where[0][1] + 8]))
         if counts[phrase] > 1 or is_a_move or (defining and _needs_no_repeat(words, where[0][0])):
             terms.append(_declared([candidate(words, texts, *place) for place in where]))
+    terms += (term for term in _whole_headings(text) if defining and term.words not in found)
     return _with_options(sorted(filter(None, terms), key=_start), text)
 
 
@@ -56,6 +59,14 @@ def _needs_no_repeat(words: list[Word], start: int) -> bool:
 def granted_keywords(text: str) -> set[str]:
     """The keywords that a rule hands out, which no datasheet lists."""
     return {keyword for listed in _GRANTED.findall(text) for keyword in re.findall(_CAPITALS, listed)}
+
+
+def _whole_headings(text: str) -> Iterator[Term]:
+    """A line that is a heading is one name, with all its small words and marks: "Stand, and Burn!"."""
+    for line in re.finditer(r"^[^\W\d][^\n:(\d]*$", text, re.MULTILINE):
+        words = word_texts(line[0])
+        if heading_end(line[0]) == len(line[0]) and not in_core_words(words) and words[-1] != "abilities":
+            yield Term(words, None, line.span(), heading.__name__)
 
 
 def _counts(texts: Phrase, phrases: set[Phrase]) -> Counter[Phrase]:

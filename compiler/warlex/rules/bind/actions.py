@@ -140,6 +140,9 @@ class Actions(Things):
             target = self._actor and self._last_mention_of(self._actor)
             if target and target.side == "friendly" and self.mentions[-1].referent == THAT_ATTACK:
                 self.mentions[-1].side = "enemy"
+        elif action.verb == "attempt" and not at.nested:
+            # An attempt is settled by a Psychic test.
+            self._add(ir.Roll(types=("psychic",)), "roll", NESTED).rolls = ("psychic",)
         elif action.verb == "be_destroyed" or (action.verb == "lose" and self._in_event and not at.nested):
             attacker = self._attacker()
             destruction = self._add(ir.Role(role="the_attacking_unit"), "destruction", at)

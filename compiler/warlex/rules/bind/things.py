@@ -294,6 +294,8 @@ class Things(Pointers):
         bound = roll.as_a(ir.Roll, subject=subject)
         if not roll.types:
             bound = bound.but(types=self._last_roll(roll))
+            if bound.types == ("dice",):
+                bound = bound.but(name=self._name_of_the_dice())
         elif subject is None:
             if roll.types != ("any",):
                 source = self._latest(lambda m: _offers(m, roll), f"the {roll.types[0]} roll", roll.span)
@@ -309,6 +311,11 @@ class Things(Pointers):
             mention = self._add(bound, "roll", at._replace(topic=False))
             mention.rolls, mention.weak = bound.types, True
         return bound
+
+    def _name_of_the_dice(self) -> str | None:
+        """Dice that another rule rolls are known by its name for them."""
+        last = next(m.referent for m in reversed(self._reachable()) if m.rolls == ("dice",))
+        return last.name if isinstance(last, ir.Roll) else None
 
     def _last_roll(self, roll: syntax.Roll) -> tuple[RollName, ...]:
         known = [m for m in self._reachable() if m.noun == "roll" and m.rolls != ("any",)]

@@ -11,6 +11,7 @@ from warlex.model.ir import (
     ByDefault,
     Characteristic,
     Choose,
+    DefineOptions,
     Despite,
     Distance,
     Event,
@@ -98,6 +99,8 @@ def _permits(node: Node) -> bool:
             return bool(node.each or node.dice)
         case Part():
             return node.optional
+        case DefineOptions():
+            return node.extends
         case SetRoll():
             # "The distance it can be moved" only names the roll.
             return node.roll.types == ("distance",)

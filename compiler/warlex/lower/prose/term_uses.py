@@ -1,0 +1,76 @@
+"""Lowers term_uses.lark."""
+
+from warlex.lower.forest import amend, require
+from warlex.lower.prose._shared import YOU, Effects, conjuncts
+from warlex.lower.syntax import (
+    Act,
+    Action,
+    Called,
+    Clause,
+    Compare,
+    Condition,
+    Count,
+    DefineOptions,
+    ForEach,
+    Group,
+    Involving,
+    Option,
+    Passage,
+    Phrase,
+    Relation,
+    Require,
+    Resource,
+    Role,
+    Spent,
+    pointer_to,
+)
+from warlex.parser.words import Word
+
+
+def option_of_a_set(option: str, options: str) -> Phrase:
+    return Phrase(
+        noun="instance", quantifier="the", filters=(Called(name=option), Called(name=options)), owned=True
+    )
+
+
+def named_abilities(name: str, position: Condition) -> Phrase:
+    filters = (Called(name=name), *conjuncts(position))
+    return Phrase(noun="ability", quantifier="all", filters=filters, plural=True, modifiers=len(filters) - 1)
+
+
+def area_where(position: Condition) -> Phrase:
+    """An area is all of its points."""
+    filters = (Relation(relation="in", object=Role(role="the_battlefield")), *conjuncts(position))
+    return Phrase(noun="point", quantifier="all", filters=filters, modifiers=len(filters))
+
+
+def spend_between(fewest: int, most: int, counters: Phrase, *, words: list[Word]) -> Effects:
+    require(
+        counters.noun in ("token", "dice", "point") and fewest < most, "that is no range of tokens or dice"
+    )
+    spent = amend(counters, quantifier="up_to", count=most)
+    action = Action(verb="spend" if words[0].text == "spend" else "discard", object=spent)
+    those = pointer_to(counters.noun or "token").but(plural=counters.plural)
+    enough = Compare(left=Count(things=those), comparison="at_least", right=fewest)
+    return Act(subject=YOU, modality="must", action=action), Require(condition=enough)
+
+
+def for_every_spent(every: int, name: str) -> ForEach:
+    return ForEach(things=Resource(resource=name, amount=Spent(resource=name)), every=every)
+
+
+def to_any_listed(*sorts: Phrase) -> Involving:
+    require(len(sorts) > 1 and all(sort.bare for sort in sorts), "the items are not sorts of unit")
+    return Involving(preposition="to", thing=Group(conjunction="or", members=sorts))
+
+
+def added_option(name: str, body: Passage) -> Passage:
+    return Passage(clauses=(Clause(inner=(Option(name=name),), items=(body,)),))
+
+
+def adds_options(name: str | None, *options: Passage) -> Clause:
+    return Clause(inner=(DefineOptions(name=name, extends=True),), items=options)
+
+
+def adds_an_order(option: Passage) -> Clause:
+    return adds_options("orders", option)
