@@ -212,7 +212,8 @@ def _option(listed: Listed, offer: Offer, *, owned: bool) -> Passage:
         raise RefusalError("unclear_layout", "nothing says who has the option")
     elif whom:
         body = (Passage(clauses=(Clause(effects=(ActiveFor(subject=whom, span=whom.span),)),)), *body)
-    option = heading.as_a(Option).but(span=span_over(heading, *clauses))
+    # Its tags go on the ability that it grants.
+    option = heading.as_a(Option, tags=()).but(span=span_over(heading, *clauses))
     return Passage(clauses=(Clause(inner=(option,), items=body),))
 
 
