@@ -5,7 +5,7 @@ from pytest import approx  # noqa: PT013
 
 from tests.link.invented import model
 from tests.play.invented import blade, gun, reasons, rule, unit
-from warlex.play.combat.assembly import wound_needed
+from warlex.play.combat.volley_builder import wound_needed
 from warlex.play.table.edition import Edition, reference_values
 from warlex.text.diagnostics import UsageError
 
@@ -52,7 +52,7 @@ def test_a_snapshots_own_parameter_wins_and_a_borrowed_one_is_named(table):
     edition = Edition({"hazardous.fails_on": [1, 2, 3]}, reference_values()["11e"])
     assert (edition.get("hazardous.fails_on"), edition.get("hazardous.mortal_wounds")) == ([1, 2, 3], 1)
     assert edition.get("save_roll.improvement_cap") is None
-    assert edition.borrowed == {"hazardous.mortal_wounds": 1}
+    assert edition.reference_used == {"hazardous.mortal_wounds": 1}
     assert table()(cover=True).reference_values["cover.effect"]["roll"] == "armour_save"
 
 
@@ -133,7 +133,7 @@ def test_a_leader_is_attacked_last_unless_the_weapon_has_precision(table):
     assert attack(target_leaders=["Marshal"]).mean_damage == approx(PLAIN)
     sniped = attack("Needle", target_leaders=["Marshal"])
     assert sniped.models_destroyed[1] == approx(1 / 3 * 1 / 6)
-    assert [rank.name for rank in sniped.target_models] == ["Marshal", "Sentry"]
+    assert [stat_group.name for stat_group in sniped.target_models] == ["Marshal", "Sentry"]
 
 
 def test_each_rank_of_a_mixed_unit_makes_its_own_saves(table):

@@ -71,9 +71,7 @@ def _odds(matchup: Matchup, selection: Selection) -> AttackOdds:
         weapons=tuple(lines),
         target=matchup.target.title,
         target_models=tuple(
-            _target_models(
-                matchup.groups.in_order(attacks[0][1].assembly.order(attacks[0][1].engagement.start))
-            )
+            _target_models(matchup.groups.in_order(attacks[0][1].builder.order(attacks[0][1].in_force.start)))
         ),
         mean_damage=mean_from_zero(outcome.damage),
         mean_wounds_lost=mean_from_zero(outcome.wounds_lost),
@@ -81,15 +79,15 @@ def _odds(matchup: Matchup, selection: Selection) -> AttackOdds:
         damage=outcome.damage,
         wounds_lost=outcome.wounds_lost,
         models_destroyed=outcome.models_destroyed,
-        hazard=hazard_of([(count, each.engagement) for count, each in attacks if not each.cannot_attack]),
+        hazard=hazard_of([(count, each.in_force) for count, each in attacks if not each.cannot_attack]),
         applied=tuple(note for applied, note in notes if applied),
         not_applied=tuple(note for applied, note in notes if not applied),
-        reference_values=dict(sorted(matchup.edition.borrowed.items())),
+        reference_values=dict(sorted(matchup.edition.reference_used.items())),
     )
 
 
 def _target_models(groups: list[tuple[Model, int]]) -> Iterator[TargetModels]:
-    for line, count in ((model.rank.line, count) for model, count in groups if model.rank):
+    for line, count in ((model.stat_group.line, count) for model, count in groups if model.stat_group):
         yield TargetModels(
             name=line.name, count=count, toughness=line.toughness, save=line.save, wounds=line.wounds
         )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from warlex.model.values import CoreAbility, Dice, WeaponAbility
-from warlex.play.dice.volley import Spare
+from warlex.play.dice.volley import SingleUse
 from warlex.play.table.units import Side
 
 
@@ -17,7 +17,7 @@ class Bonus:
 
 
 @dataclass(frozen=True)
-class Again:
+class Reroll:
     """A re-roll of these results or, with None, of any. An optional one is taken only on a poor result."""
 
     roll: str
@@ -26,7 +26,7 @@ class Again:
 
 
 @dataclass(frozen=True)
-class Counts:
+class CountsAs:
     """These unmodified results have this outcome. `only` lets no others succeed."""
 
     roll: str
@@ -101,7 +101,7 @@ class Mortal:
 
 
 @dataclass(frozen=True)
-class Becomes:
+class GainState:
     """A unit is in a state that other effects can ask about."""
 
     side: Side
@@ -109,8 +109,8 @@ class Becomes:
 
 
 Change = (
-    Bonus | Again | Counts | Adjust | Ignore | Gain | Lose | Cover | Invulnerable | Automatic | NoReroll
-    | Mortal | Becomes | Spare
+    Bonus | Reroll | CountsAs | Adjust | Ignore | Gain | Lose | Cover | Invulnerable | Automatic | NoReroll
+    | Mortal | GainState | SingleUse
 )  # fmt: skip
 
 

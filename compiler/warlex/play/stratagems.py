@@ -11,10 +11,10 @@ from warlex.model.ir.descriptions import members_of
 from warlex.model.ir.vocabulary import Phase
 from warlex.play.applying.judge import Judge
 from warlex.play.result import Offer
+from warlex.play.table.build import build_unit
 from warlex.play.table.edition import Edition
 from warlex.play.table.finding import find_detachment, find_leaders
 from warlex.play.table.legality import detachment_warnings, unit_warnings
-from warlex.play.table.muster import muster
 from warlex.play.table.states import state_warnings, states_of
 from warlex.play.table.units import Unit, name_key
 from warlex.play.truth import Truth, Unknown, every, negated, some, unknown
@@ -51,16 +51,16 @@ def usable_stratagems(
     detachments = [find_detachment(unit, each) if isinstance(each, str) else each for each in named]
     mode = mode or (detachments[0] if detachments else unit).mode
     sheets = [unit, *find_leaders(unit, leaders)]
-    mustered = muster("attacker", sheets, states=states)
+    built = build_unit("attacker", sheets, states=states)
     rules = _stratagems(unit, detachments, mode)
-    if mustered.state("battle-shocked") and Edition.of(unit.snapshot).get("battle_shock.blocks_stratagems"):
+    if built.state("battle-shocked") and Edition.of(unit.snapshot).get("battle_shock.blocks_stratagems"):
         rules = list(filter(_in_spite_of_shock, rules))
 
     @cache
     def serving_in(army: Datasheet | Detachment | None) -> Unit:
         rules = [rule for each in dict.fromkeys((army, *detachments)) if each for rule in each.rules]
-        keywords = _granted_keywords([*rules, *unit.abilities], mustered)
-        return replace(mustered, possible_keywords=keywords)
+        keywords = _granted_keywords([*rules, *unit.abilities], built)
+        return replace(built, possible_keywords=keywords)
 
     offers = (_offer(rule, serving_in(rule.owner), phase, turn) for rule in rules)
     return tuple(filter(None, offers))
@@ -80,7 +80,7 @@ def stratagem_warnings(
 
     return [
         *detachment_warnings(unit, detachments),
-        *unit_warnings(muster("attacker", sheets), sheets),
+        *unit_warnings(build_unit("attacker", sheets), sheets),
         *state_warnings(states, asked, sheets),
     ]
 

@@ -9,7 +9,7 @@ from warlex.model.ir.vocabulary import LOWER_IS_BETTER
 from warlex.model.values import WeaponAbility
 from warlex.play import changes
 from warlex.play.changes import Change
-from warlex.play.dice.volley import Spare
+from warlex.play.dice.volley import SingleUse
 from warlex.play.truth import Doubt
 from warlex.render import render
 
@@ -60,13 +60,13 @@ def describe(change: Change) -> str:
     match change:
         case changes.Bonus(roll, value):
             return f"{value:+} to the {_title(roll)} roll"
-        case changes.Again(roll, results):
+        case changes.Reroll(roll, results):
             return (
                 f"re-roll a {_title(roll)} roll of {_results(results)}"
                 if results
                 else f"re-roll the {_title(roll)} roll"
             )
-        case changes.Counts(roll, results, outcome, only):
+        case changes.CountsAs(roll, results, outcome, only):
             rolled = f"an unmodified {_title(roll)} roll of {_results(results)}"
             return f"{'only ' * only}{rolled} {_OUTCOMES[outcome]}"
         case changes.Adjust():
@@ -87,9 +87,9 @@ def describe(change: Change) -> str:
             return f"no {_title(roll)} re-rolls"
         case changes.Mortal(amount, on):
             return f"{amount} mortal wound{'s' * (amount != 1)} for each critical {on}"
-        case changes.Becomes(side, state):
+        case changes.GainState(side, state):
             return f"the {side} is in the state ‘{state}’"
-        case Spare(rolls, use):
+        case SingleUse(rolls, use):
             one = f"one {' or '.join(map(_title, rolls))} roll"
             return {"reroll": f"re-roll {one}", "six": f"change {one} to a 6"}.get(
                 use, "one attack does no damage"

@@ -3,7 +3,7 @@
 from warlex.model.values import OtherWeaponAbility
 from warlex.modifiers import Fact
 from warlex.play.applying.clauses import Clause
-from warlex.play.table.scene import Attack
+from warlex.play.table.attack import Attack
 from warlex.play.table.units import Model, name_key
 from warlex.play.truth import Truth, every, negated, unknown
 from warlex.text.normalise import fold
@@ -15,12 +15,16 @@ def decide(fact: Fact, attack: Attack, clause: Clause) -> Truth:
         case "melee" | "ranged":
             return weapon.kind == fact.fact
         case "shooting_phase":
-            return weapon.kind == "ranged" and attack.maker.unit.state("overwatch") is not True
+            return weapon.kind == "ranged" and attack.attacking_model.unit.state("overwatch") is not True
         case "attackers_turn" if weapon.kind == "ranged":
-            return attack.maker.unit.state("overwatch") is not True
+            return attack.attacking_model.unit.state("overwatch") is not True
         case "attackers_turn":
-            opponents = attack.maker.unit.state("opponents turn")
-            return negated(opponents) if isinstance(opponents, bool) else attack.maker.unit.state("own turn")
+            opponents = attack.attacking_model.unit.state("opponents turn")
+            return (
+                negated(opponents)
+                if isinstance(opponents, bool)
+                else attack.attacking_model.unit.state("own turn")
+            )
         case "weapon":
             return name_key(value) in (name_key(weapon.name), name_key(f"{weapon.name} {weapon.profile}"))
         case "weapon_family":
@@ -60,7 +64,7 @@ def decide(fact: Fact, attack: Attack, clause: Clause) -> Truth:
 def within(attack: Attack, reach: int | str | None) -> Truth:
     """Whether the attacker and the target are that near each other."""
     if reach == "engagement_range":
-        engaged = every(unit.state("engaged") for unit in (attack.maker.unit, attack.target))
+        engaged = every(unit.state("engaged") for unit in (attack.attacking_model.unit, attack.target))
         return attack.phase == "fight" or engaged
     return attack.within(reach) if isinstance(reach, int) else unknown()
 
@@ -74,7 +78,10 @@ def measure(fact: Fact, model: Model, attack: Attack | None) -> int | None:
         return unit.wounds_left
     if fact.stat in ("models", "starting_strength"):
         return unit.size if attack else None
-    lines = [rank.line for rank in ((model.rank,) if model.rank else model.part.ranks)]
+    lines = [
+        stat_group.line
+        for stat_group in ((model.stat_group,) if model.stat_group else model.part.stat_groups)
+    ]
     field = {"wounds_remaining": "wounds", "objective_control": "oc"}.get(str(fact.stat), str(fact.stat))
     numbers: set[int | None] = {vars(line).get(field) for line in lines}
     return numbers.pop() if len(numbers) == 1 else None
@@ -84,6 +91,10 @@ def is_equipped(model: Model, item: str, attack: Attack | None) -> Truth:
     """`item` is a weapon's name, after its number if there are several. Only the attacking one is known."""
     number, _, rest = item.partition(" ")
     count, name = (int(number), rest) if number.isdecimal() else (1, item)
-    if not attack or model.unit is not attack.maker.unit or name_key(name) != name_key(attack.weapon.name):
+    if (
+        not attack
+        or model.unit is not attack.attacking_model.unit
+        or name_key(name) != name_key(attack.weapon.name)
+    ):
         return unknown()
     return count == 1 or (model.unit.size == 1 and attack.count == count) or unknown()

@@ -9,7 +9,7 @@ from warlex.modifiers.relevance import PERMISSIONS, ROLLS
 from warlex.modifiers.rows import TargetStat, WeaponStat
 from warlex.play import changes
 from warlex.play.changes import Change
-from warlex.play.dice.volley import SAVE_UNTIL_FAILED, Spare
+from warlex.play.dice.volley import SAVE_UNTIL_FAILED, SingleUse
 from warlex.text.normalise import fold
 
 _ROLLS: dict[str, str] = {stat: roll for roll, stat in ROLLS.items()}
@@ -50,7 +50,7 @@ def changes_dice(row: Modifier) -> bool:
 def change_of(row: Modifier) -> Change | None:
     """None for a row that the dice cannot follow."""
     if row.times or row.after_failed:
-        return _spare(row)
+        return _single_use(row)
     if row.operation in ("gain", "lose"):
         return _gift(row)
     if row.stat == "mortal_wounds" and isinstance(row.value, int | Dice):
@@ -67,7 +67,7 @@ def _of_roll(row: Modifier, roll: str) -> Change | None:
         case "add" | "subtract", int(value):
             return changes.Bonus(roll, value if row.operation == "add" else -value)
         case "reroll", _:
-            return changes.Again(roll, results, row.optional)
+            return changes.Reroll(roll, results, row.optional)
         case "no_reroll", _:
             return changes.NoReroll(roll)
         case "automatic", _:
@@ -76,7 +76,7 @@ def _of_roll(row: Modifier, roll: str) -> Change | None:
             return changes.Ignore(roll, row.optional)
         case outcome, _ if outcome in _OUTCOMES and results and roll in ("hit", "wound", "save"):
             only, successful = outcome == "only_success", outcome == "critical_if_success"
-            return changes.Counts(roll, results, _OUTCOMES[outcome], only, successful)
+            return changes.CountsAs(roll, results, _OUTCOMES[outcome], only, successful)
     return None
 
 
@@ -103,21 +103,21 @@ def _gift(row: Modifier) -> Change | None:
         case "invulnerable_save", int(value):
             return changes.Invulnerable(value)
         case "attacker_state" | "target_state", str(state):
-            return changes.Becomes("attacker" if row.stat == "attacker_state" else "target", fold(state))
+            return changes.GainState("attacker" if row.stat == "attacker_state" else "target", fold(state))
         case stat, (None | int() | Dice()) as value if stat in _CORE:
             return changes.Gain(CoreAbility(name=_CORE[stat], value=value))
     return None
 
 
-def _spare(row: Modifier) -> Spare | None:
+def _single_use(row: Modifier) -> SingleUse | None:
     roll = _ROLLS.get(row.stat, "")
     match row.stat, row.operation, row.value, row.after_failed:
         case "damage", "set", 0, "save_roll" | None if row.times:
-            return Spare(("save",), "pass" if row.after_failed else "skip")
+            return SingleUse(("save",), "pass" if row.after_failed else "skip")
         case "invulnerable_save", "lose", _, "invulnerable_save":
             return SAVE_UNTIL_FAILED
         case _, "reroll", _, None if roll in _SPARE_ROLLS:
-            return Spare((roll,), "reroll")
+            return SingleUse((roll,), "reroll")
         case _, "set", 6, None if roll in _SPARE_ROLLS:
-            return Spare((roll,), "six")
+            return SingleUse((roll,), "six")
     return None

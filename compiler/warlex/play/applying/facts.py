@@ -10,7 +10,7 @@ from warlex.modifiers.facts import AttackFact, PlayerFact, StateFact, Who
 from warlex.modifiers.wording import in_words
 from warlex.play.applying import attack_facts, player_facts
 from warlex.play.applying.clauses import Clause
-from warlex.play.table.scene import Attack
+from warlex.play.table.attack import Attack
 from warlex.play.table.units import Model, Part, Unit, name_key, situation_field, unit_has_keyword
 from warlex.play.truth import Truth, Unknown, every, negated, some, unknown
 
@@ -62,12 +62,14 @@ class Facts:
         if who == "bearer":
             return Model(self.own, self.bearers[0]) if self.bearers else None
         if who in ("attacker", "target") and self.attack:
-            return self.attack.maker if who == "attacker" else self.attack.wounded
+            return self.attack.attacking_model if who == "attacker" else self.attack.target_model
         return self.other if who == "other" else self.subject
 
     def _models(self) -> tuple[Model, ...]:
         return (
-            (*self.attack.maker.unit.models, *self.attack.target.models) if self.attack else self.own.models
+            (*self.attack.attacking_model.unit.models, *self.attack.target.models)
+            if self.attack
+            else self.own.models
         )
 
     def _fact(self, fact: Fact) -> Truth:

@@ -8,9 +8,9 @@ from warlex.modifiers.conditions import ALWAYS, conjuncts
 from warlex.play.applying.changes import change_of
 from warlex.play.applying.clauses import Clause, Line
 from warlex.play.applying.facts import Facts
-from warlex.play.changes import Becomes, Change
-from warlex.play.dice.volley import Spare
-from warlex.play.table.scene import Attack
+from warlex.play.changes import Change, GainState
+from warlex.play.dice.volley import SingleUse
+from warlex.play.table.attack import Attack
 from warlex.play.table.units import Model, Part, Unit
 from warlex.play.truth import Doubt, Truth, Unknown, every, needs_use
 
@@ -28,7 +28,7 @@ def findings(clause: Clause, attack: Attack) -> list[Finding]:
     lines = clause.script.lines[clause.side]
     if not lines:
         return []
-    own = attack.maker.unit if clause.side == "attacker" else attack.target
+    own = attack.attacking_model.unit if clause.side == "attacker" else attack.target
     facts = Facts(clause, own, bearers_of(clause, own), attack)
     found = [_finding(line, facts) for line in lines]
     if clause.kind == "enhancement" and clause.parts is None and all(each.truth is False for each in found):
@@ -41,17 +41,17 @@ def findings(clause: Clause, attack: Attack) -> list[Finding]:
 def changes_made(found: list[Finding]) -> list[Change]:
     """The changes of the findings that are true. A single re-roll that several rows offer is one re-roll."""
     made: list[Change] = []
-    spares: dict[int, list[Spare]] = {}
+    single_uses: dict[int, list[SingleUse]] = {}
     for each in found:
         if each.truth is True and (row := each.line.row):
-            if isinstance(spare := next(iter(each.changes), None), Spare):
+            if isinstance(single_use := next(iter(each.changes), None), SingleUse):
                 rolls = dict.fromkeys(
-                    roll for one in (*spares.get(row.effect, ()), spare) for roll in one.rolls
+                    roll for one in (*single_uses.get(row.effect, ()), single_use) for roll in one.rolls
                 )
-                spares[row.effect] = [Spare(tuple(rolls), spare.use)] * (row.times or 1)
+                single_uses[row.effect] = [SingleUse(tuple(rolls), single_use.use)] * (row.times or 1)
             else:
                 made += each.changes
-    return [*made, *(spare for each in spares.values() for spare in each)]
+    return [*made, *(single_use for each in single_uses.values() for single_use in each)]
 
 
 def bearers_of(clause: Clause, unit: Unit) -> tuple[Part, ...]:
@@ -77,7 +77,7 @@ def _finding(line: Line, facts: Facts) -> Finding:
     change = line.row and change_of(line.row)
     if not change:
         return Finding(line, (), every((*truths, _unsupported(line, clause))))
-    if isinstance(change, Becomes) and facts.attack and _is_denied(change, facts.attack):
+    if isinstance(change, GainState) and facts.attack and _is_denied(change, facts.attack):
         return Finding(line, (), False)
     times = 1
     if line.omission and (step := line.omission.every):
@@ -88,8 +88,10 @@ def _finding(line: Line, facts: Facts) -> Finding:
     return Finding(line, (change,) * times, clause.settled(every(truths)))
 
 
-def _is_denied(change: Becomes, attack: Attack) -> bool:
-    return (attack.maker.unit if change.side == "attacker" else attack.target).state(change.state) is False
+def _is_denied(change: GainState, attack: Attack) -> bool:
+    return (attack.attacking_model.unit if change.side == "attacker" else attack.target).state(
+        change.state
+    ) is False
 
 
 def _unsupported(line: Line, clause: Clause) -> Unknown:

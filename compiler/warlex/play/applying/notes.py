@@ -10,7 +10,7 @@ from warlex.modifiers.wording import in_words
 from warlex.play.applying.changes import changes_dice
 from warlex.play.applying.clauses import Clause
 from warlex.play.applying.findings import Finding, bearers_of, changes_made
-from warlex.play.changes import Becomes, Change
+from warlex.play.changes import Change, GainState
 from warlex.play.table.units import Side, Unit
 from warlex.play.truth import Doubt, Unknown
 from warlex.play.wording import describe, explain, listed
@@ -92,7 +92,7 @@ def _why_false(clause: Clause, condition: Condition) -> str:
 def _of_used(clause: Clause, found: list[Finding], unit: Unit, needed: set[str]) -> tuple[bool, str]:
     """For a rule that the player used, and that changed no roll."""
     made = changes_made(list({each.line: each for each in found if each.truth}.values()))
-    if others := [each for each in made if not isinstance(each, Becomes) or each.state in needed]:
+    if others := [each for each in made if not isinstance(each, GainState) or each.state in needed]:
         return True, described(others)
     found = [
         each

@@ -7,27 +7,27 @@ from typing import Any, NamedTuple
 from warlex.model.values import WeaponAbility
 from warlex.play.changes import (
     Adjust,
-    Again,
     Automatic,
     Bonus,
     Change,
-    Counts,
+    CountsAs,
     Cover,
     Ignore,
     Lose,
     NoReroll,
+    Reroll,
     results_from,
 )
 from warlex.play.combat.modifiers import Modifiers
 from warlex.play.dice.odds import mean, odds_of
+from warlex.play.table.attack import Attack
 from warlex.play.table.edition import Edition
-from warlex.play.table.scene import Attack
 from warlex.play.table.units import Side, unit_has_keyword
 from warlex.play.truth import Doubt, Truth, Unknown, every, negated, some, unknown
 
 _SKILLS = {"BS": "ballistic_skill", "WS": "weapon_skill"}
 _CHARACTERISTICS = _SKILLS | {"AP": "armour_penetration"}
-# These shape the sequence itself, so `assembly` reads them from the weapon's abilities.
+# These shape the sequence itself, so `volley_builder` reads them from the weapon's abilities.
 _IN_THE_SEQUENCE = {
     "devastating wounds": "a critical wound allows no save",
     "hazardous": "the attacker makes hazard rolls",
@@ -37,7 +37,7 @@ _IN_THE_SEQUENCE = {
 _VALUED = ("anti", "cleave", "melta", "rapid fire", "sustained hits")
 
 
-class Verdict(NamedTuple):
+class AbilityResult(NamedTuple):
     """What became of an ability that has no IR of its own. `words` stand for what `changes` do not say."""
 
     name: str
@@ -70,16 +70,16 @@ def best_of_each(abilities: Sequence[WeaponAbility], attack: Attack) -> tuple[We
     return tuple(sorted(best.values(), key=str))
 
 
-def weapon_verdicts(
+def weapon_results(
     abilities: Iterable[WeaponAbility], attack: Attack, edition: Edition
-) -> Iterator[Verdict]:
+) -> Iterator[AbilityResult]:
     for ability in abilities:
         if ability.name in _VALUED and ability.value is None:
-            yield Verdict(str(ability), "attacker", cannot("its value is not given"))
+            yield AbilityResult(str(ability), "attacker", cannot("its value is not given"))
         elif found := _weapon_ability(ability, attack, edition):
             truth = every((works_against(ability, attack), found[0])) if ability.against else found[0]
             words = _IN_THE_SEQUENCE.get(ability.name) if truth else _why_not(ability, attack)
-            yield Verdict(str(ability), "attacker", truth, found[1], words)
+            yield AbilityResult(str(ability), "attacker", truth, found[1], words)
 
 
 def _why_not(ability: WeaponAbility, attack: Attack) -> str:
@@ -95,7 +95,7 @@ def _weapon_ability(
     value = ability.value or 1
     match ability.name:
         case "anti" if isinstance(value, int):
-            return True, (Counts("wound", results_from(value), "critical"),)
+            return True, (CountsAs("wound", results_from(value), "critical"),)
         case "blast" | "cleave":
             if not (per := edition.get(f"{ability.name}.models_per_attack")):
                 return cannot("this edition does not define it"), ()
@@ -110,7 +110,7 @@ def _weapon_ability(
         case "torrent":
             return True, (Automatic("hit"),)
         case "twin-linked":
-            return True, (Again("wound"),)
+            return True, (Reroll("wound"),)
         case "ignores cover":
             return True, (Lose("cover"),)
         case "indirect fire":
@@ -125,7 +125,7 @@ def _weapon_ability(
 
 
 def _conditions(conditions: list[dict[str, Any]], attack: Attack) -> Truth:
-    unit = attack.maker.unit
+    unit = attack.attacking_model.unit
 
     def holds(kind: str) -> Truth:
         match kind:
@@ -151,13 +151,13 @@ def _conditions(conditions: list[dict[str, Any]], attack: Attack) -> Truth:
 
 
 def _indirect_fire(attack: Attack, edition: Edition) -> tuple[Change, ...]:
-    spotted = every((attack.maker.unit.state("stationary"), attack.target.state("seen")))
+    spotted = every((attack.attacking_model.unit.state("stationary"), attack.target.state("seen")))
     fails = (spotted and edition.get("indirect_fire.fails_on_when_spotted")) or edition.get(
         "indirect_fire.fails_on"
     )
     modifier = edition.get("indirect_fire.hit_modifier")
     changes: tuple[Change | None, ...] = (
-        Counts("hit", frozenset(fails), "failure") if fails else None,
+        CountsAs("hit", frozenset(fails), "failure") if fails else None,
         Bonus("hit", modifier) if modifier else None,
         Cover() if edition.get("indirect_fire.grants_cover") else None,
         None if edition.get("indirect_fire.rerolls", True) else NoReroll("hit"),
@@ -177,34 +177,34 @@ def changes_from(effect: dict[str, Any] | None, attack: Attack) -> tuple[Change,
     return (Cover(),) if effect["kind"] == "cover" else ()
 
 
-def attacker_verdicts(attack: Attack, edition: Edition) -> Iterator[Verdict]:
+def attacker_results(attack: Attack, edition: Edition) -> Iterator[AbilityResult]:
     """Overwatch, and the Damaged core ability."""
-    unit = attack.maker.unit
+    unit = attack.attacking_model.unit
     if "overwatch" in unit.states and attack.phase == "shooting":
-        hits = Counts("hit", results_from(edition.get("overwatch.hits_on")), "success", only=True)
+        hits = CountsAs("hit", results_from(edition.get("overwatch.hits_on")), "success", only=True)
         rerolls = () if edition.get("overwatch.rerolls", True) else (NoReroll("hit"),)
-        yield Verdict("Overwatch", "attacker", True, (hits, *rerolls))
-    for ability in attack.maker.part.core_abilities:
+        yield AbilityResult("Overwatch", "attacker", True, (hits, *rerolls))
+    for ability in attack.attacking_model.part.core_abilities:
         if ability.name == "damaged" and isinstance(ability.value, int):
             damaged = unit.wounds_left is not None and unit.wounds_left <= ability.value
             changes = changes_from(edition.get("damaged.effect"), attack) if damaged else ()
-            yield Verdict(
+            yield AbilityResult(
                 str(ability), "attacker", damaged, changes, None if damaged else "the model is not damaged"
             )
 
 
-def stealth_verdict(attack: Attack, edition: Edition, everyone: list[Modifiers]) -> Verdict | None:
+def stealth_result(attack: Attack, edition: Edition, everyone: list[Modifiers]) -> AbilityResult | None:
     having = [bool(each.gained("stealth")) for each in everyone]
     if not any(having) or not (changes := changes_from(edition.get("stealth.effect"), attack)):
         return None
-    return Verdict(
+    return AbilityResult(
         "Stealth", "target", all(having), changes, None if all(having) else "not every model has it"
     )
 
 
-def cover_verdict(
+def cover_result(
     attack: Attack, edition: Edition, own: Modifiers, everyone: list[Modifiers]
-) -> Verdict | None:
+) -> AbilityResult | None:
     """Cover that changes the saving throw is the model's own; any other needs the whole unit to have it."""
     if not own.of(Cover):
         return None
@@ -217,8 +217,12 @@ def cover_verdict(
         words = "the attack ignores cover"
     elif "save" not in effect.get("roll", "") and not all(each.of(Cover) for each in everyone):
         words = "not every model has it"
-    elif (unless := effect.get("except")) and attack.wounded.rank and attack.wounded.rank.line.save:
-        save = own.fixed("save", attack.wounded.rank.line.save)
+    elif (
+        (unless := effect.get("except"))
+        and attack.target_model.stat_group
+        and attack.target_model.stat_group.line.save
+    ):
+        save = own.fixed("save", attack.target_model.stat_group.line.save)
         if save <= unless["save"] and own.fixed("armour_penetration", attack.weapon.ap or 0) == unless["ap"]:
             words = f"it does nothing for a {save}+ Save against AP {unless['ap']}"
-    return Verdict("Benefit of Cover", "target", words is None, changes, words)
+    return AbilityResult("Benefit of Cover", "target", words is None, changes, words)

@@ -21,7 +21,7 @@ class AllocationGroups:
         self._characters: list[int] = []
         others: list[int] = []
         for model in target.models:
-            size = model.rank.count if model.rank else 1
+            size = model.stat_group.count if model.stat_group else 1
             known = model.has_keyword("CHARACTER")
             is_character = known is True or (known is not False and model.part.leader)
             for each in [1] * size if is_character else [size]:
@@ -55,5 +55,5 @@ class AllocationGroups:
 
 
 def _defences(model: Model) -> tuple[int, object]:
-    line = model.rank.line if model.rank else None
+    line = model.stat_group.line if model.stat_group else None
     return (line.wounds or 0, (line.save, line.invulnerable_saves)) if line else (0, None)

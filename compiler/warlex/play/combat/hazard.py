@@ -3,25 +3,27 @@
 from collections.abc import Sequence
 
 from warlex.model.values import Dice
-from warlex.play.combat.engagement import Engagement
+from warlex.play.combat.in_force import RulesInForce
 from warlex.play.combat.shooting import is_large
 from warlex.play.dice.odds import collect, from_zero, mean, odds_of, total
-from warlex.play.dice.volley import FAILED, Spare
+from warlex.play.dice.volley import FAILED, SingleUse
 from warlex.play.result import Hazard
 from warlex.play.truth import every
 
 
-def hazard_of(weapons: Sequence[tuple[int, Engagement]]) -> Hazard | None:
+def hazard_of(weapons: Sequence[tuple[int, RulesInForce]]) -> Hazard | None:
     """One roll for each weapon. A re-roll that could be spent on the attacks is not kept for this."""
     hazardous = [(count, each) for count, each in weapons if "hazardous" in each.start.working]
     if not hazardous:
         return None
     first = hazardous[0][1]
     worst = max(first.edition.get("hazardous.fails_on", ()), default=0)
-    spares = tuple(spare for spare in first.first.of(Spare) if spare.rolls == ("hazard",))
-    states = {(0, spares): 1.0}
-    for count, engagement in hazardous:
-        modifiers = engagement.first
+    single_uses = tuple(
+        single_use for single_use in first.first.of(SingleUse) if single_use.rolls == ("hazard",)
+    )
+    states = {(0, single_uses): 1.0}
+    for count, in_force in hazardous:
+        modifiers = in_force.first
         roll = modifiers.test("hazard", worst + 1 - modifiers.bonus("hazard"))
         for _ in range(count):
             states = collect(
@@ -40,9 +42,9 @@ def hazard_of(weapons: Sequence[tuple[int, Engagement]]) -> Hazard | None:
     )
 
 
-def _mortal_wounds(engagement: Engagement) -> int | Dice:
-    large = every(map(is_large, engagement.attack.maker.unit.models))
-    edition = engagement.edition
+def _mortal_wounds(in_force: RulesInForce) -> int | Dice:
+    large = every(map(is_large, in_force.attack.attacking_model.unit.models))
+    edition = in_force.edition
     amount = (large and edition.get("hazardous.mortal_wounds_monster_vehicle")) or edition.get(
         "hazardous.mortal_wounds", 0
     )

@@ -5,15 +5,15 @@ from functools import cached_property
 
 from warlex.model.records import WeaponRecord
 from warlex.play.combat.allocation_order import AllocationGroups
-from warlex.play.combat.assembly import Assembly
-from warlex.play.combat.engagement import Engagement
-from warlex.play.combat.rulebook import Held, by_hand, find_rule, held_by
+from warlex.play.combat.in_force import RulesInForce
+from warlex.play.combat.rulebook import RuleInPlay, by_hand, find_rule, rules_in_play
 from warlex.play.combat.shooting import why_cannot_shoot
+from warlex.play.combat.volley_builder import VolleyBuilder
 from warlex.play.dice.sequence import Outcome, Procedure
 from warlex.play.dice.volley import Volley
+from warlex.play.table.build import build_unit
 from warlex.play.table.edition import Edition
 from warlex.play.table.finding import find_detachment, find_leaders
-from warlex.play.table.muster import muster
 from warlex.play.table.setup import UnitSetup, as_setup
 from warlex.play.table.situation import Situation
 from warlex.play.table.units import Model
@@ -42,14 +42,14 @@ class Matchup:
 
         switches = {"stationary": situation.stationary, "charged": situation.charged}
         states = [*situation.states, *(state for state, given in switches.items() if given)]
-        self.attacker = muster(
+        self.attacker = build_unit(
             "attacker",
             self.members,
             models=situation.models,
             states=states,
             wounds_left=situation.wounds_left,
         )
-        self.target = muster(
+        self.target = build_unit(
             "target",
             self.target_members,
             models=situation.target_models,
@@ -67,13 +67,13 @@ class Matchup:
         self.edition = Edition.of(unit.datasheet.snapshot)
         self.groups = AllocationGroups(self.target, self.edition)
 
-    def rules_for(self, weapon: WeaponRecord) -> list[Held]:
+    def rules_for(self, weapon: WeaponRecord) -> list[RuleInPlay]:
         assumed = [rule for rules in self.assumed for rule in rules]
         return [
-            *held_by(
+            *rules_in_play(
                 self.attacker, self.sheets, weapon, self.used, assumed, self.enhancements, self.detachments
             ),
-            *held_by(
+            *rules_in_play(
                 self.target,
                 self.target_sheets,
                 None,
@@ -90,39 +90,39 @@ class Matchup:
         able = [(count, each) for count, each in attacks if not each.cannot_attack]
         volleys = [each.volley(count, alone=len(able) == 1) for count, each in able]
         save_order = mortal_wounds = None
-        if len(self.groups.groups) > 1 or any(each.spares for each in volleys):
+        if len(self.groups.groups) > 1 or any(each.single_uses for each in volleys):
             save_order = self.edition.get("save_order.direction")
         if len(volleys) > 1:
             mortal_wounds = self.edition.get("mortal_wounds.inflicted_after")
         return Outcome(
-            volleys, attacks[0][1].assembly.wounds(), Procedure(save_order, mortal_wounds == "unit")
+            volleys, attacks[0][1].builder.wounds(), Procedure(save_order, mortal_wounds == "unit")
         )
 
 
 class WeaponAttack:
     """The attacks of one weapon profile in the hands of one sort of model."""
 
-    def __init__(self, matchup: Matchup, weapon: WeaponRecord, maker: Model, count: int) -> None:
+    def __init__(self, matchup: Matchup, weapon: WeaponRecord, attacking_model: Model, count: int) -> None:
         """`count` is how many of the weapon the rules are to see on the model."""
         _check_weapon(weapon)
         self.weapon = weapon
-        self.maker = maker
+        self.attacking_model = attacking_model
         self.held = matchup.rules_for(weapon)
         clauses = [each.clause for each in self.held if each.clause]
-        self.engagement = Engagement(
-            weapon, count, maker, matchup.target, matchup.situation, matchup.edition, clauses
+        self.in_force = RulesInForce(
+            weapon, count, attacking_model, matchup.target, matchup.situation, matchup.edition, clauses
         )
-        self.assembly = Assembly(self.engagement, matchup.groups)
+        self.builder = VolleyBuilder(self.in_force, matchup.groups)
         self.cannot_attack = why_cannot_shoot(
-            self.engagement.attack, matchup.edition, self.engagement.start.modifiers
+            self.in_force.attack, matchup.edition, self.in_force.start.modifiers
         )
 
     @cached_property
     def dice(self) -> Volley:
-        return self.assembly.volley()
+        return self.builder.volley()
 
     def volley(self, count: int, *, alone: bool) -> Volley:
-        weakened = () if alone else tuple(self.assembly.weakened())
+        weakened = () if alone else tuple(self.builder.weakened())
         return self.dice._replace(weapons=((count, self.dice.weapons[0][1]),), weakened=weakened)
 
 

@@ -12,25 +12,25 @@ from warlex.model.ir.vocabulary import LOWER_IS_BETTER
 from warlex.model.values import Dice
 from warlex.play.changes import (
     Adjust,
-    Again,
     Automatic,
     Bonus,
     Change,
-    Counts,
+    CountsAs,
     Gain,
     Ignore,
     Lose,
     NoReroll,
+    Reroll,
     results_from,
 )
 from warlex.play.dice.odds import Odds, collect, mean, odds_of
-from warlex.play.dice.volley import CRITICAL, FAILED, PASSED, Face, Roll, Spare, Spares
+from warlex.play.dice.volley import CRITICAL, FAILED, PASSED, Face, Roll, SingleUse, SingleUses
 
 C = TypeVar("C")
 
 D6 = results_from(1)
 _NONE: frozenset[int] = frozenset()
-_OF_A_ROLL = (Bonus, Again, Counts, NoReroll, Automatic)
+_OF_A_ROLL = (Bonus, Reroll, CountsAs, NoReroll, Automatic)
 _ORDER = ("set", "multiply", "add", "divide", "subtract")
 _SIGNS = {"multiply": "×", "add": "+", "divide": "÷", "subtract": "-"}
 _LIMITS: dict[str, tuple[int | None, int | None]] = {
@@ -55,7 +55,7 @@ class Modifiers:
                 self._changed.add(change.roll)
             elif isinstance(change, Adjust):
                 self._changed.add(change.characteristic)
-            elif isinstance(change, Spare):
+            elif isinstance(change, SingleUse):
                 self._changed.update(change.rolls)
 
     def of(self, kind: type[C]) -> Sequence[C]:
@@ -63,7 +63,7 @@ class Modifiers:
 
     def renamed(self, roll: str, name: str) -> "Modifiers":
         """The same, with what is said of one roll said of another."""
-        named = (Bonus, Again, Counts, NoReroll)
+        named = (Bonus, Reroll, CountsAs, NoReroll)
         if roll not in self._changed:
             return self
         return Modifiers(
@@ -123,7 +123,7 @@ class Modifiers:
         faces = tuple(Face(v, p, poor, self._rerolls(name, shows, poor)) for shows, poor, v, p in rolled)
         six = (Face(v, p * printed.sides) for shows, _, v, p in rolled if shows == printed.sides)
         return Roll(
-            faces, tuple(six) if printed.count == 1 else (), self._can_reroll(name), self._spares(name)
+            faces, tuple(six) if printed.count == 1 else (), self._can_reroll(name), self._single_uses(name)
         )
 
     def test(self, roll: str, needed: int, critical_on: int = 7, fails_on: Iterable[int] = ()) -> Roll:
@@ -136,7 +136,7 @@ class Modifiers:
         if Automatic in self._by_kind and Automatic(roll) in self.changes:
             return Roll.certain(PASSED)
         passing, critical, failing = _at_least(needed), _at_least(critical_on), set(fails_on)
-        counts = [each for each in self.of(Counts) if each.roll == roll]
+        counts = [each for each in self.of(CountsAs) if each.roll == roll]
         for each in counts:
             if each.outcome == "failure":
                 failing |= each.results
@@ -150,23 +150,23 @@ class Modifiers:
 
         passed = frozenset((passing | critical) - failing)
         rerolled = (
-            frozenset(n for n in D6 if self._rerolls(roll, n, n not in passed)) if self.of(Again) else _NONE
+            frozenset(n for n in D6 if self._rerolls(roll, n, n not in passed)) if self.of(Reroll) else _NONE
         )
         faces, six = _faces(passed, frozenset(critical), rerolled)
-        return Roll(faces, six, self._can_reroll(roll), self._spares(roll))
+        return Roll(faces, six, self._can_reroll(roll), self._single_uses(roll))
 
     def _can_reroll(self, roll: str) -> bool:
         return NoReroll not in self._by_kind or NoReroll(roll) not in self.changes
 
-    def _spares(self, roll: str) -> Spares:
-        return tuple([spare for spare in self.of(Spare) if roll in spare.rolls])
+    def _single_uses(self, roll: str) -> SingleUses:
+        return tuple([single_use for single_use in self.of(SingleUse) if roll in single_use.rolls])
 
     def _rerolls(self, roll: str, shows: int, poor: bool) -> bool:
         return self._can_reroll(roll) and any(
             each.roll == roll
             and (each.results is None or shows in each.results)
             and (poor or not each.optional)
-            for each in self.of(Again)
+            for each in self.of(Reroll)
         )
 
     def _counts(self, name: str, *, harmful: bool) -> bool:

@@ -31,7 +31,7 @@ class HandRule:
     name: str
 
 
-class Held(NamedTuple):
+class RuleInPlay(NamedTuple):
     """A rule on one side. It has no clause if none of it can be run."""
 
     rule: Rule | HandRule
@@ -83,7 +83,7 @@ def _printed_on(sheet: Datasheet) -> list[Rule]:
     return [*[rule for rule in sheet.rules if rule.kind in _OWN_KINDS], *filter(None, army_rules)]
 
 
-def held_by(
+def rules_in_play(
     unit: Unit,
     sheets: Sequence[Datasheet],
     weapon: WeaponRecord | None,
@@ -91,7 +91,7 @@ def held_by(
     assumed: Sequence[Rule],
     enhancements: Sequence[Rule | None] = (),
     detachments: Sequence[Detachment] = (),
-) -> list[Held]:
+) -> list[RuleInPlay]:
     """`weapon` is the one that the unit attacks with, if it does. Each part can have an enhancement.
 
     Naming the army's detachments puts their rules in force, and the army rules that the datasheets list.
@@ -122,11 +122,11 @@ def held_by(
                 options=tuple(options.get(rule, ())),
                 of_weapon=_defines(rule, weapon),
             )
-        held.append(Held(rule, unit, clause))
+        held.append(RuleInPlay(rule, unit, clause))
     return held
 
 
-def by_hand(unit: Unit, rules: Iterable[HasCompiledText]) -> list[Held]:
+def by_hand(unit: Unit, rules: Iterable[HasCompiledText]) -> list[RuleInPlay]:
     """Rules that the player has written, which every model of the unit has and uses."""
     held = []
     for text in (each.compiled for each in rules):
@@ -134,7 +134,7 @@ def by_hand(unit: Unit, rules: Iterable[HasCompiledText]) -> list[Held]:
             reason = next((each.reason for each in text.sentences if each.reason), "it is no rule")
             raise UsageError(f"‘{text.text}’ does not compile: {reason}")
         clause = Clause(Script(modifiers_of(text), text.text), "ability", unit.side, unit.parts, used=True)
-        held.append(Held(HandRule(text.text), unit, clause))
+        held.append(RuleInPlay(HandRule(text.text), unit, clause))
     return held
 
 

@@ -47,8 +47,8 @@ def named_weapons(matchup: Matchup, choices: Sequence[WeaponChoice], *, melee: b
         # A weapon that a rule brings goes to the leader, if there is one.
         sheet = weapon.datasheet
         member = matchup.sheets.index(sheet) if sheet in matchup.sheets else -1
-        maker = Model(matchup.attacker, matchup.attacker.parts[member])
-        selection.attacks.append((count, WeaponAttack(matchup, weapon.record, maker, count)))
+        attacking_model = Model(matchup.attacker, matchup.attacker.parts[member])
+        selection.attacks.append((count, WeaponAttack(matchup, weapon.record, attacking_model, count)))
         if sheet in matchup.sheets:
             carried.setdefault(member, []).append((count, weapon.record))
     for member, weapons in carried.items():
@@ -66,8 +66,8 @@ def carried_weapons(matchup: Matchup, *, melee: bool) -> Selection:
     picker = _Picker(matchup, "melee" if melee else "ranged")
     counts: Counter[WeaponAttack] = Counter()
     for member, part in enumerate(matchup.attacker.parts):
-        for maker, models in _models(matchup, part):
-            for count, attack in picker.pick(member, maker, models):
+        for attacking_model, models in _models(matchup, part):
+            for count, attack in picker.pick(member, attacking_model, models):
                 counts[attack] += count * models.count
     selection = Selection([(count, attack) for attack, count in counts.items()], picker.warnings)
     if not counts:
@@ -122,9 +122,9 @@ def _has(owner: Datasheet | Rule, weapon: Weapon) -> bool:
 
 
 def _models(matchup: Matchup, part: Part) -> Iterator[tuple[Model, ModelSetup]]:
-    for rank in part.ranks or (None,):
-        for models in rank.models if rank else part.models:
-            yield Model(matchup.attacker, part, rank), models
+    for stat_group in part.stat_groups or (None,):
+        for models in stat_group.models if stat_group else part.models:
+            yield Model(matchup.attacker, part, stat_group), models
 
 
 class _Picker:
@@ -135,18 +135,18 @@ class _Picker:
         self._attacks: dict[tuple[str, Model, int], WeaponAttack] = {}
         self._worth: dict[Counted, float] = {}
 
-    def pick(self, member: int, maker: Model, models: ModelSetup) -> list[Counted]:
+    def pick(self, member: int, attacking_model: Model, models: ModelSetup) -> list[Counted]:
         """The weapons that one such model attacks with."""
         weapons = [
-            self._best([[(count, self._attack(each, maker, count))] for each in profiles])[0]
+            self._best([[(count, self._attack(each, attacking_model, count))] for each in profiles])[0]
             for count, profiles in self._carried(member, models)
         ]
         if self.kind == "melee":
-            extra = [each for each in weapons if each[1].engagement.attack.has("extra attacks")]
+            extra = [each for each in weapons if each[1].in_force.attack.has("extra attacks")]
             return self._best([[(1, each[1])] for each in weapons if each not in extra]) + extra
-        if is_large(maker):
+        if is_large(attacking_model):
             return weapons
-        pistols = [each for each in weapons if is_pistol(each[1].engagement.attack)]
+        pistols = [each for each in weapons if is_pistol(each[1].in_force.attack)]
         return self._best([[each for each in weapons if each not in pistols], pistols])
 
     def _carried(self, member: int, models: ModelSetup) -> Iterator[tuple[int, list[WeaponRecord]]]:
@@ -165,9 +165,9 @@ class _Picker:
             if of_kind := [each for each in profiles if each.kind == self.kind]:
                 yield count, of_kind
 
-    def _attack(self, weapon: WeaponRecord, maker: Model, count: int) -> WeaponAttack:
-        if (key := (weapon.id, maker, count)) not in self._attacks:
-            self._attacks[key] = WeaponAttack(self._matchup, weapon, maker, count)
+    def _attack(self, weapon: WeaponRecord, attacking_model: Model, count: int) -> WeaponAttack:
+        if (key := (weapon.id, attacking_model, count)) not in self._attacks:
+            self._attacks[key] = WeaponAttack(self._matchup, weapon, attacking_model, count)
         return self._attacks[key]
 
     def _best(self, choices: list[list[Counted]]) -> list[Counted]:
@@ -177,7 +177,7 @@ class _Picker:
             return choices[0] if choices else []
 
         def merit(choice: list[Counted]) -> tuple[float, bool]:
-            safe = not any(attack.engagement.attack.has("hazardous") for _, attack in choice)
+            safe = not any(attack.in_force.attack.has("hazardous") for _, attack in choice)
             return round(sum(map(self._wounds, choice)), 9), safe
 
         return max(choices, key=merit)

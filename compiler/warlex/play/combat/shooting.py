@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from warlex.play.changes import Bonus
-from warlex.play.combat.abilities import Verdict, changes_from
+from warlex.play.combat.abilities import AbilityResult, changes_from
 from warlex.play.combat.modifiers import Modifiers
+from warlex.play.table.attack import Attack
 from warlex.play.table.edition import Edition
-from warlex.play.table.scene import Attack
 from warlex.play.table.states import ALLOWED_TO_SHOOT
 from warlex.play.table.units import Model, Unit, name_key, unit_has_keyword
 from warlex.play.truth import Truth, every, negated, some
@@ -23,9 +23,9 @@ def is_pistol(attack: Attack) -> bool:
     return attack.has("pistol") or attack.has("close-quarters")
 
 
-def shooting_verdicts(attack: Attack, edition: Edition) -> Iterator[Verdict]:
+def shooting_results(attack: Attack, edition: Edition) -> Iterator[AbilityResult]:
     if attack.weapon.kind == "ranged":
-        if _is_engaged(attack.maker.unit) or _is_engaged(attack.target):
+        if _is_engaged(attack.attacking_model.unit) or _is_engaged(attack.target):
             yield from _engaged_penalties(attack, edition)
         yield from _plunging_fire(attack, edition)
 
@@ -41,7 +41,9 @@ def why_cannot_shoot(attack: Attack, edition: Edition, defences: dict[Model, Mod
             return (
                 f'the target is {distance:g}" away, and as a Lone Operative can be shot only within {limit}"'
             )
-    if (ban := _ban_while_engaged(attack)) and attack.maker.unit.state(ALLOWED_TO_SHOOT) is not True:
+    if (ban := _ban_while_engaged(attack)) and attack.attacking_model.unit.state(
+        ALLOWED_TO_SHOOT
+    ) is not True:
         return f'{ban} (if a rule allows it, give --state "{ALLOWED_TO_SHOOT}")'
     return None
 
@@ -67,10 +69,10 @@ def _is_engaged(unit: Unit) -> bool:
 def _at_opponent(attack: Attack) -> bool:
     """Two engaged units are taken to be engaged with each other, and a model that can shoot only at its
     opponent to be doing so."""
-    if not _is_engaged(attack.maker.unit):
+    if not _is_engaged(attack.attacking_model.unit):
         return False
     state = attack.target.state("engaged")
-    return state is True or (state is not False and is_large(attack.maker) is False)
+    return state is True or (state is not False and is_large(attack.attacking_model) is False)
 
 
 def _large_target(attack: Attack) -> Truth:
@@ -78,9 +80,9 @@ def _large_target(attack: Attack) -> Truth:
 
 
 def _ban_while_engaged(attack: Attack) -> str | None:
-    if not (_is_engaged(attack.maker.unit) or _is_engaged(attack.target)):
+    if not (_is_engaged(attack.attacking_model.unit) or _is_engaged(attack.target)):
         return None
-    if _is_engaged(attack.maker.unit) and is_large(attack.maker) is False:
+    if _is_engaged(attack.attacking_model.unit) and is_large(attack.attacking_model) is False:
         if not is_pistol(attack):
             return "an engaged model that is no MONSTER or VEHICLE can shoot only Pistols"
         if not _at_opponent(attack):
@@ -94,10 +96,10 @@ def _ban_while_engaged(attack: Attack) -> str | None:
     return None
 
 
-def _engaged_penalties(attack: Attack, edition: Edition) -> Iterator[Verdict]:
+def _engaged_penalties(attack: Attack, edition: Edition) -> Iterator[AbilityResult]:
     penalties = []
-    if _is_engaged(attack.maker.unit):
-        penalties.append(("engaged_shooting", "Shooting while engaged", is_large(attack.maker)))
+    if _is_engaged(attack.attacking_model.unit):
+        penalties.append(("engaged_shooting", "Shooting while engaged", is_large(attack.attacking_model)))
     if _is_engaged(attack.target) or _at_opponent(attack):
         penalties.append(("engaged_target", "Shooting at an engaged unit", _large_target(attack)))
     for topic, name, large in penalties:
@@ -105,18 +107,19 @@ def _engaged_penalties(attack: Attack, edition: Edition) -> Iterator[Verdict]:
             continue
         exempt = edition.get(f"{topic}.exempt") if is_pistol(attack) else None
         if exempt == "pistols" or (exempt == "pistols_at_opponent" and _at_opponent(attack)):
-            yield Verdict(name, "attacker", False, words="a Pistol takes no penalty")
+            yield AbilityResult(name, "attacker", False, words="a Pistol takes no penalty")
         else:
-            yield Verdict(name, "attacker", large, (Bonus("hit", modifier),))
+            yield AbilityResult(name, "attacker", large, (Bonus("hit", modifier),))
 
 
-def _plunging_fire(attack: Attack, edition: Edition) -> Iterator[Verdict]:
+def _plunging_fire(attack: Attack, edition: Edition) -> Iterator[AbilityResult]:
     """The target is on the ground unless it is said to be elevated."""
-    unit = attack.maker.unit
+    unit = attack.attacking_model.unit
     truth: Truth = "elevated" in unit.states
     if not truth:
         towering = (
-            _TOWERING in attack.maker.part.keyword_bearers and attack.maker.has_keyword(_TOWERING) is True
+            _TOWERING in attack.attacking_model.part.keyword_bearers
+            and attack.attacking_model.has_keyword(_TOWERING) is True
         )
         if not (towering and (reach := edition.get("plunging_fire.towering_range"))):
             return
@@ -132,4 +135,4 @@ def _plunging_fire(attack: Attack, edition: Edition) -> Iterator[Verdict]:
         truth = every((truth, edition.get("plunging_fire.affects_aircraft", True) or negated(aircraft)))
         words = "it does nothing for attacks by or against AIRCRAFT" if truth is False else None
     changes = changes_from(edition.get("plunging_fire.effect"), attack)
-    yield Verdict("Plunging Fire", "attacker", truth, changes, words)
+    yield AbilityResult("Plunging Fire", "attacker", truth, changes, words)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from warlex.model.values import WeaponAbility
 from warlex.play.combat.matchup import Matchup
-from warlex.play.combat.rulebook import Held
+from warlex.play.combat.rulebook import RuleInPlay
 from warlex.play.combat.selection import Counted
 from warlex.play.result import RuleNote
 from warlex.play.table.legality import detachment_warnings, rule_warnings, unit_warnings
@@ -47,7 +47,7 @@ def attacker_warnings(matchup: Matchup, attacks: Sequence[Counted]) -> Iterator[
     states = matchup.attacker.states
     shooting = [each for _, each in attacks if each.weapon.kind == "ranged" and not each.cannot_attack]
     if matchup.situation.indirect:
-        direct = (each.weapon.name for each in shooting if not each.engagement.attack.has("indirect fire"))
+        direct = (each.weapon.name for each in shooting if not each.in_force.attack.has("indirect fire"))
         yield from (
             f"{name} has no Indirect Fire, so it shoots as if the target were visible" for name in direct
         )
@@ -56,7 +56,7 @@ def attacker_warnings(matchup: Matchup, attacks: Sequence[Counted]) -> Iterator[
     if shooting and "fell back" in states:
         yield f"a unit that fell back can shoot {_IF_ALLOWED}"
     elif "advanced" in states:
-        slow = (each.weapon.name for each in shooting if "assault" not in each.engagement.start.working)
+        slow = (each.weapon.name for each in shooting if "assault" not in each.in_force.start.working)
         yield from (f"{name} has no Assault, so it can shoot after an Advance {_IF_ALLOWED}" for name in slow)
 
 
@@ -81,14 +81,14 @@ def states_asked(attacks: Sequence[Counted]) -> set[str]:
     held = [each for _, attack in attacks for each in attack.held]
     rules = dict.fromkeys(each.rule for each in held if isinstance(each.rule, Rule))
     abilities: list[WeaponAbility] = [
-        each for _, attack in attacks for each in attack.engagement.start.abilities
+        each for _, attack in attacks for each in attack.in_force.start.abilities
     ]
     return {fold(keyword) for each in abilities if each.against for keyword in each.against.keywords}.union(
         *map(states_of, rules), *(states_in(each.clause.script.flat) for each in held if each.clause)
     )
 
 
-def _unknown_options(held: Held) -> Iterator[str]:
+def _unknown_options(held: RuleInPlay) -> Iterator[str]:
     """A number can also be the result of a roll, or a count."""
     if held.clause:
         offered = [option for choice in held.clause.script.flat.choices for option in choice.options]

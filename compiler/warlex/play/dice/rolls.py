@@ -7,7 +7,7 @@ import numpy as np
 
 from warlex.play.dice.arrays import Array, added, as_tuple, convolved, trimmed
 from warlex.play.dice.odds import NEGLIGIBLE, Odds, total
-from warlex.play.dice.volley import CRITICAL, FAILED, Hit, Results, Roll, Spares, Volley, Wound, Wounds
+from warlex.play.dice.volley import CRITICAL, FAILED, Hit, Results, Roll, SingleUses, Volley, Wound, Wounds
 from warlex.text.diagnostics import UsageError
 
 MOST_ATTACKS = 600
@@ -16,8 +16,8 @@ _BASE = 1 << 24
 # A count with several axes is trimmed after this many attacks.
 _TRIM_EVERY = 16
 
-# For each set of spares that can be left, an array with an axis for each thing that is counted.
-Counts = dict[Spares, Array]
+# For each set of single uses that can be left, an array with an axis for each thing that is counted.
+Counts = dict[SingleUses, Array]
 
 
 def kinds_of_wound(volley: Volley) -> list[Wound]:
@@ -34,11 +34,11 @@ def check_attacks(volleys: Sequence[Volley]) -> None:
         raise _too_many(sum(count * max(face.value for face in roll.faces) for count, roll in weapons))
 
 
-def count_wounds(volley: Volley, kinds: Sequence[Wound], spares: Spares) -> Counts:
+def count_wounds(volley: Volley, kinds: Sequence[Wound], single_uses: SingleUses) -> Counts:
     """By Horner's rule: the chance of n attacks joins in when there are n attacks to go."""
-    attacks = _count_attacks(volley.weapons, spares)
+    attacks = _count_attacks(volley.weapons, single_uses)
     one_attack = _OneAttack(volley, kinds)
-    if len(kinds) == 1 and not spares:
+    if len(kinds) == 1 and not single_uses:
         return {(): _compounded(attacks[()], one_attack.counts(())[()])}
     origin = (0,) * len(kinds)
     counts: Counts = {}
@@ -55,7 +55,7 @@ def count_wounds(volley: Volley, kinds: Sequence[Wound], spares: Spares) -> Coun
 
 
 def _compounded(attacks: list[float], one_attack: Array) -> Array:
-    """The same for the usual case, which has one kind of wound and no spares."""
+    """The same for the usual case, which has one kind of wound and no single uses."""
     counts, backwards = np.array(attacks[-1:]), one_attack[::-1]
     for chance in attacks[-2::-1]:
         counts = np.correlate(counts, backwards, "full")
@@ -64,11 +64,13 @@ def _compounded(attacks: list[float], one_attack: Array) -> Array:
     return counts if counts[-1] > NEGLIGIBLE else trimmed(counts, [0])
 
 
-def _count_attacks(weapons: Sequence[tuple[int, Roll]], spares: Spares) -> dict[Spares, list[float]]:
+def _count_attacks(
+    weapons: Sequence[tuple[int, Roll]], single_uses: SingleUses
+) -> dict[SingleUses, list[float]]:
     fixed = sum(count * roll.faces[0].value for count, roll in weapons if len(roll.faces) == 1)
-    attacks = {spares: [0.0] * fixed + [1.0]}
+    attacks = {single_uses: [0.0] * fixed + [1.0]}
     if random := [(count, _as_step(roll.results, 1)) for count, roll in weapons if len(roll.faces) > 1]:
-        counts = {spares: np.ones(1)}
+        counts = {single_uses: np.ones(1)}
         for count, one_weapon in random:
             for _ in range(count):
                 counts = _then(counts, one_weapon)
@@ -82,25 +84,25 @@ def _too_many(attacks: int) -> UsageError:
     return UsageError(f"that is up to {attacks:,} attacks, and the limit is {MOST_ATTACKS}")
 
 
-def _then(counts: Counts, step: Callable[[Spares], Counts]) -> Counts:
+def _then(counts: Counts, step: Callable[[SingleUses], Counts]) -> Counts:
     after: Counts = {}
-    for spares, odds in counts.items():
-        for left, more in step(spares).items():
+    for single_uses, odds in counts.items():
+        for left, more in step(single_uses).items():
             after[left] = added(after.get(left), convolved(odds, more))
     return after
 
 
-def _as_step(results: Callable[[Spares], Results], axes: int) -> Callable[[Spares], Counts]:
+def _as_step(results: Callable[[SingleUses], Results], axes: int) -> Callable[[SingleUses], Counts]:
     """The same results as arrays, each made once."""
-    known: dict[Spares, Counts] = {}
+    known: dict[SingleUses, Counts] = {}
 
-    def step(spares: Spares) -> Counts:
-        if spares not in known:
-            cells: dict[Spares, Cells] = defaultdict(dict)
-            for (number, left), chance in results(spares).items():
+    def step(single_uses: SingleUses) -> Counts:
+        if single_uses not in known:
+            cells: dict[SingleUses, Cells] = defaultdict(dict)
+            for (number, left), chance in results(single_uses).items():
                 cells[left][tuple([number // _BASE**axis % _BASE for axis in range(axes)])] = chance
-            known[spares] = {left: _array(each) for left, each in cells.items()}
-        return known[spares]
+            known[single_uses] = {left: _array(each) for left, each in cells.items()}
+        return known[single_uses]
 
     return step
 
@@ -121,13 +123,13 @@ class _OneAttack:
         self._digits = {wound: _BASE**axis for axis, wound in enumerate(kinds)}
         self.counts = _as_step(self._attack, len(kinds))
 
-    def _attack(self, spares: Spares) -> Results:
+    def _attack(self, single_uses: SingleUses) -> Results:
         volley = self._volley
         results: Results = defaultdict(float)
         hits: Results = defaultdict(float)
         criticals: Results = defaultdict(float)
         special = volley.on_critical_hit != volley.on_hit or any(volley.sustained_hits)
-        for (result, left), chance in volley.hit_roll.results(spares).items():
+        for (result, left), chance in volley.hit_roll.results(single_uses).items():
             into = results if result == FAILED else criticals if result == CRITICAL and special else hits
             into[0, left] += chance
         if criticals:
@@ -144,9 +146,9 @@ class _OneAttack:
         """Adds the wounds of one more hit."""
         inflicted = [self._number(hit.besides + more) for more in ((), hit.on_wound, hit.on_critical_wound)]
         results: Results = defaultdict(float)
-        for (before, spares), chance in so_far.items():
+        for (before, single_uses), chance in so_far.items():
             for roll, weight in hit.wound_rolls:
-                for (result, left), own in roll.results(spares).items():
+                for (result, left), own in roll.results(single_uses).items():
                     for number, number_chance in inflicted[result].items():
                         results[before + number, left] += chance * weight * own * number_chance
         return results

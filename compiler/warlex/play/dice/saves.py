@@ -9,7 +9,7 @@ from warlex.play.dice.volley import (
     Face,
     Results,
     Roll,
-    Spares,
+    SingleUses,
     Wound,
     WoundEffect,
     without,
@@ -18,11 +18,11 @@ from warlex.play.dice.volley import (
 _SIDES = 6
 
 
-def damage_odds(effect: WoundEffect, spares: Spares) -> Results:
+def damage_odds(effect: WoundEffect, single_uses: SingleUses) -> Results:
     """The damage that gets past the save and Feel No Pain."""
-    at_stake = effect.save_until_failed if SAVE_UNTIL_FAILED in spares else None
+    at_stake = effect.save_until_failed if SAVE_UNTIL_FAILED in single_uses else None
     results: Results = defaultdict(float)
-    for (result, left), chance in (at_stake or effect.save).results(spares).items():
+    for (result, left), chance in (at_stake or effect.save).results(single_uses).items():
         if result != FAILED:
             results[0, left] += chance
             continue
@@ -45,7 +45,7 @@ def by_save_result(wound: Wound) -> list[tuple[Wound, float]]:
     """
     first = wound.effects[0].save
     same = all(each.save == first and not each.save_until_failed for each in wound.effects)
-    if same and not first.spares:
+    if same and not first.single_uses:
         return [(wound, 1.0)]
     # Re-rolls are made before the dice are sorted, and so by the group that is first in line.
     in_line = wound.effects[wound.order[0][0]].save

@@ -13,10 +13,10 @@ from warlex.play.dice.arrays import Array, added, as_tuple, box, check_size
 from warlex.play.dice.rolls import Counts, check_attacks, count_wounds, kinds_of_wound
 from warlex.play.dice.steps import Damage, Losses
 from warlex.play.dice.target import Groups, target_states
-from warlex.play.dice.volley import NORMAL, Spare, Spares, Volley, Wound
+from warlex.play.dice.volley import NORMAL, SingleUse, SingleUses, Volley, Wound
 
 # Each doubles the work.
-_MOST_SPARES = 10
+_MOST_SINGLE_USES = 10
 
 
 class Procedure(NamedTuple):
@@ -29,17 +29,17 @@ class Procedure(NamedTuple):
 
 
 class _Rolled:
-    """A volley with the counts of its wounds, which are kept for each set of spares that it starts with."""
+    """A volley with the counts of its wounds, kept for each set of single uses that it starts with."""
 
     def __init__(self, volley: Volley) -> None:
         self.kinds = kinds_of_wound(volley)
         self._volley = volley
-        self._counts: dict[Spares, Counts] = {}
+        self._counts: dict[SingleUses, Counts] = {}
 
-    def counts(self, spares: Spares) -> Counts:
-        if spares not in self._counts:
-            self._counts[spares] = count_wounds(self._volley, self.kinds, spares)
-        return self._counts[spares]
+    def counts(self, single_uses: SingleUses) -> Counts:
+        if single_uses not in self._counts:
+            self._counts[single_uses] = count_wounds(self._volley, self.kinds, single_uses)
+        return self._counts[single_uses]
 
 
 class Outcome:
@@ -53,7 +53,7 @@ class Outcome:
         self._volleys = [list(_versions(volley, first=not n)) for n, volley in enumerate(_pooled(volleys))]
         self._kinds = [kind for volley in self._volleys for _, rolled in volley for kind in rolled.kinds]
         self._orders = tuple(dict.fromkeys(kind.order for kind in self._kinds))
-        self._spare_sets = _spare_sets(volleys)
+        self._single_use_sets = _single_use_sets(volleys)
         self._target = target_states(groups, self._orders)
 
     @cached_property
@@ -74,12 +74,12 @@ class Outcome:
             last = {order[-1][-1] for order in self._orders}
             groups = tuple(() if last == {n} else group for n, group in enumerate(self._groups))
         rows = 1 + self._most_excess(models) if (models := sum(map(len, groups))) else 1
-        follower = Damage(target_states(groups, self._orders), self._spare_sets, rows)
+        follower = Damage(target_states(groups, self._orders), self._single_use_sets, rows)
         return as_tuple(follower.total(self._run(follower)))
 
     @cached_property
     def _final_states(self) -> Array:
-        states: Array = self._run(Losses(self._target, self._spare_sets)).sum(axis=0)
+        states: Array = self._run(Losses(self._target, self._single_use_sets)).sum(axis=0)
         return states
 
     def _most_excess(self, models: int) -> int:
@@ -87,7 +87,9 @@ class Outcome:
         each: list[int] = []
         for _, rolled in (version for volley in self._volleys for version in volley):
             for axis, kind in enumerate(rolled.kinds):
-                wounds = max(counts.shape[axis] for counts in rolled.counts(self._spare_sets[0]).values()) - 1
+                wounds = (
+                    max(counts.shape[axis] for counts in rolled.counts(self._single_use_sets[0]).values()) - 1
+                )
                 damage = max(face.value for effect in kind.effects for face in effect.damage.faces)
                 each += [max(damage - 1, 0)] * wounds
         return sum(sorted(each, reverse=True)[:models])
@@ -117,8 +119,8 @@ class Outcome:
     def _rolls(
         self, odds: Array, volley: list[tuple[tuple[int, ...], _Rolled]], follower: Losses
     ) -> Iterator[tuple[Array, list[Wound], Array]]:
-        """Splits the odds by what the Hit and Wound rolls depend on, and by the spares that they leave."""
-        sets, target = self._spare_sets, follower.target
+        """Splits the odds by what the Hit and Wound rolls depend on, and by the single uses left."""
+        sets, target = self._single_use_sets, follower.target
         if len(volley) == len(sets) == 1:
             yield odds, volley[0][1].kinds, volley[0][1].counts(())[()]
             return
@@ -126,9 +128,9 @@ class Outcome:
         for number, (destroyed, rolled) in enumerate(volley):
             version[target.have_lost(destroyed, rolled.kinds[0].order)] = number
         for number, (_, rolled) in enumerate(volley):
-            for before, spares in enumerate(sets):
+            for before, single_uses in enumerate(sets):
                 part = odds[..., before, :] * (version[follower.states(odds)] == number)
-                for left, counts in rolled.counts(spares).items() if part.any() else ():
+                for left, counts in rolled.counts(single_uses).items() if part.any() else ():
                     moved = np.zeros(odds.shape)
                     moved[..., sets.index(left), :] = part
                     yield moved, rolled.kinds, counts
@@ -156,17 +158,19 @@ def _versions(volley: Volley, *, first: bool) -> Iterator[tuple[tuple[int, ...],
         )
 
 
-def _spare_sets(volleys: Sequence[Volley]) -> tuple[Spares, ...]:
-    """Each set of spares that can be left, the whole first. A spare that several volleys have is shared."""
-    if not any(volley.spares for volley in volleys):
+def _single_use_sets(volleys: Sequence[Volley]) -> tuple[SingleUses, ...]:
+    """Each set of single uses that can be left, the whole first. One that several volleys have is shared."""
+    if not any(volley.single_uses for volley in volleys):
         return ((),)
-    shared: Counter[Spare] = Counter()
+    shared: Counter[SingleUse] = Counter()
     for volley in volleys:
-        shared |= Counter(volley.spares)
+        shared |= Counter(volley.single_uses)
     # One that suits fewer rolls is spent first.
-    spares = sorted(shared.elements(), key=lambda spare: len(spare.rolls))
-    check_size(len(spares), _MOST_SPARES)
-    return tuple(dict.fromkeys(each for n in range(len(spares), -1, -1) for each in combinations(spares, n)))
+    single_uses = sorted(shared.elements(), key=lambda single_use: len(single_use.rolls))
+    check_size(len(single_uses), _MOST_SINGLE_USES)
+    return tuple(
+        dict.fromkeys(each for n in range(len(single_uses), -1, -1) for each in combinations(single_uses, n))
+    )
 
 
 def _joined(odds: Array, axes: list[int]) -> Array:

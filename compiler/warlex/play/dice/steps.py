@@ -1,6 +1,6 @@
 """What one wound does to the odds of the target's states.
 
-The odds are an array whose last two axes are the spares that are left, and a cell for each state of the
+The odds are an array whose last two axes are the single uses that are left, and a cell for each state of the
 target. Any axes in front of those count wounds that are still to be resolved.
 """
 
@@ -13,7 +13,7 @@ import numpy as np
 from warlex.play.dice.arrays import Array, check_size, padded, trimmed
 from warlex.play.dice.saves import damage_odds
 from warlex.play.dice.target import Indices, TargetStates
-from warlex.play.dice.volley import Spares, Wound, WoundEffect
+from warlex.play.dice.volley import SingleUses, Wound, WoundEffect
 
 
 class Step(NamedTuple):
@@ -26,13 +26,13 @@ class Step(NamedTuple):
 class Losses:
     """Follows the wounds that the target loses. Each state has one cell."""
 
-    def __init__(self, target: TargetStates, spare_sets: tuple[Spares, ...]) -> None:
+    def __init__(self, target: TargetStates, single_use_sets: tuple[SingleUses, ...]) -> None:
         self.target = target
-        self.spare_sets = spare_sets
+        self.single_use_sets = single_use_sets
         self._cells = target.size
 
     def start(self, waiting: int) -> Array:
-        odds = np.zeros((*[1] * waiting, len(self.spare_sets), self._cells))
+        odds = np.zeros((*[1] * waiting, len(self.single_use_sets), self._cells))
         odds.flat[0] = 1
         return odds
 
@@ -47,12 +47,12 @@ class Losses:
         return trimmed(odds, range(odds.ndim - 2))
 
     def step(self, wound: Wound) -> Step:
-        by_spares, most = _chances(wound.effects, self.spare_sets)
-        matrices = {pair: self._matrices(wound, chances, None)[0] for pair, chances in by_spares.items()}
-        if len(self.spare_sets) == 1:
+        by_single_uses, most = _chances(wound.effects, self.single_use_sets)
+        matrices = {pair: self._matrices(wound, chances, None)[0] for pair, chances in by_single_uses.items()}
+        if len(self.single_use_sets) == 1:
             matrix = matrices[0, 0]
             return Step(lambda odds: odds.dot(matrix) if odds.ndim == 2 else _times(odds, matrix), most)
-        return Step(_by_spares({pair: _multiplier(each) for pair, each in matrices.items()}), most)
+        return Step(_by_single_uses({pair: _multiplier(each) for pair, each in matrices.items()}), most)
 
     def _matrices(self, wound: Wound, chances: Array, layers: Indices | None) -> Array:
         """From each state to each other. `layers` says which matrix each state and damage goes into."""
@@ -73,8 +73,8 @@ class Damage(Losses):
     is excess, can have more than that, and its further cells come after the rows.
     """
 
-    def __init__(self, target: TargetStates, spare_sets: tuple[Spares, ...], rows: int) -> None:
-        super().__init__(target, spare_sets)
+    def __init__(self, target: TargetStates, single_use_sets: tuple[SingleUses, ...], rows: int) -> None:
+        super().__init__(target, single_use_sets)
         self._rows = rows
         self._cells = rows * target.size
 
@@ -100,9 +100,9 @@ class Damage(Losses):
         return super().tidied(odds[..., : self._cells + further])
 
     def step(self, wound: Wound) -> Step:
-        by_spares, most = _chances(wound.effects, self.spare_sets)
-        takes = {pair: self._take(wound, chances) for pair, chances in by_spares.items()}
-        return Step(takes[0, 0] if len(self.spare_sets) == 1 else _by_spares(takes), most)
+        by_single_uses, most = _chances(wound.effects, self.single_use_sets)
+        takes = {pair: self._take(wound, chances) for pair, chances in by_single_uses.items()}
+        return Step(takes[0, 0] if len(self.single_use_sets) == 1 else _by_single_uses(takes), most)
 
     def _take(self, wound: Wound, chances: Array) -> Callable[[Array], Array]:
         target, rows, cells, most = self.target, self._rows, self._cells, chances.shape[1] - 1
@@ -127,22 +127,22 @@ class Damage(Losses):
 
 @lru_cache(maxsize=1 << 10)
 def _chances(
-    effects: tuple[WoundEffect, ...], spare_sets: tuple[Spares, ...]
+    effects: tuple[WoundEffect, ...], single_use_sets: tuple[SingleUses, ...]
 ) -> tuple[dict[tuple[int, int], Array], int]:
-    """For the spares before and after, the chance of each damage to each group; and the most damage."""
+    """For the single uses before and after, the chance of each damage to each group; and the most damage."""
     found = [
-        (before, spare_sets.index(left), group, damage, chance)
-        for before, spares in enumerate(spare_sets)
+        (before, single_use_sets.index(left), group, damage, chance)
+        for before, single_uses in enumerate(single_use_sets)
         for group, effect in enumerate(effects)
-        for (damage, left), chance in damage_odds(effect, spares).items()
+        for (damage, left), chance in damage_odds(effect, single_uses).items()
     ]
     most = max(each[3] for each in found)
-    by_spares: dict[tuple[int, int], Array] = {}
+    by_single_uses: dict[tuple[int, int], Array] = {}
     for before, after, group, damage, chance in found:
-        if (before, after) not in by_spares:
-            by_spares[before, after] = np.zeros((len(effects), most + 1))
-        by_spares[before, after][group, damage] = chance
-    return by_spares, most
+        if (before, after) not in by_single_uses:
+            by_single_uses[before, after] = np.zeros((len(effects), most + 1))
+        by_single_uses[before, after][group, damage] = chance
+    return by_single_uses, most
 
 
 def _times(odds: Array, matrix: Array) -> Array:
@@ -154,7 +154,7 @@ def _multiplier(matrix: Array) -> Callable[[Array], Array]:
     return lambda odds: _times(odds, matrix)
 
 
-def _by_spares(takes: dict[tuple[int, int], Callable[[Array], Array]]) -> Callable[[Array], Array]:
+def _by_single_uses(takes: dict[tuple[int, int], Callable[[Array], Array]]) -> Callable[[Array], Array]:
     def take(odds: Array) -> Array:
         result = np.zeros(odds.shape)
         for (before, after), each in takes.items():

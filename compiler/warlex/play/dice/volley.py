@@ -16,7 +16,7 @@ NORMAL, DEVASTATING, MORTAL = 0, 1, 2
 
 
 @dataclass(frozen=True)
-class Spare:
+class SingleUse:
     """Something that can be done once, to any of these rolls. It is spent on the first poor result.
 
     `six` changes the result to a 6. `pass` makes a success of it, and `skip` does so before the dice is seen.
@@ -27,15 +27,15 @@ class Spare:
     use: Literal["reroll", "six", "pass", "skip", "until_failed"] = "reroll"
 
 
-Spares = tuple[Spare, ...]
-SAVE_UNTIL_FAILED = Spare(("invulnerable_save",), "until_failed")
-# The odds of a number together with the spares that are left.
-Results = dict[tuple[int, Spares], float]
+SingleUses = tuple[SingleUse, ...]
+SAVE_UNTIL_FAILED = SingleUse(("invulnerable_save",), "until_failed")
+# The odds of a number together with the single uses that are left.
+Results = dict[tuple[int, SingleUses], float]
 
 
-def without(spares: Spares, spent: Spare) -> Spares:
-    index = spares.index(spent)
-    return spares[:index] + spares[index + 1 :]
+def without(single_uses: SingleUses, spent: SingleUse) -> SingleUses:
+    index = single_uses.index(spent)
+    return single_uses[:index] + single_uses[index + 1 :]
 
 
 class Face(NamedTuple):
@@ -54,8 +54,8 @@ class Roll(NamedTuple):
     # What a 6 is worth, where one can be put in place of the result.
     six: tuple[Face, ...] = ()
     can_reroll: bool = True
-    # The spares that can be spent on it.
-    spares: Spares = ()
+    # The single uses that can be spent on it.
+    single_uses: SingleUses = ()
     # The face that has come up, if the dice is already rolled.
     shown: Face | None = None
 
@@ -63,8 +63,8 @@ class Roll(NamedTuple):
     def certain(value: int) -> "Roll":
         return Roll((Face(value, 1.0),))
 
-    def results(self, spares: Spares = ()) -> Results:
-        return _results(self, spares)
+    def results(self, single_uses: SingleUses = ()) -> Results:
+        return _results(self, single_uses)
 
     def chance_of(self, value: int) -> float:
         return self.results().get((value, ()), 0.0)
@@ -74,31 +74,33 @@ class Roll(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 10)
-def _results(roll: Roll, spares: Spares) -> Results:
-    skipped = any(spare.use == "skip" for spare in spares if spare in roll.spares)
-    outcomes: list[tuple[tuple[int, Spares], float]] = []
+def _results(roll: Roll, single_uses: SingleUses) -> Results:
+    skipped = any(single_use.use == "skip" for single_use in single_uses if single_use in roll.single_uses)
+    outcomes: list[tuple[tuple[int, SingleUses], float]] = []
     for face in (roll.shown,) if roll.shown else roll.faces:
         if face.rerolled and not skipped:
             for again in roll.faces:
-                outcomes += _spending(roll, again, spares, face.chance * again.chance, can_reroll=False)
+                outcomes += _spending(roll, again, single_uses, face.chance * again.chance, can_reroll=False)
         else:
-            outcomes += _spending(roll, face, spares, face.chance, can_reroll=roll.can_reroll)
+            outcomes += _spending(roll, face, single_uses, face.chance, can_reroll=roll.can_reroll)
     return collect(outcomes)
 
 
 def _spending(
-    roll: Roll, face: Face, spares: Spares, chance: float, *, can_reroll: bool
-) -> Iterator[tuple[tuple[int, Spares], float]]:
-    """What becomes of a result once every spare that can help it is spent."""
-    for spare in spares:
-        if spare not in roll.spares or not (face.poor or spare.use == "skip"):
+    roll: Roll, face: Face, single_uses: SingleUses, chance: float, *, can_reroll: bool
+) -> Iterator[tuple[tuple[int, SingleUses], float]]:
+    """What becomes of a result once every single use that can help it is spent."""
+    for single_use in single_uses:
+        if single_use not in roll.single_uses or not (face.poor or single_use.use == "skip"):
             continue
         instead = {"reroll": roll.faces if can_reroll else (), "six": roll.six}
-        if faces := instead.get(spare.use, (Face(PASSED, 1.0),)):
+        if faces := instead.get(single_use.use, (Face(PASSED, 1.0),)):
             for new in faces:
-                yield from _spending(roll, new, without(spares, spare), chance * new.chance, can_reroll=False)
+                yield from _spending(
+                    roll, new, without(single_uses, single_use), chance * new.chance, can_reroll=False
+                )
             return
-    yield (face.value, spares), chance
+    yield (face.value, single_uses), chance
 
 
 class WoundEffect(NamedTuple):
@@ -108,7 +110,7 @@ class WoundEffect(NamedTuple):
     damage: Roll
     # The chance that each point of damage gets past Feel No Pain.
     not_ignored: float = 1.0
-    # A better save, which the model has while SAVE_UNTIL_FAILED is among the spares.
+    # A better save, which the model has while SAVE_UNTIL_FAILED is among the single uses.
     save_until_failed: Roll | None = None
 
 
@@ -155,7 +157,7 @@ class Volley(NamedTuple):
     on_hit: Hit
     on_critical_hit: Hit
     sustained_hits: Odds
-    spares: Spares = ()
+    single_uses: SingleUses = ()
     # Its skill, Strength and AP. Attacks that differ in these are not identical, even if their odds are.
     profile: tuple[object, ...] = ()
     # The last that holds takes the place of `on_hit` and `on_critical_hit`.

@@ -27,7 +27,7 @@ class Edition:
         self._own = own
         self._reference = reference
         # The reference values that have been asked for.
-        self.borrowed: dict[str, JsonValue] = {}
+        self.reference_used: dict[str, JsonValue] = {}
 
     @staticmethod
     def of(snapshot: Snapshot) -> "Edition":
@@ -40,5 +40,5 @@ class Edition:
         if name in self._own:
             return self._own[name]
         if name in self._reference:
-            self.borrowed[name] = self._reference[name]
+            self.reference_used[name] = self._reference[name]
         return self._reference.get(name, absent)

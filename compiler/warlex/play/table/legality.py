@@ -16,7 +16,12 @@ def unit_warnings(unit: Unit, sheets: Sequence[Datasheet]) -> Iterator[str]:
     if largest and size > largest:
         yield f"{sheet.name} cannot have {size} models: its datasheet allows {largest} at most"
     if left := unit.wounds_left:
-        wounds = [rank.line.wounds for part in unit.parts for rank in part.ranks if rank.line.wounds]
+        wounds = [
+            stat_group.line.wounds
+            for part in unit.parts
+            for stat_group in part.stat_groups
+            if stat_group.line.wounds
+        ]
         if wounds and left > max(wounds):
             yield f"no model of {unit.title} can have {left} wounds left: it has {max(wounds)} at most"
     for leader, times in Counter(leaders).items() if leaders else ():

@@ -27,7 +27,7 @@ def situation_field(side: Side, name: str) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Rank:
+class StatGroup:
     """The models that share a stat line."""
 
     line: ModelRecord
@@ -37,17 +37,17 @@ class Rank:
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """What one datasheet brings to a unit. Its ranks are in the order in which they take wounds."""
+    """What one datasheet brings to a unit. Its stat groups are in the order in which they take wounds."""
 
     id: str
     name: str
     keywords: tuple[Keyword, ...] | None
-    ranks: tuple[Rank, ...] = ()
+    stat_groups: tuple[StatGroup, ...] = ()
     core_abilities: tuple[CoreAbility, ...] = ()
     # The names of its abilities and army rules, as keys.
     abilities: frozenset[str] = frozenset()
     leader: bool = False
-    # With their wargear. A datasheet that has no stat line has these, and no ranks.
+    # With their wargear. A datasheet that has no stat line has these, and no stat groups.
     models: tuple[ModelSetup, ...] = ()
 
     @cached_property
@@ -59,11 +59,13 @@ class Part:
         return bearers
 
     @cached_property
-    def names(self) -> dict[Rank | None, set[str]]:
+    def names(self) -> dict[StatGroup | None, set[str]]:
         """Rules name models and datasheets as they do keywords. None is for any one of its models."""
         own = {name_key(self.name)}
-        names: dict[Rank | None, set[str]] = {rank: own | {name_key(rank.line.name)} for rank in self.ranks}
-        return names | {None: names[self.ranks[0]] if len(self.ranks) == 1 else own}
+        names: dict[StatGroup | None, set[str]] = {
+            stat_group: own | {name_key(stat_group.line.name)} for stat_group in self.stat_groups
+        }
+        return names | {None: names[self.stat_groups[0]] if len(self.stat_groups) == 1 else own}
 
     def carries(self, item: str, *, on_every_model: bool) -> bool:
         having = (name_key(item) in map(name_key, each.wargear) for each in self.models)
@@ -92,12 +94,14 @@ class Unit:
 
     @property
     def size(self) -> int:
-        return sum([rank.count for part in self.parts for rank in part.ranks])
+        return sum([stat_group.count for part in self.parts for stat_group in part.stat_groups])
 
     @cached_property
     def models(self) -> tuple[Model, ...]:
-        """One for each rank."""
-        return tuple(Model(self, part, rank) for part in self.parts for rank in part.ranks or (None,))
+        """One for each stat group."""
+        return tuple(
+            Model(self, part, stat_group) for part in self.parts for stat_group in part.stat_groups or (None,)
+        )
 
     def state(self, name: str) -> Truth:
         key = fold(name)
@@ -107,11 +111,11 @@ class Unit:
 
 
 class Model(NamedTuple):
-    """A model of one rank or, with no rank, any one of a datasheet's models."""
+    """A model of one stat group or, with no stat group, any one of a datasheet's models."""
 
     unit: Unit
     part: Part
-    rank: Rank | None = None
+    stat_group: StatGroup | None = None
 
     @property
     def side(self) -> Side:
@@ -119,16 +123,18 @@ class Model(NamedTuple):
 
     def has_keyword(self, keyword: str) -> Truth:
         key = name_key(keyword)
-        if fold(keyword) in self.unit.states or key in self.part.names[self.rank]:
+        if fold(keyword) in self.unit.states or key in self.part.names[self.stat_group]:
             return True
         if self.part.keywords is None or key in self.unit.possible_keywords:
             return self.unit.state(keyword)
         bearers = self.part.keyword_bearers.get(key)
         if not bearers or None in bearers:
             return bool(bearers)
-        lines = {name_key(rank.line.name) for rank in self.part.ranks}
-        if self.rank and lines.issuperset(name_key(bearer) for bearer in bearers if bearer):
-            return any(bearer and name_key(bearer) == name_key(self.rank.line.name) for bearer in bearers)
+        lines = {name_key(stat_group.line.name) for stat_group in self.part.stat_groups}
+        if self.stat_group and lines.issuperset(name_key(bearer) for bearer in bearers if bearer):
+            return any(
+                bearer and name_key(bearer) == name_key(self.stat_group.line.name) for bearer in bearers
+            )
         return self.unit.state(keyword)
 
 

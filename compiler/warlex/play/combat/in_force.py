@@ -10,13 +10,13 @@ from warlex.model.records import WeaponRecord
 from warlex.model.values import WeaponAbility
 from warlex.play.applying.clauses import Clause
 from warlex.play.applying.findings import Finding, changes_made, findings
-from warlex.play.changes import Adjust, Becomes, Change, Cover, Gain, Invulnerable, Lose
+from warlex.play.changes import Adjust, Change, Cover, Gain, GainState, Invulnerable, Lose
 from warlex.play.combat import abilities
-from warlex.play.combat.abilities import Verdict
+from warlex.play.combat.abilities import AbilityResult
 from warlex.play.combat.modifiers import Modifiers
-from warlex.play.combat.shooting import shooting_verdicts
+from warlex.play.combat.shooting import shooting_results
+from warlex.play.table.attack import Attack, Critical
 from warlex.play.table.edition import Edition
-from warlex.play.table.scene import Attack, Critical
 from warlex.play.table.situation import Situation
 from warlex.play.table.states import with_implied
 from warlex.play.table.units import Model, Unit
@@ -39,14 +39,14 @@ class Point(NamedTuple):
     working: dict[str, WeaponAbility]
 
 
-class Engagement:
+class RulesInForce:
     """Some weapons of one profile against one unit, under the rules of both sides."""
 
     def __init__(
         self,
         weapon: WeaponRecord,
         count: int,
-        maker: Model,
+        attacking_model: Model,
         target: Unit,
         situation: Situation,
         edition: Edition,
@@ -54,15 +54,15 @@ class Engagement:
     ) -> None:
         self.edition = edition
         self.findings: dict[Clause, list[Finding]] = defaultdict(list)
-        self.verdicts: list[Verdict] = []
+        self.ability_results: list[AbilityResult] = []
         self._clauses = [each for each in clauses if each.script.lines[each.side]]
         self.asks_for_criticals = any(clause.script.asks_for_criticals for clause in self._clauses)
-        self.attack = Attack(weapon, count, maker, target.models[0], situation, (), None, None)
+        self.attack = Attack(weapon, count, attacking_model, target.models[0], situation, (), None, None)
         printed = [each for each in weapon.abilities if type(each) is WeaponAbility]
         self.attack.abilities = self._printed = abilities.best_of_each(printed, self.attack)
         # Before any critical roll.
         self.start = self._point(self.attack, self._settle())
-        self.first = self.start.modifiers[self.attack.wounded]
+        self.first = self.start.modifiers[self.attack.target_model]
         self._points: dict[tuple[frozenset[Critical], bool], Point] = {}
 
     def after(self, critical: tuple[Critical, ...], *, mortal: bool = False) -> Point:
@@ -74,13 +74,13 @@ class Engagement:
             self._points[key] = self._point(attack, self._from_rules(attack))
         return self._points[key]
 
-    def against_toughness(self, toughness: int) -> "Engagement":
+    def against_toughness(self, toughness: int) -> "RulesInForce":
         """The same once the target's toughest models are destroyed. It adds to the same record."""
         other = copy(self)
         other.attack, other._points = replace(self.attack, toughness=toughness), {}
         if self._clauses:
             other.start = other._point(other.attack, other._from_rules(other.attack))
-            other.first = other.start.modifiers[self.attack.wounded]
+            other.first = other.start.modifiers[self.attack.target_model]
         return other
 
     def _settle(self) -> ByModel:
@@ -93,8 +93,8 @@ class Engagement:
             found = self._from_rules(attack)
             if number == 0 and all(each is _UNCHANGED for each in found.values()):
                 break
-            units = {unit.side: unit for unit in (attack.maker.unit, attack.target)}
-            states = (each for modifiers in found.values() for each in modifiers.of(Becomes))
+            units = {unit.side: unit for unit in (attack.attacking_model.unit, attack.target)}
+            states = (each for modifiers in found.values() for each in modifiers.of(GainState))
             new = [each for each in states if each.state not in units[each.side].states]
             for each in new:
                 units[each.side].states.update(with_implied([each.state]))
@@ -105,15 +105,15 @@ class Engagement:
     def _update(self, found: ByModel) -> bool:
         """Whether it changed. A unit has the highest Toughness among its models, leaving out its leaders."""
         attack = self.attack
-        weapon, first = attack.weapon, found[attack.wounded]
+        weapon, first = attack.weapon, found[attack.target_model]
         before = attack.strength, attack.toughness, attack.extra_range, attack.abilities
         strengths = first.characteristic("strength", weapon.strength or 1)
         attack.strength = min(strengths) if len(strengths) == 1 else None
         attack.toughness = max(
             [
-                own.fixed("toughness", model.rank.line.toughness or 1)
+                own.fixed("toughness", model.stat_group.line.toughness or 1)
                 for model, own in found.items()
-                if model.rank and not model.part.leader
+                if model.stat_group and not model.part.leader
             ]
         )
         attack.extra_range = first.fixed("range", weapon.range) - weapon.range if weapon.range else 0
@@ -141,15 +141,15 @@ class Engagement:
 
     def _point(self, attack: Attack, from_rules: ByModel) -> Point:
         """The weapon's abilities are read from the target's first model."""
-        first, edition = from_rules[attack.wounded], self.edition
+        first, edition = from_rules[attack.target_model], self.edition
         had = self._with_gains(first)
         if first.of(Lose):
             had = tuple(each for each in had if not first.lacks(each.name))
         shared = self._taken(
             [
-                *abilities.weapon_verdicts(had, attack, edition),
-                *abilities.attacker_verdicts(attack, edition),
-                *shooting_verdicts(attack, edition),
+                *abilities.weapon_results(had, attack, edition),
+                *abilities.attacker_results(attack, edition),
+                *shooting_results(attack, edition),
             ]
         )
         if attack.situation.cover:
@@ -160,7 +160,7 @@ class Engagement:
             changes = (Counter(modifiers.changes) - barred).elements() if barred else modifiers.changes
             innate = [Gain(each) for each in model.part.core_abilities if each.name == "stealth"]
             own[model] = Modifiers(
-                [*changes, *shared, *self._taken(_datasheet_verdicts(attack, model)), *innate]
+                [*changes, *shared, *self._taken(_datasheet_results(attack, model)), *innate]
             )
         working: dict[str, WeaponAbility] = {
             each.name: each for each in had if not each.against or abilities.works_against(each, attack)
@@ -169,13 +169,13 @@ class Engagement:
 
     def _with_stealth_and_cover(self, attack: Attack, own: ByModel) -> ByModel:
         """These depend on the unit's other models."""
-        if stealth := self._taken([abilities.stealth_verdict(attack, self.edition, list(own.values()))]):
+        if stealth := self._taken([abilities.stealth_result(attack, self.edition, list(own.values()))]):
             own = {model: Modifiers((*each.changes, *stealth)) for model, each in own.items()}
         everyone, covered = list(own.values()), dict(own)
         for model, each in own.items():
             if each.of(Cover):
-                verdict = abilities.cover_verdict(attack.allocated_to(model), self.edition, each, everyone)
-                covered[model] = Modifiers((*each.changes, *self._taken([verdict])))
+                result = abilities.cover_result(attack.allocated_to(model), self.edition, each, everyone)
+                covered[model] = Modifiers((*each.changes, *self._taken([result])))
         return covered
 
     def _barred_from_extra_attacks(self, attack: Attack, from_rules: Modifiers) -> Counter[Change] | None:
@@ -189,28 +189,30 @@ class Engagement:
         )
         if barred := general & Counter[Change](own):
             words = "only a rule that names the weapon modifies its Attacks"
-            self.verdicts.append(Verdict("extra attacks", "attacker", True, words=words))
+            self.ability_results.append(AbilityResult("extra attacks", "attacker", True, words=words))
         return barred
 
-    def _taken(self, verdicts: Iterable[Verdict | None]) -> list[Change]:
+    def _taken(self, results: Iterable[AbilityResult | None]) -> list[Change]:
         changes: list[Change] = []
-        for verdict in filter(None, verdicts):
-            self.verdicts.append(verdict)
-            if verdict.truth is True:
-                changes += verdict.changes
+        for result in filter(None, results):
+            self.ability_results.append(result)
+            if result.truth is True:
+                changes += result.changes
         return changes
 
 
-def _datasheet_verdicts(attack: Attack, model: Model) -> Iterable[Verdict]:
+def _datasheet_results(attack: Attack, model: Model) -> Iterable[AbilityResult]:
     """The target model's invulnerable saves and Feel No Pain."""
     for ability in model.part.core_abilities:
         if ability.name == "feel no pain":
             known = isinstance(ability.value, int) or abilities.cannot("its value is not given")
-            yield Verdict(str(ability), "target", known, (Gain(ability),))
-    saves = model.rank.line.invulnerable_saves if model.rank else ()
+            yield AbilityResult(str(ability), "target", known, (Gain(ability),))
+    saves = model.stat_group.line.invulnerable_saves if model.stat_group else ()
     if saves is None:
-        yield Verdict("Invulnerable save", "target", abilities.cannot("no source shows whether there is one"))
+        yield AbilityResult(
+            "Invulnerable save", "target", abilities.cannot("no source shows whether there is one")
+        )
     for save in saves or ():
         if save.against in (None, attack.weapon.kind):
             truth: Truth = not save.conditional or model.unit.state("invulnerable")
-            yield Verdict("Invulnerable save", "target", truth, (Invulnerable(save.value),))
+            yield AbilityResult("Invulnerable save", "target", truth, (Invulnerable(save.value),))

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from warlex.play.applying.notes import described, explained, reasons, states_needed
-from warlex.play.combat.abilities import Verdict
-from warlex.play.combat.engagement import Engagement
-from warlex.play.combat.rulebook import Held
+from warlex.play.combat.abilities import AbilityResult
+from warlex.play.combat.in_force import RulesInForce
+from warlex.play.combat.rulebook import RuleInPlay
 from warlex.play.result import RuleNote
 from warlex.play.table.units import Side
 from warlex.play.truth import Unknown
@@ -16,16 +16,14 @@ from warlex.store import Rule
 Notes = Iterator[tuple[bool, RuleNote]]
 
 
-def notes_on_rules(held: Sequence[Held], engagement: Engagement) -> Notes:
+def notes_on_rules(held: Sequence[RuleInPlay], in_force: RulesInForce) -> Notes:
     needed = (
-        states_needed(engagement.findings.values())
-        if any(e.clause and e.clause.used for e in held)
-        else set()
+        states_needed(in_force.findings.values()) if any(e.clause and e.clause.used for e in held) else set()
     )
     for each in held:
         rule = each.rule
         said = (
-            reasons(each.clause, engagement.findings.get(each.clause, []), each.unit, needed)
+            reasons(each.clause, in_force.findings.get(each.clause, []), each.unit, needed)
             if each.clause
             else []
         )
@@ -37,10 +35,10 @@ def notes_on_rules(held: Sequence[Held], engagement: Engagement) -> Notes:
             yield applied, RuleNote(name=name, side=each.unit.side, reason=reason, id=id)
 
 
-def notes_on_abilities(verdicts: Iterable[Verdict]) -> Notes:
-    grouped: dict[tuple[str, Side], list[Verdict]] = {}
-    for verdict in verdicts:
-        grouped.setdefault((verdict.name, verdict.side), []).append(verdict)
+def notes_on_abilities(results: Iterable[AbilityResult]) -> Notes:
+    grouped: dict[tuple[str, Side], list[AbilityResult]] = {}
+    for result in results:
+        grouped.setdefault((result.name, result.side), []).append(result)
     for (name, side), group in grouped.items():
         true = [each for each in group if each.truth]
         if true:

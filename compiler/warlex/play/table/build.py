@@ -7,7 +7,7 @@ from warlex.model.records import InvulnerableSave, ModelRecord
 from warlex.play.table.equipment import Equipment, equipment_of
 from warlex.play.table.setup import ModelSetup, UnitSetup, as_setup
 from warlex.play.table.states import with_implied
-from warlex.play.table.units import Part, Rank, Side, Unit, name_key
+from warlex.play.table.units import Part, Side, StatGroup, Unit, name_key
 from warlex.store import Datasheet
 from warlex.text.diagnostics import UsageError
 
@@ -16,7 +16,7 @@ MOST_MODELS = 100
 _default_parts: WeakKeyDictionary[Datasheet, dict[tuple[int | None, Side, int], Part]] = WeakKeyDictionary()
 
 
-def muster(
+def build_unit(
     side: Side,
     members: Sequence[Datasheet | UnitSetup],
     *,
@@ -57,7 +57,7 @@ def _part_with(sheet: Datasheet, models: Sequence[ModelSetup], *, leader: bool) 
         sheet.id,
         sheet.name,
         sheet.keywords,
-        _ranks(equipment_of(sheet), models),
+        _stat_groups(equipment_of(sheet), models),
         sheet.core_abilities or (),
         frozenset(name_key(name) for name in names if name),
         leader,
@@ -65,7 +65,7 @@ def _part_with(sheet: Datasheet, models: Sequence[ModelSetup], *, leader: bool) 
     )
 
 
-def _ranks(equipment: Equipment, models: Sequence[ModelSetup]) -> tuple[Rank, ...]:
+def _stat_groups(equipment: Equipment, models: Sequence[ModelSetup]) -> tuple[StatGroup, ...]:
     """The commonest models come first."""
     lines: list[ModelRecord] = []
     members: list[list[ModelSetup]] = []
@@ -77,7 +77,7 @@ def _ranks(equipment: Equipment, models: Sequence[ModelSetup]) -> tuple[Rank, ..
                 members.append([])
             members[lines.index(line)].append(each)
     return tuple(
-        Rank(line, sum(each.count for each in group), tuple(group))
+        StatGroup(line, sum(each.count for each in group), tuple(group))
         for line, group in zip(lines, members, strict=True)
     )
 

@@ -21,8 +21,8 @@ class Attack:
 
     weapon: WeaponRecord
     count: int
-    maker: Model
-    wounded: Model
+    attacking_model: Model
+    target_model: Model
     situation: Situation
     # With the changes that are known so far. A random Strength is None.
     abilities: tuple[WeaponAbility, ...]
@@ -40,14 +40,14 @@ class Attack:
 
     @property
     def target(self) -> Unit:
-        return self.wounded.unit
+        return self.target_model.unit
 
     @property
     def phase(self) -> str:
         return "fight" if self.weapon.kind == "melee" else "shooting"
 
     def allocated_to(self, model: Model) -> "Attack":
-        return self if model is self.wounded else replace(self, wounded=model)
+        return self if model is self.target_model else replace(self, target_model=model)
 
     def has(self, name: str) -> bool:
         return name in [ability.name for ability in self.abilities]

@@ -7,7 +7,7 @@ from operator import or_
 
 from warlex.play.changes import Invulnerable, Mortal
 from warlex.play.combat.allocation_order import AllocationGroups
-from warlex.play.combat.engagement import Engagement, Point
+from warlex.play.combat.in_force import Point, RulesInForce
 from warlex.play.combat.modifiers import Modifiers
 from warlex.play.dice.odds import mean, odds_of
 from warlex.play.dice.saves import mean_damage
@@ -23,15 +23,15 @@ from warlex.play.dice.volley import (
     Hit,
     Order,
     Roll,
-    Spare,
-    Spares,
+    SingleUse,
+    SingleUses,
     Volley,
     Weakened,
     Wound,
     WoundEffect,
     Wounds,
 )
-from warlex.play.table.scene import Critical
+from warlex.play.table.attack import Critical
 from warlex.play.table.units import Model
 
 _ONE = {1: 1.0}
@@ -47,31 +47,31 @@ def wound_needed(strength: int, toughness: int) -> int:
     return 3 if strength > toughness else 4 if strength == toughness else 5
 
 
-class Assembly:
-    def __init__(self, engagement: Engagement, target: AllocationGroups) -> None:
-        self._engagement = engagement
-        self._edition = engagement.edition
-        self._attack = engagement.attack
-        self._weapon = weapon = engagement.attack.weapon
+class VolleyBuilder:
+    def __init__(self, in_force: RulesInForce, target: AllocationGroups) -> None:
+        self._in_force = in_force
+        self._edition = in_force.edition
+        self._attack = in_force.attack
+        self._weapon = weapon = in_force.attack.weapon
         self._target = target
         self._models = [model for model, _ in target.groups]
         self._effects: dict[tuple[Modifiers, Model, bool], WoundEffect] = {}
         skill = "weapon_skill" if weapon.kind == "melee" else "ballistic_skill"
-        self.skill = weapon.skill and engagement.first.fixed(skill, weapon.skill)
-        self.ap = engagement.first.fixed("armour_penetration", weapon.ap or 0)
+        self.skill = weapon.skill and in_force.first.fixed(skill, weapon.skill)
+        self.ap = in_force.first.fixed("armour_penetration", weapon.ap or 0)
         # Set where the edition lets the attacker decline Lethal Hits, and that does more damage.
         self.declines_lethal_hits = False
 
     def volley(self) -> Volley:
         """What bears on the unit as a whole is read from its first model."""
-        first = self._engagement.first
-        sustained = self._engagement.after(("hit",)).working.get("sustained hits")
+        first = self._in_force.first
+        sustained = self._in_force.after(("hit",)).working.get("sustained hits")
         return Volley(
             ((self._attack.count, first.amount("attacks", self._weapon.attacks or 0)),),
             _AUTOMATIC if self.skill is None else self._test("hit", first, self.skill),
             *self._after_hits(),
             sustained_hits=odds_of((sustained and sustained.value) or 0),
-            spares=self._spares(),
+            single_uses=self._single_uses(),
             profile=(self.skill, first.characteristic("strength", self._weapon.strength or 1), self.ap),
         )
 
@@ -79,20 +79,22 @@ class Assembly:
         """For each lower step of the Toughness that the target can be left with."""
         if len(self._models) == 1 or not self._edition.get("attached_unit.leader_toughness"):
             return
-        modifiers = self._engagement.start.modifiers
+        modifiers = self._in_force.start.modifiers
         toughness = [
-            modifiers[m].fixed("toughness", (m.rank and m.rank.line.toughness) or 1) for m in self._models
+            modifiers[m].fixed("toughness", (m.stat_group and m.stat_group.line.toughness) or 1)
+            for m in self._models
         ]
         groups = sorted(range(len(toughness)), key=lambda n: (self._models[n].part.leader, -toughness[n]))
         for place in range(1, len(groups)):
             if (left := toughness[groups[place]]) != toughness[groups[place - 1]]:
-                against = Assembly(self._engagement.against_toughness(left), self._target)
+                against = VolleyBuilder(self._in_force.against_toughness(left), self._target)
                 yield Weakened(tuple(groups[:place]), *against._after_hits())
 
     def wounds(self) -> Groups:
-        modifiers = self._engagement.start.modifiers
+        modifiers = self._in_force.start.modifiers
         groups = [
-            [modifiers[model].fixed("wounds", (model.rank and model.rank.line.wounds) or 1)] * size
+            [modifiers[model].fixed("wounds", (model.stat_group and model.stat_group.line.wounds) or 1)]
+            * size
             for model, size in self._target.groups
         ]
         if left := self._attack.target.wounds_left:
@@ -103,9 +105,13 @@ class Assembly:
     def order(self, point: Point) -> Order:
         return self._target.precise if "precision" in point.working else self._target.usual
 
-    def _spares(self) -> Spares:
+    def _single_uses(self) -> SingleUses:
         """The target's can belong to any of its models."""
-        found = [spares for each in self._engagement.start.modifiers.values() if (spares := each.of(Spare))]
+        found = [
+            single_uses
+            for each in self._in_force.start.modifiers.values()
+            if (single_uses := each.of(SingleUse))
+        ]
         if not found:
             return ()
         return tuple(
@@ -114,9 +120,9 @@ class Assembly:
 
     def _after_hits(self) -> tuple[Hit, Hit]:
         """What follows an ordinary hit, and a critical one."""
-        point = self._engagement.after(("hit",))
+        point = self._in_force.after(("hit",))
         ordinary = critical = self._after_hit()
-        if point is not self._engagement.start:
+        if point is not self._in_force.start:
             critical = self._after_hit("hit")
         if besides := self._mortals("hit"):
             critical = critical._replace(besides=besides)
@@ -135,8 +141,8 @@ class Assembly:
         )
 
     def _after_hit(self, *critical: Critical) -> Hit:
-        point, later = self._engagement.after(critical), self._engagement.after((*critical, "wound"))
-        modifiers = point.modifiers[self._attack.wounded]
+        point, later = self._in_force.after(critical), self._in_force.after((*critical, "wound"))
+        modifiers = point.modifiers[self._attack.target_model]
         needed: dict[int, float] = {}
         for strength, chance in modifiers.characteristic("strength", self._weapon.strength or 1).items():
             result = wound_needed(strength, self._attack.toughness or 1)
@@ -155,15 +161,15 @@ class Assembly:
 
     def _devastating(self, *critical: Critical) -> Wounds:
         mortal = bool(self._edition.get("devastating_wounds.mortal_wounds"))
-        point = self._engagement.after(critical, mortal=mortal)
+        point = self._in_force.after(critical, mortal=mortal)
         if mortal and self._edition.get("devastating_wounds.spills_over"):
-            damage = point.modifiers[self._attack.wounded].amount("damage", self._weapon.damage or 0)
+            damage = point.modifiers[self._attack.target_model].amount("damage", self._weapon.damage or 0)
             return ((self._mortal_wound(*critical), {n: p for (n, _), p in damage.results().items()}),)
         saved = not (mortal or self._edition.get("devastating_wounds.ignores_saves"))
         return self._wound(point, DEVASTATING, saved=saved)
 
     def _mortals(self, on: Critical, *before: Critical) -> Wounds:
-        if not (found := self._engagement.after((*before, on)).modifiers[self._attack.wounded].of(Mortal)):
+        if not (found := self._in_force.after((*before, on)).modifiers[self._attack.target_model].of(Mortal)):
             return ()
         return tuple(
             (self._mortal_wound(*before, on), odds_of(each.amount)) for each in found if each.on == on
@@ -171,11 +177,11 @@ class Assembly:
 
     def _mortal_wound(self, *critical: Critical) -> Wound:
         """One at a time, so that none is lost."""
-        point = self._engagement.after((), mortal=True)
+        point = self._in_force.after((), mortal=True)
         effects = (
             WoundEffect(_UNSAVED, Roll.certain(1), _not_ignored(point.modifiers[m])) for m in self._models
         )
-        return Wound(tuple(effects), self.order(self._engagement.after(critical)), MORTAL)
+        return Wound(tuple(effects), self.order(self._in_force.after(critical)), MORTAL)
 
     def _effect(self, modifiers: Modifiers, model: Model, saved: bool) -> WoundEffect:
         if (key := (modifiers, model, saved)) not in self._effects:
@@ -194,7 +200,7 @@ class Assembly:
             bonus = own.bonus("save") + ap
             return own.test("save", needed - (bonus if cap is None else min(bonus, cap)), fails_on=fails)
 
-        printed = (model.rank and model.rank.line.save) or 7
+        printed = (model.stat_group and model.stat_group.line.save) or 7
         ap = modifiers.fixed("armour_penetration", self._weapon.ap or 0)
         best = armour = roll("armour_save", modifiers.fixed("save", printed), ap)
         for each in () if modifiers.lacks("invulnerable_save") else modifiers.of(Invulnerable):
@@ -203,7 +209,7 @@ class Assembly:
             )
         return (
             (armour, best)
-            if best is not armour and SAVE_UNTIL_FAILED in modifiers.of(Spare)
+            if best is not armour and SAVE_UNTIL_FAILED in modifiers.of(SingleUse)
             else (best, None)
         )
 
