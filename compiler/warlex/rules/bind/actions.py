@@ -224,7 +224,7 @@ class Actions(Things):
 
 def _is_with_weapons(detail: Detail) -> bool:
     match detail:
-        case ir.Involving(preposition="with", thing=ir.Selector(noun="weapon")):
+        case ir.Involving(preposition="with", thing=ir.Selector(noun="weapon") | ir.Role(role="this_weapon")):
             return True
     return False
 
