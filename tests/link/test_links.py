@@ -57,6 +57,19 @@ def test_a_near_name_is_one_slip_from_one_name(key, known, expected):
     assert near_key(key, known) == expected
 
 
+@pytest.mark.parametrize(
+    ("item", "weapons", "expected"),
+    [
+        ("1 reed pistol", ["Long reed pistol"], ["ranged/long-reed-pistol"]),
+        ("1 reed pistol", ["Long reed pistol", "Short reed pistol"], [None]),
+        ("1 reed pistol", ["Reed cannon"], [None]),
+        ("1 reed pistol and 1 long reed pistol", ["Long reed pistol"], [None, "ranged/long-reed-pistol"]),
+    ],
+)
+def test_an_item_links_to_the_one_weapon_like_it_that_nothing_else_names(item, weapons, expected):
+    assert sorted(option_links(item, *map(weapon, weapons))[0], key=bool) == expected
+
+
 def test_a_misspelt_item_links_with_a_diagnostic():
     found, snapshot = option_links("1 lighting saw", weapon("Lightning saw"))
     [near] = [d for d in snapshot.diagnostics if d.code == "near_name"]

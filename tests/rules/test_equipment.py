@@ -85,6 +85,13 @@ def test_the_weapon_table_settles_a_name_with_and():
     assert items_of(option.changes[0].replaces) == [(1, "hook and line"), (1, "reed gun")]
 
 
+@pytest.mark.parametrize("listed", ["The hook and line", "Hooks and line"])
+def test_a_name_with_and_is_known_in_a_looser_spelling(listed):
+    context = Names(weapons=frozenset({listed}))
+    rules = rules_of("This model is equipped with: oar; hook and line.", "loadout", context=context)
+    assert sorted(items_of(rules)) == [(1, "hook and line"), (1, "oar")]
+
+
 def test_the_weapon_table_settles_a_name_that_is_plural():
     rules = rules_of("This model’s paired claws can be replaced with 2 reed guns.", context=FEN)
     assert items_of(rules) == [(1, "paired claws"), (2, "reed gun")]

@@ -15,8 +15,8 @@ _PLURAL = re.compile(r"(?:(?<=[sxz]|(?<=[cs])h)es|(?<!s)[sz]|(?<=[sxz]|(?<=[cs])
 _IRREGULAR = {"knives": "knife", "staves": "staff", "feet": "foot", "teeth": "tooth", "hooves": "hoof"}
 # A name may have one typo from the first length on, and two from the second.
 _SHORTEST_FOR_TYPOS = (6, 18)
-# Out of 100. Names that differ in one of two words, as a power axe and a power fist do, score about 70.
-_LEAST_LIKENESS = 78
+# Out of 100. A heavy bolter and a heavy flamer score 75.
+_LEAST_LIKENESS = 76
 
 
 @remembered(1 << 14)
@@ -60,11 +60,17 @@ def near_key(key: str, known: Iterable[str]) -> str | None:
 
 def closest_name(name: str, known: Iterable[str]) -> str | None:
     """The one known name that is most like `name`: with words added, left out or spelt another way."""
-    scores = {other: fuzz.token_set_ratio(_stems(name), _stems(other)) for other in known}
+    scores = {other: _likeness(_stems(name), _stems(other)) for other in known}
     best = max(scores.values(), default=0)
     closest = [other for other, score in scores.items() if score == best]
     return closest[0] if len(closest) == 1 and best >= _LEAST_LIKENESS else None
 
 
-def _stems(name: str) -> str:
-    return " ".join(map(singular_key, fold(name).split()))
+def _stems(name: str) -> list[str]:
+    return sorted(map(singular_key, fold(name).split()))
+
+
+def _likeness(one: list[str], other: list[str]) -> float:
+    if one and other and (set(one) <= set(other) or set(other) <= set(one)):
+        return 100
+    return fuzz.ratio(" ".join(one), " ".join(other))

@@ -87,6 +87,14 @@ def _other_numbers(phrase: Phrase) -> list[Phrase]:
     return [(*rest, last[:-1] if last.endswith("s") and len(last) > 3 else with_s(last))]
 
 
+def _looser_spellings(weapon: str) -> list[str]:
+    """A name with "and" would be read as two, so it is also known without "the" or a first word's plural."""
+    first, _, rest = weapon.partition(" ")
+    if " and " not in rest:
+        return []
+    return [rest] if first.lower() == "the" else [f"{first.removesuffix('s')} {rest}"]
+
+
 _INDEXES: WeakKeyDictionary[Names, _Index] = WeakKeyDictionary()
 
 
@@ -103,6 +111,7 @@ def _index(names: Names) -> _Index:
         if not names.parent:
             index.add_company(names.keyword_sets)
         index.add(WEAPON, names.weapons)
+        index.add(WEAPON, (spelling for weapon in names.weapons for spelling in _looser_spellings(weapon)))
         shared = Counter(word for weapon in names.weapons for word in set(word_texts(weapon)))
         index.add(FAMILY, (word for word, count in shared.items() if count > 2 and not is_core_word(word)))
         index.add(NAME, names.abilities | names.stratagems)

@@ -12,7 +12,8 @@ from warlex.text.sentences import SentenceSpan, split_sentences
 # A line, with the rest of it where the source broke it, and then its list. Sources forget the colon.
 _PARAGRAPH = re.compile(r"(.+(?:(?:(?<=;)\n(?! *- )|\n(?=[a-z])).+)*)((?:\n *- .*)*)")
 _ROWS = re.compile(
-    r"(?:^.*:\n)?^ *- .*(?:\n(?: *- .*|(?i:or)$))*|^\d.*(?:\n(?:\d.*|(?i:or)$))*", re.MULTILINE
+    r"(?:^.*:\n)?^ *- .*(?:\n(?: *- .*|(?i:or)$))*|^\d.*(?:\n(?:\d.*|(?i:or)$))*|\A.+ – EPIC HERO\Z",
+    re.MULTILINE,
 )
 
 

@@ -33,6 +33,10 @@ def model_count(counted: range, name: str, epic_hero: bool | None, mark: Mark | 
     )
 
 
+def lone_hero(name: str, epic_hero: bool) -> ModelCount:
+    return model_count(range(1, 2), name, epic_hero, None)
+
+
 def model_range(*bounds: int) -> range:
     require(bounds[0] <= bounds[-1] > 0, "the range of models is empty")
     return range(bounds[0], bounds[-1] + 1)

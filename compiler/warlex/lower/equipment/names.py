@@ -97,6 +97,11 @@ def the_model(name: str) -> Holder:
     return Holder(which="the", name=canonical_model(name, many=False))
 
 
+def the_one_model(count: int, name: str) -> Holder:
+    require(count == 1, "‘the’ with a number can mean all such models or some")
+    return the_model(name)
+
+
 def some_models(
     counted: Quantifier, besides: Literal["other", "additional"] | None, name: str | None
 ) -> Holder:
