@@ -39,6 +39,7 @@ def commands(texts):
 @pytest.fixture
 def beside_the_sample(sample_corpus, monkeypatch):
     monkeypatch.chdir(sample_corpus.parent)
+    shutil.copytree(ROOT / "examples", "examples", dirs_exist_ok=True)
 
 
 @pytest.fixture
@@ -47,6 +48,7 @@ def shell(run, sample_corpus, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(sample_corpus, "output")
     shutil.copytree(SAMPLE, "raw/sample")
+    shutil.copytree(ROOT / "examples", "examples")
     write_stratagem(tmp_path / "pages" / "11e" / "page.txt")
     write(tmp_path / "stratagems.txt", "Orks\n" + STRATAGEM.format(name="HOLD FAST"))
     write(tmp_path / "stratagem.txt", STRATAGEM[STRATAGEM.index("WHEN") :])

@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from warlex.army import load_army as load_army
     from warlex.build import compile_corpus as compile_corpus
     from warlex.diff import diff_snapshots as diff_snapshots
     from warlex.play import Situation as Situation
@@ -25,6 +26,7 @@ _HOMES = {
     "usable_stratagems": "warlex.play",
     "compile_corpus": "warlex.build",
     "diff_snapshots": "warlex.diff",
+    "load_army": "warlex.army",
     "load_corpus": "warlex.store",
     "parse_rule": "warlex.rules",
 }

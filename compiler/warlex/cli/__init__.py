@@ -12,7 +12,7 @@ from typing import Annotated
 
 import typer
 
-from warlex.cli import attack, compile, coverage, diff, fetch, parse, rank, search, show, stratagems
+from warlex.cli import army, attack, compile, coverage, diff, fetch, parse, rank, search, show, stratagems
 from warlex.cli.messages import complain
 from warlex.text.diagnostics import UsageError, WarlexError, internal_error
 
@@ -21,6 +21,7 @@ COMMANDS = {
     "compile": compile,
     "fetch": fetch,
     "diff": diff,
+    "army": army,
     "show": show,
     "search": search,
     "stratagems": stratagems,

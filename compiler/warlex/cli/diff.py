@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from warlex.cli.options import DEFAULT_CORPUS, CorpusOption, JsonOption
+from warlex.text.diagnostics import UsageError
 
 if TYPE_CHECKING:
     from warlex.diff import Diff
@@ -16,6 +17,8 @@ EXAMPLES = """Examples:
 warlex diff 10e 11e
 
 warlex diff 10e 11e --faction "Cinder Host" --format markdown
+
+warlex diff 10e 11e --army examples/cinder-host.txt
 
 warlex diff 10e-undated 11e --format html > report.html"""
 
@@ -33,6 +36,9 @@ def command(
     faction: Annotated[
         str | None, typer.Option(metavar="NAME", help="Only this faction or chapter, or 'core'.")
     ] = None,
+    army: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Only what touches this army list, and its new price.")
+    ] = None,
     form: Annotated[Format, typer.Option("--format", help="The form of the report.")] = Format.TEXT,
     exit_code: Annotated[bool, typer.Option("--exit-code", help="Exit with 1 if anything changed.")] = False,
     corpus: CorpusOption = DEFAULT_CORPUS,
@@ -42,8 +48,15 @@ def command(
     from warlex.diff import diff_snapshots
     from warlex.store import load_corpus
 
+    if army is not None and faction is not None:
+        raise UsageError("give --army or --faction, not both")
     loaded = load_corpus(corpus)
-    diff = diff_snapshots(loaded.snapshot(old), loaded.snapshot(new))
+    if army is None:
+        diff = diff_snapshots(loaded.snapshot(old), loaded.snapshot(new))
+    else:
+        from warlex.army import diff_army
+
+        diff = diff_army(army, loaded.snapshot(old), loaded.snapshot(new))
     if faction is not None:
         diff = diff.for_faction(faction)
     _print(diff, Format.JSON if as_json else form)

@@ -147,12 +147,32 @@ class SnapshotInfo(Record):
     sources: tuple[SourceFile, ...]
 
 
+class ArmyState(Record):
+    """An army list in one snapshot. `points` is None if a unit has no price; the rest cost `known_points`."""
+
+    points: int | None
+    known_points: int
+    # None if it has no problems, but something could not be checked.
+    legal: bool | None
+    problems: tuple[str, ...]
+    unchecked: tuple[str, ...]
+
+
+class ArmyChange(Record):
+    """What became of the army list that a diff is limited to."""
+
+    title: str | None
+    old: ArmyState
+    new: ArmyState
+
+
 class Diff(Record):
     """All that differs between two snapshots, core mechanics first and then by faction and unit."""
 
     old: str
     new: str
     faction: str | None = None
+    army: ArmyChange | None = None
     changes: tuple[Change, ...]
     counts: tuple[Count, ...]
     owners: tuple[OwnerInfo, ...] = ()

@@ -24,6 +24,9 @@ from warlex.report.page import render_page
 from warlex.report.rules_pages import RuleAddresses
 from warlex.report.wording import (
     CHANGE_TITLES,
+    army_findings,
+    army_headline,
+    arrows,
     caveats,
     counted,
     credit,
@@ -71,6 +74,8 @@ def diff_html(diff: Diff, index: str | None = None, addresses: RuleAddresses | N
         "diff.html",
         diff=diff,
         credit=credit(*diff.snapshots),
+        army_headline=arrows(army_headline(diff.army)) if diff.army else None,
+        army_findings=army_findings(diff.army) if diff.army else [],
         index=index,
         addresses=addresses,
         tally=tally(diff.changes),

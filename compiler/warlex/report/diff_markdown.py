@@ -15,6 +15,8 @@ from warlex.report.diff_outline import (
 )
 from warlex.report.wording import (
     CHANGE_TITLES,
+    army_findings,
+    army_headline,
     arrows,
     caveats,
     credit,
@@ -36,6 +38,9 @@ def diff_markdown(diff: Diff) -> str:
 
 def _lines(diff: Diff) -> Iterator[str]:
     yield f"# {_plain(f'{diff.faction}: ' if diff.faction else '')}{diff.old} → {diff.new}\n"
+    if diff.army:
+        yield f"**{_plain(army_headline(diff.army))}**\n"
+        yield from (f"- {_plain(line)}\n" for line in army_findings(diff.army))
     yield headline(tally(diff.changes))
     if core := mechanics(diff):
         yield f"\n## Core mechanics\n\n| Mechanic | {diff.old} | {diff.new} |\n|---|---|---|"

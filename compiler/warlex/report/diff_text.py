@@ -13,7 +13,16 @@ from warlex.report.diff_outline import (
     tally,
 )
 from warlex.report.terminal import Lines, section, styled
-from warlex.report.wording import caveats, credit, detachment_points_line, headline, identities, sharers
+from warlex.report.wording import (
+    army_findings,
+    army_headline,
+    caveats,
+    credit,
+    detachment_points_line,
+    headline,
+    identities,
+    sharers,
+)
 from warlex.text.normalise import one_line
 
 _MARKS = {
@@ -28,6 +37,9 @@ _KEY = "~ changed   ? text changed, meaning unknown   + added   - removed   ! no
 
 def diff_text(diff: Diff) -> Lines:
     """The lines of the report."""
+    if diff.army:
+        yield styled(army_headline(diff.army), "bold")
+        yield from (styled(f"  {line}") for line in army_findings(diff.army))
     yield styled(f"{diff.old} -> {diff.new}" + (f", {diff.faction}" if diff.faction else ""), "bold")
     yield styled(headline(tally(diff.changes)))
     if core := mechanics(diff):

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from warlex import store
 from warlex.diff import Change, Diff
-from warlex.diff.changes import ChangeType, SnapshotInfo
+from warlex.diff.changes import ArmyChange, ArmyState, ChangeType, SnapshotInfo
 from warlex.diff.describe import kind_title
 from warlex.model.base import Place, RuleKind
 from warlex.model.parameters import parameter_title
@@ -48,6 +48,25 @@ def headline(counts: dict[ChangeType, int]) -> str:
     return f"{counted(sum(counts.values()), 'change')}: {parts}." if parts else "No changes."
 
 
+def army_headline(army: ArmyChange) -> str:
+    """A list's old and new price, and whether it is still legal."""
+
+    def price(state: ArmyState) -> str:
+        return str(state.points) if state.points is not None else f"at least {state.known_points}"
+
+    was_illegal = army.old.legal is False
+    if army.new.legal is False:
+        verdict = "still not legal" if was_illegal else "no longer legal"
+    else:
+        verdict = "now legal" if was_illegal else "still legal"
+        verdict += "" if army.new.legal else " as far as could be checked"
+    return f"{army.title or 'The army'}: {price(army.old)} -> {price(army.new)} points, and {verdict}."
+
+
+def army_findings(army: ArmyChange) -> list[str]:
+    return [*army.new.problems, *(f"Unchecked: {each}" for each in army.new.unchecked)]
+
+
 def side_by_side(mechanic: Change) -> tuple[str, str, str]:
     """A parameter's title, and its old and new values in English."""
     return parameter_title(mechanic.name or ""), mechanic.old_phrase or "", mechanic.new_phrase or ""
@@ -75,6 +94,8 @@ def place_title(place: Place) -> str:
 def caveats(diff: Diff) -> list[str]:
     """What the report does not show, and what its silence does not prove."""
     same = sum(count.count for count in diff.counts if count.why == "same")
+    if diff.army:
+        return ["Only what touches the army is shown. A source can lag behind the official rules."]
     notes = [
         f"{counted(same, 'record')} {'is' if same == 1 else 'are'} the same in these snapshots. "
         "A source can lag behind the official rules, so this says nothing of those."

@@ -97,9 +97,8 @@ def the_model(name: str) -> Holder:
     return Holder(which="the", name=canonical_model(name, many=False))
 
 
-def the_one_model(count: int, name: str) -> Holder:
-    require(count == 1, "‘the’ with a number can mean all such models or some")
-    return the_model(name)
+def the_counted_models(count: int, name: str | None) -> Holder:
+    return some_models(quantifier("exactly", count), None, name)
 
 
 def some_models(

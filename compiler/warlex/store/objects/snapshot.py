@@ -19,6 +19,7 @@ from warlex.modifiers import Modifier
 from warlex.store import tables
 from warlex.store.database import Database
 from warlex.store.eligibility.attachments import LeaderPair, attachments
+from warlex.store.eligibility.fit import keyword_key
 from warlex.store.errors import UnknownNameError
 from warlex.store.lookup import Address, find
 from warlex.store.objects.entry import Entry, Reduced
@@ -140,6 +141,8 @@ class Faction(Catalogue):
 class SnapshotOwner(Protocol):
     """What a snapshot needs of its corpus."""
 
+    snapshots: tuple[Snapshot, ...]
+
     def read_record(self, snapshot: Snapshot) -> SnapshotRecord: ...
 
 
@@ -166,6 +169,15 @@ class Snapshot(Catalogue):
     def record(self) -> SnapshotRecord:
         """The whole snapshot as plain records. For a whole game this takes seconds."""
         return self._corpus.read_record(self)
+
+    @property
+    def siblings(self) -> tuple[Snapshot, ...]:
+        """The corpus's other snapshots."""
+        return tuple(other for other in self._corpus.snapshots if other is not self)
+
+    def knows_keyword(self, keyword: str) -> bool:
+        """Whether any datasheet has this keyword or name."""
+        return keyword_key(keyword) in self._registry.keywords
 
     @property
     def factions(self) -> tuple[Faction, ...]:

@@ -1,0 +1,1 @@
+"""A unit's models and wargear, held against its datasheet's compiled composition, loadout and options."""

@@ -1,0 +1,1 @@
+"""What an army's own rules say about mustering it: allies, bans, Warlords and granted keywords."""
