@@ -7,6 +7,10 @@ from warlex.model.raw import RawDetachment
 FEN, EELS, CROWS = "Fen Host", "Eel Lords", "Crow Court"
 GIFT = "This model has the Stealth ability."
 WILD = "This detachment has the WILD tag and cannot be taken with another WILD detachment."
+PURIST = (
+    "Each time this model makes an attack, if your army does not include one or more EEL LORDS units, "
+    "add 1 to the Hit roll."
+)
 CORE = {
     "Select Battle Size": """| Size | Points limit | DP | Enhancements | Unit limit |
 | Incursion | 500 | 2 | 2 | 2 |
@@ -62,7 +66,14 @@ RECORDS = [
             ("Tough", "This model has the Feel No Pain 5+ ability."),
         ],
     ),
-    unit("Fen Seer", 50, "CHARACTER", leads=SENTRIES, core_abilities=(reference("Leader"),)),
+    unit(
+        "Fen Seer",
+        50,
+        "CHARACTER",
+        rules=[("Purist", PURIST)],
+        leads=SENTRIES,
+        core_abilities=(reference("Leader"),),
+    ),
     unit("Lantern Bearer", 30, "CHARACTER", supports=SENTRIES, core_abilities=(reference("Support"),)),
     unit(
         "Morwen",

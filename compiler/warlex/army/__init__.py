@@ -2,6 +2,7 @@
 
 import os
 
+from warlex.army.attacks import army_setups, army_situation, unit_setup
 from warlex.army.changes import diff_army
 from warlex.army.findings import Finding
 from warlex.army.formats import open_list
@@ -10,7 +11,18 @@ from warlex.army.stages import check_list, likely_snapshot
 from warlex.army.versions import allowing_for_updates
 from warlex.store import Corpus, Snapshot, load_corpus
 
-__all__ = ["Army", "ArmyUnit", "Carried", "Finding", "ModelGroup", "diff_army", "load_army"]
+__all__ = [
+    "Army",
+    "ArmyUnit",
+    "Carried",
+    "Finding",
+    "ModelGroup",
+    "army_setups",
+    "army_situation",
+    "diff_army",
+    "load_army",
+    "unit_setup",
+]
 
 
 def load_army(

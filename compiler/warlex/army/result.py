@@ -6,6 +6,7 @@ from pydantic import JsonValue
 
 from warlex.army.findings import Finding
 from warlex.army.formats.written import ListFormat
+from warlex.army.mustering.settling import ArmyConditions
 from warlex.store import Datasheet, Detachment, Rule, Snapshot, Weapon
 
 
@@ -98,6 +99,7 @@ class Army:
     unchecked: tuple[Finding, ...]
     # What was assumed or matched loosely, and where the list's own prices differ.
     notes: tuple[Finding, ...]
+    conditions: ArmyConditions = field(repr=False, compare=False)
 
     @property
     def points(self) -> int | None:

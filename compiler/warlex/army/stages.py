@@ -17,6 +17,7 @@ from warlex.army.formats.written import WrittenList
 from warlex.army.muster import Muster, Unit, muster
 from warlex.army.mustering.judge import Judge
 from warlex.army.mustering.keywords import grant_keywords
+from warlex.army.mustering.settling import ArmyConditions
 from warlex.army.prices import price_units
 from warlex.army.reach import rules_reaching
 from warlex.army.result import Army, ArmyUnit, Carried, ModelGroup
@@ -35,10 +36,6 @@ _CHECKS = (
 
 
 def check_list(written: WrittenList, snapshot: Snapshot) -> Army:
-    return _result(judged(written, snapshot))
-
-
-def judged(written: WrittenList, snapshot: Snapshot) -> Judge:
     army = muster(deepcopy(written), snapshot)
     _compare_versions(army)
     for unit in army.units:
@@ -47,7 +44,7 @@ def judged(written: WrittenList, snapshot: Snapshot) -> Judge:
     judge = Judge(army)
     for check in _CHECKS:
         check(judge)
-    return judge
+    return _result(judge)
 
 
 def likely_snapshot(written: WrittenList, corpus: Corpus) -> Snapshot:
@@ -96,6 +93,7 @@ def _result(judge: Judge) -> Army:
         problems=tuple(dict.fromkeys(findings.problems)),
         unchecked=tuple(dict.fromkeys(findings.unchecked)),
         notes=tuple(dict.fromkeys(findings.notes)),
+        conditions=ArmyConditions(judge),
     )
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from warlex.cli import situation as options
+from warlex.cli.listed_army import ListedArmy
 from warlex.cli.messages import note_older_snapshot, warn
 from warlex.cli.options import DEFAULT_CORPUS, CorpusOption, JsonOption, SnapshotOption
 from warlex.cli.situation import table_option
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 EXAMPLES = """Examples:
 
 warlex attack "Ember Guard" --leader "Kiln Marshal" --target "Ashwing Lancers" --melee
+
+warlex attack "Kiln Marshal" --army examples/cinder-host.txt --target "Furnace Crawler"
 
 warlex attack "Ember Guard" --weapon "4x Cinder rifle" --weapon "Slag caster" --target "Ashwing Lancers"
 
@@ -46,6 +49,7 @@ def command(
         int | None, typer.Option(metavar="N", help="How many of a single --weapon attack.")
     ] = None,
     melee: options.Melee = False,
+    army: options.Army = None,
     use: options.Use = None,
     target_use: options.TargetUse = None,
     detachment: options.Detachment = None,
@@ -79,7 +83,7 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Give the exact odds of a unit, or of some of its weapons, against a unit."""
-    from warlex.play import Situation, unit_attack_odds
+    from warlex.play import Situation, UnitSetup, unit_attack_odds
     from warlex.play.table.finding import in_newest, unit_in_detachments
     from warlex.store import load_corpus
 
@@ -108,17 +112,24 @@ def command(
     )
 
     def odds(within: "Snapshot") -> "AttackOdds":
-        ours, detachments = unit_in_detachments(within, " ".join(unit), detachment or ())
+        if listed:
+            ours, here = listed.attacker(
+                within, " ".join(unit), replace(situation, detachments=detachment or ())
+            )
+        else:
+            sheet, detachments = unit_in_detachments(within, " ".join(unit), detachment or ())
+            ours, here = UnitSetup(sheet), replace(situation, detachments=detachments)
         theirs = within.datasheet(target)
         here = replace(
-            situation,
-            detachments=detachments,
-            extra_rules=options.parsed(with_, ours),
+            here,
+            extra_rules=options.parsed(with_, ours.datasheet),
             target_extra_rules=options.parsed(target_with, theirs),
         )
         return unit_attack_odds(ours, theirs, weapons=weapons, melee=melee, situation=here)
 
+    listed = None if army is None else ListedArmy(army)
     with load_corpus(corpus) as loaded:
+        snapshot = snapshot or (listed.snapshot_id(loaded) if listed else None)
         results = [in_newest(loaded, name, odds) for name in compare or (snapshot,)]
         used = [loaded.snapshot(each.snapshot) for each in results]
         if not compare:

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from warlex.cli import situation as options
+from warlex.cli.listed_army import ListedArmy
 from warlex.cli.messages import note_older_snapshot, warn
 from warlex.cli.options import DEFAULT_CORPUS, CorpusOption, JsonOption, SnapshotOption
+from warlex.text.diagnostics import UsageError
 
 if TYPE_CHECKING:
     from warlex.play import Ranking
@@ -18,6 +20,8 @@ EXAMPLES = """Examples:
 warlex rank --faction "Cinder Host" --target "Furnace Crawler"
 
 warlex rank --faction "Cinder Host" --target "Ember Guard" --target "Slag Colossus" --melee --charged
+
+warlex rank --army examples/cinder-host.txt --target "Furnace Crawler"
 """
 
 
@@ -28,6 +32,7 @@ def command(
     faction: Annotated[
         str | None, typer.Option(metavar="NAME", help="A faction or chapter; without it, every unit.")
     ] = None,
+    army: options.Army = None,
     melee: options.Melee = False,
     use: options.Use = None,
     target_use: options.TargetUse = None,
@@ -78,9 +83,16 @@ def command(
             extra_rules=options.parsed(with_, within),
             target_extra_rules=options.parsed(target_with, within),
         )
+        if listed:
+            units, here = listed.units(within, here)
+            return rank_units(units, targets, melee=melee, situation=here)
         return rank_units(units_of(within, faction), targets, melee=melee, situation=here)
 
+    if army is not None and faction is not None:
+        raise UsageError("give --army or --faction, not both")
+    listed = None if army is None else ListedArmy(army)
     with load_corpus(corpus) as loaded:
+        snapshot = snapshot or (listed.snapshot_id(loaded) if listed else None)
         ranking = in_newest(loaded, snapshot, ranked)
         used = loaded.snapshot(ranking.snapshot)
         note_older_snapshot(loaded, snapshot, used)

@@ -34,6 +34,9 @@ TargetWith = Annotated[
     Names,
     _rules("SENTENCE", "A rule of your own that the target has.", "--target-with"),
 ]
+Army = Annotated[
+    str | None, typer.Option(metavar="FILE", help="An army list, for its loadouts, leaders and detachments.")
+]
 Assume = Annotated[Names, rule_option("Take this rule's unknown conditions as met.")]
 Cover = Annotated[bool, table_option(None, "The target has the benefit of cover.", "--cover")]
 HalfRange = Annotated[bool, table_option(None, "The target is within half range.", "--half-range")]

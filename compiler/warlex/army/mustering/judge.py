@@ -1,7 +1,6 @@
 """Whether a unit fits a rule's description, and whether a condition holds of the army. None is unknown."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 
 from warlex.army.findings import ProblemKind
@@ -18,8 +17,9 @@ from warlex.army.names import stem
 from warlex.model import ir
 from warlex.model.factions import faction_name
 from warlex.model.ir.armies import OneChapter
-from warlex.model.ir.army_conditions import FromBook, FromChapter, UsesDetachment
-from warlex.store import Rule
+from warlex.model.ir.army_conditions import FromBook, FromChapter, PricedUnder, UsesDetachment
+from warlex.model.ir.descriptions import DetachmentFrom
+from warlex.store import Detachment, Rule
 from warlex.store.eligibility.fit import Answer, Candidate, every, fits, keyword_key, some
 from warlex.text.normalise import fold
 
@@ -132,6 +132,8 @@ class Judge:
                 )
             case FromChapter(chapter=chapter):
                 return fold(unit.chapter or "") == fold(chapter)
+            case PricedUnder(factions=factions):
+                return fold(unit.chapter or self.army.header.chapter or "") in map(fold, factions)
             case FromBook(book=book):
                 return fold(unit.chapter or unit.sheet.faction.name) == fold(book)
         alone = ir.Selector(noun=None, quantifier="a", filters=(condition,))  # type: ignore[arg-type]
@@ -148,8 +150,14 @@ class Judge:
                 return some(self.holds(part, clause) for part in parts)
             case UsesDetachment():
                 return self._uses(condition, clause.rule)
-            case ir.Holds(subject=ir.Named(name="army faction"), predicate=ir.Not(condition=inner)):
-                return negated(self.holds(replace(condition, predicate=inner), clause))
+            case DetachmentFrom(codex=codex):
+                return (
+                    some(_is_from(each, codex) for each in header.detachments) if header.detachments else None
+                )
+            case ir.Holds(subject=ir.Named() | ir.Role(role="your_army"), predicate=ir.Not(condition=inner)):
+                return negated(self.holds(condition.but(predicate=inner), clause))
+            case ir.Holds(subject=ir.Named(), predicate=ir.AnyOf(conditions=parts)):
+                return some(self.holds(condition.but(predicate=part), clause) for part in parts)
             case ir.Holds(subject=ir.Named(name="army faction"), predicate=ir.Keyword(keyword=keyword)):
                 return fold(faction_name(keyword)) == fold(header.faction.name) if header.faction else None
             case (
@@ -162,7 +170,10 @@ class Judge:
                 return self._contains(thing, clause)
             case ir.Holds(subject=ir.Selector(quantifier="all") as all_of, predicate=predicate):
                 known = [unit for unit in units if unit.sheet and self.fits(all_of, unit, clause)]
-                return every(self._passes(predicate, unit, clause) for unit in known)
+                # A rule that lets allies in asks this of the rest of the army.
+                permits = [each for each in self.clauses if each.rule is clause.rule and is_permit(each)]
+                rest = [unit for unit in known if not any(self.admits(each, unit) for each in permits)]
+                return every(self._passes(predicate, unit, clause) for unit in rest)
             case ir.Holds(subject=subject, predicate=predicate):
                 return some(
                     every([self.fits(subject, unit, clause), self._passes(predicate, unit, clause)])
@@ -185,6 +196,15 @@ class Judge:
         # A chapter's book holds the detachments that are for that chapter.
         named = {keyword_key(n.chapter) for n in ir.walk(rule.ir) if isinstance(n, OneChapter | FromChapter)}
         return any(keyword_key(each.subfaction or "") in named for each in detachments)
+
+
+def _is_from(detachment: Detachment, codex: str) -> Answer:
+    """No source says which book has a chapter's detachment."""
+    if fold(faction_name(codex)) != fold(detachment.faction.name):
+        return False
+    rules = tuple(rule.ir for rule in detachment.detachment_rules)
+    is_chapters = detachment.subfaction or any(isinstance(node, OneChapter) for node in ir.walk(rules))
+    return None if is_chapters or fold(codex) != fold(detachment.faction.name) else True
 
 
 def labelled(label: int, rule: Rule) -> ir.Selector | ir.Group | None:

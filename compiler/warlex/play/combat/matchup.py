@@ -71,7 +71,14 @@ class Matchup:
         assumed = [rule for rules in self.assumed for rule in rules]
         return [
             *rules_in_play(
-                self.attacker, self.sheets, weapon, self.used, assumed, self.enhancements, self.detachments
+                self.attacker,
+                self.sheets,
+                weapon,
+                self.used,
+                assumed,
+                self.enhancements,
+                self.detachments,
+                self.situation.army,
             ),
             *rules_in_play(
                 self.target,

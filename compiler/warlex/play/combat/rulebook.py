@@ -10,7 +10,7 @@ from warlex.model.base import RuleKind
 from warlex.model.records import WeaponRecord
 from warlex.modifiers import modifiers_of
 from warlex.play.applying.clauses import Clause, Script
-from warlex.play.table.situation import HasCompiledText
+from warlex.play.table.situation import HasCompiledText, SettlesConditions
 from warlex.play.table.units import Part, Unit
 from warlex.store import AmbiguousNameError, Datasheet, Detachment, Rule, UnknownNameError
 from warlex.store.lookup import find
@@ -91,6 +91,7 @@ def rules_in_play(
     assumed: Sequence[Rule],
     enhancements: Sequence[Rule | None] = (),
     detachments: Sequence[Detachment] = (),
+    army: SettlesConditions | None = None,
 ) -> list[RuleInPlay]:
     """`weapon` is the one that the unit attacks with, if it does. Each part can have an enhancement.
 
@@ -109,7 +110,7 @@ def rules_in_play(
     held = []
     for rule in dict.fromkeys([*places, *of_the_army, *options]):
         clause = None
-        if script := _script(rule):
+        if script := _script_in(army, rule) or _script(rule):
             parts = tuple(places[rule]) if rule in places else _bearers(rule, unit, sheets)
             clause = Clause(
                 script,
@@ -144,6 +145,12 @@ def _script(rule: Rule) -> Script | None:
         usable = rule.status == "compiled" or flat.modifiers or any(each.row for each in flat.omissions)
         _scripts[rule] = Script(flat, rule.text) if usable else None
     return _scripts[rule]
+
+
+def _script_in(army: SettlesConditions | None, rule: Rule) -> Script | None:
+    if army is None or not _script(rule) or (text := army.settled(rule)) is None:
+        return None
+    return Script(modifiers_of(text, rule.kind, rule_id=rule.id, name=rule.name, label=rule.label), rule.text)
 
 
 def _same_army_rule(rule: Rule, known: Iterable[Rule]) -> Rule:

@@ -15,6 +15,13 @@ class HasCompiledText(Protocol):
     def compiled(self) -> CompiledText: ...
 
 
+class SettlesConditions(Protocol):
+    """An army list."""
+
+    def settled(self, rule: Rule) -> CompiledText | None:
+        """The rule with its conditions on the army made true or false, or None if it has none."""
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Situation:
     """The state of the table. Each `target_` field is the target's counterpart of the attacker's."""
@@ -44,6 +51,8 @@ class Situation:
     # Each army's detachments. They put in force their own rules and the army's, but for any choice in them.
     detachments: Sequence[Detachment | str] = ()
     target_detachments: Sequence[Detachment | str] = ()
+    # The attacker's army, which `warlex.army.army_situation` sets.
+    army: SettlesConditions | None = None
     # Any further rules that the unit has, such as parse_rule("This unit's attacks have +1 to hit rolls.").
     extra_rules: Sequence[HasCompiledText] = ()
     target_extra_rules: Sequence[HasCompiledText] = ()
