@@ -2,7 +2,7 @@
 
 from warlex.model.base import DEFINING_KINDS, RuleKind, Status
 from warlex.model.compiled import CompiledText
-from warlex.model.ir import RuleIR
+from warlex.model.ir import DefineOptions, RuleIR
 from warlex.model.records import RuleRecord, SnapshotRecord
 from warlex.modifiers.facts import Need
 from warlex.modifiers.flatten import flatten
@@ -40,7 +40,8 @@ def modifiers_of(
     """One rule's rows. A rule that did not compile has none, and one omission."""
     if kind not in KINDS:
         return RuleModifiers(rule_id=rule_id)
-    if not (text.ir and (text.status == "compiled" or _is_whole_but_for_holes(text.ir))):
+    usable = text.ir if text.status == "compiled" else text.ir and _whole_sections(text.ir)
+    if usable is None:
         omission = Omission(rule_id=rule_id, reason=_NOT_COMPILED[text.status])
         return RuleModifiers(rule_id=rule_id, omissions=(omission,))
     heading = fold(label or "") if kind == "ability" else ""
@@ -48,9 +49,14 @@ def modifiers_of(
     need: Need | None = (
         "cost" if kind == "stratagem" else None if own or heading.startswith(_STANDING) else "choice"
     )
-    flat = flatten(text.ir, rule_id, need, defines=kind in DEFINING_KINDS)
+    flat = flatten(usable, rule_id, need, defines=kind in DEFINING_KINDS)
     holes = (
-        Omission(rule_id=rule_id, reason="the source lacks part of it", span=e.span) for e in text.ir.unparsed
+        Omission(
+            rule_id=rule_id,
+            reason="the source lacks part of it" if e.code == "missing_text" else _NOT_COMPILED["partial"],
+            span=e.span,
+        )
+        for e in usable.unparsed
     )
     wargear = not own and heading.startswith("wargear")
     return flat.model_copy(update={"omissions": (*flat.omissions, *holes), "wargear": wargear})
@@ -70,10 +76,18 @@ def snapshot_modifiers(snapshot: SnapshotRecord) -> Flattened:
     return found
 
 
-def _is_whole_but_for_holes(rule: RuleIR) -> bool:
-    """A missing table or picture leaves the sections around it whole."""
-    placed = all(hole.missing != "words" for hole in rule.holes)
-    return placed and bool(rule.unparsed) and all(each.code == "missing_text" for each in rule.unparsed)
+def _whole_sections(rule: RuleIR) -> RuleIR | None:
+    """A missing table or picture leaves the sections around it whole.
+
+    Where the steps around a picture do not compile either, that still leaves the options that they lead to.
+    """
+    missing = {hole.missing for hole in rule.holes}
+    if "words" in missing or not rule.unparsed:
+        return None
+    if all(each.code == "missing_text" for each in rule.unparsed):
+        return rule
+    options = tuple(effect for effect in rule.effects if isinstance(effect, DefineOptions))
+    return rule.but(effects=options) if options and "picture" in missing else None
 
 
 def _under_id(flat: RuleModifiers, rule_id: str) -> RuleModifiers:

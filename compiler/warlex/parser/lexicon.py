@@ -287,7 +287,8 @@ def _capitals(words: list[Word], found: list[Token]) -> Iterator[Token]:
         capitals = written.isupper() and written[0].isalpha() and not written[-1].isdigit()
         if start is not None and written == "’S":
             continue
-        if capitals and at not in covered and written != "NON":
+        is_article = written == "A" and start is None
+        if capitals and at not in covered and written != "NON" and not is_article:
             start = at if start is None else start
         elif start is not None:
             run = {word.text for word in words[start:at]}

@@ -20,10 +20,19 @@ from warlex.model.ir.armies import (
     UnitLimit,
     UseMajority,
 )
-from warlex.model.ir.army_conditions import FromBook, FromChapter, Mixed, PricedUnder, UsesDetachment
+from warlex.model.ir.army_conditions import (
+    FromBook,
+    FromChapter,
+    Mixed,
+    PricedUnder,
+    SameDatasheet,
+    UsesDetachment,
+)
 from warlex.model.ir.descriptions import Thing
 from warlex.render.english import english, predicate
 from warlex.render.things import amount_text, enclosed, is_plural, nominal, owning, spelt, titled
+
+_Origin = FromBook | FromChapter | PricedUnder | SameDatasheet
 
 
 @english.register
@@ -146,7 +155,10 @@ def _uses_detachment(node: UsesDetachment) -> str:
 @english.register(FromBook)
 @english.register(FromChapter)
 @english.register(PricedUnder)
-def _origin(node: FromBook | FromChapter | PricedUnder) -> str:
+@english.register(SameDatasheet)
+def _origin(node: _Origin) -> str:
+    if isinstance(node, SameDatasheet):
+        return "from the same datasheet"
     if isinstance(node, FromBook):
         return f"from Codex: {titled(node.book)}"
     if isinstance(node, FromChapter):
@@ -157,7 +169,8 @@ def _origin(node: FromBook | FromChapter | PricedUnder) -> str:
 @predicate.register(FromBook)
 @predicate.register(FromChapter)
 @predicate.register(PricedUnder)
-def _has_origin(node: FromBook | FromChapter | PricedUnder, plural: bool, negative: bool = False) -> str:
+@predicate.register(SameDatasheet)
+def _has_origin(node: _Origin, plural: bool, negative: bool = False) -> str:
     return f"{'are' if plural else 'is'}{' not' * negative} {english(node)}"
 
 

@@ -30,6 +30,7 @@ from warlex.model.ir import (
 )
 from warlex.model.ir.sorts import PLURAL_ROLES, STATES_AFTER_THE_NOUN
 from warlex.model.values import WeaponAbility
+from warlex.parser.known import CORE_KEYWORDS
 from warlex.render.english import english, listed, predicate
 from warlex.text.inflect import with_s
 
@@ -173,6 +174,11 @@ def _is_keyword(condition: Any) -> bool:
 
 
 def relation_text(relation: Relation) -> str:
+    match relation:
+        case Relation(relation="equipped_with", object=Selector(filters=[Called(name=name)]) as item):
+            if name.upper() in CORE_KEYWORDS:
+                # With capitals, the item would be read as the keyword.
+                return f"equipped with {enclosed(item).lower()}"
     on = relation.relation == "in" and relation.object == Role(role="the_battlefield")
     return f"{'on' if on else spelt(relation.relation)} {enclosed(relation.object)}"
 

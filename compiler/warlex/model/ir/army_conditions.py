@@ -32,10 +32,14 @@ class PricedUnder(Node):
     factions: tuple[str, ...]
 
 
+class SameDatasheet(Node):
+    """It is of the same datasheet as the unit that has this rule."""
+
+
 class Mixed(Node):
     """The models of this unit do not all have the same value for the characteristic."""
 
     characteristic: CharacteristicName
 
 
-ArmyCondition: TypeAlias = UsesDetachment | FromBook | FromChapter | PricedUnder | Mixed
+ArmyCondition: TypeAlias = UsesDetachment | FromBook | FromChapter | PricedUnder | SameDatasheet | Mixed

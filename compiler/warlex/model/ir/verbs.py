@@ -7,7 +7,7 @@ from collections.abc import Set
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal, TypeAlias, get_args
 
-from warlex.model.ir.sorts import FEATURES, HARM, RULES, UNITS_AND_MODELS, Sort, Sorts
+from warlex.model.ir.sorts import FEATURES, HARM, RULES, TERRAIN, UNITS_AND_MODELS, Sort, Sorts
 from warlex.model.ir.vocabulary import Noun, Preposition, Verb
 from warlex.text.inflect import Forms, inflect
 
@@ -175,6 +175,7 @@ VERBS: dict[Verb, Row] = {
     "start_the_battle": Row("start the battle | start the game", roles={"where", "into", "with"}),
 
     # Building an army
+    "interact": Row("interact with", objects=TERRAIN),
     "muster": Row("muster your army"),
     "include": Row(
         "include | contain", objects=_BODIES | {"enhancement"}, roles={"where"}, plural_means_any=True

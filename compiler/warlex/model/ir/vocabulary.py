@@ -80,6 +80,7 @@ Verb = Literal[
     "spend", "gain", "discard", "activate", "perform", "operate", "fire_overwatch", "determine", "count",
     "measure_distances", "be_repaired", "be_split", "take_part_in_the_battle", "affect",
     "reroll", "muster", "enable", "be_selected", "be_targeted", "be_hit", "be_destroyed",
+    "interact",
     "be_set_up", "be_removed", "be_placed", "be_allocated", "be_attached", "be_issued", "be_affected",
     "be_made", "be_used", "be_scored", "be_returned", "be_charged", "be_given", "be_included", "be_inflicted",
     "be_moved", "be", "do_so", "join", "open", "close", "cause", "reanimate", "start_the_battle",

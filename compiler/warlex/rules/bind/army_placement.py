@@ -5,6 +5,7 @@ from warlex.model.ir.armies import ChapterKeyword, DetachmentBan, FactionBan, Si
 from warlex.model.ir.sorts import MUSTERING_STEPS
 from warlex.rules.bind.site import Site
 
+_BE_THE_WARLORD = ir.Action(verb="be", object=ir.Role(role="your_warlord"))
 _INCLUDED_IN_THIS_WAY = ir.Action(verb="be_included", details=(ir.Manner(manner="in_this_way"),))
 
 
@@ -18,6 +19,14 @@ def ban_on_the_army_at_the_top(site: Site) -> int | None:
     """Which faction or detachment can be chosen does not depend on what is then included."""
     bans = FactionBan | DetachmentBan | SingleChapter | ChapterKeyword
     return site.base if site.effects and all(isinstance(effect, bans) for effect in site.effects) else None
+
+
+def warlord_whatever_is_included(site: Site) -> int | None:
+    """A demand for a sort of Warlord holds whether or not the leave before it is taken up."""
+    demands = [e for e in site.effects if isinstance(e, ir.Act) and e.action == _BE_THE_WARLORD]
+    leave = site.deepest(ir.May) if demands and not site.scopes and not site.refers_back else None
+    by_name = _INCLUDED_IN_THIS_WAY not in ir.walk(tuple(demands))
+    return leave - 1 if leave and by_name and demands[0].modality == "must" else None
 
 
 def allies_under_their_permission(site: Site) -> int | None:
@@ -37,6 +46,7 @@ def next_step_of_mustering(site: Site) -> int | None:
 ARMY_RULES = (
     army_faction_at_the_top,
     ban_on_the_army_at_the_top,
+    warlord_whatever_is_included,
     allies_under_their_permission,
     next_step_of_mustering,
 )

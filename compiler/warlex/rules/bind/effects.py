@@ -164,6 +164,9 @@ class Effects(Conditions):
         if not is_it(self.subject.words):
             return self._effect(effect)
         if isinstance(effect, syntax.Act):
+            if isinstance(effect.action, syntax.Action) and effect.action.verb in ("be", "be_given"):
+                # In "if your army includes this model, it must be your Warlord", no army can be that.
+                self.mentions[:] = [mention for mention in self.mentions if mention.noun != "army"]
             self._settle_who_acts(effect)
         has_friends = any(m.side == "friendly" and m.noun in ("unit", "model") for m in self.mentions)
         # An aura is always about its subject.

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from warlex.model.ir import (
+    Action,
     AddDice,
     Benefit,
     Called,
@@ -10,12 +11,14 @@ from warlex.model.ir import (
     DefineOptions,
     Grant,
     Group,
+    Holds,
     May,
     ModifyCharacteristic,
     Named,
     OnAttack,
     OnResult,
     Ref,
+    Relation,
     Role,
     Roll,
     RollDice,
@@ -134,7 +137,22 @@ def amounts_are_not_negative(tree: Tree) -> Iterator[Refusal]:
             yield Refusal("invalid_value", "that value cannot be below zero", visit.span)
 
 
+def only_an_army_includes(tree: Tree) -> Iterator[Refusal]:
+    """In "you cannot include this unit in your army if it includes…", "it" may be the army or the unit."""
+    included = [action.object for action, _ in tree.each(Action) if action.verb == "include"]
+    labels = {thing.label for thing in included if isinstance(thing, Selector)}
+    for test, visit in tree.each(Holds):
+        contains = isinstance(test.predicate, Relation) and test.predicate.relation == "containing"
+        if contains and (
+            test.subject in included or (isinstance(test.subject, Ref) and test.subject.label in labels)
+        ):
+            yield Refusal(
+                "ambiguous_reference", "ambiguous: ‘it’ may be the army or what it includes", visit.span
+            )
+
+
 CHECKS: tuple[Check, ...] = (
+    only_an_army_includes,
     fields_hold_what_they_may,
     references_have_labels,
     results_have_a_roll,

@@ -219,6 +219,8 @@ def _caps(node: Node) -> bool:
             return True
         case Selector() | Choose() | Resource():
             return node.quantifier == "up_to"
+        case PointsLimit():
+            return True
         case Heal():
             return node.up_to
     return isinstance(node, WoundsLeft | Distance | Limit | Within | ByBattleSize | Lookup | LimitAtOnce)
