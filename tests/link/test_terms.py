@@ -60,8 +60,19 @@ CASES = {
     ),
     "not another mode's": ([detachment(DEFINES, mode="boarding_actions"), unit(TESTS)], None),
     "an abbreviation": (
-        [army("You will gain Yard Points (YP) in the battle."), unit("In your Command phase, you gain 1YP.")],
+        [army("You will gain Yard points (YP) in the battle."), unit("In your Command phase, you gain 1YP.")],
         "Army",
+    ),
+    "a move that it explains": (
+        [
+            detachment(
+                "This unit can make a Scuttle move. To do so, roll one D6: "
+                "this unit can be moved a distance in inches up to the result.",
+                "User",
+                mode="boarding_actions",
+            )
+        ],
+        "User",
     ),
     "a core stratagem": (
         [
@@ -79,6 +90,24 @@ def test_a_use_links_to(records, expected):
     [use] = next(each for each in rules if each.name == "User").wordings[0].term_uses
     definers = {(each.id, term.id): each.name for each in rules for term in each.terms} | {(None, None): None}
     assert definers[use.defined_by, use.term_id] == expected
+
+
+def test_a_term_keeps_its_sort_when_it_heads_a_part():
+    text = (
+        "FURNACE RANGE\nWhile an enemy unit is within Furnace Range of this unit, it cannot shoot.\n"
+        "SECOND WIND\nThis unit has the Stealth ability."
+    )
+    [defining] = link(reading("a.json", army(text))).rules
+    assert {term.name: term.sort for term in defining.terms} == {
+        "furnace range": "range",
+        "second wind": "part",
+    }
+
+
+def test_a_part_of_a_terrain_model_is_no_term():
+    text = "Friendly BEAST models can be set up on top of the gantry section of this FORTIFICATION."
+    [wording] = link(reading("a.json", unit(text))).rules[0].wordings
+    assert (wording.status, wording.term_uses) == ("compiled", ())
 
 
 @pytest.fixture(scope="module")

@@ -15,7 +15,7 @@ def test_a_term_links_to_its_definition_which_links_to_its_users(page):
     page.goto(UNIT)
     page.get_by_role("link", name="Sooty").click()
     definition = page.locator("article:has(h3 :text('Forge Song')) .definition:target")
-    expect(definition).to_contain_text("(state) is used by 1 other rule")
+    expect(definition).to_contain_text("(state), defined above, is used by 1 other rule")
     expect(definition).to_be_in_viewport()
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     definition.get_by_role("link", name="Keen Eye (Forge Warden)").click()

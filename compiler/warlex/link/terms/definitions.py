@@ -20,7 +20,7 @@ class Evidence(IntEnum):
     CAPITALS = 1
     # The words around it show its sort.
     CONTEXT = 2
-    # The rule puts something in that state, or has the name as a heading.
+    # The rule puts something in that state, says how to make that move, or has the name as a heading.
     GIVEN = 3
     # The IR says what it does.
     STATED = 4
@@ -52,7 +52,7 @@ _NAMING: dict[str, TermSort] = {
     "part": "part",
     "grant_rule": "ability",
 }
-_ABBREVIATED = re.compile(r"((?:[A-Z][a-z]+ ){2,4})\(([A-Z]{2,4})s?\)")
+_ABBREVIATED = re.compile(r"\b((?:[A-Za-z]+ ){2,4})\(([A-Z]{2,4})s?\)")
 
 
 def definitions_of(rule: RuleRecord, nodes: Sequence[ir.Node]) -> dict[str, Definition]:
@@ -60,7 +60,11 @@ def definitions_of(rule: RuleRecord, nodes: Sequence[ir.Node]) -> dict[str, Defi
     found: dict[str, Definition] = {}
     for each in (*_in_ir(rule, nodes), *_in_text(rule, nodes), *_title(rule)):
         first = found.setdefault(key := term_key(each.name), each)
-        found[key] = first._replace(sort=first.sort or each.sort, evidence=max(first.evidence, each.evidence))
+        # A part that has a term for its heading is the definition of that term.
+        sort = (
+            each.sort if first.sort == "part" and each.sort not in (None, "rule") else first.sort or each.sort
+        )
+        found[key] = first._replace(sort=sort, evidence=max(first.evidence, each.evidence))
     if rule.kind in DEFINING_KINDS:
         for short, long in _abbreviations(rule):
             key = term_key(long.name)
@@ -76,11 +80,11 @@ def _title(rule: RuleRecord) -> Iterator[Definition]:
 
 
 def _abbreviations(rule: RuleRecord) -> Iterator[tuple[str, Definition]]:
-    """Each abbreviation with what it stands for, as in "Ember Points (EP)"."""
+    """Each abbreviation with what it stands for, as in "Ember points (EP)"."""
     text = rule.wordings[0].text
     for found in _ABBREVIATED.finditer(text):
         words = found[1].split()[-len(found[2]) :]
-        if "".join(word[0] for word in words) == found[2]:
+        if "".join(word[0] for word in words).upper() == found[2]:
             name = " ".join(words).lower()
             yield found[2], Definition(rule, name, None, words_of(name, text, found.span()), Evidence.STATED)
 
@@ -119,9 +123,9 @@ def _introduced(
             is_described = any(_describes(each, name) for each in nodes)
             yield name, "state", Evidence.STATED if is_described else Evidence.GIVEN
         case ir.Act(action=ir.Action(verb="make", object=ir.Selector(noun="move", filters=filters))):
-            yield from (
-                (each.name, "verb", Evidence.CONTEXT) for each in filters if isinstance(each, ir.Called)
-            )
+            says_how = any(isinstance(each, ir.DoingSo) for each in nodes)
+            for name in (each.name for each in filters if isinstance(each, ir.Called)):
+                yield name, "verb", Evidence.GIVEN if says_how else Evidence.CONTEXT
 
 
 def _describes(node: ir.Node, state: str) -> bool:

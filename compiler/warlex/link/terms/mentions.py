@@ -29,8 +29,14 @@ def term_key(name: str) -> str:
 
 
 def mentions(nodes: Iterable[ir.Node]) -> Iterator[Mention]:
+    """`nodes` has parents before their children."""
+    # The name of a part of a terrain model, such as its roof, is no term.
+    scenery: set[int] = set()
     for node in nodes:
         match node:
+            case ir.Selector(noun="terrain_section", filters=filters):
+                scenery.update(map(id, ir.walk(filters)))
+                continue
             case ir.Named(name=name, noun=noun) if noun != "keyword":
                 found = Mention(name, noun, node.span)
             case (
@@ -43,7 +49,7 @@ def mentions(nodes: Iterable[ir.Node]) -> Iterator[Mention]:
                 found = Mention(name, None, node.span)
             case _:
                 continue
-        if found.name not in _BUILT_IN:
+        if found.name not in _BUILT_IN and id(node) not in scenery:
             yield found
 
 
