@@ -69,6 +69,7 @@ CASES = {
                 "This unit can make a Scuttle move. To do so, roll one D6: "
                 "this unit can be moved a distance in inches up to the result.",
                 "User",
+                "enhancement",
                 mode="boarding_actions",
             )
         ],
@@ -94,8 +95,9 @@ def test_a_use_links_to(records, expected):
 
 def test_a_term_keeps_its_sort_when_it_heads_a_part():
     text = (
-        "FURNACE RANGE\nWhile an enemy unit is within Furnace Range of this unit, it cannot shoot.\n"
-        "SECOND WIND\nThis unit has the Stealth ability."
+        "FURNACE RANGE\n"
+        "While an enemy unit is within Furnace Range of one or more units from your army, it cannot shoot.\n"
+        "SECOND WIND\nUnits from your army have the Stealth ability."
     )
     [defining] = link(reading("a.json", army(text))).rules
     assert {term.name: term.sort for term in defining.terms} == {

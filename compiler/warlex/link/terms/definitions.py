@@ -45,13 +45,6 @@ _DECLARED = {
     "offered_set": Evidence.GIVEN,
     "heading": Evidence.GIVEN,
 }
-# The kinds of node that give a name to what they hold.
-_NAMING: dict[str, TermSort] = {
-    "define_options": "option_set",
-    "option": "option",
-    "part": "part",
-    "grant_rule": "ability",
-}
 _ABBREVIATED = re.compile(r"\b((?:[A-Za-z]+ ){2,4})\(([A-Z]{2,4})s?\)")
 
 
@@ -115,10 +108,14 @@ def _introduced(
     node: ir.Node, rule: RuleRecord, nodes: Sequence[ir.Node]
 ) -> Iterator[tuple[str, TermSort, Evidence]]:
     match node:
-        case ir.Node() if node.kind in _NAMING:
-            unnamed = (rule.name or "").lower() if node.kind == "define_options" else None
-            if name := vars(node)["name"] or unnamed:
-                yield name, _NAMING[node.kind], Evidence.STATED
+        case ir.DefineOptions(extends=False) if title := node.name or rule.name:
+            yield title.lower(), "option_set", Evidence.STATED
+        case ir.Option(name=str(name)):
+            yield name, "option", Evidence.STATED
+        case ir.Part(name=name):
+            yield name, "part", Evidence.STATED
+        case ir.GrantRule(name=str(name)):
+            yield name, "ability", Evidence.STATED
         case ir.SetState(state=ir.Called(name=name) | ir.Is(thing=ir.Named(name=name))):
             is_described = any(_describes(each, name) for each in nodes)
             yield name, "state", Evidence.STATED if is_described else Evidence.GIVEN

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from warlex.link.spelling import singular_key
 from warlex.model import ir
+from warlex.model.ir.armies import RangeLimit
 from warlex.model.ir.base import Span
 from warlex.text.normalise import fold
 
@@ -45,6 +46,8 @@ def mentions(nodes: Iterable[ir.Node]) -> Iterator[Mention]:
                 | ir.Spent(resource=name)
                 | ir.Within(named_range=str(name))
                 | ir.Roll(name=str(name))
+                | RangeLimit(name=name)
+                | ir.DefineOptions(name=str(name), extends=True)
             ):
                 found = Mention(name, None, node.span)
             case _:
