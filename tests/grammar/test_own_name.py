@@ -2,6 +2,7 @@
 
 import pytest
 
+from warlex import load_corpus
 from warlex.rules import parse_rule
 
 OUTCOME = " If it does, it heals 2 wounds."
@@ -22,3 +23,14 @@ def test_another_name_is_not_this_rule():
         f"In your Command phase, this model can summon a Marsh Sprite.{OUTCOME}", name="Reed Cloak"
     )
     assert rule.status != "compiled"
+
+
+def test_summoning_by_the_name_of_another_rule_uses_that_rule(sample_corpus):
+    def parsed(verb, name):
+        text = f"In your Command phase, this model can {verb} a Signal Brazier.{OUTCOME}"
+        with load_corpus(sample_corpus) as corpus:
+            return parse_rule(text, name=name, context=corpus.datasheet("Ember Guard"))
+
+    other, own = parsed("summon", "Reed Cloak"), parsed("summon", "Signal Brazier")
+    assert (other.status, own.status) == ("compiled", "compiled")
+    assert own.meaning != other.meaning == parsed("use", "Reed Cloak").meaning

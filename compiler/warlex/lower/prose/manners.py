@@ -13,6 +13,7 @@ from warlex.lower.syntax import (
     Act,
     Action,
     Anaphor,
+    Called,
     Characteristic,
     Condition,
     Does,
@@ -76,6 +77,10 @@ def measures_both_ways(thing: Thing) -> Action:
 
 def uses_this_rule(_name: str) -> Action:
     return Action(verb="use", object=THIS_ABILITY)
+
+
+def summons(name: str) -> Action:
+    return Action(verb="use", object=Phrase(noun="instance", quantifier="a", filters=(Called(name=name),)))
 
 
 def may_use_named(_name: str) -> Effects:
