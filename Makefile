@@ -40,7 +40,7 @@ regress: $(VENV)/.run
 	@$(BIN)/python -m tools.regress --base "$(BASE)" --kind "$$KIND" --faction "$$FACTION" --words "$$WORDS" $(if $(IR),--ir) $(if $(ONE_OFFS),--one-offs)
 
 bench: $(VENV)/.dev
-	@$(PIP) -r requirements-bench.txt || echo "wh40kdc did not install, so its row is skipped." >&2
+	@$(PIP) -r requirements-bench.txt || echo "wh40kdc did not install, so its rows are skipped." >&2
 	@$(BIN)/python -m benchmarks $(ROWS)
 
 docs: $(VENV)/.run

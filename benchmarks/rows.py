@@ -103,13 +103,44 @@ def opening(bench: Workbench) -> Row:
     work, target = "open the whole game and read one datasheet's weapons", "at least 2 times faster"
     if not find_spec("wh40kdc"):
         return Row(work, "", "wh40kdc is not installed", "", target, "skipped")
-    ready = os.environ.get("WARLEX_GAME_BUILD")
-    corpus = Path(ready).resolve() if ready else bench.compile(bench.inputs / "game").output
-    ours, theirs = in_turns(("-c", _WEAPONS, corpus), ("-c", _EMBEDDED), runs=15)
+    ours, theirs = in_turns(("-c", _WEAPONS, _whole_game(bench)), ("-c", _EMBEDDED), runs=15)
     ratio = theirs.seconds / ours.seconds
     return Row(
         work, ours, f"wh40kdc loading its data: {theirs}", f"{ratio:.1f} times as fast", target, ratio >= 2
     )
+
+
+def attacks(bench: Workbench) -> Row:
+    work, target = "the exact odds of 200 real single-weapon attacks", "at most 20 times"
+    if not find_spec("wh40kdc"):
+        return Row(work, "", "wh40kdc is not installed", "", target, "skipped")
+    found = json.loads(python("-m", "benchmarks.attacks", _whole_game(bench)).printed)
+    ratio = found["warlex"] / found["wh40kdc"]
+    return Row(
+        work,
+        f"{found['warlex']:.3f} s ({found['first']:.1f} s the first time, with reading the corpus)",
+        f"wh40kdc's cruncher, for their means: {found['wh40kdc']:.4f} s",
+        f"{ratio:.1f} times the time",
+        target,
+        ratio <= 20,
+    )
+
+
+def rank(bench: Workbench) -> Row:
+    against = ("--target", "Necron Warriors", "--snapshot", "11e", "--corpus", _whole_game(bench))
+    ours, one = in_turns(
+        ("-m", "warlex", "rank", "--faction", "Space Marines", *against),
+        ("-m", "warlex", "attack", "Intercessor Squad", "--weapon", "5x Bolt rifle", *against),
+        runs=_TURNS,
+    )
+    ratio = ours.seconds / one.seconds
+    work = "rank all Space Marines against one target"
+    return Row(work, ours, f"one attack: {one}", f"{ratio:.1f} times the time", "at most 5 times", ratio <= 5)
+
+
+def _whole_game(bench: Workbench) -> Path:
+    ready = os.environ.get("WARLEX_GAME_BUILD")
+    return Path(ready).resolve() if ready else bench.compile(bench.inputs / "game").output
 
 
 def snapshots(bench: Workbench) -> Row:
@@ -156,6 +187,8 @@ ROWS: dict[str, Callable[[Workbench], Row]] = {
     "html": html,
     "game": game,
     "open": opening,
+    "attacks": attacks,
+    "rank": rank,
     "snapshots": snapshots,
     "pages": pages,
 }

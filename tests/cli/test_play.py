@@ -67,7 +67,7 @@ def test_rank(run, folder):
     call = ("rank", "--faction", "iron host", "--target", "Sentry", "--corpus", folder)
     lines = [" ".join(line.split()) for line in run(*call).out.splitlines()]
     assert "1 Raider 3 50 1.00 0.50 3x Gun" in lines
-    assert any(line.startswith("Sentry carries no ranged weapon") for line in lines)
+    assert any(line.startswith("the default loadout of Sentry is not") for line in lines)
     table = json.loads(run(*call, "--target", "Raider", "--stationary", "--json").out)
     assert (table["targets"], table["units"][0]["per_100_points"]) == (
         ["Sentry", "Raider"],

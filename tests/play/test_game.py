@@ -1,15 +1,17 @@
 """The evaluator on the whole game."""
 
 import json
+import shlex
 from itertools import cycle
+from pathlib import Path
 
 import pytest
 
 from tests.play.invented import reasons
 from warlex import load_corpus
-from warlex.play import Situation, attack_odds, usable_stratagems
+from warlex.play import Situation, attack_odds, rank_units, usable_stratagems
 from warlex.play.table.edition import reference_values
-from warlex.play.table.finding import unit_in_detachment
+from warlex.play.table.finding import unit_in_detachment, units_of
 
 TARGETS = ("Orks/Boyz", "Space Marines/Terminator Squad", "Space Marines/Rhino")
 
@@ -34,6 +36,25 @@ def test_dark_lances_against_a_rhino(run, game_corpus, edition, screened):
     assert round(odds("--use", "Winged Strike")["mean_damage"], 3) == 9.167
     (winged,) = (note for note in plain["not_applied"] if note["name"] == "Winged Strike")
     assert winged["reason"].startswith("needs --use")
+
+
+# The right values are model-labelled, from the core rules.
+CASES = [
+    line.split("\t") for line in Path(__file__).with_name("attacks.tsv").read_text("utf-8").splitlines()[1:]
+]
+
+
+@pytest.mark.parametrize(("edition", "call", "field", "right"), CASES, ids=range(len(CASES)))
+def test_a_real_attack_gives_its_right_value(run, game_corpus, edition, call, field, right):
+    result = run("attack", *shlex.split(call), "--snapshot", edition, "--json", "--corpus", game_corpus)
+    assert json.loads(result.out)[field] == pytest.approx(float(right), abs=1e-3)
+
+
+def test_every_unit_of_a_faction_is_ranked_or_has_nothing_to_shoot(game):
+    snapshot = game.snapshot("11e")
+    ranking = rank_units(units_of(snapshot, "Space Marines"), [snapshot.datasheet(TARGETS[2])])
+    assert len(ranking.units) > 150
+    assert [each.reason for each in ranking.left_out if not each.reason.endswith("no ranged weapon")] == []
 
 
 def test_four_shots_destroy_at_most_four_models(game):

@@ -203,7 +203,7 @@ def test_a_weapon_can_be_named_with_its_datasheet(attack):
     ("weapons", "call", "message"),
     [
         ([], {"by": "Sentry"}, "default loadout of Sentry is not wholly known"),
-        ([], {"by": "Brute"}, "carries no ranged weapon"),
+        ([], {"by": "Battery", "melee": True}, "carries no melee weapon"),
         (["0x Gun"], {}, "count must be"),
         (["Gun"], {"melee": True}, "is a ranged weapon"),
         (["200x Gun", "200x Lobber – shot"], {}, "limit is 600"),

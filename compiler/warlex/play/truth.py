@@ -1,14 +1,13 @@
 """Three-valued logic: a condition is True, False, or Unknown for reasons that can be shown."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 from warlex.model.ir import Node
 
 
-@dataclass(frozen=True)
-class Doubt:
+class Doubt(NamedTuple):
     """Why something is not known to hold.
 
     `unknown` is a fact of the table, `use` waits for the player to use the rule, and `unsupported` is
@@ -60,7 +59,7 @@ def _denied(doubt: Doubt) -> Doubt:
     """A state that would have settled the condition has to be denied instead."""
     if not (doubt.value and doubt.field in ("states", "target_states")):
         return doubt
-    return replace(doubt, value=doubt.value[4:] if doubt.value.startswith("not ") else f"not {doubt.value}")
+    return doubt._replace(value=doubt.value[4:] if doubt.value.startswith("not ") else f"not {doubt.value}")
 
 
 def granted(truth: Truth, *sorts: str) -> Truth:

@@ -5,13 +5,32 @@ from functools import cached_property
 
 from warlex.model.base import RuleKind
 from warlex.modifiers import Choice, Condition, Fact, Modifier, Omission, RuleModifiers
-from warlex.modifiers.conditions import Formula, as_condition, atoms, every
+from warlex.modifiers.conditions import Formula, as_condition, atoms, conjuncts, every
+from warlex.modifiers.facts import LASTING
 from warlex.modifiers.rows import Side as RowSide
+from warlex.play.applying.changes import change_of
+from warlex.play.changes import Change
 from warlex.play.table.units import Part, Side
 from warlex.play.truth import Truth, granted
 from warlex.text.normalise import fold
 
 _SIDES: dict[Side, RowSide] = {"attacker": "attack", "target": "defence"}
+_CRITICALS = {"critical_hit", "critical_wound"}
+# A row that fails on one of these is about some other attack, which needs no saying.
+_OTHER_ATTACKS = {
+    *LASTING,
+    *_CRITICALS,
+    "weapon_has_rule",
+    "shooting_phase",
+    "mortal_wound",
+    "option",
+    "rolled",
+    "attached",
+}
+
+
+def facts_in(condition: Condition) -> set[str]:
+    return {atom.fact for atom in atoms(condition) if isinstance(atom, Fact)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +40,20 @@ class Line:
     when: Condition
     row: Modifier | None
     omission: Omission | None = None
+
+    @cached_property
+    def selectors(self) -> tuple[Condition, ...]:
+        """The parts of its condition that say which attacks it is about."""
+        return tuple(each for each in conjuncts(self.when) if facts_in(each) <= _OTHER_ATTACKS)
+
+    @cached_property
+    def parts(self) -> tuple[Condition, ...]:
+        """All the parts, with those first."""
+        return tuple(sorted(conjuncts(self.when), key=lambda each: each not in self.selectors))
+
+    @cached_property
+    def change(self) -> Change | None:
+        return change_of(self.row) if self.row else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,17 +69,17 @@ class Script:
         return {side: self._lines(row_side) for side, row_side in _SIDES.items()}
 
     @cached_property
-    def asks_for_criticals(self) -> bool:
-        facts = (atom for lines in self.lines.values() for line in lines for atom in atoms(line.when))
-        return any(
-            isinstance(each, Fact) and each.fact in ("critical_hit", "critical_wound") for each in facts
-        )
+    def facts(self) -> set[str]:
+        return {fact for lines in self.lines.values() for line in lines for fact in facts_in(line.when)}
 
     @cached_property
+    def asks_for_criticals(self) -> bool:
+        return not _CRITICALS.isdisjoint(self.facts)
+
+    @property
     def is_personal(self) -> bool:
         """Whether some row reaches only the model that has the rule."""
-        facts = (atom for lines in self.lines.values() for line in lines for atom in atoms(line.when))
-        return any(isinstance(each, Fact) and each.fact == "bearer" for each in facts)
+        return "bearer" in self.facts
 
     def quoted(self, span: tuple[int, int] | None) -> str | None:
         words = " ".join(self.text[slice(*span)].split()) if span else ""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import get_args
 
 from warlex.modifiers import Condition, Every, Fact, Gap, Negation, Some
@@ -17,6 +18,7 @@ from warlex.play.truth import Truth, Unknown, every, negated, some, unknown
 _OF_THE_ATTACK = frozenset(get_args(AttackFact))
 _OF_THE_PLAYER = frozenset(get_args(PlayerFact))
 _STATES = frozenset(get_args(StateFact))
+_in_words = lru_cache(maxsize=1 << 12)(in_words)
 _OBJECTIVES = {"any": "on objective", "own": "on own objective", "enemy": "on enemy objective"}
 
 
@@ -53,9 +55,9 @@ class Facts:
         if not isinstance(truth, Unknown):
             return truth
         quoted = self.clause.script.quoted(condition.span) if isinstance(condition, Gap) else None
-        words = quoted or in_words(condition)
+        words = quoted or _in_words(condition)
         return Unknown(
-            tuple(dict.fromkeys(replace(d, words=words) if d.sort == "unknown" else d for d in truth.doubts))
+            tuple(dict.fromkeys(d._replace(words=words) if d.sort == "unknown" else d for d in truth.doubts))
         )
 
     def _model(self, who: Who | None) -> Model | None:

@@ -4,8 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from warlex.modifiers import Condition
-from warlex.modifiers.conditions import ALWAYS, conjuncts
-from warlex.play.applying.changes import change_of
+from warlex.modifiers.conditions import ALWAYS
 from warlex.play.applying.clauses import Clause, Line
 from warlex.play.applying.facts import Facts
 from warlex.play.changes import Change, GainState
@@ -68,13 +67,19 @@ def bearers_of(clause: Clause, unit: Unit) -> tuple[Part, ...]:
 
 
 def _finding(line: Line, facts: Facts) -> Finding:
-    clause, parts = facts.clause, conjuncts(line.when)
-    truths = [facts.holds(part) for part in parts]
-    if failed := tuple(part for part, truth in zip(parts, truths, strict=True) if truth is False):
-        return Finding(line, (), False, failed)
+    clause, truths = facts.clause, []
+    for part in line.parts:
+        truths.append(facts.holds(part))
+        # Only of a rule that is used is there more to say.
+        if truths[-1] is False and len(truths) <= len(line.selectors) and not clause.used:
+            return Finding(line, (), False, (part,))
+    if False in truths:
+        return Finding(
+            line, (), False, tuple(p for p, truth in zip(line.parts, truths, strict=True) if truth is False)
+        )
     if clause.gate and not clause.used:
         truths.insert(0, needs_use(clause.gate))
-    change = line.row and change_of(line.row)
+    change = line.change
     if not change:
         return Finding(line, (), every((*truths, _unsupported(line, clause))))
     if isinstance(change, GainState) and facts.attack and _is_denied(change, facts.attack):

@@ -1,7 +1,5 @@
 """Whether a unit, outside any attack, fits what a stratagem says of its target."""
 
-from dataclasses import replace
-
 from warlex.model import ir
 from warlex.modifiers import RuleModifiers
 from warlex.modifiers.conditions import Formula, as_condition
@@ -46,5 +44,5 @@ class Judge:
     def _decided(self, formula: Formula, node: ir.Node | None, model: Model) -> Truth:
         truth = Facts(_IN_USE, self._unit, self._unit.parts, subject=model).holds(as_condition(formula))
         if isinstance(truth, Unknown):
-            return Unknown(tuple(dict.fromkeys(replace(doubt, node=node) for doubt in truth.doubts)))
+            return Unknown(tuple(dict.fromkeys(doubt._replace(node=node) for doubt in truth.doubts)))
         return truth

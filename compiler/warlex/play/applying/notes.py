@@ -5,10 +5,9 @@ from collections.abc import Iterable
 
 from warlex.modifiers import Condition, Fact
 from warlex.modifiers.conditions import atoms
-from warlex.modifiers.facts import LASTING
 from warlex.modifiers.wording import in_words
 from warlex.play.applying.changes import changes_dice
-from warlex.play.applying.clauses import Clause
+from warlex.play.applying.clauses import Clause, facts_in
 from warlex.play.applying.findings import Finding, bearers_of, changes_made
 from warlex.play.changes import Change, GainState
 from warlex.play.table.units import Side, Unit
@@ -18,18 +17,7 @@ from warlex.text.normalise import fold
 
 _USE_FLAGS = {"attacker": "--use", "target": "--target-use"}
 _MISFITS = {"stratagem": "the unit does not fit its TARGET", "enhancement": "no model here can be its bearer"}
-# A row that fails on one of these is about some other attack, which needs no saying.
-_OTHER_ATTACKS = {
-    *LASTING,
-    "weapon_has_rule",
-    "shooting_phase",
-    "mortal_wound",
-    "option",
-    "rolled",
-    "attached",
-}
 _STATES = ("attacker_state", "target_state")
-_CRITICALS = {"critical_hit", "critical_wound"}
 
 
 def reasons(clause: Clause, found: list[Finding], unit: Unit, needed: set[str]) -> list[tuple[bool, str]]:
@@ -71,12 +59,8 @@ def described(changes: Iterable[Change]) -> str:
     return ", ".join(words if times == 1 else f"{words} ({times} times)" for words, times in counts.items())
 
 
-def _facts_in(condition: Condition) -> set[str]:
-    return {atom.fact for atom in atoms(condition) if isinstance(atom, Fact)}
-
-
 def _worth_saying(finding: Finding) -> Condition | None:
-    if any(_facts_in(each) <= _OTHER_ATTACKS | _CRITICALS for each in finding.failed):
+    if any(each in finding.line.selectors for each in finding.failed):
         return None
     return next(iter(finding.failed), None)
 
@@ -106,9 +90,9 @@ def _of_used(clause: Clause, found: list[Finding], unit: Unit, needed: set[str])
     if clause.kind in _MISFITS and not bearers_of(clause, unit):
         return False, _MISFITS[clause.kind]
     failed = [each for finding in found for each in finding.failed]
-    if any(_facts_in(each) == {"option"} for each in failed):
+    if any(facts_in(each) == {"option"} for each in failed):
         return False, "the option that is picked does not bear on this attack"
-    telling = (each for each in failed if not _facts_in(each) & {"bearer", "bearers_unit"})
+    telling = (each for each in failed if not facts_in(each) & {"bearer", "bearers_unit"})
     idle = (
         f"{described(made)}, but no rule that applies here asks about that"
         if made

@@ -28,8 +28,10 @@ class AllocationGroups:
                 (self._characters if is_character else others).append(len(self.groups))
                 self.groups.append((model, each))
         # Models with the same Wounds and saves are one group in a sequence that has groups.
-        keys = [_defences(model) for model, _ in self.groups]
-        self._others = tuple(sorted(others, key=lambda group: keys.index(keys[group])))
+        if len(others) > 2:
+            keys = [_defences(model) for model, _ in self.groups]
+            others.sort(key=lambda group: keys.index(keys[group]))
+        self._others = tuple(others)
         self.usual: Order = tuple(filter(None, (self._others, tuple(self._characters))))
 
     @cached_property

@@ -56,7 +56,10 @@ class RulesInForce:
         self.findings: dict[Clause, list[Finding]] = defaultdict(list)
         self.ability_results: list[AbilityResult] = []
         self._clauses = [each for each in clauses if each.script.lines[each.side]]
-        self.asks_for_criticals = any(clause.script.asks_for_criticals for clause in self._clauses)
+        self._about_criticals = [each for each in self._clauses if each.script.asks_for_criticals]
+        self._about_mortal = [each for each in self._clauses if "mortal_wound" in each.script.facts]
+        # What each rule changes for each of the target's models, before any critical roll.
+        self._made: dict[tuple[Clause, Model], list[Change]] = {}
         self.attack = Attack(weapon, count, attacking_model, target.models[0], situation, (), None, None)
         printed = [each for each in weapon.abilities if type(each) is WeaponAbility]
         self.attack.abilities = self._printed = abilities.best_of_each(printed, self.attack)
@@ -67,17 +70,17 @@ class RulesInForce:
 
     def after(self, critical: tuple[Critical, ...], *, mortal: bool = False) -> Point:
         """After these critical rolls, and with or without the damage being mortal wounds."""
-        if not ((critical and self.asks_for_criticals) or (mortal and self._clauses)):
+        if not ((critical and self._about_criticals) or (mortal and self._about_mortal)):
             return self.start
         if (key := (frozenset(critical), mortal)) not in self._points:
             attack = replace(self.attack, critical=key[0], mortal=mortal)
-            self._points[key] = self._point(attack, self._from_rules(attack))
+            self._points[key] = self._point(attack, self._from_rules(attack, later=True))
         return self._points[key]
 
     def against_toughness(self, toughness: int) -> "RulesInForce":
         """The same once the target's toughest models are destroyed. It adds to the same record."""
         other = copy(self)
-        other.attack, other._points = replace(self.attack, toughness=toughness), {}
+        other.attack, other._points, other._made = replace(self.attack, toughness=toughness), {}, {}
         if self._clauses:
             other.start = other._point(other.attack, other._from_rules(other.attack))
             other.first = other.start.modifiers[self.attack.target_model]
@@ -121,15 +124,18 @@ class RulesInForce:
         attack.abilities = self._with_gains(first)
         return before != (attack.strength, attack.toughness, attack.extra_range, attack.abilities)
 
-    def _from_rules(self, attack: Attack) -> ByModel:
+    def _from_rules(self, attack: Attack, *, later: bool = False) -> ByModel:
+        """At a `later` point, only the rules that ask about it are run again."""
+        made = dict(self._made) if later else self._made
+        clauses = dict.fromkeys((*self._about_criticals, *self._about_mortal)) if later else self._clauses
         by_model = {}
         for model in attack.target.models:
-            changes: list[Change] = []
             allocated = attack.allocated_to(model)
-            for clause in self._clauses:
+            for clause in clauses:
                 found = findings(clause, allocated)
                 self.findings[clause] += found
-                changes += changes_made(found)
+                made[clause, model] = changes_made(found)
+            changes = [change for clause in self._clauses for change in made[clause, model]]
             by_model[model] = Modifiers(changes) if changes else _UNCHANGED
         return by_model
 

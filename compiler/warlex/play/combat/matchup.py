@@ -66,31 +66,29 @@ class Matchup:
         ]
         self.edition = Edition.of(unit.datasheet.snapshot)
         self.groups = AllocationGroups(self.target, self.edition)
+        self._assumed = [rule for rules in self.assumed for rule in rules]
+        self._target_rules = rules_in_play(
+            self.target,
+            self.target_sheets,
+            None,
+            self.target_used,
+            self._assumed,
+            self.target_enhancements,
+            self.target_detachments,
+        )
 
     def rules_for(self, weapon: WeaponRecord) -> list[RuleInPlay]:
-        assumed = [rule for rules in self.assumed for rule in rules]
-        return [
-            *rules_in_play(
-                self.attacker,
-                self.sheets,
-                weapon,
-                self.used,
-                assumed,
-                self.enhancements,
-                self.detachments,
-                self.situation.army,
-            ),
-            *rules_in_play(
-                self.target,
-                self.target_sheets,
-                None,
-                self.target_used,
-                assumed,
-                self.target_enhancements,
-                self.target_detachments,
-            ),
-            *self.by_hand,
-        ]
+        own = rules_in_play(
+            self.attacker,
+            self.sheets,
+            weapon,
+            self.used,
+            self._assumed,
+            self.enhancements,
+            self.detachments,
+            self.situation.army,
+        )
+        return [*own, *self._target_rules, *self.by_hand]
 
     def outcome(self, attacks: Sequence[tuple[int, "WeaponAttack"]]) -> Outcome:
         """Of so many of each weapon, in turn. There must be one, though it need not be able to attack."""

@@ -1,6 +1,7 @@
 """Says which rules were applied to an attack, and why the others were not."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from warlex.play.applying.notes import described, explained, reasons, states_needed
 from warlex.play.combat.abilities import AbilityResult
@@ -32,7 +33,7 @@ def notes_on_rules(held: Sequence[RuleInPlay], in_force: RulesInForce) -> Notes:
             name, id = rule.name or rule.label or rule.kind.capitalize(), rule.id
             said += [(False, omission.reason) for omission in rule.flattened.omissions[:1] if not each.clause]
         for applied, reason in said:
-            yield applied, RuleNote(name=name, side=each.unit.side, reason=reason, id=id)
+            yield applied, _note(name, each.unit.side, reason, id)
 
 
 def notes_on_abilities(results: Iterable[AbilityResult]) -> Notes:
@@ -47,4 +48,10 @@ def notes_on_abilities(results: Iterable[AbilityResult]) -> Notes:
             reason = explained(truth.doubts, side)
         else:
             reason = group[0].words or ""
-        yield bool(true), RuleNote(name=name, side=side, reason=reason)
+        yield bool(true), _note(name, side, reason, None)
+
+
+@lru_cache(maxsize=1 << 12)
+def _note(name: str, side: Side, reason: str, id: str | None) -> RuleNote:
+    """Most notes are made again for each of a unit's weapons and targets."""
+    return RuleNote(name=name, side=side, reason=reason, id=id)

@@ -104,7 +104,8 @@ def rules_in_play(
     for sheet, part in zip(sheets, unit.parts, strict=True):
         for rule in _printed_on(sheet):
             if rule in options or _concerns(rule, sheet, weapon):
-                places[_same_army_rule(rule, (*options, *places))].append(part)
+                same = _same_army_rule(rule, (*options, *places)) if rule.kind == "army_rule" else rule
+                places[same].append(part)
     places |= {rule: [part] for rule, part in zip(enhancements, unit.parts, strict=False) if rule}
     of_the_army = [rule for each in detachments for rule in each.detachment_rules]
     held = []
@@ -140,11 +141,13 @@ def by_hand(unit: Unit, rules: Iterable[HasCompiledText]) -> list[RuleInPlay]:
 
 
 def _script(rule: Rule) -> Script | None:
-    if rule not in _scripts:
+    try:
+        return _scripts[rule]
+    except KeyError:
         flat = rule.flattened
         usable = rule.status == "compiled" or flat.modifiers or any(each.row for each in flat.omissions)
         _scripts[rule] = Script(flat, rule.text) if usable else None
-    return _scripts[rule]
+        return _scripts[rule]
 
 
 def _script_in(army: SettlesConditions | None, rule: Rule) -> Script | None:
@@ -171,19 +174,25 @@ def _bearers(rule: Rule, unit: Unit, sheets: Sequence[Datasheet]) -> tuple[Part,
 
 def _concerns(rule: Rule, sheet: Datasheet, weapon: WeaponRecord | None) -> bool:
     """The rule of a weapon ability concerns only the weapons that have it."""
-    if sheet not in _weapon_abilities:
-        _weapon_abilities[sheet] = {fold(a.name) for each in sheet.weapons or () for a in each.abilities}
-    return fold(rule.name or "") not in _weapon_abilities[sheet] or _defines(rule, weapon)
+    if (names := _weapon_abilities.get(sheet)) is None:
+        names = _weapon_abilities[sheet] = {
+            fold(a.name) for each in sheet.weapons or () for a in each.abilities
+        }
+    return fold(rule.name or "") not in names or _defines(rule, weapon)
 
 
 def _defines(rule: Rule, weapon: WeaponRecord | None) -> bool:
-    return weapon is not None and fold(rule.name or "") in (fold(each.name) for each in weapon.abilities)
+    if not (weapon and weapon.abilities):
+        return False
+    return fold(rule.name or "") in [fold(each.name) for each in weapon.abilities]
 
 
 def _gate(rule: Rule, script: Script, parts: tuple[Part, ...], *, in_army: bool) -> str | None:
     """Why a rule that is printed on a datasheet need not be in force."""
     if rule.kind == "army_rule" and not in_army:
         return "it is an army rule, and no --detachment is given"
+    if not script.flat.wargear:
+        return None
     # Wargear that works only for its bearer has to be on every model.
     carried = (part.carries(rule.name or "", on_every_model=script.is_personal) for part in parts)
-    return "not every such model has that wargear" if script.flat.wargear and not any(carried) else None
+    return "not every such model has that wargear" if not any(carried) else None

@@ -71,8 +71,9 @@ def carried_weapons(matchup: Matchup, *, melee: bool) -> Selection:
                 counts[attack] += count * models.count
     selection = Selection([(count, attack) for attack, count in counts.items()], picker.warnings)
     if not counts:
-        unknown = "".join(f"; {each}" for each in dict.fromkeys(picker.warnings))
-        raise UsageError(f"{matchup.sheets[0].name} carries no {picker.kind} weapon{unknown}")
+        # Wargear that is not known may be such a weapon.
+        unknown = "; ".join(dict.fromkeys(picker.warnings))
+        raise UsageError(unknown or f"{matchup.sheets[0].name} carries no {picker.kind} weapon")
     if all(each.cannot_attack for each in counts):
         selection.warnings += map(_cannot_attack, counts)
     return selection
@@ -153,7 +154,7 @@ class _Picker:
         """Each weapon of the right kind, with its profiles."""
         sheet, equipment = self._matchup.sheets[member], equipment_of(self._matchup.sheets[member])
         if not (self._matchup.members[member].models or equipment.knows_loadout) and sheet.weapons != ():
-            self.warnings.append(f"the default loadout of {sheet.name} is not wholly known; give --weapon")
+            self.warnings.append(f"the default loadout of {sheet.name} is not wholly known; name its weapons")
         enhancement = self._matchup.enhancements[member]
         brought = [each.record for each in enhancement.weapons] if enhancement else []
         for item, count in models.wargear.items():

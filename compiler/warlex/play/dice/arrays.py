@@ -48,6 +48,16 @@ def convolved(odds: Array, small: Array) -> Array:
     return total
 
 
+def compounded(numbers: Sequence[float], each: Array) -> Array:
+    """The odds of the sum of a random number of equal amounts, by Horner's rule."""
+    total, backwards = np.array(numbers[-1:]), each[::-1]
+    for chance in numbers[-2::-1]:
+        total = np.correlate(total, backwards, "full")
+        if chance:
+            total[0] += chance
+    return total if total[-1] > NEGLIGIBLE else trimmed(total, [0])
+
+
 def trimmed(odds: Array, axes: Iterable[int]) -> Array:
     """Without the negligible counts at the far end of these axes."""
     for axis in axes:

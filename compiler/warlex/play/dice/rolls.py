@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 import numpy as np
 
-from warlex.play.dice.arrays import Array, added, as_tuple, convolved, trimmed
-from warlex.play.dice.odds import NEGLIGIBLE, Odds, total
+from warlex.play.dice.arrays import Array, added, as_tuple, compounded, convolved, trimmed
+from warlex.play.dice.odds import Odds, total
 from warlex.play.dice.volley import CRITICAL, FAILED, Hit, Results, Roll, SingleUses, Volley, Wound, Wounds
 from warlex.text.diagnostics import UsageError
 
@@ -39,7 +40,7 @@ def count_wounds(volley: Volley, kinds: Sequence[Wound], single_uses: SingleUses
     attacks = _count_attacks(volley.weapons, single_uses)
     one_attack = _OneAttack(volley, kinds)
     if len(kinds) == 1 and not single_uses:
-        return {(): _compounded(attacks[()], one_attack.counts(())[()])}
+        return {(): compounded(attacks[()], one_attack.counts(())[()])}
     origin = (0,) * len(kinds)
     counts: Counts = {}
     for to_go in range(max(map(len, attacks.values())) - 1, -1, -1):
@@ -54,18 +55,9 @@ def count_wounds(volley: Volley, kinds: Sequence[Wound], single_uses: SingleUses
     return counts
 
 
-def _compounded(attacks: list[float], one_attack: Array) -> Array:
-    """The same for the usual case, which has one kind of wound and no single uses."""
-    counts, backwards = np.array(attacks[-1:]), one_attack[::-1]
-    for chance in attacks[-2::-1]:
-        counts = np.correlate(counts, backwards, "full")
-        if chance:
-            counts[0] += chance
-    return counts if counts[-1] > NEGLIGIBLE else trimmed(counts, [0])
-
-
+@lru_cache(maxsize=256)
 def _count_attacks(
-    weapons: Sequence[tuple[int, Roll]], single_uses: SingleUses
+    weapons: tuple[tuple[int, Roll], ...], single_uses: SingleUses
 ) -> dict[SingleUses, list[float]]:
     fixed = sum(count * roll.faces[0].value for count, roll in weapons if len(roll.faces) == 1)
     attacks = {single_uses: [0.0] * fixed + [1.0]}

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from warlex.play.dice.allocation import Allocation
-from warlex.play.dice.arrays import Array, added, as_tuple, box, check_size
+from warlex.play.dice.arrays import Array, added, as_tuple, box, check_size, compounded
 from warlex.play.dice.rolls import Counts, check_attacks, count_wounds, kinds_of_wound
-from warlex.play.dice.steps import Damage, Losses
+from warlex.play.dice.steps import Damage, Losses, damage_chances
 from warlex.play.dice.target import Groups, target_states
 from warlex.play.dice.volley import NORMAL, SingleUse, SingleUses, Volley, Wound
 
@@ -69,6 +69,10 @@ class Outcome:
         """What gets past saves and Feel No Pain, excess included. Only who takes the next wound matters."""
         alike = all(each == kind.effects[0] for kind in self._kinds for each in kind.effects[1:])
         if alike and all(len(volley) == 1 for volley in self._volleys):
+            if len(self._kinds) == len(self._single_use_sets) == 1:
+                # The usual case needs no states at all.
+                counts, effects = self._volleys[0][0][1].counts(())[()], self._kinds[0].effects
+                return as_tuple(compounded(counts.tolist(), damage_chances(effects, ((),))[0][0, 0][0]))
             groups: Groups = ((),)
         else:
             last = {order[-1][-1] for order in self._orders}

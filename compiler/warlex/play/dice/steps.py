@@ -47,7 +47,7 @@ class Losses:
         return trimmed(odds, range(odds.ndim - 2))
 
     def step(self, wound: Wound) -> Step:
-        by_single_uses, most = _chances(wound.effects, self.single_use_sets)
+        by_single_uses, most = damage_chances(wound.effects, self.single_use_sets)
         matrices = {pair: self._matrices(wound, chances, None)[0] for pair, chances in by_single_uses.items()}
         if len(self.single_use_sets) == 1:
             matrix = matrices[0, 0]
@@ -100,7 +100,7 @@ class Damage(Losses):
         return super().tidied(odds[..., : self._cells + further])
 
     def step(self, wound: Wound) -> Step:
-        by_single_uses, most = _chances(wound.effects, self.single_use_sets)
+        by_single_uses, most = damage_chances(wound.effects, self.single_use_sets)
         takes = {pair: self._take(wound, chances) for pair, chances in by_single_uses.items()}
         return Step(takes[0, 0] if len(self.single_use_sets) == 1 else _by_single_uses(takes), most)
 
@@ -126,7 +126,7 @@ class Damage(Losses):
 
 
 @lru_cache(maxsize=1 << 10)
-def _chances(
+def damage_chances(
     effects: tuple[WoundEffect, ...], single_use_sets: tuple[SingleUses, ...]
 ) -> tuple[dict[tuple[int, int], Array], int]:
     """For the single uses before and after, the chance of each damage to each group; and the most damage."""
