@@ -5,7 +5,7 @@ from warlex.lower.prose._shared import GAP, RULES, YOU, Bounds, Effects, Passage
 from warlex.lower.prose._words import require_form
 from warlex.lower.prose.clauses import ordered
 from warlex.lower.prose.conditions import all_of, negated
-from warlex.lower.prose.lists import one_of
+from warlex.lower.prose.lists import Options, one_of
 from warlex.lower.syntax import (
     Action,
     Called,
@@ -25,6 +25,7 @@ from warlex.lower.syntax import (
     May,
     ModifyCharacteristic,
     Named,
+    Offer,
     Option,
     Passage,
     Phrase,
@@ -33,6 +34,7 @@ from warlex.lower.syntax import (
     Roll,
     RollDice,
     Select,
+    Sentence,
     SetState,
     State,
     Thing,
@@ -202,3 +204,15 @@ def limit_lifted(action: Doing, limit: Limit, per_unit: bool | None, *, words: l
 def whichever(rules: Phrase, condition: Condition) -> Phrase:
     require(rules.plural and rules.noun in RULES, "‘depending which’ must follow several rules")
     return amend(rules, quantifier="all", filters=(*rules.filters, *conjuncts(condition)), modifiers=1)
+
+
+def named_set_in_a_list(sentence: Sentence, options: Options) -> Sentence:
+    """A choice is your army's anyway. One for some units needs the layout of a long rule."""
+    *earlier, last = sentence
+    offer = last.inner[-1] if last.inner else None
+    if not isinstance(offer, Offer) or offer.beneficiary not in (None, Role(role="your_army")):
+        raise MisfitError("the list does not follow a choice for the whole army")
+    passages = tuple(option for option in options if isinstance(option, Passage))
+    require(len(passages) == len(options) > offer.choice.count, "the items are not the options of the choice")
+    choice = offer.choice.but(span=offer.span)
+    return (*earlier, last.but(inner=(*last.inner[:-1], choice), items=passages))
