@@ -2,12 +2,27 @@ import os
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
+from uuid import uuid4
 
 import pytest
 
 import warlex
 from tests.files import SAMPLE
 from warlex.cli import main
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """The tests leave the user's cache alone."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("WARLEX_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def own_results(monkeypatch):
+    """A test that patches the compiler must not meet the results of another, nor leave it any."""
+    monkeypatch.setattr("warlex.cache._RESULTS", f"results-{uuid4().hex}")
 
 
 @pytest.fixture(scope="session")

@@ -78,7 +78,7 @@ def _read_game(inputs: Path) -> Game:
         return CachedRule(marked, (), Lookups())
 
     with tempfile.TemporaryDirectory() as folder, mock.patch.object(RuleCache, "compile", note):
-        warlex.compile_corpus(inputs, Path(folder, "output"))
+        warlex.compile_corpus(inputs, Path(folder, "output"), jobs=1, cache=False)
         with warlex.load_corpus(Path(folder, "output")) as corpus:
             snapshots = [snapshot.record for snapshot in corpus.snapshots]
     positions: dict[Names, int] = {}

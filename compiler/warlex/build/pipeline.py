@@ -1,22 +1,19 @@
-"""The stages of a compile, from paths to a published corpus."""
+"""The stages of a compile, from the inputs to a whole output folder."""
 
-import os
-import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
 from itertools import groupby
 from pathlib import Path
-from typing import get_args
+from typing import NamedTuple
 
 from warlex import export
 from warlex.build.garbage_collection import few_collections, no_collections
-from warlex.build.inputs import Entry, Inputs, find_inputs
+from warlex.build.inputs import Entry, Inputs
 from warlex.build.pending_readings import PendingReadings
-from warlex.build.progress import OnProgress, Progress
-from warlex.build.publish import publishing
+from warlex.build.progress import Progress
 from warlex.build.reading import FolderReader, SnapshotKey
-from warlex.build.summary import NothingToCompile, Summary
+from warlex.build.summary import Summary
 from warlex.link.amendments import Amendments
 from warlex.link.snapshot import link_snapshot, snapshot_id
 from warlex.model.base import Edition
@@ -25,58 +22,36 @@ from warlex.report import write_reports
 from warlex.rules.cache import RuleCache
 from warlex.store import DATABASE, load_corpus
 from warlex.store.writer import CorpusWriter
-from warlex.text.diagnostics import Diagnostic, InputError, UsageError, WarlexError, internal_error
+from warlex.text.diagnostics import Diagnostic, InputError
 from warlex.text.memory import forget
+from warlex.workers import Workers
 
-AnyPath = str | os.PathLike[str]
+
+class Options(NamedTuple):
+    edition: Edition | None
+    text: bool
+    cache: bool
+    workers: Workers
 
 
-def compile_corpus(
-    paths: AnyPath | Iterable[AnyPath],
-    out: AnyPath = "output",
-    *,
-    edition: Edition | None = None,
-    text: bool = True,
-    on_progress: OnProgress | None = None,
-) -> Summary:
-    """Compile files, folders and zips into the folder `out`.
-
-    `edition` is that of the inputs that do not tell their own. Without `text`, the corpus holds none of the
-    publisher's sentences. Inputs that cannot be used are listed in the result's `refused`; if none can be,
-    this raises NothingToCompile. After any error, `out` is unchanged.
-    """
-    asked = [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths]
-    if not asked:
-        raise UsageError("give at least one file or folder to compile")
-    if edition not in (None, *get_args(Edition)):
-        raise UsageError(f"the edition is 10e or 11e, not {edition}")
-    inputs = find_inputs(asked)
-    progress = Progress.over([*inputs.entries, *inputs.amendments], on_progress)
-    summary = Summary(Path(out), inputs.only_sample)
-    try:
-        with publishing(summary.out, {DATABASE, "manifest.json"}) as draft, few_collections():
-            _write_corpus(inputs, FolderReader(edition, progress.reading), draft, text, progress, summary)
-            if not summary.snapshots:
-                lack = "amendments, but no rules to amend" if inputs.amendments else "no files to compile"
-                raise NothingToCompile(summary.refused, f"{', '.join(map(str, asked))}: {lack}")
+def build(inputs: Inputs, options: Options, draft: Path, progress: Progress, summary: Summary) -> None:
+    """Fills the folder `draft`, and says in `summary` what went into it."""
+    with few_collections():
+        _write_corpus(inputs, options, draft, progress, summary)
+        if summary.snapshots:
             progress.reporting()
+            # The memory that the compiler's caches hold, here and in the workers, is needed for the diffs.
             forget()
+            options.workers.stop()
             with no_collections(), load_corpus(draft) as corpus:
-                write_reports(corpus, draft / "reports")
-    except (OSError, sqlite3.OperationalError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise WarlexError(f"{out}: the output cannot be written ({cause})") from error
-    except WarlexError:
-        raise
-    except Exception as error:
-        raise WarlexError(f"{internal_error(error)}. {out} is unchanged") from error
-    return summary
+                write_reports(corpus, draft / "reports", options.workers)
 
 
 def _write_corpus(
-    inputs: Inputs, reader: FolderReader, draft: Path, text: bool, progress: Progress, summary: Summary
+    inputs: Inputs, options: Options, draft: Path, progress: Progress, summary: Summary
 ) -> None:
-    written, rule_cache = [], RuleCache()
+    reader, text = FolderReader(options.edition, progress.reading, options.workers), options.text
+    written, rule_cache = [], RuleCache(options.workers, on_disk=options.cache)
     amendments = Amendments(list(reader.read_amendments(inputs.amendments)))
     with CorpusWriter(draft / DATABASE, has_text=text) as writer, closing(PendingReadings(draft)) as pending:
         for key in _complete_snapshots(inputs.entries, reader, pending):

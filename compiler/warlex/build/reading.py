@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from warlex.build.folder_names import folder_edition
@@ -12,6 +13,11 @@ from warlex.model.raw import RawAmendment, Reading
 from warlex.readers import amendments, datacards, export, html, pages
 from warlex.readers.files import InputFile
 from warlex.text.diagnostics import Diagnostic, InputError, internal_error
+from warlex.workers import Workers
+
+# Below this, workers would take longer to start than they save.
+FEWEST_BYTES_TO_SHARE = 8_000_000
+_BYTES_IN_A_BATCH = 64_000_000
 
 _NO_FORMAT = "it is not a Wahapedia page or table, nor game-datacards JSON"
 _NO_EDITION = "nothing in it tells its edition; pass --edition, or put it in a folder named 10e or 11e"
@@ -28,6 +34,7 @@ class FolderReader:
 
     edition: Edition | None
     on_entry: Callable[[Entry], None]
+    workers: Workers = field(default_factory=Workers)
     refused: list[InputError] = field(default_factory=list)
 
     def read(self, entries: list[Entry]) -> Iterator[tuple[SnapshotKey, Reading]]:
@@ -54,18 +61,29 @@ class FolderReader:
     def _readings(self, entries: list[Entry]) -> Iterator[Reading]:
         tables: list[InputFile] = []
         cards: list[InputFile] = []
-        for entry in entries:
-            self.on_entry(entry)
-            with self._refusing(entry.path, entry.folders[-1]):
-                file = entry.load()
-                if export.claims(file):
-                    tables.append(file)
-                elif datacards.claims(file):
-                    cards.append(file)
-                elif html.claims(file):
-                    yield _with_encodings(html.read(file), [file])
+        for some in _in_batches(entries):
+            others: dict[Entry, InputFile] = {}
+            for entry in some:
+                with self._refusing(entry.path, entry.folders[-1]):
+                    file = entry.load()
+                    if export.claims(file):
+                        tables.append(file)
+                    elif datacards.claims(file):
+                        cards.append(file)
+                    else:
+                        # Without its decoded text, which a worker can make again.
+                        others[entry] = InputFile(file.path, file.data)
+                if entry not in others:
+                    self.on_entry(entry)
+            share = sum(entry.size for entry in others) >= FEWEST_BYTES_TO_SHARE
+            for entry, page in zip(
+                others, self.workers.map(_read_page, others.values(), share=share), strict=True
+            ):
+                self.on_entry(entry)
+                if isinstance(page, InputError):
+                    self.refused.append(InputError(page.path, printable(page.cause)))
                 else:
-                    yield _with_encodings(_read_page(file), [file])
+                    yield page
         for files, read in ((tables, export.read), (cards, datacards.read)):
             if files:
                 with self._refusing(files[0].path, entries[0].folders[-1]):
@@ -111,8 +129,25 @@ def _with_encodings(reading: Reading, files: list[InputFile]) -> Reading:
     return _with(reading, notes)
 
 
-def _read_page(file: InputFile) -> Reading:
-    # Decoding comes first, because it names the cause if the file is empty or binary.
-    if file.text and pages.claims(file):
-        return pages.read(file)
-    raise InputError(file.path, _NO_FORMAT)
+def _in_batches(entries: list[Entry]) -> Iterator[list[Entry]]:
+    """Only so many bytes are in memory at once."""
+    sizes = accumulate(entry.size for entry in entries)
+    for _, batch in groupby(zip(entries, sizes, strict=True), lambda pair: pair[1] // _BYTES_IN_A_BATCH):
+        yield [entry for entry, _ in batch]
+
+
+def _read_page(given: InputFile) -> Reading | InputError:
+    """A refusal is a result, so that it does not cut short the other pages' work."""
+    # The decoded text goes with this copy.
+    file = InputFile(given.path, given.data)
+    try:
+        if html.claims(file):
+            return _with_encodings(html.read(file), [file])
+        # Decoding comes first, because it names the cause if the file is empty or binary.
+        if file.text and pages.claims(file):
+            return _with_encodings(pages.read(file), [file])
+    except InputError as error:
+        return error
+    except Exception as error:
+        return InputError(file.path, internal_error(error))
+    return InputError(file.path, _NO_FORMAT)

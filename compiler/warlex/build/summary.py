@@ -66,6 +66,8 @@ class Summary:
     warnings: Counter[str] = field(default_factory=Counter)
     # What holds for a whole snapshot, such as what its sources do not show.
     notes: list[str] = field(default_factory=list)
+    # The output was already that of these inputs, and was left alone.
+    unchanged: bool = False
 
     def add(self, snapshot: SnapshotRecord) -> None:
         files = Counter(source.format for source in snapshot.sources)
@@ -118,7 +120,12 @@ class Summary:
                 yield f"{count:7,}  {code}"
         if self.refused:
             yield f"\nRefused {counted(len(self.refused), 'input')}; the rest is compiled."
-        yield f"\nWrote {printable(str(self.out))}: {_OUTPUTS}."
+        out = printable(str(self.out))
+        yield (
+            f"\nNothing has changed, so {out} is left as it is."
+            if self.unchanged
+            else f"\nWrote {out}: {_OUTPUTS}."
+        )
         yield from (_SAMPLE,) if self.only_sample else ()
         yield credit_for(format for counts in self.snapshots for format in counts.files)
 

@@ -38,6 +38,13 @@ def command(
     no_text: Annotated[
         bool, typer.Option("--no-text", help="Leave out the publisher's sentences, to share the corpus.")
     ] = False,
+    jobs: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="The most worker processes.", show_default="all cores"),
+    ] = None,
+    no_cache: Annotated[
+        bool, typer.Option("--no-cache", help="Use no result of an earlier compile, and keep none.")
+    ] = False,
 ) -> None:
     """Compile pages, CSV exports and game-datacards JSON into a corpus."""
     from warlex.build import NothingToCompile, compile_corpus
@@ -46,7 +53,9 @@ def command(
     inputs = paths or [_DEFAULT_INPUTS if _DEFAULT_INPUTS.exists() else _sample_for(out)]
     try:
         with _progress_bar() as bar:
-            summary = compile_corpus(inputs, out, edition=edition, text=not no_text, on_progress=bar)
+            summary = compile_corpus(
+                inputs, out, edition=edition, text=not no_text, on_progress=bar, jobs=jobs, cache=not no_cache
+            )
     except NothingToCompile as error:
         if len(error.refused) < 2:
             raise

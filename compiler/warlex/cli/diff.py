@@ -46,17 +46,19 @@ def command(
 ) -> None:
     """Say what changed in the game between two snapshots."""
     from warlex.diff import diff_snapshots
+    from warlex.report.stored_diff import stored_diff
     from warlex.store import load_corpus
 
     if army is not None and faction is not None:
         raise UsageError("give --army or --faction, not both")
     loaded = load_corpus(corpus)
+    before, after = loaded.snapshot(old), loaded.snapshot(new)
     if army is None:
-        diff = diff_snapshots(loaded.snapshot(old), loaded.snapshot(new))
+        diff = stored_diff(loaded, before.id, after.id) or diff_snapshots(before, after)
     else:
         from warlex.army import diff_army
 
-        diff = diff_army(army, loaded.snapshot(old), loaded.snapshot(new))
+        diff = diff_army(army, before, after)
     if faction is not None:
         diff = diff.for_faction(faction)
     _print(diff, Format.JSON if as_json else form)

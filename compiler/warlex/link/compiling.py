@@ -1,6 +1,6 @@
 """Compiles the wordings of one snapshot's rules, each with the names that are in its scope."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from warlex.link.findings import Findings
 from warlex.link.items import ItemIndex
@@ -10,7 +10,7 @@ from warlex.model.base import Listing
 from warlex.model.raw import RawRule
 from warlex.model.records import DatasheetRecord, RuleRecord, Wording
 from warlex.model.scopes import Scopes
-from warlex.rules.cache import RuleCache
+from warlex.rules.cache import RuleCache, RuleText
 from warlex.text.diagnostics import internal_error
 
 
@@ -31,6 +31,12 @@ class RuleCompiler:
         self._drafts = {rule.record.id: rule for rule in rules}
         self._cache = cache
 
+    def prepare(self, on_progress: Callable[[float], None]) -> None:
+        """Lets the cache work ahead on all the wordings at once."""
+        drafts = self._drafts.values()
+        texts = ((_text_of(each[0].raw), self._scopes.rule(d.record)) for d in drafts for each in d.versions)
+        self._cache.prepare(texts, on_progress)
+
     def rule(self, draft: Rule) -> RuleRecord:
         pairs = zip(draft.record.wordings, draft.versions, strict=True)
         wordings = (
@@ -46,10 +52,9 @@ class RuleCompiler:
 
     def _wording(self, rule: RuleRecord, wording: Wording, raw: RawRule, findings: Findings) -> Wording:
         names, index = self._scopes.rule(rule), self._items.get(rule.owner_id)
+        text, kind, name, incomplete = _text_of(raw)
         try:
-            parsed = self._cache.compile(
-                raw.text, raw.kind, raw.name, names, incomplete=raw.losses or raw.incomplete
-            )
+            parsed = self._cache.compile(text, kind, name, names, incomplete=incomplete)
         except Exception as error:
             # One sentence that trips the parser must not cost the user the whole game.
             findings.warn("parser_failed", f"left unparsed after an {internal_error(error)}", raw.place)
@@ -57,3 +62,7 @@ class RuleCompiler:
         findings.attach(parsed.diagnostics, raw.place)
         items = index.links(parsed.compiled.ir, findings, raw.place) if index else ()
         return wording.model_copy(update={**vars(parsed.compiled), "items": items})
+
+
+def _text_of(raw: RawRule) -> RuleText:
+    return RuleText(raw.text, raw.kind, raw.name, raw.losses or raw.incomplete)

@@ -44,10 +44,17 @@ def link_snapshot(
     ordered.clear()
     rule_cache = rule_cache or RuleCache()
     compiler = RuleCompiler(datasheets, drafts, listings, rule_cache)
+    done = 0.0
+
+    def advance(share: float) -> None:
+        nonlocal done
+        on_progress(done := max(done, share))
+
+    compiler.prepare(advance)
     rules = []
     for draft in drafts:
         rules.append(compiler.rule(draft))
-        on_progress(len(rules) / len(drafts))
+        advance(len(rules) / len(drafts))
     parameters, parameter_warnings = find_parameters(rules)
     rules = (amendments or Amendments()).apply(edition, date, rules, compiler.amendment, diagnostics)
     rule_cache.end_snapshot()

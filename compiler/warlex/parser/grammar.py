@@ -3,18 +3,14 @@
 import contextlib
 import hashlib
 import json
-import os
 import re
 import sys
-import tempfile
 import threading
 from collections.abc import Iterator
 from importlib.resources import files
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import platformdirs
-
+from warlex import cache
 from warlex.parser.verb_rules import verb_rules
 from warlex.parser.words import word_texts
 from warlex.text.diagnostics import WarlexError
@@ -86,13 +82,13 @@ def start_rules(text: str) -> list[str]:
 def load_productions(language: str) -> list[Production]:
     text = grammar_text(language)
     digest = hashlib.sha256((_CACHE_VERSION + text).encode()).hexdigest()[:24]
-    folder = os.environ.get("WARLEX_CACHE") or platformdirs.user_cache_dir("warlex")
-    path = Path(folder, f"{language}-{digest}.json")
-    rows = _read_cache(path)
-    if rows is None:
+    name = f"{language}-{digest}.json"
+    if kept := cache.read(name):
+        rows = json.loads(kept)
+    else:
         with _notice_if_slow(f"Reading the {language} grammar. This happens once."):
             rows = _compile(text)
-        _write_cache(path, rows)
+        cache.write(name, json.dumps(rows).encode())
     return [Production(rule, tuple(symbols), name, tuple(kept), p) for rule, symbols, name, kept, p in rows]
 
 
@@ -138,21 +134,3 @@ def _production(rule: "Rule", spellings: dict[str, str]) -> Production:
         children=tuple(children),
         priority=rule.options.priority or 0,
     )
-
-
-def _read_cache(path: Path) -> list[Any] | None:
-    try:
-        digest, _, body = path.read_bytes().partition(b"\n")
-    except OSError:
-        return None
-    return json.loads(body) if digest == hashlib.sha256(body).hexdigest().encode() else None
-
-
-def _write_cache(path: Path, rows: list[Any]) -> None:
-    body = json.dumps(rows).encode()
-    # The cache only saves time, so a folder that cannot be written is no error.
-    with contextlib.suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
-            file.write(hashlib.sha256(body).hexdigest().encode() + b"\n" + body)
-        Path(file.name).replace(path)

@@ -34,7 +34,8 @@ class Corpus:
 
     def __init__(self, location: Path) -> None:
         self._database = Database(location)
-        self.path = self._database.path.parent
+        self.database = self._database.path
+        self.path = self.database.parent
         # Whole snapshots are large. Two are enough for a diff, however many there are.
         self._cached_record = lru_cache(maxsize=2)(self._read_record)
         rows = self._database.query("SELECT id, edition, date FROM snapshots ORDER BY edition, date, id")

@@ -1,0 +1,203 @@
+"""The cache and the workers save time, and change no byte of the output."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from unittest import mock
+
+import pytest
+
+from tests.files import ROOT, SAMPLE, column, tree, write
+from warlex import cache, compile_corpus, diff_snapshots, load_corpus, workers
+from warlex.report.stored_diff import stored_diff
+from warlex.rules import cache as rule_cache
+from warlex.text.diagnostics import WarlexError
+
+_THRESHOLDS = (
+    "warlex.rules.cache.FEWEST_RULES_TO_SHARE",
+    "warlex.build.reading.FEWEST_BYTES_TO_SHARE",
+    "warlex.report.site.FEWEST_BYTES_TO_SHARE",
+)
+_UNGUARDED_SCRIPT = """
+import multiprocessing, sys, warlex, warlex.build.reading
+multiprocessing.set_start_method("spawn")
+warlex.build.reading.FEWEST_BYTES_TO_SHARE = 0
+print("started")
+warlex.compile_corpus(sys.argv[1], sys.argv[2], jobs=2, cache=False)
+"""
+
+
+@pytest.fixture
+def sharing(monkeypatch):
+    """Even the sample is shared out. Gives the worker processes that were started."""
+    for name in _THRESHOLDS:
+        monkeypatch.setattr(name, 0)
+    started, start = [], subprocess.Popen
+
+    def note(*given, **named):
+        started.append(start(*given, **named))
+        return started[-1]
+
+    monkeypatch.setattr(workers.subprocess, "Popen", note)
+    return started
+
+
+@pytest.fixture
+def inputs(tmp_path):
+    """One edition of the sample, with its amendment."""
+    shutil.copytree(SAMPLE / "11e", tmp_path / "in" / "11e")
+    shutil.copy(SAMPLE / "amendments.toml", tmp_path / "in")
+    return tmp_path / "in"
+
+
+def edit(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    write(path, text.replace(old, new))
+
+
+def built(inputs, out, **options):
+    compile_corpus(inputs, out, **options)
+    return tree(out)
+
+
+@pytest.mark.parametrize("text", [True, False])
+def test_cold_warm_and_shared_builds_give_the_same_bytes(tmp_path, sharing, text):
+    plain = built(SAMPLE, tmp_path / "plain", text=text, jobs=1, cache=False)
+    assert not sharing
+    assert built(SAMPLE, tmp_path / "shared", text=text, jobs=2) == plain
+    assert len(sharing) == 4
+    assert all(process.poll() is not None for process in sharing)
+    with mock.patch.object(rule_cache, "parse_rule", side_effect=AssertionError):
+        assert built(SAMPLE, tmp_path / "warm", text=text, jobs=1) == plain
+
+
+def test_small_inputs_start_no_worker(inputs, out):
+    with mock.patch.object(workers.subprocess, "Popen", side_effect=AssertionError):
+        assert compile_corpus(inputs, out, jobs=8).snapshots
+
+
+def test_an_unchanged_compile_does_nothing_and_says_so(run, inputs, out):
+    write(inputs / "empty.txt", "")
+    first = run("compile", inputs, "--out", out)
+    database = (out / "corpus.sqlite").stat()
+    again = run("compile", inputs, "--out", out)
+    assert (out / "corpus.sqlite").stat().st_mtime_ns == database.st_mtime_ns
+    assert (
+        (again.status, again.err)
+        == (first.status, first.err)
+        == (1, "warlex: empty.txt: the file is empty\n")
+    )
+    assert [line for line in again.out.splitlines() if line not in first.out] == [
+        f"Nothing has changed, so {out} is left as it is."
+    ]
+    assert "Wrote" in run("compile", inputs, "--out", out, "--no-cache").out
+    assert "Wrote" in run("compile", inputs, "--out", out, "--no-text").out
+
+
+def test_an_output_that_was_tampered_with_is_written_again(inputs, out):
+    whole = built(inputs, out)
+    for damage in (lambda path: path.unlink(), lambda path: write(path, "{}")):
+        damage(out / "manifest.json")
+        assert not compile_corpus(inputs, out).unchanged
+        assert tree(out) == whole
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        (
+            "11e/kiln-marshal.txt",
+            "KEYWORDS: INFANTRY; CHARACTER",
+            "KEYWORDS: INFANTRY; HOST INFANTRY; CHARACTER",
+        ),
+        ("11e/kiln-marshal.txt", "Kindled", "Stoked"),
+        ("amendments.toml", "Add 2 to Advance and", "Add 3 to Advance and"),
+    ],
+    ids=["a name", "a term", "an amendment"],
+)
+def test_an_edited_input_leaves_no_stale_result(tmp_path, inputs, out, file, old, new):
+    before = built(inputs, out)
+    edit(inputs / file, old, new)
+    assert before != built(inputs, out) == built(inputs, tmp_path / "fresh", cache=False)
+
+
+def test_an_edited_compiler_or_grammar_leaves_no_stale_result(tmp_path, inputs, out):
+    for folder in ("compiler/warlex", "grammar/warlex_grammar"):
+        shutil.copytree(ROOT / folder, tmp_path / "code" / folder.partition("/")[2])
+
+    def reasons():
+        command = [sys.executable, "-m", "warlex", "compile", inputs, "--out", out]
+        subprocess.run(
+            command, check=True, capture_output=True, env=os.environ | {"PYTHONPATH": "code"}, cwd=tmp_path
+        )
+        return " ".join(column(out, "SELECT ir FROM v_rules WHERE status != 'compiled' AND ir NOT NULL"))
+
+    edit(inputs / "11e" / "soot-stalker.txt", "you can re-roll the Wound roll", "sing a song")
+    assert "no grammar rule fits" in reasons()
+    edit(tmp_path / "code/warlex/lower/language.py", "no grammar rule fits", "nothing suits")
+    assert (before := reasons().count("nothing suits"))
+    edit(tmp_path / "code/warlex_grammar/equipment/transport.lark", "transport capacity", "transport volume")
+    assert reasons().count("nothing suits") > before
+
+
+def test_a_damaged_cache_is_no_error(tmp_path, inputs, out):
+    whole = built(inputs, out)
+    entries = list((cache.folder() / cache._RESULTS).iterdir())
+    assert len(entries) > 20
+    for number, entry in enumerate(entries):
+        entry.write_bytes([b"", entry.read_bytes()[:-9], entry.read_bytes().replace(b"1", b"2")][number % 3])
+    assert built(inputs, tmp_path / "again") == whole
+
+
+def test_a_cache_that_cannot_be_written_is_no_error(inputs, out):
+    write(cache.folder() / cache._RESULTS, "a file in the folder's place")
+    assert [compile_corpus(inputs, out).unchanged for _ in range(2)] == [False, False]
+
+
+def test_the_results_used_longest_ago_are_removed_first(monkeypatch):
+    names = [cache.result_name(number) for number in range(3)]
+    for age, name in enumerate(names):
+        cache.write(name, b"x" * 1000)
+        os.utime(cache.folder() / name, (age, age))
+    cache.read(names[0])
+    monkeypatch.setattr(cache, "MOST_BYTES", 2500)
+    cache.trim()
+    assert [cache.read(name) is not None for name in names] == [True, False, True]
+
+
+@pytest.mark.parametrize("failure", [WarlexError, KeyboardInterrupt])
+def test_a_dead_worker_or_ctrl_c_leaves_the_old_output(inputs, out, sharing, failure):
+    before = built(inputs, out, jobs=1, text=False)
+
+    def interrupt(doing, share):
+        if sharing and failure is KeyboardInterrupt:
+            signal.raise_signal(signal.SIGINT)
+        for process in sharing:
+            process.kill()
+
+    with pytest.raises(failure):
+        compile_corpus(inputs, out, jobs=2, cache=False, on_progress=interrupt)
+    assert tree(out) == before
+    assert all(process.poll() is not None for process in sharing)
+
+
+def test_a_script_needs_no_main_guard(tmp_path, inputs, out):
+    script = write(tmp_path / "script.py", _UNGUARDED_SCRIPT)
+    done = subprocess.run([sys.executable, script, inputs, out], check=True, capture_output=True, text=True)
+    assert done.stdout == "started\n"
+    assert column(out, "SELECT count(*) FROM datasheets") == [6]
+
+
+def test_a_stored_diff_is_the_one_that_would_be_worked_out(run, tmp_path, sample_corpus):
+    with load_corpus(sample_corpus) as corpus:
+        worked_out = diff_snapshots(*corpus.snapshots)
+        assert stored_diff(corpus, worked_out.old, worked_out.new) == worked_out
+    with mock.patch("warlex.diff.diff_snapshots", side_effect=AssertionError):
+        assert run("diff", "10e", "11e", "--corpus", sample_corpus, "--json").out == worked_out.to_json()
+    other = shutil.copytree(sample_corpus, tmp_path / "copy")
+    write(other / "reports" / ".written-by", "other code")
+    with load_corpus(other) as corpus:
+        assert stored_diff(corpus, worked_out.old, worked_out.new) is None
