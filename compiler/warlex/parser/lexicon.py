@@ -7,6 +7,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from warlex.model.names import Names
+from warlex.parser.cited import cited_orders
 from warlex.parser.glr import Token
 from warlex.parser.known import FACTION_KEYWORDS, GAME_WORDS, KNOWN
 from warlex.parser.terms import Term, declare, granted_keywords
@@ -218,6 +219,8 @@ class Lexicon:
                 keyword_end = keyword.end
         found = [token for token in found if token.terminal != KEYWORD or token.value != "WARLORD"]
         found = [token for token in found if not _starts_an_unknown_name(token, words, found)]
+        known = {(token.start, token.end) for token in found if token.terminal == NAME}
+        found += [Token(NAME, *cited) for cited in cited_orders(words) if cited[1:] not in known]
         return found + list(_capitals(words, found))
 
     def is_keyword(self, words: list[Word]) -> bool:

@@ -28,6 +28,7 @@ from warlex.model.ir import (
     SetRoll,
     SetState,
     ShiftRound,
+    Timing,
 )
 from warlex.model.ir.verbs import conjugate
 from warlex.render.actions import action_text
@@ -35,7 +36,7 @@ from warlex.render.conditions import complement
 from warlex.render.english import english, predicate
 from warlex.render.things import amount_text, enclosed, is_plural, spelt
 
-_INCHES = {"move", "range", "detection_range"}
+_INCHES = {"move", "range", "detection_range", "maximum_distance"}
 _MODALS = {"only": "can only", "need_not": "need not"}
 
 
@@ -225,4 +226,7 @@ def _require(node: Require) -> str:
 
 @english.register
 def _shift_round(node: ShiftRound) -> str:
+    if node.counts_as:
+        treated = Timing(period="battle_round", ordinal=node.counts_as)
+        return f"treat the current battle round as {english(treated)}"
     return f"treat the current battle round number as being {node.amount} higher than it actually is"

@@ -309,6 +309,8 @@ english.register(Roll, roll_text)
 
 @english.register
 def _resource(node: Resource) -> str:
+    if node.amount == Spent(resource=node.resource):
+        return f"the {node.resource.upper()} you just spent"
     if node.amount is None:
         return f"any number of {node.resource.upper()}"
     bound = "" if node.quantifier == "exactly" else f"{spelt(node.quantifier)} "

@@ -45,6 +45,7 @@ from warlex.model.ir.sorts import (
     MOVE_TYPES,
     RULES,
     SHOOTING_TYPES,
+    TERRAIN,
     UNITS_AND_MODELS,
     Sort,
     Sorts,
@@ -76,6 +77,9 @@ _STATE_NOUNS: dict[StateName, Set[Sort]] = {
     "leader": _BODIES | {"ability"},
     "aura": {"ability"},
     "lost": {"wound"},
+    "dense": TERRAIN,
+    "light": TERRAIN,
+    "exposed": TERRAIN,
     "unspent": {"token", "dice", "point"},
     "expended": RULES,
     "active": RULES,
@@ -92,6 +96,7 @@ _RELATION_NOUNS: dict[RelationName, Set[Sort]] = {
     "targeting": {"attack", "charge", "unit", "model"},
     "having": _BODIES | {"weapon", "attack", "mortal_wound", "terrain_feature"},
     "inflicted_by": HARM,
+    "given_by": {"weapon", "ability"},
     "listed_in": RULES,
     "active_for": RULES,
     "affecting": RULES,
@@ -153,6 +158,9 @@ def takes(verb: Verb, detail: Detail) -> bool:
     match detail:
         case Involving(preposition="on" | "into") if "where" in roles and verb != "end":
             return detail.preposition in roles and (isinstance(detail.thing, Role) or verb == "place")
+        case Involving(preposition="with", thing=Role(role="this_ability")) if verb == "be_destroyed":
+            # Those words describe the last model named.
+            return False
         case Involving():
             return detail.preposition in roles or detail.preposition in ("instead_of", "before")
         case Manner():

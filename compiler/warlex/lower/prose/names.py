@@ -55,3 +55,9 @@ def any_named(*names: str) -> Thing:
 
 def psychic_section() -> Named:
     return named("section", "psychic abilities")
+
+
+def option_of_a_set(option: str, series: str) -> Named:
+    """ "The Low Tide Hymn of the Marsh" is the option Low Tide."""
+    require(" " in option and " " in series, "those words are one name, not an option and its set")
+    return Named(name=option)

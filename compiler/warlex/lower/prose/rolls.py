@@ -259,3 +259,7 @@ def so_many_dice(count: int, dice: Dice) -> Roll:
 
 def named_dice_roll(dice: Dice, name: str) -> Roll:
     return roll_named(name).but(dice=dice)
+
+
+def healing_roll() -> Roll:
+    return that_roll()

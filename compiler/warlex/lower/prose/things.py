@@ -111,9 +111,9 @@ def _sharing(member: Thing, last: Phrase, conjunction: Conjunction) -> Thing:
 
 def _co_owned(member: Thing, first: Thing) -> Thing:
     """In "this model’s cannon and missiles", the missiles are its own too."""
-    if not (isinstance(first, Phrase) and first.noun == "weapon" and first.owned):
+    if not (isinstance(first, Phrase) and first.noun in ("weapon", "move") and first.owned):
         return member
-    if not (isinstance(member, Phrase) and member.noun == "weapon" and member.bare):
+    if not (isinstance(member, Phrase) and member.noun == first.noun and member.bare):
         return member
     if member.owned or member.braced or _owners(member):
         return member

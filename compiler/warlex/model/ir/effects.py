@@ -194,6 +194,8 @@ class ShiftRound(Node):
     """The battle round number counts as this much higher."""
 
     amount: int
+    # In place of that, it counts as this number, whatever it is.
+    counts_as: int | None = None
 
 
 class NoBar(Node):

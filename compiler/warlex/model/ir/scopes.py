@@ -139,7 +139,7 @@ class Limited(Scope):
 
 
 class ForEach(Scope):
-    """Once for each of the things, or for every full `every` of them."""
+    """Once for each of the things, or for every full `every` of them. Of a resource, each point is one."""
 
     things: Thing
     every: int = 1

@@ -218,7 +218,7 @@ VERBS: dict[Verb, Row] = {
         objects={"action", "name", "instance"}, roles={"on"},
     ),
     "attempt": Row("attempt | manifest", objects={"instance", "name"}),
-    "achieve": Row("achieve | complete", objects={"instance", "name"}),
+    "achieve": Row("achieve | complete", objects={"instance", "name", "action"}),
     "channel_the_warp": Row(
         "channel the warp", irregular=inflect("channel", "channelled", ing="channelling")
     ),

@@ -44,6 +44,7 @@ StateName = Literal[
     "bodyguard", "warlord", "below_half_strength", "at_half_strength", "below_starting_strength",
     "at_starting_strength", "in_unit_coherency", "within_the_maximum_distance", "unoccupied", "open",
     "closed", "secured", "active", "successful", "failed", "lost", "aura", "chosen", "limited_in_range",
+    "damaged", "dense", "light", "exposed",
     "in_hover_mode", "unlimited_in_distance",
     "ranged", "melee", "psychic", "normal", "advance", "fall_back", "charge", "pile_in", "consolidation",
     "ingress", "surge", "scout", "disembark",
@@ -62,6 +63,7 @@ RelationName = Literal[
     "belonging_to", "among", "containing", "having", "equipped_with", "made_with", "targeting", "targeted_by",
     "leading", "led_by", "attached_to", "embarked_within", "visible_to", "fully_visible_to",
     "controlled_by", "secured_by", "affected_by", "active_for", "inflicted_by", "listed_in",
+    "given_by",
     "given_cover_by",
     "in_base_contact_with", "closest_to", "as_close_as_possible_to", "closer_to", "on_top_of", "drawn_from",
     "identical_to", "joined_to",
@@ -143,6 +145,7 @@ CharacteristicName = Literal[
     "move", "toughness", "save", "wounds", "leadership", "objective_control", "range", "attacks",
     "ballistic_skill", "weapon_skill", "strength", "armour_penetration", "damage", "detection_range",
     "starting_strength", "wounds_remaining", "height", "level_of_control", "cp_cost", "transport_capacity",
+    "maximum_distance",
     "any",
     # What a dice in a pool shows.
     "value",

@@ -15,8 +15,6 @@ from warlex.rules.bind.mentions import (
     ATTACK_ROLLS,
     DESTROYED,
     THAT_ATTACK,
-    THIS_MODEL,
-    THIS_UNIT,
     YOU,
     referent_of,
 )
@@ -56,9 +54,9 @@ class Actions(Things):
             self._add(THAT_ATTACK, "attack", PLAIN)
         if action.verb == "reroll" and isinstance(action.object, syntax.Roll) and not action.object.subject:
             offered = any(set(action.object.types) & set(m.rolls) for m in self._reachable())
-            if action.object.types and not offered and self._actor in (THIS_UNIT, THIS_MODEL):
+            if action.object.types and not offered and self._actor not in (None, YOU) and not self._in_event:
                 # "This unit cannot re-roll save rolls" is about its own.
-                action = action.but(object=action.object.but(subject=self._actor))
+                action = action.but(object=action.object.but(subject=syntax.Gap()))
         if VERBS[action.verb].makes_roll and (rolls := _new_rolls(action.object)):
             bound = self._parts(action.but(object=None), at.inner)
             made = self._rolls_made(rolls, at)
@@ -140,9 +138,12 @@ class Actions(Things):
             target = self._actor and self._last_mention_of(self._actor)
             if target and target.side == "friendly" and self.mentions[-1].referent == THAT_ATTACK:
                 self.mentions[-1].side = "enemy"
-        elif action.verb == "attempt" and not at.nested:
+        elif action.verb in ("attempt", "channel_the_warp") and not at.nested:
             # An attempt is settled by a Psychic test.
             self._add(ir.Roll(types=("psychic",)), "roll", NESTED).rolls = ("psychic",)
+        elif action.verb == "activate" and self._in_event:
+            rule = action.object or self._actor
+            self._activated = rule.name if isinstance(rule, ir.Named) else None
         elif action.verb == "be_destroyed" or (action.verb == "lose" and self._in_event and not at.nested):
             attacker = self._attacker()
             destruction = self._add(ir.Role(role="the_attacking_unit"), "destruction", at)

@@ -150,7 +150,18 @@ def limit_on_the_whole_rule(site: Site) -> int | None:
     on_the_choice = only_chosen and limits and len(limits) == len(site.effects)
     of_anyone = not site.refers_back and all(map(_bars_any_unit, site.effects)) and site.effects
     after_a_case = of_anyone and site.base < site.top and isinstance(site.open[site.base + 1].scope, ir.If)
+    on_any_use = (
+        len(site.open[site.base].body) > 1 and not site.scopes and all(map(_allows_a_use, site.effects))
+    )
+    after_a_case = after_a_case or (on_any_use and site.effects)
     return site.base if on_the_choice or after_a_case or _mentions(limits, "this_ability") else None
+
+
+def _allows_a_use(effect: Effect) -> bool:
+    return isinstance(effect, ir.Act) and (effect.subject, effect.modality) == (
+        ir.Role(role="this_ability"),
+        "can",
+    )
 
 
 def _bars_any_unit(effect: Effect) -> bool:

@@ -46,6 +46,8 @@ class Things(Pointers):
         super().__init__(owned=owned)
         # Whose each named thing is, where the rule has said that it is its owner's.
         self._owners: dict[str, ir.Role] = {}
+        # The name of the rule whose activation is the last trigger.
+        self._activated: str | None = None
 
     def thing(self, thing: syntax.Thing, at: Position = PLAIN) -> Thing:
         match thing:
@@ -292,12 +294,19 @@ class Things(Pointers):
         """A roll with no subject is one that an enclosing scope or an earlier step offers."""
         subject = self.optional_thing(roll.subject, at.inner)
         bound = roll.as_a(ir.Roll, subject=subject)
-        if not roll.types:
+        if (
+            not (roll.types or roll.a_test)
+            and self._activated
+            and not any(m.rolls for m in self._reachable())
+        ):
+            # "When its Mending activates, +1 to the roll" means the dice that this other rule rolls.
+            bound = bound.but(types=("dice",), name=self._activated)
+        elif not roll.types:
             bound = bound.but(types=self._last_roll(roll))
             if bound.types == ("dice",):
                 bound = bound.but(name=self._name_of_the_dice())
         elif subject is None:
-            if roll.types != ("any",):
+            if roll.types != ("any",) and not (roll.name and roll.name == self._activated):
                 source = self._latest(lambda m: _offers(m, roll), f"the {roll.types[0]} roll", roll.span)
                 self.mentions.append(replace(source, noun="roll", rolls=roll.types, topic=False, maker=None))
         elif made := [

@@ -2,18 +2,21 @@
 
 from warlex.model.ir import (
     Action,
+    Called,
     Event,
     Grant,
     ModifyCharacteristic,
     Node,
     OnAttack,
     Role,
+    RollCounts,
     RuleIR,
     Scope,
     Selector,
     Trigger,
     Until,
     When,
+    While,
     walk,
 )
 from warlex.model.ir.scopes import Effect
@@ -83,5 +86,10 @@ def _opens_attacks(event: Event) -> bool:
 
 
 def _period_of(effect: Effect, _: Effects) -> Period | None:
-    changes = isinstance(effect, OnAttack | Grant | ModifyCharacteristic) and is_lasting(effect)
+    if isinstance(effect, While) and any(isinstance(part, Called) for part in walk(effect.condition)):
+        # It lasts as long as the state does.
+        return None
+    changes = isinstance(effect, OnAttack | Grant | ModifyCharacteristic | RollCounts | While) and is_lasting(
+        effect
+    )
     return "phase" if changes and Role(role="those_attacks") not in walk(effect) else None

@@ -9,8 +9,10 @@ from warlex.model.ir import (
     Compare,
     DicePattern,
     Distance,
+    ForEach,
     Group,
     Half,
+    Limit,
     Lookup,
     LookupRow,
     ModifyCharacteristic,
@@ -34,7 +36,7 @@ from warlex.rules.verify.tree import Tree, Visit
 
 _INCHES, _OR_MORE, _CP = '"', "+", "cp"
 _UNIT_NAMES = {_INCHES: "in inches", _OR_MORE: "with a plus sign", _CP: "in CP"}
-_LENGTHS = frozenset({"move", "range", "detection_range", "height"})
+_LENGTHS = frozenset({"move", "range", "detection_range", "height", "maximum_distance"})
 _ROLLED_AGAINST = frozenset({"save", "leadership", "ballistic_skill", "weapon_skill"})
 _ROLLS_OF_A_LENGTH = frozenset({"advance", "charge", "distance"})
 
@@ -101,7 +103,7 @@ def _units_of(visit: Visit) -> set[str]:
         case Ability():
             # The grammar fixes the unit of each ability's value.
             return {_INCHES, _OR_MORE}
-        case Option() | Resource(resource="cp"):
+        case Option() | Resource(resource="cp") | Limit() | ForEach():
             return {_CP}
         case ModifyRoll(roll=roll) | SetRoll(roll=roll):
             return {_INCHES} if _ROLLS_OF_A_LENGTH.issuperset(roll.types) else set()
