@@ -2,12 +2,13 @@
 
 from warlex.lower.forest import MisfitError, amend, require
 from warlex.lower.prose._fit import is_counted, sorts_of
-from warlex.lower.prose._shared import GAP, SAME, THIS_ABILITY, YOU, Effects
+from warlex.lower.prose._shared import GAP, SAME, THIS_ABILITY, YOU, Effects, alternatives
 from warlex.lower.prose._words import require_form
 from warlex.lower.prose.actions import involving, verb, where
 from warlex.lower.prose.descriptions import relation
 from warlex.lower.prose.orders import change
 from warlex.lower.prose.outcomes import act, is_done, may_use
+from warlex.lower.prose.rolling import rolls_for_demise
 from warlex.lower.prose.traits import gain
 from warlex.lower.syntax import (
     Act,
@@ -15,6 +16,7 @@ from warlex.lower.syntax import (
     Anaphor,
     Called,
     Characteristic,
+    Clause,
     Condition,
     Does,
     Doing,
@@ -170,3 +172,15 @@ def add_one_roll(dice: Dice, changed: tuple[Characteristic, ...]) -> Effects:
 def is_done_twice(first: Action, second: Action) -> Effects:
     require(first.details, "ambiguous: the last words may cover both verbs")
     return *is_done(first), *is_done(second)
+
+
+def skipping(clause: Clause, skipped: Doing, *, words: list[Word]) -> Clause:
+    """ "Remove it without resolving its ability" also tells you not to resolve that."""
+    require_form("ing", words, skipped)
+    steps = all(part.verb in ("resolve", "make") for part in alternatives(skipped))
+    require(steps and clause.subject == YOU and not clause.inner, "only an order can leave out a usual step")
+    return amend(clause, effects=(*clause.effects, Act(subject=GAP, modality="cannot", action=skipped)))
+
+
+def rolls_for_demise_of(ability: Thing) -> Action:
+    return rolls_for_demise(None, ability)

@@ -7,9 +7,12 @@ from warlex.lower.syntax import Ability, Anaphor, Group, Named, Role, Thing
 from warlex.model.ir.sorts import UNITS_AND_MODELS
 from warlex.model.ir.vocabulary import Conjunction, NamedNoun
 from warlex.model.values import CoreAbility, WeaponAbility
+from warlex.parser.words import Word
 
 
-def owned(owner: Thing, abilities: Ability | Named | Group) -> Thing:
+def owned(owner: Thing, abilities: Ability | Named | Group, *, words: list[Word]) -> Thing:
+    several = isinstance(abilities, Named) and words[-1].text == "abilities"
+    require(not several, "‘abilities’ after one name are a sort of ability, and not one of that name")
     if isinstance(abilities, Group):
         require(isinstance(owner, Role | Anaphor), "the owner of several abilities must be already known")
         return amend(abilities, members=tuple(member.but(owner=owner) for member in abilities.members))
@@ -55,9 +58,3 @@ def any_named(*names: str) -> Thing:
 
 def psychic_section() -> Named:
     return named("section", "psychic abilities")
-
-
-def option_of_a_set(option: str, series: str) -> Named:
-    """ "The Low Tide Hymn of the Marsh" is the option Low Tide."""
-    require(" " in option and " " in series, "those words are one name, not an option and its set")
-    return Named(name=option)

@@ -269,7 +269,7 @@ def _of_the_weapon(adjective: Condition) -> Condition:
 def keyworded(*parts: Condition, words: list[Word]) -> Phrase:
     """Keywords with no noun after them."""
     require(not words[-1].written.islower(), "a keyword with no noun after it must have a capital")
-    filters, plural = _flat(parts), words[-1].text.endswith("s")
+    filters, plural = _flat(parts), _is_plural(words[-1].text)
     both = isinstance(parts[-1], AnyOf) and says_and(words, parts[-1])
     require(not both or plural, "singular keywords joined by ‘and’ are two things, not one")
     require(all(fits(None, part, before=True) for part in filters), "an adjective does not suit its keyword")
@@ -321,7 +321,11 @@ def noun_of(name: Noun, *, words: list[Word]) -> Phrase:
     last = words[-1].text
     if last.endswith(("ed", "ing")) and name != "weapon":
         raise MisfitError(f"‘{last}’ is a verb, but is used here as a noun")
-    return Phrase(noun=name, quantifier="a", plural=last.endswith("s") and not last.endswith(("ss", "us")))
+    return Phrase(noun=name, quantifier="a", plural=_is_plural(last))
+
+
+def _is_plural(word: str) -> bool:
+    return word.endswith("s") and not word.endswith(("ss", "us"))
 
 
 def unit_or_model(*, words: list[Word]) -> Phrase:

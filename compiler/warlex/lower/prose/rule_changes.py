@@ -23,10 +23,12 @@ from warlex.lower.syntax import (
     Limit,
     LimitAct,
     Modifier,
+    Named,
     Passage,
     Phrase,
     Resource,
     Role,
+    Sentence,
     ShiftRound,
     Spent,
     Thing,
@@ -84,11 +86,6 @@ def just_done(name: Verb) -> Modifier:
     return Modifier(condition=done, nouns=("dice", "token", "point"))
 
 
-def chose_to(action: Doing) -> Did:
-    require(isinstance(action, Action) and action.verb == "perform", "only a named action is chosen so")
-    return Did(action=action)
-
-
 def declares_that(player: Role, unit: Phrase, action: Doing, *, words: list[Word]) -> Events:
     """A player declares only what their own units will do."""
     require(player.role in ("you", "your_opponent"), "only a player declares")
@@ -99,3 +96,12 @@ def declares_that(player: Role, unit: Phrase, action: Doing, *, words: list[Word
 def if_meanwhile(condition: Condition) -> If:
     """ "If you spend 1CP when doing so" is about the action that is the trigger."""
     return if_so(condition)
+
+
+def chose_named(name: str) -> Did:
+    return Did(action=Action(verb="perform", object=Named(name=name)))
+
+
+def told_to_gain(item: TitledItem) -> Sentence:
+    """With no subject before it, the order is to whoever has this rule."""
+    return (grant_rule(Role(role="this_model"), item),)

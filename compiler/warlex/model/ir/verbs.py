@@ -82,7 +82,7 @@ VERBS: dict[Verb, Row] = {
     "declare": Row("declare", objects={"charge"}, roles=_AIMING | {"for"}),
     "be_charged": Row("charged", passive=True, roles={"by", "with"}),
     "be_made": Row(
-        "made", passive=True, subjects={"attack", "move", "charge"}, roles=_AIMING | {"by", "for"}
+        "made", passive=True, subjects={"attack", "move", "charge"}, roles=_AIMING | {"by", "for", "using"}
     ),
     "embark": Row(
         "embark", objects=_BODIES, object_optional=True, before_object="within",

@@ -9,8 +9,15 @@ from warlex.rules.bind.frames import Frame
 
 def completed(clause: Clause, previous: Clause | None, scopes: list[Frame]) -> Clause:
     clause = _charge_of_the_roll(_result_of_the_triggering_roll(clause, scopes), scopes)
+    clause = _condition_of_the_first_option(clause)
     if previous:
-        for complete in (_same_subject, _other_targets, _attacks_allowed, _after_it_acts, _during_that_use):
+        for complete in (
+            _same_subject,
+            _other_targets,
+            _attacks_allowed,
+            _after_the_later_step,
+            _during_that_use,
+        ):
             clause = complete(clause, previous)
     return clause
 
@@ -98,15 +105,18 @@ def _attacks_allowed(clause: Clause, previous: Clause) -> Clause:
     return clause
 
 
-def _after_it_acts(clause: Clause, previous: Clause) -> Clause:
-    """What can act later is not removed until it has."""
-    later = any(isinstance(scope, syntax.When) for scope in previous.closers)
+def _after_the_later_step(clause: Clause, previous: Clause) -> Clause:
+    """What can act later is not removed until it has, and whether a later step failed is known only then."""
+    if (
+        clause.link != "stop"
+        or clause.closers
+        or not any(isinstance(s, syntax.When) for s in previous.closers)
+    ):
+        return clause
     acts = any(isinstance(effect, syntax.Act) and effect.modality == "can" for effect in previous.effects)
-    removed = any(
-        isinstance(node, syntax.Action) and node.verb == "be_removed" for node in ir.walk(clause.effects)
-    )
-    goes_on = clause.link == "stop" and not (clause.openers or clause.closers)
-    return clause.but(link="then") if later and acts and removed and goes_on else clause
+    removes = any(isinstance(n, syntax.Action) and n.verb == "be_removed" for n in ir.walk(clause.effects))
+    failed = clause.openers == (syntax.If(condition=syntax.Not(condition=ir.Done())),)
+    return clause.but(link="then") if failed or (acts and removes and not clause.openers) else clause
 
 
 def _during_that_use(clause: Clause, previous: Clause) -> Clause:
@@ -121,3 +131,18 @@ def _during_that_use(clause: Clause, previous: Clause) -> Clause:
     if not (clause.link == "and" and targets and resolving):
         return clause
     return clause.but(openers=(syntax.DoingSo(span=clause.span), *clause.openers))
+
+
+def _condition_of_the_first_option(clause: Clause) -> Clause:
+    """In "if it is engaged, it can A or, if it is not, it can B", the first "if" covers A alone."""
+    match clause.openers, clause.inner, clause.items:
+        case [*outer, syntax.If(condition=syntax.Holds() as test) as first_if], [syntax.Choose()], [
+            first,
+            second,
+        ]:
+            later = [node for node in ir.walk(second.clauses[0].openers) if isinstance(node, syntax.Holds)]
+            if any(syntax.Not(condition=test.predicate) == other.predicate for other in later):
+                option, *rest = first.clauses
+                own = option.but(openers=(*option.openers, first_if))
+                return clause.but(openers=tuple(outer), items=(first.but(clauses=(own, *rest)), second))
+    return clause

@@ -168,6 +168,7 @@ class Effects(Conditions):
                 # In "if your army includes this model, it must be your Warlord", no army can be that.
                 self.mentions[:] = [mention for mention in self.mentions if mention.noun != "army"]
             self._settle_who_acts(effect)
+            self._only_yours_can_move(effect)
         has_friends = any(m.side == "friendly" and m.noun in ("unit", "model") for m in self.mentions)
         # An aura is always about its subject.
         auras = {
@@ -183,6 +184,16 @@ class Effects(Conditions):
                 "ambiguous_reference", "ambiguous: ‘it’ may be your unit or the enemy’s", effect.span
             )
         return bound
+
+    def _only_yours_can_move(self, act: syntax.Act) -> None:
+        """A unit's ability gives the enemy no move, so "it can make a move" is then said of that unit."""
+        moves = isinstance(act.action, syntax.Action) and syntax.noun_in(act.action.object) == "move"
+        bodies = [m for m in self._reachable() if m.noun in ("unit", "model")]
+        topics, friends = [m for m in bodies if m.topic], [m for m in bodies if m.side == "friendly"]
+        after_an_enemy = topics and topics[-1].side == "enemy" and self.owned
+        if moves and act.modality == "can" and after_an_enemy and len(friends) == 1 and friends[0].is_owner:
+            self._note("only_yours_can_move", act.span, friends[0].referent)
+            self.mentions.append(replace(friends[0], topic=True))
 
     def _weapon_abilities_go_to_weapons(self, grant: syntax.Grant) -> None:
         pronoun, granted = self.subject.words, grant.granted
