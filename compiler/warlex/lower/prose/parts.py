@@ -116,11 +116,3 @@ def some_parts(determiner: Determiner, model: Thing | None, *, words: list[Word]
     return determined(
         determiner, Phrase(noun="terrain_section", quantifier="a", filters=(own,), plural=plural)
     )
-
-
-def copies_of_this(determiner: Determiner, *, words: list[Word]) -> Phrase:
-    require(determiner.quantifier == "more_than", "‘of this model’ counts only how many an army has")
-    owner = Role(role="this_model" if words[-1].text == "model" else "this_unit")
-    copy = Relation(relation="from_the_same_datasheet_as", object=owner)
-    noun = noun_of("model" if words[-1].text == "model" else "unit", words=words)
-    return determined(determiner, noun.but(filters=(copy,)))

@@ -23,7 +23,6 @@ from warlex.lower.syntax import (
     Limit,
     LimitAct,
     Modifier,
-    Named,
     Passage,
     Phrase,
     Resource,
@@ -96,10 +95,6 @@ def declares_that(player: Role, unit: Phrase, action: Doing, *, words: list[Word
 def if_meanwhile(condition: Condition) -> If:
     """ "If you spend 1CP when doing so" is about the action that is the trigger."""
     return if_so(condition)
-
-
-def chose_named(name: str) -> Did:
-    return Did(action=Action(verb="perform", object=Named(name=name)))
 
 
 def told_to_gain(item: TitledItem) -> Sentence:

@@ -63,7 +63,6 @@ RelationName = Literal[
     "belonging_to", "among", "containing", "having", "equipped_with", "made_with", "targeting", "targeted_by",
     "leading", "led_by", "attached_to", "embarked_within", "visible_to", "fully_visible_to",
     "controlled_by", "secured_by", "affected_by", "active_for", "inflicted_by", "listed_in",
-    "from_the_same_datasheet_as",
     "given_by",
     "given_cover_by",
     "in_base_contact_with", "closest_to", "as_close_as_possible_to", "closer_to", "on_top_of", "drawn_from",

@@ -137,12 +137,12 @@ def _condition_of_the_first_option(clause: Clause) -> Clause:
     """In "if it is engaged, it can A or, if it is not, it can B", the first "if" covers A alone."""
     match clause.openers, clause.inner, clause.items:
         case [*outer, syntax.If(condition=syntax.Holds() as test) as first_if], [syntax.Choose()], [
-            first,
-            second,
+            one,
+            other,
         ]:
-            later = [node for node in ir.walk(second.clauses[0].openers) if isinstance(node, syntax.Holds)]
-            if any(syntax.Not(condition=test.predicate) == other.predicate for other in later):
-                option, *rest = first.clauses
-                own = option.but(openers=(*option.openers, first_if))
-                return clause.but(openers=tuple(outer), items=(first.but(clauses=(own, *rest)), second))
+            opposite = syntax.Not(condition=test.predicate)
+            if any(isinstance(node, syntax.Holds) and node.predicate == opposite for node in ir.walk(other)):
+                (option,) = one.clauses
+                own = option.but(inner=(*option.inner, first_if))
+                return clause.but(openers=tuple(outer), items=(one.but(clauses=(own,)), other))
     return clause
