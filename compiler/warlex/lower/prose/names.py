@@ -13,6 +13,10 @@ from warlex.parser.words import Word
 def owned(owner: Thing, abilities: Ability | Named | Group, *, words: list[Word]) -> Thing:
     several = isinstance(abilities, Named) and words[-1].text == "abilities"
     require(not several, "‘abilities’ after one name are a sort of ability, and not one of that name")
+    return _with_owner(abilities, owner)
+
+
+def _with_owner(abilities: Ability | Named | Group, owner: Thing) -> Thing:
     if isinstance(abilities, Group):
         require(isinstance(owner, Role | Anaphor), "the owner of several abilities must be already known")
         return amend(abilities, members=tuple(member.but(owner=owner) for member in abilities.members))
@@ -21,7 +25,7 @@ def owned(owner: Thing, abilities: Ability | Named | Group, *, words: list[Word]
 
 def ability_of(abilities: Ability | Named | Group, owner: Thing) -> Thing:
     require(sorts_of(owner) <= UNITS_AND_MODELS, "only a unit or a model has an ability")
-    return owned(owner, abilities)
+    return _with_owner(abilities, owner)
 
 
 def ability(value: WeaponAbility | CoreAbility) -> Ability:
