@@ -110,6 +110,14 @@ def line(row):
             "the end of the phase, this model has a 3+ invulnerable save.",
             ["limit defence invulnerable_save gain 3: melee & target.bearer"],
         ),
+        (
+            'Each time an enemy unit within 7" of this unit targets this unit, subtract 2 from the Hit roll.',
+            ["defence hit subtract 2: target.bearers_unit & within=7"],
+        ),
+        (
+            f"{ATTACKING} in a turn in which it Advanced, add 2 to the Wound roll.",
+            ["attack wound add 2: attacker.advanced & attacker.bearer"],
+        ),
         ("This model can re-roll Charge rolls.", []),
     ],
 )

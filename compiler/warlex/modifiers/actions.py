@@ -152,14 +152,16 @@ def happens(view: View, event: ir.Event) -> Formula:
 def _is_attacking(action: ir.Action) -> bool:
     if action.verb == "be_selected" and action.purpose:
         return all(map(_is_attacking, each_of(action.purpose)))
-    return is_plain(action, *_ATTACKING)
+    if action.verb == "make":
+        return noun_of(action.object) == "attack"
+    return is_plain(action, *_ATTACKING) or (action.verb == "target" and not action.details)
 
 
 def _unattributed(view: View, action: ir.Action) -> Formula:
     """As in "while targeting that unit" and "when resolving those attacks"."""
     match action:
         case ir.Action(verb="resolve", object=ir.Named(name=name), details=()):
-            return ATTACKER.fact("state", name)
+            return _resolving(name)
         case ir.Action(verb="resolve" | "make", details=()) if action.object:
             return view.fits(action.object, ATTACK) or gap(action)
     if is_plain(action, "fire_overwatch"):
@@ -167,7 +169,17 @@ def _unattributed(view: View, action: ir.Action) -> Formula:
     return is_plain(action, "attack") or attack_does(view, action)
 
 
+def _resolving(stratagem: str) -> Formula:
+    return ATTACKER.fact("overwatch") if stratagem == "fire overwatch" else ATTACKER.fact("state", stratagem)
+
+
 def _selected_by_you(view: View, action: ir.Action) -> Formula:
+    match action:
+        case ir.Action(
+            verb="target" | "select", details=(ir.Involving(thing=ir.Named(noun="stratagem") as ploy),)
+        ):
+            if view.in_attack and action.object and ploy.name == "fire overwatch":
+                return every((view.fits(action.object, ATTACKER), _resolving(ploy.name)))
     if view.in_attack and action.verb == "select" and action.object and action.purpose and not action.details:
         return every((view.fits(action.object, ATTACKER), _is_this(action.purpose)))
     return gap(action)
@@ -178,7 +190,19 @@ def _is_this(doing: ir.Action | ir.Either) -> Formula:
     return some(_ATTACKING[a.verb] if is_plain(a, *_ATTACKING) else gap(a) for a in each_of(doing))
 
 
+def _circumstance(view: View, detail: ir.Node, body: Body) -> Formula:
+    match detail:
+        case ir.Proviso(proviso="while" | "provided"):
+            return view.with_roles(the_same=body).test(detail.condition)
+        case ir.InTurnOf():
+            return some(_done(view, action, body) for action in each_of(detail.action))
+    return gap(detail, body)
+
+
 def _doing(view: View, action: ir.Action, body: Body) -> Formula:
+    if view.in_attack and action.verb == "make" and action.object and noun_of(action.object) == "attack":
+        details = (_circumstance(view, each, body) for each in action.details)
+        return every((view.same(body, ATTACKER), view.fits(action.object, ATTACK), *details))
     if view.in_attack and understood(action) and not action.details:
         attacking = view.same(body, ATTACKER)
         if action.verb == "be_selected" and action.purpose and not action.object:

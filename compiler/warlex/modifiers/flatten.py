@@ -34,6 +34,7 @@ _Ways = dict[Side, list[Formula]]
 _STATES: dict[Side, Stat] = {"attack": "attacker_state", "defence": "target_state"}
 _OWN: dict[Side, Who] = {"attack": "attacker", "defence": "target", "friendly": "subject"}
 _OF_A_MODEL = ("model_keyword", "at_least", "leader", "leading", "equipped", "bearer")
+_OF_A_UNIT = ("models", "starting_strength")
 _ADDS_UP = "it adds up, once for each of several things"
 _NEEDS: tuple[Need, ...] = get_args(Need)
 
@@ -144,7 +145,7 @@ def _settled(formula: Formula, side: Side) -> Formula:
 
     def settle(atom: Fact | Gap, _: bool) -> Formula:
         match atom:
-            case Fact(name, "bearer") if is_bearer or name not in _OF_A_MODEL:
+            case Fact(name, "bearer", _, stat) if is_bearer or name not in _OF_A_MODEL or stat in _OF_A_UNIT:
                 return replace(atom, of=own)
             case Fact("near_bearer", who, int(), wholly=False) if who == own:
                 return True

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 from warlex.model import ir
-from warlex.modifiers.conditions import Formula, every
+from warlex.modifiers.conditions import Formula, every, keeping
 from warlex.modifiers.descriptions import BODIES, labelled
+from warlex.modifiers.facts import LASTING
 from warlex.modifiers.relevance import is_attack
 from warlex.modifiers.rows import RollStat
 from warlex.modifiers.view import ATTACK, BEARER, ELSEWHERE, Body, Entity, View, noun_of
@@ -24,6 +25,8 @@ class Path:
     when: Formula = True
     # The phases in which it is set off. They bind only an effect that ends with its phase.
     phases: Formula = True
+    # When this attack is the one that set it off, which is the attack of a bare "the Hit roll".
+    occasion: Formula = True
     # Why no row can say what happens here, and the node at fault.
     refusal: tuple[str, ir.Node] | None = None
     in_attack: bool = False
@@ -51,8 +54,9 @@ def bindings(view: View, things: Mapping[int, ir.Node]) -> Iterator[View]:
         yield view.with_labels(dict(zip(labels, entities, strict=True)))
 
 
-def bindings_in(view: View, condition: object) -> Iterator[View]:
-    """The view with each way of binding the labels that a condition brings in."""
+def bindings_in(path: Path, condition: object) -> Iterator[Path]:
+    """The path with each way of binding the labels that a condition brings in."""
+    view = path.view
     nodes = list(ir.walk(condition))
     denied = labelled(tuple(node for node in nodes if isinstance(node, ir.Not)))
     # The unit that the bearer leads can only be its own.
@@ -65,7 +69,14 @@ def bindings_in(view: View, condition: object) -> Iterator[View]:
         if isinstance(part.object, ir.Selector) and (label := part.object.label)
     }
     things = {label: thing for label, thing in labelled(condition).items() if label not in denied}
-    return bindings(view.with_labels(led), things)
+    for bound in bindings(view.with_labels(led), things):
+        taking_part = (
+            bound.fits(thing, entity)
+            for label, thing in things.items()
+            if label not in view.labels and (entity := bound.labels.get(label, ELSEWHERE)) != ELSEWHERE
+        )
+        if (fitting := keeping(every(taking_part), LASTING)) is not False:
+            yield replace(path, view=bound).given(fitting)
 
 
 def _candidates(view: View, label: int, thing: ir.Node) -> tuple[Entity, ...]:

@@ -253,6 +253,10 @@ def _has(view: View, thing: ir.Node, body: Body | None) -> Formula:
 
 def _equipped(view: View, thing: ir.Node, body: Body) -> Formula:
     match thing:
+        case _ if view.bound(thing) == ATTACK and body.who == "other":
+            return gap(thing, body)
+        case ir.Selector() if view.bound(thing) == ATTACK:
+            return every((view.same(body, ATTACKER), _equipped(view, thing.but(label=None), body)))
         case ir.Group(conjunction=conjunction, members=members):
             return (every if conjunction == "and" else some)(_equipped(view, each, body) for each in members)
         case ir.Selector(

@@ -114,9 +114,9 @@ class _Walker:
     ) -> Generator[Reach, None, Formula]:
         """Gives the reaches, and returns when the condition holds."""
         condition, held, found = scope.condition, [], list[Reach]()
-        for view in bindings_in(path.view, condition):
-            held.append(view.test(condition) if condition else True)
-            inner = replace(path, view=view).given(held[-1])
+        for bound in bindings_in(path, condition):
+            held.append(bound.view.test(condition) if condition else True)
+            inner = bound.given(held[-1])
             if condition and depends_on_dice(condition, in_attack=path.in_attack):
                 inner = inner.refused(BY_DICE, condition)
             found += self.body(scope.effects, inner)
@@ -134,14 +134,14 @@ class _Walker:
         match scope:
             case ir.OnAttack() if path.view.in_attack:
                 once = path.once or (path.limited and not path.triggering and not self._is_stratagem)
-                yield replace(_on_attack(scope, path), once=once)
+                yield replace(_on_attack(scope, path), once=once, occasion=True)
             case ir.OnAttack():
                 yield path.given(used("event"))
             case ir.When():
                 yield from enter_when(scope, path)
             case ir.Until():
                 phases = outlasts(scope) or path.phases
-                yield replace(path, phases=phases, limited=False, once=False, in_attack=False)
+                yield replace(path, phases=phases, occasion=True, limited=False, once=False, in_attack=False)
             case ir.May():
                 # A choice that is made for each attack, and costs nothing, is always worth having.
                 free = path.in_attack and all(id(each) in self._leaves for each in scope.effects)
@@ -176,7 +176,7 @@ class _Walker:
 
 
 def _leaf(effect: ir.Node, path: Path) -> Iterator[Reach]:
-    when = every((path.when, path.phases))
+    when = every((path.when, path.phases, not _is_of_the_occasion(effect) or path.occasion))
     try:
         found = list(changes_of(effect, path))
     except NoRowError as error:
@@ -186,6 +186,15 @@ def _leaf(effect: ir.Node, path: Path) -> Iterator[Reach]:
         if path.after_failed or path.every:
             change = replace(change, after_failed=path.after_failed or change.after_failed, every=path.every)
         yield Reach(effect, every((when, reached)), path.refusal or change)
+
+
+def _is_of_the_occasion(effect: ir.Node) -> bool:
+    """Whether it speaks of an attack or a roll without saying whose."""
+    return any(
+        (isinstance(node, ir.Roll) and node.subject is None)
+        or (isinstance(node, ir.Role) and is_attack(node))
+        for node in ir.walk(effect)
+    )
 
 
 def _price(effect: ir.Node) -> Formula:

@@ -51,9 +51,9 @@ def enter_when(scope: ir.When, path: Path) -> Iterator[Path]:
     elif depends_on_dice(triggers, in_attack=path.in_attack):
         yield path.refused(BY_DICE, triggers[0])
     elif asks_for_critical(triggers) or _is_ongoing(triggers):
-        for view in bindings_in(inner.view, triggers):
-            yield replace(inner, view=view, in_attack=path.in_attack or _aims(triggers)).given(
-                _met(view, triggers)
+        for bound in bindings_in(inner, triggers):
+            yield replace(bound, in_attack=path.in_attack or _aims(triggers)).given(
+                _met(bound.view, triggers)
             )
     else:
         yield from _after(scope, replace(inner, limited=False))
@@ -62,7 +62,8 @@ def enter_when(scope: ir.When, path: Path) -> Iterator[Path]:
 def _after(scope: ir.When, path: Path) -> Iterator[Path]:
     """The facts may show that the rule has been set off. If not, the player says so by using it."""
     triggers = scope.triggers
-    for view in bindings_in(path.view, triggers):
+    for inner in bindings_in(path, triggers):
+        view = inner.view
         met = _met(view, triggers)
         shown = rewritten(met, lambda atom, sign: not sign if isinstance(atom, Gap) else atom)
         bound = ((label, view.labels.get(label, ELSEWHERE)) for label in labelled(triggers))
@@ -75,8 +76,8 @@ def _after(scope: ir.When, path: Path) -> Iterator[Path]:
         brief = view.in_attack and _is_of_attacks(triggers) and not _lasts(scope)
         possible = keeping(met, (*LASTING, *get_args(AttackFact))) if brief else True
         told = every((used("time" if _recurs(scope) else "event"), named, possible))
-        aimed = _aims(triggers) and shown is not False
-        yield replace(path, view=view, in_attack=path.in_attack or aimed).given(some((shown, told)))
+        in_attack, occasion = path.in_attack or _aims(triggers), every((path.occasion, met))
+        yield replace(inner, in_attack=in_attack, occasion=occasion).given(some((shown, told)))
 
 
 def _met(view: View, triggers: tuple[ir.Trigger, ...]) -> Formula:
