@@ -168,6 +168,8 @@ class _Descriptions(View):
                 return self.fits(condition.thing, entity)
             case ir.SuchThat() if entity:
                 return self.with_roles(the_same=entity).test(condition.condition)
+            case ir.Including():
+                return True
             case ir.Done():
                 return used("consent")
             case ir.Compare():

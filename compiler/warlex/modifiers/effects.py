@@ -61,6 +61,12 @@ def changes_of(effect: ir.Node, path: Path) -> Changes:
     """Raises NoRowError for an effect that cannot be flattened."""
     if not all(understood(n) for n in (effect, *ir.walk(effect)) if n is effect or isinstance(n, ir.Roll)):
         raise NoRowError(f"no row has a place for all that this ‘{effect.kind}’ says")
+    if isinstance(effect, ir.ModifyRoll | ir.ModifyCharacteristic) and isinstance(effect.amount, ir.Lookup):
+        return (
+            (every((reached, path.view.test(row.condition))), change)
+            for row in effect.amount.rows
+            for reached, change in changes_of(effect.but(amount=row.amount), path)
+        )
     if not path.view.in_attack:
         return _outside_attacks(effect, path)
     if path.once:

@@ -81,6 +81,13 @@ class Script:
         """Whether some row reaches only the model that has the rule."""
         return "bearer" in self.facts
 
+    @cached_property
+    def left_out(self) -> tuple[str, ...]:
+        """The reasons for the omissions of which nothing is known, such as a hole in the source."""
+        return tuple(
+            dict.fromkeys(each.reason for each in self.flat.omissions if not (each.row or each.only_when))
+        )
+
     def quoted(self, span: tuple[int, int] | None) -> str | None:
         words = " ".join(self.text[slice(*span)].split()) if span else ""
         return f"‘{words}’" if words else None

@@ -35,6 +35,8 @@ def reasons(clause: Clause, found: list[Finding], unit: Unit, needed: set[str]) 
         said.append((False, _why_false(clause, failed)))
     elif not true and clause.used:
         said.append(_of_used(clause, found, unit, needed))
+    if true or clause.used:
+        said += ((False, "in part: " * bool(true) + reason) for reason in clause.script.left_out)
     return said
 
 
