@@ -37,6 +37,10 @@ const D6 = [1, 2, 3, 4, 5, 6];
 const LOWER_IS_BETTER = ["ballistic_skill", "weapon_skill", "armour_penetration", "save"];
 const STEPS = ["double", "triple", "multiply", "add", "worsen", "halve", "subtract", "improve"];
 
+// To have an enhancement or an army's rule is not to say that the event which sets it off has happened.
+const inUse = (held: Held, need: unknown): Truth =>
+  held.used && (need !== "event" || ["ability", "damaged", "stratagem"].includes(held.rule.kind) || undefined);
+
 function load(id?: string) {
   const snapshot = read<W.Manifest>("manifest.json").snapshots.findLast((each) => each.id.startsWith(id ?? ""));
   const paths = (snapshot ?? fail(`no snapshot ${id}`)).files.map((file) => file.path);
@@ -149,7 +153,7 @@ function meanDamage(game: ReturnType<typeof load>, q: Question): number {
       case "within": return within(c.value);
       case "half_range": return q.halfRange || undefined;
       case "visible": return true;
-      case "used": case "picked": return held.used;
+      case "used": case "picked": return inUse(held, c.value);
       case "option": return held.option === undefined ? undefined : fold(c.value) === held.option;
       case "rolled": case "spent": return held.option === undefined ? undefined : Number(held.option) >= Number(c.value);
       case "army_faction": return keyword(held.own, c.value) || undefined;
@@ -163,6 +167,7 @@ function meanDamage(game: ReturnType<typeof load>, q: Question): number {
       case "near": return [attacker, target].some((each) => like(each) && near(each)) || undefined;
       case "near_bearer": return held.bears ? near(held.own) : held.used;
       case "engaged": return !ranged || state(of, "engaged");
+      case "below_starting_strength": return state(of, "below half strength") || state(of, c.fact);
       case "state": return state(of, c.value);
       case "on_objective": return state(of, c.value === "any" ? "on objective" : `on ${c.value} objective`);
       case "in_area": return c.value === "the_battlefield" || state(of, `in ${c.value}`);
@@ -193,7 +198,7 @@ function meanDamage(game: ReturnType<typeof load>, q: Question): number {
   const held = [...rulesOf(attacker, q.attacker), ...rulesOf(target, q.defender)];
 
   const fromRules = (at: Point): Row[] => held.flatMap((each) => (game.rows.get(each.rule.id) ?? []).filter((row) =>
-    row.side === (each.own === attacker ? "attack" : "defence") && (row.activation === "always" || each.used) &&
+    row.side === (each.own === attacker ? "attack" : "defence") && (row.activation === "always" || inUse(each, row.need)) &&
     (row.option === null || fold(row.option) === each.option) && holds(row.when, each, at) &&
     (!(row.times || row.after_failed) || fail(`${each.rule.name} changes a single roll`))));
 

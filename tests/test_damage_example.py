@@ -70,7 +70,18 @@ def units_of(catalogue):
 @cache
 def rules_of(snapshot, kind):
     distinct = {rule.meaning or rule.id: rule for rule in snapshot.rules_of(kind) if rule.faction}
-    return list(distinct.values())
+    return [
+        rule for rule in distinct.values() if rows_of(rule) and is_followed(rule) and units_of(rule.faction)
+    ]
+
+
+def likely_unit(catalogue, facts, whose, dice):
+    """Of a few units, the one with the most of the keywords that the facts ask about."""
+    wanted = {fact.value for fact in facts if fact.of in whose}
+    return max(
+        dice.choices(units_of(catalogue), k=8),
+        key=lambda sheet: len(wanted & {each.keyword for each in sheet.keywords}),
+    )
 
 
 def player(sheet, facts, who, dice, rule=None):
@@ -93,23 +104,27 @@ def player(sheet, facts, who, dice, rule=None):
 def draw(snapshot, dice):
     """A rule, and an attack that it may well bear on; or None."""
     rule = dice.choice(rules_of(snapshot, dice.choice(KINDS)) or [None])
-    if not (rule and rows_of(rule) and units_of(rule.faction)):
+    if rule is None:
         return None
     row = dice.choice(rows_of(rule))
-    own = rule.owner if rule.kind == "ability" else dice.choice(units_of(rule.faction))
-    other = dice.choice(units_of(snapshot))
+    attacks = row.side == "attack"
+    facts = [
+        each for part in (row.when, rule.flattened.bearer) for each in atoms(part) if isinstance(each, Fact)
+    ]
+    ours, theirs = ("attacker", "target") if attacks else ("target", "attacker")
+    own = rule.owner if rule.kind == "ability" else likely_unit(rule.faction, facts, (ours, "subject"), dice)
+    other = likely_unit(snapshot, facts, (theirs,), dice)
     printed = [each for sheet in (own, other) if sheet for each in sheet.rules]
     army = [link.target for link in (own and own.army_rules) or () if link.target]
     beside = rule.owner.detachment_rules if rule.kind == "detachment_rule" else ()
     if own not in units_of(rule.faction) or not all(map(is_followed, (rule, *printed, *army, *beside))):
         return None
-    attacks = row.side == "attack"
     unit, target = (own, other) if attacks else (other, own)
-    facts = [each for each in atoms(row.when) if isinstance(each, Fact)]
+    kinds = {"ranged" if each.fact == "shooting_phase" else each.fact for each in facts}
     return rule, {
         "snapshot": snapshot.id,
         "unit": unit.id,
-        "weapon": dice.choice(unit.weapons).id,
+        "weapon": dice.choice([each for each in unit.weapons if each.kind in kinds] or unit.weapons).id,
         "count": dice.randint(1, 3),
         "target": target.id,
         "targetModels": dice.choice((1, 5, 10)),
@@ -148,7 +163,7 @@ def compare(calculator, folder, snapshots, number):
                 kinds[rule.kind] += 1
     found = calculator(folder, questions)
     wrong = [each for each in zip(questions, expected, found, strict=True) if abs(each[1] - each[2]) > 1e-6]
-    assert wrong == []
+    assert not wrong, "\n".join(map(json.dumps, wrong))
     return kinds
 
 

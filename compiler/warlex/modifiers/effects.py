@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from warlex.model import ir
+from warlex.model.ir.vocabulary import LOWER_IS_BETTER
 from warlex.model.values import CoreAbility, Dice, WeaponAbility
 from warlex.modifiers.conditions import Fact, Formula, conjuncts, every, simplified, some
 from warlex.modifiers.options import option_names
@@ -208,6 +209,8 @@ def _roll_counts(effect: ir.RollCounts, path: Path) -> Changes:
 def _adjustment(effect: ir.ModifyCharacteristic) -> Change:
     if effect.operation == "recount" or effect.characteristic not in _STATS:
         raise NoRowError("no row stands for this change to a characteristic")
+    if effect.characteristic in LOWER_IS_BETTER and effect.operation in ("add", "subtract"):
+        raise NoRowError("where lower is better, adding or subtracting could mean either direction")
     value = None if effect.operation in ("halve", "double", "triple") else _fixed(effect.amount)
     stat = _STATS[effect.characteristic]
     return Change(stat, effect.operation, value, minimum=effect.minimum, maximum=effect.maximum)

@@ -6,7 +6,7 @@ from typing import get_args
 
 from warlex.model import ir
 from warlex.modifiers import actions
-from warlex.modifiers.conditions import Formula, Gap, every, keeping, rewritten, some
+from warlex.modifiers.conditions import Fact, Formula, Gap, every, keeping, rewritten, some
 from warlex.modifiers.descriptions import labelled, picked
 from warlex.modifiers.facts import LASTING, AttackFact
 from warlex.modifiers.path import BY_DICE, Path, bindings_in
@@ -74,10 +74,15 @@ def _after(scope: ir.When, path: Path) -> Iterator[Path]:
         )
         # What ends with the attacks of its own phase cannot have been set off by any others.
         brief = view.in_attack and _is_of_attacks(triggers) and not _lasts(scope)
-        possible = keeping(met, (*LASTING, *get_args(AttackFact))) if brief else True
+        possible = rewritten(keeping(met, (*LASTING, *get_args(AttackFact))), _of_the_unit) if brief else True
         told = every((used("time" if _recurs(scope) else "event"), named, possible))
         in_attack, occasion = path.in_attack or _aims(triggers), every((path.occasion, met))
         yield replace(inner, in_attack=in_attack, occasion=occasion).given(some((shown, told)))
+
+
+def _of_the_unit(atom: Fact | Gap, _: bool) -> Formula:
+    """A model shoots or fights when its unit does."""
+    return replace(atom, fact="bearers_unit") if isinstance(atom, Fact) and atom.fact == "bearer" else atom
 
 
 def _met(view: View, triggers: tuple[ir.Trigger, ...]) -> Formula:

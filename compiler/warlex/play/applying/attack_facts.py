@@ -88,9 +88,11 @@ def measure(fact: Fact, model: Model, attack: Attack | None) -> int | None:
 
 
 def is_equipped(model: Model, item: str, attack: Attack | None) -> Truth:
-    """`item` is a weapon's name, after its number if there are several. Only the attacking one is known."""
+    """`item` is a weapon's name, after its number if there are several."""
     number, _, rest = item.partition(" ")
     count, name = (int(number), rest) if number.isdecimal() else (1, item)
+    if count == 1 and model.part.carries(name, on_every_model=True):
+        return True
     if (
         not attack
         or model.unit is not attack.attacking_model.unit
@@ -98,3 +100,16 @@ def is_equipped(model: Model, item: str, attack: Attack | None) -> Truth:
     ):
         return unknown()
     return count == 1 or (model.unit.size == 1 and attack.count == count) or unknown()
+
+
+def attacking_model(attack: Attack) -> Model:
+    """The attacking model, with its stat line if only models of one line carry the weapon."""
+    model, weapon = attack.attacking_model, name_key(attack.weapon.name)
+    if model.stat_group or len(model.part.stat_groups) < 2:
+        return model
+    groups = [
+        group
+        for group in model.part.stat_groups
+        if any(weapon in map(name_key, each.wargear) for each in group.models)
+    ]
+    return Model(model.unit, model.part, groups[0]) if len(groups) == 1 else model

@@ -64,7 +64,9 @@ class Facts:
         if who == "bearer":
             return Model(self.own, self.bearers[0]) if self.bearers else None
         if who in ("attacker", "target") and self.attack:
-            return self.attack.attacking_model if who == "attacker" else self.attack.target_model
+            return (
+                attack_facts.attacking_model(self.attack) if who == "attacker" else self.attack.target_model
+            )
         return self.other if who == "other" else self.subject
 
     def _models(self) -> tuple[Model, ...]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -45,17 +46,19 @@ def find_rule(
     """The rule, and the option that follows its name. It is sought nearest to the unit first."""
     if isinstance(name, Rule):
         return name, None
-    try:
-        return _named(name, sheets, detachments), None
-    except UnknownNameError:
-        rule, equals, option = name.rpartition("=")
-        if not equals:
-            raise
+    rule, equals, option = name.rpartition("=")
+    if equals:
         return _named(rule.strip(), sheets, detachments), fold(option)
+    return _named(name, sheets, detachments), None
 
 
 def _named(name: str, sheets: Sequence[Datasheet], detachments: Sequence[Detachment]) -> Rule:
     snapshot, faction = sheets[0].snapshot, sheets[0].faction
+
+    # An id needs no search.
+    with suppress(UnknownNameError):
+        if isinstance(entry := snapshot.get(name), Rule):
+            return entry
 
     def pools() -> Iterator[Sequence[Rule]]:
         printed: dict[Rule, None] = {}
