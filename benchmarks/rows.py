@@ -1,16 +1,14 @@
 """Each row of the table: the work, its baseline and its target."""
 
 import json
-import os
 import shutil
 from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.workbench import Workbench, in_turns, python
+from benchmarks.workbench import EXPORT, TURNS, Cost, Workbench, in_turns, python
 
-_EXPORT = "game/10e-2026-06-13"
 _PAGES = "text/10e-2026-01-25"
 _SOUP = """
 import sys, pathlib, bs4
@@ -22,7 +20,7 @@ import sys, warlex
 assert warlex.load_corpus(sys.argv[1]).snapshot("10e").datasheet("Mortarion").weapons
 """
 _EMBEDDED = "import wh40kdc; wh40kdc.Dataset.embedded()"
-_TURNS = 5
+_RULES_CHANGED = 300
 # Peak memory moves a little between equal runs, so "does not grow" allows this much.
 _SAME_MEMORY = 1.1
 
@@ -43,7 +41,7 @@ class Row(NamedTuple):
 
 def parsing(bench: Workbench) -> Row:
     found = json.loads(
-        python("-m", "benchmarks.parsing", bench.compile(bench.inputs / _EXPORT).output).printed
+        python("-m", "benchmarks.parsing", bench.compile(bench.inputs / EXPORT).output).printed
     )
     ratio = found["driver"] / found["earley"]
     return Row(
@@ -56,54 +54,76 @@ def parsing(bench: Workbench) -> Row:
     )
 
 
+def _in_bare_loads(bench: Workbench, work: str, ours: Cost, most: float) -> Row:
+    ratio = ours.seconds / bench.bare_load.seconds
+    baseline = f"a bare load: {bench.bare_load}"
+    return Row(work, ours, baseline, f"{ratio:.1f} times the time", f"at most {most} times", ratio <= most)
+
+
 def export(bench: Workbench) -> Row:
-    folder = bench.inputs / _EXPORT
-    (bare,) = bench.compile_beside(folder, ("-m", "benchmarks.bare_load", folder), runs=_TURNS)
-    ours, rest = bench.compile(folder).cost, bench.compile(folder).without_rules
-    ratio = ours.seconds / bare.seconds
-    return Row(
-        "compile the 2026 export of 10th edition",
-        ours,
-        f"a bare load: {bare}",
-        f"{ratio:.1f} times the time ({rest / bare.seconds:.1f} without the rules)",
-        "at most 8 times, under 600 MB",
-        ratio <= 8 and ours.megabytes < 600,
-    )
+    ours = bench.compile(bench.inputs / EXPORT).cost
+    row = _in_bare_loads(bench, "compile the 2026 export of 10th edition, cold", ours, 22)
+    return row._replace(target=f"{row.target}, under 1 GB", met=row.met and ours.megabytes < 1000)
+
+
+def unchanged(bench: Workbench) -> Row:
+    folder = bench.inputs / EXPORT
+    ours = sorted(bench.compile_again(folder, folder) for _ in range(TURNS))[TURNS // 2]
+    return _in_bare_loads(bench, "the same again, unchanged", ours, 1)
+
+
+def changed(bench: Workbench) -> Row:
+    copy = shutil.copytree(bench.inputs / EXPORT, bench.scratch / "changed" / Path(EXPORT).name)
+    _change_rules(copy)
+    ours = bench.compile_again(bench.inputs / EXPORT, copy)
+    return _in_bare_loads(bench, f"the same with {_RULES_CHANGED} rules changed", ours, 10)
+
+
+def _change_rules(folder: Path) -> None:
+    table = folder / "Stratagems.csv"
+    text = table.read_text(encoding="utf-8")
+    table.unlink()
+    table.write_text(text.replace("end of the phase,", "end of the turn,", _RULES_CHANGED), encoding="utf-8")
+
+
+def stored_diff(bench: Workbench) -> Row:
+    (ours,) = in_turns(("-m", "warlex", "diff", "10e", "11e", "--corpus", bench.whole_game()), runs=3)
+    return _in_bare_loads(bench, "print the diff of a stored pair", ours, 1.5)
+
+
+def other_diff(bench: Workbench) -> Row:
+    ours = python("-m", "warlex", "diff", "10e-2024-06-23", "11e", "--corpus", bench.whole_game())
+    return _in_bare_loads(bench, "print the diff of another pair", ours, 6)
 
 
 def html(bench: Workbench) -> Row:
     folder = bench.inputs / "html"
-    (soup,) = bench.compile_beside(folder, ("-c", _SOUP, folder), runs=_TURNS)
-    ours, rest = bench.compile(folder).cost, bench.compile(folder).without_rules
+    ours, soup = bench.compile(folder).cost, python("-c", _SOUP, folder)
     ratio = soup.seconds / ours.seconds
     return Row(
-        f"compile {len(list(folder.rglob('*.html')))} saved pages",
+        f"compile {len(list(folder.rglob('*.html')))} saved pages, cold",
         ours,
         f"BeautifulSoup only parsing them: {soup}",
-        f"{ratio:.1f} times as fast ({soup.seconds / rest:.1f} without the rules)",
+        f"{ratio:.1f} times as fast",
         "at least 2 times faster",
         ratio >= 2,
     )
 
 
 def game(bench: Workbench) -> Row:
-    whole, one = bench.compile(bench.inputs / "game").cost, bench.compile(bench.inputs / _EXPORT).cost
-    time, memory = whole.seconds / one.seconds, whole.megabytes / one.megabytes
-    return Row(
-        "compile the whole game: three snapshots and their diffs",
-        whole,
-        f"the 2026 export alone: {one}",
-        f"{time:.1f} times the time, {memory:.2f} times the memory",
-        "none",
-        "",
-    )
+    copy = shutil.copytree(bench.inputs / "game", bench.scratch / "updated")
+    _change_rules(copy / Path(EXPORT).name)
+    cold, ours = bench.compile(bench.inputs / "game").cost, bench.compile_again(bench.inputs / "game", copy)
+    ratio = ours.seconds / cold.seconds
+    work = "compile the whole game with one snapshot updated"
+    return Row(work, ours, f"cold: {cold}", f"{ratio:.2f} of the time", "at most a third", ratio <= 1 / 3)
 
 
 def opening(bench: Workbench) -> Row:
     work, target = "open the whole game and read one datasheet's weapons", "at least 2 times faster"
     if not find_spec("wh40kdc"):
         return Row(work, "", "wh40kdc is not installed", "", target, "skipped")
-    ours, theirs = in_turns(("-c", _WEAPONS, _whole_game(bench)), ("-c", _EMBEDDED), runs=15)
+    ours, theirs = in_turns(("-c", _WEAPONS, bench.whole_game()), ("-c", _EMBEDDED), runs=15)
     ratio = theirs.seconds / ours.seconds
     return Row(
         work, ours, f"wh40kdc loading its data: {theirs}", f"{ratio:.1f} times as fast", target, ratio >= 2
@@ -114,7 +134,7 @@ def attacks(bench: Workbench) -> Row:
     work, target = "the exact odds of 200 real single-weapon attacks", "at most 20 times"
     if not find_spec("wh40kdc"):
         return Row(work, "", "wh40kdc is not installed", "", target, "skipped")
-    found = json.loads(python("-m", "benchmarks.attacks", _whole_game(bench)).printed)
+    found = json.loads(python("-m", "benchmarks.attacks", bench.whole_game()).printed)
     ratio = found["warlex"] / found["wh40kdc"]
     return Row(
         work,
@@ -127,20 +147,15 @@ def attacks(bench: Workbench) -> Row:
 
 
 def rank(bench: Workbench) -> Row:
-    against = ("--target", "Necron Warriors", "--snapshot", "11e", "--corpus", _whole_game(bench))
+    against = ("--target", "Necron Warriors", "--snapshot", "11e", "--corpus", bench.whole_game())
     ours, one = in_turns(
         ("-m", "warlex", "rank", "--faction", "Space Marines", *against),
         ("-m", "warlex", "attack", "Intercessor Squad", "--weapon", "5x Bolt rifle", *against),
-        runs=_TURNS,
+        runs=TURNS,
     )
     ratio = ours.seconds / one.seconds
     work = "rank all Space Marines against one target"
     return Row(work, ours, f"one attack: {one}", f"{ratio:.1f} times the time", "at most 5 times", ratio <= 5)
-
-
-def _whole_game(bench: Workbench) -> Path:
-    ready = os.environ.get("WARLEX_GAME_BUILD")
-    return Path(ready).resolve() if ready else bench.compile(bench.inputs / "game").output
 
 
 def snapshots(bench: Workbench) -> Row:
@@ -184,6 +199,10 @@ def _copied(files: list[Path], times: int, folder: Path) -> Path:
 ROWS: dict[str, Callable[[Workbench], Row]] = {
     "parse": parsing,
     "export": export,
+    "unchanged": unchanged,
+    "changed": changed,
+    "stored-diff": stored_diff,
+    "other-diff": other_diff,
     "html": html,
     "game": game,
     "open": opening,

@@ -1,17 +1,26 @@
-"""Runs each piece of work in a new process, and takes its processor time and peak memory."""
+"""Runs each piece of work in a new process, and takes its wall time and peak memory."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
+import threading
+import time
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
+
+EXPORT = "game/10e-2026-06-13"
+TURNS = 5
 
 _ROOT = Path(__file__).parents[1]
 _LOAD_GRAMMARS = "import tests.grammar.languages as g; [g.tables_for(name) for name in g.LANGUAGES]"
 # getrusage counts bytes on macOS, and kibibytes elsewhere.
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024
+_SECONDS_BETWEEN_SAMPLES = 0.2
 
 
 class Cost(NamedTuple):
@@ -25,7 +34,22 @@ class Cost(NamedTuple):
 
 def python(*arguments: str | Path) -> Cost:
     """What Python costs with these arguments."""
-    return _run([sys.executable, *map(str, arguments)])
+    command, began = [sys.executable, *map(str, arguments)], time.perf_counter()
+    ended, samples = threading.Event(), [0]
+
+    def sample(pid: int) -> None:
+        while not ended.wait(_SECONDS_BETWEEN_SAMPLES):
+            samples.append(_bytes_with_workers(pid))
+
+    with subprocess.Popen(command, cwd=_ROOT, stdout=subprocess.PIPE, text=True) as process:
+        assert process.stdout
+        threading.Thread(target=sample, args=(process.pid,), daemon=True).start()
+        printed = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    ended.set()
+    if status:
+        raise SystemExit(f"this failed: {' '.join(command)}")
+    return Cost(time.perf_counter() - began, max(*samples, usage.ru_maxrss * _RSS_UNIT) / 1e6, printed)
 
 
 def in_turns(*programs: Sequence[str | Path], runs: int) -> list[Cost]:
@@ -34,24 +58,21 @@ def in_turns(*programs: Sequence[str | Path], runs: int) -> list[Cost]:
     return [sorted(costs)[runs // 2] for costs in zip(*rounds, strict=True)]
 
 
-def _run(command: list[str]) -> Cost:
-    with subprocess.Popen(command, cwd=_ROOT, stdout=subprocess.PIPE, text=True) as process:
-        assert process.stdout
-        printed = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"this failed: {' '.join(command)}")
-    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * _RSS_UNIT / 1e6, printed)
+def _bytes_with_workers(pid: int) -> int:
+    """Only Linux tells this. Elsewhere the largest single process is what counts."""
+    with suppress(OSError):
+        own = int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+        return own + sum(_bytes_with_workers(int(child)) for child in children)
+    return 0
 
 
 class Compiled(NamedTuple):
+    """A cold compile, with the cache that it left."""
+
     cost: Cost
     output: Path
-
-    @property
-    def without_rules(self) -> float:
-        """The seconds that are left if the rules' text took none."""
-        return self.cost.seconds - float(self.cost.printed.split()[-1])
+    cache: Path
 
 
 class Workbench:
@@ -61,19 +82,39 @@ class Workbench:
         self.inputs = inputs
         self.scratch = scratch
         self._compiled: dict[Path, Compiled] = {}
+        self._grammars = scratch / "grammars"
+        os.environ["WARLEX_CACHE"] = str(self._grammars)
         # No row should pay for what is done once, at installation or on first use.
         python("-m", "compileall", "-q", "compiler")
         python("-c", _LOAD_GRAMMARS)
 
+    @cached_property
+    def bare_load(self) -> Cost:
+        (cost,) = in_turns(("-m", "benchmarks.bare_load", self.inputs / EXPORT), runs=TURNS)
+        return cost
+
     def compile(self, folder: Path) -> Compiled:
         if folder not in self._compiled:
-            self.compile_beside(folder, runs=1)
+            place = Path(tempfile.mkdtemp(dir=self.scratch))
+            cache = shutil.copytree(self._grammars, place / "cache")
+            self._compiled[folder] = Compiled(
+                _compile(folder, place / "output", cache), place / "output", cache
+            )
         return self._compiled[folder]
 
-    def compile_beside(self, folder: Path, *baselines: Sequence[str | Path], runs: int) -> list[Cost]:
-        """Compiles a folder in turns with other programs, and gives their costs."""
-        output = Path(tempfile.mkdtemp(dir=self.scratch))
-        ours = ("-m", "benchmarks.timed_compile", folder, "--out", output)
-        cost, *theirs = in_turns(ours, *baselines, runs=runs)
-        self._compiled[folder] = Compiled(cost, output)
-        return theirs
+    def compile_again(self, first: Path, folder: Path) -> Cost:
+        """With the cache that `first` left and, if it is the same folder, into the same output."""
+        earlier = self.compile(first)
+        output = earlier.output if folder == first else Path(tempfile.mkdtemp(dir=self.scratch))
+        return _compile(folder, output, earlier.cache)
+
+    def whole_game(self) -> Path:
+        ready = os.environ.get("WARLEX_GAME_BUILD")
+        return Path(ready).resolve() if ready else self.compile(self.inputs / "game").output
+
+
+def _compile(folder: Path, output: Path, cache: Path) -> Cost:
+    usual, os.environ["WARLEX_CACHE"] = os.environ["WARLEX_CACHE"], str(cache)
+    cost = python("-m", "warlex", "compile", folder, "--out", output)
+    os.environ["WARLEX_CACHE"] = usual
+    return cost
