@@ -86,10 +86,10 @@ def test_wargear_that_is_not_legal_is_still_carried(read):
 
 @pytest.mark.parametrize(
     ("name", "unit", "to_wound"),
-    [("space-marines", "Tactical Squad", 4 / 3), ("space-wolves-2", "Intercessor Squad", 1)],
+    [("space-marines", "Tactical Squad", 5 / 4), ("space-wolves-2", "Intercessor Squad", 1)],
 )
 def test_a_real_list_settles_oath_of_moment(run, game_corpus, real_inputs, name, unit, to_wound):
-    """Re-rolls take 3+ to hit from 2/3 to 8/9. With no such chapter, 4+ to wound also becomes 3+."""
+    """Re-rolls take 3+ to hit from 2/3 to 8/9. With no such chapter, 3+ to wound also becomes 2+."""
     call = (
         "attack",
         unit,
