@@ -39,7 +39,7 @@ def unit(
         models=(model(),),
         weapons=tuple(weapon(each, kind="melee" if "axe" in each else "ranged") for each in arms),
         prices=(price("1 model", str(points)),) if isinstance(points, int) else points,
-        keywords=keywords("MARSH", name.upper(), *filter(None, own.split(", ")))
+        keywords=keywords(name.upper(), *filter(None, own.split(", ")))
         + keywords(faction.upper(), is_faction=True),
         rules=(
             *(rule(text, None, kind) for kind, text in texts),
@@ -81,7 +81,12 @@ RECORDS = [
         "CHARACTER, EPIC HERO",
         rules=[("Queen", "If this model is in your army, it must be your WARLORD.")],
     ),
-    unit("Old Mossback", 90, "CHARACTER, EPIC HERO", rules=[("Feral", "This model cannot be your WARLORD.")]),
+    unit(
+        "Old Mossback",
+        (price("1 model", "90"), price("1 model (Fang and Claw Detachment)", "120")),
+        "CHARACTER, EPIC HERO",
+        rules=[("Feral", "This model cannot be your WARLORD.")],
+    ),
     unit(
         "Fen Sentries",
         (price("5 models", "50"), price("10 models", "100"), price("per Bog cannon", "5")),
@@ -133,7 +138,7 @@ RECORDS = [
     ),
     unit("Crow Herald", 40, "CHARACTER", faction=CROWS, arms=["Beak rifle"]),
     rule(
-        "If every model in your army has the MARSH keyword, you can include EEL LORDS units in your army, "
+        "If every model in your army has the FEN HOST keyword, you can include EEL LORDS units in your army, "
         "even if they do not have the FEN HOST Faction keyword. The combined points cost of such units "
         "cannot exceed 150 points. None of these models can be your WARLORD.",
         "Hired Eels",
@@ -157,6 +162,7 @@ RECORDS = [
         "BEAST units from your army have the BATTLELINE keyword. Your army cannot include any WALKER units.\n"
         + WILD,
     ),
+    of("Fang and Claw", "enhancement", "Iron Collar", f"OLD MOSSBACK model only. {GIFT}", points="30"),
     of("Fang and Claw", "enhancement", "Bone Whistle", f"FEN HOST model only. {GIFT}", points="10"),
     of(
         "Striding Host",

@@ -216,6 +216,12 @@ def test_prices(read, units, points):
     assert army.points == (None if None in points else sum(points))
 
 
+@pytest.mark.parametrize("lines", [[], ["Enhancement: Iron Collar"]])
+def test_a_price_for_a_detachment_includes_the_enhancement_that_it_demands(read, lines):
+    army = read(army_list(WARLORD, hero("Old Mossback", *lines), **PACK))
+    assert (army.units[1].points, army.legal) == (120, True)
+
+
 def test_what_is_assumed_is_said(read):
     army = read(army_list(hero("Fen Wardn", "Warlord"), hero("Punt", points=45), version=101))
     assert army.legal

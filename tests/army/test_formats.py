@@ -179,6 +179,7 @@ PASTES = {
     "hard spaces": lambda text: text.replace(" ", "\xa0"),
     "capitals": str.upper,
     "lower case": str.lower,
+    "terminal colours": lambda text: re.sub(r"(?m)^(.+)$", "\x1b[32m\\1\x1b[0m", text),
     "UTF-16": lambda text: text.encode("utf-16"),
     "garbled": lambda text: text.encode().decode("cp1252"),
 }
@@ -245,6 +246,20 @@ def test_pasting_changes_nothing(read, name, paste):
 def test_a_title_is_free_text(read, title):
     army = read(APP.replace("Night Patrol (220 Points)", title))
     assert (gist(army), army.battle_size) == (EXPECTED, "Strike Force")
+
+
+@pytest.mark.parametrize("line", ["Mire Strider", "Mire Strider - 100 pts"])
+def test_a_unit_in_another_form_is_not_taken_for_wargear(read, line):
+    army = read(APP.replace("Exported", f"{line}\n  • 2x Reed gun\n  • 1x Mud axe\n\nExported"))
+    assert (army.problems, army.points, army.unchecked[0].line) == ((), 220, 35)
+
+
+def test_a_roster_in_a_code_block(read):
+    assert gist(read(f"```json\n{FILES['json']}\n```\n")) == EXPECTED
+
+
+def test_the_narrower_name_is_the_faction(read):
+    assert gist(read(WTC.replace("Marsh - ", "Eel Lords - "))) == EXPECTED
 
 
 def test_the_header_comes_in_any_order(read):

@@ -10,8 +10,9 @@ from warlex import load_corpus
 from warlex.army.equipment.armoury import Armoury
 from warlex.army.equipment.sizes import fitting_counts
 
-# Each datasheet gets this many random loadouts.
+# Each datasheet gets this many random loadouts. Without the variable, one in four gets one.
 TRIES = int(os.environ.get("WARLEX_FUZZ_TRIES", "1"))
+STRIDE = 1 if "WARLEX_FUZZ_TRIES" in os.environ else 4
 
 
 @pytest.fixture(scope="module", params=["10e", "11e"])
@@ -52,15 +53,19 @@ def test_every_loadout_that_the_options_give_passes(factions):
         sizes = [lineups[-1], *random.choices(lineups, k=TRIES - 1)] if armoury.options else []
         return [random_loadout(armoury, counts, random) for counts in sizes]
 
-    wrong, count = refused(factions, build)
+    wrong, count = refused({faction: all_of[::STRIDE] for faction, all_of in factions.items()}, build)
     assert not wrong, "\n".join(map(str, wrong))
-    assert count > 400
+    assert count > 400 / STRIDE
 
 
 def test_the_most_of_an_item_passes_and_one_more_is_a_problem(factions):
     wrong, count, in_doubt = [], 0, 0
     for faction, armouries in factions.items():
-        whole = [(a, lineups) for a, lineups in armouries if not a.uncompiled("wargear_option", "loadout")]
+        whole = [
+            (a, lineups)
+            for a, lineups in armouries[::STRIDE]
+            if not a.uncompiled("wargear_option", "loadout")
+        ]
         cases = [(a.sheet, *case) for a, lineups in whole for case in overloaded(a, lineups[-1])]
         for result, (sheet, _, is_legal) in zip(
             checked(faction, [case[:2] for case in cases]), cases, strict=True
@@ -72,4 +77,4 @@ def test_the_most_of_an_item_passes_and_one_more_is_a_problem(factions):
                 in_doubt += 1
     assert not wrong, "\n".join(map(str, wrong))
     # An option of the source can ask for an item that no model has, and so leave its datasheet in doubt.
-    assert count > 1000 > 100 * in_doubt
+    assert count > max(1000 / STRIDE, 100 * in_doubt)

@@ -61,6 +61,12 @@ class ContentsReader:
 
     def read(self, entries: list[Entry]) -> Contents:
         entries = list(self._rejoined(entries))
+        for at, entry in enumerate(entries):
+            if self._is_another_unit(entry):
+                message = f"‘{entry.name}’ has no points, so it and its lines are not read as a unit"
+                self._findings.doubt("line", message, line=entry.line)
+                entries = entries[:at]
+                break
         models = [entry for entry in entries if self._is_model(entry)]
         self.contents.is_nested = any(c.line != m.line or m.sort for m in models for c in m.children)
         under: list[Entry] = []
@@ -89,6 +95,17 @@ class ContentsReader:
 
     def _gear(self, name: str) -> Gear | None:
         return next(iter(self._armoury.gear.exact(untagged(name))), None) if self._armoury else None
+
+    def _is_another_unit(self, entry: Entry) -> bool:
+        """Such as one that a player has added by hand."""
+        if (
+            not entry.is_bare
+            or self._armoury is None
+            or self._gear(entry.name)
+            or self._models_like(entry.name)
+        ):
+            return False
+        return bool(self._catalogue.datasheets.exact(entry.name))
 
     def _is_model(self, entry: Entry) -> bool:
         if entry.sort in ("model", "enhancement"):

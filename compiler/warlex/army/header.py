@@ -23,8 +23,6 @@ _LONGEST_NAME = 7
 class Header:
     faction: Faction | None = None
     chapter: str | None = None
-    # The words by which the list names its faction, which can be one of several keywords of it.
-    faction_words: str | None = None
     detachments: list[Detachment] = field(default_factory=list)
     unknown_detachments: list[str] = field(default_factory=list)
     disposition: str | None = None
@@ -34,7 +32,8 @@ def read_header(written: WrittenList, catalogue: Catalogue, findings: Findings) 
     header = Header(disposition=written.disposition)
     rest = [line for line in written.header if not _take_faction(line.text, header, catalogue)]
     if written.faction:
-        for part in _DASH.split(written.faction.text):
+        # The broader name comes first, and can be a faction too.
+        for part in reversed(_DASH.split(written.faction.text)):
             _take_faction(part, header, catalogue)
     title = rest[0] if rest and written.title is None and rest[0] is written.header[0] else None
     for part in _DASH.split(title.text) if title and not header.faction else ():
@@ -60,7 +59,7 @@ def _take_faction(name: str, header: Header, catalogue: Catalogue) -> bool:
     """The first faction counts. A later one heads its allied units."""
     faction = catalogue.faction(name.strip())
     if faction and header.faction in (None, faction):
-        header.faction, header.faction_words = faction, name.strip()
+        header.faction = faction
         header.chapter = header.chapter or chapter_name([name])
     return faction is not None
 

@@ -17,7 +17,7 @@ from warlex.store import Datasheet, Rule, Snapshot
 
 # "Char2: Forge Marshal" in a header, and "Ember Guard[2]" for the second unit of a name.
 _REFERENCE = re.compile(
-    r"(?i)(?:[a-z]{3,10}\d{1,2}: ?)?(?:\d{1,3}x )?(?P<name>.+?)(?: ?\[(?P<copy>\d{1,2})\])?"
+    r"(?i)(?:[a-z]{2,12}\d{1,2}: ?)?(?:\d{1,3}x )?(?P<name>.+?)(?: ?\[(?P<copy>\d{1,2})\])?"
 )
 _HEADER_ENHANCEMENT = re.compile(r"(?i)(?P<name>.+?) ?\(on (?P<unit>.+)\)")
 

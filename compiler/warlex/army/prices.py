@@ -76,7 +76,21 @@ def _totals(army: Muster, unit: Unit, copy: int) -> list[int]:
         for price in prices
         if price.models and (price.first_unit or 1) <= copy <= (price.last_unit or copy)
     ]
-    return sorted({price.points + extras for price in _rows_for(army, unit, rows, size, models)})
+    totals = set()
+    for row in _rows_for(army, unit, rows, size, models):
+        if included := _included(unit, row):
+            plain = _rows_for(army, unit, [each for each in rows if not _included(unit, each)], size, models)
+            totals |= {each.points + extras for each in plain}
+        totals.add(row.points + extras - included)
+    return sorted(totals)
+
+
+def _included(unit: Unit, row: Price) -> int:
+    """A unit's price in one detachment is that with the enhancement which the detachment makes it take."""
+    named = {stem(found[1]) for found in map(_DETACHMENT.fullmatch, _conditions(row)) if found}
+    return sum(
+        rule.points or 0 for rule in unit.enhancements if rule.owner and stem(rule.owner.name) in named
+    )
 
 
 def _rows_for(

@@ -8,7 +8,7 @@ from warlex.army.findings import Findings, ProblemKind
 from warlex.army.muster import Unit
 from warlex.army.mustering.clauses import Clause, is_permit
 from warlex.army.mustering.judge import Judge
-from warlex.army.names import listed
+from warlex.army.names import listed, stem
 from warlex.model import ir
 from warlex.model.ir.armies import (
     ByBattleSize,
@@ -40,6 +40,9 @@ def check_units(judge: Judge) -> None:
     is_mixed = False
     for clause, applies in judge.active():
         match clause.effect:
+            case ir.Act(subject=ir.Role(role="this_unit" | "this_model") | ir.UnitOf()):
+                # What one unit can include is about its models, not about the army.
+                pass
             case ir.Act(modality="cannot", action=ir.Action(verb="include", object=thing)):
                 _check_ban(judge, clause, thing, applies)
             case ir.Act(modality="must", action=ir.Action(verb="include", object=thing)) if not is_permit(
@@ -112,7 +115,12 @@ def _check_ban(judge: Judge, clause: Clause, thing: ir.Node | None, applies: Ans
     if all(answer is None for answer in answers.values()) and units:
         judge.army.findings.doubt("faction", f"a ban of {clause.rule.name} is not understood", clause.rule.id)
         return
+    named = [node.keyword for node in ir.walk(thing) if isinstance(node, ir.Keyword)]
+    sheets = [name for name in named if judge.army.catalogue.datasheets.exact(name)]
     for unit, broken in answers.items():
+        # A ban on one datasheet may not be meant for another that has its name for a keyword.
+        if broken and stem(unit.name) not in map(stem, sheets) and any(judge.has(unit, n) for n in sheets):
+            broken = None
         report(unit.findings, "faction", f"{clause.rule.name} bans it from this army", clause, broken)
 
 

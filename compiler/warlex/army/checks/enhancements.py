@@ -70,12 +70,15 @@ def _check_bearer(judge: Judge, unit: Unit, rule: Rule) -> None:
     own = Clause(rule.ir or ir.RuleIR(), rule, unit)
     bearer = rule.ir.bearer if rule.ir else None
     named = [node.keyword for node in ir.walk(bearer) if isinstance(node, ir.Keyword)]
-    if fault := _core_fault_of(judge, unit, rule, named):
+    if keyword_key(unit.name) in map(keyword_key, named) and judge.fits(bearer, unit, own):
+        # An enhancement that names the unit overrides whatever would bar it.
+        return
+    if fault := _core_fault_of(judge, unit, rule):
         message, broken = fault
         if broken:
             _core_fault(judge, unit, message, core_rule(judge.army.snapshot, "enhancement"))
         else:
-            unit.findings.doubt("enhancement", f"{message}, unless a rule gives it the keyword", rule.id)
+            unit.findings.doubt("enhancement", f"{message}, unless some rule allows that", rule.id)
         return
     for clause, applies in judge.active():
         if _bans_enhancements(clause) and isinstance(clause.effect, ir.Act):
@@ -99,13 +102,11 @@ def _is_listed(unit: Unit, rule: Rule) -> bool:
     return any(link.id == rule.id for link in (unit.sheet and unit.sheet.record.enhancements) or ())
 
 
-def _core_fault_of(judge: Judge, unit: Unit, rule: Rule, named: list[str]) -> tuple[str, Answer] | None:
-    """An enhancement that names the unit, or is for a whole unit, says otherwise than the core rules."""
+def _core_fault_of(judge: Judge, unit: Unit, rule: Rule) -> tuple[str, Answer] | None:
+    """An enhancement that is for a whole unit needs no CHARACTER, as an Upgrade does not."""
     bearer = rule.ir.bearer if rule.ir else None
-    if keyword_key(unit.name) in map(keyword_key, named):
-        return None
     if judge.has(unit, "EPIC HERO"):
-        return "an EPIC HERO cannot be given an enhancement", True
+        return "an EPIC HERO cannot be given an enhancement", None if _is_listed(unit, rule) else True
     for_units = any(isinstance(each, ir.Selector) and each.noun == "unit" for each in members_of(bearer))
     allowed = some(
         judge.fits(c.effect.subject, unit, c)

@@ -97,7 +97,9 @@ def _check_copies(judge: Judge, size: str, findings: Findings) -> None:
 
 
 def _check_enhancements(judge: Judge, size: str, findings: Findings) -> None:
-    taken = Counter(rule for unit in judge.army.units for rule in unit.enhancements)
+    # What a detachment gives to an EPIC HERO is listed as an enhancement, but is not counted as one.
+    bearers = [unit for unit in judge.army.units if not judge.has(unit, "EPIC HERO")]
+    taken = Counter(rule for unit in bearers for rule in unit.enhancements)
     count = sum(1 if is_upgrade(rule) else n for rule, n in taken.items() if not _is_exempt(judge, rule))
     allowed = limit(judge.army.snapshot, size, "enhancements")
     if allowed is None:

@@ -192,6 +192,8 @@ def _report_excess(unit: Unit, armoury: Armoury, lineups: list[Counts], wargear:
     if any(models.name and not models.wargear for models in default_models(armoury, lineups[0])):
         # No line of the loadout is about these models, so it is not known what they have.
         unsure = unsure or [armoury.loadouts[0][1]]
+    # A plural with no number does not say how many.
+    unsure = unsure or [rule for each, rule in armoury.loadouts if any(i.count is None for i in each.items)]
     if unsure:
         unit.findings.doubt("wargear", f"{message}, by the options that could be used", unsure[0].id)
     else:

@@ -1,6 +1,7 @@
 """Reads an army list's file. Nothing here knows the game: names stay as they are written."""
 
 import os
+import re
 import sys
 from io import BytesIO
 from pathlib import Path
@@ -20,6 +21,7 @@ from warlex.text.diagnostics import InputError
 MOST_LINES = 5000
 LONGEST_LINE = 2000
 MOST_UNITS = 200
+_FENCED_DATA = re.compile(r"(?s)```\w*\n([{<].*)```")
 _TOO_LARGE = f"the file is larger than {limits.LARGEST_FILE // limits.MEGABYTE} MB"
 
 
@@ -38,6 +40,8 @@ def read_list(file: BinaryIO, path: str) -> WrittenList:
         raise InputError(path, _TOO_LARGE)
     is_zipped = data.startswith(SIGNATURES)
     text = InputFile(path, _unzipped(data, path) if is_zipped else data).text
+    if fenced := _FENCED_DATA.fullmatch(text.strip()):
+        text = fenced[1]
     opening = text.lstrip()[:20]
     if opening.startswith(("<?", "<!", "<roster", "<html")):
         written = read_xml(text, path, "rosz" if is_zipped else "ros")

@@ -67,6 +67,11 @@ def _read_model(text: str, count: int | None, line: int) -> Entry:
 
 
 def _place(entries: list[Entry], line: TextLine, above: list[tuple[int, Entry]], unit: WrittenUnit) -> None:
+    if len(entries) == 1 and not is_about_a_unit(line):
+        entries[0].is_bare = True
+        above.clear()
+        unit.entries += entries
+        return
     # One dialect gives a bullet only to the first item of a run.
     depth = line.depth if line.bulleted or not above else max(line.depth, above[-1][0])
     while above and (above[-1][0] >= depth or len(above) > _DEEPEST):

@@ -9,7 +9,8 @@ from warlex.text.normalise import one_line, tidy
 _HOLLOW = "◦○▫◇⚬∘"
 _BULLET = re.compile(rf"(?:[•●▪■·∙‣⁃▸►→◆\uf0b7\uf0a7{_HOLLOW}] ?|[-–*.o] )+")
 _QUOTED = re.compile(r"^ {0,3}(?:> ?)+")
-_EMPHASIS = re.compile(r"\*\*|__|`+(?:te?xt$)?")
+# Markdown, and a terminal's colours.
+_EMPHASIS = re.compile(r"\*\*|__|`+(?:te?xt$)?|\x1b\[[\d;]*m")
 _ESCAPED = re.compile(r"\\(?=[-+*#_.()\[\]])")
 _WORDY = re.compile(r"[^\W_]")
 _HOLLOW_DEPTH = 100

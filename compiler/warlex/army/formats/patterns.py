@@ -6,7 +6,7 @@ from warlex.army.formats.written import Entry, WrittenList
 
 NUMBER = r"(?:\d{1,3}(?:[,.' ’]\d{3})|\d{1,6})(?:\.0+)?"
 _POINTS = r"(?:pts?|points?)\.?"
-PRICE = rf"[(\[] ?(?P<plus>\+ ?)?(?P<points>{NUMBER}) ?{_POINTS} ?[)\]]\*?"
+PRICE = rf"[(\[] ?(?P<plus>\+ ?)?(?P<points>{NUMBER}) ?{_POINTS}(?:, [\w ]{{1,30}})? ?[)\]]\*?"
 _PRICED = re.compile(rf"(?i)(?P<name>.*?) ?{PRICE}")
 _COUNTED = re.compile(r"(?i)(?P<count>\d{1,3}) ?(?:[x×] |×)(?P<name>.+)")
 _WITH = re.compile(r"(?i)(?P<count>\d{1,3}) with (?P<items>.+)")
@@ -16,6 +16,7 @@ _BATTLE_SIZE = re.compile(
     r"(?i)(?:battle size ?: ?)?(?:\d\. )?(?P<name>combat patrol|incursion|strike force|onslaught)"
     rf"(?: ?[(\[](?P<limit>{NUMBER}) ?{_POINTS}(?: limit)?[)\]])?"
 )
+_ANY_POINTS = re.compile(rf"(?i)\d ?{_POINTS}(?!\w)")
 _DEEPEST_BRACKETS = 4
 
 
@@ -38,6 +39,10 @@ def models_with(text: str) -> tuple[int, str] | None:
     """The two parts of "5 with Slag caster"."""
     found = _WITH.fullmatch(text)
     return (int(found["count"]), found["items"]) if found else None
+
+
+def mentions_points(text: str) -> bool:
+    return bool(_ANY_POINTS.search(text))
 
 
 def is_battle_size(text: str) -> bool:

@@ -13,6 +13,7 @@ from warlex.army.formats.patterns import (
     PRICE,
     counted,
     is_battle_size,
+    mentions_points,
     models_with,
     number,
     priced,
@@ -24,7 +25,7 @@ from warlex.text.diagnostics import InputError
 from warlex.text.normalise import fold
 
 _UNIT = re.compile(
-    rf"(?i)(?P<tag>[a-z]{{3,10}}\d{{1,2}}: ?)?(?P<name>[^:]+?) ?{PRICE}(?P<colon> ?:)?(?P<items>.*)"
+    rf"(?i)(?P<tag>[a-z]{{2,12}}\d{{1,2}}: ?)?(?P<name>[^:]+?) ?{PRICE}(?P<colon> ?:)?(?P<items>.*)"
 )
 _SECTION = re.compile(
     r"(?:other |allied |attached |unattached |dedicated )?"
@@ -36,8 +37,8 @@ _MARKED_HEADING = re.compile(r"#+ ?(?P<hashed>.+)|\+{1,3} (?P<crossed>[^+]+) \+{
 _ROSTER = re.compile(r"(?i)\+* ?(?:army roster|total:)(?: \((?P<faction>.+?)\))?")
 _FIELD = re.compile(
     r"(?i)\+? ?(?P<field>faction(?: keyword| used)?|detachments?(?: choices?| used)?|force dispositions?"
-    r"|total army points|battle size|number of units|secondary|show/hide options"
-    r"|(?:player|team)(?: name)?|allied units|warlord|enhancements?) ?(?::|$) ?(?P<value>.*)"
+    r"|(?:total )?army points|battle size|number of units|secondary|show/hide options"
+    r"|(?:player|team)(?: name)?|allied units|warlord|enhancements?)(?: \[[^\]]*\])? ?(?::|$) ?(?P<value>.*)"
 )
 _FOOTER = re.compile(r"(?i)(?:exported with|created with|generated (?:with|by)) .+")
 _APP_VERSION = re.compile(r"(?i)app version:? v?(\d+)\.")
@@ -164,7 +165,7 @@ def _read_field(field: str, value: Line, written: WrittenList) -> None:
         written.detachments.append(value)
     elif field.startswith("force disposition"):
         written.disposition, written.edition = value.text, "11e"
-    elif field == "total army points" and (points := re.match(NUMBER, value.text)):
+    elif field.endswith("army points") and (points := re.match(NUMBER, value.text)):
         written.points = number(points[0])
     elif field == "battle size" and not read_battle_size(value.text, written):
         written.unread.append(value)
@@ -193,6 +194,10 @@ def _read_units(lines: Sequence[TextLine], written: WrittenList, path: str) -> N
             if _ATTACHED_UNIT.fullmatch(fold(line.text)):
                 group = groups = groups + 1
                 written.edition = "11e"
+        elif mentions_points(line.text) and not is_about_a_unit(line) and not priced(line.text)[1]:
+            # A unit in some other form, whose lines must not be taken for those of the unit before.
+            written.unread.append(Line(line.text, line.number))
+            body, ended = None, True
         elif body is not None:
             body.append(line)
         else:

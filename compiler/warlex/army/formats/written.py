@@ -31,6 +31,8 @@ class Entry:
     points: int | None = None
     # Only a comma parts it from the entry before, so the two may be one name.
     after_comma: bool = False
+    # It is alone on a line, with no bullet or number.
+    is_bare: bool = False
 
 
 @dataclass
