@@ -254,3 +254,11 @@ def test_a_ranking_warns_of_a_rule_that_applies_to_no_unit(sheet):
 
     assert warnings(use=["Spyglass"]) == ()
     assert "Spyglass was not applied" in warnings(target_use=["Spyglass"])[0]
+
+
+def test_a_loadout_can_misspell_its_weapon(table):
+    option = rule("This model’s great cinder blasta can be replaced with 1 gun.", None, "wargear_option")
+    loadout = "This model is equipped with: great cinder blaster."
+    attack = table(kitted("Smith", "- 1 Smith", loadout, option, weapons=(gun("Great cinder blasta"), gun())))
+    sheet = attack.corpus.snapshot("10e").datasheet
+    assert lines(unit_attack_odds(sheet("Smith"), sheet("Sentry"))) == [(1, "Great cinder blasta")]

@@ -14,6 +14,8 @@ from warlex.play.table.situation import Situation
 from warlex.play.table.units import Model
 from warlex.store import Datasheet, Weapon
 
+_NOTHING_KNOWN = Situation()
+
 
 def attack_odds(
     unit: Datasheet,
@@ -42,7 +44,7 @@ def unit_attack_odds(
     `weapons`, such as ["4x Cinder rifle", "Slag caster"], attack in that order instead. Raises UsageError
     as `attack_odds` does, and for a unit that has nothing to attack with.
     """
-    matchup = Matchup(as_setup(unit), as_setup(target), situation or Situation())
+    matchup = Matchup(as_setup(unit), as_setup(target), situation or _NOTHING_KNOWN)
     if weapons:
         return _odds(
             matchup, named_weapons(matchup, [weapons] if isinstance(weapons, str) else weapons, melee=melee)

@@ -22,6 +22,8 @@ _STATES = ("attacker_state", "target_state")
 
 def reasons(clause: Clause, found: list[Finding], unit: Unit, needed: set[str]) -> list[tuple[bool, str]]:
     """Each reason, and whether it is of something that was applied. `found` covers the whole attack."""
+    if not clause.used and all(each.truth is False and not _worth_saying(each) for each in found):
+        return []
     on_dice = [each for each in found if not each.line.row or changes_dice(each.line.row)]
     true = list({each.line: each for each in on_dice if each.truth}.values())
     applied = {each.line.row.effect for each in true if each.line.row}

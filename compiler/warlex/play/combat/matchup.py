@@ -132,6 +132,8 @@ class WeaponAttack:
 
 
 def _members(unit: UnitSetup, named: Sequence[Datasheet | str]) -> list[UnitSetup]:
+    if not (unit.leaders or named):
+        return [unit]
     return [unit, *map(as_setup, (*unit.leaders, *find_leaders(unit.datasheet, named)))]
 
 

@@ -18,22 +18,21 @@ Notes = Iterator[tuple[bool, RuleNote]]
 
 
 def notes_on_rules(held: Sequence[RuleInPlay], in_force: RulesInForce) -> Notes:
-    needed = (
-        states_needed(in_force.findings.values()) if any(e.clause and e.clause.used for e in held) else set()
-    )
-    for each in held:
-        rule = each.rule
-        said = (
-            reasons(each.clause, in_force.findings.get(each.clause, []), each.unit, needed)
-            if each.clause
-            else []
-        )
+    any_used = any(each.clause and each.clause.used for each in held)
+    needed = states_needed(in_force.findings.values()) if any_used else set()
+    for rule, unit, clause in held:
+        if clause is None:
+            omissions = rule.flattened.omissions if isinstance(rule, Rule) else ()
+            said = [(False, omissions[0].reason)] if omissions else []
+        elif clause.used or clause in in_force.findings:
+            said = reasons(clause, in_force.findings.get(clause, []), unit, needed)
+        else:
+            continue
         name, id = rule.name or "", None
         if isinstance(rule, Rule):
             name, id = rule.name or rule.label or rule.kind.capitalize(), rule.id
-            said += [(False, omission.reason) for omission in rule.flattened.omissions[:1] if not each.clause]
         for applied, reason in said:
-            yield applied, _note(name, each.unit.side, reason, id)
+            yield applied, _note(name, unit.side, reason, id)
 
 
 def notes_on_abilities(results: Iterable[AbilityResult]) -> Notes:

@@ -113,8 +113,11 @@ def rules_in_play(
     of_the_army = [rule for each in detachments for rule in each.detachment_rules]
     held = []
     for rule in dict.fromkeys([*places, *of_the_army, *options]):
-        clause = None
-        if script := _script_in(army, rule) or _script(rule):
+        clause, script = None, (army and _script_in(army, rule)) or _script(rule)
+        if script and not (script.lines[unit.side] or rule in options):
+            # Most rules have nothing to do with an attack.
+            clause = Clause(script, rule.kind, unit.side)
+        elif script:
             parts = tuple(places[rule]) if rule in places else _bearers(rule, unit, sheets)
             clause = Clause(
                 script,

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from operator import attrgetter
 
 import numpy as np
 
@@ -23,9 +24,13 @@ Counts = dict[SingleUses, Array]
 
 def kinds_of_wound(volley: Volley) -> list[Wound]:
     """In the order in which they are resolved."""
-    hits = (volley.on_hit, volley.on_critical_hit)
-    found = (wound for hit in hits for wound, _ in hit.on_wound + hit.on_critical_wound + hit.besides)
-    return sorted(dict.fromkeys(found), key=lambda wound: wound.stage)
+    kinds: list[Wound] = []
+    for hit in (volley.on_hit, volley.on_critical_hit):
+        # These are mostly one object, which is quicker to compare than to hash.
+        for wound, _ in hit.on_wound + hit.on_critical_wound + hit.besides:
+            if wound not in kinds:
+                kinds.append(wound)
+    return sorted(kinds, key=attrgetter("stage"))
 
 
 def check_attacks(volleys: Sequence[Volley]) -> None:
@@ -40,11 +45,14 @@ def count_wounds(volley: Volley, kinds: Sequence[Wound], single_uses: SingleUses
     attacks = _count_attacks(volley.weapons, single_uses)
     one_attack = _OneAttack(volley, kinds)
     if len(kinds) == 1 and not single_uses:
-        return {(): compounded(attacks[()], one_attack.counts(())[()])}
+        results = one_attack.results(())
+        each = [results.get((number, ()), 0.0) for number in range(max(results)[0] + 1)]
+        return {(): compounded(attacks[()], np.array(each))}
     origin = (0,) * len(kinds)
+    step = _as_step(one_attack.results, len(kinds))
     counts: Counts = {}
     for to_go in range(max(map(len, attacks.values())) - 1, -1, -1):
-        counts = _then(counts, one_attack.counts)
+        counts = _then(counts, step)
         for left, chances in attacks.items():
             if to_go < len(chances) and chances[to_go]:
                 if left not in counts:
@@ -112,10 +120,9 @@ def _array(cells: Cells) -> Array:
 class _OneAttack:
     def __init__(self, volley: Volley, kinds: Sequence[Wound]) -> None:
         self._volley = volley
-        self._digits = {wound: _BASE**axis for axis, wound in enumerate(kinds)}
-        self.counts = _as_step(self._attack, len(kinds))
+        self._kinds = kinds
 
-    def _attack(self, single_uses: SingleUses) -> Results:
+    def results(self, single_uses: SingleUses) -> Results:
         volley = self._volley
         results: Results = defaultdict(float)
         hits: Results = defaultdict(float)
@@ -148,4 +155,5 @@ class _OneAttack:
     def _number(self, wounds: Wounds) -> Odds:
         if not wounds:
             return {0: 1.0}
-        return total([{n * self._digits[wound]: p for n, p in many.items()} for wound, many in wounds])
+        digits = [(_BASE ** self._kinds.index(wound), many) for wound, many in wounds]
+        return total([{n * digit: p for n, p in many.items()} for digit, many in digits])

@@ -55,6 +55,9 @@ class Outcome:
         self._orders = tuple(dict.fromkeys(kind.order for kind in self._kinds))
         self._single_use_sets = _single_use_sets(volleys)
         self._target = target_states(groups, self._orders)
+        # The usual case, one kind of wound and no single uses, takes a shorter way.
+        usual = len(self._kinds) == len(self._single_use_sets) == 1
+        self._only_counts = self._volleys[0][0][1].counts(())[()] if usual else None
 
     @cached_property
     def wounds_lost(self) -> tuple[float, ...]:
@@ -69,10 +72,9 @@ class Outcome:
         """What gets past saves and Feel No Pain, excess included. Only who takes the next wound matters."""
         alike = all(each == kind.effects[0] for kind in self._kinds for each in kind.effects[1:])
         if alike and all(len(volley) == 1 for volley in self._volleys):
-            if len(self._kinds) == len(self._single_use_sets) == 1:
-                # The usual case needs no states at all.
-                counts, effects = self._volleys[0][0][1].counts(())[()], self._kinds[0].effects
-                return as_tuple(compounded(counts.tolist(), damage_chances(effects, ((),))[0][0, 0][0]))
+            if self._only_counts is not None:
+                chances = damage_chances(self._kinds[0].effects, self._single_use_sets)[0]
+                return as_tuple(compounded(self._only_counts.tolist(), chances[0, 0][0]))
             groups: Groups = ((),)
         else:
             last = {order[-1][-1] for order in self._orders}
@@ -83,7 +85,12 @@ class Outcome:
 
     @cached_property
     def _final_states(self) -> Array:
-        states: Array = self._run(Losses(self._target, self._single_use_sets)).sum(axis=0)
+        follower = Losses(self._target, self._single_use_sets)
+        if self._only_counts is None:
+            states: Array = self._run(follower).sum(axis=0)
+        else:
+            allocation = Allocation(self._kinds[0], follower, self._procedure.save_order)
+            states = allocation.of_counts(follower.start(0), self._only_counts)[0]
         return states
 
     def _most_excess(self, models: int) -> int:

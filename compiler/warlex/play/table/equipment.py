@@ -18,8 +18,8 @@ from warlex.store import Datasheet
 
 N = TypeVar("N", bound=Node)
 
-# How alike two spellings of one name must be.
-_SAME_MODEL, _SAME_WEAPON = 0.6, 0.75
+# How alike two spellings of one name must be. A weapon that no text names is likely to be misnamed.
+_SAME_MODEL, _SAME_WEAPON, _SAME_UNNAMED_WEAPON = 0.6, 0.9, 0.75
 
 
 class Equipment:
@@ -87,9 +87,10 @@ class Equipment:
         if found := [weapon for weapon in self._weapons if weapon.name.casefold() == item.casefold()]:
             return found
         key = _key(item)
-        if key not in map(_key, (weapon.name for weapon in self._weapons)):
+        if key not in (keys := [_key(weapon.name) for weapon in self._weapons]):
             within = [name for name in self._unnamed_weapons if key in name or name in key]
-            close = get_close_matches(key, self._unnamed_weapons, 1, _SAME_WEAPON)
+            close = get_close_matches(key, self._unnamed_weapons, 1, _SAME_UNNAMED_WEAPON)
+            close = close or get_close_matches(key, keys, 1, _SAME_WEAPON)
             key = close[0] if close else within[0] if len(within) == 1 else key
         return [weapon for weapon in self._weapons if _key(weapon.name) == key]
 
