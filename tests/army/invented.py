@@ -74,6 +74,12 @@ RECORDS = [
         leads=SENTRIES,
         core_abilities=(reference("Leader"),),
     ),
+    unit(
+        "Bog Witch",
+        45,
+        "CHARACTER",
+        rules=[("Solitary", "You cannot include more than one of this model in your army.")],
+    ),
     unit("Lantern Bearer", 30, "CHARACTER", supports=SENTRIES, core_abilities=(reference("Support"),)),
     unit(
         "Morwen",

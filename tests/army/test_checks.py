@@ -52,6 +52,7 @@ ILLEGAL = {
         ([HOUNDS] * 4, {}, "has 4 of it, and the limit is 3"),
         ([HOUNDS] * 3, SMALL, "the limit is 2"),
         ([sentries()] * 7, {}, "the limit is 6"),
+        ([hero("Bog Witch")] * 2, {}, "Solitary allows 1"),
         ([hero("Old Mossback")] * 2, {}, "the limit is 1"),
     ],
     "unit_size": [

@@ -103,7 +103,8 @@ def _check_ban(judge: Judge, clause: Clause, thing: ir.Node | None, applies: Ans
             )
             message = f"the army has {len(found)} such units, and {clause.rule.name} allows {thing.count}"
             if not (is_waived and clause.by_default):
-                report(found[0].findings, "unit_limit", message, clause, applies)
+                unsure = clause.by_default and judge.doubting("faction", found[0])
+                report(found[0].findings, "unit_limit", message, clause, None if unsure else applies)
         return
     if isinstance(thing, ir.Group) and thing.conjunction == "and" and len(thing.members) == 2:
         # "Both this and that" bans only the two together, and one unit can fit both descriptions.
@@ -150,7 +151,7 @@ def check_caps(judge: Judge, size: str | None, findings: Findings) -> None:
             case UnitLimit():
                 units = _counted(judge, clause, effect.units, "number")
                 most = _amount(judge, clause, effect.most, size)
-                _cap(findings, clause, applies, units, (most and most + _raised(judge, units)) or most)
+                _cap(findings, clause, applies, units, None if most is None else most + _raised(judge, units))
             case ir.Act(action=ir.Action(object=thing)) if is_permit(clause) and not clause.for_each:
                 _check_permit(judge, findings, clause, thing, applies)
 

@@ -104,22 +104,16 @@ def _is_listed(unit: Unit, rule: Rule) -> bool:
 
 def _core_fault_of(judge: Judge, unit: Unit, rule: Rule) -> tuple[str, Answer] | None:
     """An enhancement that is for a whole unit needs no CHARACTER, as an Upgrade does not."""
-    bearer = rule.ir.bearer if rule.ir else None
-    if judge.has(unit, "EPIC HERO"):
-        return "an EPIC HERO cannot be given an enhancement", None if _is_listed(unit, rule) else True
-    for_units = any(isinstance(each, ir.Selector) and each.noun == "unit" for each in members_of(bearer))
-    allowed = some(
-        judge.fits(c.effect.subject, unit, c)
-        for c in judge.clauses
-        if isinstance(c.effect, ir.Act) and _is_given(c.effect, "can")
-    )
-    can = some([is_upgrade(rule), for_units, allowed, judge.has(unit, "CHARACTER")])
-    if can:
-        return None
+    acts = [(clause.effect, clause) for clause in judge.clauses if isinstance(clause.effect, ir.Act)]
+    allowed = some(judge.fits(act.subject, unit, clause) for act, clause in acts if _is_given(act, "can"))
     # The source's own list knows of exceptions that the text does not state.
-    return f"only a CHARACTER can be given {rule.name}", None if can is None or _is_listed(
-        unit, rule
-    ) else True
+    broken = None if allowed is not False or _is_listed(unit, rule) else True
+    if judge.has(unit, "EPIC HERO"):
+        return "an EPIC HERO cannot be given an enhancement", broken
+    bearers = members_of(rule.ir.bearer if rule.ir else None)
+    for_units = any(isinstance(each, ir.Selector) and each.noun == "unit" for each in bearers)
+    can = some([is_upgrade(rule), for_units, allowed, judge.has(unit, "CHARACTER")])
+    return None if can else (f"only a CHARACTER can be given {rule.name}", None if can is None else broken)
 
 
 def _is_given(act: ir.Act, modality: str) -> bool:

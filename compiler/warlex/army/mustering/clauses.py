@@ -69,8 +69,13 @@ def rules_in_force(army: Muster) -> Iterator[tuple[Rule, Unit | None]]:
     for detachment in dict.fromkeys(header.detachments):
         yield from ((rule, None) for rule in detachment.detachment_rules)
     factions = dict.fromkeys([header.faction, *(unit.sheet.faction for unit in army.units if unit.sheet)])
+    # Several factions can list one rule, such as that for the allies whom they share.
+    army_rules: dict[str, Rule] = {}
     for faction in filter(None, factions):
-        yield from ((rule, None) for rule in faction.army_rules if _binds(rule, faction, army))
+        for rule in faction.army_rules:
+            if _binds(rule, faction, army):
+                army_rules.setdefault(rule.meaning or rule.text or rule.id, rule)
+    yield from ((rule, None) for rule in army_rules.values())
     for unit in army.units:
         yield from (
             (rule, unit) for rule in (*(unit.sheet.abilities if unit.sheet else ()), *unit.enhancements)

@@ -17,7 +17,7 @@ from warlex.army.names import stem
 from warlex.model import ir
 from warlex.model.factions import faction_name
 from warlex.model.ir.armies import OneChapter
-from warlex.model.ir.army_conditions import FromBook, FromChapter, PricedUnder, UsesDetachment
+from warlex.model.ir.army_conditions import FromBook, FromChapter, PricedUnder, SameDatasheet, UsesDetachment
 from warlex.model.ir.descriptions import DetachmentFrom
 from warlex.store import Detachment, Rule
 from warlex.store.eligibility.fit import Answer, Candidate, every, fits, keyword_key, some
@@ -134,6 +134,8 @@ class Judge:
                 return fold(unit.chapter or "") == fold(chapter)
             case PricedUnder(factions=factions):
                 return fold(unit.chapter or self.army.header.chapter or "") in map(fold, factions)
+            case SameDatasheet() if clause.owner:
+                return unit.sheet is clause.owner.sheet
             case FromBook(book=book):
                 return fold(unit.chapter or unit.sheet.faction.name) == fold(book)
         alone = ir.Selector(noun=None, quantifier="a", filters=(condition,))  # type: ignore[arg-type]
