@@ -176,7 +176,7 @@ function meanDamage(game: ReturnType<typeof load>, q: Question): number {
         const number = { strength, armour_penetration: ap, damage, toughness, wounds: line.wounds, wounds_remaining: line.wounds, models: of.size }[c.stat as string];
         return typeof number === "number" ? number >= Number(c.value) : undefined;
       }
-      default: return state(of, c.fact); // charged, battle_shocked and the like, which the player gives
+      default: return c.value && c.value !== "bearer" ? undefined : state(of, c.fact); // charged, battle_shocked and the like, which the player gives
     }
   }
 

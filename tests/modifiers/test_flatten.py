@@ -118,6 +118,16 @@ def line(row):
             f"{ATTACKING} in a turn in which it Advanced, add 2 to the Wound roll.",
             ["attack wound add 2: attacker.advanced & attacker.bearer"],
         ),
+        (
+            "TOTEM models from your army have the following ability:\nWarding Hum (Aura): "
+            'While a friendly unit is within 2" of this model, models in that unit have '
+            "the Feel No Pain 6+ ability.",
+            ["defence feel_no_pain gain 6: target.near=2[other.friendly & other.model_keyword=TOTEM]"],
+        ),
+        (
+            f"{ATTACKING}, if it disembarked from a SLEDGE this turn, add 2 to the Hit roll.",
+            ["attack hit add 2: attacker.bearer & attacker.disembarked=SLEDGE"],
+        ),
         ("This model can re-roll Charge rolls.", []),
     ],
 )
@@ -173,6 +183,11 @@ def test_what_adds_up_is_an_omission():
         (),
         [(3, "attacks")],
     )
+
+
+def test_adding_to_an_ap_is_not_guessed_at():
+    found = flat(f"{ATTACKING}, add 2 to the Armour Penetration characteristic of that attack.")
+    assert (found.modifiers, ["either direction" in each.reason for each in found.omissions]) == ((), [True])
 
 
 def test_a_rule_that_did_not_compile_has_no_rows():

@@ -288,6 +288,17 @@ def test_two_of_one_ability_are_not_cumulative(table):
     assert (attack().mean_damage, attack("Blade").mean_damage) == approx((PLAIN, 1 / 4))
 
 
+def test_a_rule_can_lift_the_penalty_for_shooting_while_engaged(table):
+    text = (
+        "This model does not suffer the penalty to its Hit rolls for being within Engagement "
+        "Range of one or more enemy units."
+    )
+    attack = table(unit("Raider", text, keywords=["VEHICLE"]), unit("Tank", keywords=["VEHICLE"]))
+    assert [attack(by=by, states=["engaged"]).mean_damage for by in ("Raider", "Tank")] == approx(
+        [PLAIN, 1 / 8]
+    )
+
+
 def test_a_damage_reroll_is_taken_below_the_average(table):
     attack = table(
         unit("Raider", f"{ATTACKING}, you can re-roll the Damage roll.", weapons=(gun(damage="D6+1"),))

@@ -1,12 +1,14 @@
 """Turns what has been done and what is being done into facts: actions, events and times."""
 
 from warlex.model import ir
+from warlex.model.ir.sorts import MOVE_TYPES
 from warlex.modifiers.conditions import Fact, Formula, every, negated, some
 from warlex.modifiers.facts import FactName
 from warlex.modifiers.relevance import FAST_ROLLING
 from warlex.modifiers.view import (
     ATTACK,
     ATTACKER,
+    BEARER,
     TARGET,
     Body,
     Entity,
@@ -36,7 +38,7 @@ _AFTER_MOVE: dict[str, FactName] = {
     "normal": "moved",
     "disembark": "disembarked",
 }
-_TRANSPORT = (ir.Keyword(keyword="TRANSPORT"),)
+_WITH_THIS = ir.Involving(preposition="with", thing=ir.Role(role="this_ability"))
 _ATTACKING: dict[str, Formula] = {
     "attack": True,
     "select_targets": True,
@@ -103,6 +105,13 @@ def you_did(view: View, predicate: ir.Does | ir.Did) -> Formula:
             )
             if this_use and extent != "up_to":
                 return every((used("cost"), Fact("spent", value=amount)))
+        case ir.Action(verb="spend", object=ir.Selector(noun="token", count=int(amount)), details=()):
+            if isinstance(predicate, ir.Does) or not predicate.during or predicate.during.period == "use":
+                return every((used("cost"), Fact("spent", value=amount)))
+        case ir.Action(verb="target", object=ir.Selector() as whom, details=(detail,)) if (
+            detail == _WITH_THIS
+        ):
+            return view.fits(whom, BEARER.unit)
     return gap(predicate)
 
 
@@ -225,8 +234,9 @@ def _done(view: View, action: ir.Action, body: Body) -> Formula:
             this = some((view.fits(by, ATTACK), view.fits(by, ATTACKER)))
             return some((every((view.same(body, TARGET.unit), this)), gap(action, body)))
         case ir.Action(verb="disembark", details=(ir.Involving(preposition="from", thing=source),)):
-            if isinstance(source, ir.Selector) and source.filters == _TRANSPORT and not source.label:
-                return body.fact("disembarked")
+            match source:
+                case ir.Selector(filters=(ir.Keyword(keyword=keyword),)):
+                    return body.fact("disembarked", None if keyword == "TRANSPORT" else keyword)
             if isinstance(known := view.bound(source), Body) and known.who == "bearer":
                 return body.fact("disembarked", "bearer")
         case ir.Action(verb="be_set_up", details=(ir.Involving(thing=ir.Role(role="the_battlefield")),)):
@@ -239,9 +249,26 @@ def _done(view: View, action: ir.Action, body: Body) -> Formula:
             return _made(made, body)
         case ir.Action(verb="perform" | "use", details=()) if name := name_of(action.object):
             return body.fact("state", name)
+        case ir.Action(verb="perform", object=ir.Named(name=own, owner=owner), details=()) if (
+            view.bound(owner) == body
+        ):
+            return body.fact("state", own)
+        case ir.Action(verb="make", object=ir.Ref(label=label), details=()):
+            if isinstance(defined := view.definitions.get(label), ir.Selector) and defined.noun != "move":
+                return _made(defined, body)
+        case ir.Action(
+            verb="be_selected", purpose=None, details=(ir.Involving(thing=ir.Named(noun="ability") as rule),)
+        ):
+            return body.fact("state", rule.name)
     if not is_plain(action, *_AFTER_VERB):
         return gap(action, body)
     return body.fact(_AFTER_VERB[action.verb])
+
+
+def _moved(sort: ir.Node, body: Body) -> Formula:
+    if not (isinstance(sort, ir.State) and sort.state in MOVE_TYPES):
+        return gap(sort, body)
+    return body.fact(_AFTER_MOVE[sort.state]) if sort.state in _AFTER_MOVE else body.fact("moved", sort.state)
 
 
 def _made(made: ir.Selector, body: Body) -> Formula:
@@ -251,10 +278,5 @@ def _made(made: ir.Selector, body: Body) -> Formula:
         case "rule" | "instance", (ir.Called(name=name),):
             return body.fact("state", name)
         case "move", (ir.AnyOf(conditions=sorts),) | ((ir.State(),) as sorts):
-            return some(
-                body.fact(_AFTER_MOVE[sort.state])
-                if isinstance(sort, ir.State) and sort.state in _AFTER_MOVE
-                else gap(sort, body)
-                for sort in sorts
-            )
+            return some(_moved(sort, body) for sort in sorts)
     return gap(made, body)

@@ -136,6 +136,11 @@ class _Descriptions(View):
     def _selects(self, selector: ir.Selector, entity: Entity) -> Formula:
         if selector.quantifier in _PICKED and selector.label not in self.labels:
             return picked(self, selector, entity)
+        if selector.quantifier == "the" and any(
+            isinstance(each, ir.Did) and each.just for each in selector.filters
+        ):
+            # "The unit that just destroyed your unit" is settled as the rule is used.
+            return picked(self, selector, entity)
         if selector.quantifier not in (*_ANY, *_PICKED):
             return gap(selector, entity)
         sort: Formula = True
@@ -148,7 +153,15 @@ class _Descriptions(View):
                 return predicates.contains(self, selector, entity)
             sort = selector.noun in BODIES
             entity = entity.unit if selector.noun == "unit" else entity
-        return sort and every((sort, *(self.test(part, entity) for part in selector.filters)))
+        # In "your Marked unit", the owner is that of the mark.
+        marked = selector.noun == "unit" and any(isinstance(each, ir.Called) for each in selector.filters)
+        filters = (each for each in selector.filters if not (marked and self._says_ours(each)))
+        return sort and every((sort, *(self.test(part, entity) for part in filters)))
+
+    def _says_ours(self, part: ir.Node) -> bool:
+        return (
+            isinstance(part, ir.Relation) and part.relation == "belonging_to" and self._is_ours(part.object)
+        )
 
     def test(self, condition: ir.Node, entity: Entity | None = None) -> Formula:
         if not understood(condition):

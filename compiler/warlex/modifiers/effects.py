@@ -225,6 +225,10 @@ def _modify_characteristic(effect: ir.ModifyCharacteristic, path: Path) -> Chang
 
 
 def _ignore(effect: ir.IgnoreModifiers, path: Path) -> Changes:
+    if effect.cause == ir.State(state="engaged") and [roll.types for roll in effect.rolls] == [("hit",)]:
+        engaged = (Fact("ranged"), ATTACKER.fact("engaged"), _owns(effect.rolls[0].subject, True, path))
+        yield every(engaged), Change("engaged_penalty", "lose")
+        return
     if effect.cause:
         raise NoRowError("it ignores only the modifier that has one cause")
     for roll in effect.rolls:

@@ -101,7 +101,7 @@ MEANINGS: dict[FactName, str] = {
     "closest": "{unit} is the closest eligible target",
     "hidden": "{unit} is hidden",
     "stationary": "{unit} remained stationary this turn",
-    "moved": "{unit} made a Normal move this turn",
+    "moved": "{unit} made a {value} move this turn",
     "advanced": "{unit} advanced this turn",
     "fell_back": "{unit} fell back this turn",
     "charged": "{unit} charged this turn",

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import get_args
 
 from warlex.model import ir
+from warlex.modifiers.auras import with_auras_measured
 from warlex.modifiers.conditions import (
     Fact,
     Formula,
@@ -48,7 +49,7 @@ def flatten(
     """
     if not (defines or relevant_effects(rule)):
         return RuleModifiers(rule_id=rule_id)
-    rule = with_options_in_place(rule)
+    rule = with_auras_measured(with_options_in_place(rule))
     # A set of options can stand in several places.
     effects = list({id(effect): (effect, relevance) for effect, relevance in relevant_effects(rule)}.values())
     ways = _ways(rule, effects)

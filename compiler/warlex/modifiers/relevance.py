@@ -78,7 +78,9 @@ def _within(
     """`rolled` says that a roll of the attack sequence sets the effects off."""
     found: list[tuple[ir.Node, Relevance]] = []
     for effect in effects:
-        if isinstance(effect, ir.Scope):
+        if isinstance(effect, ir.DoingSo) and not in_attack and _is_of_hazards(effect):
+            found = []
+        elif isinstance(effect, ir.Scope):
             by_roll = rolled or (isinstance(effect, ir.When) and bool(attack_rolls_in(effect.triggers)))
             found = list(
                 _within(children(effect), in_attack or isinstance(effect, ir.OnAttack), by_roll, gifts)
@@ -123,6 +125,12 @@ def _relevance(
         return None
     # A kind that is not known here might do anything.
     return "attack"
+
+
+def _is_of_hazards(how: ir.DoingSo) -> bool:
+    """Whether it is about the hazard rolls that the step before it calls for, which are no attack's."""
+    rolls = attack_rolls_in(how)
+    return bool(rolls) and all(roll.types == ("hazard",) and not roll.subject for roll in rolls)
 
 
 def _of_characteristic(name: str) -> Relevance | None:

@@ -24,7 +24,8 @@ TargetStat = Literal["toughness", "save", "wounds"]
 OtherStat = Literal["move", "leadership", "objective_control", "detection_range"]
 Stat = Literal[
     RollStat, WeaponStat, TargetStat, OtherStat,
-    "weapon_ability", "cover", "stealth", "lone_operative", "mortal_wounds", "attacker_state", "target_state",
+    "weapon_ability", "cover", "stealth", "lone_operative", "mortal_wounds", "engaged_penalty",
+    "attacker_state", "target_state",
 ]  # fmt: skip
 ModifierOperation = Literal[
     "add", "subtract", "improve", "worsen", "set", "halve", "double", "triple", "multiply",

@@ -47,8 +47,13 @@ def reaches(rule: ir.RuleIR, view: View, wanted: set[int]) -> Iterator[Reach]:
     effects = (*rule.effects, *rule.restrictions)
     walker = _Walker(effects, wanted, bool(rule.when))
     selected = tuple(node.selected for node in ir.walk(effects) if isinstance(node, ir.Select))
+    offered = tuple(node.when for node in ir.walk(effects) if isinstance(node, ir.Option))
     referred = {node.label for node in ir.walk(effects) if isinstance(node, ir.Ref)}
-    picks = {k: thing for k, thing in labelled((rule.when, rule.targets, selected)).items() if k in referred}
+    picks = {
+        k: thing
+        for k, thing in labelled((rule.when, rule.targets, selected, offered)).items()
+        if k in referred
+    }
     for bound in bindings(view, picks):
         taken = (
             picked(bound, picks[label], each) for label, each in bound.labels.items() if each != ELSEWHERE

@@ -41,5 +41,7 @@ def _part(condition: Condition) -> str:
 
 
 def _value(fact: Fact) -> str:
+    if fact.fact == "moved" and fact.value is None:
+        return "Normal"
     inches = isinstance(fact.value, int) and fact.fact in ("within", "near", "near_bearer")
     return f'{fact.value}"' if inches else str(fact.value).replace("_", " ")

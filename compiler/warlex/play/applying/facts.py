@@ -134,6 +134,10 @@ class Facts:
         match fact.fact:
             case "engaged" if self.attack and self.attack.phase == "fight":
                 return True
+            case "moved" if fact.value:
+                return unit.state(f"made {value} move")
+            case "disembarked" if fact.value not in (None, "bearer"):
+                return unit.state("disembarked") is not False and unit.state(f"disembarked from {value}")
             case name if name in _STATES:
                 return unit.state(name)
             case "in_area":

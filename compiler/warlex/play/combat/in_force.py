@@ -155,7 +155,7 @@ class RulesInForce:
             [
                 *abilities.weapon_results(had, attack, edition),
                 *abilities.attacker_results(attack, edition),
-                *shooting_results(attack, edition),
+                *shooting_results(attack, edition, spared=first.lacks("engaged_penalty")),
             ]
         )
         if attack.situation.cover:

@@ -23,10 +23,11 @@ def is_pistol(attack: Attack) -> bool:
     return attack.has("pistol") or attack.has("close-quarters")
 
 
-def shooting_results(attack: Attack, edition: Edition) -> Iterator[AbilityResult]:
+def shooting_results(attack: Attack, edition: Edition, *, spared: bool) -> Iterator[AbilityResult]:
+    """`spared` says that a rule lifts the penalty for shooting while engaged."""
     if attack.weapon.kind == "ranged":
         if _is_engaged(attack.attacking_model.unit) or _is_engaged(attack.target):
-            yield from _engaged_penalties(attack, edition)
+            yield from _engaged_penalties(attack, edition, spared)
         yield from _plunging_fire(attack, edition)
 
 
@@ -96,9 +97,9 @@ def _ban_while_engaged(attack: Attack) -> str | None:
     return None
 
 
-def _engaged_penalties(attack: Attack, edition: Edition) -> Iterator[AbilityResult]:
+def _engaged_penalties(attack: Attack, edition: Edition, spared: bool) -> Iterator[AbilityResult]:
     penalties = []
-    if _is_engaged(attack.attacking_model.unit):
+    if _is_engaged(attack.attacking_model.unit) and not spared:
         penalties.append(("engaged_shooting", "Shooting while engaged", is_large(attack.attacking_model)))
     if _is_engaged(attack.target) or _at_opponent(attack):
         penalties.append(("engaged_target", "Shooting at an engaged unit", _large_target(attack)))

@@ -53,6 +53,8 @@ _AS_STATE = {
     "keyword": "{}",
     "model_keyword": "{}",
     "near": "{}",
+    "moved": "made {} move",
+    "disembarked": "disembarked from {}",
     "in_area": "in {}",
     "on_objective": "on {} objective",
     "army_faction": "army faction {}",
