@@ -75,6 +75,8 @@ class Actions(Things):
             elif action.verb == "be" and isinstance(action.object, Phrase) and not action.object.modifiers:
                 # What a unit becomes is still that unit.
                 del self.mentions[before:]
+        if action.verb == "embark" and is_it(action.object) and bound.object == self._actor:
+            raise RefusalError("unknown_reference", "a unit cannot embark within itself", action.span)
         self._acted = True
         self._note_what_was_handled(bound, at)
         self._offer_what_it_causes(bound, at.inner)
