@@ -1,4 +1,4 @@
-"""What the datasheets settle about a run or a list of keywords."""
+"""What the names of a faction settle: runs and lists of keywords, and a name cut short."""
 
 import pytest
 
@@ -54,3 +54,14 @@ def test_the_last_keyword_of_a_list_is_settled_by_the_datasheets_or_refused(ward
     rule = parse_rule(LIST, context=faction([*wardens, ("REED GUARD", "INFANTRY")]))
     assert (rule.status == "compiled") == settled
     assert settled or "may go with the last choice" in rule.ir.unparsed[0].reason
+
+
+def test_the_last_word_of_a_name_can_point_back_to_it():
+    names = Names(abilities=frozenset({"Ember Rite"}))
+    text = "In your Command phase, select one Ember Rite, even if you have selected that {} this battle."
+    short, full, other = (
+        parse_rule(text.format(word), context=names) for word in ("rite", "Ember Rite", "hymn")
+    )
+    assert short.status == "compiled"
+    assert short.meaning == full.meaning == parse_rule(short.render(), context=names).meaning
+    assert other.status == "unparsed"

@@ -221,7 +221,7 @@ class Lexicon:
         found = [token for token in found if not _starts_an_unknown_name(token, words, found)]
         known = {(token.start, token.end) for token in found if token.terminal == NAME}
         found += [Token(NAME, *cited) for cited in cited_orders(words) if cited[1:] not in known]
-        return found + list(_capitals(words, found))
+        return [*found, *_capitals(words, found), *_shortened(texts, found)]
 
     def is_keyword(self, words: list[Word]) -> bool:
         """Whether the words are a keyword proper, not just the name of a unit or model."""
@@ -277,6 +277,18 @@ def _starts_an_unknown_name(token: Token, words: list[Word], found: list[Token])
     following = words[token.end].written
     unknown = not any(other.start == token.end and other.terminal == KEYWORD for other in found)
     return singular and unknown and following.isupper() and following.isalpha()
+
+
+def _shortened(texts: list[str], found: list[Token]) -> Iterator[Token]:
+    """After "an Ember Rite", "that rite" goes by the same name."""
+    for at in range(1, len(texts)):
+        if texts[at - 1] != "that" or is_core_word(texts[at]) or any(t.start <= at < t.end for t in found):
+            continue
+        names = {
+            t.value for t in found if t.terminal == NAME and t.end < at and texts[t.end - 1] == texts[at]
+        }
+        if len(names) == 1:
+            yield Token(NAME, names.pop(), at, at + 1)
 
 
 def _capitals(words: list[Word], found: list[Token]) -> Iterator[Token]:

@@ -120,6 +120,8 @@ def _name_in(condition: Condition) -> str | None:
             return name
         case Relation(object=Ability(ability=ability)):
             return ability.name
+        case AnyOf(conditions=[Called(name=name), *others]) if all(isinstance(o, Called) for o in others):
+            return name
     return None
 
 

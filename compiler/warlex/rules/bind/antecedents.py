@@ -74,6 +74,9 @@ def _fits(query: Query, mention: Mention) -> bool:
     anaphor = query.anaphor
     if anaphor.plural != mention.plural:
         return False
+    if (anaphor.pointer, anaphor.noun, mention.noun) == ("that", "ability", "instance") and mention.selected:
+        # What is selected by its name alone is an ability.
+        return all(isinstance(part, ir.Called) for part in anaphor.filters)
     if anaphor.noun in UNITS_AND_MODELS and mention.noun in UNITS_AND_MODELS:
         same_sort = anaphor.noun == mention.noun or None in (anaphor.noun, mention.noun)
     elif anaphor.pointer == "it" and anaphor.noun is None:
@@ -185,6 +188,9 @@ def not_the_subject(query: Query, mention: Mention) -> bool:
 
 
 def selected_rule(query: Query, mention: Mention) -> bool:
+    if query.anaphor.noun == "ability":
+        # "Any other ability" is no one ability.
+        return mention.selected or ir.State(state="other") not in mention.traits
     return query.anaphor.noun == "instance" and mention.selected
 
 

@@ -226,7 +226,8 @@ def all_of_yours(context: _Context) -> syntax.Thing | None:
     """ "Your BEAST units" are all of them, unless they could be a stratagem's targets."""
     anaphor = context.anaphor
     described = any(isinstance(part, ir.State) for part in anaphor.filters)
-    may_be_targets = context.targets and not described and anaphor.noun in UNITS_AND_MODELS
+    only_models = anaphor.noun == "unit" and {target.noun for target in context.targets} == {"model"}
+    may_be_targets = context.targets and not (described or only_models) and anaphor.noun in UNITS_AND_MODELS
     if anaphor.pointer != "your" or not anaphor.plural or may_be_targets:
         return None
     filters = (FRIENDLY, *anaphor.filters)
