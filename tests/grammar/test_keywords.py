@@ -59,9 +59,17 @@ def test_the_last_keyword_of_a_list_is_settled_by_the_datasheets_or_refused(ward
 def test_the_last_word_of_a_name_can_point_back_to_it():
     names = Names(abilities=frozenset({"Ember Rite"}))
     text = "In your Command phase, select one Ember Rite, even if you have selected that {} this battle."
+    text += " That Ember Rite is active for this unit."
     short, full, other = (
         parse_rule(text.format(word), context=names) for word in ("rite", "Ember Rite", "hymn")
     )
     assert short.status == "compiled"
     assert short.meaning == full.meaning == parse_rule(short.render(), context=names).meaning
     assert other.status == "unparsed"
+
+
+def test_keywords_with_words_between_them_are_no_run():
+    text = (
+        "The following REED GUARD units gain the MIRE keyword:\n- MOUNTED units\n- VEHICLE units that can FLY"
+    )
+    assert {"MOUNTED", "VEHICLE", "FLY"} <= keywords_in(parse_rule(text, "army_rule"))

@@ -13,7 +13,6 @@ from warlex.lower.prose._shared import (
     Timings,
     alternatives,
     conjuncts,
-    filters_of,
     is_relation,
     is_role,
     with_the_same,
@@ -229,10 +228,6 @@ def selects_charge_targets() -> Action:
     return Action(verb="select_targets", details=(Involving(preposition="for", thing=charge),))
 
 
-def attaches_as_leader(bodyguard: Thing) -> Action:
-    return Action(verb="attach", details=(involving("to", bodyguard),))
-
-
 def selects_new_targets() -> Action:
     return Action(verb="select_targets", details=(Manner(manner="again"),))
 
@@ -240,17 +235,6 @@ def selects_new_targets() -> Action:
 def selects_targets_for(thing: Thing) -> Action:
     require(sorts_of(thing) <= {"weapon", "attack"}, "targets are selected for weapons or attacks")
     return Action(verb="select_targets", details=(involving("for", thing),))
-
-
-def sharing_an_object(
-    first: Doing, one: Preposition, second: Doing, other: Preposition, thing: Thing
-) -> Either:
-    """ "Selecting targets for, and making attacks with, ranged weapons" covers each of the two."""
-    if not (isinstance(first, Action) and isinstance(second, Action)):
-        raise MisfitError("only two actions can share the words after them")
-    if noun_in(second.object) == "attack" and not filters_of(second.object):
-        second = second.but(verb="attack", object=None)
-    return Either(actions=(_with(first, involving(one, thing)), _with(second, involving(other, thing))))
 
 
 def excepting(action: Doing, exception: Modifier) -> Action:

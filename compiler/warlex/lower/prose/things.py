@@ -220,10 +220,6 @@ def tested_unit() -> Anaphor:
     return Anaphor(pointer="it", noun="unit")
 
 
-def disembarked_unit() -> Anaphor:
-    return Anaphor(pointer="that", noun="unit", filters=(State(state="disembark"),))
-
-
 def rolled_for_unit() -> Anaphor:
     return Anaphor(pointer="rolled", noun="unit")
 

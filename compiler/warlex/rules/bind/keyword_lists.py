@@ -1,6 +1,7 @@
 """Checks that in "A, B or C INFANTRY", the last keyword can be read as going with C alone."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 from warlex.lower import syntax
 from warlex.model import ir
@@ -20,9 +21,17 @@ def check_keyword_lists(nodes: Iterable[Tree], lexicon: Lexicon) -> None:
         singles = [part.keyword for part in choice.conditions[:-1] if isinstance(part, ir.Keyword)]
         if len(run) < len(last.conditions) or len(singles) < len(choice.conditions) - 1:
             continue
+        if not _is_one_run(last):
+            continue
         if not all(_stands_alone(single, run, lexicon) for single in singles):
             reason = f"ambiguous: ‘{run[-1]}’ may go with the last choice or with all of them"
             raise RefusalError("ambiguous_parse", reason, choice.span)
+
+
+def _is_one_run(keywords: syntax.AllOf) -> bool:
+    """Unlike those of "VEHICLE units that can FLY", they have only spaces between them."""
+    spans = [part.span for part in keywords.conditions if part.span]
+    return all(after[0] - before[1] <= 1 for before, after in pairwise(spans))
 
 
 def _stands_alone(keyword: str, run: list[str], lexicon: Lexicon) -> bool:
