@@ -128,6 +128,10 @@ def line(row):
             f"{ATTACKING}, if it disembarked from a SLEDGE this turn, add 2 to the Hit roll.",
             ["attack hit add 2: attacker.bearer & attacker.disembarked=SLEDGE"],
         ),
+        (
+            "At the start of the battle, until the end of the battle, this model has a 2+ invulnerable save.",
+            ["defence invulnerable_save gain 2: target.bearer"],
+        ),
         ("This model can re-roll Charge rolls.", []),
     ],
 )

@@ -349,7 +349,7 @@ def _in_named_range(view: View, within: ir.Within, name: str, body: Body) -> For
 def _on_objective(view: View, marker: ir.Node, body: Body) -> Formula:
     """The value says which markers count: any, the unit's own player's, its enemy's, or a named one."""
     if isinstance(marker, ir.Ref) and noun_of(view.definitions.get(marker.label)) == "objective_marker":
-        return body.fact("on_objective", "picked")
+        return every((used("choice"), body.fact("on_objective", "picked")))
     if not (
         isinstance(marker, ir.Selector) and marker.noun == "objective_marker" and marker.quantifier in _SOME
     ):

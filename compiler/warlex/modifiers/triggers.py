@@ -16,6 +16,12 @@ from warlex.modifiers.vocabulary import understood
 
 # Whether these happen depends on the dice of each attack.
 _BY_DICE = ("hit", "wound", "score", "be_scored", "destroy", "be_destroyed", "inflict", "suffer", "lose")
+_BEFORE_THE_BATTLE = (
+    "muster_armies",
+    "declare_battle_formations",
+    "deploy_armies",
+    "resolve_pre_battle_rules",
+)
 
 
 def asks_for_critical(node: object) -> bool:
@@ -50,6 +56,8 @@ def enter_when(scope: ir.When, path: Path) -> Iterator[Path]:
         yield replace(inner, triggering=_triggering(triggers))
     elif depends_on_dice(triggers, in_attack=path.in_attack):
         yield path.refused(BY_DICE, triggers[0])
+    elif _holds_all_battle(scope):
+        yield inner
     elif asks_for_critical(triggers) or _is_ongoing(triggers):
         for bound in bindings_in(inner, triggers):
             yield replace(bound, in_attack=path.in_attack or _aims(triggers)).given(
@@ -125,6 +133,24 @@ def outlasts(scope: ir.Until) -> bool:
 
 def _lasts(scope: ir.When) -> bool:
     return any(isinstance(node, ir.Until) and outlasts(node) for node in ir.walk(scope))
+
+
+def _holds_all_battle(scope: ir.When) -> bool:
+    """Whether it is set off before the first turn, whatever happens, and lasts the whole battle."""
+    before = all(
+        trigger == ir.Trigger(timings=trigger.timings)
+        and all(
+            each.step in _BEFORE_THE_BATTLE or (each.period, each.moment) == ("battle", "start")
+            for each in trigger.timings
+        )
+        for trigger in scope.triggers
+    )
+    ends = (
+        (end for node in ir.walk(scope) if isinstance(node, ir.Until) for end in node.ends) if before else ()
+    )
+    return before and all(
+        not end.events and {each.period for each in end.timings} == {"battle"} for end in ends
+    )
 
 
 def _recurs(scope: ir.When) -> bool:
