@@ -56,6 +56,16 @@ def of(detachment, kind, name, text, faction=FEN, **fields):
 SENTRIES = (reference("Fen Sentries"),)
 RECORDS = [
     unit(
+        "Eel Catchers",
+        (price("4 models", "60"),),
+        rows="- 4 MODELS MAXIMUM\n- 2-4 Catchers\n- 0-2 Catchers with harpoons",
+        loadout="Every Catcher is equipped with: mud axe.\n"
+        "Every Catcher with harpoon is equipped with: harpoon.",
+        arms=["Harpoon", "Eel trap"],
+        options=["1 Catcher can be equipped with 1 fog lamp."],
+        rules=[("Trappers", "While it waits, this unit has the eel trap that lies beside it.")],
+    ),
+    unit(
         "Fen Warden",
         60,
         "CHARACTER, WARDEN",

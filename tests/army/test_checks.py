@@ -30,6 +30,8 @@ LEGAL = {
     ],
     "a name with commas": [sentries(captain=[" 1x Reed gun", " 1x Hook, line and sinker"])],
     "all models swap": [one("Bog Hounds", 40, "3x Bog Hound", " 3x Spit")],
+    "models named by their weapons": [one("Eel Catchers", 60, "4x Catcher", " 2x Mud axe", " 2x Harpoon")],
+    "a weapon that an ability brings": [one("Eel Catchers", 60, "4x Catcher", " 4x Mud axe", " 1x Eel trap")],
     "size told by wargear": [one("Bog Hounds", 70, "5x Mud axe")],
     "each weapon swapped": [one("Mire Strider", 100, "3x Harpoon", "1x Gas mortar", "1x Fog lamp")],
     "twice the battleline": [sentries()] * 6,

@@ -92,6 +92,12 @@ def test_a_name_with_and_is_known_in_a_looser_spelling(listed):
     assert sorted(items_of(rules)) == [(1, "hook and line"), (1, "oar")]
 
 
+def test_a_maximum_is_no_model_even_where_its_row_was_taken_for_a_name():
+    context = Names(units=frozenset({"MODELS MAXIMUM", "Fen Sentries"}))
+    rules = rules_of("- 8 MODELS MAXIMUM\n- 4-9 Fen Sentries", "composition", context=context)
+    assert sorted(rule.kind for rule in rules) == ["composition", "unit_maximum"]
+
+
 def test_the_weapon_table_settles_a_name_that_is_plural():
     rules = rules_of("This model’s paired claws can be replaced with 2 reed guns.", context=FEN)
     assert items_of(rules) == [(1, "paired claws"), (2, "reed gun")]

@@ -141,7 +141,12 @@ class ContentsReader:
 
     def _add_model(self, entry: Entry, following: list[Entry]) -> None:
         plain, name = self._model_in(entry.name)
-        if name:
+        others = self._armoury.model_names if self._armoury else ()
+        if name and any(other.startswith(f"{name} WITH ") for other in others):
+            # The composition names its models by their weapons, and the list may not.
+            name = None
+            self.contents.others.append(replace(entry, sort="model"))
+        elif name:
             self.contents.named[name] += entry.count
         else:
             self.contents.others.append(entry)

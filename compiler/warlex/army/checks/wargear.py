@@ -15,9 +15,8 @@ from warlex.army.names import listed, stem
 from warlex.link.spelling import closest_name
 from warlex.store import Rule
 
-# Some tenths of a second. The hardest real units take a tenth of this.
+# Steps of the search for one unit, which bound the time that any options can take.
 STEPS = 300_000
-_MOST_LINEUPS = 60
 
 
 def check_equipment(army: Muster, unit: Unit) -> None:
@@ -30,7 +29,7 @@ def check_equipment(army: Muster, unit: Unit) -> None:
     before = len(unit.findings.unchecked)
     extra, wargear = _sort_wargear(army, unit, unit.armoury)
     if lineups := _check_size(unit, unit.armoury):
-        _check_wargear(army, unit, unit.armoury, lineups[:_MOST_LINEUPS], wargear)
+        _check_wargear(army, unit, unit.armoury, lineups, wargear)
         if extra:
             unit.models.append(Models(None, 1, extra))
         unit.wargear_checked = len(unit.findings.unchecked) == before
@@ -96,15 +95,22 @@ def _sort_wargear(army: Muster, unit: Unit, armoury: Armoury) -> tuple[Wargear, 
         {place: n for place, n in unit.contents.wargear.items() if place[1] not in armoury.unnamed}
     )
     extra = _totals(unit.contents.wargear - wargear)
-    # With no options to choose among, a datasheet's weapons are all its own.
-    if extra and (
-        armoury.options or armoury.uncompiled("wargear_option", "loadout") or max(extra.values()) > 1
-    ):
+    if extra and not _are_its_own(armoury, extra):
         names = listed(gear.name for gear in extra)
         unit.findings.doubt("wargear", f"no compiled loadout or option says who can have {names}")
     for entry in unit.contents.strays:
         _judge_stray(army, unit, armoury, entry)
     return extra, wargear
+
+
+def _are_its_own(armoury: Armoury, extra: Wargear) -> bool:
+    """A datasheet with no options has all its weapons, and an ability can bring one."""
+    if max(extra.values()) > 1:
+        return False
+    if not armoury.options and not armoury.uncompiled("wargear_option", "loadout"):
+        return True
+    gear, *others = extra
+    return not others and any(stem(gear.name) in stem(rule.text) for rule in armoury.sheet.abilities)
 
 
 def _judge_stray(army: Muster, unit: Unit, armoury: Armoury, entry: Entry) -> None:

@@ -14,6 +14,7 @@ from warlex.army.equipment.variants import Allowance, Budget, Outfitter, Variant
 # How many of each item the models of one name have together. Under no name, any model can have it.
 Listed = Mapping[tuple[str | None, Gear], int]
 Numbers = tuple[int, ...]
+_STEPS_TO_START = 200
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ def find_models(
 
     Raises TooManyWaysError when the budget runs out.
     """
+    budget.spend(_STEPS_TO_START)
     wanted: Wargear = Counter()
     for (_, gear), count in listed.items():
         wanted[gear] += count

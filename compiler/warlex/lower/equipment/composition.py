@@ -26,6 +26,7 @@ def lineup(*rows: tuple[ModelCount, ...]) -> Lineup:
 
 
 def model_count(counted: range, name: str, epic_hero: bool | None, mark: Mark | None) -> ModelCount:
+    require(not name.lower().startswith("models "), "it says how many models there are, not which")
     least, most = counted[0], counted[-1]
     name = canonical_model(name, many=most > 1)
     return ModelCount(
