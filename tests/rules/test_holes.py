@@ -2,6 +2,7 @@ import pytest
 
 from warlex.model.ir import Hole, Select, walk
 from warlex.model.ir.armies import SelectionLimit
+from warlex.modifiers.records import modifiers_of
 from warlex.rules import parse_rule
 from warlex.text.losses import Loss
 
@@ -67,3 +68,28 @@ def test_a_page_reference_names_its_book():
 
 def test_words_lost_from_no_known_place_are_a_hole_too():
     assert holes(parse_rule("You gain 1CP.", incomplete=True)) == [("words", None)]
+
+
+RITES = (
+    "In your Shooting phase, select one Rite, then one KILN model from your army can attempt that Rite.\n"
+    "Sing.\nLow Tide (Psychic) Heat Cost – 4\n"
+    'Select one friendly unit within 9" of the manifesting model. Until the end of the turn, it has +1 T.\n'
+    "High Tide (Psychic) Heat Cost – 6\n"
+    'Select one enemy unit within 6" of the manifesting model; that unit suffers D3 mortal wounds.'
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "incomplete", "has_rows"),
+    [
+        ("BEAST units from your army have +1 T.", [Loss(1, "picture")], True),
+        ("BEAST units from your army have +1 T.", True, False),
+        ("BEAST units from your army have +1 T. Sing.", [Loss(1, "picture")], False),
+        (RITES, [Loss(1, "picture")], True),
+        (RITES, False, False),
+    ],
+)
+def test_only_the_sections_that_are_known_to_be_whole_give_modifiers(text, incomplete, has_rows):
+    flat = modifiers_of(parse_rule(text, "army_rule", incomplete=incomplete).compiled, "army_rule")
+    assert bool(flat.modifiers) == has_rows
+    assert flat.omissions
