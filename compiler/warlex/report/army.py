@@ -21,7 +21,7 @@ def army_text(army: Army) -> Lines:
         if findings:
             yield from section(title, (styled(str(finding)) for finding in findings))
     yield styled("")
-    yield styled(f"The list is {_verdict(army)}.", _STYLES[army.legal])
+    yield styled(_verdict(army), _STYLES[army.legal])
 
 
 def _price(army: Army) -> str:
@@ -30,10 +30,10 @@ def _price(army: Army) -> str:
 
 def _verdict(army: Army) -> str:
     if army.problems:
-        return f"not legal: {counted(len(army.problems), 'problem')}"
+        return f"The list is not legal: it has {counted(len(army.problems), 'problem')}."
     if army.unchecked:
-        return f"legal as far as could be checked, with {counted(len(army.unchecked), 'thing')} unchecked"
-    return "legal"
+        return f"No problem was found, but {counted(len(army.unchecked), 'thing')} could not be checked."
+    return "The list is legal."
 
 
 def _unit(unit: ArmyUnit) -> Lines:
