@@ -82,3 +82,9 @@ def test_a_table_as_people_save_it_reads_the_same(save):
 @pytest.mark.parametrize("date", ["4 Mar 2031 10:20", "04-Mar-31", "March 4, 2031", "47911", "47911.43"])
 def test_a_spreadsheets_form_of_the_date_is_read(date):
     assert read({"Last_update": f"last_update|\n{date}|\n"}).date == "2031-03-04"
+
+
+def test_a_designers_note_with_a_row_of_its_own_is_no_rule_that_has_lost_its_text():
+    rows = "1|Tides||TW|It ends.|\n2|Designer’s Note||TW|<b>Designer’s Note:</b> <i>Tides are big.</i>|\n"
+    [rule] = read({"Abilities": f"id|name|legend|faction_id|description|\n{rows}"}).rules
+    assert (rule.name, rule.notes, rule.incomplete) == ("Tides", ("Tides are big.",), False)

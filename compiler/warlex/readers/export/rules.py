@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 from warlex.model.base import Edition, Mode, RuleKind
 from warlex.model.raw import RawReference, RawRule
-from warlex.readers.conventions import make_rule, split_stratagem_type
+from warlex.readers.conventions import make_rule, notes_attached, split_stratagem_type
 from warlex.readers.export.armies import MODES, Armies
 from warlex.readers.export.edition import is_old_core_stratagem
 from warlex.readers.export.folder import Folder
@@ -29,6 +30,9 @@ class SharedRules:
         self.core_ability_ids: set[str] = set()
         for row in self._rows("Abilities"):
             self._ability(row)
+        # A designer's note can have a row of its own, after the rules of its faction.
+        by_faction = groupby(self.rules, key=lambda rule: rule.faction)
+        self.rules = [rule for _, rules in by_faction for rule in notes_attached(rules)]
         for row in self._rows("Stratagems"):
             self._stratagem(row)
         for row in self._rows("Detachment_abilities"):
