@@ -24,7 +24,7 @@ diff: $(VENV)/.run
 	@$(BIN)/warlex diff "$(OLD)" "$(NEW)" --corpus "$(OUT)"
 
 test: $(VENV)/.dev
-	$(BIN)/pytest $(TESTS)
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile $(TESTS)
 
 fuzz: $(VENV)/.dev
 	WARLEX_FUZZ_TRIES=$(TRIES) $(BIN)/pytest -m hypothesis

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 from uuid import uuid4
 
 import pytest
+from filelock import FileLock
 
 import warlex
 from tests.files import SAMPLE
@@ -81,8 +82,15 @@ def pages_corpus(compiled, real_inputs):
 
 
 @pytest.fixture(scope="session")
-def game_corpus(compiled, request):
+def game_corpus(tmp_path_factory, request):
     """The whole game. Compiling it is slow, so WARLEX_GAME_BUILD can name an output folder to use instead."""
     if ready := os.environ.get("WARLEX_GAME_BUILD"):
         return Path(ready)
-    return compiled(request.getfixturevalue("real_inputs") / "game")
+    inputs = request.getfixturevalue("real_inputs") / "game"
+    # The processes of a parallel run each have a folder inside the run's own, and share one compile.
+    own = tmp_path_factory.getbasetemp()
+    out = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "game"
+    with FileLock(out.with_suffix(".lock")):
+        if not out.exists():
+            warlex.compile_corpus([inputs], out)
+    return out
