@@ -2,6 +2,15 @@
 
 from dataclasses import dataclass
 
+CORE_KEYWORDS = frozenset(
+    {
+        "AIRCRAFT", "BATTLELINE", "BEAST", "CHAOS", "CHARACTER", "DAEMON", "DEDICATED TRANSPORT", "EPIC HERO",
+        "EXPLOSIVES", "FLY", "FORTIFICATION", "FRAME", "GRENADES", "IMPERIUM", "INFANTRY", "JUMP PACK",
+        "MOBILE", "MONSTER", "MOUNTED", "PSYKER", "SMOKE", "SWARM", "TERMINATOR", "TITANIC", "TOWERING",
+        "TRANSPORT", "VEHICLE", "WALKER",
+    }
+)  # fmt: skip
+
 
 @dataclass(frozen=True, eq=False)
 class Names:

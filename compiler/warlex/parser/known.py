@@ -1,16 +1,9 @@
 """The names that need no corpus: those of the core rules, and the factions' own keywords."""
 
 from warlex.model.factions import CHAPTERS, FACTIONS
+from warlex.model.names import CORE_KEYWORDS as CORE_KEYWORDS
 from warlex.model.names import Names
 
-CORE_KEYWORDS = frozenset(
-    {
-        "AIRCRAFT", "BATTLELINE", "BEAST", "CHAOS", "CHARACTER", "DAEMON", "DEDICATED TRANSPORT", "EPIC HERO",
-        "EXPLOSIVES", "FLY", "FORTIFICATION", "FRAME", "GRENADES", "IMPERIUM", "INFANTRY", "JUMP PACK",
-        "MOBILE", "MONSTER", "MOUNTED", "PSYKER", "SMOKE", "SWARM", "TERMINATOR", "TITANIC", "TOWERING",
-        "TRANSPORT", "VEHICLE", "WALKER",
-    }
-)  # fmt: skip
 FACTION_KEYWORDS = frozenset(
     {"ADEPTUS ASTARTES", "AGENTS OF THE IMPERIUM", "ASURYANI", "HERETIC ASTARTES", "LEGIONES DAEMONICA"}
     | {name.upper() for name in (*FACTIONS, *CHAPTERS)}

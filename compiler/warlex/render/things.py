@@ -29,8 +29,8 @@ from warlex.model.ir import (
     UnitOf,
 )
 from warlex.model.ir.sorts import PLURAL_ROLES, STATES_AFTER_THE_NOUN
+from warlex.model.names import CORE_KEYWORDS
 from warlex.model.values import WeaponAbility
-from warlex.parser.known import CORE_KEYWORDS
 from warlex.render.english import english, listed, predicate
 from warlex.text.inflect import with_s
 
