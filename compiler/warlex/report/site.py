@@ -9,7 +9,7 @@ from warlex.report.coverage import newest_snapshots
 from warlex.report.coverage_page import write_coverage_page
 from warlex.report.diff_html import diff_html
 from warlex.report.diff_markdown import diff_markdown
-from warlex.report.diff_outline import tally
+from warlex.report.diff_outline import mechanics, tally
 from warlex.report.page import render_page, write_page
 from warlex.report.rules_pages import RuleAddresses, write_rules_pages
 from warlex.report.stored_diff import diff_name, sign_reports
@@ -65,5 +65,5 @@ def _write_part(corpus: Corpus, addresses: RuleAddresses, folder: Path, pair: Pa
     write_page(folder / f"{name}.html", diff_html(diff, index="index.html", addresses=addresses))
     write_page(folder / f"{name}.md", diff_markdown(diff))
     write_page(folder / f"{name}.json", diff.to_json())
-    mechanics = [change.summary for change in diff.changes if change.kind == "parameter"]
-    return {"name": name, "sides": diff.snapshots, "tally": tally(diff.changes), "lead": mechanics}
+    lead = [change.summary for change in mechanics(diff)]
+    return {"name": name, "sides": diff.snapshots, "tally": tally(diff.changes), "lead": lead}
