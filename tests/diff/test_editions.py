@@ -81,7 +81,7 @@ def test_a_long_rewritten_topic_is_summed_up_in_whole_sentences():
     old = " ".join(f"Engines march past wall {'x' * n}." for n in range(1, 40))
     new = "Priests sing a long and mournful hymn. " * 40 + "They do not sing for more than 7 hours."
     (change,) = editions([core("Rites", old)], [core("Rites", new)]).changes
-    assert "‘They do not sing for more than 7 hours’" in change.summary
+    assert "‘Priests sing a long and mournful hymn. They do not sing for more than 7 hours’" in change.summary
     assert (len(change.summary) < 600, change.new_text) == (True, new)
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.diff.invented import datasheet, detachment, keywords, model, price, rule, snapshot, weapon
 from warlex import diff_snapshots
-from warlex.model.records import UNSTATED_CONDITION, InvulnerableSave, Keyword
+from warlex.model.records import UNSTATED_CONDITION, InvulnerableSave, Keyword, Link
 from warlex.text.diagnostics import Diagnostic
 
 SHEET, COHORT = datasheet(), detachment()
@@ -112,3 +112,25 @@ def test_each_unit_that_was_not_compared_has_a_reason():
         ("Old Guard", "11e-undated does not list Legends"),
         ("Sentries", None),
     ]
+
+
+def test_a_datasheet_that_names_no_army_rule_has_not_lost_one():
+    old = datasheet(army_rules=(Link(name="Iron Creed", id=None),))
+    assert compare([old], [SHEET]) == ([], ["Not compared: its army rules, as 11e-undated names none."])
+    assert len(compare([old], [SHEET], "export")[0]) == 1
+
+
+def test_the_json_does_not_print_a_units_greatest_size():
+    old, new = (
+        rule(None, f"{most}2-9 Sentries", SHEET, "composition") for most in ("9 MODELS MAXIMUM\n", "")
+    )
+    changes, (note,) = compare([SHEET, old], [SHEET, new])
+    assert (changes, "greatest size" in note) == ([], True)
+
+
+@pytest.mark.parametrize(("hours", "count"), [(3, 0), (4, 1)])
+def test_a_table_that_one_format_sets_as_lines(hours, count):
+    table = f"Choose a vow.\n| Vow | D6 |\n| {MARCH.format(3)} | 1 2 |"
+    lines = f"Choose a vow.\nWe shall march...\n(D6: 1 – 2)\n{MARCH.format(hours)}"
+    old, new = ([COHORT, rule("Vows", text, COHORT, "detachment_rule")] for text in (table, lines))
+    assert len(compare(old, new)[0]) == count

@@ -10,6 +10,7 @@ from tests.diff.invented import datasheet, detachment, price, rule, snapshot
 from tests.fuzzing import tries
 from warlex import diff_snapshots
 from warlex.export.no_text import without_text
+from warlex.model.values import CoreAbility
 
 SHEET = datasheet()
 UNKNOWN = "(not compiled, so the meaning is unknown)"
@@ -173,3 +174,66 @@ def test_a_summary_keeps_each_negation_and_number_of_the_clause_that_it_quotes(i
     governing = [clause for clause in old[:edited] if clause.startswith(("until", "unless"))]
     assert all(clause.lower() in before for clause in (old[edited], *governing))
     assert all(clause.lower() in after for clause in (new[edited], *governing))
+
+
+def test_a_stray_quotation_mark_is_not_quoted():
+    assert quotes("It hums for 3 hours.", "It hums for 4 hours.’") == [
+        (None, "It hums for 3 hours", "It hums for 4 hours")
+    ]
+
+
+def test_an_item_that_moved_in_a_list_with_a_new_lead_in_is_not_quoted():
+    old = "The choir can sing one of the following:\n- A dirge.\n- An anthem."
+    new = "The whole choir can sing one of the following:\n- An anthem.\n- A dirge."
+    assert quotes(old, new) == [(None, old.partition("\n")[0], new.partition("\n")[0])]
+
+
+def test_a_list_is_not_put_under_the_sentence_that_leads_in_to_a_picture():
+    lead = "The number of priests is as follows:"
+    ((_, _, new),) = quotes(f"{lead}\n| 1 | 2 |\nThey all hum.", f"{lead}\n| 1 | 2 |\n- They all sing.")
+    assert "priests" not in new
+
+
+def test_a_new_lead_in_is_quoted_once_with_its_list():
+    old = "At dawn the great furnace wakes and hums. Ash falls on every engine."
+    new = "At dawn the great furnace wakes and hums twice:\n- Soot rises."
+    assert change(old, new).summary.count("twice") == 1
+
+
+def test_a_removed_ability_is_quoted():
+    old, new = snapshot(SHEET, rule("DRILL", "It marches at dawn.", SHEET)), snapshot(SHEET)
+    assert [each.summary for each in diff_snapshots(old, new).changes] == [
+        "DRILL: a removed ability: ‘It marches at dawn’."
+    ]
+
+
+def test_a_leader_rule_that_gave_way_to_support_says_so():
+    helper = datasheet(core_abilities=(CoreAbility(name="support"),))
+    old = snapshot(SHEET, rule(None, "It can join a choir that has a priest.", SHEET, "leader"))
+    (found,) = (each for each in diff_snapshots(old, snapshot(helper)).changes if each.kind == "leader")
+    assert found.summary.endswith("; has the Support ability instead.")
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "old", "new"),
+    [
+        ("loadout", "{} Sentry Chief is equipped with: arc gun.", "The", "Each"),
+        ("composition", "1 Sentry Chief{}", "", " – EPIC HERO"),
+        (
+            "ability",
+            "After this unit has shot, select one {} hit by one or more of those attacks. That unit must "
+            "take a Battle-shock test.",
+            "unit",
+            "enemy unit",
+        ),
+        (
+            "ability",
+            "Each time this model makes an attack, re-roll a Wound roll of 1. If the target of that attack "
+            'is {}within 9" of this model, you can re-roll the Wound roll instead.',
+            "",
+            "an enemy unit ",
+        ),
+    ],
+)
+def test_saying_what_is_already_so_is_a_rewording(kind, text, old, new):
+    assert change(text.format(old), text.format(new), kind).change == "reworded"

@@ -78,7 +78,7 @@ def test_what_a_composition_calls_its_models_is_no_change():
 def test_a_weapon_ability_that_one_format_explains_is_not_removed():
     sheet = datasheet(weapons=(weapon(abilities=(WeaponAbility(name="one shot"),)),))
     rules = rule("One Shot", "It fires once.", sheet), rule("Grim", "It scowls.", sheet)
-    assert summaries((sheet, *rules), (sheet,)) == ["Grim: a removed ability."]
+    assert summaries((sheet, *rules), (sheet,)) == ["Grim: a removed ability: ‘It scowls’."]
 
 
 def test_a_keyword_that_a_detachment_grants_is_not_lost():
@@ -133,3 +133,16 @@ def test_a_renamed_weapon_is_not_reported_again_with_the_loadout():
         return sheet, rule(None, f"Every model is equipped with: {gun}.", sheet, "loadout")
 
     assert summaries(army("arc gun"), army("arc rifle")) == ["Sentries: arc gun is now called arc rifle."]
+
+
+def test_a_number_after_a_weapons_name_is_no_new_name():
+    assert summaries([datasheet()], [datasheet(weapons=(weapon("Arc gun 1"),))]) == []
+
+
+@pytest.mark.parametrize(("count", "expected"), [("1 ", 0), ("2 ", 1)])
+def test_a_count_of_one_can_go_unsaid_in_equipment(count, expected):
+    sheet = datasheet()
+    old, new = (
+        [sheet, rule(None, f"{n}Sentry can hum a bell.", sheet, "wargear_option")] for n in ("", count)
+    )
+    assert len(summaries(old, new)) == expected

@@ -1,6 +1,6 @@
 """What changed in the game between two snapshots."""
 
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from warlex.diff.arrange import arranged
 from warlex.diff.changes import Change, Diff, FieldChange, Note, OwnerInfo, Passage
@@ -19,11 +19,22 @@ class HasRecord(Protocol):
     def record(self) -> SnapshotRecord: ...
 
 
+@runtime_checkable
+class _HasMeaningVersion(Protocol):
+    @property
+    def meaning_version(self) -> int: ...
+
+
 def diff_snapshots(old: HasRecord | SnapshotRecord, new: HasRecord | SnapshotRecord) -> Diff:
-    """Pair the records of two snapshots, and say how each pair differs."""
+    """Pair the records of two snapshots, and say how each pair differs.
+
+    Snapshots of corpora with different meaning versions are compared by their words. A plain record does not
+    know its version, and is taken to have the other side's.
+    """
+    versions = {each.meaning_version for each in (old, new) if isinstance(each, _HasMeaningVersion)}
     records = (each if isinstance(each, SnapshotRecord) else each.record for each in (old, new))
     before, after = (Side(record.unamended()) for record in records)
-    comparison = Comparison(before, after)
+    comparison = Comparison(before, after, same_compiler=len(versions) < 2)
     comparison.run()
     return Diff(
         old=before.record.id,

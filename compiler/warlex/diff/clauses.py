@@ -1,6 +1,7 @@
 """Cutting a rule's text into sentences and clauses that can be quoted without misleading."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -102,6 +103,10 @@ def _close_lists(lead_ins: list[_LeadIn], indent: int, line: str) -> None:
             last.closed = indent > last.indent or indent < 0
             return
         lead_ins.pop()
+
+
+def overlaps(span: Span | None, pieces: Sequence[Piece]) -> bool:
+    return span is not None and any(span[0] < piece.span[1] and piece.span[0] < span[1] for piece in pieces)
 
 
 def split_clauses(sentence: str) -> list[str]:

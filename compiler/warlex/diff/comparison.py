@@ -11,13 +11,14 @@ from warlex.diff.core_rules import pair_topics, topic_change
 from warlex.diff.fields import Gap
 from warlex.diff.gaps import comparable_parts, host_of
 from warlex.diff.lists import Attachments
-from warlex.diff.lone_rules import is_implied, why_not_compared
+from warlex.diff.lone_rules import is_implied, successor_of, why_not_compared
 from warlex.diff.matching import OwnerT, declared_aliases, pair_owners, pair_rules
+from warlex.diff.meanings import Setting
 from warlex.diff.owners import datasheet_changes, detachment_changes, have_same_format
 from warlex.diff.pairing import Pair, Pairing
 from warlex.diff.parameters import explains, parameter_change, would_state
 from warlex.diff.renames import Renames
-from warlex.diff.rules import Setting, TextChange, is_comparable, meaning_change, text_change, value_changes
+from warlex.diff.rules import TextChange, is_comparable, meaning_change, text_change, value_changes
 from warlex.diff.side import Owner, Side
 from warlex.diff.transcription import is_transcription
 from warlex.diff.words import same_words, spelling
@@ -41,7 +42,7 @@ class _Lone:
 class Comparison:
     """Gathers the changes, counts what is none, and notes what cannot be compared."""
 
-    def __init__(self, old: Side, new: Side) -> None:
+    def __init__(self, old: Side, new: Side, *, same_compiler: bool) -> None:
         self._sides = old, new
         self.changes: list[Change] = []
         self.owners: list[OwnerInfo] = []
@@ -51,7 +52,7 @@ class Comparison:
         # For each side's rules, the sentences that give a parameter which changed.
         self._reported: tuple[dict[str, list[Span]], ...] = defaultdict(list), defaultdict(list)
         self._lone: tuple[list[_Lone], list[_Lone]] = [], []
-        self._same_compiler = True
+        self._same_compiler = same_compiler
 
     def run(self) -> None:
         old, new = self._sides
@@ -77,9 +78,12 @@ class Comparison:
         for name in sorted(olds.keys() | news.keys()):
             both = olds.get(name), news.get(name)
             has = NEW if name in news else OLD
-            if not all(both) and not would_state(name, self._sides[not has], self._sides[has]):
+            # Another version of the compiler may not read a parameter at all.
+            if not all(both) and not (
+                self._same_compiler and would_state(name, self._sides[not has], self._sides[has])
+            ):
                 self._count_lone(has, "parameter", None)
-            elif change := parameter_change(name, self._sides):
+            elif change := parameter_change(name, self._sides, self._same_compiler):
                 self.changes.append(change)
                 for reported, parameter in zip(self._reported, both, strict=True):
                     if parameter:
@@ -186,7 +190,10 @@ class Comparison:
         rules = pair.old, pair.new
         old, new = pair.old.wordings[0], pair.new.wordings[0]
         formats = list(map(Side.rule_formats, self._sides, rules))
-        setting = Setting(bool(formats[OLD] & formats[NEW]), is_single_model, self._same_compiler)
+        is_equipment = pair.new.kind in ("composition", "loadout", "wargear_option")
+        setting = Setting(
+            bool(formats[OLD] & formats[NEW]), is_single_model, self._same_compiler, is_equipment
+        )
         text = TextChange()
         if not old.text or not new.text:
             text = meaning_change(old, new, setting)
@@ -198,8 +205,8 @@ class Comparison:
                 )
             if any(parts.left_out) or not is_transcription(old.text, new.text, formats):
                 text = text_change(old, new, parts, setting)
-        values = [*moved, *value_changes(*rules, setting.same_format)]
-        return describe.paired_rule(pair, owner, values, text, setting.same_format)
+        values = [*moved, *value_changes(*rules, setting)]
+        return describe.paired_rule(pair, owner, values, text, setting)
 
     def _lone_rule(
         self,
@@ -224,7 +231,8 @@ class Comparison:
             elif reason := why_not_compared(rule, (side, other), twin, same_format, lone):
                 self.notes.append(describe.gap_note(info, rule, reason))
             else:
-                self._lone[has].append(_Lone(rule, info, describe.lone_rule(rule, info, gained=has == NEW)))
+                change = describe.lone_rule(rule, info, successor_of(rule, own, twin), gained=has == NEW)
+                self._lone[has].append(_Lone(rule, info, change))
                 return
         self._count_lone(has, rule.kind, rule.faction)
 

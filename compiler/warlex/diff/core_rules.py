@@ -8,7 +8,7 @@ from warlex.diff.changes import Change, Passage, Provenance
 from warlex.diff.clauses import Piece, split_pieces
 from warlex.diff.core_topics import listed_topic
 from warlex.diff.fields import UNKNOWN_MEANING, passage_phrases, sentence
-from warlex.diff.passages import Edit, find_edits, join_pieces, quote_edit
+from warlex.diff.passages import Edit, find_edits, join_pieces, quote_edit, without_full_stop
 from warlex.diff.side import Side
 from warlex.diff.words import singular, spelling, words
 from warlex.model.base import Place
@@ -17,11 +17,18 @@ from warlex.model.records import RuleRecord
 # A topic whose passages run to more characters than this is summed up by a few of its sentences.
 _LONGEST_WHOLE = 2000
 _LONGEST_OPENING = 500
-_SENTENCES_SHOWN = 3
+_LONGEST_EXCERPT = 700
+_PASSAGES_SHOWN = 3
 # Sentences that illustrate or introduce a rule, and state none.
 _ASIDE = re.compile(
-    r"For example|Note that|This (?:section|means)|These rules|\*|.*\b(?:represent|described in)"
+    r"For example|Note that|This (?:section|means)|These rules|\*|.*\b(?:represent|described in|Warhammer)"
 )
+_LEANS_BACK = re.compile(
+    r"(?:Otherwise|However|Then|Instead|In addition|It|They|This|These|That|Those|Such|Each one|The selected"
+    r"|Where this|(?:If|When|While|After|Before|To) "
+    r"(?:it|they|this|that|so|do|doing|you do|any of these|these|both))\b"
+)
+_STATES_A_RULE = re.compile(r"\d|\b(?:must|cannot|eligible|destroyed|Each time|If|When|While)\b")
 _REFERENCE = re.compile(r"\([\d.]+\)")
 _HEADING = re.compile(r"^[^a-z.:|\n]{4,}$", re.MULTILINE)
 
@@ -146,11 +153,13 @@ def _excerpts(edits: Sequence[Edit], old: Topic, new: Topic) -> str:
     before = _least_shared([piece for edit in edits for piece in edit.old], old, new)
     after = _least_shared([piece for edit in edits for piece in edit.new], new, old)
     said = [f"the {age} text says {quotes}" for age, quotes in (("new", after), ("old", before)) if quotes]
-    return f"rewritten throughout ({UNKNOWN_MEANING}). Among much else, {', and '.join(said)}"
+    return f"rewritten throughout ({UNKNOWN_MEANING})" + f". Among much else, {', and '.join(said)}" * bool(
+        said
+    )
 
 
 def _least_shared(pieces: Sequence[Piece], topic: Topic, other: Topic) -> str:
-    """The sentences that have the most words, and above all numbers, which the other text lacks."""
+    """The passages that have the most words, and above all numbers, which the other text lacks."""
     known = set(words(other.text))
     # The rules proper say more than the numbered notes on them.
     proper = {
@@ -160,11 +169,38 @@ def _least_shared(pieces: Sequence[Piece], topic: Topic, other: Topic) -> str:
         for piece in split_pieces(text)
     }
 
-    def novelty(piece: Piece) -> tuple[bool, int]:
-        unknown = set(words(_REFERENCE.sub("", piece.text))) - known
-        return piece in proper, sum(1 if word.isalpha() else 5 for word in unknown)
+    def novelty(passage: Sequence[Piece]) -> tuple[bool, int]:
+        text = _REFERENCE.sub("", join_pieces(passage))
+        weight = sum(1 if word.isalpha() else 5 for word in set(words(text)) - known)
+        return passage[0] in proper, weight
 
-    whole = [piece for piece in pieces if piece.text.endswith(".") and not _ASIDE.match(piece.text)]
-    chosen = sorted(whole, key=novelty, reverse=True)[:_SENTENCES_SHOWN]
-    quotes = (" • ".join(filter(None, (each.lead_in, each.text[:-1]))) for each in whole if each in chosen)
+    edited = set(pieces)
+    passages = [each for each in _self_contained(topic.pieces) if edited.intersection(each)]
+    rules = [each for each in passages if _STATES_A_RULE.search(join_pieces(each))]
+    chosen = sorted(rules or passages, key=novelty, reverse=True)[:_PASSAGES_SHOWN]
+    quotes = (without_full_stop(join_pieces(each)) for each in passages if each in chosen)
     return ", ".join(f"‘{quote}’" for quote in dict.fromkeys(quotes))
+
+
+def _self_contained(pieces: Sequence[Piece]) -> list[list[Piece]]:
+    """The sentences that can be read alone, each with its whole list and the sentences that lean on it."""
+    passages: list[list[Piece]] = [[]]
+    for piece in pieces:
+        last = passages[-1]
+        is_item = piece.lead_in or piece.starts_item
+        follows_title = last and last[-1].is_title and not piece.is_title
+        if (
+            not _ASIDE.match(piece.text)
+            and last
+            and (is_item or follows_title or _LEANS_BACK.match(piece.text))
+        ):
+            last.append(piece)
+        else:
+            passages.append([piece])
+    return [
+        each
+        for each in passages
+        if each and each[-1].text.endswith(".") and not each[0].starts_item
+        if not _ASIDE.match(each[0].text) and not _LEANS_BACK.match(each[0].text)
+        if len(join_pieces(each)) <= _LONGEST_EXCERPT
+    ]

@@ -5,9 +5,18 @@ from collections.abc import Sequence
 from warlex.diff.changes import Change, FieldChange, Note, OwnerInfo, PairedBy, Provenance
 from warlex.diff.clauses import split_pieces
 from warlex.diff.contents import contents, cost_of, named_rules, rule_cost
-from warlex.diff.fields import is_rename, overall_verdict, passage_phrases, rename, sentence
+from warlex.diff.fields import (
+    INCOMPARABLE_MEANING,
+    UNKNOWN_MEANING,
+    is_rename,
+    overall_verdict,
+    passage_phrases,
+    rename,
+    sentence,
+)
+from warlex.diff.meanings import Setting
 from warlex.diff.pairing import Pair
-from warlex.diff.passages import join_pieces
+from warlex.diff.passages import join_pieces, without_full_stop
 from warlex.diff.rules import TextChange
 from warlex.diff.side import Owner, Side
 from warlex.diff.transcription import is_misspelt_name
@@ -99,20 +108,25 @@ def paired_owner(
     )
 
 
-def lone_rule(rule: RuleRecord, owner: OwnerInfo | None, *, gained: bool) -> Change:
+def lone_rule(rule: RuleRecord, owner: OwnerInfo | None, successor: str | None, *, gained: bool) -> Change:
+    """`successor` is the core ability that the other side has instead."""
     side, wording = "new" if gained else "old", rule.wordings[0]
-    text = join_pieces(split_pieces(wording.text)).removesuffix(".")
+    text = without_full_stop(join_pieces(split_pieces(wording.text)))
     if text and not (rule.name and rule.kind not in _NAMELESS):
         phrase = f"{'adds' if gained else 'drops'} ‘{text}’"
     elif gained:
         cost = f" ({cost})" if (cost := rule_cost(rule)) else ""
         phrase = f"a new {kind_title(rule.kind)}{cost}" + (f": ‘{text}’" if text else "")
     else:
-        phrase = f"a removed {kind_title(rule.kind)}"
+        # The name of an ability can be a mere heading, which does not say what is lost.
+        is_quoted = text and rule.kind == "ability"
+        phrase = f"a removed {kind_title(rule.kind)}" + (f": ‘{text}’" if is_quoted else "")
+    fields = (_succession(successor, gained=gained),) if successor else ()
     return _rule_change(rule, owner).model_copy(
         update={
             "change": "added" if gained else "removed",
-            "summary": sentence(subject(rule), [phrase]),
+            "summary": sentence(subject(rule), [phrase, *(field.summary for field in fields)]),
+            "fields": fields,
             "provenance": Provenance(**{side: wording.provenance}),
             f"{side}_id": rule.id,
             f"{side}_text": wording.text,
@@ -121,21 +135,30 @@ def lone_rule(rule: RuleRecord, owner: OwnerInfo | None, *, gained: bool) -> Cha
     )
 
 
+def _succession(ability: str, *, gained: bool) -> FieldChange:
+    if gained:
+        return FieldChange(
+            path="instead", old=ability, new=None, summary=f"had the {ability} ability instead"
+        )
+    return FieldChange(path="instead", old=None, new=ability, summary=f"has the {ability} ability instead")
+
+
 def paired_rule(
     pair: Pair[RuleRecord],
     owner: OwnerInfo | None,
     values: Sequence[FieldChange],
     text: TextChange,
-    same_format: bool,
+    setting: Setting,
 ) -> Change | None:
     """The change of a rule, if any. `values` is what differs outside its text."""
     old, new = pair.old, pair.new
     before, after = old.wordings[0], new.wordings[0]
     named = new.kind not in _NAMELESS
-    renames = _without_slips(_renamed(old.name, new.name), same_format) if named else ()
+    renames = _without_slips(_renamed(old.name, new.name), setting.same_format) if named else ()
     if not (text.change or values or renames):
         return None
-    phrases = [*(field.summary for field in (*renames, *values)), *passage_phrases(text.passages)]
+    why = UNKNOWN_MEANING if setting.same_compiler else INCOMPARABLE_MEANING
+    phrases = [*(field.summary for field in (*renames, *values)), *passage_phrases(text.passages, why)]
     if text.change == "reworded":
         phrases.append("otherwise only reworded" if values else "reworded, with the same meaning")
     fields = (*values, *text.fields, *renames)

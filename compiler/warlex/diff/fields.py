@@ -12,6 +12,7 @@ Value = int | str | Dice | None
 
 HIGHER, LOWER = 1, -1
 UNKNOWN_MEANING = "not compiled, so the meaning is unknown"
+INCOMPARABLE_MEANING = "compiled by different versions of warlex, so the meaning is not compared"
 
 
 @dataclass(frozen=True)
@@ -81,11 +82,11 @@ def sentence(subject: str, phrases: Iterable[str]) -> str:
     return f"{subject}: {'; '.join(dict.fromkeys(phrases))}."
 
 
-def passage_phrases(passages: Sequence[Passage]) -> list[str]:
+def passage_phrases(passages: Sequence[Passage], why: str = UNKNOWN_MEANING) -> list[str]:
     """The passages' summaries. The last of those that did not compile says so, or each if some others did."""
     mixed = any(passage.compiled for passage in passages)
     return [
-        f"{passage.summary} ({UNKNOWN_MEANING})"
+        f"{passage.summary} ({why})"
         if not passage.compiled and (mixed or passage is passages[-1])
         else passage.summary
         for passage in passages

@@ -18,6 +18,7 @@ MUSTERING_TITLES = ("restrictions", "keywords")
 _FEWEST_WORDS = 7
 _BEARER = re.compile(r"\b(?:models?|units?) only\b")
 _JOINING = "can be attached to"
+_MOST_MODELS = re.compile(r"\d+ models maximum", re.IGNORECASE)
 _MUSTERING = re.compile(r"\b(?:can|cannot|must) include\b")
 
 
@@ -63,6 +64,12 @@ def comparable_parts(
                             has, edit.old, f"{source} does not say which units it lets a model join"
                         )
                         parts.leave_out(lacks, edit.new)
+        if formats[0].isdisjoint(formats[1]):
+            _leave_out_table(parts, has, source)
+        if "json" in formats[lacks] - formats[has] and kind == "composition":
+            most = [[piece for piece in side if _MOST_MODELS.fullmatch(piece.text)] for side in parts.pieces]
+            if not most[lacks]:
+                parts.leave_out(has, most[has], f"{source} does not print its greatest size")
         if rules[lacks].id in sides[lacks].incomplete_rules:
             _leave_out_missing(parts, has, lacks)
             incomplete.append(source)
@@ -142,6 +149,28 @@ def _leave_out_sections(
             parts.leave_out(has, edit.old, f"{source} does not print its section on mustering")
         elif 2 * sum(letters(piece.text) in enhancements for piece in sentences) > len(sentences):
             parts.leave_out(has, edit.old, f"{source} prints a part of it as enhancements")
+
+
+def _leave_out_table(parts: Comparable, has: int, source: str) -> None:
+    """A table whose sentences the other format all has as plain lines, among captions of its own."""
+    rows, others = [piece for piece in parts.pieces[has] if piece.text[:1] == "|"], parts.pieces[not has]
+    cells = [letters(cell) for row in rows for cell in row.text.split("|") if cell.strip().endswith(".")]
+    plain = "".join(letters(piece.text) for piece in others if piece.text[:1] != "|")
+    if not cells or not all(cell in plain for cell in cells):
+        return
+    own = {letters(piece.text) for piece in parts.pieces[has]}
+    lines: list[Piece] = []
+    captions: list[Piece] = []
+    for piece in others:
+        key = letters(piece.text)
+        if key not in own and (not piece.text.endswith(".") or "..." in piece.text):
+            captions.append(piece)
+            continue
+        if key not in own and any(key in cell for cell in cells):
+            lines += [*captions, piece]
+        captions = []
+    parts.leave_out(has, rows, f"{source} has the sentences of its table under other captions")
+    parts.leave_out(not has, lines)
 
 
 def _leave_out_missing(parts: Comparable, has: int, lacks: int) -> None:

@@ -54,6 +54,14 @@ def why_not_compared(
     return None
 
 
+def successor_of(rule: RuleRecord, own: Owner | None, twin: Owner | None) -> str | None:
+    """The core ability that the other side has where this one has a rule on joining a unit with a leader."""
+    if rule.kind != "leader" or not isinstance(own, DatasheetRecord) or not isinstance(twin, DatasheetRecord):
+        return None
+    has, other_has = (any(each.name == "support" for each in s.core_abilities or ()) for s in (own, twin))
+    return "Support" if other_has and not has else None
+
+
 def _may_have_another_heading(rule: RuleRecord, side: Side, other: Side) -> bool:
     """Editions and formats divide the rulebook differently. An ability that only one side uses is sure."""
     if side.record.edition == other.record.edition and side.rule_formats(rule) <= other.core_formats:

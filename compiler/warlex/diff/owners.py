@@ -36,7 +36,7 @@ def datasheet_changes(
     if old.weapons is not None and new.weapons is not None:
         for field in weapon_changes(old.weapons, new.weapons):
             yield _missing_profile(field, (old, new), sides) or field
-    yield from _ability_changes(old, new)
+    yield from _ability_changes(old, new, names, same_format)
     yield from keyword_changes((old, new), sides)
     yield from attachments.changes((old, new), same_format)
     for name, sheet, twin in zip(names, (old, new), (new, old), strict=True):
@@ -74,14 +74,20 @@ def _missing_profile(field: FieldChange, sheets: Sequence[DatasheetRecord], side
     return None
 
 
-def _ability_changes(old: DatasheetRecord, new: DatasheetRecord) -> Iterator[FieldChange]:
+def _ability_changes(
+    old: DatasheetRecord, new: DatasheetRecord, snapshots: Sequence[str], same_format: bool
+) -> Iterator[FieldChange | Gap]:
     if old.core_abilities is not None and new.core_abilities is not None:
         before, after = (
             {str(ability.name): str(ability) for ability in sorted(abilities, key=str)}
             for abilities in (old.core_abilities, new.core_abilities)
         )
         yield from member_changes("core_abilities", before, after)
-    if old.army_rules is not None and new.army_rules is not None:
+    if old.army_rules is None or new.army_rules is None:
+        return
+    if not same_format and bool(old.army_rules) != bool(new.army_rules):
+        yield Gap("its army rules", f"{snapshots[bool(old.army_rules)]} names none")
+    else:
         before, after = (
             {spelling(link.name.partition("(")[0]): link.name for link in links}
             for links in (old.army_rules, new.army_rules)

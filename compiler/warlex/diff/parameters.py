@@ -35,11 +35,12 @@ def would_state(name: str, side: Side, other: Side) -> bool:
     return side.has_rulebook and sources.isdisjoint(doubted)
 
 
-def parameter_change(name: str, sides: tuple[Side, Side]) -> Change | None:
+def parameter_change(name: str, sides: tuple[Side, Side], same_compiler: bool) -> Change | None:
     old, new = (side.parameters.get(name) for side in sides)
     texts = [_sentence(each, side) if each else None for each, side in zip((old, new), sides, strict=True)]
     values = [each.value if each else None for each in (old, new)]
-    if values[0] == values[1] or (texts[0] and texts[0] == texts[1] and _in_equal_rules(name, sides)):
+    same_sentence = texts[0] and texts[0] == texts[1]
+    if values[0] == values[1] or (same_sentence and (not same_compiler or _in_equal_rules(name, sides))):
         return None
     old_phrase, new_phrase = (_phrase(name, side) for side in sides)
     summary = f"{old_phrase} -> {new_phrase}"

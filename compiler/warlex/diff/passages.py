@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Self
 
 from warlex.diff.changes import Passage
@@ -12,6 +13,8 @@ from warlex.text.normalise import fold
 
 # Sentences that share this much of their words are one sentence, edited.
 _LEAST_LIKENESS = 0.8
+# Pieces are next to each other if no more than a line break and an indented bullet lie between them.
+_WIDEST_GAP = 8
 
 
 @dataclass(frozen=True)
@@ -21,15 +24,18 @@ class Edit:
     section: str | None
     old: tuple[Piece, ...]
     new: tuple[Piece, ...]
+    # Whether the sentence that leads in to its list is in both texts.
+    has_same_lead_in: bool = False
 
     def reversed(self) -> Self:
-        return type(self)(self.section, self.new, self.old)
+        return replace(self, old=self.new, new=self.old)
 
 
 def find_edits(old: Sequence[Piece], new: Sequence[Piece]) -> list[Edit]:
     """Sections that both texts have are compared by name, in any order. The rest is compared in order."""
     shared = _section_names(old) & _section_names(new)
-    before, after = _by_section(old, shared), _by_section(new, shared)
+    announced = _announced_titles(old) & _announced_titles(new)
+    before, after = _by_section(old, shared, announced), _by_section(new, shared, announced)
     _adopt_strays(before, after)
     _adopt_strays(after, before)
     titles = {fold(title): title for piece in (*old, *new) for title in piece.sections}
@@ -41,7 +47,15 @@ def find_edits(old: Sequence[Piece], new: Sequence[Piece]) -> list[Edit]:
             edits += _joined(_aligned(titles.get(name), olds, news))
         else:
             edits += (edit.reversed() for edit in _joined(_aligned(titles.get(name), news, olds)))
-    return [edit for edit in edits if "".join(_keys(edit.old)) != "".join(_keys(edit.new))]
+    common = (set(_keys(old)) & set(_keys(new))) - {""}
+    return [
+        replace(
+            edit,
+            has_same_lead_in=any(letters(p.lead_in or "") in common for p in (*edit.old[:1], *edit.new[:1])),
+        )
+        for edit in edits
+        if "".join(_keys(edit.old)) != "".join(_keys(edit.new))
+    ]
 
 
 def quote_edit(edit: Edit, *, compiled: bool) -> Passage:
@@ -52,16 +66,19 @@ def quote_edit(edit: Edit, *, compiled: bool) -> Passage:
     lead_ins = [side[0].lead_in if side else None for side in (edit.old, edit.new)]
     lead_in = lead_ins[1] if edit.new else lead_ins[0]
     if edit.old and edit.new and not all(lead_ins):
-        # One side alone is a list item, which could not be understood without its lead-in.
+        # One side alone is a list item, which could not be understood without its lead-in. If the other text
+        # has that sentence too, it leads in to something else: a picture, or a list that has ended.
         old, new = (
-            f"{lead} {side}" if lead and lead[0] != "|" else side
+            f"{lead} {side}"
+            if lead and lead[0] != "|" and (_governs(lead) or not edit.has_same_lead_in)
+            else side
             for lead, side in zip(lead_ins, (old, new), strict=True)
         )
         lead_in = None
     is_option = edit.section and not edit.section.isupper()
-    if is_option and lead_in and not NEGATION.search(lead_in) and not governs_the_rest(lead_in):
+    if is_option and lead_in and not _governs(lead_in):
         lead_in = None
-    old, new = (side.rstrip(".,; ") for side in (old, new))
+    old, new = map(without_full_stop, (old, new))
     phrase = f"‘{old}’ -> ‘{new}’" if old and new else f"adds ‘{new}’" if new else f"drops ‘{old}’"
     context = f"under ‘{lead_in}’" if lead_in else None
     section = edit.section and (edit.section if edit.section.isupper() else f"{edit.section}:")
@@ -73,6 +90,15 @@ def quote_edit(edit: Edit, *, compiled: bool) -> Passage:
         compiled=compiled,
         summary=" ".join(filter(None, (section, context, phrase))),
     )
+
+
+def without_full_stop(text: str) -> str:
+    """Text to be set in quotation marks. Some sources end a rule with a stray one of their own."""
+    return (text if "‘" in text else text.removesuffix(".’")).rstrip(".,; ")
+
+
+def _governs(lead_in: str) -> bool:
+    return bool(NEGATION.search(lead_in)) or governs_the_rest(lead_in)
 
 
 def join_pieces(pieces: Sequence[Piece]) -> str:
@@ -91,10 +117,23 @@ def _section_names(pieces: Sequence[Piece]) -> set[str]:
     return {fold(title) for piece in pieces for title in piece.sections}
 
 
-def _by_section(pieces: Sequence[Piece], shared: set[str]) -> dict[str, list[Piece]]:
+def _announced_titles(pieces: Sequence[Piece]) -> set[str]:
+    """The titles that follow a sentence such as "…have the following ability:"."""
+    return {
+        fold(piece.sections[-1])
+        for before, piece in pairwise(pieces)
+        if piece.is_title and not before.is_title and before.text.endswith("ability:")
+    }
+
+
+def _by_section(pieces: Sequence[Piece], shared: set[str], announced: set[str]) -> dict[str, list[Piece]]:
+    """An announced title stays with its sentence, which would else seem to lead in to the next section."""
     sections: dict[str, list[Piece]] = {}
     for piece in pieces:
         names = [fold(title) for title in piece.sections]
+        if piece.is_title and names[-1] in announced:
+            sections.setdefault("", []).append(replace(piece, lead_in=None))
+            continue
         if letters(piece.text) and not (piece.is_title and names[-1] in shared):
             name = next((name for name in reversed(names) if name in shared), "")
             sections.setdefault(name, []).append(piece)
@@ -129,11 +168,20 @@ def _joined(edits: Iterable[Edit]) -> list[Edit]:
             last = joined[-1]
             both = Edit(edit.section, (*last.old, *edit.old), (*last.new, *edit.new))
             is_lone = not (last.old and last.new and edit.old and edit.new)
-            if is_lone and likeness(both) > max(likeness(last), likeness(edit)):
+            if _opens_list(last, edit) or (is_lone and likeness(both) > max(likeness(last), likeness(edit))):
                 joined[-1] = both
                 continue
         joined.append(edit)
     return joined
+
+
+def _opens_list(last: Edit, edit: Edit) -> bool:
+    """Whether one edit ends with a new lead-in, and the next has its list on that side alone."""
+    if not (last.old and last.new and edit.old and edit.new):
+        return False
+    pairs = (last.old[-1], edit.old[0]), (last.new[-1], edit.new[0])
+    leads = [item.lead_in == lead.text for lead, item in pairs]
+    return leads[0] != leads[1] and all(item.span[0] - lead.span[1] < _WIDEST_GAP for lead, item in pairs)
 
 
 def _keys(pieces: Sequence[Piece]) -> list[str]:
@@ -142,9 +190,13 @@ def _keys(pieces: Sequence[Piece]) -> list[str]:
 
 def _without_moved(olds: list[Piece], news: list[Piece]) -> tuple[list[Piece], list[Piece]]:
     """Without the items that one list has on both sides, since the order of a list does not count."""
+    # Where each side has one list, it is the same list, however its lead-in was edited.
+    is_one_list = all(len({piece.lead_in for piece in side} - {None}) == 1 for side in (olds, news))
 
     def key(piece: Piece) -> tuple[str, str] | None:
-        return (letters(piece.lead_in), letters(piece.text)) if piece.lead_in and piece.starts_item else None
+        if not piece.lead_in or not piece.starts_item:
+            return None
+        return "" if is_one_list else letters(piece.lead_in), letters(piece.text)
 
     counts = Counter(map(key, olds)), Counter(map(key, news))
     same = {item for item, count in counts[0].items() if item and counts[1][item] == count}

@@ -4,39 +4,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from warlex.diff.changes import ChangeType, FieldChange, Passage
-from warlex.diff.clauses import Piece, split_pieces
+from warlex.diff.clauses import Piece, overlaps, split_pieces
 from warlex.diff.fields import LOWER, member_changes, value_change
 from warlex.diff.gaps import Comparable
 from warlex.diff.ir_fields import ir_field, readable
+from warlex.diff.meanings import Meanings, Setting, only_fields
+from warlex.diff.options import under_their_names
 from warlex.diff.passages import Edit, find_edits, join_pieces, quote_edit
 from warlex.diff.profiles import weapon_changes
-from warlex.diff.same_play import play_the_same
 from warlex.diff.transcription import is_layout_or_slip
-from warlex.diff.trees import Difference, rule_differences
+from warlex.diff.trees import Difference
 from warlex.diff.words import same_words
-from warlex.model.base import Block
-from warlex.model.ir import Limit, RuleIR, walk
-from warlex.model.ir.base import Span
+from warlex.model.ir import Limit, walk
 from warlex.model.records import RuleRecord, Wording
-
-_BLOCK_FIELDS: dict[Block, tuple[str, ...]] = {
-    "when": ("when",),
-    "trigger": ("when",),
-    "target": ("targets", "targeting"),
-    "effect": ("effects",),
-    "restrictions": ("restrictions",),
-}
-
-
-@dataclass(frozen=True)
-class Setting:
-    """What bears on the comparison of two wordings, apart from themselves."""
-
-    same_format: bool
-    # Whether the rule belongs to a unit that is always one model.
-    is_single_model: bool = False
-    # Whether one version of the compiler gave both meanings. If not, unequal meanings prove nothing.
-    same_compiler: bool = True
 
 
 @dataclass(frozen=True)
@@ -48,18 +28,19 @@ class TextChange:
     passages: tuple[Passage, ...] = ()
 
 
-def value_changes(old: RuleRecord, new: RuleRecord, same_format: bool) -> Iterator[FieldChange]:
+def value_changes(old: RuleRecord, new: RuleRecord, setting: Setting) -> Iterator[FieldChange]:
     """What differs outside the text."""
     yield from value_change("cp", "CP", old.cp, new.cp, good=LOWER)
     yield from value_change("points", "points", old.points, new.points, good=LOWER)
     if old.category and new.category and not same_words(old.category, new.category):
         yield from value_change("category", "category", old.category, new.category)
     # Each format drops the tags of some names.
-    if same_format:
+    if setting.same_format:
         before, after = ({flag: flag.title() for flag in rule.tags.flags} for rule in (old, new))
         yield from member_changes("tags", before, after, "the tag {}")
     yield from value_change("psychic_level", "psychic level", old.tags.psychic_level, new.tags.psychic_level)
-    yield from _name_limit_change(old.wordings[0], new.wordings[0])
+    if setting.same_compiler:
+        yield from _name_limit_change(old.wordings[0], new.wordings[0])
     if old.weapons and new.weapons:
         yield from weapon_changes(old.weapons, new.weapons)
 
@@ -72,16 +53,19 @@ def is_comparable(old: Wording, new: Wording, same_compiler: bool) -> bool:
 
 def text_change(old: Wording, new: Wording, parts: Comparable, setting: Setting) -> TextChange:
     """Compare two texts. Equal words are never a change, whatever they compiled to."""
-    edits = find_edits(*parts.pieces)
+    has_blocks = any(sentence.block in ("when", "target") for sentence in new.sentences)
+    by_option = setting.same_compiler and not has_blocks
+    edits = find_edits(*(under_their_names(parts.pieces, old, new) if by_option else parts.pieces))
     if not setting.same_format:
-        edits = [edit for edit in edits if not is_layout_or_slip(edit)]
+        edits = [edit for edit in edits if not is_layout_or_slip(edit, is_equipment=setting.is_equipment)]
     if not edits:
-        return TextChange() if any(parts.left_out) or not setting.same_format else _reordered(old, new)
+        is_layout = any(parts.left_out) or not setting.same_format or find_edits(*parts.pieces)
+        return TextChange() if is_layout else _reordered(old, new)
     if old.meaning and old.meaning == new.meaning:
         return TextChange("reworded")
-    found = _differences(old, new, setting) if setting.same_compiler else []
-    found = [each for each in found if not _lies_in(each, parts.left_out)]
-    compiled = {edit: setting.same_compiler and _is_compiled(edit, old, new) for edit in edits}
+    meanings = Meanings(old, new, setting)
+    found = [each for each in meanings.differences if not _lies_in(each, parts.left_out)]
+    compiled = {edit: meanings.is_known(edit) for edit in edits}
     touched = {edit: [each for each in found if _touches(each, edit)] for edit in edits}
     # An edit that no difference of meaning touches is a rewording, if each difference has an edit of its own.
     placed = all(any(each in touching for touching in touched.values()) for each in found)
@@ -90,9 +74,7 @@ def text_change(old: Wording, new: Wording, parts: Comparable, setting: Setting)
         for edit in edits
         if not compiled[edit]
         or not (
-            _in_equal_block(edit, old, new)
-            or not found
-            or (placed and edit.old and edit.new and not touched[edit])
+            meanings.is_same(edit) or not found or (placed and edit.old and edit.new and not touched[edit])
         )
     ]
     if not shown:
@@ -108,21 +90,17 @@ def text_change(old: Wording, new: Wording, parts: Comparable, setting: Setting)
 
 def meaning_change(old: Wording, new: Wording, setting: Setting) -> TextChange:
     """Compare two wordings of which one has no text, by the renderings of what compiled."""
-    found = _differences(old, new, setting) if setting.same_compiler else []
+    found = Meanings(old, new, setting).differences
     if not found or not old.ir or not new.ir:
         return TextChange()
     differing = {each.part for each in found}
-    texts = [readable(_only(ir, differing)) for ir in (old.ir, new.ir)]
+    texts = [readable(only_fields(ir, differing)) for ir in (old.ir, new.ir)]
     passages = [quote_edit(edit, compiled=True) for edit in find_edits(*map(split_pieces, texts))]
     if not passages:
         text = join_pieces(split_pieces(texts[1])).removesuffix(".")
         passages = [Passage(old=text, new=text, summary=f"refers to another unit or model in ‘{text}’")]
     summary = "; ".join(passage.summary for passage in passages)
     return TextChange("changed", tuple(ir_field(each, summary) for each in found), tuple(passages))
-
-
-def _only(ir: RuleIR, fields: set[str]) -> RuleIR:
-    return ir.but(**{name: blank for name, blank in ir.DEFAULTS.items() if name not in fields})
 
 
 def _reordered(old: Wording, new: Wording) -> TextChange:
@@ -133,48 +111,9 @@ def _reordered(old: Wording, new: Wording) -> TextChange:
     return TextChange("text_changed", passages=(quote_edit(edit, compiled=False),))
 
 
-def _differences(old: Wording, new: Wording, setting: Setting) -> list[Difference]:
-    """The differences of meaning: in the whole rule, or else in the blocks that compiled on both sides."""
-    if not old.ir or not new.ir or (old.meaning and old.meaning == new.meaning):
-        return []
-    before, after = old.ir, new.ir
-    if not old.meaning or not new.meaning:
-        blocks = (
-            block for block, hash in old.block_meanings.items() if new.block_meanings.get(block, hash) != hash
-        )
-        fields = {name for block in blocks for name in _BLOCK_FIELDS[block]}
-        before, after = _only(before, fields), _only(after, fields)
-    same = play_the_same(before, after, is_single_model=setting.is_single_model)
-    return [] if same else rule_differences(before, after)
-
-
-def _is_compiled(edit: Edit, old: Wording, new: Wording) -> bool:
-    if old.meaning and new.meaning:
-        return True
-    blocks = _blocks(edit, old, new)
-    return bool(blocks) and all(
-        block in old.block_meanings and block in new.block_meanings for block in blocks
-    )
-
-
-def _in_equal_block(edit: Edit, old: Wording, new: Wording) -> bool:
-    blocks = _blocks(edit, old, new)
-    shared = {block for block, hash in old.block_meanings.items() if new.block_meanings.get(block) == hash}
-    return bool(blocks) and blocks <= shared
-
-
-def _blocks(edit: Edit, old: Wording, new: Wording) -> set[Block | None]:
-    return {
-        sentence.block
-        for wording, pieces in ((old, edit.old), (new, edit.new))
-        for sentence in wording.sentences
-        if _overlaps(sentence.span, pieces)
-    }
-
-
 def _touches(difference: Difference, edit: Edit) -> bool:
     spans = difference.spans()
-    return _overlaps(spans[0], edit.old) or _overlaps(spans[1], edit.new)
+    return overlaps(spans[0], edit.old) or overlaps(spans[1], edit.new)
 
 
 def _lies_in(difference: Difference, pieces: Sequence[Sequence[Piece]]) -> bool:
@@ -185,10 +124,6 @@ def _lies_in(difference: Difference, pieces: Sequence[Sequence[Piece]]) -> bool:
             difference.spans(), (difference.new, difference.old), pieces, strict=True
         )
     )
-
-
-def _overlaps(span: Span | None, pieces: Sequence[Piece]) -> bool:
-    return span is not None and any(span[0] < piece.span[1] and piece.span[0] < span[1] for piece in pieces)
 
 
 def _name_limit_change(old: Wording, new: Wording) -> Iterator[FieldChange]:

@@ -3,13 +3,26 @@
 from warlex.diff.trees import rule_differences
 from warlex.model.ir import Node, walk
 from warlex.model.ir.base import map_children
-from warlex.model.ir.descriptions import Relation, Role, Selector, State, UnitOf, Within
+from warlex.model.ir.descriptions import (
+    Action,
+    AllOf,
+    Did,
+    Holds,
+    Relation,
+    Role,
+    Selector,
+    State,
+    UnitOf,
+    Within,
+)
 from warlex.model.ir.effects import Act, Grant, ModifyCharacteristic
+from warlex.model.ir.equipment.composition import ModelCount
 from warlex.model.ir.equipment.wargear import Holder
 from warlex.model.ir.scopes import OnAttack
 
 _THIS_UNIT = Role(role="this_unit")
 _THIS_MODEL = Role(role="this_model")
+_THOSE_ATTACKS = Role(role="those_attacks")
 _ENEMY = State(state="enemy")
 _UNSAID_NOUNS = ({None, "unit"}, {None, "model"})
 
@@ -28,6 +41,12 @@ def _plain(tree: Node, is_single_model: bool) -> Node:
             return _THIS_UNIT
         case Holder(which="all" | "this_model", name=None) if is_single_model:
             return node.but(which="this_model")
+        # "The sergeant" says that there is one, and so does the unit's composition.
+        case Holder(which="the", name=str()):
+            return node.but(which="all")
+        # The keyword is compared with the datasheet's others.
+        case ModelCount(epic_hero=True):
+            return node.but(epic_hero=False)
         case Within(of=Selector() as near, wholly=False) if _is_any_model(near):
             return node.but(of=near.but(noun="unit"))
         case Grant(subject=subject) | ModifyCharacteristic(subject=subject) if unit := _whole_unit(subject):
@@ -37,7 +56,27 @@ def _plain(tree: Node, is_single_model: bool) -> Node:
         # Only an enemy can be attacked.
         case OnAttack(against=Selector() as target) if _ENEMY in target.filters and _is_own_attack(node):
             return node.but(against=target.but(filters=tuple(f for f in target.filters if f != _ENEMY)))
+        case Holds(subject=Role(role="the_target")):
+            return _without_enemy(node)
+        case Selector() if _ENEMY in node.filters and any(map(_was_hit, node.filters)):
+            return node.but(filters=tuple(each for each in node.filters if each != _ENEMY))
     return node
+
+
+def _was_hit(condition: Node) -> bool:
+    """Whether it says that a unit was hit by the attacks of which the rule speaks."""
+    match condition:
+        case Did(action=Action(verb="be_hit")):
+            return _THOSE_ATTACKS in walk(condition)
+    return False
+
+
+def _without_enemy(target: Holds) -> Node:
+    match target.predicate:
+        case AllOf(conditions=conditions) if _ENEMY in conditions:
+            rest = tuple(each for each in conditions if each != _ENEMY)
+            return target.but(predicate=rest[0] if len(rest) == 1 else AllOf(conditions=rest))
+    return target
 
 
 def _is_any_model(models: Selector) -> bool:

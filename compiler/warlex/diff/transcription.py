@@ -20,6 +20,8 @@ _POINTER = re.compile(
     r"\b(?:as (?:stated|shown) )?(?:overleaf|opposite|on the (?:left|right|following pages))\b"
     r"|(?:(?<=listed )|(?<=shown )|(?<=found )|(?<=Stratagems )|(?<=\d ))(?:below|above)\b"
 )
+# What a source adds to the first of two copies of a weapon, or to head a group of abilities.
+_NAME_SUFFIX = re.compile(r" (?:1|Abilities)$")
 _NUMBERS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6"}
 
 
@@ -32,18 +34,28 @@ def is_transcription(old: str, new: str, formats: Sequence[set[str]]) -> bool:
     )
 
 
-def is_layout_or_slip(edit: Edit) -> bool:
+def is_layout_or_slip(edit: Edit, *, is_equipment: bool) -> bool:
     """Whether an edit between two formats is only of titles, or is a slip."""
     old, new = join_pieces(edit.old), join_pieces(edit.new)
     if not old or not new:
         return all(piece.is_title and not piece.starts_item for piece in (*edit.old, *edit.new))
+    if is_equipment and _differ_by_a_count_of_one(old, new):
+        return True
     is_caption = "." not in old + new and len(edit.old) == len(edit.new) == 1
     return _are_slips(old, new) or (is_caption and sorted(words(old)) == sorted(words(new)))
 
 
 def is_misspelt_name(field: FieldChange) -> bool:
     """Whether a new name, from another format, differs from the old one only by a slip."""
-    return is_rename(field) and _are_slips(str(field.old), str(field.new))
+    old, new = str(field.old), str(field.new)
+    is_suffixed = old == _NAME_SUFFIX.sub("", new) or new == _NAME_SUFFIX.sub("", old)
+    return is_rename(field) and (is_suffixed or _are_slips(old, new))
+
+
+def _differ_by_a_count_of_one(old: str, new: str) -> bool:
+    """Whether two lines of equipment differ only in that one says "1" where the other says nothing."""
+    edited = [(words(run.old), words(run.new)) for run in compare_words(old, new) if run.edited]
+    return all(sorted(pair) == [[], ["1"]] for pair in edited)
 
 
 def _are_slips(old: str, new: str) -> bool:

@@ -37,9 +37,9 @@ class Difference:
         return not any(isinstance(node, Unparsed) for node in walk((self.old, self.new)))
 
 
-def rule_differences(old: Node, new: Node) -> list[Difference]:
+def rule_differences(old: Node, new: Node, path: str = "ir") -> list[Difference]:
     """The differences between two rules, but for the numbers by which they label the same things."""
-    found = list(differences(old, new))
+    found = list(differences(old, new, path))
     labels = [each for each in found if each.path.endswith(".label")]
     renumbered = {(each.old, each.new) for each in labels if not isinstance(each.around[-1][0], Ref)}
     return [each for each in found if each not in labels or (each.old, each.new) not in renumbered]

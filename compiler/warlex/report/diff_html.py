@@ -6,7 +6,7 @@ from warlex.diff import Change, Diff, FieldChange
 from warlex.diff.changes import CORE
 from warlex.diff.describe import kind_title, subject
 from warlex.diff.edits import WordRun, compare_words
-from warlex.diff.fields import UNKNOWN_MEANING
+from warlex.diff.fields import INCOMPARABLE_MEANING, UNKNOWN_MEANING
 from warlex.diff.prices import LATER_UNITS
 from warlex.diff.words import text_likeness
 from warlex.model.parameters import parameter_title
@@ -89,7 +89,7 @@ def diff_html(diff: Diff, index: str | None = None, addresses: RuleAddresses | N
         caveats=caveats(diff),
         change_titles=CHANGE_TITLES,
         paired_by=_PAIRED_BY,
-        unknown_meaning=UNKNOWN_MEANING,
+        why_unknown=_why_unknown,
         anchors=Anchors(diff.changes),
         counted=counted,
         detachment_points_line=detachment_points_line,
@@ -149,6 +149,10 @@ def _gist(change: Change) -> str:
         wanted = change.kind == "parameter" or (is_lone and change.kind in ("datasheet", "detachment"))
     gist = change.summary.removeprefix(f"{_title(change)}: ")
     return gist[0].upper() + gist[1:] if wanted else ""
+
+
+def _why_unknown(change: Change) -> str:
+    return INCOMPARABLE_MEANING if INCOMPARABLE_MEANING in change.summary else UNKNOWN_MEANING
 
 
 def _listed_fields(change: Change) -> list[FieldChange]:

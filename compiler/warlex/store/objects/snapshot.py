@@ -143,6 +143,9 @@ class SnapshotOwner(Protocol):
 
     snapshots: tuple[Snapshot, ...]
 
+    @property
+    def meaning_version(self) -> int: ...
+
     def read_record(self, snapshot: Snapshot) -> SnapshotRecord: ...
 
 
@@ -169,6 +172,11 @@ class Snapshot(Catalogue):
     def record(self) -> SnapshotRecord:
         """The whole snapshot as plain records. For a whole game this takes seconds."""
         return self._corpus.read_record(self)
+
+    @property
+    def meaning_version(self) -> int:
+        """That of its corpus."""
+        return self._corpus.meaning_version
 
     @property
     def siblings(self) -> tuple[Snapshot, ...]:
