@@ -11,6 +11,7 @@ from warlex.model.ir import Node, walk
 from warlex.model.ir.equipment.composition import Composition, Lineup, Loadout
 from warlex.model.ir.equipment.wargear import Item, WargearOption
 from warlex.store import Datasheet, Rule, Weapon
+from warlex.text.nouns import singular
 
 N = TypeVar("N", bound=Node)
 _KINDS = ("composition", "loadout", "wargear_option")
@@ -26,6 +27,11 @@ class Gear:
 
     def __lt__(self, other: "Gear") -> bool:
         return self.name < other.name
+
+
+def _singular(name: str) -> str:
+    """As the composition has it, irregular plurals included."""
+    return " ".join(map(singular, name.lower().split()))
 
 
 class Armoury:
@@ -73,7 +79,7 @@ class Armoury:
 
     def model_named(self, name: str) -> str | None:
         """The model of the composition that has this name, but for its spelling."""
-        found = self._models.exact(name) or self._models.near(name)
+        found = self._models.exact(name) or self._models.exact(_singular(name)) or self._models.near(name)
         return found[0] if len(found) == 1 else None
 
     def models_like(self, name: str) -> list[str]:
