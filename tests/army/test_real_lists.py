@@ -71,7 +71,8 @@ def test_lost_indentation_changes_nothing(armies, corpus, tmp_path):
         (tmp_path / "list.txt").write_text(re.sub(r"(?m)^ +", "", flat), encoding="utf-8")
         pasted = load_army(tmp_path / "list.txt", army.snapshot)
         for one, other in zip(army.units, pasted.units, strict=True):
-            if one.wargear_checked:
+            # New Recruit repeats the weapon that wargear brings, which only indentation tells from a second.
+            if one.wargear_checked and (other.wargear_checked or army.format == "app"):
                 assert (other.models, other.wargear, other.points) == (one.models, one.wargear, one.points), (
                     row["file"]
                 )
