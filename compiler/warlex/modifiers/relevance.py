@@ -43,7 +43,16 @@ FAST_ROLLING = tuple(
 
 _PROTECTIONS = ("feel no pain", "stealth")
 _ATTACK_ROLES = ("that_attack", "those_attacks", "the_attacking_weapon", "this_weapon")
-_NO_EFFECT = (ir.Heal, ir.Select, ir.LimitAct, ir.NoBar, ir.Require, ir.ShiftRound, ir.AddDice)
+_NO_EFFECT = (
+    ir.Heal,
+    ir.Select,
+    ir.LimitAct,
+    ir.NoBar,
+    ir.Require,
+    ir.ShiftRound,
+    ir.AddDice,
+    ir.ChangeTally,
+)
 
 
 def children(scope: ir.Scope) -> tuple[ir.Node, ...]:

@@ -3,6 +3,7 @@
 from warlex.model.ir import Selector
 from warlex.model.ir.armies import (
     ActiveFor,
+    AddPoints,
     ByBattleSize,
     ChapterKeyword,
     DetachmentBan,
@@ -17,6 +18,7 @@ from warlex.model.ir.armies import (
     SelectionLimit,
     SingleChapter,
     SkipStep,
+    Unique,
     UnitLimit,
     UseMajority,
 )
@@ -184,3 +186,13 @@ def _is_mixed(node: Mixed, plural: bool, negative: bool = False) -> str:
 @english.register
 def _mixed(node: Mixed) -> str:
     return predicate(node, False)
+
+
+@english.register
+def _add_points(node: AddPoints) -> str:
+    return f"increase the points cost of {enclosed(node.subject)} by the amount shown"
+
+
+@english.register
+def _unique(node: Unique) -> str:
+    return f"{enclosed(node.things)} must be unique"

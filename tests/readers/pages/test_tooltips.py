@@ -230,3 +230,18 @@ def test_errata_may_stand_between_the_card_and_its_lists():
     reading = read(page(after="Errata\nSentries, Keywords\nAdd ‘FLY’.\nSTRATAGEMS\nRING\n1CP\nCore\nC"))
     assert [stratagem.name for stratagem in reading.datasheets[0].stratagems] == ["RING"]
     assert [(rule.kind, rule.about) for rule in reading.rules] == [("erratum", "Sentries")]
+
+
+@pytest.mark.parametrize(("second", "whole"), [("LOUD BELL Your units have Scouts.", True), ("4+", False)])
+def test_a_flattened_table_of_named_options_is_whole(second, whole):
+    after = f"""
+Ring the Bells
+Anvil Guard Detachment
+No gate falls while they stand.
+In your Command phase, select one of the abilities below.SOFT BELL Your units have Stealth. |
+{second} |
+{stratagem("RING", *BLOCKS)}
+"""
+    bells, _ = rules(after)
+    assert bells.incomplete != whole
+    assert (bells.text.split("\n")[1:3] == ["SOFT BELL", "Your units have Stealth."]) == whole

@@ -72,6 +72,13 @@ def _changed(
         require(operation in _OF_ROLLS, "a roll can only be added to, subtracted from or halved")
         return ModifyRoll(roll=roll, operation=_OF_ROLLS[operation], amount=amount, maximum=bounds.of_a_roll)
     require(part.characteristic != "any", "a change must name its characteristic")
+    if (
+        operation == "improve"
+        and part.characteristic in LOWER_IS_BETTER - {"armour_penetration"}
+        and bounds.maximum
+    ):
+        # The most that a Save can improve to is its lowest number.
+        bounds = bounds._replace(minimum=bounds.maximum, maximum=None)
     if part.characteristic not in LOWER_IS_BETTER:
         operation = _WHERE_HIGHER_IS_BETTER.get(operation, operation)
     return ModifyCharacteristic(

@@ -67,6 +67,8 @@ def _can_replace(node: Tree, usual: Usual) -> bool:
     if isinstance(node, Phrase):
         every_rule = node.quantifier == "all" and node.noun in RULES and not node.bare
         return (isinstance(node.count, int | Dice) or every_rule) and node.instead_of is None
+    if isinstance(node, ModifyCharacteristic):
+        return node.operation == "set" and node.instead_of is None
     return isinstance(node, Heal | MortalWounds) and node.instead_of is None
 
 

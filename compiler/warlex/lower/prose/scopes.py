@@ -43,6 +43,7 @@ from warlex.lower.syntax import (
     Limit,
     Limited,
     May,
+    Not,
     OnAttack,
     OnResult,
     Otherwise,
@@ -273,7 +274,9 @@ def at_end_of_period_of(timings: Timings, subject: Thing, done: Condition) -> Wh
     return When(triggers=(Trigger(timings=timings, condition=condition),))
 
 
-def _dated(done: Condition, period: Timing) -> Did:
+def _dated(done: Condition, period: Timing) -> Did | Not:
+    if isinstance(done, Not):
+        return done.but(condition=_dated(done.condition, period))
     if not isinstance(done, Did) or done.during or done.just:
         raise MisfitError("‘in which’ must be followed by a past action that has no time of its own")
     return done.but(during=period)

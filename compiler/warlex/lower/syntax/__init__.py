@@ -26,5 +26,6 @@ from warlex.model.ir import Role as Role
 from warlex.model.ir import ShiftRound as ShiftRound
 from warlex.model.ir import Spent as Spent
 from warlex.model.ir import State as State
+from warlex.model.ir import Tally as Tally
 from warlex.model.ir import Timing as Timing
 from warlex.model.ir import walk as walk

@@ -335,6 +335,7 @@ Amount: TypeAlias = (
     | Lookup
     | FromTable
     | ir.Hole
+    | ir.Tally
 )
 Condition: TypeAlias = (
     ArmyCondition | ListedBelow |

@@ -157,6 +157,20 @@ class PointsLimit(Syntax):
     points: int | armies.ByBattleSize | ir.Hole
 
 
+class ChangeTally(Syntax):
+    tally: ir.Tally
+    operation: Literal["set", "add"]
+    amount: Amount
+
+
+class AddPoints(Syntax):
+    subject: Thing
+
+
+class Unique(Syntax):
+    things: Thing
+
+
 class ActiveFor(Syntax):
     subject: Thing
 
@@ -220,7 +234,7 @@ Effect: TypeAlias = (
     | MortalWounds | Heal | Select | Act | LimitAct | Require | NoBar | PointsLimit | ActiveFor
     | SetDice | Applies | ListedAbilities | LimitBelow | LimitAbove | RowsBelow | HowChosen | PartsBelow
     | LimitAtOnce | Cumulative | Precedes | ir.NoEffect | ir.AddDice
-    | EveryOption
+    | EveryOption | ChangeTally | AddPoints | Unique
     | ir.NotCumulative | ir.ShiftRound | armies.ExclusiveTag | armies.OneChapter | armies.SelectionLimit
 )  # fmt: skip
 

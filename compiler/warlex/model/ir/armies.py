@@ -111,6 +111,18 @@ class PointsLimit(Node):
     points: int | ByBattleSize | Hole
 
 
+class AddPoints(Node):
+    """The subject costs more, by the points listed for the ability or enhancement that it was just given."""
+
+    subject: Thing
+
+
+class Unique(Node):
+    """The army cannot include the same one of these twice."""
+
+    things: Thing
+
+
 class SelectionLimit(Node):
     """The most things that the `select` just before this can select."""
 
@@ -127,4 +139,5 @@ ArmyLeaf: TypeAlias = (
     ExclusiveTag | OneChapter | PointsLimit | SelectionLimit | ActiveFor | ChapterKeyword | SingleChapter
     | FactionBan | DetachmentBan | SkipStep | UnitLimit | RaiseLimit | Exempt | LostIfEmpty | UseMajority
     | RangeLimit
+    | AddPoints | Unique
 )  # fmt: skip

@@ -193,6 +193,13 @@ class BattleRound(Node):
     """The number of the current battle round."""
 
 
+class Tally(Node):
+    """A count that your army keeps under this name or, with `goal`, the number that it is meant to reach."""
+
+    name: str
+    goal: bool = False
+
+
 class LookupRow(Node):
     """One row of a `lookup`."""
 
@@ -238,6 +245,7 @@ class Relation(Node):
     An objective marker is `outcontrolled_by` the player who has the greater Level of Control over it, and
     by a unit whose models alone have a greater one than its enemy. Things `on_the_same_side_of` a hatchway
     are all on one side of it. An ability is `affecting` the sort of thing that its effects are said of.
+    What is `given_otherwise` has the object from its datasheet or another rule, whatever this one gives.
     """
 
     relation: RelationName
@@ -537,7 +545,8 @@ Thing: TypeAlias = Annotated[
 Amount: TypeAlias = (
     int
     | Annotated[
-        Dice | Characteristic | Count | Half | Sum | Spent | BattleRound | Lookup | Roll | Hole, TAGGED
+        Dice | Characteristic | Count | Half | Sum | Spent | BattleRound | Lookup | Tally | Roll | Hole,
+        TAGGED,
     ]
 )
 Condition: TypeAlias = Annotated[

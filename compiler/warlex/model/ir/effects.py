@@ -3,7 +3,7 @@
 from typing import Literal, TypeAlias
 
 from warlex.model.ir.base import Node
-from warlex.model.ir.descriptions import Amount, Characteristic, Condition, Doing, Limit, Roll, Thing
+from warlex.model.ir.descriptions import Amount, Characteristic, Condition, Doing, Limit, Roll, Tally, Thing
 from warlex.model.ir.vocabulary import (
     CharacteristicName,
     Modality,
@@ -198,6 +198,14 @@ class ShiftRound(Node):
     counts_as: int | None = None
 
 
+class ChangeTally(Node):
+    """Sets a tally, or adds to it."""
+
+    tally: Tally
+    operation: Literal["set", "add"]
+    amount: Amount
+
+
 class NoBar(Node):
     """The cause does not stop the subject from meeting the condition."""
 
@@ -219,4 +227,5 @@ Leaf: TypeAlias = (
     ModifyRoll | Reroll | SetRoll | RollCounts | ModifyCharacteristic | IgnoreModifiers | Grant | SetState
     | MortalWounds | Heal | Select | Act | LimitAct | NoBar | NotCumulative | Require | ShiftRound | AddDice
     | SetDice
+    | ChangeTally
 )  # fmt: skip

@@ -223,7 +223,7 @@ class DefineOptions(Scope):
     `name`, in either number. With no name, it has that of the rule.
 
     An option applies to each unit or model that it is `active_for` or granted to, that is `affected_by` it,
-    or that performs or manifests it. Inside it, `this_unit` and `this_model` mean that one.
+    or that performs, uses or manifests it. Inside it, `this_unit` and `this_model` mean that one.
     """
 
     name: str | None = None

@@ -180,7 +180,7 @@ VERBS: dict[Verb, Row] = {
     "include": Row(
         "include | contain", objects=_BODIES | {"enhancement"}, roles={"where"}, plural_means_any=True
     ),
-    "be_included": Row("included", passive=True, roles={"where"}),
+    "be_included": Row("included", passive=True, subjects=_BODIES | {"enhancement"}, roles={"where"}),
     "be_given": Row("given", passive=True, objects={"enhancement", "name"}),
     "attach": Row("attach", objects=_BODIES, object_optional=True, roles={"to"}),
     "be_attached": Row("attached", passive=True, roles={"to"}),
@@ -215,7 +215,7 @@ VERBS: dict[Verb, Row] = {
     "be_affected": Row("affected", passive=True, roles={"by", "with"}),
     "perform": Row(
         "perform | call | unleash | invoke | trigger | give in to",
-        objects={"action", "name", "instance"}, roles={"on"},
+        objects={"action", "name", "instance"}, roles={"for", "on"},
     ),
     "attempt": Row("attempt | manifest", objects={"instance", "name"}),
     "achieve": Row("achieve | complete", objects={"instance", "name", "action"}),
@@ -255,7 +255,7 @@ VERBS: dict[Verb, Row] = {
         "become | act as", irregular=inflect("become", "became", "become"), objects=_BODIES | {"name"},
         roles={"for", "by"},
     ),
-    "do_so": Row("do so", irregular=inflect("do", "did", "done", third="does")),
+    "do_so": Row("do so | do this", irregular=inflect("do", "did", "done", third="does")),
     "act_normally": Row("act normally"),
     "enable": Row("enable", objects=_BODIES, takes_purpose=True),
     "cause": Row("cause", objects=_BODIES, takes_purpose=True),

@@ -50,7 +50,10 @@ StateName = Literal[
     "ingress", "surge", "scout", "disembark",
     "new", "last", "expended", "snap_shooting", "battle_shocked_by_other_means",
     "remaining",
-    # The `relevant` unit is the one that an option's trigger or effect speaks of.
+    # Of an attack: it is made while firing Overwatch.
+    "overwatch",
+    # The `relevant` unit is the one that an option's trigger or effect speaks of. Of the abilities of
+    # one name, the relevant one is that which the subject can be the bearer of.
     "relevant", "unspent",
     "assault_disembark", "shock_disembark", "emergency_disembark", "pulse_jet",
 ]  # fmt: skip
@@ -58,7 +61,7 @@ StateName = Literal[
 RelationName = Literal[
     # A model in a unit or army, or anything in a place.
     "in",
-    "on_the_same_side_of", "affecting",
+    "on_the_same_side_of", "affecting", "given_otherwise",
     # A weapon's bearer, an attack's maker, an ability's owner.
     "belonging_to", "among", "containing", "having", "equipped_with", "made_with", "targeting", "targeted_by",
     "leading", "led_by", "attached_to", "embarked_within", "visible_to", "fully_visible_to",
@@ -117,6 +120,8 @@ Preposition = Literal[
 
 MannerName = Literal[
     "successfully", "in_one_straight_line",
+    # Once more in a battle in which it has been done just once, though the usual limit is once.
+    "for_a_second_time",
     "again", "next", "first", "in_full", "normally", "automatically", "separately", "anywhere",
     "ignoring_vertical_distance", "at_the_same_time",
     "as_if_they_were_not_there", "as_close_as_possible_to_where_it_was_destroyed", "using_snap_shooting",
@@ -147,6 +152,8 @@ CharacteristicName = Literal[
     "starting_strength", "wounds_remaining", "height", "level_of_control", "cp_cost", "transport_capacity",
     "maximum_distance",
     "any",
+    # Of a circular marker, in millimetres.
+    "diameter",
     # What a dice in a pool shows.
     "value",
 ]  # fmt: skip

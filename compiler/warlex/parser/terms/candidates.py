@@ -67,9 +67,11 @@ def _is_title(word: Word) -> bool:
 def _capitalised_end(words: list[Word], at: int, *, opens: bool) -> int:
     """A sentence's first word has a capital anyway, so a core word there starts nothing but a heading."""
     end = _title_end(words, at)
-    if opens and is_core_word(words[at].text):
+    # "Issue the Forward March Order" opens with a verb.
+    if opens and (is_core_word(words[at].text) or (at + 1 < end and words[at + 1].text == "the")):
         stands_alone = end == len(words) or words[end].text in (".", ":", "(")
-        return end if stands_alone and words[at].text != "the" else at
+        is_an_order = words[end - 1].text == "order" and at + 1 < end and words[at + 1].text == "the"
+        return end if stands_alone and words[at].text != "the" and not is_an_order else at
     return end
 
 
@@ -77,7 +79,10 @@ def _title_end(words: list[Word], at: int) -> int:
     end = at + 1
     for ahead in range(at + 1, len(words)):
         word = words[ahead]
-        if word.text in RULE_KINDS:
+        if word.text in (*RULE_KINDS, "marker", "markers") or [w.text for w in words[ahead : ahead + 2]] == [
+            "aura",
+            "ability",
+        ]:
             break
         particle = word.start == words[ahead - 1].end + 1 and word.text in ("up", "down")
         if _is_title(word) or (ahead == end and (word.text == "!" or particle)):

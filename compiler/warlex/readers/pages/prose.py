@@ -27,6 +27,7 @@ _RULE_WORDS = re.compile(
 )
 _POINTS_BELOW = re.compile(r"\b(?:as shown|table|as follows)(?: below)?[.:]$|\btable below\b")
 _WEAPON_ABILITY = re.compile(rf"\[(?:{'|'.join(WEAPON_ABILITY_NAMES)})\b[^\[\]]{{0,40}}\]", re.IGNORECASE)
+_NAMED_CELL = re.compile(r"([A-Z][A-Z’ -]+[A-Z]) ([A-Z][a-z].*\.)")
 _WRAPPED = re.compile(r"(?<=[\w,])\n *(?=[a-z])")
 # No doubled block is further than this from its first printing.
 _REPEAT_REACH = 40
@@ -46,6 +47,7 @@ def make_rule(
     lines = without_repeats(page, body)
     place = page.keep([*head, *lines])
     flavour, lines = split_flavour(lines) if has_flavour else (None, lines)
+    lines = _with_named_cells(lines)
     loss = None if kind in ("faq", "erratum") else _visible_loss(lines)
     if page.breaks_off and place.last_line == page.lines[-1].number and kind != "core_rule":
         loss = loss or "the file ends in mid-sentence"
@@ -161,6 +163,20 @@ def _nested(lines: Sequence[Line]) -> list[str]:
         if line.is_item and line.text.endswith(":"):
             lead = line
     return texts
+
+
+def _with_named_cells(lines: list[Line]) -> list[Line]:
+    """Nothing is lost from a flattened table if each cell is a name in capitals and whole sentences."""
+    # The paragraph before the table is glued to its first cell.
+    cells = list({line.number: line for line in lines if line.flattened}.values())
+    if len(cells) < 2 or not all(_NAMED_CELL.fullmatch(cell.text) for cell in cells):
+        return lines
+    restored = []
+    for line in lines:
+        cell = _NAMED_CELL.fullmatch(line.text) if line in cells else None
+        texts = cell.groups() if cell else (line.text,)
+        restored += [replace(line, text=text, flattened=False) for text in texts]
+    return restored
 
 
 def _is_named(line: Line) -> bool:

@@ -146,6 +146,13 @@ class Actions(Things):
         elif action.verb == "activate" and self._in_event:
             rule = action.object or self._actor
             self._activated = rule.name if isinstance(rule, ir.Named) else None
+        elif (
+            action.verb == "make"
+            and isinstance(action.object, ir.Selector)
+            and action.object.noun == "instance"
+        ):
+            # What a rule has defined can call for a test: "the resulting Leadership test".
+            self._add(ir.Roll(types=("leadership",)), "section", NESTED).rolls = ("leadership",)
         elif action.verb == "be_destroyed" or (action.verb == "lose" and self._in_event and not at.nested):
             attacker = self._attacker()
             destruction = self._add(ir.Role(role="the_attacking_unit"), "destruction", at)

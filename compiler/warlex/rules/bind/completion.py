@@ -25,6 +25,14 @@ def completed(clause: Clause, previous: Clause | None, scopes: list[Frame]) -> C
 def _result_of_the_triggering_roll(clause: Clause, scopes: list[Frame]) -> Clause:
     """After "when it makes a save roll", "on a 6" asks about that roll."""
     match clause.openers:
+        case [
+            syntax.When(
+                triggers=[syntax.Trigger(events=[syntax.Event(action=syntax.Action(object=syntax.Roll()))])]
+            ) as when,
+            syntax.OnResult(each=False, any_dice=False) as result,
+        ] if not any(isinstance(frame.scope, ir.RollDice) for frame in scopes):
+            roll = syntax.Roll(types=(), unmodified=result.unmodified, span=result.span)
+            return clause.but(openers=(when, syntax.If(condition=_shows(roll, result), span=result.span)))
         case [syntax.OnResult(each=False, any_dice=False) as result, *others] if _rolls_last(scopes[-1:]):
             if any(isinstance(frame.scope, ir.RollDice) for frame in scopes):
                 return clause

@@ -91,7 +91,7 @@ class Conditions(Actions):
 
     def amount(self, amount: syntax.Amount, at: Position = PLAIN) -> Amount:
         match amount:
-            case int() | Dice() | ir.Spent() | ir.BattleRound() | ir.Hole():
+            case int() | Dice() | ir.Spent() | ir.BattleRound() | ir.Hole() | ir.Tally():
                 return amount
             case syntax.Characteristic():
                 return self.characteristic(amount, at)

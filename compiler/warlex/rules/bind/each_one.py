@@ -9,10 +9,13 @@ from warlex.lower.syntax import (
     Clause,
     Event,
     ForEach,
+    Grant,
     Holds,
     If,
+    IfDone,
     Phrase,
     Relation,
+    Role,
     Select,
     SuchAOne,
     When,
@@ -26,12 +29,17 @@ from warlex.rules.bind.entries import Entry
 from warlex.rules.bind.mentions import ENEMY, FRIENDLY
 
 _THAT_UNIT = pointer_to("unit")
+# Weapons get a label only if one is written, and no source writes any.
+_SPARE_LABEL = 998
 _THAT_FRIEND, _THAT_ENEMY = _THAT_UNIT.but(filters=(FRIENDLY,)), _THAT_UNIT.but(filters=(ENEMY,))
 
 
 def spell_out_each(entries: list[Entry]) -> None:
     earlier: list[Tree] = []
-    for entry in entries:
+    for at, entry in enumerate(entries):
+        later = entries[at + 1].clauses if at + 1 < len(entries) else ()
+        if entry.clauses == entry.nodes != () and later and later[0].openers[:1] == (IfDone(who="it"),):
+            entry.nodes = (*entry.nodes[:-1], _one_at_a_time(entry.clauses[-1]))
         if entry.refused or entry.heading:
             earlier = []
             continue
@@ -42,7 +50,52 @@ def spell_out_each(entries: list[Entry]) -> None:
         entry.nodes = tuple(nodes)
 
 
+def _one_at_a_time(clause: Clause) -> Clause:
+    """Where "each of those units can…" is followed by "if it does", each has a choice of its own."""
+    those = clause.subject
+    if not (isinstance(those, Anaphor) and those.plural and those.noun == "unit" and those.pointer == "that"):
+        return clause
+    among = Relation(relation="among", object=those)
+    each = ForEach(
+        things=Phrase(noun="unit", quantifier="all", filters=(*those.filters, among)), span=those.span
+    )
+    return clause.but(openers=(*clause.openers, each), subject=_THAT_UNIT.but(span=those.span))
+
+
+def _that_has_it_anyway(clause: Clause, earlier: list[Tree]) -> Clause | None:
+    """ "If such a weapon already has that ability" is asked of each, leaving out what this rule just gave."""
+    match clause.openers, earlier[-1:]:
+        case (
+            [
+                If(
+                    condition=Holds(subject=SuchAOne() as such, predicate=Relation(relation="having") as has)
+                ) as asks,
+                *rest,
+            ],
+            [
+                Clause(
+                    subject=Phrase(bare=True) as things, effects=[Grant(granted=given)], inner=[], closers=[]
+                ) as grant
+            ],
+        ) if things.noun == such.noun and has.object in (
+            given,
+            pointer_to("ability"),
+            Role(role="this_ability"),
+        ):
+            refers_back = any(isinstance(node, Anaphor) for node in walk(things))
+            if any(not (isinstance(scope, While) and refers_back) for scope in grant.openers):
+                return None
+            test = Holds(
+                subject=such.as_a(Anaphor), predicate=has.but(relation="given_otherwise", object=given)
+            )
+            each = ForEach(things=things.but(plural=False, bare=False, label=_SPARE_LABEL), span=such.span)
+            return clause.but(openers=(each, While(condition=test, span=asks.span), *rest))
+    return None
+
+
 def _for_each(clause: Clause, earlier: list[Tree]) -> Clause:
+    if anyway := _that_has_it_anyway(clause, earlier):
+        return anyway
     if isinstance(clause.subject, SuchAOne) and clause.subject.each:
         return _each_such(clause, clause.subject, earlier)
     if (each := _after_a_grant_to_each(clause, earlier)) or _THAT_UNIT not in walk(clause):

@@ -69,6 +69,12 @@ class Effects(Conditions):
             case syntax.Precedes():
                 first, then = self.doing(node.first, PLAIN), self.doing(node.then, PLAIN)
                 return node.as_a(ir.Precedes, first=first, then=then)
+            case syntax.ChangeTally():
+                return node.as_a(ir.ChangeTally, amount=self.amount(node.amount))
+            case syntax.AddPoints():
+                return node.as_a(armies.AddPoints, subject=self.thing(node.subject))
+            case syntax.Unique():
+                return node.as_a(armies.Unique, things=self.thing(node.things))
             case syntax.Require():
                 return node.as_a(ir.Require, condition=self.condition(node.condition))
             case syntax.PointsLimit():

@@ -88,7 +88,9 @@ def _part(
     section: Section, entries: list[Entry], lexicon: Lexicon, terms: syntax.Effect | None
 ) -> tuple[syntax.Scope, ...]:
     heading, name = section.title.heading, section.name
-    if heading is None or name is None or not _is_no_condition(section.title, lexicon):
+    # "The following rules" says that the headings are names, even one that is made of core words.
+    announced = isinstance(terms, syntax.PartsBelow) and not names_a_time(section.title)
+    if heading is None or name is None or not (announced or _is_no_condition(section.title, lexicon)):
         raise RefusalError("unclear_layout", _IN_DOUBT)
     part = syntax.Part(name=name, span=heading.span)
     if isinstance(terms, syntax.PartsBelow):

@@ -105,6 +105,29 @@ def it_is_the_bearers_unit(anaphor: Anaphor, mentions: Sequence[Mention]) -> syn
     return THIS_UNIT if anaphor == Anaphor(pointer="it") and bodies == [THIS_MODEL, THIS_UNIT] else None
 
 
+def model_that_gives_its_name(anaphor: Anaphor, mentions: Sequence[Mention]) -> syntax.Thing | None:
+    """After "a friendly ASH WARDEN unit", "that model" is the Ash Warden."""
+    units = {m.referent: m.traits for m in mentions if m.noun == "unit" and not m.plural}
+    if anaphor != syntax.pointer_to("model") or len(units) != 1:
+        return None
+    (traits,) = units.values()
+    match [trait for trait in traits if isinstance(trait, ir.Keyword)]:
+        case [name] if name.keyword not in _SORTS_OF_UNIT and not name.keyword.endswith(("S", "SQUAD")):
+            inside = syntax.Relation(relation="in", object=syntax.pointer_to("unit"))
+            return Phrase(noun="model", quantifier="the", filters=(name, inside), owned=True)
+    return None
+
+
+def yours_with_those_keywords(anaphor: Anaphor, mentions: Sequence[Mention]) -> syntax.Thing | None:
+    """ "Your BEAST unit" is the BEAST unit spoken of, if that is no enemy."""
+    keywords = {part for part in anaphor.filters if isinstance(part, ir.Keyword)}
+    if anaphor.pointer != "your" or anaphor.plural or not keywords or any(m.target for m in mentions):
+        return None
+    fitting = [m for m in mentions if keywords <= m.traits and m.noun == anaphor.noun and not m.plural]
+    one = len({m.referent for m in fitting}) == 1 and fitting[0].side != "enemy"
+    return anaphor.but(pointer="that") if one else None
+
+
 IMPLIED: tuple[Reading, ...] = (
     maker_of_the_incoming_attack,
     selected_for_the_ability,
@@ -114,6 +137,8 @@ IMPLIED: tuple[Reading, ...] = (
     rule_that_has_the_range,
     one_of_those_that_passed,
     units_of_the_selected_models,
+    model_that_gives_its_name,
+    yours_with_those_keywords,
 )
 
 

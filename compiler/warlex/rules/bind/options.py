@@ -197,7 +197,8 @@ def _names(series: str | None, offer: Offer) -> bool:
 
 
 def stems(name: str) -> list[str]:
-    return [word.removesuffix("ies").removesuffix("s").removesuffix("y") for word in name.split()]
+    words = (word.removesuffix("es") if word.endswith("sses") else word for word in name.split())
+    return [word.removesuffix("ies").removesuffix("s").removesuffix("y") for word in words]
 
 
 def _option(listed: Listed, offer: Offer, *, owned: bool) -> Passage:

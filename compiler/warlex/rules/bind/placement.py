@@ -140,6 +140,12 @@ def paragraph_leaves_the_last_step(site: Site) -> int | None:
         return None
     if isinstance(site.opener, ir.When) and _is_timed(site.opener) and not is_one_off(site.opener):
         return site.base
+    match site.opener:
+        case ir.If(
+            condition=ir.Holds(subject=ir.Selector(), predicate=ir.Does(action=ir.Action(verb="end")))
+        ):
+            # "If an enemy model ends a move there" names its own moment.
+            return site.base
     repeated = site.deepest(ir.ForEach)
     return repeated - 1 if repeated and not site.stands else None
 
@@ -546,6 +552,10 @@ def _carries_on(site: Site, depth: int) -> bool:
         return not _mentions([*site.scopes, *site.effects], "those_mortal_wounds")
     if not isinstance(frame.scope, _BRANCHES):
         return False
+    delayed = isinstance(site.opener, ir.When) and is_one_off(site.opener) and site.refers_back
+    if delayed and isinstance(frame.scope, ir.If) and frame.scope.condition == ir.Done():
+        # "If it does, … At the end of the phase, it suffers" is the price of what it chose.
+        return True
     gate = site.open[depth - 1]
     if site.opener is None and _only_modifies_a_test(frame, gate):
         return False

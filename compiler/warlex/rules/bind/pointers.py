@@ -29,6 +29,9 @@ _YOUR_UNIT = Anaphor(pointer="your", noun="unit")
 
 
 class Pointers(Discourse):
+    # "Your BEAST units", once it has meant all of them, means that afresh each time.
+    _said_of_all: tuple[Anaphor, ...] = ()
+
     def _gap(self, gap: syntax.Gap) -> Thing:
         subject = self.subject
         if subject.bound is not None:
@@ -54,7 +57,7 @@ class Pointers(Discourse):
         if anaphor == Anaphor(pointer="it", plural=True) and topics and topics[-1].each:
             anaphor = anaphor.but(plural=False)
         found = antecedent(anaphor, reachable, self._actor, needs)
-        if found is None:
+        if found is None or anaphor in self._said_of_all:
             return self._without_antecedent(anaphor, reachable, at)
         if self._in_target and _is_a_fallen_enemy(anaphor, found.mention) and not at.aside:
             # After "your unit destroys an enemy unit", only the first is left to be a target.
@@ -104,6 +107,8 @@ class Pointers(Discourse):
         for rule in _OTHER_READINGS:
             if reading := rule(context):
                 self._note(rule.__name__, anaphor.span)
+                if rule is all_of_yours and anaphor.filters:
+                    self._said_of_all += (anaphor,)
                 return self.thing(reading.but(span=anaphor.span), at)
         if anaphor.plural and anaphor.filters and at.nested:
             # After "if an enemy unit is near", "one of those enemy units" is any that passed the test.
@@ -154,7 +159,7 @@ def _models_of_the_last_unit(anaphor: Anaphor, found: Mention, topics: list[Ment
     unit = topics[-1].referent if topics and topics[-1].noun == "unit" and not topics[-1].plural else None
     each_since = any(m.noun == "model" and not m.plural and not m.tested for m in topics[-2:])
     gone = DESTROYED in found.traits or (found.tested and each_since)
-    if anaphor.noun != "model" or not gone or not isinstance(unit, ir.Role):
+    if anaphor.noun != "model" or not gone or not isinstance(unit, ir.Role | ir.Ref):
         return None
     own = syntax.Relation(relation="in", object=unit, span=anaphor.span)
     return Phrase(noun="model", quantifier="all", filters=(own,), plural=True, modifiers=1, span=anaphor.span)

@@ -46,8 +46,8 @@ def bind_prose(
         binder.enter(_FIELDS.get(entry.source.block or "", "effects"))
         if entry.heading or entry.stands_apart:
             binder.start_part(() if entry.refused else entry.opens)
-            # A part's heading says who has it, and `checked_parts` refuses one that does not.
-            binder.references.ownerless = kind == "detachment_rule" and not entry.opens
+            held = any(isinstance(scope, syntax.GrantRule) for scope in entry.opens)
+            binder.references.ownerless = kind == "detachment_rule" and not held
         elif entry.refused:
             binder.start_afresh()
         if entry.nodes and not (entry.refused or entry.heading):

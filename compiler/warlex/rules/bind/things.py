@@ -223,7 +223,7 @@ class Things(Pointers):
         return role
 
     def _in_a_granted_rule(self) -> bool:
-        return any(isinstance(frame.scope, ir.GrantRule) for frame in self.visible)
+        return any(isinstance(frame.scope, ir.GrantRule | ir.DefineOptions) for frame in self.visible)
 
     def _stands_for_its_owner(self, role: ir.Role, at: Position) -> Thing:
         """No unit has a detachment rule, so there "this unit" is the one friendly unit spoken of."""
@@ -287,7 +287,10 @@ class Things(Pointers):
         if isinstance(owner, ir.Role) and owner in (THIS_MODEL, THIS_UNIT):
             self._owners[bound.name] = owner
         if sort := sort_of_name(bound) or ("instance" if at.selected else None):
-            self._add(bound, sort, at).home = None
+            mention = self._add(bound, sort, at)
+            mention.home = None
+            if sort == "ability":
+                mention.traits = frozenset({ir.Called(name=bound.name)})
         return bound
 
     def roll(self, roll: syntax.Roll, at: Position = PLAIN) -> ir.Roll:

@@ -131,6 +131,8 @@ def _negates(node: Node) -> bool:
             return True
         case Grant():
             return node.operation == "deny"
+        case ByDefault(effects=[Grant(operation="lose"), *_]):
+            return True
         case IgnoreModifiers():
             return node.cause is not None
         case Manner():

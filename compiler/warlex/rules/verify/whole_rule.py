@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import get_args
 
-from warlex.model.ir import RuleIR, Select, walk
+from warlex.model.ir import Action, Event, RuleIR, Select, walk
 from warlex.model.ir.effects import Leaf
 from warlex.model.refusal import Refusal
 from warlex.rules.sentences import ParsedSentence
@@ -26,6 +26,10 @@ def what_is_missing(sentences: Sequence[ParsedSentence], ir: RuleIR) -> Refusal 
 
 
 def _only_selects(ir: RuleIR) -> bool:
+    """ "When selecting one, you can select…" adds to the choice that another rule offers."""
+    events = (node for node in walk(ir.effects) if isinstance(node, Event) and node.moment == "during")
+    if any(isinstance(event.action, Action) and event.action.verb == "select" for event in events):
+        return False
     leaves = (node for node in walk(ir.effects) if isinstance(node, _LEAVES))
     first = next(leaves, None)
     return first is not None and all(isinstance(n, Select) and not n.by for n in chain([first], leaves))
