@@ -10,7 +10,7 @@ from tests.files import column, query
 
 PROSE = "('ability', 'stratagem', 'enhancement', 'detachment_rule', 'army_rule')"
 # The rules print these as keywords, though no datasheet here has them and no rule here grants them.
-UNGRANTED = {"AREA TERRAIN", "BATTLECLADE", "EXPLOSIVE", "TITAN"}
+UNGRANTED = {"AREA TERRAIN", "BATTLECLADE", "DESTRIER", "EXPLOSIVE", "TITAN"}
 
 
 def nodes(value) -> Iterator[dict]:
