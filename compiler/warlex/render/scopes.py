@@ -107,6 +107,8 @@ def _despite(scope: Despite) -> str:
 @opener.register
 def _when(scope: When) -> str:
     text, (first, *others) = triggers_text(scope.triggers), scope.triggers
+    if scope.first_only:
+        return f"{triggers_text((first,))}, or at {triggers_text(tuple(others))} (whichever comes first)"
     if others or first.condition or (first.timings and first.events and first.timings[0].moment):
         return f"when {{{text}}}"
     moment = first.timings[0].moment if first.timings else "before"

@@ -14,7 +14,6 @@ from warlex.lower.prose.rolls import that_test
 from warlex.lower.prose.timing import (
     Events,
     at_moment,
-    next_time,
     on_events,
     require_onwards,
     this_period,
@@ -238,7 +237,7 @@ def once_done(events: Events) -> When:
 def on_the_first(events: Events, timings: Timings) -> When:
     once = all(timing.which == "current" for timing in timings)
     require(once, "‘whichever comes first’ needs a time that comes only once, such as the end of this phase")
-    return When(triggers=(Trigger(events=next_time(events)), Trigger(timings=timings)))
+    return When(triggers=(Trigger(events=events), Trigger(timings=timings)), first_only=True)
 
 
 def if_weapon_targets(owner: Thing, weapon: Phrase, target: Thing, *, words: list[Word]) -> When | OnAttack:

@@ -245,6 +245,7 @@ class Scope(Syntax):
 
 class When(Scope):
     triggers: tuple[Trigger, ...]
+    first_only: bool = False
 
 
 class OnAttack(Scope):

@@ -232,7 +232,11 @@ class State(Node):
 
 
 class Called(Node):
-    """It has this name or, for a unit or marker, is in the state that a rule gives this name."""
+    """It has this name or, for a unit or marker, is in the state that a rule gives this name.
+
+    An ability is one of the set of this name. A terrain section is the part of the physical model that the
+    players know by this name, such as its roof: like a distance, that is a fact of the table.
+    """
 
     name: str
     # The name is that of a weapon in some datasheet.
@@ -457,7 +461,7 @@ class Distance(Node):
 
 
 class WoundsLeft(Node):
-    """The wounds that a returned model has; None for its full wounds."""
+    """The wounds that a returned model has, never above its Wounds characteristic; None for all of them."""
 
     wounds: Amount | None = None
 

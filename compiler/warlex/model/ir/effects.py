@@ -112,7 +112,10 @@ class Grant(Node):
 
 
 class SetState(Node):
-    """The condition becomes true of the subject or, with `treated`, only counts as true."""
+    """The condition becomes true of the subject or, with `treated`, only counts as true.
+
+    It stays so until the enclosing `until` or `while` ends or, with neither, until some rule ends it.
+    """
 
     subject: Thing
     state: Condition

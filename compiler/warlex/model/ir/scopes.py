@@ -44,9 +44,20 @@ class Scope(Node):
 
 
 class When(Scope):
-    """Each time that any of the triggers is met."""
+    """Each time that any of the triggers is met.
+
+    A time and an event that must hold together are one `trigger`. A `when` inside another is armed each
+    time that it is reached, and is met then or later. It stays armed to the end of an `until` around it, for
+    as long as a `grant_rule` around it is had, or throughout an outer trigger that is only a whole period.
+    Otherwise it belongs to that one occasion. A timing is met once, at the first such time; one with
+    `onwards` only tests the round. An event is met only as part of the outer event, or of the steps before
+    it, or of the outer timing. So `during` an `attack`, under "is selected to shoot", covers the attacks of
+    that activation and no later ones.
+    """
 
     triggers: tuple[Trigger, ...]
+    # Only the first trigger to be met counts, and then none is waited for.
+    first_only: bool = False
 
 
 class OnAttack(Scope):

@@ -183,7 +183,13 @@ class Things(Pointers):
         referents = [referent_of(member) for member in members]
         own = [m for m in self.mentions[before:] if m.referent in referents]
         if len(own) < len(members):
-            return group.as_a(ir.Group, members=members)
+            bound = group.as_a(ir.Group, members=members)
+            if not is_choice and all(isinstance(member, ir.Ref) for member in members):
+                # "Them" can mean these again.
+                nouns = [member.noun for member in members if isinstance(member, ir.Ref)]
+                shared = agreed(nouns)
+                self._add(bound, shared, at).plural = True
+            return bound
         if is_choice:
             # A choice is one thing, whichever member it turns out to be.
             self.mentions[before:] = [m for m in self.mentions[before:] if m.referent not in referents]

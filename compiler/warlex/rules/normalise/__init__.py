@@ -18,6 +18,7 @@ from warlex.rules.normalise import (
     occasions,
     roll_tests,
     scopes,
+    states,
     things,
     triggers,
 )
@@ -33,6 +34,7 @@ PASSES: tuple[Pass, ...] = (
     things.one_or_more,
     things.select_exactly_one,
     things.unit_of_role,
+    things.keyword_names_the_set,
     conditions.is_a_as_filters,
     conditions.flatten_conditions,
     conditions.negate_the_predicate,
@@ -70,12 +72,15 @@ PASSES: tuple[Pass, ...] = (
     triggers.first_time_in_the_limit,
     triggers.if_as_event,
     triggers.phase_joins_its_event,
+    triggers.event_joins_its_phase,
+    occasions.each_attack_is_tested,
     # These need the whole rule again.
     scopes.opening_if_is_while,
     auras.aura_as_while,
     durations.stratagem_effect_ends,
     durations.stratagem_trigger_ends,
     occasions.triggered_effect_ends,
+    states.given_state_ends,
     labels.number_labels,
 )
 _PIPELINE = Pipeline(PASSES)

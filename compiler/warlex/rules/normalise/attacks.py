@@ -63,9 +63,20 @@ def enemy_target_is_implied(node: OnAttack) -> OnAttack:
     target = node.against
     if not isinstance(target, Selector) or target.label or not _is_own(node.by):
         return node
+    if _is_picked_from_all_units(target):
+        return node
     filters = tuple(part for part in target.filters if part != _ENEMY)
     target = target.but(noun=target.noun or "unit", filters=filters)
     return node.but(against=None if target == _A_UNIT else target)
+
+
+def _is_picked_from_all_units(target: Selector) -> bool:
+    """Without "enemy", the closest unit could be a friendly one."""
+    closest = any(
+        part == State(state="closest") or (isinstance(part, Relation) and part.relation == "closest_to")
+        for part in target.filters
+    )
+    return closest and State(state="eligible") not in target.filters
 
 
 def _is_own(thing: Thing | None) -> bool:

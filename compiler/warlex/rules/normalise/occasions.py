@@ -3,11 +3,16 @@
 from warlex.model.ir import (
     Action,
     Called,
+    Characteristic,
     Event,
     Grant,
+    If,
     ModifyCharacteristic,
+    ModifyRoll,
     Node,
     OnAttack,
+    Ref,
+    Reroll,
     Role,
     RollCounts,
     RuleIR,
@@ -23,7 +28,9 @@ from warlex.model.ir.scopes import Effect
 from warlex.model.ir.vocabulary import Period
 from warlex.rules.normalise.durations import is_lasting, with_ends
 from warlex.rules.normalise.engine import Context, node_pass, rule_pass
-from warlex.rules.normalise.nodes import Effects, with_children
+from warlex.rules.normalise.nodes import THAT_ATTACK, THE_TARGET, Effects, labelled, with_children
+
+_THOSE_ATTACKS = Role(role="those_attacks")
 
 
 @node_pass
@@ -45,6 +52,40 @@ def while_targeting_is_the_target(node: When) -> Node:
             target = aim.object.but(quantifier="a") if aim.object and any_one else aim.object
             return attack.but(against=target, span=node.span)
     return node
+
+
+@node_pass
+def each_attack_is_tested(node: When) -> When:
+    """A test of the characteristics of a unit's attacks is made for each of them.
+
+    Before: when it is selected to fight, if the S of those attacks is 4, those attacks have [LANCE]
+    After:  when it is selected to fight, each time it attacks, if that attack's S is 4, it has [LANCE]
+    """
+    match node.triggers, node.effects:
+        case [Trigger(events=[Event(subject=by, action=Action(verb="be_selected")) as event]) as trigger], [
+            If() as test
+        ] if by and _opens_attacks(event) and _tests_those_attacks(test):
+            if isinstance(by, Selector):
+                subject, by = labelled(by)
+                trigger = trigger.but(events=(event.but(subject=subject),))
+            elif not isinstance(by, Role | Ref):
+                return node
+            attack = OnAttack(by=by, effects=(with_children(test, _of_one_attack),), span=test.span)
+            return node.but(triggers=(trigger,), effects=(attack,))
+    return node
+
+
+def _tests_those_attacks(test: If) -> bool:
+    asks = any(
+        part == THE_TARGET or (isinstance(part, Characteristic) and part.subject == _THOSE_ATTACKS)
+        for part in walk(test.condition)
+    )
+    changes = ModifyRoll | Reroll | RollCounts | ModifyCharacteristic | Grant
+    return asks and all(isinstance(e, changes) and _THOSE_ATTACKS in walk(e) for e in test.effects)
+
+
+def _of_one_attack(node: Node) -> Node:
+    return THAT_ATTACK.but(span=node.span) if node == _THOSE_ATTACKS else with_children(node, _of_one_attack)
 
 
 @rule_pass
@@ -92,4 +133,4 @@ def _period_of(effect: Effect, _: Effects) -> Period | None:
     changes = isinstance(effect, OnAttack | Grant | ModifyCharacteristic | RollCounts | While) and is_lasting(
         effect
     )
-    return "phase" if changes and Role(role="those_attacks") not in walk(effect) else None
+    return "phase" if changes and _THOSE_ATTACKS not in walk(effect) else None

@@ -1,8 +1,10 @@
 """Passes over descriptions of units, models and other things."""
 
 from warlex.model.ir import (
+    Called,
     Characteristic,
     Grant,
+    Keyword,
     ModifyCharacteristic,
     Node,
     OnAttack,
@@ -93,4 +95,18 @@ def unit_of_role(node: UnitOf) -> Node:
     """
     if isinstance(node.model, Role) and node.model.role in _UNIT_ROLES:
         return Role(role=_UNIT_ROLES[node.model.role], span=node.span)
+    return node
+
+
+@node_pass
+def keyword_names_the_set(node: Select) -> Select:
+    """Abilities have no keywords, so one that is selected by a keyword is of the set that shares its name.
+
+    Before: select one ability with the keyword WARDEN
+    After:  select one of the abilities called Warden
+    """
+    match node.selected:
+        case Selector(noun="ability", filters=(Keyword() as keyword,)) as selected:
+            name = Called(name=keyword.keyword.lower(), span=keyword.span)
+            return node.but(selected=selected.but(filters=(name,)))
     return node

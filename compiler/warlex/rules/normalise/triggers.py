@@ -23,7 +23,7 @@ from warlex.model.ir import (
 )
 from warlex.model.ir.descriptions import Condition
 from warlex.model.ir.scopes import Effect, is_standing
-from warlex.model.ir.vocabulary import Verb
+from warlex.model.ir.vocabulary import Phase, Verb
 from warlex.rules.normalise.durations import is_lasting
 from warlex.rules.normalise.engine import node_pass
 from warlex.rules.normalise.nodes import Effects, alternatives, leans_on_the_step_before, span_over
@@ -33,6 +33,10 @@ _HAPPENINGS: frozenset[Verb] = frozenset({
     "be_destroyed", "destroy", "fail", "pass", "suffer", "lose", "regain", "make", "end", "declare", "shoot",
     "fight", "embark", "disembark", "arrive", "be_set_up", "be_selected", "be_hit", "be_charged",
 })  # fmt: skip
+_USUAL_PHASE: dict[Verb, Phase] = {
+    "be_set_up": "movement", "arrive": "movement", "disembark": "movement", "embark": "movement",
+    "shoot": "shooting", "declare": "charge", "fight": "fight",
+}  # fmt: skip
 
 
 @node_pass
@@ -49,6 +53,25 @@ def phase_joins_its_event(node: When) -> When:
         ) if not any(timing.moment for timing in timings):
             span = span_over(node, inner)
             return inner.but(triggers=(event.but(timings=timings, span=span),), span=span)
+    return node
+
+
+@node_pass
+def event_joins_its_phase(node: When) -> When:
+    """A phase named after an event that happens in it says when that event counts.
+
+    Before: when this unit is set up: in your Movement phase: you gain 1CP
+    After:  when this unit is set up in your Movement phase: you gain 1CP
+    """
+    match node.triggers, node.effects:
+        case (
+            (Trigger(timings=(), events=events) as event,),
+            (When(triggers=(Trigger(events=(), condition=None, timings=(timing,)),)) as inner,),
+        ) if timing.phase and not (timing.moment or timing.which):
+            verbs = [action.verb for one in events for action in alternatives(one.action)]
+            if verbs and all(_USUAL_PHASE.get(verb) == timing.phase for verb in verbs):
+                span = span_over(node, inner)
+                return inner.but(triggers=(event.but(timings=(timing,), span=span),), span=span)
     return node
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from warlex.model.ir import (
+    Act,
     Action,
     AddDice,
     Benefit,
@@ -12,6 +13,8 @@ from warlex.model.ir import (
     Grant,
     Group,
     Holds,
+    If,
+    Keyword,
     May,
     ModifyCharacteristic,
     Named,
@@ -24,6 +27,7 @@ from warlex.model.ir import (
     RollDice,
     Selector,
     State,
+    Trigger,
     When,
     walk,
 )
@@ -151,6 +155,45 @@ def only_an_army_includes(tree: Tree) -> Iterator[Refusal]:
             )
 
 
+def abilities_have_no_keywords(tree: Tree) -> Iterator[Refusal]:
+    for thing, visit in tree.each(Selector):
+        if thing.noun == "ability" and any(isinstance(part, Keyword) for part in thing.filters):
+            yield Refusal("invalid_ir", "an ability has no keywords", visit.span)
+
+
+def attacks_are_tested_one_by_one(tree: Tree) -> Iterator[Refusal]:
+    """A unit's attacks can differ in Strength, so "if the Strength of those attacks is…" has no answer."""
+    for test, visit in tree.each(If):
+        asked = (part.subject for part in walk(test.condition) if isinstance(part, Characteristic))
+        if Role(role="those_attacks") in asked and not visit.is_inside(OnAttack):
+            yield Refusal("invalid_ir", "nothing says which of those attacks is tested", visit.span)
+
+
+def phases_after_an_event_say_which(tree: Tree) -> Iterator[Refusal]:
+    """In "when it is destroyed, in your Movement phase, …", that is the same phase or a later one."""
+    for scope, visit in tree.each(When):
+        events = [event for trigger in scope.triggers for event in trigger.events]
+        match scope.effects:
+            case [When(triggers=[Trigger(events=[], timings=[timing])])] if timing.phase:
+                if any(event.moment != "during" for event in events) and not (timing.moment or timing.which):
+                    reason = "ambiguous: that may be the phase in which it happens, or a later one"
+                    yield Refusal("ambiguous_scope", reason, visit.span)
+
+
+def restrictions_pick_nothing(tree: Tree) -> Iterator[Refusal]:
+    """The units in "you can only select units that…" are no particular ones, so no effect is about them."""
+    bars = (part for part in walk(tree.ir.targeting) if isinstance(part, Act))
+    generic = {
+        part.label
+        for bar in bars
+        for part in walk(bar)
+        if bar.modality in ("only", "cannot") and isinstance(part, Selector)
+    }
+    for part in walk(tree.ir.effects) if generic else ():
+        if isinstance(part, Ref) and part.label in generic:
+            yield Refusal("unknown_reference", "it refers to what only limits the target", part.span)
+
+
 CHECKS: tuple[Check, ...] = (
     only_an_army_includes,
     fields_hold_what_they_may,
@@ -164,4 +207,8 @@ CHECKS: tuple[Check, ...] = (
     triggers_do_something,
     saves_can_be_rolled,
     amounts_are_not_negative,
+    abilities_have_no_keywords,
+    attacks_are_tested_one_by_one,
+    phases_after_an_event_say_which,
+    restrictions_pick_nothing,
 )

@@ -1,0 +1,83 @@
+"""The pass that gives an end to a state that a rule names and leaves without one."""
+
+from collections.abc import Iterator
+
+from warlex.model.ir import Called, Node, OnAttack, RuleIR, Scope, SetState, Trigger, Until, When, While, walk
+from warlex.model.ir.scopes import Effect
+from warlex.model.ir.vocabulary import Period, Phase
+from warlex.rules.normalise.durations import with_ends
+from warlex.rules.normalise.engine import Context, rule_pass
+from warlex.rules.normalise.nodes import Effects, noun_of, with_children
+
+_Phases = frozenset[Phase | None]
+
+
+@rule_pass
+def given_state_ends(ir: RuleIR, context: Context) -> RuleIR:
+    """A rule's own state, given in a phase with no duration, ends with it, unless a later time asks for it.
+
+    Before: In your Shooting phase, select one unit. It is scorched. While a unit is scorched, it has -1 T.
+    After:  … Until the end of the phase, it is scorched. While a unit is scorched, it has -1 T.
+    """
+    if not any(map(_state_given, walk(ir.effects))):
+        return ir
+
+    def in_phases(body: Effects, phases: _Phases) -> Effects:
+        def period_of(effect: Effect, _: Effects) -> Period | None:
+            state = _state_given(effect)
+            asked = list(_times_asked(ir.effects, state)) if state else []
+            return "phase" if asked and all(time is None or time == phases for time in asked) else None
+
+        # What is given in the Command phase, or before the battle, is often meant to stay.
+        return with_ends(body, period_of) if phases and phases.isdisjoint((None, "command")) else body
+
+    def ended(node: Node) -> Node:
+        if isinstance(node, When):
+            return node.but(effects=in_phases(node.effects, _phases_of(node.triggers)))
+        goes_on = isinstance(node, Scope) and not isinstance(node, Until | While | OnAttack)
+        return with_children(node, ended) if goes_on else node
+
+    if context.stratagem:
+        return ir.but(effects=in_phases(ir.effects, _phases_of(ir.when)))
+    return with_children(ir, ended)
+
+
+def _state_given(effect: object) -> Called | None:
+    if isinstance(effect, SetState) and isinstance(effect.state, Called):
+        return effect.state if noun_of(effect.subject) in ("unit", "model") else None
+    return None
+
+
+def _phases_of(triggers: tuple[Trigger, ...]) -> _Phases:
+    """None stands for a time that is not in a named phase."""
+    return frozenset(
+        phase for trigger in triggers for phase in [timing.phase for timing in trigger.timings] or [None]
+    )
+
+
+def _times_asked(body: Effects, state: Called) -> Iterator[_Phases | None]:
+    """The phases of each trigger under which the state is spoken of, and None for a standing rule."""
+    for effect in body:
+        if _state_given(effect) or state not in walk(effect):
+            continue
+        if isinstance(effect, When):
+            if _is_asked(effect, state):
+                yield _phases_of(effect.triggers)
+                yield from _later_times(effect, state)
+        elif isinstance(effect, Scope) and state not in walk(effect.but(effects=())):
+            yield from _times_asked(effect.effects, state)
+        else:
+            yield None
+
+
+def _is_asked(scope: When, state: Called) -> bool:
+    parts = list(walk(scope))
+    return parts.count(state) > [_state_given(part) for part in parts].count(state)
+
+
+def _later_times(scope: When, state: Called) -> Iterator[_Phases]:
+    for inner in walk(scope.effects):
+        if isinstance(inner, When) and _is_asked(inner, state):
+            timings = (timing for trigger in inner.triggers for timing in trigger.timings)
+            if any(timing.period != "phase" or timing.phase or timing.which == "next" for timing in timings):
+                yield _phases_of(inner.triggers)
