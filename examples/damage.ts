@@ -166,6 +166,7 @@ function meanDamage(game: ReturnType<typeof load>, q: Question): number {
       case "exists": return like(attacker) || like(target) || undefined;
       case "near": return [attacker, target].some((each) => like(each) && near(each)) || undefined;
       case "near_bearer": return held.bears ? near(held.own) : held.used;
+      case "obscured": return (held.used && !held.bears) || state(of, "obscured");
       case "engaged": return !ranged || state(of, "engaged");
       case "below_starting_strength": return state(of, "below half strength") || state(of, c.fact);
       case "state": return state(of, c.value);
@@ -173,7 +174,7 @@ function meanDamage(game: ReturnType<typeof load>, q: Question): number {
       case "in_area": return c.value === "the_battlefield" || state(of, `in ${c.value}`);
       case "at_least": {
         const line = of.sheet.models![0], { ap, damage } = weapon;
-        const number = { strength, armour_penetration: ap, damage, toughness, wounds: line.wounds, wounds_remaining: line.wounds, models: of.size }[c.stat as string];
+        const number = { strength, armour_penetration: ap, damage, unmodified_damage: damage, toughness, unmodified_toughness: line.toughness, wounds: line.wounds, wounds_remaining: line.wounds, models: of.size }[c.stat as string];
         return typeof number === "number" ? number >= Number(c.value) : undefined;
       }
       default: return c.value && c.value !== "bearer" ? undefined : state(of, c.fact); // charged, battle_shocked and the like, which the player gives
@@ -191,8 +192,10 @@ function meanDamage(game: ReturnType<typeof load>, q: Question): number {
       const use = game.uses.get(rule.id), given = used.get(rule);
       const option = given && fold(use?.choices?.[0]?.options[Number(given) - 1] ?? given);
       const held = { rule, own, bears: printed.includes(rule) || rule.kind === "detachment_rule", used: used.has(rule), option };
-      const taken = ["stratagem", "enhancement"].includes(rule.kind);
-      return taken ? { ...held, bears: !use?.bearer || holds(use.bearer, held, {}) !== false } : held;
+      if (!["stratagem", "enhancement"].includes(rule.kind)) return held;
+      // If the unit cannot take it, or it is one that a bearer gives to others, the bearer is elsewhere.
+      const forOthers = game.rows.get(rule.id)?.every((row) => /"not":\{"fact":"bearer/.test(JSON.stringify(row.when)));
+      return { ...held, bears: !(forOthers && rule.kind === "enhancement") && (!use?.bearer || holds(use.bearer, held, {}) !== false) };
     });
   }
   const held = [...rulesOf(attacker, q.attacker), ...rulesOf(target, q.defender)];

@@ -132,6 +132,12 @@ def line(row):
             "At the start of the battle, until the end of the battle, this model has a 2+ invulnerable save.",
             ["defence invulnerable_save gain 2: target.bearer"],
         ),
+        (
+            "Each time an attack with an unmodified Damage characteristic of 3 or more "
+            "targets this unit, subtract 1 from the Hit roll.",
+            ["defence hit subtract 1: at_least.unmodified_damage=3 & target.bearers_unit"],
+        ),
+        ('Add 5" to the range of this model’s Aura abilities.', []),
         ("This model can re-roll Charge rolls.", []),
     ],
 )

@@ -173,6 +173,8 @@ def _unattributed(view: View, action: ir.Action) -> Formula:
             return _resolving(name)
         case ir.Action(verb="resolve" | "make", details=()) if action.object:
             return view.fits(action.object, ATTACK) or gap(action)
+        case ir.Action(verb="attack", object=None, details=(ir.Involving(preposition="with", thing=whom),)):
+            return some((view.fits(whom, ATTACKER), view.fits(whom, ATTACK)))
     if is_plain(action, "fire_overwatch"):
         return ATTACKER.fact("overwatch")
     return is_plain(action, "attack") or attack_does(view, action)

@@ -73,9 +73,12 @@ def _at_least(view: View, amount: object, entity: Entity | None) -> Callable[[in
             return lambda number: every((used("cost"), Fact("spent", value=number)))
         case ir.Roll(types=("dice" | "psychic",), lowest=None, highest=None, unmodified=False):
             return lambda number: every((used("roll"), Fact("rolled", value=number)))
-        case ir.Characteristic(characteristic=name) if name in _MEASURES and understood(amount):
-            whose = _subject(view, amount, entity)
-            if whose == ATTACK if name in _OF_THE_ATTACK else isinstance(whose, Body):
+        case ir.Characteristic(characteristic=name) if understood(amount.but(unmodified=False)):
+            whose, stat = (
+                _subject(view, amount, entity),
+                _MEASURES.get("unmodified_" * amount.unmodified + name),
+            )
+            if stat and (whose == ATTACK if name in _OF_THE_ATTACK else isinstance(whose, Body)):
                 who = whose.who if isinstance(whose, Body) else None
-                return lambda number: Fact("at_least", who, number, _MEASURES[name])
+                return lambda number: Fact("at_least", who, number, stat)
     return None

@@ -54,7 +54,8 @@ LASTING: tuple[FactName, ...] = (
 # The numbers that `at_least` can ask about. The first three are the attack's, after modifiers.
 Measure = Literal[
     "strength", "armour_penetration", "damage", "toughness", "save", "wounds", "wounds_remaining", "move",
-    "leadership", "objective_control", "models", "starting_strength",
+    "leadership", "objective_control", "models", "starting_strength", "unmodified_damage",
+    "unmodified_toughness",
 ]  # fmt: skip
 
 # What each fact says. A model's fact is about the one that attacks, or that the attack is allocated to.

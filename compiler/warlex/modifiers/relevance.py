@@ -113,6 +113,9 @@ def _relevance(
             if "attack" in named or any(_of_attacks(roll, rolled) for roll in effect.rolls):
                 return "attack"
             return next(filter(None, named), None)
+        case ir.ModifyCharacteristic(characteristic="range") if not is_attack(effect.subject):
+            # The range of an ability is no characteristic of a weapon or a model.
+            return None
         case ir.ModifyCharacteristic():
             return _of_characteristic(effect.characteristic)
         case ir.Grant(granted=gift):

@@ -56,7 +56,7 @@ def decide(fact: Fact, attack: Attack, clause: Clause) -> Truth:
             return not attack.situation.indirect
         case "at_least":
             numbers = {"strength": attack.strength, "armour_penetration": weapon.ap, "damage": weapon.damage}
-            if isinstance(number := numbers.get(str(fact.stat)), int):
+            if isinstance(number := numbers.get(str(fact.stat).removeprefix("unmodified_")), int):
                 return number >= int(value)
     return unknown()
 
@@ -82,7 +82,11 @@ def measure(fact: Fact, model: Model, attack: Attack | None) -> int | None:
         stat_group.line
         for stat_group in ((model.stat_group,) if model.stat_group else model.part.stat_groups)
     ]
-    field = {"wounds_remaining": "wounds", "objective_control": "oc"}.get(str(fact.stat), str(fact.stat))
+    field = {
+        "wounds_remaining": "wounds",
+        "objective_control": "oc",
+        "unmodified_toughness": "toughness",
+    }.get(str(fact.stat), str(fact.stat))
     numbers: set[int | None] = {vars(line).get(field) for line in lines}
     return numbers.pop() if len(numbers) == 1 else None
 
