@@ -178,7 +178,10 @@ class Act(Node):
 
 
 class LimitAct(Node):
-    """The subject cannot do this more often than the limit."""
+    """The subject cannot do this more often than the limit.
+
+    Where the subject or the object is `all` of some things, each of them has a limit of its own.
+    """
 
     subject: Thing
     action: Doing

@@ -186,8 +186,8 @@ class Instead(Scope):
     """If the condition holds, or there is none, the effects replace the `usual` ones.
 
     With no condition, they do so only when and while the scopes among them apply. With no usual effects,
-    they replace what the core rules would have happen. If you decline a `may` among them, the usual
-    effects stand.
+    they replace what the core rules would have happen. If you decline a `may` among them, or an act that
+    only `can` be done, the usual effects stand.
     """
 
     usual: tuple[Effect, ...] = ()
@@ -234,7 +234,8 @@ class DefineOptions(Scope):
     `name`, in either number. With no name, it has that of the rule.
 
     An option applies to each unit or model that it is `active_for` or granted to, that is `affected_by` it,
-    or that performs, uses or manifests it. Inside it, `this_unit` and `this_model` mean that one.
+    or that performs, uses or manifests it. Inside it, `this_unit` and `this_model` mean that one. An option
+    that is `active`, for nobody in particular, is active for your army.
     """
 
     name: str | None = None

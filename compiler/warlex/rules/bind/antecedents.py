@@ -206,8 +206,9 @@ def has_the_noun(query: Query, mention: Mention) -> bool:
     return query.takes_any_noun or same_noun(query, mention)
 
 
-def spoken_of_in_its_own_right(_: Query, mention: Mention) -> bool:
-    return not mention.weak
+def spoken_of_in_its_own_right(query: Query, mention: Mention) -> bool:
+    """An Order is nearly always spoken of as something that a unit is under."""
+    return not mention.weak or (query.anaphor.noun == "order" and mention.is_labelled)
 
 
 def described_inside_another(_: Query, mention: Mention) -> bool:

@@ -39,10 +39,10 @@ def join_army_sentences(entries: Sequence[Entry]) -> None:
         match following.clauses:
             case [Clause(effects=[syntax.BreakTies() as ties])] if not (entry.refused or following.refused):
                 _join_ties(entry, following, ties)
-            case [Clause(effects=[armies.OneChapter(chapter=chapter)])] if entry.heading:
-                if entry.heading == syntax.Heading(name=chapter.lower()):
+            case [Clause(effects=[armies.OneChapter() as one])] if entry.heading:
+                if entry.heading == syntax.Heading(name=one.chapter.lower()):
                     body = list(takewhile(lambda later: not later.source.is_heading, entries[at + 1 :]))
-                    _join_chapter(entry, body, chapter)
+                    _join_chapter(entry, body, one)
 
 
 def _join_ties(entry: Entry, breaking: Entry, ties: syntax.BreakTies) -> None:
@@ -58,14 +58,16 @@ def _join_ties(entry: Entry, breaking: Entry, ties: syntax.BreakTies) -> None:
         entry.nodes, breaking.nodes = nodes, ()
 
 
-def _join_chapter(title: Entry, body: list[Entry], chapter: str) -> None:
+def _join_chapter(title: Entry, body: list[Entry], one: armies.OneChapter) -> None:
     """Limits under the name of the Chapter that they admit are for the armies that include its units."""
     if any(entry.refused or not _only_limits(entry) for entry in body):
         return
     span = title.source.span
-    units = syntax.Phrase(
-        noun="unit", quantifier="some", filters=(syntax.Keyword(keyword=chapter, span=span),), span=span
+    # An ally can have the Chapter's keyword without being of it.
+    keywords = tuple(
+        syntax.Keyword(keyword=keyword, span=span) for keyword in (one.among, one.chapter) if keyword
     )
+    units = syntax.Phrase(noun="unit", quantifier="some", filters=keywords, span=span)
     included = syntax.Holds(
         subject=syntax.Role(role="your_army"), predicate=syntax.Relation(relation="containing", object=units)
     )

@@ -185,7 +185,9 @@ def definition_at_the_top(site: Site) -> int | None:
     named = in_a_state or any(map(_aims_at_a_mark, site.scopes[:1]))
     general = isinstance(in_a_state, ir.Selector) or isinstance(opener, ir.ForPurposes)
     defines = not site.refers_back and (general or (named and not site.in_stratagem))
-    defines = defines or any(_is_said_of_any_unit(effect) for effect in site.effects)
+    defines = (
+        defines or _says_who_is_eligible(site) or any(_is_said_of_any_unit(effect) for effect in site.effects)
+    )
     return site.base if defines or "gloss" in site.clause.marks else None
 
 
@@ -217,6 +219,14 @@ def doers_with_their_action(site: Site) -> int | None:
 
 def _is_said_of_any_unit(effect: Effect) -> bool:
     return isinstance(effect, ir.LimitAtOnce) and isinstance(effect.subject, ir.Selector)
+
+
+def _says_who_is_eligible(site: Site) -> bool:
+    """ "A unit is eligible to do it if…" """
+    match site.effects:
+        case [ir.Act(modality="eligible", subject=ir.Selector(quantifier="a", filters=()))]:
+            return not site.refers_back
+    return False
 
 
 def whole_class_at_the_top(site: Site) -> int | None:

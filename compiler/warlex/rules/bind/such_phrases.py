@@ -23,6 +23,7 @@ from warlex.model.ir.base import SomeTree, Tree, map_children
 from warlex.model.refusal import RefusalError
 
 _THIS_RULE = Role(role="this_ability")
+_HAVING_THIS_RULE = Relation(relation="having", object=_THIS_RULE)
 _USING_IT = Event(moment="before", subject=Role(role="you"), action=Action(verb="use", object=_THIS_RULE))
 _BEFORE_THIS_RULE = Trigger(events=(_USING_IT,))
 # A label that no text uses, so that "that weapon" can mean the one in hand.
@@ -66,8 +67,7 @@ class SuchPhrases:
         """ "If such a weapon already has it" is asked of each one, as it was before this rule gave it."""
         match node:
             case Clause(openers=[If(condition=Holds(subject=SuchAOne() as such) as test) as opener, *rest]):
-                start = such.span[0] if such.span else 0
-                earlier = [p for p in self._phrases if p.noun == such.noun and p.span and p.span[1] <= start]
+                earlier = self._before(such)
                 if (
                     _asks_what_it_has(test)
                     and len(earlier) == 1
@@ -84,13 +84,26 @@ class SuchPhrases:
                     return node.but(openers=(each, opener.but(condition=asked), *rest))
         return node
 
+    def _before(self, such: SuchAOne) -> list[Phrase]:
+        start = such.span[0] if such.span else 0
+        return [p for p in self._phrases if p.noun == such.noun and p.span and p.span[1] <= start]
+
+    def _any_with_this_rule(self, such: SuchAOne) -> Phrase | SuchAOne:
+        """After "each unit with this ability", a trigger on "such a unit" is on any of them, at any time."""
+        match self._before(such):
+            case [Phrase(quantifier="all") as each] if _HAVING_THIS_RULE in each.filters and not such.filters:
+                if _can_be_said_again(each.but(plural=True)):
+                    return each.but(quantifier="a", plural=False, bare=False, span=such.span)
+        return such
+
     def _spelt_out(self, node: Tree) -> Tree:
         if isinstance(node, Holds) and isinstance(node.subject, SuchAOne) and _is_asked_of_each(node):
             node = node.but(subject=_pointer(node.subject))
+        if isinstance(node, Event) and isinstance(node.subject, SuchAOne):
+            node = node.but(subject=self._any_with_this_rule(node.subject))
         if not isinstance(node, SuchAOne):
             return map_children(node, self._spelt_out)
-        start = node.span[0] if node.span else 0
-        earlier = [p for p in self._phrases if p.noun == node.noun and p.span and p.span[1] <= start]
+        earlier = self._before(node)
         if node.each and len(earlier) > 1:
             reason = f"ambiguous: ‘each such {node.noun}’ could mean several"
             raise RefusalError("ambiguous_reference", reason, node.span)

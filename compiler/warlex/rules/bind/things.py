@@ -38,6 +38,8 @@ _ROLLS_OF_A_MOVE: dict[str, tuple[RollName, ...]] = {
     "charge": ("charge",),
     "fall_back": ("desperate_escape", "hazard"),
 }
+_SELECTED_IT = syntax.Did(action=syntax.Action(verb="select", object=ir.Role(role="the_same")))
+_YOU_SELECTED = syntax.SuchThat(condition=syntax.Holds(subject=ir.Role(role="you"), predicate=_SELECTED_IT))
 _IN_A_DESCRIPTION = Position(nested=True, tested=True)
 
 
@@ -93,6 +95,9 @@ class Things(Pointers):
             phrase = own
         if phrase.points_back:
             return self._anaphor(phrase.as_a(Anaphor, pointer="that"), at)
+        if self._is_the_one_selected(phrase):
+            rest = tuple(part for part in phrase.filters if part != _YOU_SELECTED)
+            return self._anaphor(phrase.as_a(Anaphor, pointer="that", selected=True, filters=rest), at)
         relations = (part for part in phrase.filters if isinstance(part, syntax.Relation))
         owner = next((part for part in relations if part.relation in ("in", "belonging_to")), None)
         # The unit in "models in that unit" is as much the topic as they are.
@@ -116,6 +121,13 @@ class Things(Pointers):
             span=phrase.span,
         )
         return self._introduce(selector, phrase, at)
+
+    def _is_the_one_selected(self, phrase: Phrase) -> bool:
+        """ "The unit you selected", where this rule has had you select just one such thing."""
+        if phrase.quantifier != "the" or _YOU_SELECTED not in phrase.filters:
+            return False
+        sort = (phrase.noun, phrase.plural)
+        return len({m.referent for m in self.mentions if m.selected and (m.noun, m.plural) == sort}) == 1
 
     def _introduce(self, selector: ir.Selector, phrase: Phrase, at: Position) -> ir.Selector:
         noun, own_side = selector.noun, side_of(selector.filters)
@@ -147,6 +159,9 @@ class Things(Pointers):
             mention = self._add(referent_of(selector), noun, at)
         mention.plural, mention.side, mention.traits = phrase.plural, side, traits
         mention.each = selector.quantifier == "all" and not phrase.plural
+        if (selector.quantifier, noun, phrase.plural) == ("some", None, False):
+            # "KILN MARSHAL and/or EMBER SEER" may be one or both.
+            self.mentions.append(replace(mention, plural=True))
         match selector:
             case ir.Selector(noun="model", quantifier="all", filters=[ir.Relation(relation="in") as inside]):
                 mention.whole_unit = self._last_mention_of(inside.object)

@@ -47,6 +47,8 @@ PASSES: tuple[Pass, ...] = (
     armies.warlord_ban,
     armies.chapter_describes_the_units,
     actions.attacking,
+    actions.activates_by_itself,
+    actions.doing_each,
     actions.place_in_reserves,
     actions.one_ban_at_a_time,
     actions.unless_as_a_condition,
@@ -69,6 +71,7 @@ PASSES: tuple[Pass, ...] = (
     attacks.merge_attacks,
     attacks.condition_on_the_target,
     scopes.limit_goes_outside,
+    scopes.one_case_of_wounds,
     triggers.first_time_in_the_limit,
     triggers.if_as_event,
     triggers.phase_joins_its_event,
@@ -81,6 +84,7 @@ PASSES: tuple[Pass, ...] = (
     durations.stratagem_trigger_ends,
     occasions.triggered_effect_ends,
     states.given_state_ends,
+    occasions.duration_starts_with_its_phase,
     labels.number_labels,
 )
 _PIPELINE = Pipeline(PASSES)

@@ -3,7 +3,9 @@
 from warlex.model.ir import (
     Act,
     Action,
+    DoingSo,
     Either,
+    Event,
     Group,
     If,
     Involving,
@@ -23,7 +25,9 @@ from warlex.rules.normalise.engine import node_pass
 from warlex.rules.normalise.nodes import (
     PASSING_ROLES,
     YOU,
+    Effects,
     is_same,
+    map_bodies,
     merge_neighbours,
     refers_to,
     replace_effects,
@@ -135,3 +139,34 @@ def _speaks_of(proviso: Proviso, ban: Act) -> bool:
     labels = [part.label for part in walk(ban) if isinstance(part, (Selector, Group)) and part.label]
     roles = [part for part in walk(proviso) if isinstance(part, Role)]
     return any(refers_to(proviso, label) for label in labels) or any(r.role in PASSING_ROLES for r in roles)
+
+
+@node_pass
+def activates_by_itself(node: Event) -> Event:
+    """A rule that activates is activated.
+
+    Before: when a unit's Ember Rites activate
+    After:  when a unit's Ember Rites are activated
+    """
+    if node.action == Action(verb="activate"):
+        return node.but(action=node.action.but(verb="be_activated"))
+    return node
+
+
+@node_pass
+def doing_each(node: Scope | RuleIR) -> Node:
+    """ "When doing so" covers each of the actions that one subject was given in one breath.
+
+    Before: it is eligible to shoot and declare a charge, but when doing so it cannot target BEAST units
+    After:  it is eligible to shoot, but when doing so it cannot…; it is eligible to declare a charge, but…
+    """
+    return map_bodies(node, _each_done_so)
+
+
+def _each_done_so(body: Effects) -> Effects:
+    for at in range(2, len(body)):
+        match body[at - 2 : at + 1]:
+            case [Act(modality="eligible") as first, Act(modality="eligible") as second, DoingSo() as how]:
+                if first.subject.span and first.subject.span == second.subject.span:
+                    return (*body[: at - 1], how, *body[at - 1 :])
+    return body

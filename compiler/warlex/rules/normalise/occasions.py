@@ -28,7 +28,14 @@ from warlex.model.ir.scopes import Effect
 from warlex.model.ir.vocabulary import Period
 from warlex.rules.normalise.durations import is_lasting, with_ends
 from warlex.rules.normalise.engine import Context, node_pass, rule_pass
-from warlex.rules.normalise.nodes import THAT_ATTACK, THE_TARGET, Effects, labelled, with_children
+from warlex.rules.normalise.nodes import (
+    THAT_ATTACK,
+    THE_TARGET,
+    Effects,
+    labelled,
+    until_end_of,
+    with_children,
+)
 
 _THOSE_ATTACKS = Role(role="those_attacks")
 
@@ -134,3 +141,31 @@ def _period_of(effect: Effect, _: Effects) -> Period | None:
         effect
     )
     return "phase" if changes and _THOSE_ATTACKS not in walk(effect) else None
+
+
+@rule_pass
+def duration_starts_with_its_phase(ir: RuleIR, context: Context) -> RuleIR:
+    """A paragraph that lasts "until the end of the phase" starts in the phase that the rule last spoke of.
+
+    Before: In your Shooting phase, select a unit. … Until the end of the phase, X.
+    After:  In your Shooting phase, select a unit and, until the end of the phase, X. …
+    """
+    if context.stratagem:
+        return ir
+    effects: list[Effect] = []
+    for effect in ir.effects:
+        triggers = [(at, e) for at, e in enumerate(effects) if isinstance(e, When)]
+        adrift = isinstance(effect, Until) and effect.ends == until_end_of("phase", ()).ends
+        if adrift and triggers and _is_one_phase(triggers[-1][1]):
+            at, phase = triggers[-1]
+            effects[at] = phase.but(effects=(*phase.effects, effect))
+        else:
+            effects.append(effect)
+    return ir.but(effects=tuple(effects))
+
+
+def _is_one_phase(scope: When) -> bool:
+    match scope.triggers:
+        case [Trigger(events=[], condition=None, timings=[timing])]:
+            return timing.phase is not None and timing.moment != "end"
+    return False

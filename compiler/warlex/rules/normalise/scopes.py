@@ -1,8 +1,23 @@
 """Passes over the order and the sort of scopes: limits, choices and conditions."""
 
-from warlex.model.ir import Done, If, Limited, Part, RuleIR, Scope, When, While
+from warlex.model.ir import (
+    Characteristic,
+    Done,
+    Heal,
+    If,
+    Limited,
+    Node,
+    Otherwise,
+    Part,
+    RuleIR,
+    Scope,
+    When,
+    While,
+    walk,
+)
 from warlex.model.ir.scopes import Effect, is_standing
 from warlex.rules.normalise.engine import Context, node_pass, rule_pass
+from warlex.rules.normalise.nodes import Effects, map_bodies
 
 
 @node_pass
@@ -34,3 +49,28 @@ def _continuous(effect: Effect) -> Effect:
     if isinstance(effect, If) and is_standing(effect) and not isinstance(effect.condition, Done):
         return While(condition=effect.condition, effects=effect.effects, span=effect.span)
     return effect
+
+
+@node_pass
+def one_case_of_wounds(node: When) -> Node:
+    """Two tests of wounds in a row are cases of one question, so healing in one does not bring on the other.
+
+    Before: if a model has lost wounds, it regains one; if none has, one is returned
+    After:  if a model has lost wounds, it regains one; otherwise, if none has, one is returned
+    """
+    return map_bodies(node, _as_cases)
+
+
+def _as_cases(body: Effects) -> Effects:
+    match body:
+        case [If() as first, If() as second, *rest] if _tests_wounds(first) and _tests_wounds(second):
+            if any(isinstance(effect, Heal) for effect in first.effects):
+                return (first, Otherwise(effects=(second,), span=second.span), *rest)
+    return body
+
+
+def _tests_wounds(branch: If) -> bool:
+    return any(
+        isinstance(n, Characteristic) and n.characteristic == "wounds_remaining"
+        for n in walk(branch.condition)
+    )
