@@ -129,7 +129,7 @@ class Conditions(Actions):
 
     def _holds(self, holds: syntax.Holds, at: Position) -> ir.Holds:
         words = holds.subject
-        if isinstance(words, syntax.Phrase) and words.bare and words.noun == "unit":
+        if isinstance(words, syntax.Phrase) and words.bare and words.noun in ("unit", None):
             # "If units from your army have…" does not ask it of every one.
             words = words.but(quantifier="some")
         subject = self._subject(words, at, tested=True)
