@@ -96,3 +96,20 @@ def test_detachment_points_are_news_only_across_editions(edition, expected):
     new = snapshot(detachment(detachment_points=3, force_dispositions=("Hold",)), edition="11e")
     diff = diff_snapshots(snapshot(detachment(), edition=edition), new)
     assert [change.summary for change in diff.changes] == expected
+
+
+def test_an_excerpt_has_its_heading_and_its_whole_list_and_is_no_advice():
+    long = " ".join(f"Engines march past wall {'x' * n}." for n in range(1, 60))
+    rolling = "When a die is cast, check that:\n- It is not cracked.\n- It shows 7 or fewer pips."
+    new = [core("Re-rolls", rolling), core("Hints and Tips Dice Rolling", "If 12 dice fall, buy 30 trays.")]
+    (change,) = editions([core("Dice", long)], new).changes
+    assert "• It is not cracked. • It shows 7 or fewer pips’ (Re-rolls)" in change.summary
+    assert "trays" not in change.summary
+
+
+def test_a_table_is_not_cut_between_two_passages():
+    rows = "\n| Hum | 2+ |\n| Sing | 4+ |\n"
+    old, new = f"Roll a die.{rows}A bell tolls.", f"Cast the bones:\n| Cough | FAILS |{rows}| Else | FAILS |"
+    (change,) = editions([core("Rites", old)], [core("Rites", new)]).changes
+    (passage,) = change.passages
+    assert "| Cough | FAILS | | Hum | 2+ | | Sing | 4+ | | Else | FAILS |" in passage.new

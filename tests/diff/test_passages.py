@@ -237,3 +237,14 @@ def test_a_leader_rule_that_gave_way_to_support_says_so():
 )
 def test_saying_what_is_already_so_is_a_rewording(kind, text, old, new):
     assert change(text.format(old), text.format(new), kind).change == "reworded"
+
+
+def test_a_sentence_that_points_back_comes_with_the_one_before():
+    assert change("It can hum. If it does, a bell tolls.", "It can hum.").summary == (
+        f"Steady: after ‘It can hum’ drops ‘If it does, a bell tolls’ {UNKNOWN}."
+    )
+
+
+def test_a_price_above_an_item_is_quoted_with_that_item():
+    ((_, _, new),) = quotes("It sleeps.", "Choose a mode:\n- It hums.\n+1CP\n- It sings.")
+    assert new.endswith("• It hums. • +1CP It sings")

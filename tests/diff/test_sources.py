@@ -146,3 +146,19 @@ def test_a_count_of_one_can_go_unsaid_in_equipment(count, expected):
         [sheet, rule(None, f"{n}Sentry can hum a bell.", sheet, "wargear_option")] for n in ("", count)
     )
     assert len(summaries(old, new)) == expected
+
+
+def test_a_name_that_is_no_weapon_can_only_mean_the_nearest():
+    sheet = datasheet(weapons=(weapon("Arc hammer"), weapon("Slag pistol")))
+    old, new = (
+        (sheet, rule(None, f"Every model is equipped with: {name}.", sheet, "loadout"))
+        for name in ("arc hammer", "forge arc hamma")
+    )
+    assert summaries(old, new) == []
+
+
+def test_the_skill_of_a_weapon_that_hits_automatically_is_no_change():
+    torrent = (WeaponAbility(name="torrent"),)
+    skills = {"skill": 3}, {"skill": None, "printed": {"skill": "N/A"}}
+    old, new = ([datasheet(weapons=(weapon(abilities=torrent, **skill),))] for skill in skills)
+    assert summaries(old, new) == []

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.diff.invented import datasheet, rule, snapshot
+from tests.diff.invented import datasheet, price, rule, snapshot
 from tests.diff.test_editions import RULEBOOK, core, stating
 from warlex import diff_snapshots, load_corpus
 from warlex.export.no_text import without_text
@@ -15,10 +15,12 @@ SHEET = datasheet()
 TEXT = "Once per battle, this unit has the Stealth ability."
 
 
-def across_versions(old, new):
-    return diff_snapshots(
-        *(SimpleNamespace(record=r, meaning_version=v) for v, r in enumerate((old, new), 1))
-    )
+def across_versions(old, new, *, same_files=False):
+    if not same_files:
+        other = old.sources[0].model_copy(update={"path": "more.csv", "sha256": "cd" * 32})
+        old = old.model_copy(update={"sources": (*old.sources, other)})
+    sides = (SimpleNamespace(record=side, meaning_version=at) for at, side in enumerate((old, new), 1))
+    return diff_snapshots(*sides)
 
 
 def steady(text, read_as=None, title=None):
@@ -62,3 +64,16 @@ def test_a_parameter_that_only_one_version_has_is_no_change():
     old = snapshot(core("Coherency", text), holdings=RULEBOOK)
     new = snapshot(*stating("Coherency", text, coherency__neighbours=1), holdings=RULEBOOK)
     assert across_versions(without_text(old), without_text(new)).changes == ()
+
+
+def test_a_rule_that_only_one_version_found_in_the_same_file_is_no_change():
+    old, new = steady(TEXT), snapshot(SHEET)
+    assert (len(diff_snapshots(old, new).changes), across_versions(old, new).changes) == (1, ())
+
+
+def test_the_same_files_have_no_change_however_they_were_read():
+    old, new = snapshot(SHEET), snapshot(datasheet(prices=(price(95),)))
+    assert (len(across_versions(old, new).changes), across_versions(old, new, same_files=True).changes) == (
+        1,
+        (),
+    )

@@ -35,7 +35,8 @@ class FieldChange(Record):
 class Passage(Record):
     """Whole clauses of a rule that differ, in the source's words. None is a side that has no such passage."""
 
-    # The option, heading or block that it is in, and the sentence that leads in to its list.
+    # The option, heading or block that it is in, and the sentence that leads in to its list, or that it
+    # points back to.
     section: str | None = None
     lead_in: str | None = None
     old: str | None

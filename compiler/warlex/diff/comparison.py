@@ -65,6 +65,10 @@ class Comparison:
         for pair in pairs:
             self._owner(pair, datasheet_changes(pair.old, pair.new, self._sides, attachments))
         self._moved_rules()
+        if not self._same_compiler and old.hashes == new.hashes:
+            # Only the readers can differ.
+            self._counts.update(("same", change.kind, change.faction) for change in self.changes)
+            self.changes.clear()
 
     def counts(self) -> tuple[Count, ...]:
         found = sorted(self._counts.items(), key=lambda item: [part or "" for part in item[0]])
@@ -223,9 +227,10 @@ class Comparison:
             have_same_format(*owners, self._sides) if owners else side.rule_formats(rule) <= other.all_formats
         )
         own = owners[has] if owners else None
-        if other.would_hold_rule(rule, twin) and not is_implied(
-            rule, (own, twin), (side, other), same_format
-        ):
+        # Another version of the compiler can divide the same file into other rules.
+        is_reread = not self._same_compiler and other.has_files(rule.wordings[0].provenance)
+        is_held = other.would_hold_rule(rule, twin) and not is_reread
+        if is_held and not is_implied(rule, (own, twin), (side, other), same_format):
             if twin and (host := host_of(rule, other.rules_of(twin))):
                 self.notes.append(describe.merged_note(info, rule, host, other.record.id))
             elif reason := why_not_compared(rule, (side, other), twin, same_format, lone):

@@ -10,7 +10,7 @@ from warlex.diff.core_topics import listed_topic
 from warlex.diff.fields import UNKNOWN_MEANING, passage_phrases, sentence
 from warlex.diff.passages import Edit, find_edits, join_pieces, quote_edit, without_full_stop
 from warlex.diff.side import Side
-from warlex.diff.words import singular, spelling, words
+from warlex.diff.words import singular, spelling, text_likeness, words
 from warlex.model.base import Place
 from warlex.model.records import RuleRecord
 
@@ -19,16 +19,23 @@ _LONGEST_WHOLE = 2000
 _LONGEST_OPENING = 500
 _LONGEST_EXCERPT = 700
 _PASSAGES_SHOWN = 3
+# A passage with fewer words of its own than this only restates the other text.
+_LEAST_NOVELTY = 3
+_RESTATED = 0.45
 # Sentences that illustrate or introduce a rule, and state none.
 _ASIDE = re.compile(
     r"For example|Note that|This (?:section|means)|These rules|\*|.*\b(?:represent|described in|Warhammer)"
 )
 _LEANS_BACK = re.compile(
-    r"(?:Otherwise|However|Then|Instead|In addition|It|They|This|These|That|Those|Such|Each one|The selected"
+    r"(?:Otherwise|However|Then|Instead|In addition|In the first"
+    r"|It|They|This|These|That|Those|Such|Each one|The selected"
     r"|Where this|(?:If|When|While|After|Before|To) "
     r"(?:it|they|this|that|so|do|doing|you do|any of these|these|both))\b"
 )
+_SPEAKS_OF_EARLIER = re.compile(r"\b(?:such (?!as)|these |this step|the above|also )")
 _STATES_A_RULE = re.compile(r"\d|\b(?:must|cannot|eligible|destroyed|Each time|If|When|While)\b")
+_ADVICE = re.compile(r"Hints and Tips|Example|Introduction", re.IGNORECASE)
+_NUMBER = re.compile(r"^[\d.]+ (?:- )?")
 _REFERENCE = re.compile(r"\([\d.]+\)")
 _HEADING = re.compile(r"^[^a-z.:|\n]{4,}$", re.MULTILINE)
 
@@ -76,6 +83,8 @@ def topic_change(old: Topic | None, new: Topic | None, sides: Sequence[Side]) ->
         edits = find_edits(old.pieces, new.pieces)
         if not edits:
             return None
+        if any(map(_cuts_a_table, edits)):
+            edits = [Edit(None, tuple(old.pieces), tuple(new.pieces))]
         passages = tuple(quote_edit(edit, compiled=False) for edit in edits)
         phrases = passage_phrases(passages)
         if sum(map(len, phrases)) > _LONGEST_WHOLE:
@@ -100,6 +109,11 @@ def topic_change(old: Topic | None, new: Topic | None, sides: Sequence[Side]) ->
         new_status="reference" if new else None,
         provenance=Provenance(old=old.places if old else (), new=new.places if new else ()),
     )
+
+
+def _cuts_a_table(edit: Edit) -> bool:
+    """Whether an edit mixes sentences with rows, which cannot be read without the rest of their table."""
+    return len({piece.text.startswith("|") for piece in (*edit.old, *edit.new)}) > 1
 
 
 def _topics(rules: Sequence[RuleRecord], others: Sequence[RuleRecord]) -> dict[str, Topic]:
@@ -153,33 +167,40 @@ def _excerpts(edits: Sequence[Edit], old: Topic, new: Topic) -> str:
     before = _least_shared([piece for edit in edits for piece in edit.old], old, new)
     after = _least_shared([piece for edit in edits for piece in edit.new], new, old)
     said = [f"the {age} text says {quotes}" for age, quotes in (("new", after), ("old", before)) if quotes]
-    return f"rewritten throughout ({UNKNOWN_MEANING})" + f". Among much else, {', and '.join(said)}" * bool(
-        said
-    )
+    phrase = f"rewritten throughout ({UNKNOWN_MEANING})"
+    return f"{phrase}. Among much else, {', and '.join(said)}" if said else phrase
 
 
 def _least_shared(pieces: Sequence[Piece], topic: Topic, other: Topic) -> str:
     """The passages that have the most words, and above all numbers, which the other text lacks."""
-    known = set(words(other.text))
-    # The rules proper say more than the numbered notes on them.
-    proper = {
-        piece
-        for rule, name, text in topic.parts
-        if (rule.number or name).count(".") < 2
-        for piece in split_pieces(text)
-    }
+    known, edited, others = set(words(other.text)), set(pieces), other.pieces
+    found: list[tuple[tuple[bool, bool, int], str]] = []
+    for rule, name, text in topic.parts:
+        for passage in () if _ADVICE.match(name) else _self_contained(split_pieces(text)):
+            quote = without_full_stop(join_pieces(passage)).removeprefix("• ")
+            own_words = set(words(_REFERENCE.sub("", quote))) - known
+            novelty = sum(1 if word.isalpha() else 5 for word in own_words)
+            # The rules proper say more than the numbered notes on them.
+            rank = bool(_STATES_A_RULE.search(quote)), (rule.number or name).count(".") < 2, novelty
+            heading = _NUMBER.sub("", name)
+            is_repeat = any(quote in earlier for _, earlier in found) or _is_restated(passage[0], others)
+            if edited.intersection(passage) and novelty >= _LEAST_NOVELTY and not is_repeat:
+                found.append(
+                    (rank, f"‘{quote}’" + f" ({heading})" * (singular(heading) != singular(topic.title)))
+                )
+    rules = [each for each in found if each[0][0]] or found
+    chosen = sorted(rules, key=lambda each: each[0], reverse=True)[:_PASSAGES_SHOWN]
+    return ", ".join(quote for rank, quote in found if (rank, quote) in chosen)
 
-    def novelty(passage: Sequence[Piece]) -> tuple[bool, int]:
-        text = _REFERENCE.sub("", join_pieces(passage))
-        weight = sum(1 if word.isalpha() else 5 for word in set(words(text)) - known)
-        return passage[0] in proper, weight
 
-    edited = set(pieces)
-    passages = [each for each in _self_contained(topic.pieces) if edited.intersection(each)]
-    rules = [each for each in passages if _STATES_A_RULE.search(join_pieces(each))]
-    chosen = sorted(rules or passages, key=novelty, reverse=True)[:_PASSAGES_SHOWN]
-    quotes = (without_full_stop(join_pieces(each)) for each in passages if each in chosen)
-    return ", ".join(f"‘{quote}’" for quote in dict.fromkeys(quotes))
+def _is_restated(piece: Piece, others: Sequence[Piece]) -> bool:
+    """Whether the other text has a like sentence with the same numbers, so that this one is not news."""
+
+    def numbers(text: str) -> set[str]:
+        return {word for word in words(_REFERENCE.sub("", text)) if not word.isalpha()}
+
+    alike = (other for other in others if text_likeness(piece.text, other.text) >= _RESTATED)
+    return piece.text.endswith(".") and any(numbers(piece.text) == numbers(other.text) for other in alike)
 
 
 def _self_contained(pieces: Sequence[Piece]) -> list[list[Piece]]:
@@ -187,7 +208,7 @@ def _self_contained(pieces: Sequence[Piece]) -> list[list[Piece]]:
     passages: list[list[Piece]] = [[]]
     for piece in pieces:
         last = passages[-1]
-        is_item = piece.lead_in or piece.starts_item
+        is_item = piece.lead_in or (piece.starts_item and last and last[0].is_title)
         follows_title = last and last[-1].is_title and not piece.is_title
         if (
             not _ASIDE.match(piece.text)
@@ -200,7 +221,7 @@ def _self_contained(pieces: Sequence[Piece]) -> list[list[Piece]]:
     return [
         each
         for each in passages
-        if each and each[-1].text.endswith(".") and not each[0].starts_item
+        if each and each[-1].text.endswith(".") and not each[0].lead_in
         if not _ASIDE.match(each[0].text) and not _LEANS_BACK.match(each[0].text)
-        if len(join_pieces(each)) <= _LONGEST_EXCERPT
+        if not _SPEAKS_OF_EARLIER.search(each[0].text) and len(join_pieces(each)) <= _LONGEST_EXCERPT
     ]

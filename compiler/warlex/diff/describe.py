@@ -159,6 +159,8 @@ def paired_rule(
         return None
     why = UNKNOWN_MEANING if setting.same_compiler else INCOMPARABLE_MEANING
     phrases = [*(field.summary for field in (*renames, *values)), *passage_phrases(text.passages, why)]
+    # A section can have the rule's own name.
+    phrases = [phrase.removeprefix(f"{subject(new)}: ") for phrase in phrases]
     if text.change == "reworded":
         phrases.append("otherwise only reworded" if values else "reworded, with the same meaning")
     fields = (*values, *text.fields, *renames)

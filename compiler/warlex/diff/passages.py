@@ -1,5 +1,6 @@
 """The passages in which two texts differ: section by section, and in whole clauses."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -15,6 +16,10 @@ from warlex.text.normalise import fold
 _LEAST_LIKENESS = 0.8
 # Pieces are next to each other if no more than a line break and an indented bullet lie between them.
 _WIDEST_GAP = 8
+_EXTRA_COST = re.compile(r"\+\d+ ?CP")
+_POINTS_BACK = re.compile(
+    r"(?:If (?:you|it|they) do(?:es)?|(?:When d|While d|D)oing so|To do so|Otherwise)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,8 @@ class Edit:
     new: tuple[Piece, ...]
     # Whether the sentence that leads in to its list is in both texts.
     has_same_lead_in: bool = False
+    # The sentence before a passage that only one side has, if the passage points back to it.
+    antecedent: str | None = None
 
     def reversed(self) -> Self:
         return replace(self, old=self.new, new=self.old)
@@ -49,13 +56,21 @@ def find_edits(old: Sequence[Piece], new: Sequence[Piece]) -> list[Edit]:
             edits += (edit.reversed() for edit in _joined(_aligned(titles.get(name), news, olds)))
     common = (set(_keys(old)) & set(_keys(new))) - {""}
     return [
-        replace(
-            edit,
-            has_same_lead_in=any(letters(p.lead_in or "") in common for p in (*edit.old[:1], *edit.new[:1])),
-        )
+        _in_context(edit, (*old, *new), common)
         for edit in edits
         if "".join(_keys(edit.old)) != "".join(_keys(edit.new))
     ]
+
+
+def _in_context(edit: Edit, pieces: Sequence[Piece], common: set[str]) -> Edit:
+    firsts = (*edit.old[:1], *edit.new[:1])
+    edit = replace(edit, has_same_lead_in=any(letters(each.lead_in or "") in common for each in firsts))
+    if len(firsts) == 1 and _POINTS_BACK.match(firsts[0].text):
+        earlier = (
+            one for one, piece in pairwise(pieces) if piece is firsts[0] and letters(one.text) in common
+        )
+        return replace(edit, antecedent=next((without_full_stop(each.text) for each in earlier), None))
+    return edit
 
 
 def quote_edit(edit: Edit, *, compiled: bool) -> Passage:
@@ -81,6 +96,8 @@ def quote_edit(edit: Edit, *, compiled: bool) -> Passage:
     old, new = map(without_full_stop, (old, new))
     phrase = f"‘{old}’ -> ‘{new}’" if old and new else f"adds ‘{new}’" if new else f"drops ‘{old}’"
     context = f"under ‘{lead_in}’" if lead_in else None
+    if edit.antecedent and not lead_in:
+        lead_in, context = edit.antecedent, f"after ‘{edit.antecedent}’"
     section = edit.section and (edit.section if edit.section.isupper() else f"{edit.section}:")
     return Passage(
         section=edit.section,
@@ -108,8 +125,12 @@ def join_pieces(pieces: Sequence[Piece]) -> str:
         is_bare = (
             piece.text[-1:].isalnum() and number + 1 < len(pieces) and not pieces[number + 1].starts_item
         )
-        ending = (":" if piece.is_title else ";") * is_bare
-        parts.append("• " * (piece.starts_item and len(pieces) > 1) + piece.text + ending)
+        text = piece.text + (":" if piece.is_title else ";") * is_bare
+        bullet = "• " * (piece.starts_item and len(pieces) > 1)
+        # A price on a line above an item is that item's, and would seem to close the one before.
+        if bullet and number and _EXTRA_COST.fullmatch(pieces[number - 1].text):
+            bullet += f"{parts.pop()} "
+        parts.append(bullet + text)
     return " ".join(parts)
 
 

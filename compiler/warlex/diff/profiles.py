@@ -147,7 +147,10 @@ def weapon_changes(olds: Sequence[WeaponRecord], news: Sequence[WeaponRecord]) -
         if singular(weapon_title(old)) != singular(weapon_title(new)):
             yield rename(f"{path}.name", weapon_title(old), weapon_title(new))
         abilities = member_changes("abilities", _abilities(old), _abilities(new))
-        yield from within(path, weapon_title(new), (*_cell_changes(old, new, _WEAPON), *abilities))
+        # A weapon that hits automatically has no use for a skill, whatever its source prints.
+        is_torrent = all(any(each.name == "torrent" for each in one.abilities) for one in (old, new))
+        cells = (cell for cell in _cell_changes(old, new, _WEAPON) if not is_torrent or cell.path != "skill")
+        yield from within(path, weapon_title(new), (*cells, *abilities))
     for weapons, gained in ((pairing.old, False), (pairing.new, True)):
         for weapon in sorted(weapons, key=weapon_title):
             label = f"the {weapon.kind} weapon {weapon_title(weapon)}"

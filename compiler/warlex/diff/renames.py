@@ -43,7 +43,20 @@ class Renames:
             return False
         # Sources mistype and shorten names here, but two weapons of one datasheet are never one.
         distinct = any(len(names.intersection(_names(field))) == 2 for names in self.weapons)
-        return not distinct and name_likeness(str(field.old), str(field.new)) >= 0.85
+        likeness = name_likeness(str(field.old), str(field.new))
+        return not distinct and (likeness >= 0.85 or (likeness >= 0.6 and self._can_mean_one_weapon(field)))
+
+    def _can_mean_one_weapon(self, field: FieldChange) -> bool:
+        """Whether one name is a weapon on both sides, and the other is none and is nearest to that one."""
+        every = [name for names in self.weapons for name in names]
+        for known, stray in (_names(field), _names(field)[::-1]):
+            if all(known in names for names in self.weapons) and stray not in every:
+                return all(
+                    name_likeness(stray, name) < name_likeness(stray, known)
+                    for name in every
+                    if name != known
+                )
+        return False
 
 
 def _names(field: FieldChange) -> tuple[str, str]:

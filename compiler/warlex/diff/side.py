@@ -34,6 +34,7 @@ class Side:
         self.parameters = {parameter.name: parameter for parameter in record.parameters}
         self.incomplete_rules = {each.record_id for each in record.diagnostics if each.code == "missing_text"}
         self.all_formats: set[str] = {source.format for source in record.sources}
+        self.hashes = {source.sha256 for source in record.sources}
         self._kinds = {rule.kind for rule in record.rules}
         self._formats = {source.sha256: source.format for source in record.sources}
         self._owned: dict[str | None, list[RuleRecord]] = defaultdict(list)
@@ -51,6 +52,9 @@ class Side:
 
     def formats(self, places: tuple[Place, ...]) -> set[str]:
         return {self._formats.get(place.sha256, "") for place in places}
+
+    def has_files(self, places: tuple[Place, ...]) -> bool:
+        return all(place.sha256 in self.hashes for place in places)
 
     def rule_formats(self, rule: RuleRecord) -> set[str]:
         return self.formats(rule.wordings[0].provenance)

@@ -101,9 +101,9 @@ _ENDS = {
     "passed_test": "lasts until a test is passed",
 }
 _EXEMPT = {
-    "none": "no weapon is spared",
-    "pistols": "Pistols are spared",
-    "pistols_at_opponent": "Pistols are spared only between units that are engaged with each other",
+    "none": "no weapon is spared the penalty to hit",
+    "pistols": "Pistols are spared the penalty to hit",
+    "pistols_at_opponent": "Pistols are spared the penalty to hit only between units engaged with each other",
 }
 _ENGAGED: dict[str, Phrase] = {"hit_modifier": "{:+} to hit".format, "exempt": _EXEMPT.__getitem__}
 _INFLICTED_AFTER = {
