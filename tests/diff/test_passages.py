@@ -248,3 +248,11 @@ def test_a_sentence_that_points_back_comes_with_the_one_before():
 def test_a_price_above_an_item_is_quoted_with_that_item():
     ((_, _, new),) = quotes("It sleeps.", "Choose a mode:\n- It hums.\n+1CP\n- It sings.")
     assert new.endswith("• It hums. • +1CP It sings")
+
+
+def test_a_list_that_stays_is_not_quoted_in_part_with_its_new_lead_in():
+    items = "\n- A dirge.\n- An anthem."
+    assert (
+        "dirge"
+        not in change(f"The choir sings one of these:{items}", f"It sings one of those below.{items}").summary
+    )

@@ -120,7 +120,7 @@ def _governs(lead_in: str) -> bool:
 
 def join_pieces(pieces: Sequence[Piece]) -> str:
     """Pieces on one line."""
-    parts = []
+    parts: list[str] = []
     for number, piece in enumerate(pieces):
         is_bare = (
             piece.text[-1:].isalnum() and number + 1 < len(pieces) and not pieces[number + 1].starts_item
@@ -198,7 +198,7 @@ def _joined(edits: Iterable[Edit]) -> list[Edit]:
 
 def _opens_list(last: Edit, edit: Edit) -> bool:
     """Whether one edit ends with a new lead-in, and the next has its list on that side alone."""
-    if not (last.old and last.new and edit.old and edit.new):
+    if not (last.old and last.new and edit.old and edit.new) or _keys(edit.old) == _keys(edit.new):
         return False
     pairs = (last.old[-1], edit.old[0]), (last.new[-1], edit.new[0])
     leads = [item.lead_in == lead.text for lead, item in pairs]
