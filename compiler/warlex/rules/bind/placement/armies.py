@@ -1,4 +1,4 @@
-"""Where a new sentence about mustering falls. These are among the rules of placement.py."""
+"""Where a new sentence about mustering falls."""
 
 from warlex.model import ir
 from warlex.model.ir.armies import ChapterKeyword, DetachmentBan, FactionBan, SingleChapter
