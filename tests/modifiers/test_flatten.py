@@ -138,6 +138,11 @@ def line(row):
             ["defence hit subtract 1: at_least.unmodified_damage=3 & target.bearers_unit"],
         ),
         ('Add 5" to the range of this model’s Aura abilities.', []),
+        (
+            "Models in this unit have the Feel No Pain 2+ ability while they are within "
+            "range of an objective marker.",
+            ["defence feel_no_pain gain 2: target.bearers_unit & target.on_objective=any"],
+        ),
         ("This model can re-roll Charge rolls.", []),
     ],
 )

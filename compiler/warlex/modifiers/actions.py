@@ -171,6 +171,8 @@ def _unattributed(view: View, action: ir.Action) -> Formula:
     match action:
         case ir.Action(verb="resolve", object=ir.Named(name=name), details=()):
             return _resolving(name)
+        case ir.Action(verb="make", object=ir.Ref(noun="instance")) if view.own:
+            return _done(view, action, view.own)
         case ir.Action(verb="resolve" | "make", details=()) if action.object:
             return view.fits(action.object, ATTACK) or gap(action)
         case ir.Action(verb="attack", object=None, details=(ir.Involving(preposition="with", thing=whom),)):

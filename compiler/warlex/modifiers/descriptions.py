@@ -196,6 +196,11 @@ class _Descriptions(View):
     def _holds(self, whole: ir.Node, subject: ir.Node, predicate: Condition) -> Formula:
         if (formula := self._of_no_entity(subject, predicate)) is not None:
             return formula
+        match predicate:
+            case ir.Relation(relation="equipped_with", object=ir.Role() as weapon) if (
+                self.bound(weapon) == ATTACK
+            ):
+                return self.fits(subject, ATTACKER)
         if known := self.bound(subject):
             if known != ELSEWHERE:
                 return every((self.fits(subject, known), self.test(predicate, known)))

@@ -68,7 +68,13 @@ def bindings_in(path: Path, condition: object) -> Iterator[Path]:
         if isinstance(part, ir.Relation) and part.relation in ("leading", "attached_to")
         if isinstance(part.object, ir.Selector) and (label := part.object.label)
     }
-    things = {label: thing for label, thing in labelled(condition).items() if label not in denied}
+    # A condition can also point ahead, to a label that its effects bring in.
+    ahead = {
+        n.label: view.definitions[n.label]
+        for n in nodes
+        if isinstance(n, ir.Ref) and n.label in view.definitions
+    }
+    things = {label: thing for label, thing in (ahead | labelled(condition)).items() if label not in denied}
     for bound in bindings(view.with_labels(led), things):
         taking_part = (
             bound.fits(thing, entity)

@@ -215,6 +215,8 @@ def _related(view: View, condition: ir.Relation, body: Body) -> Formula:
             return view.same(known.unit, body)
         case "in_the_same_unit_as", _ if body.who == "bearer":
             return contains(view, thing, body, negated(OTHER.fact("bearer")))
+        case "targeting", _ if view.in_attack and body.who == "attacker":
+            return view.fits(thing, TARGET.unit)
         case "equipped_with", _:
             return _equipped(view, thing, body)
         case "visible_to", _ if body.who == "target" and view.fits(thing, ATTACKER) is not False:

@@ -9,7 +9,7 @@ from warlex.model.ir.verbs import conjugate
 from warlex.model.ir.vocabulary import RollName
 from warlex.model.values import CoreAbility, WeaponAbility
 from warlex.modifiers.rows import OtherStat, RollStat, TargetStat, WeaponStat
-from warlex.modifiers.view import name_of
+from warlex.modifiers.view import name_of, noun_of
 
 # What an effect changes: the dice of an attack, who can attack whom, another characteristic, or a state.
 Relevance = Literal["attack", "permission", "characteristic", "state"]
@@ -87,7 +87,7 @@ def _within(
     """`rolled` says that a roll of the attack sequence sets the effects off."""
     found: list[tuple[ir.Node, Relevance]] = []
     for effect in effects:
-        if isinstance(effect, ir.DoingSo) and not in_attack and _is_of_hazards(effect):
+        if not in_attack and _is_of_other_hazards(effect):
             found = []
         elif isinstance(effect, ir.Scope):
             by_roll = rolled or (isinstance(effect, ir.When) and bool(attack_rolls_in(effect.triggers)))
@@ -139,9 +139,14 @@ def _relevance(
     return "attack"
 
 
-def _is_of_hazards(how: ir.DoingSo) -> bool:
-    """Whether it is about the hazard rolls that the step before it calls for, which are no attack's."""
-    rolls = attack_rolls_in(how)
+def _is_of_other_hazards(scope: ir.Node) -> bool:
+    """Whether it is about the hazard rolls of a move, or of the step before it, which are no attack's."""
+    moving = isinstance(scope, ir.When) and any(noun_of(node) == "move" for node in ir.walk(scope.triggers))
+    if not (moving or isinstance(scope, ir.DoingSo)) or any(
+        isinstance(n, ir.OnAttack | ir.Grant | ir.ModifyCharacteristic) for n in ir.walk(scope)
+    ):
+        return False
+    rolls = attack_rolls_in(scope)
     return bool(rolls) and all(roll.types == ("hazard",) and not roll.subject for roll in rolls)
 
 
