@@ -28,6 +28,7 @@ DECLARATIONS = [
     ("This unit can Stoke the Furnace.", "Stoke the Furnace", "verb", "named_action"),
     ("This unit can make a Cinder Pact.", "Cinder Pact", "verb", "named_action"),
     ("You can activate up to two Hymns.", "Hymns", "option_set", "picked_from"),
+    ("You can choose to risk it. If you chose to risk it, add 1 to hit.", "risk it", "verb", "named_choice"),
     ("Place one Ember marker.", "Ember", None, "marker"),
     ("Hymn of Ash\nAdd 1 to the Hit roll.", "Hymn of Ash", None, "heading"),
     ("Fire Support: Add 1 to the Hit roll.", "Fire Support", None, "heading"),

@@ -65,6 +65,8 @@ def place_replacement(site: Site, frames: list[Frame], mentions: list[Mention]) 
         )
     depth, usual = found
     _check_replacement(site, usual, scopes, is_tested=bool(tests))
+    if not tests and _leaves_its_choice(site, depth, usual):
+        raise site.ambiguous("‘instead’ reaches out of the choice that it depends on")
     body = site.open[depth].body
     body[:] = [item for item in body if not any(item is gone for gone in usual)]
     marker.usual = marked.body if (marked := _marked_as_usual(usual[0])) else usual
@@ -76,6 +78,13 @@ def place_replacement(site: Site, frames: list[Frame], mentions: list[Mention]) 
         if mention.home in tests or mention.home in site.open[depth + 1 :]:
             mention.home = marker
     return Placed(depth, [marker, *rest], "instead_of_the_like_effects")
+
+
+def _leaves_its_choice(site: Site, depth: int, usual: list[Item]) -> bool:
+    """Whether an "if you do" would be lost, since what is replaced comes before that choice."""
+    left = site.open[depth + 1 :]
+    replaced_too = bool(left) and any(item is left[0] for item in usual)
+    return not replaced_too and any(isinstance(frame.scope, ir.May) and frame.taken for frame in left)
 
 
 def _marked_as_usual(item: Item | None) -> Frame | None:

@@ -14,6 +14,7 @@ from warlex.model.ir import (
     Group,
     Holds,
     If,
+    Involving,
     Keyword,
     May,
     ModifyCharacteristic,
@@ -169,6 +170,16 @@ def attacks_are_tested_one_by_one(tree: Tree) -> Iterator[Refusal]:
             yield Refusal("invalid_ir", "nothing says which of those attacks is tested", visit.span)
 
 
+def attacks_are_made_for_nothing(tree: Tree) -> Iterator[Refusal]:
+    """In "an attack that targets the unit you selected for X", those last words belong to the selection."""
+    for action, visit in tree.each(Action):
+        an_attack = (
+            action.verb == "make" and isinstance(action.object, Selector) and action.object.noun == "attack"
+        )
+        if an_attack and any(isinstance(d, Involving) and d.preposition == "for" for d in action.details):
+            yield Refusal("invalid_ir", "an attack is not made ‘for’ something", visit.span)
+
+
 def phases_after_an_event_say_which(tree: Tree) -> Iterator[Refusal]:
     """In "when it is destroyed, in your Movement phase, …", that is the same phase or a later one."""
     for scope, visit in tree.each(When):
@@ -209,6 +220,7 @@ CHECKS: tuple[Check, ...] = (
     amounts_are_not_negative,
     abilities_have_no_keywords,
     attacks_are_tested_one_by_one,
+    attacks_are_made_for_nothing,
     phases_after_an_event_say_which,
     restrictions_pick_nothing,
 )
