@@ -5,7 +5,10 @@ import re
 
 import pytest
 
+from tests.grammar.cases import cases
+from tests.rules.deletions import is_drawn, unlisted_words
 from tests.rules.game import ELEVENTH, TENTH, compiled_rules
+from warlex.rules import meaning
 
 SEED = 40
 RULES_FOR_EACH_EDIT = 120
@@ -48,3 +51,28 @@ def test_edits_are_noticed(game_corpus, snapshot):
     made = list(tries(compiled_rules(game_corpus, snapshot)))
     missed = [(name, rule.record.id) for name, rule, edited in made if not is_noticed(rule, edited)]
     assert 1 - len(missed) / len(made) >= LEAST_NOTICED, missed
+
+
+def test_each_word_of_the_examples_matters_or_is_listed():
+    texts = {(text, case.kind) for case in cases() if case.expect != "refuse" for text in case.texts}
+    drawn = [(text, kind, None) for text, kind in sorted(texts) if is_drawn(text, one_in=5)]
+    assert len(drawn) > 200
+    assert unlisted_words(drawn) == []
+
+
+def test_each_word_of_the_real_rules_matters_or_is_listed(game_corpus):
+    rules = [rule for snapshot in (TENTH, ELEVENTH) for rule in compiled_rules(game_corpus, snapshot)]
+    by_text = {rule.wording.text: (rule.wording.text, rule.record.kind, rule.names) for rule in rules}
+    drawn = [rule for text, rule in by_text.items() if is_drawn(text, one_in=40)]
+    assert len(drawn) > 200
+    assert unlisted_words(drawn) == []
+
+
+def test_a_word_that_a_later_stage_drops_is_found(monkeypatch):
+    rule = ('Friendly engaged units within 3" of this model have Stealth.', "ability", None)
+    assert unlisted_words([rule]) == []
+    spell = meaning._spelling
+    monkeypatch.setattr(
+        meaning, "_spelling", lambda value: spell(value).replace('<state state=("engaged")>,', "")
+    )
+    assert unlisted_words([rule]) == ['Friendly «engaged» units within 3" of this model have Stealth.']
