@@ -93,7 +93,7 @@ class UnitOf(Node):
 
 
 class Named(Node):
-    """An ability, stratagem, area or other thing that another rule defines, by its name in lower case.
+    """An ability, stratagem, area or other thing that another rule defines, by its name.
 
     With no owner, it is your army’s. A `pool` holds all that you have of the tokens or dice of that name.
     """
