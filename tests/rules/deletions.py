@@ -30,10 +30,7 @@ def is_drawn(text, one_in):
 
 def unlisted_words(rules):
     """For rules given as (text, kind, names): each such word, marked in the text around it."""
-    unnoticed = [(rule, list(_unnoticed(*rule))) for rule in rules]
-    return [
-        _marked(rule[0], word) for rule, words in unnoticed if words for word in _not_listed(*rule, words)
-    ]
+    return [marked for rule in rules for marked in _unnoticed(*rule)]
 
 
 def _marked(text, word):
@@ -41,34 +38,36 @@ def _marked(text, word):
 
 
 def _unnoticed(text, kind, names):
-    """The words without which the rule compiles to the same meaning, with no typing error reported."""
-    rule = parse_rule(text, kind, context=names)
+    """The unlisted words without which the rule has the same meaning, with no typing error reported."""
+    rule, places = _compile_with_places(text, kind, names)
+    filler = _filler(rule, places)
     for word in _WORD.finditer(text) if rule.meaning else ():
+        if word.start() in filler or _REDUNDANT.search(_marked(text, word)):
+            continue
         rest = text[word.end() :].removeprefix("-").removeprefix(" ")
         shorter = parse_rule(text[: word.start()] + rest, kind, context=names)
-        same = (shorter.meaning, shorter.diagnostics) == (rule.meaning, rule.diagnostics)
-        if same and not _REDUNDANT.search(_marked(text, word)):
-            yield word
+        if (shorter.meaning, shorter.diagnostics) == (rule.meaning, rule.diagnostics):
+            yield _marked(text, word)
 
 
-def _not_listed(text, kind, names, suspects):
-    rule, places = _compile_with_places(text, kind, names)
+def _filler(rule, places):
+    """The offsets in the text that filler covers."""
     rows = filler_rows("equipment" if rule.ir.equipment else "prose")
-    listed = set()
-    for sentence in rule.steps:
-        words = sentence.parsed.words
-        for row in rows:
-            for word in _matches(row, words):
-                if not row.places or row.places & places[word]:
-                    listed.update(range(*sentence.span_of(word, word)))
-    return [word for word in suspects if word.start() not in listed]
+    return {
+        offset
+        for sentence in rule.steps
+        for row in rows
+        for word in _matches(row, sentence.parsed.words, places)
+        if not row.places or row.places & places[word]
+        for offset in range(*sentence.span_of(word, word))
+    }
 
 
-def _matches(row, words):
-    """The words that are part of one of the row's phrases. A kind of name can be any capitalised word."""
+def _matches(row, words, places):
+    """The words that are part of one of the row's phrases, or of one of its kinds of name."""
     texts = tuple(word.text for word in words)
     for at, word in enumerate(words):
-        if row.terminals and row.places and not word.written.islower():
+        if row.terminals & places[word]:
             yield word
         for phrase in row.phrases:
             if texts[at : at + len(phrase)] == phrase:
@@ -76,7 +75,7 @@ def _matches(row, words):
 
 
 def _compile_with_places(text, kind, names):
-    """The rule, and for each word the grammar rules and aliases that can hold it directly or as a name."""
+    """The rule, and for each word the terminals it can be and the rules and aliases that can hold it."""
     places, lower = defaultdict(set), Lowering.lower
 
     def note(forest, words, seen):
@@ -85,7 +84,7 @@ def _compile_with_places(text, kind, names):
             for symbol, part in zip(production.symbols, parts, strict=True):
                 is_phrase = isinstance(part, Forest) and not symbol.startswith(("_", "keyword"))
                 for word in () if is_phrase else words[part.start : part.end]:
-                    places[word] |= places_of(production)
+                    places[word] |= {symbol, *places_of(production)}
                 if isinstance(part, Forest) and part not in seen:
                     note(part, words, seen)
 
@@ -93,6 +92,7 @@ def _compile_with_places(text, kind, names):
         note(forest, words, set())
         return lower(lowering, forest, words)
 
+    # A sentence that is remembered is not lowered again.
     forget()
     with mock.patch.object(Lowering, "lower", noting_lower):
         return parse_rule(text, kind, context=names), places
