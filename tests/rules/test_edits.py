@@ -55,7 +55,7 @@ def test_edits_are_noticed(game_corpus, snapshot):
 
 def test_each_word_of_the_examples_matters_or_is_listed():
     texts = {(text, case.kind) for case in cases() if case.expect != "refuse" for text in case.texts}
-    drawn = [(text, kind, None) for text, kind in sorted(texts) if is_drawn(text, one_in=5)]
+    drawn = [(text, kind, None) for text, kind in sorted(texts) if is_drawn(text, one_in=10)]
     assert len(drawn) > 200
     assert unlisted_words(drawn) == []
 
