@@ -10,6 +10,7 @@ from warlex.model.ir import (
     Called,
     Characteristic,
     DefineOptions,
+    Event,
     Grant,
     Group,
     Holds,
@@ -205,6 +206,40 @@ def restrictions_pick_nothing(tree: Tree) -> Iterator[Refusal]:
             yield Refusal("unknown_reference", "it refers to what only limits the target", part.span)
 
 
+def nothing_ignores_itself(tree: Tree) -> Iterator[Refusal]:
+    for act, visit in tree.each(Act):
+        if act.action == Action(verb="ignore", object=act.subject):
+            yield Refusal("ambiguous_reference", "ambiguous: it would ignore itself", visit.span)
+
+
+def earlier_deeds_are_not_in_an_attack(tree: Tree) -> Iterator[Refusal]:
+    """In "if it failed the test when making that Pact", the last words date the test, not the effect."""
+    for scope, visit in tree.each(When):
+        match scope.triggers:
+            case [Trigger(events=[Event(moment="during", action=Action(object=Ref(noun="instance")))])]:
+                if visit.is_inside(OnAttack):
+                    yield Refusal("ambiguous_scope", "that is not done during an attack", visit.span)
+
+
+def other_keywords_are_other_cases(tree: Tree) -> Iterator[Refusal]:
+    """After "if it is a BEAST", "when…, if it is a SWARM" may be about units that are not BEASTS."""
+    for outer, _ in tree.each(If):
+        if (subject := _asked_for_a_keyword(outer)) is None:
+            continue
+        triggered = (
+            effect for part in walk(outer.effects) if isinstance(part, When) for effect in part.effects
+        )
+        for inner in triggered:
+            if isinstance(inner, If) and _asked_for_a_keyword(inner) == subject:
+                reason = "ambiguous: the condition before it may or may not cover it"
+                yield Refusal("ambiguous_scope", reason, inner.span)
+
+
+def _asked_for_a_keyword(branch: If) -> Thing | None:
+    test = branch.condition
+    return test.subject if isinstance(test, Holds) and isinstance(test.predicate, Keyword) else None
+
+
 CHECKS: tuple[Check, ...] = (
     only_an_army_includes,
     fields_hold_what_they_may,
@@ -223,4 +258,7 @@ CHECKS: tuple[Check, ...] = (
     attacks_are_made_for_nothing,
     phases_after_an_event_say_which,
     restrictions_pick_nothing,
+    nothing_ignores_itself,
+    earlier_deeds_are_not_in_an_attack,
+    other_keywords_are_other_cases,
 )
