@@ -12,6 +12,7 @@ from warlex.model.ir import (
     Involving,
     Limit,
     Manner,
+    Named,
     Proviso,
     Roll,
     Timing,
@@ -48,6 +49,10 @@ def action_text(action: Any, form: Form = "base", *, closed: bool = False, finit
     if action.purpose is not None:
         purpose = action_text(action.purpose)
         words.append(f"to {{{purpose}}}" if " " in purpose else f"to {purpose}")
+    match action.verb, action.object, action.details:
+        case "make", Roll(name=None), [Involving(preposition="for", thing=Named())]:
+            # A bare "for" would say whose roll it is.
+            words.append("required")
     text = " ".join([*words, *map(english, action.details)])
     loose = any(isinstance(detail, InTurnOf) for detail in action.details)
     return f"{{{text}}}" if closed and loose else text

@@ -83,9 +83,12 @@ def chosen_instead(name: str, again: str) -> Clause:
     return ordered((SetState(subject=option, state=State(state="chosen"), instead_of=others),))
 
 
+def makes_roll_for(roll: Roll, rule: Thing) -> Action:
+    return Action(verb="make", object=roll, details=(Involving(preposition="for", thing=rule),))
+
+
 def passes_for(roll: Roll, rule: Thing) -> Effects:
-    taking = Action(verb="make", object=roll, details=(Involving(preposition="for", thing=rule),))
-    when = When(triggers=(Trigger(events=(Event(subject=GAP, action=taking),)),))
+    when = When(triggers=(Trigger(events=(Event(subject=GAP, action=makes_roll_for(roll, rule)),)),))
     return when, RollCounts(roll=Roll(types=roll.types), outcome="success")
 
 

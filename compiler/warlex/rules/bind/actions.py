@@ -143,7 +143,7 @@ class Actions(Things):
         elif action.verb in ("attempt", "channel_the_warp") and not at.nested:
             # An attempt is settled by a Psychic test.
             self._add(ir.Roll(types=("psychic",)), "roll", NESTED).rolls = ("psychic",)
-        elif action.verb == "activate" and self._in_event:
+        elif action.verb in ("activate", "be_activated") and self._in_event:
             rule = action.object or self._actor
             self._activated = rule.name if isinstance(rule, ir.Named) else None
         elif (
