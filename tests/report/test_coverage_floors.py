@@ -9,20 +9,20 @@ from warlex.report.coverage import measure_coverage
 # The least percentage of distinct texts that is compiled: in 10th edition, and in 11th.
 FLOORS = {
     "when": (95, 97),
-    "target": (95, 96),
+    "target": (97, 98),
     "core_stratagem": (100, 100),
-    "stratagem": (76, 81),
-    "ability": (81, 83),
-    "enhancement": (80, 84),
-    "detachment_rule": (52, 59),
-    "army_rule": (6, 6),
-    "damaged": (94, 93),
-    "wargear_option": (99, 98),
+    "stratagem": (89, 92),
+    "ability": (91, 93),
+    "enhancement": (90, 93),
+    "detachment_rule": (83, 85),
+    "army_rule": (85, 75),
+    "damaged": (97, 96),
+    "wargear_option": (99, 99),
     "composition": (99, 99),
     "loadout": (99, 99),
     "leader": (94, 100),
     "transport": (93, 98),
-    "new_in_11e": (None, 84),
+    "new_in_11e": (None, 91),
 }
 
 
