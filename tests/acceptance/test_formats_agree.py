@@ -85,13 +85,14 @@ def test_may_html_has_the_text_and_meaning_of_the_june_export(html_corpus, game_
 @pytest.mark.parametrize(
     ("folder", "ending"), [("game", ".csv"), ("game", ".json"), ("html", ".html"), ("text", ".txt")]
 )
-def test_provenance_leads_back_to_the_place_in_the_file(compiled, real_inputs, folder, ending):
+def test_provenance_leads_back_to_the_place_in_the_file(compiled, real_inputs, game_corpus, folder, ending):
     sql = """WITH named AS (SELECT snapshot, id, name FROM v_datasheets
             UNION SELECT snapshot, id, name FROM v_rules WHERE kind IN ('stratagem', 'ability'))
         SELECT path, sha256, first_line, last_line, name FROM v_provenance p
         JOIN named n ON n.snapshot = p.snapshot AND n.id = p.record_id
         WHERE path LIKE ? AND name NOT LIKE '%Footnote%' ORDER BY path, first_line, name"""
-    places = query(compiled(real_inputs / folder), sql, f"%{ending}")
+    corpus = game_corpus if folder == "game" else compiled(real_inputs / folder)
+    places = query(corpus, sql, f"%{ending}")
     for path, sha256, first, last, name in random.Random(1).sample(places, 60):
         data = (real_inputs / folder / path).read_bytes()
         lines = b"\n".join(data.split(b"\n")[first - 1 : last]).decode("utf-8")

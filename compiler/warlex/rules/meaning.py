@@ -4,7 +4,7 @@ import hashlib
 import json
 from functools import lru_cache
 
-from warlex.model.ir import Node, dump
+from warlex.model.ir import Called, Named, Node, dump
 from warlex.model.ir.base import set_fields
 
 
@@ -17,6 +17,9 @@ def _spelling(value: object) -> str:
         return f"[{','.join(map(_spelling, value))}]"
     if not isinstance(value, Node):
         return _value_spelling(value)
+    if isinstance(value, Called | Named):
+        # Which number a name has depends on the other rules that were compiled with it.
+        value = value.but(name=value.name.removesuffix("s"))
     unordered, parts = value.unordered(), [value.kind]
     for name, child in set_fields(value).items():
         spelt = ",".join(sorted(map(_spelling, child))) if name in unordered else _spelling(child)

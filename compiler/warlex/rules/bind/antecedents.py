@@ -3,7 +3,7 @@
 Each rule is a small function, and `warlex parse --explain` prints the name of the one that decided.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from warlex.lower.syntax import Anaphor
@@ -93,7 +93,14 @@ def _fits(query: Query, mention: Mention) -> bool:
         return True
     said = {t for t in query.traits if not (isinstance(t, ir.State) and t.state in _POINTING)}
     implicit = isinstance(mention.referent, ir.Role) and mention.noun not in UNITS_AND_MODELS
-    return said <= mention.traits or (implicit and all(isinstance(trait, ir.State) for trait in said))
+    return _in_one_number(said) <= _in_one_number(mention.traits) or (
+        implicit and all(isinstance(trait, ir.State) for trait in said)
+    )
+
+
+def _in_one_number(traits: Iterable[Trait]) -> set[Trait]:
+    """ "That Ember Rite" can be one of the "Ember Rites"."""
+    return {t.but(name=t.name.removesuffix("s")) if isinstance(t, ir.Called) else t for t in traits}
 
 
 def _first_of(query: Query, fitting: list[Mention], rules: tuple[Rule, ...]) -> Found | None:
