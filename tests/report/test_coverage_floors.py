@@ -15,7 +15,7 @@ FLOORS = {
     "ability": (91, 93),
     "enhancement": (90, 93),
     "detachment_rule": (83, 85),
-    "army_rule": (85, 75),
+    "army_rule": (87, 75),
     "damaged": (97, 96),
     "wargear_option": (99, 99),
     "composition": (99, 99),
