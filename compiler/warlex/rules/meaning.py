@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from warlex.model.ir import Called, Named, Node, dump
 from warlex.model.ir.base import set_fields
+from warlex.text.inflect import without_s
 
 
 def meaning_of(value: object) -> str:
@@ -19,7 +20,7 @@ def _spelling(value: object) -> str:
         return _value_spelling(value)
     if isinstance(value, Called | Named):
         # Which number a name has depends on the other rules that were compiled with it.
-        value = value.but(name=value.name.removesuffix("s"))
+        value = value.but(name=without_s(value.name))
     unordered, parts = value.unordered(), [value.kind]
     for name, child in set_fields(value).items():
         spelt = ",".join(sorted(map(_spelling, child))) if name in unordered else _spelling(child)

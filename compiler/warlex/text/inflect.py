@@ -21,6 +21,11 @@ def with_s(word: str) -> str:
     return word + ("es" if word.endswith(("s", "x", "ch", "sh", "hero")) else "s")
 
 
+def without_s(name: str) -> str:
+    """One spelling for a name and its plural, to compare them by. It need not be a word."""
+    return name.removesuffix("s")
+
+
 def inflect(base: str, past: str = "", participle: str = "", *, third: str = "", ing: str = "") -> Forms:
     """Those forms that are not given are regular, and the participle is the same as the past."""
     stem = base[:-1] + "i" if re.search("[^aeiou]y$", base) else base.removesuffix("e")

@@ -20,6 +20,7 @@ from warlex.rules.bind.mentions import (
     side_of,
     traits_of,
 )
+from warlex.text.inflect import without_s
 
 # These say which thing is meant without adding to what was said of it.
 _POINTING = frozenset(
@@ -100,7 +101,7 @@ def _fits(query: Query, mention: Mention) -> bool:
 
 def _in_one_number(traits: Iterable[Trait]) -> set[Trait]:
     """ "That Ember Rite" can be one of the "Ember Rites"."""
-    return {t.but(name=t.name.removesuffix("s")) if isinstance(t, ir.Called) else t for t in traits}
+    return {t.but(name=without_s(t.name)) if isinstance(t, ir.Called) else t for t in traits}
 
 
 def _first_of(query: Query, fitting: list[Mention], rules: tuple[Rule, ...]) -> Found | None:
