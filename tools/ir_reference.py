@@ -19,7 +19,7 @@ PAGE = Path(__file__).parents[1] / "docs" / "ir.md"
 MARKER = "<!-- The rest is generated from the models by tools/ir_reference.py. -->\n"
 EXAMPLE = 'While a friendly BEAST unit is within 5" of this model, its melee attacks have +1 to wound rolls.'
 # These lead, and the other modules follow by name.
-FIRST = ("rule", "scopes", "effects", "descriptions", "values", "vocabulary")
+FIRST = ("rule", "scopes", "effects", "descriptions", "simple_descriptions", "values", "vocabulary")
 
 
 def page() -> str:
@@ -48,7 +48,7 @@ class Reference:
     def paragraphs(self) -> Iterator[str]:
         for module, definitions in self.definitions.items():
             if definitions:
-                yield f"## {_topic(module).replace('.', ': ').capitalize()}"
+                yield f"## {_topic(module).replace('.', ': ').replace('_', ' ').capitalize()}"
                 yield inspect.getdoc(module) or ""
             for name, definition in definitions.items():
                 yield f"### `{self.titles[name]}`"

@@ -1,20 +1,9 @@
 """Wordings that compile to different IR, and yet play the same."""
 
 from warlex.diff.trees import rule_differences
-from warlex.model.ir import Node, walk
+from warlex.model.ir import Node, Role, State, walk
 from warlex.model.ir.base import map_children
-from warlex.model.ir.descriptions import (
-    Action,
-    AllOf,
-    Did,
-    Holds,
-    Relation,
-    Role,
-    Selector,
-    State,
-    UnitOf,
-    Within,
-)
+from warlex.model.ir.descriptions import Action, AllOf, Did, Holds, Relation, Selector, UnitOf, Within
 from warlex.model.ir.effects import Act, Grant, ModifyCharacteristic
 from warlex.model.ir.equipment.composition import ModelCount
 from warlex.model.ir.equipment.wargear import Holder

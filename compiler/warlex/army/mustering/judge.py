@@ -16,9 +16,9 @@ from warlex.army.mustering.clauses import (
 from warlex.army.names import stem
 from warlex.model import ir
 from warlex.model.factions import faction_name
+from warlex.model.ir import DetachmentFrom
 from warlex.model.ir.armies import OneChapter
 from warlex.model.ir.army_conditions import FromBook, FromChapter, PricedUnder, SameDatasheet, UsesDetachment
-from warlex.model.ir.descriptions import DetachmentFrom
 from warlex.store import Detachment, Rule
 from warlex.store.eligibility.fit import Answer, Candidate, every, fits, keyword_key, some
 from warlex.text.normalise import fold

@@ -4,9 +4,9 @@ from warlex.army.mustering.clauses import Clause
 from warlex.army.mustering.judge import Judge
 from warlex.model import ir
 from warlex.model.compiled import CompiledText
+from warlex.model.ir import DetachmentFrom
 from warlex.model.ir.army_conditions import UsesDetachment
 from warlex.model.ir.base import map_children
-from warlex.model.ir.descriptions import DetachmentFrom
 from warlex.store import Rule
 
 

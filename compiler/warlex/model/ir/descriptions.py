@@ -9,35 +9,47 @@ from pydantic import Field
 from warlex.model.ir.army_conditions import ArmyCondition
 from warlex.model.ir.base import Node
 from warlex.model.ir.holes import Hole
+from warlex.model.ir.simple_descriptions import (
+    BattleRound,
+    BattleSize,
+    Benefit,
+    Called,
+    DetachmentFrom,
+    Done,
+    During,
+    Keyword,
+    Manner,
+    Ref,
+    Role,
+    Spent,
+    State,
+    Tally,
+    Timing,
+)
 from warlex.model.ir.vocabulary import (
-    BattleSizeName,
     CharacteristicName,
     Comparison,
     Conjunction,
     EventMoment,
     LimitOwner,
-    MannerName,
     NamedNoun,
     Noun,
     Period,
-    Phase,
     Preposition,
     ProvisoName,
     Quantifier,
     RangeName,
     RelationName,
     ResourceExtent,
-    RoleName,
     RollName,
-    StateName,
-    StepName,
     Verb,
 )
 from warlex.model.values import CoreAbility, Dice, WeaponAbility
 
 TAGGED = Field(discriminator="kind")
 
-# Each sort below can hold the others, so they share one module.
+# Each sort below can hold the others, so they share one module. Those that hold none are in
+# simple_descriptions.py.
 
 # Things
 
@@ -73,19 +85,6 @@ def members_of(thing: object) -> tuple[Any, ...]:
     return thing.members if isinstance(thing, Group) else (thing,)
 
 
-class Ref(Node):
-    """Whatever the selector or group with this label stands for."""
-
-    label: int
-    noun: Noun | None = None
-
-
-class Role(Node):
-    """Whoever or whatever the rule's place in the game fixes. An enhancement's bearer is `this_model`."""
-
-    role: RoleName
-
-
 class UnitOf(Node):
     """The unit that a model belongs to."""
 
@@ -108,13 +107,6 @@ class Ability(Node):
 
     ability: Annotated[WeaponAbility | CoreAbility, TAGGED]
     owner: Thing | None = None
-
-
-class Benefit(Node):
-    """An invulnerable save with its value, the benefit of cover, or the bonus for charging."""
-
-    benefit: Literal["invulnerable_save", "cover", "charge_bonus"]
-    value: int | None = None
 
 
 class Roll(Node):
@@ -183,23 +175,6 @@ class Sum(Node):
     amounts: tuple[Amount, ...]
 
 
-class Spent(Node):
-    """How much of a resource was just spent."""
-
-    resource: str
-
-
-class BattleRound(Node):
-    """The number of the current battle round."""
-
-
-class Tally(Node):
-    """A count that your army keeps under this name or, with `goal`, the number that it is meant to reach."""
-
-    name: str
-    goal: bool = False
-
-
 class LookupRow(Node):
     """One row of a `lookup`."""
 
@@ -217,30 +192,6 @@ class Lookup(Node):
 
 
 # Conditions on a thing: a selector's filters, or the predicate of `holds`
-
-
-class Keyword(Node):
-    """It has this keyword, among its own or its faction keywords."""
-
-    keyword: str
-
-
-class State(Node):
-    """It is in this state, or of this sort."""
-
-    state: StateName
-
-
-class Called(Node):
-    """It has this name or, for a unit or marker, is in the state that a rule gives this name.
-
-    An ability is one of the set of this name. A terrain section is the part of the physical model that the
-    players know by this name, such as its roof: like a distance, that is a fact of the table.
-    """
-
-    name: str
-    # The name is that of a weapon in some datasheet.
-    weapon: bool = False
 
 
 class Relation(Node):
@@ -365,28 +316,6 @@ class Exists(Node):
     things: Thing
 
 
-class BattleSize(Node):
-    """The battle is of this size."""
-
-    size: BattleSizeName
-
-
-class During(Node):
-    """It is this time."""
-
-    timing: Timing
-
-
-class DetachmentFrom(Node):
-    """Your army uses a detachment that is printed in the Codex of this faction."""
-
-    codex: str
-
-
-class Done(Node):
-    """The optional step just before this one was carried out."""
-
-
 class Not(Node):
     """The condition is false."""
 
@@ -482,28 +411,7 @@ class InTurnOf(Node):
     action: Doing
 
 
-class Manner(Node):
-    """How the action is done."""
-
-    manner: MannerName
-
-
 # Times
-
-
-class Timing(Node):
-    """A step, phase, turn, battle round or battle, or its start or end. A phase of None is any phase."""
-
-    period: Period
-    moment: Literal["start", "end", "before"] | None = None
-    turn: Literal["your", "opponent", "either"] = "either"
-    phase: Phase | None = None
-    step: StepName | None = None
-    # A named phase that is "current" is that of the current turn.
-    which: Literal["current", "next", "previous"] | None = None
-    # "The first battle round" is 1; with `onwards`, later ones count too.
-    ordinal: int | None = None
-    onwards: bool = False
 
 
 class Event(Node):

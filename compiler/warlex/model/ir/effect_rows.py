@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from warlex.model.ir.descriptions import Ability, Benefit, Either, Named, Role, State, UnitOf
+from warlex.model.ir.descriptions import Ability, Either, Named, UnitOf
 from warlex.model.ir.effects import Act, Grant, ModifyCharacteristic, SetState
 from warlex.model.ir.rule import RuleIR
 from warlex.model.ir.scopes import GrantRule, Instead, OnAttack, Part, Scope, Until
+from warlex.model.ir.simple_descriptions import Benefit, Role, State
 from warlex.model.values import Dice
 
 

@@ -3,7 +3,8 @@
 from typing import Literal, TypeAlias
 
 from warlex.model.ir.base import Node
-from warlex.model.ir.descriptions import Amount, Characteristic, Condition, Doing, Limit, Roll, Tally, Thing
+from warlex.model.ir.descriptions import Amount, Characteristic, Condition, Doing, Limit, Roll, Thing
+from warlex.model.ir.simple_descriptions import Tally
 from warlex.model.ir.vocabulary import (
     CharacteristicName,
     Modality,

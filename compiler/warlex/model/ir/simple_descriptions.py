@@ -1,0 +1,130 @@
+"""The descriptions that hold no thing, amount, condition or action of their own."""
+
+from typing import Literal
+
+from warlex.model.ir.base import Node
+from warlex.model.ir.vocabulary import (
+    BattleSizeName,
+    MannerName,
+    Noun,
+    Period,
+    Phase,
+    RoleName,
+    StateName,
+    StepName,
+)
+
+# Things
+
+
+class Ref(Node):
+    """Whatever the selector or group with this label stands for."""
+
+    label: int
+    noun: Noun | None = None
+
+
+class Role(Node):
+    """Whoever or whatever the rule's place in the game fixes. An enhancement's bearer is `this_model`."""
+
+    role: RoleName
+
+
+class Benefit(Node):
+    """An invulnerable save with its value, the benefit of cover, or the bonus for charging."""
+
+    benefit: Literal["invulnerable_save", "cover", "charge_bonus"]
+    value: int | None = None
+
+
+# Amounts
+
+
+class Spent(Node):
+    """How much of a resource was just spent."""
+
+    resource: str
+
+
+class BattleRound(Node):
+    """The number of the current battle round."""
+
+
+class Tally(Node):
+    """A count that your army keeps under this name or, with `goal`, the number that it is meant to reach."""
+
+    name: str
+    goal: bool = False
+
+
+# Conditions
+
+
+class Keyword(Node):
+    """It has this keyword, among its own or its faction keywords."""
+
+    keyword: str
+
+
+class State(Node):
+    """It is in this state, or of this sort."""
+
+    state: StateName
+
+
+class Called(Node):
+    """It has this name or, for a unit or marker, is in the state that a rule gives this name.
+
+    An ability is one of the set of this name. A terrain section is the part of the physical model that the
+    players know by this name, such as its roof: like a distance, that is a fact of the table.
+    """
+
+    name: str
+    # The name is that of a weapon in some datasheet.
+    weapon: bool = False
+
+
+class BattleSize(Node):
+    """The battle is of this size."""
+
+    size: BattleSizeName
+
+
+class DetachmentFrom(Node):
+    """Your army uses a detachment that is printed in the Codex of this faction."""
+
+    codex: str
+
+
+class Done(Node):
+    """The optional step just before this one was carried out."""
+
+
+# Actions and times
+
+
+class Manner(Node):
+    """How the action is done."""
+
+    manner: MannerName
+
+
+class Timing(Node):
+    """A step, phase, turn, battle round or battle, or its start or end. A phase of None is any phase."""
+
+    period: Period
+    moment: Literal["start", "end", "before"] | None = None
+    turn: Literal["your", "opponent", "either"] = "either"
+    phase: Phase | None = None
+    step: StepName | None = None
+    # A named phase that is "current" is that of the current turn.
+    which: Literal["current", "next", "previous"] | None = None
+    # "The first battle round" is 1; with `onwards`, later ones count too.
+    ordinal: int | None = None
+    onwards: bool = False
+
+
+class During(Node):
+    """It is this time."""
+
+    timing: Timing
