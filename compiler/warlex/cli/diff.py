@@ -1,5 +1,6 @@
 """warlex diff"""
 
+import gc
 import sys
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
@@ -8,6 +9,7 @@ import typer
 
 from warlex.cli.options import DEFAULT_CORPUS, CorpusOption, JsonOption
 from warlex.text.diagnostics import UsageError
+from warlex.text.memory import collector_paused
 
 if TYPE_CHECKING:
     from warlex.diff import Diff
@@ -30,6 +32,7 @@ class Format(StrEnum):
     JSON = "json"
 
 
+@collector_paused()
 def command(
     old: Annotated[str, typer.Argument(help="A snapshot, or 10e or 11e for that edition's newest.")],
     new: Annotated[str, typer.Argument(help="The snapshot to compare it with.")],
@@ -62,19 +65,22 @@ def command(
     if faction is not None:
         diff = diff.for_faction(faction)
     _print(diff, Format.JSON if as_json else form)
+    # The collector would else scan both snapshots, only to exit.
+    gc.freeze()
     if exit_code and diff.changes:
         raise typer.Exit(1)
 
 
 def _print(diff: "Diff", form: Format) -> None:
-    from warlex.report.diff_html import diff_html
-    from warlex.report.diff_markdown import diff_markdown
-    from warlex.report.diff_text import diff_text
-    from warlex.report.terminal import print_lines
-
     if form is Format.TEXT:
+        from warlex.report.diff_text import diff_text
+        from warlex.report.terminal import print_lines
+
         print_lines(diff_text(diff))
         return
+    from warlex.report.diff_html import diff_html
+    from warlex.report.diff_markdown import diff_markdown
+
     writers = {Format.MARKDOWN: diff_markdown, Format.HTML: diff_html, Format.JSON: type(diff).to_json}
     # These forms are UTF-8 files, whatever the terminal's encoding is.
     sys.stdout.buffer.write(writers[form](diff).encode())

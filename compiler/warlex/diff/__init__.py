@@ -7,6 +7,7 @@ from warlex.diff.changes import Change, Diff, FieldChange, Note, OwnerInfo, Pass
 from warlex.diff.comparison import Comparison
 from warlex.diff.side import Side
 from warlex.model.records import SnapshotRecord
+from warlex.text.memory import collector_paused
 from warlex.text.normalise import fold
 
 __all__ = ["Change", "Diff", "FieldChange", "Note", "OwnerInfo", "Passage", "diff_snapshots"]
@@ -25,6 +26,7 @@ class _HasMeaningVersion(Protocol):
     def meaning_version(self) -> int: ...
 
 
+@collector_paused()
 def diff_snapshots(old: HasRecord | SnapshotRecord, new: HasRecord | SnapshotRecord) -> Diff:
     """Pair the records of two snapshots, and say how each pair differs.
 

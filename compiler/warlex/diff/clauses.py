@@ -48,7 +48,7 @@ class _LeadIn:
     closed: bool = False
 
 
-@lru_cache(maxsize=1 << 10)
+@lru_cache(maxsize=1 << 13)
 def split_pieces(text: str) -> tuple[Piece, ...]:
     pieces: list[Piece] = []
     lead_ins: list[_LeadIn] = []

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import TypeVar
 
 from warlex.diff import describe
@@ -28,6 +29,9 @@ from warlex.model.records import RuleRecord
 T = TypeVar("T")
 OLD, NEW = 0, 1
 _DETACHMENT_KINDS = ("enhancement", "stratagem", "detachment_rule")
+# Most rules are the same in all of these, and so need no closer look.
+_COMPARED = attrgetter("name", "cp", "points", "category", "tags", "weapons")
+_WORDED = attrgetter("text", "meaning")
 
 
 @dataclass(frozen=True)
@@ -193,6 +197,13 @@ class Comparison:
     ) -> Change | None:
         rules = pair.old, pair.new
         old, new = pair.old.wordings[0], pair.new.wordings[0]
+        if (
+            old.text
+            and _COMPARED(pair.old) == _COMPARED(pair.new)
+            and _WORDED(old) == _WORDED(new)
+            and not moved
+        ):
+            return None
         formats = list(map(Side.rule_formats, self._sides, rules))
         is_equipment = pair.new.kind in ("composition", "loadout", "wargear_option")
         setting = Setting(

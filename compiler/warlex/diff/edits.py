@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby
+from itertools import chain, count, groupby
 
 from rapidfuzz.distance import Indel
 
@@ -25,7 +25,7 @@ class WordRun:
 def compare_words(old: str, new: str) -> tuple[WordRun, ...]:
     """Two texts, cut into what they share and what they do not."""
     before, after = _tokens(old), _tokens(new)
-    keys = [["".join(words(token)) for token in tokens] for tokens in (before, after)]
+    keys = [list(map(_key, tokens)) for tokens in (before, after)]
     found: list[WordRun] = []
     for _, group in groupby(Indel.opcodes(*_numbered(keys)), lambda step: step.tag == "equal"):
         steps = list(group)
@@ -40,18 +40,26 @@ def compare_words(old: str, new: str) -> tuple[WordRun, ...]:
     return tuple(found)
 
 
+@lru_cache(maxsize=1 << 15)
+def _key(token: str) -> str:
+    return "".join(words(token))
+
+
 def _numbered(keys: list[list[str]]) -> tuple[list[int], list[int]]:
     """Each distinct word as a number, so that the alignment does not depend on the hash seed."""
-    numbers: dict[str, int] = {}
-    old, new = ([numbers.setdefault(key, len(numbers)) for key in side] for side in keys)
+    numbers = dict(zip(chain(*keys), count()))
+    old, new = (list(map(numbers.__getitem__, side)) for side in keys)
     return old, new
 
 
 def _tokens(text: str) -> list[str]:
     """Words with what follows them. Bullets and lone dashes stay with the word before."""
+    found: list[str] = _TOKEN.findall(text)
+    if all(map(_key, found)):
+        return found
     tokens: list[str] = []
-    for token in _TOKEN.findall(text):
-        if tokens and not words(token):
+    for token in found:
+        if tokens and not _key(token):
             tokens[-1] += token
         else:
             tokens.append(token)

@@ -93,7 +93,9 @@ def _section_for(rule: RuleRecord, host: RuleRecord) -> list[Piece]:
     """The section of `host` that has the rule's name, and says the same in nearly the same words."""
     name = fold(rule.name or "")
     pieces = split_pieces(host.wordings[0].text)
-    section = [piece for piece in pieces if name in map(fold, piece.sections)]
+    section = [piece for piece in pieces if piece.sections and name in map(fold, piece.sections)]
+    if not section:
+        return []
     texts = rule.wordings[0].text, join_pieces([piece for piece in section if not piece.is_title])
     figures = [
         ([word for word in words(text) if not word.isalpha()], NEGATION.findall(text)) for text in texts

@@ -1,6 +1,7 @@
 """Differences in the IR as fields, and the IR in English for a corpus that has no text."""
 
 import re
+from functools import lru_cache
 from typing import get_args
 
 from pydantic import JsonValue
@@ -22,7 +23,8 @@ def ir_field(difference: Difference, summary: str) -> FieldChange:
 
 def readable(node: Node) -> str:
     """A rendering without the labels and braces that only a parser needs."""
-    return _REFERENCE.sub(_reference, re.sub("[{}]", "", render(_unlabelled(node))))
+    text = re.sub("[{}]", "", render(_unlabelled(node)))
+    return _REFERENCE.sub(_reference, text) if "#" in text else text
 
 
 def _value(value: object) -> JsonValue:
@@ -31,7 +33,12 @@ def _value(value: object) -> JsonValue:
         return value
     if not isinstance(value, Node):
         return str(value)
-    text = re.sub(r"^[A-Z]+:\s+(- )?|^- ", "", readable(value))
+    return _one_line(value)
+
+
+@lru_cache(maxsize=1 << 12)
+def _one_line(node: Node) -> str:
+    text = re.sub(r"^[A-Z]+:\s+(- )?|^- ", "", readable(node))
     return " ".join(re.sub(r"([.:]?)\n\s*(- )?", _line_break, text).split()).removesuffix(".")
 
 

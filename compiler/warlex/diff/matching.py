@@ -1,7 +1,8 @@
 """The tests by which datasheets, detachments and rules are paired."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, lru_cache
 from typing import TypeVar
 
 from warlex.diff.pairing import Pairing, overlap
@@ -33,21 +34,20 @@ def declared_aliases(rules: Iterable[RuleRecord]) -> Aliases:
 
 def pair_owners(olds: Sequence[OwnerT], news: Sequence[OwnerT], old: Side, new: Side) -> Pairing[OwnerT]:
     """Pair the datasheets, or the detachments, of one faction and mode."""
-    old_contents = {owner.id: _contents(owner, old) for owner in olds}
-    new_contents = {owner.id: _contents(owner, new) for owner in news}
+    old_contents, new_contents = _lazy_contents(olds, old), _lazy_contents(news, new)
 
     def likeness(a: OwnerT, b: OwnerT) -> float:
-        return overlap(old_contents[a.id], new_contents[b.id])
+        return overlap(old_contents(a.id), new_contents(b.id))
 
     def near(a: OwnerT, b: OwnerT) -> float:
         names, contents = (_own_name(a), _own_name(b)), likeness(a, b)
         if names[0] == names[1]:
             return 3 + contents
         # Beside a partial snapshot, a similar name is more likely a sibling than a new name.
-        if new.why_not_held(a, old) or old.why_not_held(b, new):
+        if contents < 0.45 or new.why_not_held(a, old) or old.why_not_held(b, new):
             return 0
         name = name_likeness(*names)
-        if name < 0.7 or contents < 0.45 or name + contents < 1.45:
+        if name < 0.7 or name + contents < 1.45:
             return 0
         return name + contents + text_likeness(*names) / 2
 
@@ -68,10 +68,20 @@ def _version(owner: Owner) -> tuple[str | None, bool]:
 
 def _own_name(owner: Owner) -> str:
     """The name in the singular and without its faction's, so that Death Guard Helbrute is Helbrute."""
-    name = fold(owner.name)
-    for prefix in (owner.faction, owner.subfaction or ""):
+    return _without_prefixes(fold(owner.name), owner.faction, owner.subfaction or "")
+
+
+@lru_cache(maxsize=1 << 10)
+def _without_prefixes(name: str, *prefixes: str) -> str:
+    for prefix in prefixes:
         name = name.removeprefix(fold(prefix) + " ")
     return " ".join(map(singular, name.split()))
+
+
+def _lazy_contents(owners: Sequence[Owner], side: Side) -> Callable[[str], set[str]]:
+    """Most owners pair by name alone, and their contents are never asked for."""
+    by_id = {owner.id: owner for owner in owners}
+    return cache(lambda id: _contents(by_id[id], side))
 
 
 def _contents(owner: Owner, side: Side) -> set[str]:
@@ -91,6 +101,8 @@ def pair_rules(olds: list[RuleRecord], news: list[RuleRecord], aliases: Aliases)
     pairing = Pairing(olds, news, lambda rule: rule.id)
     pairing.by_key("spelling", lambda rule: spelling(rule.name) if rule.name else None, _text_likeness)
     pairing.by_key("spelling", lambda rule: singular(rule.name) if rule.name else None, _text_likeness)
+    if not pairing.old or not pairing.new:
+        return pairing
     if aliases:
         pairing.by_score("erratum", declared)
     pairing.by_key("words", lambda rule: wording_key(rule.wordings[0].text) or None)
@@ -115,7 +127,8 @@ def _near_name(old: RuleRecord, new: RuleRecord) -> float:
 def _near_text(old: RuleRecord, new: RuleRecord) -> float:
     # Rules share so many stock phrases that a named one must be nearly the same to have been renamed.
     least = 0.9 if old.name and new.name else 0.6
-    text = _text_likeness(old, new)
+    if (text := _text_likeness(old, new)) < 0.6:
+        return 0
     shorter, longer = sorted((letters(rule.wordings[0].text) for rule in (old, new)), key=len)
     extended = text >= 0.7 and shorter in longer
     return text if text >= least or extended else 0

@@ -30,7 +30,8 @@ class NamedPart:
 
 def shared_parts(old: Wording, new: Wording) -> dict[str, tuple[NamedPart, NamedPart]]:
     """The options and parts that both wordings have, by the name as the new one prints it."""
-    before, after = _named_parts(old), _named_parts(new)
+    after = _named_parts(new)
+    before = _named_parts(old) if after else {}
     return {part.title: (before[name], part) for name, part in after.items() if name in before}
 
 
@@ -53,6 +54,8 @@ def under_their_names(pieces: Sequence[Sequence[Piece]], old: Wording, new: Word
 
 def _named_parts(wording: Wording) -> dict[str, NamedPart]:
     nodes = [node for node in walk(wording.ir) if isinstance(node, Option | Part) and node.name]
+    if not nodes:
+        return {}
     counts = Counter(node.name for node in nodes)
     found = [part for node in nodes if counts[node.name] == 1 and (part := _located(node, wording.text))]
     unparsed = [sentence.span for sentence in wording.sentences if sentence.status != "compiled"]

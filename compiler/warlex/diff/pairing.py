@@ -37,6 +37,10 @@ class Pairing(Generic[T]):
         """Pair things with equal keys, of which None is not one. `score` decides among several."""
         if not self.old or not self.new:
             return
+        if len(self.old) == len(self.new) == 1:
+            if (only := key(self.old[0])) is not None and only == key(self.new[0]):
+                self.pairs.append(Pair(self.old.pop(), self.new.pop(), how))
+            return
         groups: dict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
         for side, things in enumerate((self.old, self.new)):
             for index, thing in enumerate(things):
@@ -51,6 +55,8 @@ class Pairing(Generic[T]):
 
     def by_score(self, how: PairedBy, score: Callable[[T, T], float]) -> None:
         """Pair things that score above zero, the best first."""
+        if not self.old or not self.new:
+            return
         candidates = product(enumerate(self.old), enumerate(self.new))
         self._take(
             how, [(value, i, j) for (i, old), (j, new) in candidates if (value := score(old, new)) > 0]
@@ -64,9 +70,14 @@ class Pairing(Generic[T]):
     def _take(self, how: PairedBy, scored: list[tuple[float, int, int]]) -> None:
         def rank(candidate: tuple[float, int, int]) -> tuple[float, bool, list[str]]:
             score, i, j = candidate
+            if scores.count(score) == 1:
+                return -score, False, []
             labels = sorted((self._label(self.old[i]), self._label(self.new[j])))
             return -score, labels[0] != labels[1], labels
 
+        if not scored:
+            return
+        scores = [score for score, _, _ in scored]
         old, new = dict(enumerate(self.old)), dict(enumerate(self.new))
         for _, i, j in sorted(scored, key=rank):
             if i in old and j in new:

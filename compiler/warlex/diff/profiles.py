@@ -1,6 +1,7 @@
 """Changes to stat lines and weapons."""
 
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
 from warlex.diff.changes import FieldChange
 from warlex.diff.fields import (
@@ -37,6 +38,7 @@ _WEAPON: _Columns = {
     "ap": ("AP", "", LOWER),
     "damage": ("D", "", HIGHER),
 }
+_PROFILE = attrgetter("name", "profile", "kind", *_WEAPON, "abilities", "printed")
 
 
 def model_changes(
@@ -137,6 +139,8 @@ def weapon_changes(olds: Sequence[WeaponRecord], news: Sequence[WeaponRecord]) -
             _near(name_likeness(weapon_title(a), weapon_title(b)), agreement(a, b)) if a.kind == b.kind else 0
         )
 
+    if _profiles(olds) == _profiles(news):
+        return
     pairing = Pairing(_distinct(olds), _distinct(news), weapon_title)
     pairing.by_key("spelling", lambda weapon: (weapon.kind, spelling(weapon_title(weapon))), agreement)
     pairing.by_score("near_name", near)
@@ -156,6 +160,10 @@ def weapon_changes(olds: Sequence[WeaponRecord], news: Sequence[WeaponRecord]) -
             label = f"the {weapon.kind} weapon {weapon_title(weapon)}"
             label += f" ({_weapon_profile(weapon)})" * gained
             yield presence_change("weapons", label, weapon_title(weapon), gained=gained)
+
+
+def _profiles(weapons: Sequence[WeaponRecord]) -> list[object]:
+    return [_PROFILE(weapon) for weapon in sorted(weapons, key=weapon_title)]
 
 
 def weapon_title(weapon: WeaponRecord) -> str:

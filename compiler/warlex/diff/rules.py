@@ -16,6 +16,7 @@ from warlex.diff.transcription import is_layout_or_slip
 from warlex.diff.trees import Difference
 from warlex.diff.words import same_words
 from warlex.model.ir import Limit, walk
+from warlex.model.ir.base import Span
 from warlex.model.records import RuleRecord, Wording
 
 
@@ -66,9 +67,10 @@ def text_change(old: Wording, new: Wording, parts: Comparable, setting: Setting)
     meanings = Meanings(old, new, setting)
     found = [each for each in meanings.differences if not _lies_in(each, parts.left_out)]
     compiled = {edit: meanings.is_known(edit) for edit in edits}
-    touched = {edit: [each for each in found if _touches(each, edit)] for edit in edits}
+    spans = [each.spans() for each in found]
+    touched = {edit: {at for at, each in enumerate(spans) if _touches(each, edit)} for edit in edits}
     # An edit that no difference of meaning touches is a rewording, if each difference has an edit of its own.
-    placed = all(any(each in touching for touching in touched.values()) for each in found)
+    placed = len(set[int]().union(*touched.values())) == len(found)
     shown = [
         edit
         for edit in edits
@@ -82,8 +84,8 @@ def text_change(old: Wording, new: Wording, parts: Comparable, setting: Setting)
     passages = {edit: quote_edit(edit, compiled=compiled[edit]) for edit in shown}
     known = [edit for edit in shown if compiled[edit]]
     fields = tuple(
-        ir_field(each, passages[next((edit for edit in known if each in touched[edit]), known[0])].summary)
-        for each in (found if known else ())
+        ir_field(each, passages[next((edit for edit in known if at in touched[edit]), known[0])].summary)
+        for at, each in enumerate(found if known else ())
     )
     return TextChange("changed" if known else "text_changed", fields, tuple(dict.fromkeys(passages.values())))
 
@@ -111,8 +113,7 @@ def _reordered(old: Wording, new: Wording) -> TextChange:
     return TextChange("text_changed", passages=(quote_edit(edit, compiled=False),))
 
 
-def _touches(difference: Difference, edit: Edit) -> bool:
-    spans = difference.spans()
+def _touches(spans: Sequence[Span | None], edit: Edit) -> bool:
     return overlaps(spans[0], edit.old) or overlaps(spans[1], edit.new)
 
 

@@ -1,6 +1,6 @@
 """Wordings that compile to different IR, and yet play the same."""
 
-from warlex.diff.trees import rule_differences
+from warlex.diff.trees import differences, rule_differences
 from warlex.model.ir import Node, Role, State, walk
 from warlex.model.ir.base import map_children
 from warlex.model.ir.descriptions import Action, AllOf, Did, Holds, Relation, Selector, UnitOf, Within
@@ -18,7 +18,10 @@ _UNSAID_NOUNS = ({None, "unit"}, {None, "model"})
 
 def play_the_same(old: Node, new: Node, *, is_single_model: bool) -> bool:
     """Whether two trees differ only in "unit", "model" or "enemy", where these make no difference."""
-    found = rule_differences(_plain(old, is_single_model), _plain(new, is_single_model))
+    old, new = _plain(old, is_single_model), _plain(new, is_single_model)
+    if not all(each.path.endswith((".noun", ".label")) for each in differences(old, new)):
+        return False
+    found = rule_differences(old, new)
     # "A CHARACTER" is the unit or the model, whichever the other wording says.
     return all(each.path.endswith(".noun") and {each.old, each.new} in _UNSAID_NOUNS for each in found)
 

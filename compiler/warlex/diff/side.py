@@ -6,7 +6,7 @@ from hashlib import sha256
 
 from warlex.diff.changes import SnapshotInfo, SourceFile
 from warlex.diff.words import singular, spelling
-from warlex.model.base import Mode, Place
+from warlex.model.base import Holding, Mode, Place
 from warlex.model.factions import faction_name
 from warlex.model.ir import walk
 from warlex.model.ir.equipment.wargear import Item
@@ -46,6 +46,9 @@ class Side:
         self._namesakes: dict[str, list[DatasheetRecord]] = defaultdict(list)
         for sheet in record.datasheets:
             self._namesakes[spelling(sheet.name)].append(sheet)
+        self._holdings: dict[tuple[str, str | None, Mode], list[Holding]] = defaultdict(list)
+        for holding in record.holdings:
+            self._holdings[holding.what, holding.faction, holding.mode].append(holding)
 
     def rules_of(self, owner: Owner | None) -> list[RuleRecord]:
         return self._owned[owner.id if owner else None]
@@ -157,10 +160,8 @@ class Side:
         self, what: str, faction: str | None, mode: Mode, *, legends: bool = False, allies: bool = False
     ) -> bool:
         return any(
-            (holding.what, holding.faction, holding.mode) == (what, faction, mode)
-            and holding.legends >= legends
-            and holding.allies >= allies
-            for holding in self.record.holdings
+            holding.legends >= legends and holding.allies >= allies
+            for holding in self._holdings[what, faction, mode]
         )
 
     def info(self) -> SnapshotInfo:

@@ -20,6 +20,7 @@ _POINTER = re.compile(
     r"\b(?:as (?:stated|shown) )?(?:overleaf|opposite|on the (?:left|right|following pages))\b"
     r"|(?:(?<=listed )|(?<=shown )|(?<=found )|(?<=Stratagems )|(?<=\d ))(?:below|above)\b"
 )
+_POINTER_WORDS = ("overleaf", "opposite", "left", "right", "pages", "below", "above")
 # What a source adds to the first of two copies of a weapon, or to head a group of abilities.
 _NAME_SUFFIX = re.compile(r" (?:1|Abilities)$")
 _NUMBERS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6"}
@@ -60,8 +61,12 @@ def _differ_by_a_count_of_one(old: str, new: str) -> bool:
 
 def _are_slips(old: str, new: str) -> bool:
     """Whether two texts differ only in small words, single letters, pointers, or how a number is written."""
-    runs = (run for run in compare_words(_POINTER.sub("", old), _POINTER.sub("", new)) if run.edited)
+    runs = (run for run in compare_words(_without_pointers(old), _without_pointers(new)) if run.edited)
     return bool(old and new) and all(_is_slip(run.old, run.new) for run in runs)
+
+
+def _without_pointers(text: str) -> str:
+    return _POINTER.sub("", text) if any(map(text.__contains__, _POINTER_WORDS)) else text
 
 
 def _is_slip(old: str, new: str) -> bool:

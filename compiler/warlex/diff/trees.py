@@ -1,7 +1,8 @@
 """Differences between two trees of IR, whatever their nodes are."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
+from operator import itemgetter
 
 from warlex.diff.pairing import Pairing, overlap
 from warlex.model.ir import Node, Ref, Unparsed, walk
@@ -42,7 +43,9 @@ def rule_differences(old: Node, new: Node, path: str = "ir") -> list[Difference]
     found = list(differences(old, new, path))
     labels = [each for each in found if each.path.endswith(".label")]
     renumbered = {(each.old, each.new) for each in labels if not isinstance(each.around[-1][0], Ref)}
-    return [each for each in found if each not in labels or (each.old, each.new) not in renumbered]
+    return [
+        each for each in found if not each.path.endswith(".label") or (each.old, each.new) not in renumbered
+    ]
 
 
 def differences(
@@ -54,9 +57,10 @@ def differences(
     if isinstance(old, tuple) and isinstance(new, tuple):
         yield from _list_differences(old, new, path, around)
     elif isinstance(old, Node) and isinstance(new, Node) and _comparable(old, new):
+        inner, before, after = (*around, (old, new)), vars(old), vars(new)
         for name in new.DEFAULTS:
-            inner = (*around, (old, new))
-            yield from differences(getattr(old, name), getattr(new, name), f"{path}.{name}", inner)
+            if before[name] is not after[name]:
+                yield from differences(before[name], after[name], f"{path}.{name}", inner)
     elif isinstance(old, _ABILITY) and isinstance(new, _ABILITY) and old.name == new.name:
         for name, value in new:
             yield from differences(getattr(old, name), value, f"{path}.{name}", around)
@@ -71,20 +75,32 @@ def _comparable(old: Node, new: Node) -> bool:
 def _list_differences(
     olds: tuple[object, ...], news: tuple[object, ...], path: str, around: tuple[tuple[Node, Node], ...]
 ) -> Iterator[Difference]:
-    def likeness(old: object, new: object) -> float:
-        score = overlap(_leaves(old), _leaves(new)) + (type(old) is type(new)) / 2
-        return score if score >= 0.6 else 0
+    pairing = Pairing(*_without_common(olds, news), repr)
+    if len(pairing.old) * len(pairing.new) > 1:
+        leaves = {id(item): _leaves(item) for item in (*pairing.old, *pairing.new)}
 
-    pairing = Pairing(olds, news, repr)
-    pairing.by_key("meaning", lambda item: item)
-    pairing.by_score("contents", likeness)
+        def likeness(old: object, new: object) -> float:
+            score = overlap(leaves[id(old)], leaves[id(new)]) + (type(old) is type(new)) / 2
+            return score if score >= 0.6 else 0
+
+        pairing.by_score("contents", likeness)
     pairing.only_one()
-    for pair in sorted(pairing.pairs, key=lambda pair: news.index(pair.new)):
-        yield from differences(pair.old, pair.new, f"{path}[{news.index(pair.new)}]", around)
+    for at, pair in sorted(((news.index(pair.new), pair) for pair in pairing.pairs), key=itemgetter(0)):
+        yield from differences(pair.old, pair.new, f"{path}[{at}]", around)
     for item in pairing.old:
         yield Difference(f"{path}[{olds.index(item)}]", item, None, around)
     for item in pairing.new:
         yield Difference(f"{path}[{news.index(item)}]", None, item, around)
+
+
+def _without_common(olds: Iterable[object], news: Iterable[object]) -> tuple[list[object], list[object]]:
+    before, after = [], list(news)
+    for item in olds:
+        if item in after:
+            after.remove(item)
+        else:
+            before.append(item)
+    return before, after
 
 
 def _leaves(value: object) -> set[Hashable]:
@@ -93,5 +109,11 @@ def _leaves(value: object) -> set[Hashable]:
         (name, repr(leaf))
         for node in walk(value)
         for name, leaf in node.__dict__.items()
-        if leaf and name != "span" and next(walk(leaf), None) is None
+        if leaf and name != "span" and (type(leaf) is str or _holds_no_node(leaf))
     }
+
+
+def _holds_no_node(value: object) -> bool:
+    if type(value) is tuple:
+        return all(map(_holds_no_node, value))
+    return isinstance(value, str | int)

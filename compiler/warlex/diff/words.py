@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
-from itertools import groupby
+from itertools import chain, groupby
 from zlib import crc32
 
 from rapidfuzz import fuzz
@@ -21,7 +21,7 @@ _ORDERED = re.compile(r"\b(sequence|in order|following order|steps)\b", re.IGNOR
 
 def words(text: str) -> list[str]:
     """The words and numbers of a text, in lower case and without accents."""
-    return [word for token in _SPACED_PLUS.sub("+", text).split() for word in _token_words(token)]
+    return list(chain.from_iterable(map(_token_words, _SPACED_PLUS.sub("+", text).split())))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -30,11 +30,13 @@ def _token_words(token: str) -> list[str]:
     return _WORD.findall(re.sub("[\u0300-\u036f’']", "", plain))
 
 
+@lru_cache(maxsize=1 << 15)
 def spelling(name: str) -> str:
     """What COUNTER-OFFENSIVE and Counteroffensive have in common."""
     return fold(name).replace(" ", "")
 
 
+@lru_cache(maxsize=1 << 15)
 def singular(name: str) -> str:
     """A spelling that a name shares with its plural."""
     return "".join(word.removesuffix("s") for word in fold(name).split())
@@ -42,12 +44,12 @@ def singular(name: str) -> str:
 
 def wording_key(text: str) -> str:
     """Equal for two texts that differ only in case, punctuation, layout or the order of a list."""
-    return "".join(letters(line) for line in _sorted_lists(text.split("\n")))
+    return "".join(map(letters, _sorted_lists(text.split("\n")))) if "\n" in text else letters(text)
 
 
 def same_words(old: str, new: str) -> bool:
     # A source that runs a list into its sentence has no items to sort.
-    return old == new or wording_key(old) == wording_key(new) or letters(old) == letters(new)
+    return old == new or letters(old) == letters(new) or wording_key(old) == wording_key(new)
 
 
 def text_likeness(old: str, new: str) -> float:
@@ -60,15 +62,22 @@ def name_likeness(old: str, new: str) -> float:
     return max(fuzz.token_set_ratio(fold(old), fold(new)), fuzz.ratio(spelling(old), spelling(new))) / 100
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 15)
 def letters(text: str) -> str:
     """A text's words run together, so that one text can be looked for in another."""
-    return "".join(word if word.isalpha() else f"<{word}>" for word in words(_LAYOUT.sub("", text)))
+    if "(" in text or "- " in text:
+        text = _LAYOUT.sub("", text)
+    return "".join(map(_token_letters, _SPACED_PLUS.sub("+", text).split()))
 
 
-@lru_cache(maxsize=1 << 11)
+@lru_cache(maxsize=1 << 16)
+def _token_letters(token: str) -> str:
+    return "".join(word if word.isalpha() else f"<{word}>" for word in _token_words(token))
+
+
+@lru_cache(maxsize=1 << 13)
 def _hashed_words(text: str) -> list[int]:
-    return [crc32(word.encode()) for word in words(text)]
+    return list(map(crc32, map(str.encode, words(text))))
 
 
 def _sorted_lists(lines: list[str]) -> list[str]:

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+from markupsafe import Markup, escape
+
 from warlex.diff import Change, Diff, FieldChange
 from warlex.diff.changes import CORE
 from warlex.diff.describe import kind_title, subject
-from warlex.diff.edits import WordRun, compare_words
+from warlex.diff.edits import compare_words
 from warlex.diff.fields import INCOMPARABLE_MEANING, UNKNOWN_MEANING
 from warlex.diff.prices import LATER_UNITS
 from warlex.diff.words import text_likeness
@@ -147,8 +149,8 @@ def _gist(change: Change) -> str:
         wanted = not is_lone and not change.passages
     else:
         wanted = change.kind == "parameter" or (is_lone and change.kind in ("datasheet", "detachment"))
-    gist = change.summary.removeprefix(f"{_title(change)}: ")
-    return gist[0].upper() + gist[1:] if wanted else ""
+    gist = change.summary.removeprefix(f"{_title(change)}: ") if wanted else ""
+    return gist[:1].upper() + gist[1:]
 
 
 def _why_unknown(change: Change) -> str:
@@ -157,12 +159,23 @@ def _why_unknown(change: Change) -> str:
 
 def _listed_fields(change: Change) -> list[FieldChange]:
     """The fields that neither the gist nor a passage repeats."""
-    gist = _gist(change)
+    gist = _gist(change) if change.fields else ""
     own = (each for each in change.fields if change.kind != "parameter" and each.summary not in gist)
     quoted = [passage.summary for passage in change.passages]
     return list({each.summary: each for each in own if not any(q in each.summary for q in quoted)}.values())
 
 
-def _marked_words(old: str, new: str) -> tuple[WordRun, ...]:
-    """Nothing for a rewritten text, in which the words that happen to survive would only distract."""
-    return compare_words(old, new) if text_likeness(old, new) >= 0.5 else ()
+def _marked_words(old: str, new: str) -> tuple[str, str]:
+    """A rewritten text gets no marks, since the words that happen to survive would only distract."""
+    if text_likeness(old, new) < 0.5:
+        return old, new
+    runs = compare_words(old, new)
+    return (
+        Markup("".join(_marked(run.old, "del") if run.edited else escape(run.old) for run in runs)),
+        Markup("".join(_marked(run.new, "ins") if run.edited else escape(run.new) for run in runs)),
+    )
+
+
+def _marked(text: str, tag: str) -> str:
+    words = text.rstrip()
+    return f"<{tag}>{escape(words)}</{tag}>{text[len(words) :]}" if words else text

@@ -1,5 +1,6 @@
 """A diff in Markdown, for a forum or a pull request."""
 
+import html
 import re
 from collections.abc import Iterator
 
@@ -28,8 +29,8 @@ from warlex.report.wording import (
 )
 from warlex.text.normalise import one_line
 
-_SPECIAL = re.compile(r"[\\`*_\[\]|~#$@]|^[-+]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
-_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+_SPECIAL = re.compile(r"[\\`*_\[\]|~#$@]")
+_LIST_MARK = re.compile(r"(?=[-+])|\d\d?(?=[.)])")
 
 
 def diff_markdown(diff: Diff) -> str:
@@ -75,4 +76,7 @@ def _change(change: Change) -> Iterator[str]:
 
 def _plain(text: str) -> str:
     """Text that Markdown shows as it is."""
-    return _SPECIAL.sub(r"\\\g<0>", arrows(one_line(text))).translate(_ENTITIES)
+    plain = _SPECIAL.sub(r"\\\g<0>", arrows(one_line(text)))
+    if mark := _LIST_MARK.match(plain):
+        plain = f"{mark[0]}\\{plain[mark.end() :]}"
+    return html.escape(plain, quote=False)

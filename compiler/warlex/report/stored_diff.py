@@ -23,9 +23,10 @@ def stored_diff(corpus: Corpus, old: str, new: str) -> Diff | None:
     """None if the pair has no report, or none that this code would write of this database."""
     reports = corpus.path / "reports"
     try:
+        report = (reports / f"{diff_name(old, new)}.json").read_bytes()
         if (reports / _WRITER).read_bytes() != _signature(corpus):
             return None
-        return Diff.model_validate_json((reports / f"{diff_name(old, new)}.json").read_bytes())
+        return Diff.model_validate_json(report)
     except (OSError, ValueError):
         return None
 

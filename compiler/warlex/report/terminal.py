@@ -11,7 +11,13 @@ Lines = Iterator[Text]
 
 
 def print_lines(lines: Iterable[Text]) -> None:
-    Console(soft_wrap=True).print(*lines, sep="\n")
+    console = Console(soft_wrap=True)
+    if console.is_terminal:
+        console.print(*lines, sep="\n")
+    else:
+        # Rich takes seconds to lay out a long report, which here has no styles to show.
+        console.file.write("\n".join(line.plain for line in lines) + "\n")
+        console.file.flush()
 
 
 def styled(text: str, style: str = "") -> Text:

@@ -19,6 +19,7 @@ from warlex.store.objects import Datasheet, Entry, Hit, Reduced, Snapshot
 from warlex.store.origin import credit_for
 from warlex.store.tables import DIAGNOSTICS, SNAPSHOT_PARTS
 from warlex.text.diagnostics import Diagnostic
+from warlex.text.memory import collector_paused
 
 # The open corpora of this process by token, so that an unpickled object joins the corpus that it came from.
 _OPEN: WeakValueDictionary[str, "Corpus"] = WeakValueDictionary()
@@ -165,6 +166,7 @@ class Corpus:
     def _title(self, only: str | None) -> str:
         return "the corpus" if only is None else self.snapshot(only).id
 
+    @collector_paused()
     def _read_record(self, snapshot: Snapshot) -> SnapshotRecord:
         parts: dict[str, Any] = {
             part: self._database.records(table, "snapshot = ?", snapshot.id)

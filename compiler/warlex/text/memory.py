@@ -1,6 +1,8 @@
-"""Caches of work on the inputs, which a compile empties when it has no more use for them."""
+"""Caches of work on the inputs, which a compile empties at its end, and pausing the cycle collector."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import ParamSpec, TypeVar, cast
 
@@ -24,3 +26,15 @@ def remembered(most: int) -> Callable[[Callable[Arguments, Result]], Callable[Ar
 def forget() -> None:
     for clear in _CLEARS:
         clear()
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For work that makes millions of objects and no cycles, which Python would scan again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
