@@ -56,6 +56,8 @@ class Reference:
                     yield from self._node(getattr(module, name))
                 else:
                     yield f"One of {self._type(definition)}."
+                    if notes := list(_notes_on_words(module, definition)):
+                        yield "\n".join(notes)
 
     def _node(self, model: type) -> Iterator[str]:
         yield inspect.getdoc(model) or ""
@@ -127,6 +129,17 @@ def _title(name: str, defined: Any) -> str:
     if isinstance(defined, type) and issubclass(defined, Record):
         return defined.model_fields["kind"].default if "kind" in defined.model_fields else name
     return vars(defined)["kind"] if isinstance(defined, type) else name
+
+
+def _notes_on_words(module: ModuleType, words: ast.expr) -> Iterator[str]:
+    """The comments in a closed set. One that names no word is about those on the line below it."""
+    lines = inspect.getsource(module).split("\n")
+    for number in range(words.lineno, (words.end_lineno or 0) + 1):
+        line = lines[number - 1]
+        if not line.strip().startswith("#") and (comment := _comment_above(lines, number)):
+            named = [f"`{word}`" for word in re.findall(r'"(\w+)"', line)]
+            is_named = not named or any(word in comment for word in named)
+            yield f"- {comment}" if is_named else f"- {', '.join(named)}: {comment}"
 
 
 def _comment_above(lines: list[str], number: int) -> str:

@@ -78,7 +78,8 @@ def run_stages(
             on_pass = passes.append if show.wants_passes else None
             ir = bound.ir
             if kind not in EQUIPMENT_KINDS:
-                ir = normalise(ir, bound.roles, stratagem=kind == "stratagem", on_pass=on_pass)
+                stratagem, owned = kind == "stratagem", kind not in DEFINING_KINDS
+                ir = normalise(ir, bound.roles, stratagem=stratagem, owned=owned, on_pass=on_pass)
             show.normalised(ir, passes)
 
             verdict = verify(sentences, ir)

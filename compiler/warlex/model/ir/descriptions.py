@@ -55,7 +55,10 @@ TAGGED = Field(discriminator="kind")
 
 
 class Selector(Node):
-    """The things that pass all the filters. With no noun, they are units or models, as their keywords say."""
+    """The things that pass all the filters. With no noun, they are units or models, as their keywords say.
+
+    Where it acts or is acted on and does not take `all` that fit, the player whose rule it is picks which.
+    """
 
     noun: Noun | None
     quantifier: Quantifier
@@ -110,7 +113,13 @@ class Ability(Node):
 
 
 class Roll(Node):
-    """Rolls or tests of any of these types. With no subject, it is the roll of the enclosing scope."""
+    """Rolls or tests of any of these types.
+
+    With no subject, they are those of the occasion: of the enclosing attack or `roll_dice`, of the test in
+    the step before, or of the trigger's event, such as the charge declared, the attacks that a unit was
+    selected to make or the Deadly Demise of the model destroyed. A `deadly_demise` roll succeeds if it
+    inflicts mortal wounds.
+    """
 
     types: tuple[RollName, ...]
     subject: Thing | None = None
@@ -137,7 +146,10 @@ class Roll(Node):
 
 
 class Resource(Node):
-    """An amount of command points ("cp"), victory points ("vp") or a resource that another rule names."""
+    """An amount of command points ("cp"), victory points ("vp") or a resource that another rule names.
+
+    With no amount, it is any amount. Where that is to be spent, you choose how much, and can choose none.
+    """
 
     resource: str
     amount: Amount | None = None
@@ -210,8 +222,8 @@ class Relation(Node):
 class Within(Node):
     """It is within a distance in inches, or a range, of something; with neither, inside that area.
 
-    With no `of`, the distance is from the attacker, or from whoever does the action that it is part of. For a
-    named range, it is then from whatever gives that range.
+    With no `of`, the distance is from the attacking model, or from whoever does the action that it is part
+    of. For a named range, it is then from whatever gives that range.
     """
 
     distance: Amount | None = None
@@ -228,7 +240,7 @@ class Within(Node):
 
 
 class Obscured(Node):
-    """It is not fully visible to the viewer, because of the obstacle."""
+    """It is not fully visible to the viewer, or to at least one of several, because of the obstacle."""
 
     viewer: Thing
     obstacle: Thing
@@ -264,7 +276,13 @@ class Does(Node):
 
 
 class Did(Node):
-    """It has done this: `during` that time, or `just` now."""
+    """It has done this: `during` that time, or `just` now, in the event that met the trigger.
+
+    With neither, it did so on this occasion, and earlier ones do not count. The occasion is the event that
+    met the nearest trigger, with the attacks, charge or move that the event is part of, and the steps of this
+    use of the rule so far. So "an attack that belongs to" the trigger's unit is one of those attacks. One
+    case is a state: to have lost wounds, with no time and no cause, is to have fewer than its Wounds now.
+    """
 
     action: Doing
     during: Timing | None = None
@@ -440,7 +458,11 @@ class Trigger(Node):
 
 
 class Limit(Node):
-    """So many times in each period, counted for each army, unit or model where the rule says so."""
+    """So many times in each period, counted for each army, unit or model.
+
+    With no `per`, the count is the owner's own: each unit or model for its ability, and the army for a
+    stratagem or an army's or a detachment's rule.
+    """
 
     times: int
     period: Period

@@ -116,6 +116,7 @@ class SetState(Node):
     """The condition becomes true of the subject or, with `treated`, only counts as true.
 
     It stays so until the enclosing `until` or `while` ends or, with neither, until some rule ends it.
+    Directly under a `when` that is a whole battle round, it ends with that round.
     """
 
     subject: Thing
@@ -171,7 +172,13 @@ class Select(Node):
 
 
 class Act(Node):
-    """The subject must, can or cannot do something. `only` forbids doing it in any other way."""
+    """The subject must, can or cannot do something.
+
+    `must` and `can` are a step that happens now, by force or by choice. Where the subject would do that
+    anyway, they say how it does so. `eligible` and `ineligible` only change whether it may be picked to do it
+    at the usual time. `only` forbids doing it in any other way, and `need_not` lifts a demand of the core
+    rules.
+    """
 
     subject: Thing
     modality: Modality

@@ -90,13 +90,21 @@ class OnAttack(Scope):
 
 
 class If(Scope):
-    """If the condition holds at this point."""
+    """If the condition holds at this point.
+
+    Where the effects refer to `a` thing in the condition and several fit, they apply for each of those in
+    turn. But if they open with a choice (`may`, `select` or an act that `can` be done), they apply once, for
+    one that you pick.
+    """
 
     condition: Condition
 
 
 class While(Scope):
-    """For as long as the condition holds."""
+    """For as long as the condition holds.
+
+    Where the effects refer to `a` thing in the condition, they apply for each one that fits, while it does.
+    """
 
     condition: Condition
 
@@ -144,7 +152,11 @@ class May(Scope):
 
 
 class Limited(Scope):
-    """No more often than the limit."""
+    """No more often than the limit.
+
+    You pick the occasions, so one that you pass over uses up nothing. A use counts when the first step inside
+    is carried out.
+    """
 
     limit: Limit
 
@@ -179,7 +191,11 @@ class OnResult(Scope):
 
 
 class DoingSo(Scope):
-    """How the step just before this one is carried out."""
+    """How the step just before this one is carried out.
+
+    It is part of that step, and not a later one. It applies each time that the step is done, and a ref to the
+    step's subject is the one that does it.
+    """
 
 
 class Instead(Scope):
@@ -195,7 +211,12 @@ class Instead(Scope):
 
 
 class Choose(Scope):
-    """You choose so many of the options inside."""
+    """You choose so many of the options inside.
+
+    An option that is chosen is `active` for as long as its effects apply. It is then `active_for` each unit
+    that they reach and, in an army's or a detachment's rule, for your army. Other rules know it by its name,
+    and the whole set by the name that the text gives it.
+    """
 
     count: int = 1
     quantifier: Extent = "exactly"

@@ -18,7 +18,11 @@ from warlex.model.ir.vocabulary import (
 
 
 class Ref(Node):
-    """Whatever the selector or group with this label stands for."""
+    """Whatever the selector or group with this label stands for.
+
+    A ref in a trigger or condition can come before its selector. That scope is then tested for each thing
+    that fits the selector, by itself, and its effects apply only to those that pass.
+    """
 
     label: int
     noun: Noun | None = None
@@ -76,7 +80,8 @@ class Called(Node):
     """It has this name or, for a unit or marker, is in the state that a rule gives this name.
 
     An ability is one of the set of this name. A terrain section is the part of the physical model that the
-    players know by this name, such as its roof: like a distance, that is a fact of the table.
+    players know by this name, such as its roof: like a distance, that is a fact of the table. Without
+    `weapon`, a weapon has this word somewhere in its name.
     """
 
     name: str

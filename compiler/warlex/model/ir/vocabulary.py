@@ -16,14 +16,15 @@ Quantifier = Literal[
 
 RoleName = Literal[
     "you", "your_opponent", "your_army", "your_opponents_army", "your_warlord",
-    # The owner of the rule, and the target of a stratagem.
+    # `this_model` and `this_unit` own the rule, which is `this_ability`. `your_unit` or `your_model` is a
+    # stratagem's friendly target.
     "this_model", "this_unit", "this_ability", "your_unit", "your_model",
     # The parts of the attack, or attacks, that the enclosing scope is about.
     "that_attack", "those_attacks", "the_attacking_weapon", "the_attacking_model", "the_attacking_unit",
     "the_target", "the_wounded_model",
     # What the enclosing scope or an earlier step is about.
     "that_move", "that_charge", "that_use", "those_mortal_wounds",
-    # In a `such_that`, the thing that is being described.
+    # In a `such_that`, the thing that is being described. In a `proviso`, whoever acts.
     "the_same",
     "the_battlefield", "reserves", "strategic_reserves", "your_deployment_zone",
     "your_opponents_deployment_zone", "no_mans_land", "your_battlefield_edge",
@@ -52,7 +53,8 @@ StateName = Literal[
     "remaining",
     # Of an attack: it is made while firing Overwatch.
     "overwatch",
-    # The `relevant` unit is the one that an option's trigger or effect speaks of. Of the abilities of
+    # The `relevant` unit is the one that an option's trigger or effect speaks of: its `the_performer`.
+    # Of the abilities of
     # one name, the relevant one is that which the subject can be the bearer of.
     "relevant", "unspent",
     "assault_disembark", "shock_disembark", "emergency_disembark", "pulse_jet",
@@ -62,7 +64,7 @@ RelationName = Literal[
     # A model in a unit or army, or anything in a place.
     "in",
     "on_the_same_side_of", "affecting", "given_otherwise",
-    # A weapon's bearer, an attack's maker, an ability's owner.
+    # `belonging_to` is said of a weapon's bearer, an attack's maker and an ability's owner.
     "belonging_to", "among", "containing", "having", "equipped_with", "made_with", "targeting", "targeted_by",
     "leading", "led_by", "attached_to", "embarked_within", "visible_to", "fully_visible_to",
     "controlled_by", "secured_by", "affected_by", "active_for", "inflicted_by", "listed_in",

@@ -68,7 +68,7 @@ def _placed(first: Effect, second: Effect) -> Act | None:
         return None
     if remove.details != _FROM_THE_BATTLEFIELD or first.modality not in ("must", "can"):
         return None
-    if second.modality not in ("must", first.modality) or not any(map(_is_into_reserves, place.details)):
+    if second.modality not in ("must", first.modality) or not any(map(is_into_reserves, place.details)):
         return None
     verbs = remove.verb, place.verb
     active = (
@@ -82,7 +82,7 @@ def _placed(first: Effect, second: Effect) -> Act | None:
     return None
 
 
-def _is_into_reserves(detail: Node) -> bool:
+def is_into_reserves(detail: Node) -> bool:
     match detail:
         case Involving(preposition="into", thing=Role(role=role)):
             return role in RESERVES_ROLES

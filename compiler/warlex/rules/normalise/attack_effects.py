@@ -18,17 +18,20 @@ from warlex.model.ir import (
     Role,
     Roll,
     RollCounts,
+    RollDice,
     RuleIR,
     Scope,
     Selector,
     SetState,
     State,
     Trigger,
+    Until,
     When,
 )
 from warlex.model.ir.descriptions import Thing, members_of
 from warlex.model.ir.scopes import Effect
 from warlex.model.ir.vocabulary import OF_WEAPONS, RoleName, RollName
+from warlex.model.values import Dice
 from warlex.rules.normalise.engine import node_pass
 from warlex.rules.normalise.nodes import (
     THAT_ATTACK,
@@ -215,3 +218,30 @@ def _without_while_resolving(effect: Effect) -> tuple[Effect, ...]:
                 if action.object == THAT_ATTACK:
                     return effect.effects
     return (effect,)
+
+
+@node_pass
+def adding_to_armour_penetration(node: ModifyCharacteristic) -> ModifyCharacteristic:
+    """Armour Penetration is written below zero, but the rules that add to it mean more of it.
+
+    Before: add 1 to the Armour Penetration characteristic of that attack
+    After:  improve the Armour Penetration characteristic of that attack by 1
+    """
+    if node.characteristic == "armour_penetration" and node.operation == "add":
+        return node.but(operation="improve")
+    return node
+
+
+@node_pass
+def one_roll_for_all_weapons(node: Until) -> Until:
+    """Dice that are added to a characteristic of weapons for a time are rolled once, not for each attack.
+
+    Before: until the end of the phase, add D3 to the Strength characteristic of this model's weapons
+    After:  until the end of the phase, roll one D3 and add the result to that characteristic
+    """
+    match node.effects:
+        case [ModifyCharacteristic(amount=Dice() as dice, subject=weapons) as change]:
+            if change.operation != "set" and stated_noun(weapons) == "weapon":
+                rolled = change.but(amount=Roll(types=("dice",), span=change.span))
+                return node.but(effects=(RollDice(dice=dice, effects=(rolled,), span=change.span),))
+    return node

@@ -4,8 +4,10 @@ from warlex.model.ir import (
     Group,
     Holds,
     If,
+    Instead,
     Node,
     OnAttack,
+    Otherwise,
     Relation,
     Role,
     RuleIR,
@@ -19,7 +21,14 @@ from warlex.model.ir.descriptions import Thing
 from warlex.model.ir.scopes import Effect
 from warlex.model.ir.vocabulary import RoleName
 from warlex.rules.normalise.engine import node_pass
-from warlex.rules.normalise.nodes import THAT_ATTACK, THE_TARGET, merge_neighbours, span_over
+from warlex.rules.normalise.nodes import (
+    THAT_ATTACK,
+    THE_TARGET,
+    Effects,
+    is_same,
+    merge_neighbours,
+    span_over,
+)
 
 _ENEMY = State(state="enemy")
 _FRIENDLY = State(state="friendly")
@@ -142,3 +151,30 @@ def _same_attacks(first: Effect, second: Effect) -> OnAttack | None:
     if first.but(effects=()) != second.but(effects=()):
         return None
     return first.but(effects=first.effects + second.effects, span=span_over(first, second))
+
+
+@node_pass
+def attack_within_an_attack(node: OnAttack) -> OnAttack:
+    """Inside one attack, what is said of all such attacks by the same maker is said of that attack.
+
+    Before: each time it attacks the closest unit: each time it attacks, add 1 to the Hit roll
+    After:  each time it attacks the closest unit, add 1 to the Hit roll
+    """
+
+    def lifted(body: Effects) -> Effects:
+        found: list[Effect] = []
+        for effect in body:
+            if isinstance(effect, OnAttack) and _covers(effect, node):
+                found += effect.effects
+            elif isinstance(effect, If | While | Otherwise | Instead):
+                found.append(effect.but(effects=lifted(effect.effects)))
+            else:
+                found.append(effect)
+        return tuple(found)
+
+    return node.but(effects=lifted(node.effects))
+
+
+def _covers(inner: OnAttack, outer: OnAttack) -> bool:
+    same_maker = inner.by in (outer.by, Role(role="the_attacking_model")) or is_same(outer.by, inner.by)
+    return same_maker and not (inner.against or inner.allocated) and set(inner.filters) <= set(outer.filters)

@@ -6,27 +6,39 @@ from warlex.model.ir import (
     Act,
     Action,
     Did,
+    DoingSo,
     Holds,
     IgnoreModifiers,
     InTurnOf,
     May,
     Node,
+    OnAttack,
+    Option,
+    Ref,
+    Relation,
     Reroll,
     Roll,
     RuleIR,
     Scope,
+    Select,
+    Selector,
+    State,
     Timing,
     While,
 )
+from warlex.model.ir.armies import ActiveFor
 from warlex.model.ir.scopes import Effect
+from warlex.rules.normalise.actions import is_into_reserves
 from warlex.rules.normalise.engine import node_pass
 from warlex.rules.normalise.nodes import (
+    HAS_THIS_ABILITY,
     OWNERS,
     YOU,
     Effects,
     alternatives,
     leans_on_the_step_before,
     map_bodies,
+    replace_effects,
     span_over,
 )
 
@@ -95,3 +107,72 @@ def _by_choice(effect: Effect) -> Effect | None:
                 span=effect.span,
             )
     return None
+
+
+@node_pass
+def each_unit_is_a_choice(node: May) -> Node:
+    """Leave to put several units in Reserves is leave for each of them, and not for all or none.
+
+    Before: if you choose to, set all friendly BEAST units up in Reserves
+    After:  if you choose to, set any number of friendly BEAST units up in Reserves
+    """
+    match node.effects:
+        case [Act(modality="must", action=Action(verb="set_up", object=units) as action) as act, *rest]:
+            if act.subject != YOU or node.by or not any(map(is_into_reserves, action.details)):
+                return node
+            if isinstance(units, Selector) and units.quantifier == "all":
+                chosen = act.but(action=action.but(object=units.but(quantifier="any_number")))
+                return node.but(effects=(chosen, *rest))
+    return node
+
+
+@node_pass
+def redeployed_one_by_one(node: Scope | RuleIR) -> Node:
+    """Each of several units that are redeployed can go into Reserves by itself.
+
+    Before: redeploy those units; when doing so, if you choose to, set them all up in Strategic Reserves
+    After:  redeploy those units; when doing so, any of them can be placed into Strategic Reserves
+    """
+    several = [
+        effect.selected.label
+        for effect in node.effects
+        if isinstance(effect, Select) and isinstance(effect.selected, Selector) and effect.selected.count != 1
+    ]
+
+    def one_by_one(step: Effect) -> list[Effect]:
+        match step:
+            case May(effects=[Act(action=Action(verb="set_up" | "place", object=Ref() as units) as action)]):
+                if units.label in several and any(map(is_into_reserves, action.details)):
+                    among = Relation(relation="among", object=units)
+                    some = Selector(noun="unit", quantifier="some", filters=(among,), span=units.span)
+                    placed = action.but(verb="be_placed", object=None)
+                    return [Act(subject=some, modality="can", action=placed, span=step.span)]
+        return [step]
+
+    def inside(effect: Effect) -> list[Effect]:
+        if isinstance(effect, DoingSo):
+            return [effect.but(effects=tuple(new for step in effect.effects for new in one_by_one(step)))]
+        return [effect]
+
+    return replace_effects(node, inside) if several else node
+
+
+@node_pass
+def option_reaches_its_units(node: Option) -> Option:
+    """An option that is active only for the units with this ability changes the attacks of no others.
+
+    Before: it is active for units with this ability; each time a friendly BEAST unit attacks, …
+    After:  it is active for units with this ability; each time a friendly BEAST unit with it attacks, …
+    """
+    match node.effects:
+        case [ActiveFor(subject=Selector() as units), *_] if HAS_THIS_ABILITY in units.filters:
+            return node.but(effects=tuple(map(_by_those_with_the_ability, node.effects)))
+    return node
+
+
+def _by_those_with_the_ability(effect: Effect) -> Effect:
+    match effect:
+        case OnAttack(by=Selector() as by) if State(state="friendly") in by.filters:
+            if HAS_THIS_ABILITY not in by.filters:
+                return effect.but(by=by.but(filters=(*by.filters, HAS_THIS_ABILITY)))
+    return effect

@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from warlex.model.ir import (
     Act,
+    Action,
     Called,
     Choose,
     Despite,
@@ -21,6 +22,7 @@ from warlex.model.ir import (
     IgnoreModifiers,
     Instead,
     InTurnOf,
+    Involving,
     May,
     ModifyCharacteristic,
     ModifyRoll,
@@ -83,6 +85,9 @@ def is_lasting(effect: Effect) -> bool:
         case Act(modality="eligible" | "ineligible" | "cannot"):
             further = any(action.verb == "do_so" for action in alternatives(effect.action))
             return effect.subject != YOU and _outlives_the_moment(effect.subject) and not further
+        case Act(modality="can", action=Action(verb="move", details=(Involving(), *_) as details)):
+            # "Can move through models" says how it moves, and is no leave to move now.
+            return not any(isinstance(detail, Distance) for detail in details)
         case While():
             return not any(isinstance(inner, Until) for inner in effect.effects)
         case Instead():

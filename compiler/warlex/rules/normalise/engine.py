@@ -16,6 +16,8 @@ class Context(NamedTuple):
 
     roles: Mapping[int, Role]
     stratagem: bool
+    # The rule is a unit's or a model's own, as an army's or a detachment's is not.
+    owned: bool = True
 
 
 class RulePass(NamedTuple):

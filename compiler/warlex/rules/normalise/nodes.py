@@ -20,6 +20,7 @@ from warlex.model.ir import (
     Node,
     Otherwise,
     Ref,
+    Relation,
     Require,
     Role,
     RuleIR,
@@ -35,9 +36,11 @@ from warlex.model.ir import (
 from warlex.model.ir.base import Span, map_children
 from warlex.model.ir.descriptions import Doing, Thing
 from warlex.model.ir.scopes import Effect
-from warlex.model.ir.vocabulary import Noun, Period, RoleName
+from warlex.model.ir.vocabulary import Noun, Period, RoleName, Verb
 
 Effects = tuple[Effect, ...]
+# The nodes around one, the outermost first.
+Around = tuple[Node, ...]
 _Parent = TypeVar("_Parent", bound=Node)
 
 # Above any label that a text or the binder gives. The last pass numbers all labels afresh.
@@ -49,6 +52,7 @@ CHILDLESS = frozenset({Role, State, Keyword, Called, Timing, Manner})
 YOU = Role(role="you")
 # The model or unit whose rule this is.
 OWNERS = (Role(role="this_model"), Role(role="this_unit"), Role(role="your_model"), Role(role="your_unit"))
+HAS_THIS_ABILITY = Relation(relation="having", object=Role(role="this_ability"))
 THAT_ATTACK = Role(role="that_attack")
 THE_TARGET = Role(role="the_target")
 THE_WEAPON = Role(role="the_attacking_weapon")
@@ -57,6 +61,8 @@ PASSING_ROLES: frozenset[RoleName] = frozenset({
     "that_attack", "those_attacks", "the_attacking_weapon", "the_attacking_model", "the_attacking_unit",
     "the_target", "the_wounded_model", "that_move", "that_charge", "that_use", "those_mortal_wounds",
 })  # fmt: skip
+ARRIVING: frozenset[Verb] = frozenset({"be_set_up", "arrive", "disembark"})
+ATTACKING: frozenset[Verb] = frozenset({"shoot", "fight", "attack"})
 _ROLE_NOUNS: dict[RoleName, Noun] = {
     "this_unit": "unit",
     "your_unit": "unit",
@@ -97,6 +103,12 @@ def with_children(node: _Parent, change: Callable[[Node], Node]) -> _Parent:
     """`map_children`, for a change that keeps each child's sort."""
     changed: _Parent = map_children(node, change)
     return changed
+
+
+def rewritten(node: _Parent, change: Callable[[Node, Around], Node], around: Around = ()) -> _Parent:
+    """The node with `change` applied to each node under it, from the leaves up."""
+    inside: Around = (*around, node)
+    return with_children(node, lambda child: change(rewritten(child, change, inside), inside))
 
 
 def map_bodies(node: Scope | RuleIR, change: Callable[[Effects], Iterable[Effect]]) -> Node:

@@ -11,8 +11,11 @@ from warlex.model.ir import (
     ModifyRoll,
     Node,
     Otherwise,
+    Ref,
     Reroll,
+    Role,
     Roll,
+    RollCounts,
     RuleIR,
     Scope,
     Selector,
@@ -112,3 +115,25 @@ def _is_outcome(effect: Effect, test: Roll) -> bool:
     return isinstance(effect, If) and any(
         isinstance(part, Holds) and _is_that_test(part.subject, test) for part in walk(effect.condition)
     )
+
+
+@node_pass
+def replaced_roll_keeps_its_subject(node: Scope | RuleIR) -> Node:
+    """What happens instead of a roll that is not made is the outcome of that same roll.
+
+    Before: do not roll for its Deadly Demise; instead, a Deadly Demise roll succeeds
+    After:  do not roll for its Deadly Demise; instead, its Deadly Demise roll succeeds
+    """
+    return map_bodies(node, lambda body: (body[0], *map(_of_the_same_roll, body, body[1:])))
+
+
+def _of_the_same_roll(first: Effect, second: Effect) -> Effect:
+    match first, second:
+        case (
+            Act(
+                modality="cannot", action=Action(verb="make", object=Roll(subject=Role() | Ref()) as skipped)
+            ),
+            Instead(usual=[], effects=[RollCounts() as outcome]) as instead,
+        ) if _is_that_test(outcome.roll, skipped):
+            return instead.but(effects=(outcome.but(roll=outcome.roll.but(subject=skipped.subject)),))
+    return second

@@ -3,6 +3,7 @@
 from warlex.model.ir import (
     Characteristic,
     Done,
+    GrantRule,
     Heal,
     If,
     Limited,
@@ -44,10 +45,10 @@ def opening_if_is_while(ir: RuleIR, context: Context) -> RuleIR:
 
 
 def _continuous(effect: Effect) -> Effect:
-    if isinstance(effect, Part):
-        return effect.but(effects=tuple(map(_continuous, effect.effects)))
     if isinstance(effect, If) and is_standing(effect) and not isinstance(effect.condition, Done):
-        return While(condition=effect.condition, effects=effect.effects, span=effect.span)
+        effect = While(condition=effect.condition, effects=effect.effects, span=effect.span)
+    if isinstance(effect, Part | While | GrantRule):
+        return effect.but(effects=tuple(map(_continuous, effect.effects)))
     return effect
 
 

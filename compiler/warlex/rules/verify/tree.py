@@ -27,6 +27,10 @@ class Visit:
     def is_inside(self, kind: type[Node]) -> bool:
         return self.parent is not None and (isinstance(self.parent.node, kind) or self.parent.is_inside(kind))
 
+    def around(self) -> tuple[Node, ...]:
+        """The nodes around this one, the outermost first."""
+        return (*self.parent.around(), self.parent.node) if self.parent else ()
+
     def values(self) -> Iterator[int | str]:
         """The numbers, dice and names that the node holds itself, rather than in the nodes under it."""
         for name, default in self.node.DEFAULTS.items():

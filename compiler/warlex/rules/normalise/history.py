@@ -1,0 +1,222 @@
+"""Passes that say when something was done."""
+
+from warlex.model.ir import (
+    Act,
+    Action,
+    AllOf,
+    Did,
+    Does,
+    DoingSo,
+    Holds,
+    Involving,
+    Node,
+    Proviso,
+    Ref,
+    Relation,
+    Role,
+    RuleIR,
+    Scope,
+    Selector,
+    SetState,
+    SuchThat,
+    Timing,
+    Until,
+    Was,
+    walk,
+)
+from warlex.model.ir.scopes import Effect
+from warlex.model.ir.vocabulary import Period, Verb
+from warlex.rules.normalise.engine import Context, node_pass, rule_pass
+from warlex.rules.normalise.nodes import (
+    ARRIVING,
+    ATTACKING,
+    YOU,
+    Around,
+    Effects,
+    alternatives,
+    labelled,
+    map_bodies,
+    rewritten,
+    span_over,
+    until_end_of,
+    with_children,
+)
+from warlex.rules.normalise.undated import is_undated, needs_no_time, verbs_of_the_triggers
+
+_THIS_RULE = Role(role="this_ability")
+_YOU_CONTROLLED_IT = SuchThat(
+    condition=Holds(subject=YOU, predicate=Did(action=Action(verb="control", object=Role(role="the_same"))))
+)
+_TARGETED_WITH_THIS = Did(
+    action=Action(verb="be_targeted", details=(Involving(preposition="by", thing=_THIS_RULE),))
+)
+_DOES_SO = Does(action=Action(verb="do_so"))
+# What these leave behind is still there in later turns.
+_FOR_GOOD: frozenset[Verb] = frozenset(
+    {"achieve", "place", "be_placed", "be_issued", "be_selected", "be_given"}
+)
+
+
+@node_pass
+def controlled_at_that_time(node: Proviso | Was) -> Node:
+    """In words about an earlier moment, what "you controlled" is what you did control at that moment.
+
+    Before: destroyed while it was within range of an objective marker that you have ever controlled
+    After:  destroyed while it was within range of an objective marker under your control
+    """
+
+    def controlled(part: Node) -> Node:
+        if part == _YOU_CONTROLLED_IT:
+            return Relation(relation="controlled_by", object=Role(role="your_army"), span=part.span)
+        return with_children(part, controlled)
+
+    return controlled(node) if isinstance(node, Was) or node.proviso == "while" else node
+
+
+@rule_pass
+def targeted_unit_is_the_target(ir: RuleIR, context: Context) -> RuleIR:
+    """In a stratagem with one target, "a unit targeted with this Stratagem" is that target.
+
+    Before: RESTRICTIONS: A unit that has been targeted with this Stratagem cannot shoot this turn.
+    After:  RESTRICTIONS: Your unit cannot shoot this turn.
+    """
+    if len(ir.targets) != 1 or list(context.roles.values()) != [Role(role="your_unit")]:
+        return ir
+
+    def by_role(node: Node) -> Node:
+        if isinstance(node, Selector) and (node.noun, node.filters) == ("unit", (_TARGETED_WITH_THIS,)):
+            return node if node.label else Role(role="your_unit", span=node.span)
+        return with_children(node, by_role)
+
+    return ir.but(restrictions=tuple(map(by_role, ir.restrictions)))
+
+
+@rule_pass
+def deed_has_its_time(ir: RuleIR, context: Context) -> RuleIR:
+    """Something done at no stated time has the time that the game's idiom gives it.
+
+    A move is one of this turn. What goes with a deed that has a time has that time. What is done with a
+    stratagem is of this use of it, and what a unit did as it attacked is of this phase.
+
+    Before: it is eligible to shoot even though it has ever Fallen Back
+    After:  it is eligible to shoot even though it has Fallen Back this turn
+    """
+
+    def dated(node: Node, around: Around) -> Node:
+        if not is_undated(node) or not isinstance(node, Did):
+            return node
+        if context.stratagem and any(_THIS_RULE in _involved(action) for action in alternatives(node.action)):
+            return node.but(during=_this("use"))
+        return _with_its_time(node, around)
+
+    return rewritten(ir, dated) if any(map(is_undated, walk(ir))) else ir
+
+
+def _with_its_time(did: Did, around: Around) -> Did:
+    verbs = {action.verb for action in alternatives(did.action)}
+    triggering = verbs_of_the_triggers(around)
+    if verbs <= ARRIVING & triggering:
+        return did.but(just=True)
+    if all(map(_is_a_move, alternatives(did.action))):
+        return did.but(during=_this("turn"))
+    if needs_no_time(did, around):
+        return did
+    together = around[-1].conditions if isinstance(around[-1], AllOf) else ()
+    times = {part.during for part in walk((did, *together)) if isinstance(part, Did) and part.during}
+    if isinstance(around[-2], AllOf):
+        times |= {part.during for part in around[-2].conditions if isinstance(part, Did) and part.during}
+    if len(times) == 1:
+        return did.but(during=times.pop())
+    if verbs <= ARRIVING:
+        return did.but(during=_this("turn"))
+    if verbs <= _FOR_GOOD:
+        return did.but(during=Timing(period="battle"))
+    return did.but(during=_this("phase")) if triggering & ATTACKING else did
+
+
+def _involved(action: Action) -> list[Node]:
+    return [detail.thing for detail in action.details if isinstance(detail, Involving)]
+
+
+def _is_a_move(action: Action) -> bool:
+    moves = action.verb == "make" and isinstance(action.object, Selector) and action.object.noun == "move"
+    return moves or action.verb == "remain_stationary"
+
+
+def _this(period: Period) -> Timing:
+    return Timing(period=period, which="current")
+
+
+@node_pass
+def those_that_do_so(node: Scope | RuleIR) -> Node:
+    """What is said of "units that do so" happens to each unit as it does so.
+
+    Before: units can disembark from it; units that are doing so cannot declare a charge this turn
+    After:  units can disembark from it; when doing so, that unit cannot declare a charge this turn
+    """
+    if isinstance(node, Until):
+        return node.but(effects=_as_each_does_so(node.effects, node))
+    return map_bodies(node, lambda body: _as_each_does_so(_joined_to_the_permission(body), None))
+
+
+def _as_each_does_so(body: Effects, lasting: Until | None) -> Effects:
+    for at, effect in enumerate(body[:-1]):
+        match effect:
+            case Act(modality="can", subject=Selector(quantifier="all") as units):
+                end = at + 1
+                while end < len(body) and _is_about_those_that_do(body[end]):
+                    end += 1
+                if said := body[at + 1 : end]:
+                    units, each = labelled(units)
+                    steps = _under_one_duration(tuple(_said_of(step, each) for step in said), lasting)
+                    how = DoingSo(effects=steps, span=span_over(*said))
+                    return (*body[:at], effect.but(subject=units), how, *body[end:])
+    return body
+
+
+def _joined_to_the_permission(body: Effects) -> Effects:
+    """Takes a later sentence about them into the duration that holds the permission, if it has the same."""
+    for at, later in enumerate(body[1:]):
+        match body[at], later:
+            case (
+                Until(
+                    effects=[*before, Act(subject=Selector() as units) as permission, DoingSo() as how]
+                ) as first,
+                Until() as later,
+            ) if first.ends == later.ends and _is_about_those_that_do(later):
+                units, each = labelled(units)
+                steps = _under_one_duration((*how.effects, _said_of(later, each)), None)
+                how = how.but(effects=steps, span=span_over(how, later))
+                inside = (*before, permission.but(subject=units), how)
+                return (*body[:at], first.but(effects=inside, span=span_over(first, later)), *body[at + 2 :])
+    return body
+
+
+def _is_about_those_that_do(effect: Effect) -> bool:
+    if isinstance(effect, Scope):
+        return bool(effect.effects) and all(map(_is_about_those_that_do, effect.effects))
+    return isinstance(effect, Act | SetState) and _is_those_that_do(effect.subject)
+
+
+def _is_those_that_do(node: Node) -> bool:
+    return isinstance(node, Selector) and node.filters == (_DOES_SO,) and not node.label
+
+
+def _said_of(effect: Effect, each: Ref) -> Effect:
+    def replaced(node: Node) -> Node:
+        return each.but(span=node.span) if _is_those_that_do(node) else with_children(node, replaced)
+
+    return with_children(effect, replaced)
+
+
+def _under_one_duration(steps: Effects, lasting: Until | None) -> Effects:
+    """A step with no duration of its own has that of the permission, or else lasts for the turn."""
+    found: list[Effect] = []
+    for step in steps:
+        if not isinstance(step, Until):
+            step = lasting.but(effects=(step,), span=step.span) if lasting else until_end_of("turn", (step,))
+        if found and isinstance(last := found[-1], Until) and last.ends == step.ends:
+            found[-1] = last.but(effects=last.effects + step.effects, span=span_over(last, step))
+        else:
+            found.append(step)
+    return tuple(found)

@@ -1,0 +1,120 @@
+"""Passes that give a duration to what the words end only by its place in the rule."""
+
+from warlex.model.ir import (
+    Act,
+    Grant,
+    Instead,
+    Is,
+    Named,
+    Node,
+    OnAttack,
+    RuleIR,
+    Scope,
+    SetState,
+    Timing,
+    Trigger,
+    Until,
+    When,
+    walk,
+)
+from warlex.model.ir.scopes import Effect
+from warlex.model.ir.vocabulary import Period
+from warlex.rules.normalise.durations import is_lasting, with_ends
+from warlex.rules.normalise.engine import Context, node_pass, rule_pass
+from warlex.rules.normalise.nodes import (
+    ARRIVING,
+    ATTACKING,
+    Effects,
+    alternatives,
+    span_over,
+    until_end_of,
+    with_children,
+)
+
+_THIS_TURN = (Trigger(timings=(Timing(period="turn", which="current"),)),)
+
+
+@node_pass
+def this_turn_is_a_duration(node: When) -> Node:
+    """What holds in the current turn holds until the end of it.
+
+    Before: it cannot declare a charge in the same turn
+    After:  until the end of the turn, it cannot declare a charge
+    """
+    if node.triggers == _THIS_TURN and node.effects and all(map(is_lasting, node.effects)):
+        return until_end_of("turn", node.effects).but(span=node.span)
+    return node
+
+
+@node_pass
+def target_lasts_with_its_effect(node: When) -> When:
+    """A unit that is picked anew each turn has its title for as long as the effect that is about it.
+
+    Before: in your Command phase, a unit becomes your Ember target; until X, attacks on that target…
+    After:  in your Command phase, until X: a unit is your Ember target; attacks on that target…
+    """
+    if not all(trigger.timings and trigger.timings[0].phase for trigger in node.triggers):
+        return node
+    match node.effects:
+        case [
+            *before,
+            SetState(state=Is(thing=Named() as title), instead_of=None) as given,
+            Until() as until,
+        ]:
+            if title in walk(until.effects):
+                both = until.but(effects=(given, *until.effects), span=span_over(given, until))
+                return node.but(effects=(*before, both))
+    return node
+
+
+@node_pass
+def upgrade_stays(node: Instead) -> Instead:
+    """What replaces a standing ability once something has happened is had for the rest of the battle.
+
+    Before: it has Feel No Pain 6+; once it has destroyed a unit, it has Feel No Pain 5+ instead
+    After:  it has Feel No Pain 6+; once it has destroyed a unit, until the end of the battle, …
+    """
+    match node.usual, node.effects:
+        case [Grant()], [When(triggers=[Trigger(events=[event])], effects=[Grant(against=None)]) as when]:
+            if event.moment != "during" and {a.verb for a in alternatives(event.action)} == {"destroy"}:
+                end = Trigger(timings=(Timing(period="battle", moment="end"),))
+                until = Until(ends=(end,), effects=when.effects, span=span_over(*when.effects))
+                return node.but(effects=(when.but(effects=(until,)),))
+    return node
+
+
+@rule_pass
+def ban_after_an_event_ends(ir: RuleIR, context: Context) -> RuleIR:
+    """A ban or an eligibility with no duration lasts for the turn after arriving, or the phase after attacks.
+
+    Before: Each time this unit disembarks, it is still eligible to declare a charge.
+    After:  Each time this unit disembarks, until the end of the turn, it is eligible to declare a charge.
+    """
+
+    def ended(node: Node) -> Node:
+        if isinstance(node, When) and (period := _period_after(node)):
+            return node.but(effects=with_ends(node.effects, lambda *place: _if_a_ban(period, *place)))
+        goes_on = isinstance(node, Scope) and not isinstance(node, Until | OnAttack)
+        return with_children(node, ended) if goes_on else node
+
+    return ir if context.stratagem else with_children(ir, ended)
+
+
+def _period_after(scope: When) -> Period | None:
+    events = [event for trigger in scope.triggers for event in trigger.events]
+    verbs = {action.verb for event in events for action in alternatives(event.action)}
+    if verbs and verbs <= ARRIVING:
+        return "turn"
+    return "phase" if verbs and verbs <= ATTACKING and all(e.moment == "after" for e in events) else None
+
+
+def _if_a_ban(period: Period, effect: Effect, earlier: Effects) -> Period | None:
+    """After leave to do something now, a ban only limits that."""
+    if not isinstance(effect, Act) or not is_lasting(effect) or effect.modality == "can":
+        return None
+    if any(isinstance(step, Act) and not is_lasting(step) for step in walk(earlier)):
+        return None
+    verbs = {action.verb for action in alternatives(effect.action)}
+    if "declare" in verbs:
+        return "turn"
+    return None if verbs & {"be_set_up", "make", "end", "embark"} else period

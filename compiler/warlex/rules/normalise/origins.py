@@ -1,0 +1,148 @@
+"""Passes that say what a distance is measured from, who sees, and what "other" is set against."""
+
+from typing import TypeVar
+
+from warlex.model.ir import (
+    Act,
+    AllOf,
+    AnyOf,
+    Called,
+    DefineOptions,
+    Did,
+    Does,
+    Event,
+    ForEach,
+    GrantRule,
+    Keyword,
+    Node,
+    Not,
+    OnAttack,
+    Ref,
+    Relation,
+    Role,
+    RuleIR,
+    Scope,
+    Select,
+    Selector,
+    State,
+    When,
+    Within,
+    walk,
+)
+from warlex.model.ir.descriptions import Condition, Thing
+from warlex.rules.normalise.engine import Context, node_pass, rule_pass
+from warlex.rules.normalise.nodes import YOU, Around, map_bodies, rewritten, span_over, with_children
+
+_Later = TypeVar("_Later", bound=Node)
+
+_VISIBLE = State(state="visible")
+_OTHER = State(state="other")
+
+
+def lacks_an_origin(node: object) -> bool:
+    return isinstance(node, Within) and node.of is None and node.distance is not None
+
+
+def has_an_actor(around: Around) -> bool:
+    """Whether a node is part of an attack, or of something that a unit or model does."""
+    return any(
+        isinstance(node, OnAttack | Did | Does)
+        or (isinstance(node, Act | Event) and node.subject != YOU)
+        or (isinstance(node, Select) and node.by is not None)
+        for node in around
+    )
+
+
+@rule_pass
+def measured_from_the_user(ir: RuleIR, context: Context) -> RuleIR:
+    """Where nobody attacks or acts, a bare distance is from the unit that uses the rule.
+
+    In a rule that no unit owns, visibility is to that unit too, or to what the distance is measured from.
+
+    Before: select one friendly unit within 6"
+    After:  select one friendly unit within 6" of this unit
+    """
+
+    def anchored(node: Node, around: Around) -> Node:
+        if isinstance(node, Within) and lacks_an_origin(node) and not has_an_actor(around):
+            user = _owner(ir, around, context) or _user(around)
+            return node.but(of=user.but(span=node.span)) if user else node
+        if isinstance(node, Selector) and _VISIBLE in node.filters and not has_an_actor(around):
+            return node if _owner(ir, around, context) else _seen(node, _user(around))
+        return node
+
+    if not any(lacks_an_origin(node) or node == _VISIBLE for node in walk(ir)):
+        return ir
+    return rewritten(ir, anchored)
+
+
+def _owner(ir: RuleIR, around: Around, context: Context) -> Thing | None:
+    if any(isinstance(node, GrantRule | DefineOptions) for node in around):
+        return Role(role="this_unit")
+    if context.stratagem:
+        return next(iter(context.roles.values()), None)
+    return Role(role="this_model" if ir.bearer else "this_unit") if context.owned else None
+
+
+def _user(around: Around) -> Ref | None:
+    """The friendly unit that the nearest loop or trigger is about, if the rule refers to it elsewhere."""
+    for node in reversed(around):
+        events = [e for trigger in node.triggers for e in trigger.events] if isinstance(node, When) else []
+        for unit in [node.things] if isinstance(node, ForEach) else [event.subject for event in events]:
+            if isinstance(unit, Selector) and unit.label and State(state="friendly") in unit.filters:
+                return Ref(label=unit.label, noun=unit.noun)
+    return None
+
+
+def _seen(things: Selector, viewer: Ref | None) -> Selector:
+    seen = things.filters[things.filters.index(_VISIBLE)]
+    rest = [part for part in things.filters if part is not seen]
+    for at, near in enumerate(rest):
+        if isinstance(near, Within) and near.of and near.distance:
+            rest[at] = near.but(visible=True, span=span_over(near, seen))
+            return things.but(filters=tuple(rest))
+    if viewer is None:
+        return things
+    return things.but(filters=(*rest, Relation(relation="visible_to", object=viewer, span=seen.span)))
+
+
+@node_pass
+def other_than_that_sort(node: Scope | RuleIR | AllOf) -> Node:
+    """After the like is said of one sort of unit, the "other" units are those that are not of that sort.
+
+    Before: BEAST units have Stealth; all other units have Scouts 6"
+    After:  BEAST units have Stealth; all non-BEAST units have Scouts 6"
+    """
+    if isinstance(node, AllOf):
+        first, *rest = node.conditions
+        return node.but(conditions=(first, *map(_contrasted, node.conditions, rest)))
+    return map_bodies(node, lambda body: (body[0], *map(_contrasted, body, body[1:])))
+
+
+def _contrasted(first: Node, later: _Later) -> _Later:
+    """`later`, with each "other" set against the description at the same place in `first`."""
+    if type(first) is not type(later):
+        return later
+    if isinstance(first, Selector) and isinstance(later, Selector):
+        if _OTHER not in later.filters or first.label or later.quantifier not in ("all", "some"):
+            return later
+        sort = tuple(part for part in first.filters if part not in later.filters)
+        if not sort or not all(map(_is_a_sort, sort)):
+            return later
+        excluded = sort[0] if len(sort) == 1 else AllOf(conditions=sort)
+        filters = (
+            Not(condition=excluded, span=part.span) if part == _OTHER else part for part in later.filters
+        )
+        return later.but(filters=tuple(filters))
+    pairs = {
+        id(theirs): ours
+        for ours, theirs in zip(first.__dict__.values(), later.__dict__.values(), strict=True)
+        if isinstance(ours, Node) and isinstance(theirs, Node)
+    }
+    return with_children(
+        later, lambda part: _contrasted(pairs[id(part)], part) if id(part) in pairs else part
+    )
+
+
+def _is_a_sort(condition: Condition) -> bool:
+    return all(isinstance(part, Keyword | Called | AnyOf | AllOf) for part in walk(condition))
