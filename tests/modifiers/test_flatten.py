@@ -200,8 +200,13 @@ def test_what_adds_up_is_an_omission():
     )
 
 
-def test_adding_to_an_ap_is_not_guessed_at():
+def test_adding_to_an_ap_improves_it():
     found = flat(f"{ATTACKING}, add 2 to the Armour Penetration characteristic of that attack.")
+    assert [(each.operation, each.value) for each in found.modifiers] == [("improve", 2)]
+
+
+def test_subtracting_from_an_ap_is_not_guessed_at():
+    found = flat(f"{ATTACKING}, subtract 2 from the Armour Penetration characteristic of that attack.")
     assert (found.modifiers, ["either direction" in each.reason for each in found.omissions]) == ((), [True])
 
 
