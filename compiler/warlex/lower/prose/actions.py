@@ -185,6 +185,7 @@ def _place(detail: Where) -> Where | Involving:
     """To be put "in Strategic Reserves" is to be put into them."""
     parts = conjuncts(detail.position)
     require(FRIENDLY not in parts and ENEMY not in parts, "an army is not a place")
+    require(not any(is_relation(part, "given_by") for part in parts), "a rule is not a place")
     if not is_relation(parts[0], "in") or is_role(parts[0].object, ZONE_ROLES):
         return detail
     place = parts[0].object
@@ -389,6 +390,17 @@ def involving(preposition: Preposition, thing: Thing) -> Involving:
     return Involving(preposition=preposition, thing=thing)
 
 
+def aside_detail(detail: Detail, *, words: list[Word]) -> Detail:
+    """Other words in brackets describe a noun, or are a sentence of their own."""
+    place = isinstance(detail, Where) and words[1].text in ("and", "but")
+    other_way = isinstance(detail, Involving) and detail.preposition == "instead_of"
+    require(
+        place or other_way or isinstance(detail, Manner) or is_proviso(detail, "even_if"),
+        "the words in brackets do not say how the action is done",
+    )
+    return amend(detail)
+
+
 def where(position: Condition) -> Where:
     return Where(position=position)
 
@@ -406,7 +418,11 @@ def further_distance(up_to: Amount) -> Distance:
     return Distance(up_to=up_to, additional=True)
 
 
-def wounds_left(wounds: Amount | None = None) -> WoundsLeft:
+def all_its_wounds() -> Amount | None:
+    return None
+
+
+def wounds_left(wounds: Amount | None) -> WoundsLeft:
     return WoundsLeft(wounds=wounds)
 
 
@@ -431,8 +447,12 @@ def while_placed(position: Condition) -> Holds:
     return Holds(subject=SAME, predicate=position)
 
 
-def in_turn_of(action: Doing, *, words: list[Word]) -> InTurnOf:
+def deed(action: Doing, *, words: list[Word]) -> Doing:
     require_form("past", words, action)
+    return action.but()
+
+
+def in_turn_of(action: Doing) -> InTurnOf:
     provisos = any(isinstance(detail, Proviso) for part in alternatives(action) for detail in part.details)
     require(not provisos, "a proviso limits what is allowed, not what was done")
     return InTurnOf(action=action)

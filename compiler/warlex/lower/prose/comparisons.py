@@ -1,8 +1,7 @@
 """Lowers comparisons.lark."""
 
-from warlex.lower.forest import MisfitError, amend, require
+from warlex.lower.forest import MisfitError, require
 from warlex.lower.prose._shared import SAME, Bound, NameList
-from warlex.lower.prose.actions import either, in_turn_of
 from warlex.lower.prose.conditions import all_of, any_of, compared, negated
 from warlex.lower.prose.descriptions import relation
 from warlex.lower.prose.outcomes import in_the_act
@@ -100,8 +99,3 @@ def counted_even_if(condition: Condition) -> Including:
 def in_the_turn_of(action: Doing, *, words: list[Word]) -> InTurnOf:
     own = [word for word in words if action.span and word.start >= action.span[0]]
     return InTurnOf(action=in_the_act(action, words=own).action)
-
-
-def in_turn_of_either(first: Doing, second: Doing, *, words: list[Word]) -> InTurnOf:
-    both = either(first, second, words=words)
-    return amend(in_turn_of(first, words=words), action=both)

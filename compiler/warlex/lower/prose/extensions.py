@@ -1,6 +1,6 @@
 """Lowers extensions.lark."""
 
-from warlex.lower.forest import MisfitError, amend, require
+from warlex.lower.forest import amend, require
 from warlex.lower.prose._shared import GAP, YOU, Bounds, Determiner, Effects, Sign
 from warlex.lower.prose._words import require_form
 from warlex.lower.prose.clauses import ordered, said
@@ -32,13 +32,10 @@ from warlex.lower.syntax import (
     Event,
     Grant,
     Involving,
-    Limit,
-    Limited,
     Modifier,
     Named,
     Phrase,
     Relation,
-    Resource,
     Roll,
     RollCounts,
     SetState,
@@ -54,7 +51,6 @@ from warlex.lower.syntax import (
     walk,
 )
 from warlex.model.ir.base import span_over
-from warlex.model.ir.vocabulary import Period
 from warlex.model.values import Dice
 from warlex.parser.words import Word
 
@@ -106,16 +102,6 @@ def those_listed_below(series: str) -> Phrase:
 
 def range_bonus(operation: Sign, amount: Amount, name: str, bounds: Bounds | None) -> Effects:
     return change(operation, amount, named_range(name, GAP), bounds)
-
-
-def gain_capped(clause: Clause, most: Resource, period: Period) -> Clause:
-    """A cap on what is gained one at a time is a limit on how often that is done."""
-    match clause.effects:
-        case [Act(action=Action(verb="gain", object=gained))] if gained == most.but(amount=1):
-            if isinstance(most.amount, int):
-                limit = Limit(times=most.amount, period=period, span=most.span)
-                return amend(clause, inner=(*clause.inner, Limited(limit=limit, span=most.span)))
-    raise MisfitError("the maximum is not of something that is gained one at a time")
 
 
 def given_otherwise(granted: Thing) -> Relation:

@@ -8,7 +8,6 @@ from warlex.lower.prose.actions import involving, verb, where
 from warlex.lower.prose.descriptions import relation
 from warlex.lower.prose.orders import change
 from warlex.lower.prose.outcomes import act, is_done, may_use
-from warlex.lower.prose.rolling import rolls_for_demise
 from warlex.lower.prose.traits import gain
 from warlex.lower.syntax import (
     Act,
@@ -180,7 +179,3 @@ def skipping(clause: Clause, skipped: Doing, *, words: list[Word]) -> Clause:
     steps = all(part.verb in ("resolve", "make") for part in alternatives(skipped))
     require(steps and clause.subject == YOU and not clause.inner, "only an order can leave out a usual step")
     return amend(clause, effects=(*clause.effects, Act(subject=GAP, modality="cannot", action=skipped)))
-
-
-def rolls_for_demise_of(ability: Thing) -> Action:
-    return rolls_for_demise(None, ability)

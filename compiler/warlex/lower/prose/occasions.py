@@ -1,27 +1,33 @@
 """Lowers occasions.lark."""
 
-from typing import Literal
-
-from warlex.lower.forest import MisfitError, amend, require
+from warlex.lower.forest import amend, require
 from warlex.lower.prose._shared import THIS_ABILITY, Results, Timings, without_not
-from warlex.lower.prose.actions import becomes, detailed_passive, verb
+from warlex.lower.prose._words import first_verb
+from warlex.lower.prose.actions import becomes, detailed_passive, involving, verb
 from warlex.lower.prose.conditions import holds
-from warlex.lower.prose.descriptions import relation
 from warlex.lower.prose.nouns import modified
 from warlex.lower.prose.scopes import in_timings, unless
 from warlex.lower.prose.sentences import linked, opened
 from warlex.lower.prose.things import it
-from warlex.lower.prose.timing import Events, at_moment, event_of, this_move, this_period
+from warlex.lower.prose.timing import (
+    Events,
+    at_moment,
+    event_of,
+    on_events,
+    one_timing,
+    this_move,
+    this_period,
+)
 from warlex.lower.syntax import (
     Able,
     Action,
+    Anaphor,
     Called,
     Clause,
     Condition,
     Did,
     Doing,
     Event,
-    Holds,
     If,
     Involving,
     Is,
@@ -30,11 +36,11 @@ from warlex.lower.syntax import (
     Modifier,
     OnResult,
     Phrase,
-    Proviso,
     Role,
     Roll,
     Scope,
     Sentence,
+    State,
     Thing,
     Timing,
     Trigger,
@@ -42,7 +48,7 @@ from warlex.lower.syntax import (
     When,
     noun_in,
 )
-from warlex.model.ir.vocabulary import EventMoment, Period, Phase, RollName
+from warlex.model.ir.vocabulary import EventMoment, RollName
 from warlex.parser.words import Word
 
 
@@ -61,10 +67,6 @@ def before_it_begins(periods: Timings) -> When:
     return in_timings(at_moment(("before",), periods))
 
 
-def if_equipped(wargear: Thing) -> If:
-    return If(condition=Holds(subject=Role(role="this_model"), predicate=relation("equipped_with", wargear)))
-
-
 def either_occasion(first: Trigger, second: Trigger) -> When:
     """ "In your Shooting phase, after it has shot, and in the Fight phase, after it has fought"."""
     require(bool(first.events) == bool(second.events), "ambiguous: the event may belong to one time or both")
@@ -73,14 +75,11 @@ def either_occasion(first: Trigger, second: Trigger) -> When:
     return When(triggers=(first, second))
 
 
-def each_period_of(turn: Literal["your", "opponent"], phase: Phase | None, period: Period) -> Timing:
-    require(
-        period in ("phase", "turn") and (period == "phase") == bool(phase), "that is no time of a player’s"
-    )
-    return Timing(period=period, phase=phase, turn=turn)
-
-
-def limited_in_each(times: int, timing: Timing, clause: Clause, *, words: list[Word]) -> Clause:
+def limited_in_each(times: int, periods: Timings, clause: Clause, *, words: list[Word]) -> Clause:
+    timing = one_timing(periods)
+    a_players = timing.turn != "either" and (timing.phase or timing.period == "turn") and not timing.step
+    each = first_verb(words, timing) == "of" and not (timing.which or timing.ordinal)
+    require(a_players and each, "that is not each of a player’s phases or turns")
     span = words[0].start, timing.span[1] if timing.span else words[0].end
     limit = Limited(limit=Limit(times=times, period=timing.period, span=span), span=span)
     return amend(clause, openers=(limit, in_timings((timing,)).but(span=span), *clause.openers))
@@ -94,8 +93,9 @@ def event_except(subject: Thing, action: Doing, exception: Modifier, *, words: l
     return event_of(modified(subject, exception), action, words=words)
 
 
-def gets_state(subject: Thing, state: Called) -> Events:
-    return (Event(subject=subject, action=becomes(state)),)
+def gets_state(subject: Thing, state: Called, cause: Thing | None) -> Events:
+    details = (involving("by", cause),) if cause else ()
+    return (Event(subject=subject, action=becomes(state).but(details=details)),)
 
 
 def is_over(*, words: list[Word]) -> Trigger:
@@ -125,19 +125,15 @@ def if_it_results(subject: Phrase, action: Action) -> If:
     return If(condition=holds(subject, Did(action=caused, during=this_period("use"))))
 
 
-def if_when(subject: Thing, state: Condition, events: Events) -> When:
+def if_when(subject: Thing, state: Condition, events: Events, *, words: list[Word]) -> When:
     """ "If it is on the battlefield when a unit is destroyed" is asked at that event."""
-    require(isinstance(subject, Role), "the condition may be about something in the event")
+    yours = isinstance(subject, Anaphor) and subject.pointer == "your"
+    require(isinstance(subject, Role) or yours, "the condition may be about something in the event")
+    lead = [word.text for word in words if state.span and word.start >= state.span[1]][:1]
+    if lead == ["after"]:
+        require(state != State(state="destroyed"), "that says when it is destroyed, not when to ask")
+        events = on_events("after", events)
     return When(triggers=(Trigger(events=events, condition=holds(subject, state)),))
-
-
-def event_with_result(
-    subject: Thing, action: Doing, roll: Thing, outcome: Condition, *, words: list[Word]
-) -> Events:
-    if not isinstance(action, Action):
-        raise MisfitError("ambiguous: the condition may cover the last action or all of them")
-    test = Proviso(proviso="provided", condition=Holds(subject=roll, predicate=outcome))
-    return event_of(subject, action.but(details=(*action.details, test)), words=words)
 
 
 def around_roll(moment: EventMoment, maker: Thing, types: tuple[RollName, ...]) -> Events:

@@ -12,6 +12,7 @@ from warlex.lower.prose._shared import (
     known_plural,
     plain_rolls,
 )
+from warlex.lower.prose._words import require_form
 from warlex.lower.prose.predicates import is_thing
 from warlex.lower.syntax import (
     Act,
@@ -123,8 +124,13 @@ def signed_change(operation: Sign, amount: Amount, rolls: Rolls, *, words: list[
     return change(operation, amount, rolls, None)
 
 
-def change_result(operation: Sign, amount: int) -> Changes:
-    return change(operation, amount, (Roll(types=()),), None)
+def change_result(operation: Sign, amount: int, *, words: list[Word]) -> Changes:
+    require_form("ing", words)
+    return change(operation, amount, last_roll(), None)
+
+
+def last_roll() -> Rolls:
+    return (Roll(types=()),)
 
 
 def scale(operation: Operation, changed: Changed, bounds: Bounds | None) -> Changes:
@@ -161,10 +167,6 @@ def set_rolls(rolls: Rolls, unmodified: bool | None, value: Amount) -> Effects:
     return tuple(SetRoll(roll=roll, value=value, unmodified=bool(unmodified)) for roll in plain_rolls(rolls))
 
 
-def set_result(value: Amount) -> Effects:
-    return set_rolls((Roll(types=()),), None, value)
-
-
 def reroll(rolls: Rolls, *, words: list[Word]) -> tuple[Reroll, ...]:
     """Re-rolling "the Hit roll or the Wound roll" is one of them; "Hit or Wound rolls" is all."""
     singular = not any(word.text in ("rolls", "tests", "throws") for word in words)
@@ -186,7 +188,7 @@ def reroll_one_or_all(roll: Roll, whole: tuple[RollName, ...]) -> Effects:
 
 
 def ignore_modifiers(*lists: Changed, words: list[Word]) -> tuple[IgnoreModifiers]:
-    nothing_yet = IgnoreModifiers(selective=any(word.text == "or" for word in words[:6]))
+    nothing_yet = IgnoreModifiers(selective=words[1].text == "or")
     return ignore_more((nothing_yet,), tuple(part for changed in lists for part in changed))
 
 

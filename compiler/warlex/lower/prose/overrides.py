@@ -115,6 +115,7 @@ def more_healing(amount: int | Dice) -> Effects:
 
 def cost_multiplied(factor: int, stratagem: Thing) -> Effects:
     require(noun_in(stratagem) == "stratagem", "only a Stratagem has a CP cost")
+    require(factor > 1, "the cost is not multiplied")
     cost = (Characteristic(characteristic="cp_cost", subject=Role(role="that_use")),)
     return change("double", None, cost, None) if factor == 2 else change("multiply", factor, cost, None)
 

@@ -6,7 +6,6 @@ from warlex.lower.forest import MisfitError, amend, nearest, require
 from warlex.lower.prose._shared import Results, Rolls
 from warlex.lower.syntax import (
     Amount,
-    Anaphor,
     BattleRound,
     Characteristic,
     Count,
@@ -130,8 +129,8 @@ def roll_named(name: str) -> Roll:
     return Roll(types=("dice",), name=name)
 
 
-def the_dice(dice: Dice, mover: Thing | None = None) -> Roll:
-    return Roll(types=("distance",) if mover else (), dice=dice, subject=mover)
+def the_dice(dice: Dice) -> Roll:
+    return Roll(types=(), dice=dice)
 
 
 def dice_roll(dice: Dice, results: Results | None) -> Roll:
@@ -140,12 +139,6 @@ def dice_roll(dice: Dice, results: Results | None) -> Roll:
 
 def typed_dice_roll(dice: Dice, types: Types, results: Results | None) -> Roll:
     return a_roll(None, None, types, results).but(dice=dice)
-
-
-def distance_roll(move: Thing) -> Roll:
-    known_move = isinstance(move, Anaphor) and move.noun == "move"
-    require(known_move, "‘the distance of’ must be followed by a move that was spoken of")
-    return Roll(types=("distance",))
 
 
 def nothing() -> None:
@@ -259,7 +252,3 @@ def so_many_dice(count: int, dice: Dice) -> Roll:
 
 def named_dice_roll(dice: Dice, name: str) -> Roll:
     return roll_named(name).but(dice=dice)
-
-
-def healing_roll() -> Roll:
-    return that_roll()

@@ -22,14 +22,15 @@ from warlex.lower.syntax import (
     Involving,
     Limit,
     LimitAct,
+    Limited,
     Modifier,
     Passage,
     Phrase,
     Resource,
     Role,
-    Sentence,
     ShiftRound,
     Spent,
+    State,
     Thing,
 )
 from warlex.model.ir.vocabulary import Period, Verb
@@ -56,20 +57,26 @@ def bearer_gains_rule(name: str, item: TitledItem) -> Clause:
     return grant_rule(Role(role="this_model"), item)
 
 
-def at_most_so_often(clause: Clause, most: int, capped: str, period: Period | None) -> Clause:
+def at_most_so_often(clause: Clause, cap: Thing, source: Role | None, period: Period | None) -> Clause:
     """Where each step gives one, the most that it can give is how often it can happen."""
-    match clause.effects:
-        case [Heal(subject=subject, amount=1)] if capped == "wound":
+    match clause.effects, cap:
+        case [Heal(subject=subject, amount=1, maximum=None)], Phrase(noun="wound", count=int(most)) if (
+            period or clause.closers
+        ):
+            require(set(cap.filters) <= {State(state="lost")}, "only lost wounds are regained")
             gained = Action(verb="regain", object=Phrase(noun="wound", quantifier="a"))
-        case [
-            Act(subject=subject, action=Action(verb="gain", object=Resource(amount=1) as one) as gained)
-        ] if one.resource == capped:
+        case [Act(subject=subject, action=Action(verb="gain") as gained)], Resource(amount=int(most)) if (
+            gained.object == cap.but(amount=1)
+        ):
             pass
         case _:
             raise MisfitError("the maximum is not of what the effect gives one at a time")
+    limit = Limit(times=most, period=period or "use")
+    if source:
+        require(source == THIS_ABILITY and period, "the maximum is not of what this rule gives in a period")
+        return amend(clause, inner=(*clause.inner, Limited(limit=limit.but(span=cap.span), span=cap.span)))
     caused = gained.but(details=(Involving(preposition="by", thing=THIS_ABILITY),))
-    limit = LimitAct(subject=subject, action=caused, limit=Limit(times=most, period=period or "use"))
-    return amend(clause, effects=(*clause.effects, limit))
+    return amend(clause, effects=(*clause.effects, LimitAct(subject=subject, action=caused, limit=limit)))
 
 
 def limit_per_use(times: int) -> Limit:
@@ -95,8 +102,3 @@ def declares_that(player: Role, unit: Phrase, action: Doing, *, words: list[Word
 def if_meanwhile(condition: Condition) -> If:
     """ "If you spend 1CP when doing so" is about the action that is the trigger."""
     return if_so(condition)
-
-
-def told_to_gain(item: TitledItem) -> Sentence:
-    """With no subject before it, the order is to whoever has this rule."""
-    return (grant_rule(Role(role="this_model"), item),)

@@ -4,7 +4,7 @@ from typing import Literal
 
 from warlex.lower.forest import MisfitError, amend, require
 from warlex.lower.prose._attacks import attack_trigger
-from warlex.lower.prose._shared import THIS_ABILITY, Results, Timings, filters_of
+from warlex.lower.prose._shared import THIS_ABILITY, Results, Timings, filters_of, is_relation
 from warlex.lower.prose._words import require_present
 from warlex.lower.prose.actions import verb
 from warlex.lower.prose.conditions import all_of, during, holds, negated
@@ -99,6 +99,13 @@ def including_timings(timings: Timings) -> Despite:
 
 def while_this_unit(state: Called) -> While:
     return While(condition=Holds(subject=Role(role="this_unit"), predicate=state))
+
+
+def own_position(position: Condition) -> Condition:
+    """With no subject, "while leading a unit" is said only of what a model is with."""
+    own = is_relation(position, "leading", "attached_to", "embarked_within", "equipped_with")
+    require(own, "the condition needs a subject")
+    return position
 
 
 def of_this_model(position: Condition, *, words: list[Word]) -> If | While:

@@ -187,8 +187,10 @@ def glossed(sentence: Sentence, passages: Passages) -> Sentence:
     if isinstance(last, Act) and all(_says_what_it_does(passage.clauses[0], last) for passage in passages):
         return linked(sentence, "stop", clause.but(marks=("gloss",)))
     if last is None and lead_in.inner and isinstance(lead_in.inner[-1], RollDice):
-        require(not lead_in.items and not lead_in.closers, "the list does not follow the roll")
-        return (*sentence[:-1], lead_in.but(items=passages))
+        timed = all(isinstance(closer, When) for closer in lead_in.closers)
+        require(timed and not lead_in.items, "only its time can come between a roll and its results")
+        inner = (*lead_in.closers, *lead_in.inner)
+        return (*sentence[:-1], lead_in.but(inner=inner, closers=(), items=passages))
     if clause.lists_results and isinstance(last, ModifyRoll):
         return linked(sentence, "colon", clause)
     require(not lead_in.closers, "ambiguous: the words before the list may or may not cover it")

@@ -8,11 +8,9 @@ from warlex.lower.prose._shared import (
     GAP,
     YOU,
     Bounds,
-    Changed,
     Determiner,
     Effects,
     Passages,
-    Rolls,
     conjuncts,
 )
 from warlex.lower.prose.clauses import ordered, said
@@ -23,7 +21,6 @@ from warlex.lower.prose.names import named_of
 from warlex.lower.prose.nouns import described, determined, modified
 from warlex.lower.prose.orders import change_by
 from warlex.lower.prose.outcomes import act
-from warlex.lower.prose.predicates import perfect
 from warlex.lower.prose.sentences import linked, opened
 from warlex.lower.prose.timing import Events, at_moment, phase_period
 from warlex.lower.prose.traits import Names, grant, of_the_subject
@@ -65,7 +62,6 @@ from warlex.lower.syntax import (
     Sentence,
     SetState,
     Thing,
-    Timing,
     Trigger,
     Until,
     When,
@@ -76,7 +72,7 @@ from warlex.lower.syntax import (
 )
 from warlex.model.ir.base import span_over
 from warlex.model.ir.rule import Remark
-from warlex.model.ir.vocabulary import CharacteristicName, Operation, Phase, RollName
+from warlex.model.ir.vocabulary import Operation, Phase, RollName
 from warlex.parser.words import Word
 
 _OWNERS = (Role(role="this_unit"), Role(role="this_model"))
@@ -145,17 +141,6 @@ def each_units(keywords: Condition) -> Phrase:
     """With no article, the apostrophe belongs after the plural."""
     filters = (FRIENDLY, *conjuncts(keywords))
     return Phrase(noun="unit", quantifier="all", filters=filters, plural=True, bare=True)
-
-
-def bare_and_rolls(*parts: CharacteristicName | Rolls) -> Changed:
-    names = tuple(part for part in parts if isinstance(part, str))
-    return (*of_the_subject(names), *(roll for part in parts if isinstance(part, tuple) for roll in part))
-
-
-def it_has_done(
-    negative: bool | None, action: Doing, during: Timing | None, *, words: list[Word]
-) -> Condition:
-    return perfect(negative, None, action, during, words=words)
 
 
 def made_by_and_targets(attack: Phrase, maker: Thing, target: Thing) -> Events:

@@ -9,8 +9,6 @@ from warlex.lower.prose._shared import (
     Bounds,
     Determiner,
     Effects,
-    Passages,
-    Per,
     Rolls,
     conjuncts,
 )
@@ -21,7 +19,6 @@ from warlex.lower.prose.lists import TitledItem
 from warlex.lower.prose.mustering import exempt_from_number
 from warlex.lower.prose.names import ability, named
 from warlex.lower.prose.nouns import modified
-from warlex.lower.prose.orders import roll_dice
 from warlex.lower.prose.outcomes import act, become, limit_act, lose, may_reroll, may_use
 from warlex.lower.prose.predicates import can_keyword, having_near
 from warlex.lower.prose.rolls import some_resource
@@ -163,13 +160,11 @@ def roll_per_wound(rolled: RollDice, model: Thing, maximum: int | None) -> Claus
     return ordered((amend(rolled, number=wounds, maximum=maximum),))
 
 
-def roll_later_and_list(rolled: RollDice, per: Per | None, time: Scope, passages: Passages) -> Clause:
-    require(isinstance(time, When), "only its time can come between a roll and its results")
-    return Clause(inner=(time, *roll_dice(rolled, per, None)), items=passages)
-
-
-def also_has_rule(item: TitledItem) -> Clause:
-    return grant_rule(GAP, item)
+def also_has_rule(item: TitledItem, *, words: list[Word]) -> Clause:
+    """At the start of a sentence, the order is to whoever has this rule."""
+    return grant_rule(
+        Role(role="this_model") if (words[0].text, words[0].start) == ("gain", 0) else GAP, item
+    )
 
 
 def doing_so_no_bar(subject: Thing, condition: Condition) -> Clause:

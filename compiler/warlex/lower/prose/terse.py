@@ -10,7 +10,6 @@ from warlex.lower.prose.descriptions import with_characteristic
 from warlex.lower.prose.names import ability
 from warlex.lower.prose.orders import change
 from warlex.lower.prose.outcomes import in_the_act
-from warlex.lower.prose.rolls import that_roll
 from warlex.lower.prose.rulings import being_no_bar, roll_counts, roll_scores
 from warlex.lower.prose.traits import gain
 from warlex.lower.syntax import (
@@ -24,7 +23,6 @@ from warlex.lower.syntax import (
     Doing,
     Involving,
     Phrase,
-    Reroll,
     Roll,
     State,
     Thing,
@@ -75,10 +73,6 @@ def with_so_much(bound: Bound, name: CharacteristicName, *, words: list[Word]) -
 
 def moved_no_further(distance: Amount, during: Timing) -> Condition:
     return moved_beyond(True, distance, during)
-
-
-def reroll_it() -> Effects:
-    return (Reroll(roll=that_roll()),)
 
 
 def charges_at(target: Thing) -> Action:

@@ -3,17 +3,18 @@
 from typing import Literal
 
 from warlex.lower.forest import MisfitError, amend, require
-from warlex.lower.prose._shared import ENEMY, FRIENDLY, YOU, Timings, alternatives, is_relation
+from warlex.lower.prose._shared import ENEMY, FRIENDLY, YOU, Timings, alternatives, is_relation, without_not
 from warlex.lower.prose._words import first_verb, forms_at, require_form, require_present
-from warlex.lower.prose.actions import becomes, involving
 from warlex.lower.prose.conditions import during, not_during
 from warlex.lower.prose.rolls import roll_choice
 from warlex.lower.syntax import (
+    Able,
     Action,
     Anaphor,
     Called,
     Condition,
     Did,
+    Does,
     Doing,
     Event,
     Group,
@@ -267,16 +268,14 @@ def event_provided(subject: Thing, action: Doing, predicate: Condition, *, words
     return _provided(event, Anaphor(pointer="it"), predicate)
 
 
-def event_while(
-    subject: Thing, action: Doing, other: Thing, state: Condition, *, words: list[Word]
-) -> Events:
+def event_while(subject: Thing, action: Doing, test: Condition, *, words: list[Word]) -> Events:
     """ "Each time it declares a charge and your unit is a target"."""
+    if not isinstance(test, Holds):
+        raise MisfitError("the words after ‘and’ say nothing of a thing")
+    said = without_not(test.predicate)
+    require(not isinstance(said, Does | Able), "ambiguous: the words after ‘and’ may be a second event")
     (event,) = event_of(subject, action, words=words)
-    return _provided(event, other, state)
-
-
-def made_so_as_a_result(subject: Thing, state: Called, cause: Thing) -> Events:
-    return _events("when", subject, becomes(state).but(details=(involving("by", cause),)))
+    return _provided(event, test.subject, test.predicate)
 
 
 def event_after(
@@ -310,16 +309,13 @@ def on_events(moment: EventMoment, events: Events) -> Events:
     return tuple(amend(event if moment == "when" else _at(moment, event)) for event in events)
 
 
-def first_time_each(period: Period, events: Events) -> Events:
-    return tuple(amend(event, first_in=period) for event in events)
+def first_time(before: Period | None, events: Events, after: Period | None) -> Events:
+    require(not (before and after), "the period is given twice")
+    return for_the_first_time(events, before or after)
 
 
-def first_time_in(events: Events, period: Period) -> Events:
-    return first_time_each(period, events)
-
-
-def first_time(events: Events) -> Events:
-    return first_time_each("battle", events)
+def for_the_first_time(events: Events, period: Period | None) -> Events:
+    return tuple(amend(event, first_in=period or "battle") for event in events)
 
 
 def next_time(events: Events) -> Events:

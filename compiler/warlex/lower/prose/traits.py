@@ -133,8 +133,9 @@ def characteristic_given(amount: Amount, names: Names, *, words: list[Word]) -> 
     return characteristic_set(names, amount)
 
 
-def left_with(amount: Amount) -> Changes:
-    return characteristic_set(("wounds_remaining",), amount)
+def left_with(amount: Amount | None) -> Changes:
+    full = Characteristic(characteristic="wounds", subject=GAP)
+    return characteristic_set(("wounds_remaining",), full if amount is None else amount)
 
 
 def keywords_granted(keywords: NameList, *, words: list[Word]) -> Thing:
@@ -166,7 +167,3 @@ def granted_thing(thing: Thing) -> Thing:
     grantable = spoken_of or thing in (THIS_ABILITY, SAME) or isinstance(thing, Ability)
     require(grantable, "‘has’ or ‘gains’ must be followed by an ability or a keyword")
     return thing
-
-
-def left_unwounded() -> Changes:
-    return left_with(Characteristic(characteristic="wounds", subject=GAP))

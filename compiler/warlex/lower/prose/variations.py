@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from warlex.lower.forest import MisfitError, amend, require
-from warlex.lower.prose._shared import Effects
+from warlex.lower.prose._shared import Effects, Sign
 from warlex.lower.prose.conditions import all_of, any_of, negated
 from warlex.lower.prose.sentences import linked
 from warlex.lower.syntax import (
@@ -85,12 +85,8 @@ def other_distance(move: Phrase | None, length: Amount) -> Distance:
     return Distance(up_to=length)
 
 
-def other_amount(amount: Amount, *, words: list[Word]) -> OtherAmount:
-    return OtherAmount("add" if words[0].text.startswith("add") else "subtract", amount)
-
-
-def bare_amount(amount: Amount) -> OtherAmount:
-    return OtherAmount(None, amount)
+def other_amount(operation: Sign | None, amount: Amount) -> OtherAmount:
+    return OtherAmount(operation, amount)
 
 
 def _only_goes_further(last: Effect, variation: object) -> bool:
