@@ -270,7 +270,12 @@ class Is(Node):
 
 
 class Does(Node):
-    """It is doing this."""
+    """It is doing this, or does it in the course of the occasion: the enclosing attack, the trigger's event
+    or the step before.
+
+    What depends on it waits until that is known, as for a Critical Hit. In a standing effect, it describes
+    whoever does this, each time that they do.
+    """
 
     action: Doing
 

@@ -170,3 +170,24 @@ def _each_done_so(body: Effects) -> Effects:
                 if first.subject.span and first.subject.span == second.subject.span:
                     return (*body[: at - 1], how, *body[at - 1 :])
     return body
+
+
+@node_pass
+def used_on_it_anyway(node: Action) -> Action:
+    """To target your unit with this stratagem in spite of something is to use the stratagem on it.
+
+    Before: you can target that unit with this Stratagem even though it was just destroyed
+    After:  you can use this Stratagem on that unit even though it was just destroyed
+    """
+    match node:
+        case Action(
+            verb="target",
+            object=Role(role="your_unit" | "your_model") as target,
+            details=[
+                Involving(preposition="with", thing=Role(role="this_ability")) as rule,
+                Proviso(proviso="even_if") as excuse,
+            ],
+        ):
+            on = rule.but(preposition="on", thing=target, span=target.span)
+            return node.but(verb="use", object=rule.thing, details=(on, excuse))
+    return node

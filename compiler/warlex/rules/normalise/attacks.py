@@ -1,6 +1,11 @@
 """Passes over the scope `on_attack`: who attacks, whom, and on what condition."""
 
 from warlex.model.ir import (
+    Action,
+    Did,
+    Does,
+    Done,
+    Event,
     Group,
     Holds,
     If,
@@ -8,20 +13,27 @@ from warlex.model.ir import (
     Node,
     OnAttack,
     Otherwise,
+    Ref,
     Relation,
     Role,
+    Roll,
     RuleIR,
     Scope,
     Selector,
     State,
+    Trigger,
+    Until,
     While,
+    Within,
     walk,
 )
 from warlex.model.ir.descriptions import Thing
 from warlex.model.ir.scopes import Effect
+from warlex.model.ir.sorts import HARM
 from warlex.model.ir.vocabulary import RoleName
 from warlex.rules.normalise.engine import node_pass
 from warlex.rules.normalise.nodes import (
+    PASSING_ROLES,
     THAT_ATTACK,
     THE_TARGET,
     Effects,
@@ -32,6 +44,8 @@ from warlex.rules.normalise.nodes import (
 
 _ENEMY = State(state="enemy")
 _FRIENDLY = State(state="friendly")
+_SEEN_FROM_THE_ATTACKER = tuple(State(state=name) for name in ("visible", "closest", "eligible", "other"))
+_WHEN_RESOLVED = (Trigger(events=(Event(subject=THAT_ATTACK, action=Action(verb="be_resolved")),)),)
 _A_UNIT = Selector(noun="unit", quantifier="a")
 _OWN_ROLES: frozenset[RoleName] = frozenset(
     {"this_model", "this_unit", "this_weapon", "your_unit", "your_model", "your_army", "your_warlord"}
@@ -178,3 +192,54 @@ def attack_within_an_attack(node: OnAttack) -> OnAttack:
 def _covers(inner: OnAttack, outer: OnAttack) -> bool:
     same_maker = inner.by in (outer.by, Role(role="the_attacking_model")) or is_same(outer.by, inner.by)
     return same_maker and not (inner.against or inner.allocated) and set(inner.filters) <= set(outer.filters)
+
+
+@node_pass
+def condition_around_the_attack(node: OnAttack) -> Node:
+    """A condition that is not about the attack goes outside it.
+
+    Before: each time it attacks, if this unit is engaged, add 1 to the Hit roll
+    After:  while this unit is engaged, each time it attacks, add 1 to the Hit roll
+    """
+    match node.effects:
+        case [If() as test] if not any(map(_needs_the_attack, walk(test.condition))):
+            attack = node.but(effects=test.effects)
+            return While(condition=test.condition, effects=(attack,), span=span_over(node, test))
+    return node
+
+
+def _needs_the_attack(part: object) -> bool:
+    match part:
+        case Role():
+            return part.role in PASSING_ROLES
+        case Within():
+            return part.of is None
+        case Did():
+            return part.during is None
+        case Selector():
+            return bool(part.label) or part.noun in HARM
+    return isinstance(part, Ref | Roll | Does | Done) or part in _SEEN_FROM_THE_ATTACKER
+
+
+@node_pass
+def until_it_is_resolved_is_implied(node: OnAttack) -> OnAttack:
+    """What is said of an attack ends with it.
+
+    Before: each time an attack targets it, until that attack is resolved, it has a Toughness of 5
+    After:  each time an attack targets it, it has a Toughness of 5
+    """
+
+    def lifted(body: Effects) -> Effects:
+        found: list[Effect] = []
+        for effect in body:
+            if isinstance(effect, Until) and effect.ends == _WHEN_RESOLVED:
+                found += effect.effects
+            else:
+                found.append(effect.but(effects=lifted(effect.effects)) if isinstance(effect, If) else effect)
+        return tuple(found)
+
+    effects = lifted(node.effects) if node.against else node.effects
+    if effects == node.effects:
+        return node
+    ends = (part for part in walk(node.effects) if isinstance(part, Until))
+    return node.but(effects=effects, span=span_over(node, *ends))

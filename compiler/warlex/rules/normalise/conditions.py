@@ -1,6 +1,7 @@
 """Passes over conditions, and over the filters that describe a thing."""
 
 from collections.abc import Iterable
+from itertools import starmap, zip_longest
 
 from warlex.model.ir import (
     Action,
@@ -8,15 +9,22 @@ from warlex.model.ir import (
     AnyOf,
     Called,
     Does,
+    Done,
     Group,
     Holds,
+    If,
     Involving,
     Is,
     Keyword,
     Node,
     Not,
     OnAttack,
+    Otherwise,
+    Ref,
     Relation,
+    Role,
+    RuleIR,
+    Scope,
     Selector,
     SetState,
     State,
@@ -24,9 +32,10 @@ from warlex.model.ir import (
     walk,
 )
 from warlex.model.ir.descriptions import Condition
+from warlex.model.ir.scopes import Effect
 from warlex.model.ir.vocabulary import RelationName, Verb
 from warlex.rules.normalise.engine import node_pass
-from warlex.rules.normalise.nodes import noun_of
+from warlex.rules.normalise.nodes import map_bodies, noun_of, span_over
 
 _RELATION_OF_PASSIVE: dict[Verb, RelationName] = {
     "be_targeted": "targeted_by",
@@ -140,3 +149,39 @@ def passive_as_state(node: Does) -> Node:
         case Action(verb=verb, details=(Involving(thing=thing),)) if verb in _RELATION_OF_PASSIVE:
             return Relation(relation=_RELATION_OF_PASSIVE[verb], object=thing, span=node.span)
     return node
+
+
+@node_pass
+def one_subject_once(node: AllOf) -> Node:
+    """Several statements about one known thing are one statement.
+
+    Before: this unit is engaged and this unit is Battle-shocked
+    After:  this unit is engaged and Battle-shocked
+    """
+    statements = [part for part in node.conditions if isinstance(part, Holds)]
+    if len(statements) < len(node.conditions) or len({part.subject for part in statements}) > 1:
+        return node
+    if not isinstance(statements[0].subject, Role | Ref):
+        return node
+    said = node.but(conditions=tuple(part.predicate for part in statements))
+    return statements[0].but(predicate=said, span=node.span)
+
+
+@node_pass
+def nested_tests_are_one(node: Scope | RuleIR) -> Node:
+    """A condition that holds only another is one condition with it.
+
+    Before: if this unit is engaged, if it is Battle-shocked, you gain 1CP
+    After:  if this unit is engaged and Battle-shocked, you gain 1CP
+    """
+    return map_bodies(node, lambda body: starmap(_as_one_test, zip_longest(body, body[1:])))
+
+
+def _as_one_test(effect: Effect, following: Effect | None) -> Effect:
+    match effect:
+        case If(effects=[If() as inner]) if not isinstance(following, Otherwise):
+            span = span_over(effect, inner)
+            both = AllOf(conditions=(effect.condition, inner.condition), span=span)
+            if not any(isinstance(part, Done) for part in walk(both)):
+                return inner.but(condition=both, span=span)
+    return effect

@@ -1,9 +1,12 @@
 """Passes over descriptions of units, models and other things."""
 
 from warlex.model.ir import (
+    AllOf,
+    AnyOf,
     Called,
     Characteristic,
     Grant,
+    Holds,
     Keyword,
     ModifyCharacteristic,
     Node,
@@ -14,13 +17,15 @@ from warlex.model.ir import (
     Select,
     Selector,
     SetState,
+    SuchThat,
     UnitOf,
     Within,
+    walk,
 )
-from warlex.model.ir.descriptions import Thing
+from warlex.model.ir.descriptions import Condition, Thing
 from warlex.model.ir.vocabulary import Quantifier, RoleName
 from warlex.rules.normalise.engine import node_pass
-from warlex.rules.normalise.nodes import noun_of
+from warlex.rules.normalise.nodes import noun_of, span_over
 
 _UNIT_ROLES: dict[RoleName, RoleName] = {
     "this_model": "this_unit",
@@ -110,3 +115,47 @@ def keyword_names_the_set(node: Select) -> Select:
             name = Called(name=keyword.keyword.lower(), span=keyword.span)
             return node.but(selected=selected.but(filters=(name,)))
     return node
+
+
+@node_pass
+def keyword_goes_with_each(node: Selector) -> Selector:
+    """A keyword that comes before a choice of keywords is part of each.
+
+    Before: a MIRE WARDENS INFANTRY/MOUNTED unit
+    After:  a MIRE WARDENS INFANTRY or MIRE WARDENS MOUNTED unit
+    """
+    shared = tuple(part for part in node.filters if isinstance(part, Keyword))
+    choices = [part for part in node.filters if isinstance(part, AnyOf) and _is_keywords(part)]
+    if not shared or len(choices) != 1:
+        return node
+    (choice,) = choices
+    span = span_over(choice, *shared)
+    each = choice.but(
+        conditions=tuple(AllOf(conditions=(*shared, k), span=span) for k in choice.conditions), span=span
+    )
+    return node.but(filters=tuple(each if f is choice else f for f in node.filters if f not in shared))
+
+
+def _is_keywords(condition: Node) -> bool:
+    return all(isinstance(part, Keyword | AnyOf | AllOf) for part in walk(condition))
+
+
+@node_pass
+def equipped_weapons(node: Selector) -> Selector:
+    """The weapons that someone is equipped with are theirs.
+
+    Before: weapons that models in this unit are equipped with
+    After:  weapons equipped by models in this unit
+    """
+    return node.but(filters=tuple(map(_as_belonging, node.filters))) if node.noun == "weapon" else node
+
+
+def _as_belonging(condition: Condition) -> Condition:
+    match condition:
+        case SuchThat(
+            condition=Holds(
+                subject=owner, predicate=Relation(relation="equipped_with", object=Role(role="the_same"))
+            )
+        ):
+            return Relation(relation="belonging_to", object=owner, span=condition.span)
+    return condition

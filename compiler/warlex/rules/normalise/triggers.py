@@ -14,8 +14,11 @@ from warlex.model.ir import (
     Limited,
     Node,
     Part,
+    Ref,
+    Role,
     RuleIR,
     State,
+    Timing,
     Trigger,
     Until,
     When,
@@ -141,7 +144,7 @@ def _with_events(body: Effects, *, states: bool) -> Effects:
 
 
 def _as_trigger(scope: If, *, states: bool) -> When | None:
-    first, *rest = scope.condition.conditions if isinstance(scope.condition, AllOf) else (scope.condition,)
+    first, *rest = _statements(scope.condition)
     event = _event(first, states=states)
     # "If it becomes engaged" has a moment of its own, whatever follows.
     becomes = event and isinstance(event.action, Action) and event.action.verb == "be"
@@ -158,6 +161,13 @@ def _as_trigger(scope: If, *, states: bool) -> When | None:
     return When(triggers=(trigger,), effects=effects, span=scope.span)
 
 
+def _statements(condition: Condition) -> tuple[Condition, ...]:
+    match condition:
+        case Holds(subject=Role() | Ref(), predicate=AllOf(conditions=said)):
+            return tuple(condition.but(predicate=part) for part in said)
+    return condition.conditions if isinstance(condition, AllOf) else (condition,)
+
+
 def _event(condition: Condition, *, states: bool) -> Event | None:
     match condition:
         case Holds(subject=subject, predicate=State(state="destroyed") as state) if states:
@@ -167,3 +177,17 @@ def _event(condition: Condition, *, states: bool) -> Event | None:
             if all(part.verb in (*_HAPPENINGS, "be") for part in alternatives(action)):
                 return Event(subject=subject, action=action, span=condition.span)
     return None
+
+
+@node_pass
+def attacks_of_the_shooting_phase(node: Trigger) -> Trigger:
+    """To have made one's attacks in a Shooting phase is to have shot.
+
+    Before: in your Shooting phase, after this unit has resolved its attacks
+    After:  in your Shooting phase, after this unit has shot
+    """
+    match node.timings, node.events:
+        case [Timing(phase="shooting")], [Event(moment="after") as event]:
+            if event.action == Action(verb="attack"):
+                return node.but(events=(event.but(action=event.action.but(verb="shoot")),))
+    return node

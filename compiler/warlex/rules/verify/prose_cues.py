@@ -209,6 +209,11 @@ def _replaces(node: Node) -> bool:
     return isinstance(node, Instead | InPlaceOf)
 
 
+def _lasts(node: Node) -> bool:
+    # An attack on something takes the place of "until that attack is resolved".
+    return isinstance(node, Until | InTurnOf) or (isinstance(node, OnAttack) and node.against is not None)
+
+
 def _is_unmodified(node: Node) -> bool:
     if isinstance(node, Reroll | RollCounts | SetRoll) and node.roll.unmodified:
         return True
@@ -237,7 +242,7 @@ ACCOUNTS_FOR: Mapping[str, Callable[[Node], bool]] = {
     "non": _excludes,
     "excluding": _excludes,
     "instead": _replaces,
-    "until": lambda node: isinstance(node, Until | InTurnOf),
+    "until": _lasts,
     "unmodified": _is_unmodified,
     "wholly": lambda node: isinstance(node, Within | Across) and node.wholly,
     "once per": lambda node: isinstance(node, Limit) or (isinstance(node, Event) and bool(node.first_in)),
