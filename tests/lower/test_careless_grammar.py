@@ -61,7 +61,7 @@ def test_a_rule_with_two_children_needs_a_function(add):
     ("rule", "symbols", "alias", "text"),
     [
         ("verb_phrase", '"fight*" "twice"', "verb__fight", "This unit can fight twice."),
-        ("outcome", '"twice" "suffer*" mortal_wounds', None, "This unit twice suffers 2 mortal wounds."),
+        ("boon", '"twice" "suffer*" mortal_wounds', None, "This unit twice suffers 2 mortal wounds."),
         ("outcome", '"twice" outcome', None, "This unit twice suffers 2 mortal wounds."),
         ("_then", '"twice"', None, "This unit can twice make a Normal move."),
     ],

@@ -167,6 +167,8 @@ def plain_rolls(rolls: Rolls) -> tuple[Roll, ...]:
 def for_the_subject(roll: Roll) -> Roll:
     """In "it has +1 to hit rolls against X", the attacks on X are its own."""
     attacks = roll.subject
+    if attacks == Anaphor(pointer="it", plural=isinstance(attacks, Anaphor) and attacks.plural):
+        return roll.but(subject=GAP)
     if (
         isinstance(attacks, Phrase)
         and len(attacks.filters) == 1

@@ -122,3 +122,8 @@ def name_as_written(words: Sequence[Word]) -> str:
     inside = not (first[0].islower() or (rest and rest[-1][0].islower()))
     require(inside and small <= {"of", "the", "with", "in", "on"}, "a name is capitalised")
     return name
+
+
+def require_abbreviation(word: Word) -> None:
+    """Only a short name such as T or Sv stands before its value with nothing between them."""
+    require(len(word.text) <= 2 and word.written[0].isupper(), "that word is no characteristic here")

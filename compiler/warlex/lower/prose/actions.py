@@ -161,8 +161,8 @@ def _require_involvement(action: Action, detail: Involving) -> None:
         not_a_roll = action.object and sorts_of(action.object) != {"roll"}
         require(not_a_roll, "‘for’ says whose roll it is, so it belongs to the roll")
     if action.verb == "target" or (action.verb == "select" and detail.preposition == "with"):
-        body = sorts_of(detail.thing) & {"unit", "model"}
-        require(not body, "a unit or model is not something to select or target with")
+        body = sorts_of(detail.thing) & {"unit", "model", "keyword"}
+        require(not body, "a unit, model or keyword is not something to select or target with")
     if action.verb == "target" and detail.preposition == "for":
         require(isinstance(detail.thing, Resource), "‘for’ after ‘target’ must give a cost, such as 0CP")
 
@@ -175,6 +175,9 @@ def _require_detail_of_making(made: Thing | None, detail: Detail) -> None:
     if preposition == "from":
         types = {part.state for part in walk(made) if isinstance(part, State)}
         require(types and types <= DISEMBARK_MOVES, "only a disembark move is made ‘from’ something")
+    if isinstance(detail, Involving) and preposition == "with" and sorts_of(made) == {"attack"}:
+        counted = isinstance(detail.thing, Phrase) and detail.thing.noun == "model"
+        require(not counted, "an attack is made with a weapon")
     of_a_move = isinstance(detail, Where | Distance) or preposition in _OF_A_PATH
     require(
         (sorts_of(made) <= {"move"}) == of_a_move, "the phrase after the object does not suit what is made"
@@ -460,3 +463,7 @@ def in_turn_of(action: Doing) -> InTurnOf:
 
 def manner(name: MannerName) -> Manner:
     return Manner(manner=name)
+
+
+def chooses_to(name: str) -> Action:
+    return Action(verb="perform", object=Named(name=name))

@@ -2,7 +2,7 @@
 
 from warlex.lower.forest import MisfitError, require
 from warlex.lower.prose._shared import SAME, Bound, NameList
-from warlex.lower.prose.conditions import all_of, any_of, compared, negated
+from warlex.lower.prose.conditions import all_of, any_of, negated
 from warlex.lower.prose.descriptions import relation
 from warlex.lower.prose.outcomes import in_the_act
 from warlex.lower.syntax import (
@@ -31,9 +31,9 @@ from warlex.model.ir.vocabulary import LOWER_IS_BETTER, CharacteristicName, Comp
 from warlex.parser.words import Word
 
 
-def compared_with(comparison: Comparison, name: CharacteristicName, other: Thing) -> Compare:
+def compared_with(comparison: Comparison, name: CharacteristicName, other: Thing | Amount) -> Compare:
     require(name not in LOWER_IS_BETTER, "ambiguous: ‘higher’ may mean the better value or the larger one")
-    theirs = Characteristic(characteristic=name, subject=other)
+    theirs = other if isinstance(other, Amount) else Characteristic(characteristic=name, subject=other)
     return Compare(left=Characteristic(characteristic=name), comparison=comparison, right=theirs)
 
 
@@ -42,10 +42,6 @@ def outcontrols(marker: Thing) -> SuchThat:
     return SuchThat(
         condition=Holds(subject=marker, predicate=Relation(relation="outcontrolled_by", object=SAME))
     )
-
-
-def with_unmodified(unmodified: bool, name: CharacteristicName, bound: Bound) -> Compare:
-    return compared(Characteristic(characteristic=name, unmodified=unmodified), bound)
 
 
 def unmodified_characteristic(name: CharacteristicName, subject: Thing | None) -> tuple[Characteristic]:
@@ -65,9 +61,15 @@ def beyond_distance(length: Amount) -> Distance:
     return Distance(up_to=length, exceeded=True)
 
 
-def moved_beyond(negative: bool | None, length: Amount, during: Timing) -> Condition:
-    did = Did(action=Action(verb="move", details=(beyond_distance(length),)), during=during)
-    return negated(did) if negative else did
+def moved_so_far(negative: bool | None, bound: Bound, during: Timing) -> Condition:
+    told = bound.comparison in ("greater_than", "at_most")
+    require(told, "a move is known only to be longer than a distance, or not")
+    did = Did(action=Action(verb="move", details=(beyond_distance(bound.amount),)), during=during)
+    return did if bool(negative) == (bound.comparison == "at_most") else negated(did)
+
+
+def did_not_move(bound: Bound, during: Timing) -> Condition:
+    return moved_so_far(True, bound, during)
 
 
 def sharing_a_keyword(other: Thing, keywords: NameList) -> Modifier:

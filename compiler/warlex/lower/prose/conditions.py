@@ -5,6 +5,7 @@ from warlex.lower.prose._fit import fits
 from warlex.lower.prose._shared import (
     YOU,
     Bound,
+    Results,
     Timings,
     after_the_noun,
     conjuncts,
@@ -34,6 +35,7 @@ from warlex.lower.syntax import (
     Ref,
     Relation,
     Resource,
+    Role,
     Roll,
     State,
     Thing,
@@ -45,6 +47,7 @@ from warlex.parser.words import Word
 
 # What "it" may be, where the predicate does not suit a unit.
 _OTHER_NOUNS: tuple[Noun, ...] = ("attack", "objective_marker", "weapon", "hatchway")
+_PLAYERS = (YOU, Role(role="your_opponent"))
 
 
 def any_of(*conditions: Condition) -> Condition:
@@ -118,21 +121,25 @@ def during(timings: Timings) -> Condition:
     return any_of(*(During(timing=timing) for timing in timings))
 
 
-def not_during(timings: Timings) -> Not:
-    return negated(during(timings))
+def is_that_time(negative: bool | None, timings: Timings) -> Condition:
+    return negated(during(timings)) if negative else during(timings)
 
 
-def you_have(resource: Resource) -> Holds:
-    return Holds(subject=YOU, predicate=Relation(relation="having", object=resource))
+def player_has(player: Role, resource: Resource) -> Holds:
+    require(player in _PLAYERS, "only a player has that resource")
+    return Holds(subject=player, predicate=Relation(relation="having", object=resource))
 
 
-def outnumber(more: Phrase, fewer: Phrase) -> Compare:
+def player_lacks(player: Role, resource: Resource) -> Holds:
+    has = player_has(player, resource)
+    return has.but(predicate=negated(has.predicate))
+
+
+def outnumber(degree: Comparison, more: Phrase, fewer: Phrase) -> Compare:
     """In "more enemy models than friendly models within 6" of it", both are within 6" of it."""
     shared = after_the_noun(fewer)
     counted = more.but(quantifier="all", filters=more.filters + shared, modifiers=len(shared))
-    return Compare(
-        left=Count(things=counted), comparison="greater_than", right=Count(things=fewer.but(bare=False))
-    )
+    return Compare(left=Count(things=counted), comparison=degree, right=Count(things=fewer.but(bare=False)))
 
 
 def share_that(comparison: Comparison, things: Thing, condition: Condition) -> Compare:
@@ -144,3 +151,36 @@ def share_that(comparison: Comparison, things: Thing, condition: Condition) -> C
     require(fits(things.noun, condition), "the condition cannot be true of that sort of subject")
     meeting = things.but(filters=(*things.filters, *conjuncts(condition)))
     return Compare(left=Count(things=meeting), comparison=comparison, right=Half(amount=Count(things=things)))
+
+
+def or_equal(degree: Comparison) -> Comparison:
+    return "at_least" if degree == "greater_than" else "at_most"
+
+
+def no_further_than(degree: Comparison) -> Comparison:
+    return "at_most" if degree == "greater_than" else "at_least"
+
+
+def or_beyond(amount: Amount, degree: Comparison) -> Bound:
+    return Bound(or_equal(degree), amount)
+
+
+def measures_up(left: Amount, comparison: Comparison, right: Amount) -> Compare:
+    return compared(left, Bound(comparison, right))
+
+
+def rolled_so(results: Results) -> Compare:
+    require(results.highest in (None, results.lowest), "one result, or the least, must be given")
+    return measures_up(Roll(types=()), "equal_to" if results.highest else "at_least", results.lowest)
+
+
+def controls_more(first: Thing, degree: Comparison, markers: Phrase, second: Thing) -> Compare:
+    require(markers.noun == "objective_marker" and markers.plural, "only objectives are controlled")
+    require(first in _PLAYERS and second in _PLAYERS, "only a player controls objectives")
+
+    def held_by(player: Thing) -> Count:
+        army = Role(role="your_army") if player == YOU else player
+        held = Relation(relation="controlled_by", object=army)
+        return Count(things=markers.but(quantifier="all", filters=(*markers.filters, held)))
+
+    return Compare(left=held_by(first), comparison=degree, right=held_by(second))

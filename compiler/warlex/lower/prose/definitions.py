@@ -5,7 +5,7 @@ from warlex.lower.prose._shared import GAP, RULES, YOU, Effects, Passages, Timin
 from warlex.lower.prose._words import require_form
 from warlex.lower.prose.clauses import said
 from warlex.lower.prose.conditions import all_of, any_of, holds, negated
-from warlex.lower.prose.descriptions import unwounded, within
+from warlex.lower.prose.descriptions import within
 from warlex.lower.prose.nouns import possessed
 from warlex.lower.prose.outcomes import limit_per
 from warlex.lower.prose.scopes import at_end_of_period_of
@@ -17,7 +17,6 @@ from warlex.lower.syntax import (
     AnyOf,
     Called,
     Clause,
-    Compare,
     Condition,
     DetachmentFrom,
     Did,
@@ -85,10 +84,6 @@ def set_dice(roll: Roll, dice: Dice, usual: Dice | None) -> Effects:
 
 def detachment_from(codex: str) -> DetachmentFrom:
     return DetachmentFrom(codex=codex)
-
-
-def wounded() -> Compare:
-    return unwounded().but(comparison="less_than")
 
 
 def unit_called(name: str) -> Condition:

@@ -15,7 +15,7 @@ from warlex.lower.prose._shared import (
     is_role,
     without_not,
 )
-from warlex.lower.prose._words import first_verb, is_plural_verb
+from warlex.lower.prose._words import first_verb, is_plural_verb, require_abbreviation
 from warlex.lower.prose.conditions import all_of, any_of, compared, negated
 from warlex.lower.prose.nouns import determined
 from warlex.lower.syntax import (
@@ -31,6 +31,7 @@ from warlex.lower.syntax import (
     Condition,
     Did,
     Group,
+    Half,
     Holds,
     Is,
     Keyword,
@@ -52,8 +53,16 @@ from warlex.lower.syntax import (
     noun_in,
     walk,
 )
-from warlex.model.ir.sorts import UNIT_ROLES, WEAPON_ROLES, ZONE_ROLES
-from warlex.model.ir.vocabulary import CharacteristicName, NamedNoun, Noun, RangeName, RelationName, RoleName
+from warlex.model.ir.sorts import TERRAIN, UNIT_ROLES, WEAPON_ROLES, ZONE_ROLES
+from warlex.model.ir.vocabulary import (
+    CharacteristicName,
+    Comparison,
+    NamedNoun,
+    Noun,
+    RangeName,
+    RelationName,
+    RoleName,
+)
 from warlex.parser.words import Word
 
 _AREAS = frozenset({"terrain_feature", "terrain_area", "instance"})
@@ -226,10 +235,6 @@ def within_each_other(wholly: bool | None, reach: Within) -> Within:
     return amend(reach, wholly=bool(wholly), of=others)
 
 
-def within_rather(wholly: bool | None, reach: Within, thing: Thing, usual: int) -> Within:
-    return within(wholly, reach, thing).but(instead_of=usual)
-
-
 def or_within(near: Condition, distance: Amount, condition: Condition) -> Condition:
     """In "within 6" of it (or within 9" if C)", the reach is longer under that condition."""
     from_one_thing = isinstance(near, Within) and isinstance(near.of, Role | UnitOf)
@@ -275,10 +280,6 @@ def _opposite(thing: Thing, one_or_more: bool) -> Thing:
         thing.quantifier in ("all", "some"), "ambiguous: it may be far from one of the things, or from all"
     )
     return thing.but(quantifier="all" if one_or_more else "some")
-
-
-def beyond_rather(reach: Within, thing: Thing, usual: int, *, words: list[Word]) -> Not:
-    return negated(beyond(reach, thing, words=words).condition.but(instead_of=usual, span=None))
 
 
 def engaged_with(thing: Thing) -> Within:
@@ -371,13 +372,62 @@ def in_cover() -> Condition:
     return having(Benefit(benefit="cover"))
 
 
-def visible_within_rather(wholly: bool | None, reach: Within, thing: Thing, usual: int) -> Within:
-    return within_and_visible(wholly, reach, thing).but(instead_of=usual)
-
-
 def not_inflicted_by(cause: Thing) -> Modifier:
     return Modifier(condition=negated(relation("inflicted_by", cause)), nouns=("wound",))
 
 
-def having_the_chosen(selected: bool) -> Condition:
-    return having(Anaphor(pointer="that", noun="keyword", selected=selected))
+def with_stated(unmodified: bool | None, name: CharacteristicName, bound: Bound) -> Compare:
+    return compared(Characteristic(characteristic=name, unmodified=bool(unmodified)), bound)
+
+
+def with_abbreviated(name: CharacteristicName, bound: Bound, *, words: list[Word]) -> Compare:
+    require_abbreviation(words[0])
+    return with_characteristic(name, bound)
+
+
+def characteristic_is(name: CharacteristicName, bound: Bound) -> Modifier:
+    return Modifier(condition=with_characteristic(name, bound), relative=True)
+
+
+def wounds_against_all(comparison: Comparison) -> Compare:
+    return unwounded().but(comparison=comparison)
+
+
+def wounds_against_half(comparison: Comparison) -> Compare:
+    whole = wounds_against_all(comparison)
+    return whole.but(right=Half(amount=whole.right))
+
+
+def reach_rather(position: Condition, usual: int, *, words: list[Word]) -> Condition:
+    near = without_not(position)
+    if not isinstance(near, Within) or near.distance is None or near.instead_of or not near.of:
+        raise MisfitError("‘instead of’ a distance must follow a distance")
+    lead = next(word.text for word in reversed(words) if word.text.isalpha())
+    require(
+        lead != ("than" if near is position else "within"), "one distance is a least, and the other a most"
+    )
+    changed = amend(near, instead_of=usual)
+    return changed if near is position else negated(changed)
+
+
+def within_either(wholly: bool | None, near: Within, first: Thing, far: Within, second: Thing) -> Condition:
+    require(near.distance and far.distance, "‘or’ must stand between two distances")
+    return any_of(within(wholly, near, first), within(wholly, far, second))
+
+
+def in_range_of(reach: Within, thing: Thing) -> Within:
+    require(reach.range in ("engagement_range", "range", "half_range"), "‘in’ must be followed by a range")
+    return within(None, reach, thing)
+
+
+def on_or_within(terrain: Thing) -> Within:
+    require(_nouns(terrain) <= TERRAIN, "only terrain is stood on")
+    return inside(None, terrain)
+
+
+def outside(area: Thing) -> Not:
+    return negated(inside(None, area))
+
+
+def above_half_strength() -> Not:
+    return negated(at_most_half_strength())

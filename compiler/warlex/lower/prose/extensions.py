@@ -88,10 +88,6 @@ def passes_for(roll: Roll, rule: Thing) -> Effects:
     return when, RollCounts(roll=Roll(types=roll.types), outcome="success")
 
 
-def can_perform(name: str) -> Effects:
-    return (Act(subject=GAP, modality="can", action=Action(verb="perform", object=Named(name=name))),)
-
-
 def lacks_by_default(granted: Thing) -> Effects:
     return ByDefault(), *(Grant(subject=GAP, granted=part, operation="lose") for part in members_of(granted))
 

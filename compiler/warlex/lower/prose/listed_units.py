@@ -21,6 +21,7 @@ from warlex.lower.syntax import (
     walk,
 )
 from warlex.model.ir.base import SomeTree, Tree, map_children
+from warlex.model.ir.vocabulary import Conjunction
 from warlex.parser.known import FACTION_KEYWORDS
 from warlex.parser.words import Word
 
@@ -37,7 +38,8 @@ def following_units(size: Determiner | None, units: Phrase) -> Phrase:
     return determined(size, units) if size else bare(units, None)
 
 
-def following_keywords() -> ListedBelow:
+def following_keywords(how_many: Conjunction) -> ListedBelow:
+    require(how_many != "and", "a list of keywords is read as a choice of them")
     return ListedBelow()
 
 

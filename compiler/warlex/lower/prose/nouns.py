@@ -39,7 +39,7 @@ from warlex.lower.syntax import (
     walk,
 )
 from warlex.model.ir.sorts import UNITS_AND_MODELS
-from warlex.model.ir.vocabulary import Noun, Quantifier, StateName
+from warlex.model.ir.vocabulary import Comparison, Noun, Quantifier, StateName
 from warlex.model.values import CoreAbility, WeaponAbility
 from warlex.parser.known import CORE_KEYWORDS, FACTION_KEYWORDS, GAME_WORDS
 from warlex.parser.words import Word
@@ -382,3 +382,15 @@ def mixed_sorts(*sorts: Condition) -> Condition:
     abilities = {part.name for part in walk(choice) if isinstance(part, CoreAbility)}
     require(not abilities & GAME_WORDS, "ambiguous: that word may be a keyword or an ability")
     return choice
+
+
+def so_many_or(count: int, degree: Comparison) -> Determiner:
+    return at_least(count) if degree == "greater_than" else Determiner("up_to", count)
+
+
+def past_so_many(degree: Comparison, count: int) -> Determiner:
+    return Determiner("more_than" if degree == "greater_than" else "fewer_than", count)
+
+
+def without_ability(ability: WeaponAbility) -> Not:
+    return Not(condition=with_ability(ability))

@@ -14,16 +14,16 @@ from warlex.lower.prose._shared import (
     filters_of,
     for_the_subject,
     is_relation,
-    plain_rolls,
     without_not,
 )
 from warlex.lower.prose._words import require_form, require_present
-from warlex.lower.prose.actions import becomes, sharing_details, verb
+from warlex.lower.prose.actions import becomes, sharing_details
 from warlex.lower.prose.descriptions import relation
-from warlex.lower.prose.orders import reroll, set_rolls
-from warlex.lower.prose.rulings import required, roll_required
+from warlex.lower.prose.orders import reroll
+from warlex.lower.prose.rulings import required, roll_required, roll_scores
 from warlex.lower.prose.traits import characteristic_bonus, grant, invulnerable_save
 from warlex.lower.syntax import (
+    Ability,
     Able,
     Act,
     Action,
@@ -32,9 +32,10 @@ from warlex.lower.syntax import (
     Called,
     Characteristic,
     Condition,
-    Did,
     Does,
     Doing,
+    Effect,
+    Grant,
     Heal,
     Holds,
     IgnoreModifiers,
@@ -44,6 +45,7 @@ from warlex.lower.syntax import (
     LimitAct,
     Manner,
     May,
+    ModifyCharacteristic,
     ModifyRoll,
     MortalWounds,
     Named,
@@ -53,12 +55,14 @@ from warlex.lower.syntax import (
     Phrase,
     Roll,
     RollCounts,
+    Scope,
     Select,
+    SetRoll,
     SetState,
     State,
     Thing,
-    Timing,
     Within,
+    is_pronoun,
     walk,
 )
 from warlex.model.ir.vocabulary import (
@@ -211,10 +215,6 @@ def may_reroll(rolls: Rolls, *, words: list[Word]) -> Effects:
     return tuple(effect.but(optional=True, roll=for_the_subject(effect.roll)) for effect in found)
 
 
-def may_set_rolls(rolls: Rolls, unmodified: bool | None, value: Amount) -> Effects:
-    return may_do(set_rolls(tuple(map(for_the_subject, plain_rolls(rolls))), unmodified, value))
-
-
 def may_ignore(ignored: tuple[IgnoreModifiers]) -> tuple[IgnoreModifiers]:
     (effect,) = ignored
     rolls = tuple(for_the_subject(_its_own(roll)) for roll in effect.rolls)
@@ -318,17 +318,35 @@ def counts_as(thing: Thing) -> Is:
     return Is(thing=thing)
 
 
-def having_done(action: Doing, during: Timing | None, *, words: list[Word]) -> Did:
-    require_form("past", words, action)
-    return Did(action=action, during=during)
+def as_doing(predicate: Condition, *, words: list[Word]) -> Condition:
+    require(words[0].text in ("being", "having", "containing"), "‘counts as’ must be followed by a state")
+    return predicate
+
+
+def to_do(predicate: Condition, *, words: list[Word]) -> Condition:
+    require(
+        words[0].text in ("be", "have", "contain", "control"), "‘considered to’ must be followed by a state"
+    )
+    return predicate
 
 
 def no_bar(subject: Thing, condition: Condition) -> Effects:
     return (NoBar(cause=GAP, subject=subject, condition=condition),)
 
 
-def no_bar_to_both(subject: Thing, first: Doing, second: Doing) -> Effects:
-    return *no_bar(subject, Able(action=first)), *no_bar(subject.but(), Able(action=second))
+def no_bar_to(subject: Thing, conditions: tuple[Condition, ...]) -> Effects:
+    one_subject = len(conditions) == 1 or not isinstance(subject, Phrase)
+    require(one_subject, "ambiguous: the two may or may not be said of the same one")
+    return tuple(effect for condition in conditions for effect in no_bar(subject.but(), condition))
+
+
+def and_eligible(first: Condition, second: Doing) -> tuple[Condition, ...]:
+    require(isinstance(first, Able), "‘and eligible to’ must follow ‘eligible to’")
+    return first, Able(action=second)
+
+
+def doing_it(action: Doing, *, words: list[Word]) -> tuple[Condition, ...]:
+    return (Able(action=in_the_act(action, words=words).action),)
 
 
 def no_bar_to_use(stratagem: Thing, others: Thing) -> Effects:
@@ -364,5 +382,46 @@ def heal_fully() -> Effects:
     return (Heal(subject=GAP, amount=None),)
 
 
-def controlling(markers: Thing) -> Does:
-    return Does(action=verb("control", markers))
+def may_have(effects: Effects) -> Effects:
+    bonuses = (
+        isinstance(effect, ModifyCharacteristic | MortalWounds | Heal)
+        or (isinstance(effect, Grant) and isinstance(effect.granted, Ability))
+        for effect in effects
+    )
+    require(all(bonuses), "‘can have’ must be followed by a bonus or a core ability")
+    return may_do(effects)
+
+
+def changes_its_own(modality: Modality, effects: Effects, *, words: list[Word]) -> Effects:
+    """In "it can add 1 to its Charge rolls", the rolls and characteristics are the subject’s."""
+    require(modality in ("can", "must"), "a change is allowed or required")
+    require_form("base", words[1:])
+    own = tuple(map(_own_change, effects))
+    return may_do(own) if modality == "can" else own
+
+
+def _own_change(effect: Effect | Scope) -> Effect:
+    match effect:
+        case ModifyRoll() | SetRoll():
+            return amend(effect, roll=for_the_subject(effect.roll))
+        case ModifyCharacteristic() if is_pronoun(effect.subject):
+            return amend(effect, subject=GAP)
+    raise MisfitError("a subject can be told only to change its own rolls and characteristics")
+
+
+def ignores(ignored: tuple[IgnoreModifiers], *, words: list[Word]) -> Effects:
+    require_present(words)
+    (effect,) = may_ignore(ignored)
+    return (effect.but(optional=effect.selective),)
+
+
+def never_does(action: Doing, *, words: list[Word]) -> Effects:
+    require_present(words[1:])
+    return (Act(subject=GAP, modality="cannot", action=action),)
+
+
+def scores_on(scored: Phrase, roll: Roll) -> Effects:
+    if scored.noun in ("critical_hit", "critical_wound"):
+        return roll_scores(for_the_subject(roll), "hit" if scored.noun == "critical_hit" else "wound")
+    require(scored.noun == "hit", "only hits and critical results are scored on a roll")
+    return hit_on(roll)

@@ -1,5 +1,7 @@
 """Lowers outline.lark."""
 
+from typing import Literal
+
 from warlex.lower.forest import amend, require
 from warlex.lower.prose._fit import fits
 from warlex.lower.prose._shared import Determiner, Effects, Passages, Results, conjuncts
@@ -129,12 +131,19 @@ def rolled_option(name: str | None, results: Results, passages: Passages) -> Pas
     return Passage(clauses=(Clause(inner=(option,), items=passages),))
 
 
-def results_first(results: Results, name: str, tags: tuple[str, ...] | None) -> Heading:
+def no_results() -> Literal[False]:
+    """The option cannot be rolled for."""
+    return False
+
+
+def results_first(results: Results | Literal[False], name: str, tags: tuple[str, ...] | None) -> Heading:
+    if not results:
+        return named_heading(name, tags)
     require(results.highest, "the results of an option must have an end")
     return named_heading(name, tags).but(lowest=results.lowest, highest=results.highest)
 
 
-def results_last(name: str, tags: tuple[str, ...] | None, results: Results) -> Heading:
+def results_last(name: str, tags: tuple[str, ...] | None, results: Results | Literal[False]) -> Heading:
     return results_first(results, name, tags)
 
 

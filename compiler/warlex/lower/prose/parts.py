@@ -4,7 +4,6 @@ from warlex.lower.forest import amend, require
 from warlex.lower.prose._shared import RULES, Determiner, is_role
 from warlex.lower.prose.nouns import (
     armed,
-    charge_targets,
     described,
     determined,
     modified,
@@ -57,10 +56,6 @@ def targets_owned(attacker: Thing, *, words: list[Word]) -> Phrase:
     require(known and words[-1].text == "targets", "‘targets’ must follow the unit that attacks them")
     aimed = Relation(relation="targeted_by", object=attacker)
     return Phrase(noun="unit", quantifier="all", filters=(aimed,), plural=True, owned=True)
-
-
-def described_charge_targets(*adjectives: Condition, words: list[Word]) -> Phrase:
-    return described(*adjectives, charge_targets(words=words[-2:]))
 
 
 def described_target(*parts: Condition, words: list[Word]) -> Phrase:

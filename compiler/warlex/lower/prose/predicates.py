@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import Literal
 
 from warlex.lower.forest import MisfitError, amend, nearest, require
-from warlex.lower.prose._fit import is_counted, takes
+from warlex.lower.prose._fit import is_counted
 from warlex.lower.prose._shared import SAME, alternatives, filters_of, is_relation, with_the_same, without_not
 from warlex.lower.prose._words import (
     AUXILIARIES,
@@ -27,7 +27,6 @@ from warlex.lower.syntax import (
     AnyOf,
     Called,
     Condition,
-    Detail,
     Did,
     Does,
     Doing,
@@ -53,6 +52,7 @@ from warlex.lower.syntax import (
     members_of,
     noun_in,
 )
+from warlex.model.ir.verbs import VERBS
 from warlex.model.ir.vocabulary import Period, RelationName, Verb
 from warlex.parser.words import Word
 
@@ -137,18 +137,6 @@ def having_near(things: Phrase) -> Condition:
 
 def having_none_near(things: Phrase) -> Not:
     return negated(having_near(things))
-
-
-def done_using(done: Condition, means: Thing) -> Condition:
-    """In "was set up this turn using X", the time comes between the verb and its last detail."""
-    did = without_not(done)
-    if not (isinstance(did, Did) and did.during and isinstance(did.action, Action)):
-        raise MisfitError("the last words belong to the verb just before them")
-    using = Involving(preposition="using", thing=means)
-    require(takes(did.action.verb, using), "the verb does not take the phrase that follows it")
-    action = amend(did.action, details=(*did.action.details, using))
-    dated = amend(did, action=action)
-    return dated if did is done else negated(dated)
 
 
 def contains(models: Thing, *, words: list[Word]) -> Condition:
@@ -324,10 +312,6 @@ def or_not(first: Condition, second: Condition) -> Condition:
     return any_of(first, negated(second))
 
 
-def not_both(first: Condition, second: Condition) -> Condition:
-    return any_of(negated(first), negated(second))
-
-
 def has_keywords(keywords: Condition, *, words: list[Word]) -> Condition:
     require(
         not (isinstance(keywords, AnyOf) and says_and(words, keywords)),
@@ -356,11 +340,19 @@ def _is_part(thing: Thing) -> bool:
     return any(is_relation(part, "among", "targeted_by") for part in filters_of(thing))
 
 
-def dated_passive(action: Action, during: Timing, detail: Detail) -> Did:
-    """The time comes before the cause: "were destroyed this phase by its attacks"."""
-    cause = isinstance(detail, Involving) and detail.preposition == "by"
-    require(cause and not action.details, "only its cause can follow the time of what was done")
-    return Did(action=detailed_passive(action, detail), during=during)
+def dated_detail(done: Condition, detail: Involving) -> Condition:
+    """The time comes between the verb and its last detail: "was destroyed this phase by its attacks"."""
+    did = without_not(done)
+    if not (isinstance(did, Did) and did.during and isinstance(did.action, Action)):
+        raise MisfitError("the last words belong to the verb just before them")
+    cause = detail.preposition == "by" and VERBS[did.action.verb].passive and not did.action.details
+    require(cause or detail.preposition == "using", "only its cause or means can follow the time of a deed")
+    dated = amend(did, action=detailed_passive(did.action, detail))
+    return dated if did is done else negated(dated)
+
+
+def did_neither(first: Doing, second: Doing, during: Timing | None, *, words: list[Word]) -> Condition:
+    return all_of(*(perfect(True, None, action, during, words=words) for action in (first, second)))
 
 
 def made_so_by(state: Called, rule: Thing) -> Condition:

@@ -1,9 +1,9 @@
 """Lowers relatives.lark. The thing that is left out is the role `the_same`."""
 
 from warlex.lower.forest import MisfitError, amend, nearest, require
-from warlex.lower.prose._fit import sorts_of
+from warlex.lower.prose._fit import sorts_of, takes
 from warlex.lower.prose._shared import SAME, THIS_ABILITY, YOU, filters_of, is_relation, without_not
-from warlex.lower.prose._words import forms_of
+from warlex.lower.prose._words import forms_of, require_form
 from warlex.lower.prose.actions import declares_a_charge
 from warlex.lower.prose.conditions import all_of, negated, share_that
 from warlex.lower.syntax import (
@@ -39,7 +39,7 @@ _CONTROLS_IT = Action(verb="control", object=SAME)
 
 @nearest
 def gap(subject: Thing, predicate: Condition, during: Timing | None = None) -> Condition:
-    some = isinstance(subject, Phrase) and subject.quantifier == "some"
+    some = isinstance(subject, Phrase) and subject.quantifier in ("some", "no")
     known = isinstance(subject, Anaphor | Role | UnitOf | Group) or _belongs_to_a_known_thing(subject)
     require(known or some, "a clause without ‘that’ needs a subject that is already known")
     require(during is None or isinstance(predicate, Did), "only a past action can be given a time")
@@ -80,7 +80,16 @@ def gap_verb(verb: Verb, *, words: list[Word]) -> Did | Does:
 
 
 def gap_via(verb: Verb, preposition: Preposition, *, words: list[Word]) -> Did | Does:
-    return _in_tense(Action(verb=verb, details=(Involving(preposition=preposition, thing=SAME),)), words)
+    if verb == "shoot" and preposition == "against":
+        return gap_verb(verb, words=words)
+    way = Involving(preposition=preposition, thing=SAME)
+    require(takes(verb, way) and preposition != "by", "the verb does not take the phrase that follows it")
+    return _in_tense(Action(verb=verb, details=(way,)), words)
+
+
+def gap_attacked(*, words: list[Word]) -> Did | Does:
+    require_form("past", words)
+    return gap_verb("attack", words=words)
 
 
 def gap_charged(*, words: list[Word]) -> Did | Does:
@@ -148,11 +157,18 @@ def controlled_and(predicate: Condition, *, words: list[Word]) -> Condition:
     return all_of(gap(YOU, Does(action=_CONTROLS_IT)), predicate)
 
 
-def selected_for(rule: Thing, during: Timing | None) -> Modifier:
+def selected_for(before: Timing | None, rule: Thing, after: Timing | None) -> Modifier:
+    require(not (before and after), "the time is given twice")
     require(rule == THIS_ABILITY or sorts_of(rule) == {"name"}, "a thing is selected ‘for’ a rule")
     select = Action(verb="be_selected", details=(Involving(preposition="for", thing=rule),))
-    return Modifier(condition=Did(action=select, during=during))
+    return Modifier(condition=Did(action=select, during=before or after))
 
 
 def gap_able_to_start() -> Able:
     return Able(action=Action(verb="start_the_battle", details=(Involving(preposition="with", thing=SAME),)))
+
+
+def gap_related(name: RelationName, *, words: list[Word]) -> Relation:
+    require(name not in ("containing", "among"), "the clause lacks its object")
+    require(words[0].text != "being", "the verb needs ‘is’ or ‘has’ before it")
+    return gap_relation(name)

@@ -3,7 +3,6 @@
 from warlex.lower.forest import MisfitError, require
 from warlex.lower.prose._shared import GAP, YOU, Effects, Passages
 from warlex.lower.prose._words import require_form
-from warlex.lower.prose.descriptions import relation
 from warlex.lower.syntax import (
     Act,
     Action,
@@ -13,7 +12,6 @@ from warlex.lower.syntax import (
     Clause,
     Compare,
     Condition,
-    Count,
     Doing,
     Grant,
     If,
@@ -127,15 +125,6 @@ def gained_before(name: str, later: Doing, *, words: list[Word]) -> Clause:
             Precedes(first=Action(verb="gain", object=Resource(resource=name), details=own), then=later),
         )
     )
-
-
-def controls_more(first: Thing, second: Thing) -> Compare:
-    def held_by(player: Thing) -> Count:
-        held = relation("controlled_by", player)
-        require(isinstance(held, Relation) and noun_in(player) is None, "only a player controls objectives")
-        return Count(things=Phrase(noun="objective_marker", quantifier="all", filters=(held,), plural=True))
-
-    return Compare(left=held_by(first), comparison="greater_than", right=held_by(second))
 
 
 def spending_reminder(*said: str | int) -> Remark:

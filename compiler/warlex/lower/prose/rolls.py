@@ -23,7 +23,7 @@ from warlex.lower.syntax import (
     noun_in,
     pointer_to,
 )
-from warlex.model.ir.vocabulary import OF_WEAPONS, CharacteristicName, Extent, RollName
+from warlex.model.ir.vocabulary import OF_WEAPONS, CharacteristicName, Comparison, Extent, RollName
 from warlex.model.values import Dice
 from warlex.parser.words import Word
 
@@ -250,5 +250,9 @@ def so_many_dice(count: int, dice: Dice) -> Roll:
     return Roll(types=(), count=count, dice=dice)
 
 
-def named_dice_roll(dice: Dice, name: str) -> Roll:
+def named_dice_roll(dice: Dice | None, name: str) -> Roll:
     return roll_named(name).but(dice=dice)
+
+
+def results_beyond(result: int, degree: Comparison) -> Results:
+    return result_from(result) if degree == "greater_than" else result_of(1, result)

@@ -49,7 +49,6 @@ from warlex.lower.syntax import (
     Manner,
     May,
     Modifier,
-    ModifyCharacteristic,
     Named,
     Otherwise,
     Passage,
@@ -178,16 +177,6 @@ def gains_as_if(granted: Thing, sort: Phrase) -> Effects:
     require(isinstance(granted, Named | Ability), "‘as if’ must follow one ability")
     treated = SetState(subject=GAP, state=Is(thing=sort), treated=True)
     return ForPurposes(purposes=granted), treated, *grant(granted, None, None)
-
-
-def may_have(traits: Effects) -> Effects:
-    bonuses = (
-        isinstance(trait, ModifyCharacteristic)
-        or (isinstance(trait, Grant) and isinstance(trait.granted, Ability))
-        for trait in traits
-    )
-    require(all(bonuses), "‘can have’ must be followed by a bonus or a core ability")
-    return May(), *traits
 
 
 def replaces_the_holder(owner: Thing, name: str) -> Effects:

@@ -14,12 +14,12 @@ from warlex.lower.prose._shared import (
 )
 from warlex.lower.prose.actions import becomes, verb
 from warlex.lower.prose.clauses import grant_rule, ordered, said
-from warlex.lower.prose.conditions import all_of
+from warlex.lower.prose.conditions import all_of, player_has
 from warlex.lower.prose.lists import TitledItem
 from warlex.lower.prose.mustering import exempt_from_number
 from warlex.lower.prose.names import ability, named
 from warlex.lower.prose.nouns import modified
-from warlex.lower.prose.outcomes import act, become, limit_act, lose, may_reroll, may_use
+from warlex.lower.prose.outcomes import act, become, limit_act, lose, may_reroll, may_use, no_bar_to
 from warlex.lower.prose.predicates import can_keyword, having_near
 from warlex.lower.prose.rolls import some_resource
 from warlex.lower.prose.traits import gain, grant
@@ -37,7 +37,6 @@ from warlex.lower.syntax import (
     Either,
     Event,
     Group,
-    Holds,
     If,
     Involving,
     Is,
@@ -167,10 +166,11 @@ def also_has_rule(item: TitledItem, *, words: list[Word]) -> Clause:
     )
 
 
-def doing_so_no_bar(subject: Thing, condition: Condition) -> Clause:
-    return Clause(
-        openers=(DoingSo(),), effects=(NoBar(cause=THIS_ABILITY, subject=subject, condition=condition),)
+def doing_so_no_bar(subject: Thing, conditions: tuple[Condition, ...]) -> Clause:
+    unbarred = tuple(
+        e.but(cause=THIS_ABILITY) for e in no_bar_to(subject, conditions) if isinstance(e, NoBar)
     )
+    return Clause(openers=(DoingSo(),), effects=unbarred)
 
 
 def inflicts_none(harm: Phrase, cause: Thing) -> Clause:
@@ -221,11 +221,6 @@ def if_any_left(clause: Clause) -> Clause:
             test = If(condition=player_has(player, some_resource(name)))
             return amend(clause, closers=(*clause.closers, test))
     raise MisfitError("‘if they have any’ must follow the loss of a resource")
-
-
-def player_has(player: Role, resource: Resource) -> Holds:
-    require(player.role in ("you", "your_opponent"), "only a player has that resource")
-    return Holds(subject=player, predicate=Relation(relation="having", object=resource))
 
 
 def for_that_use(clause: Clause) -> Clause:

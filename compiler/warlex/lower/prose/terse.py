@@ -1,16 +1,13 @@
 """Lowers terse.lark."""
 
-from typing import Literal
-
 from warlex.lower.forest import require
-from warlex.lower.prose._shared import GAP, Bound, Effects, Results, Sign, for_the_subject
+from warlex.lower.prose._shared import GAP, Bound, Effects, Results, Sign
 from warlex.lower.prose.actions import becomes, targeted_by
-from warlex.lower.prose.comparisons import moved_beyond
 from warlex.lower.prose.descriptions import with_characteristic
 from warlex.lower.prose.names import ability
 from warlex.lower.prose.orders import change
 from warlex.lower.prose.outcomes import in_the_act
-from warlex.lower.prose.rulings import being_no_bar, roll_counts, roll_scores
+from warlex.lower.prose.rulings import being_no_bar, roll_counts
 from warlex.lower.prose.traits import gain
 from warlex.lower.syntax import (
     Ability,
@@ -26,17 +23,12 @@ from warlex.lower.syntax import (
     Roll,
     State,
     Thing,
-    Timing,
 )
 from warlex.model.ir.vocabulary import CharacteristicName
 from warlex.model.values import CoreAbility, WeaponAbility
 from warlex.parser.words import Word
 
 _A_CHARGE = Phrase(noun="charge", quantifier="a")
-
-
-def scores_critical(critical: Literal["hit", "wound"], roll: Roll) -> Effects:
-    return roll_scores(for_the_subject(roll), critical)
 
 
 def cannot_be_in_state(state: Condition) -> Effects:
@@ -69,10 +61,6 @@ def with_so_much(bound: Bound, name: CharacteristicName, *, words: list[Word]) -
         "a number before that word counts things, and is no characteristic",
     )
     return with_characteristic(name, bound)
-
-
-def moved_no_further(distance: Amount, during: Timing) -> Condition:
-    return moved_beyond(True, distance, during)
 
 
 def charges_at(target: Thing) -> Action:

@@ -5,7 +5,7 @@ from typing import Literal
 from warlex.lower.forest import MisfitError, amend, require
 from warlex.lower.prose._shared import ENEMY, FRIENDLY, YOU, Timings, alternatives, is_relation, without_not
 from warlex.lower.prose._words import first_verb, forms_at, require_form, require_present
-from warlex.lower.prose.conditions import during, not_during
+from warlex.lower.prose.conditions import during, negated
 from warlex.lower.prose.rolls import roll_choice
 from warlex.lower.syntax import (
     Able,
@@ -372,7 +372,7 @@ def trigger_from_the_start(trigger: Trigger) -> Trigger:
 
 def trigger_except(trigger: Trigger, timings: Timings) -> Trigger:
     require(trigger.condition is None and not trigger.events, "a time can be excluded only from another time")
-    return amend(trigger, condition=not_during(timings))
+    return amend(trigger, condition=negated(during(timings)))
 
 
 def limit_of(times: int, period: Period, owner: LimitOwner | None) -> Limit:

@@ -15,6 +15,7 @@ from warlex.lower.prose._shared import (
     for_the_subject,
     plain_rolls,
 )
+from warlex.lower.prose._words import require_abbreviation
 from warlex.lower.prose.names import all_named
 from warlex.lower.prose.orders import Changes, change, set_characteristics
 from warlex.lower.syntax import (
@@ -28,13 +29,14 @@ from warlex.lower.syntax import (
     Group,
     Phrase,
     Ref,
+    Roll,
     Scope,
     Select,
     Thing,
     members_of,
     pointer_to,
 )
-from warlex.model.ir.vocabulary import CharacteristicName
+from warlex.model.ir.vocabulary import LOWER_IS_BETTER, CharacteristicName, RollName
 from warlex.parser.known import CORE_KEYWORDS
 from warlex.parser.terms.core import is_core_word
 from warlex.parser.words import Word, word_texts
@@ -128,14 +130,26 @@ def characteristic_set(names: Names, amount: Amount) -> Changes:
 
 
 def characteristic_given(amount: Amount, names: Names, *, words: list[Word]) -> Changes:
-    needs_a_roll = set(names) <= {"save", "leadership"} and any(word.text == "+" for word in words)
-    require(needs_a_roll, "a number before a characteristic must be a Save or Leadership, such as 3+")
+    needs_a_roll = set(names) <= LOWER_IS_BETTER - {"armour_penetration"} and any(
+        word.text == "+" for word in words
+    )
+    require(needs_a_roll, "a number before a characteristic must be a roll that it needs, such as 3+")
     return characteristic_set(names, amount)
 
 
 def left_with(amount: Amount | None) -> Changes:
     full = Characteristic(characteristic="wounds", subject=GAP)
     return characteristic_set(("wounds_remaining",), full if amount is None else amount)
+
+
+def abbreviated_value(name: CharacteristicName, amount: Amount, *, words: list[Word]) -> Changes:
+    require_abbreviation(words[0])
+    return characteristic_set((name,), amount)
+
+
+def bonus_to(operation: Sign, amount: Amount, types: tuple[RollName, ...]) -> Changes:
+    require(set(types) <= {"hit", "wound", "advance", "charge"}, "that word needs ‘roll’ after it")
+    return roll_bonus(operation, amount, (Roll(types=types),))
 
 
 def keywords_granted(keywords: NameList, *, words: list[Word]) -> Thing:
