@@ -9,6 +9,7 @@ from typing import Annotated, TypeAlias
 from pydantic import ConfigDict, Field
 
 from warlex.modifiers.facts import FactName, Measure, Who
+from warlex.text.memory import remembered
 
 
 class _Closed:
@@ -147,6 +148,7 @@ def keeping(formula: Formula, names: Iterable[FactName]) -> Formula:
     )
 
 
+@remembered(1 << 12)
 def simplified(formula: Formula) -> Formula:
     """An equivalent formula, without the parts that its other parts settle."""
     while (shorter := _given(formula, {})) != formula:

@@ -40,7 +40,7 @@ class Path:
     every: int | None = None
 
     def given(self, formula: Formula) -> "Path":
-        return replace(self, when=every((self.when, formula)))
+        return self if formula is True else replace(self, when=every((self.when, formula)))
 
     def refused(self, reason: str, node: ir.Node) -> "Path":
         return replace(self, refusal=self.refusal or (reason, node))

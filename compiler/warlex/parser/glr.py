@@ -24,10 +24,9 @@ class Forest:
 
     __slots__ = ("derivations", "end", "start")
 
-    def __init__(self, start: int, end: int) -> None:
-        self.start = start
-        self.end = end
-        self.derivations: dict[tuple[int, Children], Production] = {}
+    start: int
+    end: int
+    derivations: "dict[tuple[int, Children], Production]"
 
 
 Children = tuple[Forest | Token, ...]
@@ -91,8 +90,7 @@ def _shift(level: _Level, tokens: Sequence[Token], levels: list[_Level]) -> None
     for token in tokens:
         terminal, end = token.terminal, token.end
         for state, top in level.items():
-            after = state[terminal]
-            if after is None:
+            if (after := state[terminal]) is None:
                 continue
             if after in levels[end]:
                 levels[end][after].below[top] = token
@@ -126,7 +124,9 @@ def _reduce(
                     continue
                 forest = forests.get(key := (rule, start))
                 if forest is None:
-                    forest = forests[key] = Forest(start, position)
+                    # Filled in here, since a call of `__init__` would take twice as long.
+                    forest = forests[key] = Forest()
+                    forest.start, forest.end, forest.derivations = start, position, {}
                 forest.derivations[id(production), children] = production
                 if after is None or (link := (rule, base)) in linked:
                     continue
@@ -144,8 +144,10 @@ def _reduce(
 
 def _paths(below: _Top, last: Forest | Token, length: int) -> list[tuple[_Top, Children]]:
     """Each way down the stack over `length` symbols: where it ends, and what it passed."""
-    paths: list[tuple[_Top, Children]] = [(below, (last,))]
-    for _ in range(length - 1):
+    paths: list[tuple[_Top, Children]] = []
+    for under, child in below.below.items():
+        paths.append((under, (child, last)))
+    for _ in range(length - 2):
         shorter, paths = paths, []
         for top, rest in shorter:
             for under, child in top.below.items():

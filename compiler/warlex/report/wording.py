@@ -85,9 +85,9 @@ def sharers(change: Change) -> str:
 
 
 def place_title(place: Place) -> str:
-    lines = dict.fromkeys(str(line) for line in (place.first_line, place.last_line) if line)
-    if lines:
-        return f"{place.path}:{'–'.join(lines)}"
+    first, last = place.first_line or place.last_line, place.last_line or place.first_line
+    if first:
+        return f"{place.path}:{first}" if first == last else f"{place.path}:{first}–{last}"
     return f"{place.path} {place.locator}" if place.locator else place.path
 
 

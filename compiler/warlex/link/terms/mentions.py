@@ -8,6 +8,7 @@ from warlex.link.spelling import singular_key
 from warlex.model import ir
 from warlex.model.ir.armies import RangeLimit
 from warlex.model.ir.base import Span
+from warlex.text.memory import remembered
 from warlex.text.normalise import fold
 
 # The game's own, which no rule defines.
@@ -58,10 +59,14 @@ def mentions(nodes: Iterable[ir.Node]) -> Iterator[Mention]:
 
 def places_of(name: str, text: str, within: Span | None = None) -> list[Span]:
     """Where the name starts in that stretch of the text, in either number, with any "token" after it."""
-    words = [re.escape(word.removesuffix("s")) + "s?" for word in re.findall(r"\w+", name) if word != "s"]
-    pattern = re.compile(r"(?<!\w)" + r"(?:’s)?\W+".join(words) + _ENDING, re.IGNORECASE)
     start, end = within or (0, len(text))
-    return [found.span() for found in pattern.finditer(text, start) if words and found.start() < end]
+    return [found.span() for found in _pattern(name).finditer(text, start) if found.start() < end]
+
+
+@remembered(1 << 12)
+def _pattern(name: str) -> re.Pattern[str]:
+    words = [re.escape(word.removesuffix("s")) + "s?" for word in re.findall(r"\w+", name) if word != "s"]
+    return re.compile(r"(?<!\w)" + r"(?:’s)?\W+".join(words) + _ENDING if words else "(?!)", re.IGNORECASE)
 
 
 def words_of(name: str, text: str, within: Span | None = None) -> Span | None:

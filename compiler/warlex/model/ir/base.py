@@ -1,7 +1,7 @@
 """The base of all IR nodes, and ways to walk, copy and dump them."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import MISSING, dataclass, field, fields
 from operator import is_not, itemgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeVar, dataclass_transform
@@ -25,13 +25,14 @@ class _Tagged:
     are quicker, both to import and to run, than those that `dataclass` would generate for each.
     """
 
+    __slots__ = ("__dict__", "__weakref__", "_below")
     __pydantic_config__ = ConfigDict(extra="forbid")
     # The fields but for `kind` and `span`, with their defaults.
     DEFAULTS: ClassVar[dict[str, Any]]
     _BLANK: ClassVar[dict[str, Any]]
     _REQUIRED: ClassVar[set[str]]
     _COMPARED: ClassVar["itemgetter[Any]"]
-    _LAST_TO_FIRST: ClassVar["itemgetter[Any]"]
+    _FIELDS: ClassVar["itemgetter[Any]"]
 
     def __init_subclass__(cls) -> None:
         kind = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", cls.__name__).lower()
@@ -43,7 +44,7 @@ class _Tagged:
         cls._REQUIRED = {name for name, default in cls.DEFAULTS.items() if default is MISSING}
         cls._COMPARED = itemgetter(*(f.name for f in fields(made) if f.compare))
         # With a spare or two, since a getter of one field gives no tuple.
-        cls._LAST_TO_FIRST = itemgetter(*reversed(cls.DEFAULTS), *["kind"] * (2 - len(cls.DEFAULTS)))
+        cls._FIELDS = itemgetter(*cls.DEFAULTS, *["kind"] * (2 - len(cls.DEFAULTS)))
 
     def __init__(self, **given: Any) -> None:
         values = self._BLANK | given
@@ -55,6 +56,9 @@ class _Tagged:
     def __eq__(self, other: object) -> bool:
         compared = self._COMPARED
         return type(other) is type(self) and compared(self.__dict__) == compared(other.__dict__)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__
 
     def __hash__(self) -> int:
         return hash(self._COMPARED(self.__dict__))
@@ -106,19 +110,29 @@ def set_fields(node: Tree) -> dict[str, Any]:
 
 def walk(value: object) -> Iterator[Tree | Record]:
     """Every node in `value`, with the dice and abilities that they hold, parents before their children."""
-    waiting: list[Any] = [value]
-    while waiting:
-        found = waiting.pop()
-        if (sort := type(found)) in _PLAIN:
+    found: list[Any] = []
+    _gather((value,), found)
+    return iter(found)
+
+
+def _gather(values: Iterable[object], found: list[Any]) -> None:
+    """A rule is walked many times, with few changes between, so each node keeps what is below it."""
+    for value in filter(None, values):
+        if (sort := type(value)) in _PLAIN:
             continue
-        if sort is tuple:
-            waiting += found[::-1]
-        elif isinstance(found, Tree):
-            yield found
-            waiting += filter(None, found._LAST_TO_FIRST(found.__dict__))
+        if isinstance(value, Tree):
+            found.append(value)
+            if (below := getattr(value, "_below", None)) is None:
+                start = len(found)
+                _gather(value._FIELDS(value.__dict__), found)
+                _set(value, "_below", tuple(found[start:]))
+            else:
+                found += below
+        elif type(value) is tuple:
+            _gather(value, found)
         elif Record in sort.__mro__:  # isinstance is slow on pydantic's metaclass
-            yield found
-            waiting += reversed(found.__dict__.values())
+            found.append(value)
+            _gather(value.__dict__.values(), found)
 
 
 def children_of(node: Tree) -> Iterator[Tree]:

@@ -1,6 +1,7 @@
 """Wahapedia's CSV export, in 10th and 11th edition."""
 
 from collections.abc import Sequence
+from contextlib import closing
 
 from warlex.model.raw import Reading
 from warlex.readers.export.armies import Armies
@@ -24,7 +25,11 @@ def claims(file: InputFile) -> bool:
 
 def read(files: Sequence[InputFile]) -> Reading:
     """Read the tables of one export. Raises InputError for another edition's."""
-    folder = Folder(files)
+    with closing(Folder(files)) as folder:
+        return _read(folder)
+
+
+def _read(folder: Folder) -> Reading:
     edition, date = edition_of(folder), date_of(folder)
     armies = Armies(folder)
     detachments = armies.detachments()

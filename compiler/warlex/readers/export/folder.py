@@ -69,6 +69,11 @@ class Folder:
         said = [sorted(table.diagnostics, key=lambda found: found.line or 0) for table in self._all()]
         return refusals + missing + [diagnostic for of_table in said for diagnostic in of_table]
 
+    def close(self) -> None:
+        """Rows and their tables hold each other, so without this only the cycle collector would free them."""
+        for table in self._all():
+            table.rows = []
+
     def _all(self) -> list[Table]:
         return sorted([*self.tables.values(), *self._unused], key=lambda table: table.file.path)
 

@@ -5,7 +5,6 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from warlex.readers.export.layout import Layout, column_names, identify, other_game
 from warlex.readers.files import InputFile
@@ -33,12 +32,8 @@ class Header:
     other_game: str | None
 
 
-class Cells(NamedTuple):
-    """One row, and the lines that it covers. A row that does not fit the header has no values."""
-
-    values: list[str] | None
-    first_line: int
-    last_line: int
+# One row, and its first and last line. A row that does not fit the header has no cells.
+Cells = tuple[list[str] | None, int, int]
 
 
 def find_header(file: InputFile) -> Header | None:
@@ -78,14 +73,15 @@ def split_rows(file: InputFile, header: Header) -> list[Cells]:
             rows = list(_pipe_separated_rows(numbered, header))
     except csv.Error as error:
         raise InputError(file.path, f"the table is cut short, or its quotes are damaged ({error})") from error
-    if rows and rows[-1].values is None and not _has_too_many_cells(lines, rows[-1], header):
-        raise InputError(file.path, f"the table is cut short in line {rows[-1].last_line}; download it again")
+    if rows and rows[-1][0] is None and not _has_too_many_cells(lines, rows[-1], header):
+        raise InputError(file.path, f"the table is cut short in line {rows[-1][2]}; download it again")
     return rows
 
 
 def _has_too_many_cells(lines: list[str], row: Cells, header: Header) -> bool:
     """Whether a last row that does not fit has too many cells, which no cut can cause."""
-    text = "".join(lines[row.first_line - 1 : row.last_line])
+    _, first, last = row
+    text = "".join(lines[first - 1 : last])
     return text.count(header.delimiter) >= len(header.columns) and '"' not in text[:1]
 
 
@@ -128,7 +124,7 @@ def _quoted_rows(body: str, header: Header) -> Iterator[Cells]:
     for cells, first, last in _rejoined(rows, header.columns[:named]):
         # Spreadsheets drop a row's empty last cells; only where the file stops is a short row a cut one.
         fits = not any(cells[width:]) and (len(cells) >= named or last < unfinished_line)
-        yield Cells(cells + [""] * (width - len(cells)) if fits else None, first, last)
+        yield cells + [""] * (width - len(cells)) if fits else None, first, last
 
 
 def _rejoined(rows: Iterable[_Row], columns: list[str]) -> list[_Row]:
@@ -158,7 +154,7 @@ def _unpadded(cells: list[str]) -> list[str]:
 
 def _pipe_separated_rows(lines: list[tuple[str, int, int]], header: Header) -> Iterator[Cells]:
     """Rows of unquoted cells. A cell can hold line breaks, so lines are joined until the bars add up."""
-    wanted = len(header.columns) - 1
+    wanted, has_closing_bar = len(header.columns) - 1, not header.columns[-1]
     index = 0
     while index < len(lines):
         text, first, last = lines[index]
@@ -166,14 +162,15 @@ def _pipe_separated_rows(lines: list[tuple[str, int, int]], header: Header) -> I
         bars = text.count("|")
         if not text.strip("| \t\u00a0"):
             continue
-        while index < len(lines) and _continues(lines[index][0], bars, header):
+        is_whole = bars == wanted and has_closing_bar
+        while not is_whole and index < len(lines) and _continues(lines[index][0], bars, header):
             more, _, end = lines[index]
             index += 1
             text, bars = f"{text}\n{more}", bars + more.count("|")
             last = end if more.strip() else last
         values = text.split("|")
-        fits = bars == wanted and (header.columns[-1] or not values[-1].strip())
-        yield Cells(values if fits else None, first, last)
+        fits = bars == wanted and not (has_closing_bar and values[-1].strip())
+        yield values if fits else None, first, last
 
 
 def _continues(line: str, bars: int, header: Header) -> bool:

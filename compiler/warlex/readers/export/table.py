@@ -13,7 +13,7 @@ from warlex.text.diagnostics import Diagnostic, Severity
 # Where the site would insert a picture or its FAQ.
 _PLACEHOLDER = re.compile(r"\$(?:FAQ\$|\d{9})")
 # A whole number that a spreadsheet or a data frame wrote with decimals.
-_DECIMALS = (".0", ",0", ".00", ",00")
+_DECIMALS = re.compile(r"[.,]00?(?![0-9])")
 _WHOLE_NUMBER = re.compile(r"([-+]?[0-9]+)[.,]00?")
 _TRUE = frozenset({"true", "1", "wahr", "vrai", "verdadero", "vero"})
 
@@ -26,15 +26,15 @@ class Row:
     def __init__(self, table: "Table", number: int, cells: Cells) -> None:
         self.table = table
         self.number = number
-        self._values = cells.values or []
-        self.first_line = cells.first_line
-        self.last_line = cells.last_line
+        values, self.first_line, self.last_line = cells
+        self._values = values or []
 
     def __getitem__(self, column: str) -> str:
         index = self.table.columns.get(column)
         cell = "" if index is None else self._values[index].strip()
-        whole = cell.endswith(_DECIMALS) and _WHOLE_NUMBER.fullmatch(cell)
-        return whole[1] if whole else cell
+        if self.table.may_have_decimals and (whole := _WHOLE_NUMBER.fullmatch(cell)):
+            return whole[1]
+        return cell
 
     def text(self, column: str) -> str | None:
         """A cell without markup, or None if it is empty."""
@@ -57,7 +57,10 @@ class Row:
         return key.zfill(width) if key.isdigit() else self[column] or None
 
     def place(self, column: str | None = None) -> Place:
-        return place_of([self], column)
+        locator = f"{self.table.name}[{self.number}]"
+        return self.table.file.place(
+            self.first_line, self.last_line, f"{locator}.{column}" if column else locator
+        )
 
     def report(self, code: str, message: str, severity: Severity = "warning") -> None:
         """Leave this row out, and say why."""
@@ -87,6 +90,7 @@ class Table:
         self.name = name
         self.file = file
         self.columns = {column: index for index, column in enumerate(header.columns) if column}
+        self.may_have_decimals = bool(_DECIMALS.search(file.text))
         self.rows: list[Row] = []
         self.reported: set[int] = set()
         self.diagnostics: list[Diagnostic] = []
@@ -95,7 +99,7 @@ class Table:
         self._read = len(rows)
         for number, cells in enumerate(rows, start=2):
             row = Row(self, number, cells)
-            if cells.values is None:
+            if cells[0] is None:
                 row.report("malformed_row", f"it does not have the header's {len(self.columns)} cells")
             else:
                 self.rows.append(row)
@@ -141,7 +145,7 @@ def distinct(rows: Iterable[Row], content: Callable[[Row], Hashable]) -> Iterato
 
 
 def cells_of(*columns: str) -> Callable[[Row], Hashable]:
-    return lambda row: tuple(row[column] for column in columns)
+    return lambda row: tuple(map(row.__getitem__, columns))
 
 
 def by_id(table: Table | None) -> dict[str, Row]:

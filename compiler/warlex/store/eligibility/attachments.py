@@ -1,6 +1,8 @@
 """Every pair of a leader and a unit that it can join, whichever datasheet or rule states it."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Set
+from functools import cache
 from typing import Literal
 
 from warlex.model import ir
@@ -94,17 +96,24 @@ def _of_abilities(
     snapshot: SnapshotRecord, sheets: dict[str, DatasheetRecord], stated: list[LeaderPair]
 ) -> Iterator[LeaderPair]:
     """A unit's ability can let in whoever can be attached to some other unit."""
+    candidate = cache(lambda id: Candidate.unit(sheets[id]))
+    by_faction = defaultdict(list)
+    for each in stated:
+        if each.leader_id:
+            by_faction[sheets[each.leader_id].faction].append((sheets[each.leader_id], each))
     for rule in snapshot.rules:
         whole, unit = rule.wordings[0].ir, sheets.get(rule.owner_id or "")
         if rule.kind != "ability" or whole is None or unit is None:
             continue
         for who, usual in _stand_ins(whole):
-            for each in stated:
-                leader = sheets.get(each.leader_id or "")
-                if leader and _same_army(leader, unit):
-                    named = Candidate(unit, frozenset()).gaining([each.unit], True)
-                    other = Candidate.unit(sheets[each.unit_id]) if each.unit_id else named
-                    if fits(usual, other, whole) and fits(who, Candidate.unit(leader), whole):
+            for leader, each in by_faction[unit.faction]:
+                if _same_army(leader, unit):
+                    other = (
+                        candidate(each.unit_id)
+                        if each.unit_id
+                        else Candidate(unit, frozenset()).gaining([each.unit], True)
+                    )
+                    if fits(usual, other, whole) and fits(who, candidate(leader.id), whole):
                         yield each.model_copy(
                             update={"unit": unit.name, "unit_id": unit.id, "rule_id": rule.id}
                         )
