@@ -8,9 +8,11 @@ import os
 import pickle
 import subprocess
 import sys
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from operator import call
 from queue import SimpleQueue
 from typing import TypeVar
 
@@ -36,7 +38,7 @@ def usable_cores() -> int:
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, warm_up: Callable[[], object] | None) -> None:
         # In a session of its own, Ctrl-C reaches only the parent, which then stops it.
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", _START],
@@ -47,6 +49,7 @@ class _Worker:
         )
         self._function: bytes | None = None
         self._send(sys.path)
+        self._send(warm_up)
 
     def call(self, function: bytes, item: object) -> object:
         """The pickled function can be large, so it is sent only when it changes."""
@@ -78,39 +81,46 @@ class _Worker:
 
 
 class Workers:
-    """Up to `jobs` processes, which start when they are first needed and last until `stop`."""
+    """Work is shared among `jobs` processes, this one included. The others last from `start` to `stop`."""
 
     def __init__(self, jobs: int = 1) -> None:
         self.jobs = jobs
         self._started: list[_Worker] = []
+        self._idle: SimpleQueue[_Worker] = SimpleQueue()
         self._threads: ThreadPoolExecutor | None = None
 
-    def map(
-        self, function: Callable[[Item], Result], items: Iterable[Item], *, share: bool
-    ) -> Iterator[Result]:
-        """The results in order. Without `share`, the work is too small to repay a process, and is done here.
+    @property
+    def are_running(self) -> bool:
+        return bool(self._started)
 
-        Take all of them before the next call.
-        """
+    def start(self, warm_up: Callable[[], object] | None = None) -> None:
+        """For work that is large enough to repay it. Until then, all work is done here."""
+        if self._started or self.jobs < 2:
+            return
+        self._threads = ThreadPoolExecutor(self.jobs - 1)
+        for _ in range(self.jobs - 1):
+            self._started.append(_Worker(warm_up))
+            self._idle.put(self._started[-1])
+
+    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """The results in order. The others begin at once, and this process joins in when it wants one."""
         items = list(items)
-        count = min(self.jobs, len(items)) if share else 1
-        if count < 2:
+        if not self._threads:
             return map(function, items)
-        self._started += [_Worker() for _ in range(count - len(self._started))]
-        idle: SimpleQueue[_Worker] = SimpleQueue()
-        for worker in self._started:
-            idle.put(worker)
         pickled = pickle.dumps(function, pickle.HIGHEST_PROTOCOL)
 
-        def call(item: Item) -> Result:
-            worker = idle.get()
+        def in_a_worker(item: Item) -> Result:
+            worker = self._idle.get()
             try:
                 return worker.call(pickled, item)  # type: ignore[return-value]
             finally:
-                idle.put(worker)
+                self._idle.put(worker)
 
-        self._threads = self._threads or ThreadPoolExecutor(self.jobs)
-        return self._threads.map(call, items)
+        return _results(function, items, deque(self._threads.submit(in_a_worker, item) for item in items))
+
+    def begin(self, work: Callable[[], Result]) -> Callable[[], Result]:
+        """Hands over one piece of work, and gives the function to call, once, for its result."""
+        return self.map(call, [work]).__next__
 
     def stop(self) -> None:
         for worker in self._started:
@@ -119,7 +129,21 @@ class Workers:
             self._threads.shutdown(cancel_futures=True)
         for worker in self._started:
             worker.close()
-        self._started, self._threads = [], None
+        self._started, self._idle, self._threads = [], SimpleQueue(), None
+
+
+def _results(
+    function: Callable[[Item], Result], items: list[Item], futures: deque[Future[Result]]
+) -> Iterator[Result]:
+    """In place of waiting, this process takes back the last item that nobody has begun."""
+    done_here: list[Result] = []
+    while futures:
+        if not futures[0].done() and futures[-1].cancel():
+            futures.pop()
+            done_here.append(function(items.pop()))
+        else:
+            yield futures.popleft().result()
+    yield from reversed(done_here)
 
 
 def serve() -> None:
@@ -127,6 +151,8 @@ def serve() -> None:
     requests, replies = sys.stdin.buffer, sys.stdout.buffer
     sys.stdout = sys.stderr
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    if warm_up := pickle.load(requests):
+        warm_up()
     while True:
         pickled, item = pickle.load(requests)
         try:

@@ -5,14 +5,17 @@ import shutil
 import signal
 import subprocess
 import sys
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from unittest import mock
 
 import pytest
 
 from tests.files import ROOT, SAMPLE, column, tree, write
 from warlex import cache, compile_corpus, diff_snapshots, load_corpus, workers
+from warlex.build import snapshots
+from warlex.cache import shelf
 from warlex.report.stored_diff import stored_diff
-from warlex.rules import cache as rule_cache
 from warlex.text.diagnostics import WarlexError
 
 _THRESHOLDS = (
@@ -20,6 +23,9 @@ _THRESHOLDS = (
     "warlex.build.reading.FEWEST_BYTES_TO_SHARE",
     "warlex.report.site.FEWEST_BYTES_TO_SHARE",
 )
+_RULE_WORK = ("warlex.rules.cache.parse_rule", "warlex.build.flattening.modifiers_of")
+_SNAPSHOT_WORK = ("warlex.build.snapshots.link_snapshot",)
+_REPORT_WORK = ("warlex.report.site.diff_snapshots", "warlex.report.site.write_faction_pages")
 _UNGUARDED_SCRIPT = """
 import multiprocessing, sys, warlex, warlex.build.reading
 multiprocessing.set_start_method("spawn")
@@ -58,6 +64,14 @@ def edit(path, old, new):
     write(path, text.replace(old, new))
 
 
+@contextmanager
+def forbidden(*functions):
+    with ExitStack() as stack:
+        mocks = [stack.enter_context(mock.patch(name, side_effect=AssertionError)) for name in functions]
+        yield
+    assert not any(each.called for each in mocks)
+
+
 def built(inputs, out, **options):
     compile_corpus(inputs, out, **options)
     return tree(out)
@@ -67,11 +81,39 @@ def built(inputs, out, **options):
 def test_cold_warm_and_shared_builds_give_the_same_bytes(tmp_path, sharing, text):
     plain = built(SAMPLE, tmp_path / "plain", text=text, jobs=1, cache=False)
     assert not sharing
-    assert built(SAMPLE, tmp_path / "shared", text=text, jobs=2) == plain
-    assert len(sharing) == 4
+    assert built(SAMPLE, tmp_path / "shared", text=text, jobs=3) == plain
+    assert len(sharing) == 2
     assert all(process.poll() is not None for process in sharing)
-    with mock.patch.object(rule_cache, "parse_rule", side_effect=AssertionError):
+    with forbidden(*_SNAPSHOT_WORK, *_REPORT_WORK):
         assert built(SAMPLE, tmp_path / "warm", text=text, jobs=1) == plain
+    with forbidden(*_RULE_WORK), mock.patch("warlex.cache.archives.restore", return_value=None):
+        assert built(SAMPLE, tmp_path / "rules-only", text=text, jobs=1) == plain
+
+
+def test_only_the_snapshot_that_changed_is_made_again(tmp_path, out):
+    inputs = tmp_path / "in"
+    for folder in ("11e-2026-01-01", "11e-2026-02-01", "11e-2026-03-01"):
+        shutil.copytree(SAMPLE / "11e", inputs / folder)
+    shutil.copy(SAMPLE / "amendments.toml", inputs)
+    write(inputs / "11e-2026-03-01" / "empty.txt", "")
+    compile_corpus(inputs, out)
+    # With fewer records in the middle snapshot, the keys of the last one move.
+    (inputs / "11e-2026-02-01" / "soot-stalker.txt").unlink()
+    with mock.patch.object(snapshots, "link_snapshot", wraps=snapshots.link_snapshot) as link:
+        warm = compile_corpus(inputs, out)
+    assert [call.args[:2] for call in link.call_args_list] == [("11e", "2026-02-01")]
+    fresh = compile_corpus(inputs, tmp_path / "fresh", cache=False)
+    assert tree(out) == tree(fresh.out)
+    assert replace(warm, out=fresh.out) == fresh
+    assert len(warm.refused) == 1
+    assert column(out, "PRAGMA foreign_key_check") == []
+
+
+def test_a_new_snapshot_changes_the_links_on_the_cached_pages_of_another(tmp_path, inputs, out):
+    (inputs / "11e").rename(inputs / "11e-2026-02-01")
+    compile_corpus(inputs, out)
+    shutil.copytree(SAMPLE / "11e", inputs / "11e-2026-01-01")
+    assert built(inputs, out) == built(inputs, tmp_path / "fresh", cache=False)
 
 
 def test_small_inputs_start_no_worker(inputs, out):
@@ -166,6 +208,17 @@ def test_the_results_used_longest_ago_are_removed_first(monkeypatch):
     monkeypatch.setattr(cache, "MOST_BYTES", 2500)
     cache.trim()
     assert [cache.read(name) is not None for name in names] == [True, False, True]
+
+
+def test_a_full_shelf_drops_the_results_used_longest_ago(monkeypatch):
+    monkeypatch.setattr(shelf, "_ENTRIES", 1)
+    monkeypatch.setattr(shelf, "_MOST_BYTES_IN_AN_ENTRY", 2500)
+    kept = shelf.Shelf("test")
+    for key in "abac":
+        if not kept.get(key):
+            kept.add(key, key.encode() * 1000)
+    kept.save()
+    assert [shelf.Shelf("test").get(key) for key in "abc"] == [[b"a" * 1000], [], [b"c" * 1000]]
 
 
 @pytest.mark.parametrize("failure", [WarlexError, KeyboardInterrupt])

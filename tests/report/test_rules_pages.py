@@ -10,7 +10,7 @@ from lxml import html
 from tests.diff.invented import FACTION, datasheet, detachment, rule, snapshot
 from tests.report.invented_site import GOOD, HUMS, MARKUP, TABLE, UNIT, game, write_site
 from warlex import load_corpus
-from warlex.report.rules_pages.contents import Edition
+from warlex.report.rules_pages.contents import Faction
 
 
 @pytest.fixture(scope="module")
@@ -163,7 +163,7 @@ def test_a_snapshot_is_freed_without_the_cycle_collector(tmp_path):
     gc.disable()
     try:
         write_site(tmp_path, game("11e", 75))
-        assert [held for held in gc.get_objects() if type(held) is Edition] == []
+        assert [held for held in gc.get_objects() if type(held) is Faction] == []
     finally:
         gc.enable()
 

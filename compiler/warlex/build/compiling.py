@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import get_args
 
 from warlex.build import unchanged
+from warlex.build.garbage_collection import few_collections
 from warlex.build.inputs import find_inputs
+from warlex.build.options import Options
 from warlex.build.progress import OnProgress, Progress
 from warlex.build.publish import publishing
 from warlex.build.summary import NothingToCompile, Summary
@@ -50,14 +52,15 @@ def compile_corpus(
     if name and (earlier := unchanged.summary_if_unchanged(name, Path(out))):
         return earlier
 
-    # Imported here, since the readers and the compiler take longer to load than all of the above.
-    from warlex.build.pipeline import Options, build
-
     progress = Progress.over([*inputs.entries, *inputs.amendments], on_progress)
     summary, workers = Summary(Path(out), inputs.only_sample), Workers(jobs or usable_cores())
     try:
         with publishing(summary.out, {DATABASE, MANIFEST}) as draft, ExitStack() as stack:
             stack.callback(workers.stop)
+            stack.enter_context(few_collections())
+            # Imported here, since the readers and the compiler take longer to load than all of the above.
+            from warlex.build.pipeline import build
+
             build(inputs, Options(edition, text, cache, workers), draft, progress, summary)
             if not summary.snapshots:
                 lack = "amendments, but no rules to amend" if inputs.amendments else "no files to compile"

@@ -19,7 +19,7 @@ def few_collections() -> Iterator[None]:
 
 @contextmanager
 def no_collections() -> Iterator[None]:
-    """Readers leave cycles behind them. The later stages leave next to none, and need no collector.
+    """The readers of pages leave cycles behind them. All else leaves next to none, and need no collector.
 
     What they make is frozen, so that no later collection of this compile looks at it.
     """

@@ -3,20 +3,22 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from importlib import import_module
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from warlex.build.folder_names import folder_edition
+from warlex.build.garbage_collection import no_collections
 from warlex.build.inputs import Entry, printable
 from warlex.model.base import Edition
 from warlex.model.raw import RawAmendment, Reading
-from warlex.readers import amendments, datacards, export, html, pages
+from warlex.readers import amendments, datacards, export
 from warlex.readers.files import InputFile
 from warlex.text.diagnostics import Diagnostic, InputError, internal_error
 from warlex.workers import Workers
 
 # Below this, workers would take longer to start than they save.
-FEWEST_BYTES_TO_SHARE = 8_000_000
+FEWEST_BYTES_TO_SHARE = 4_000_000
 _BYTES_IN_A_BATCH = 64_000_000
 
 _NO_FORMAT = "it is not a Wahapedia page or table, nor game-datacards JSON"
@@ -40,6 +42,8 @@ class FolderReader:
     def read(self, entries: list[Entry]) -> Iterator[tuple[SnapshotKey, Reading]]:
         """The readings of the files of one folder."""
         folders, date = entries[0].folders, entries[0].date
+        if sum(entry.size for entry in entries) >= FEWEST_BYTES_TO_SHARE:
+            self.workers.start(_warm_up)
         for reading in self._readings(entries):
             edition = reading.edition or folder_edition(folders) or self.edition
             if not reading.sources:
@@ -61,7 +65,9 @@ class FolderReader:
     def _readings(self, entries: list[Entry]) -> Iterator[Reading]:
         tables: list[InputFile] = []
         cards: list[InputFile] = []
+        last: Iterator[Reading] = iter(())
         for some in _in_batches(entries):
+            yield from last
             others: dict[Entry, InputFile] = {}
             for entry in some:
                 with self._refusing(entry.path, entry.folders[-1]):
@@ -75,19 +81,23 @@ class FolderReader:
                         others[entry] = InputFile(file.path, file.data)
                 if entry not in others:
                     self.on_entry(entry)
-            share = sum(entry.size for entry in others) >= FEWEST_BYTES_TO_SHARE
-            for entry, page in zip(
-                others, self.workers.map(_read_page, others.values(), share=share), strict=True
-            ):
-                self.on_entry(entry)
-                if isinstance(page, InputError):
-                    self.refused.append(InputError(page.path, printable(page.cause)))
-                else:
-                    yield page
+            last = self._accepted(list(others), self.workers.map(_read_page, others.values()))
         for files, read in ((tables, export.read), (cards, datacards.read)):
             if files:
                 with self._refusing(files[0].path, entries[0].folders[-1]):
-                    yield _with_encodings(read(files), files)
+                    with no_collections():
+                        reading = read(files)
+                    yield _with_encodings(reading, files)
+        # The workers have been reading the last of the pages meanwhile.
+        yield from last
+
+    def _accepted(self, entries: list[Entry], results: Iterator[Reading | InputError]) -> Iterator[Reading]:
+        for entry, page in zip(entries, results, strict=True):
+            self.on_entry(entry)
+            if isinstance(page, InputError):
+                self.refused.append(InputError(page.path, printable(page.cause)))
+            else:
+                yield page
 
     @contextmanager
     def _refusing(self, path: str, folder: str) -> Iterator[None]:
@@ -136,8 +146,17 @@ def _in_batches(entries: list[Entry]) -> Iterator[list[Entry]]:
         yield [entry for entry, _ in batch]
 
 
+def _warm_up() -> None:
+    """A worker loads the rest of the compiler while the inputs are read."""
+    import_module("warlex.build.pipeline")
+    import_module("warlex.report.site")
+
+
 def _read_page(given: InputFile) -> Reading | InputError:
     """A refusal is a result, so that it does not cut short the other pages' work."""
+    # Imported here, since they are slow to load and many compiles have no page to read in this process.
+    from warlex.readers import html, pages
+
     # The decoded text goes with this copy.
     file = InputFile(given.path, given.data)
     try:

@@ -90,6 +90,12 @@ class Summary:
         )
         self.notes += [f"{_some_paths(found)}: {message}" for message, found in encodings.items()]
 
+    def include(self, other: "Summary") -> None:
+        self.snapshots = sorted(self.snapshots + other.snapshots, key=lambda counts: counts.id)
+        self.refused += other.refused
+        self.warnings += other.warnings
+        self.notes = list(dict.fromkeys(self.notes + other.notes))
+
     def add_warnings(self, diagnostics: Iterable[Diagnostic]) -> None:
         """Those about amendments are printed whole, since the user can mend them."""
         for found in diagnostics:

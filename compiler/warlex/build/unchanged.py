@@ -26,7 +26,7 @@ _OUTCOME = TypeAdapter(_Outcome)
 
 
 def name_of_compile(inputs: Inputs, edition: Edition | None, text: bool) -> str:
-    entries = [list(map(_identity, found)) for found in (inputs.entries, inputs.amendments)]
+    entries = [list(map(identity, found)) for found in (inputs.entries, inputs.amendments)]
     return cache.result_name(entries, list(map(str, inputs.refused)), inputs.only_sample, edition, text)
 
 
@@ -49,7 +49,7 @@ def summary_if_unchanged(name: str, out: Path) -> Summary | None:
     return replace(outcome.summary, out=out, unchanged=True) if same else None
 
 
-def _identity(entry: Entry) -> tuple[str | None, ...]:
+def identity(entry: Entry) -> tuple[str | None, ...]:
     """Its content, and all that its place says of it."""
     try:
         content = entry.load().sha256

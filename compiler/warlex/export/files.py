@@ -2,17 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, Field
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from warlex.export.manifest import SnapshotSummary, summarise
 from warlex.export.modifiers import write_modifiers
 from warlex.model.base import FORMAT_VERSION, Edition, Record
-from warlex.model.ir import dump
+from warlex.model.ir.as_json import ir_to_json
 from warlex.model.records import DatasheetRecord, DetachmentRecord, Parameter, RuleRecord, SnapshotRecord
 from warlex.modifiers.records import Flattened, snapshot_modifiers
 from warlex.store import credit_for
@@ -62,17 +63,26 @@ def write_snapshot(
 
 def json_of(record: BaseModel) -> dict[str, Any]:
     """A record as the JSON files have it."""
-    if not isinstance(record, RuleRecord):
-        return record.model_dump(mode="json")
-    fields = record.model_dump(mode="json", exclude={"wordings"})
-    fields |= {tag_field(tag): tag in record.tags.flags for tag in (*COMMON_TAGS, *record.tags.flags)}
-    fields["wordings"] = [
-        wording.model_dump(mode="json", exclude={"ir"}) | {"ir": dump(wording.ir)}
-        for wording in record.wordings
-    ]
+    fields: dict[str, Any] = from_json(_line(record))
     return fields
 
 
+def _line(record: BaseModel) -> bytes:
+    if not isinstance(record, RuleRecord):
+        return _serialised(record)
+    tags = {tag_field(tag): tag in record.tags.flags for tag in (*COMMON_TAGS, *record.tags.flags)}
+    wordings = (
+        b'%b,"ir":%b}' % (_serialised(each, "ir")[:-1], ir_to_json(each.ir)) for each in record.wordings
+    )
+    fields = _serialised(record, "wordings")[:-1]
+    return b'%b,%b,"wordings":[%b]}' % (fields, to_json(tags)[1:-1], b",".join(wordings))
+
+
+def _serialised(record: BaseModel, but: str | None = None) -> bytes:
+    return record.__pydantic_serializer__.to_json(record, exclude={but} if but else None)
+
+
+@cache
 def tag_field(tag: str) -> str:
     """The field for a tag in a rule's name: isAura for (Aura)."""
     return "is" + slug(tag).title().replace("-", "")
@@ -122,7 +132,7 @@ def _encode(file: RulesFile) -> bytes:
     members = []
     for name, value in file:
         if value and isinstance(value, tuple):
-            encoded = b"[\n    " + b",\n    ".join(to_json(json_of(record)) for record in value) + b"\n  ]"
+            encoded = b"[\n    " + b",\n    ".join(map(_line, value)) + b"\n  ]"
         else:
             encoded = to_json(value)
         members.append(b"  " + to_json(RulesFile.model_fields[name].alias or name) + b": " + encoded)

@@ -1,7 +1,7 @@
 """Gives rules the wordings of a user's amendments, and reports those that no longer fit."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Literal
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Literal, NamedTuple
 
 from warlex.link.findings import Findings, listed, where
 from warlex.link.source_records import grouped
@@ -18,12 +18,21 @@ Outcome = Literal["fits", "outdated", "no_rule"]
 _REFERENCE_KINDS = ("core_rule", "faq", "erratum")
 
 
-class Amendments:
-    """All the amendments of one compile, and how each has fared in the newest snapshot of each edition."""
+class Fate(NamedTuple):
+    """How the amendment at some position in the list has fared in one snapshot."""
 
-    def __init__(self, amendments: Sequence[RawAmendment] = ()) -> None:
-        self._amendments = amendments
-        self._outcomes: dict[RawAmendment, dict[Edition, tuple[str, Outcome]]] = {a: {} for a in amendments}
+    amendment: int
+    edition: Edition
+    date: str
+    outcome: Outcome
+
+
+class Amendments:
+    """All the amendments of one compile, and how each has fared so far."""
+
+    def __init__(self, amendments: Sequence[RawAmendment] = (), fates: Iterable[Fate] = ()) -> None:
+        self._positions = {amendment: position for position, amendment in enumerate(amendments)}
+        self.fates = list(fates)
 
     def apply(
         self,
@@ -37,8 +46,7 @@ class Amendments:
         for amendment, named in self._named(edition, rules):
             fit = [rule for rule in named if _is_expected(rule, amendment)]
             outcome: Outcome = "fits" if fit else "outdated" if named else "no_rule"
-            outcomes = self._outcomes[amendment]
-            outcomes[edition] = max((date or "", outcome), outcomes.get(edition, ("", "fits")))
+            self.fates.append(Fate(self._positions[amendment], edition, date or "", outcome))
             for rule in fit:
                 fitting.setdefault(rule.id, []).append(amendment)
             for rule in () if fit else named:
@@ -53,8 +61,10 @@ class Amendments:
 
     def warnings(self) -> Iterator[Diagnostic]:
         """One that misses an older snapshot needs no mending, so these wait until all have been seen."""
-        for amendment, outcomes in self._outcomes.items():
-            found = grouped(sorted(outcomes), lambda edition: outcomes[edition][1])  # noqa: B023
+        fates = grouped(sorted(self.fates), lambda fate: fate.amendment)
+        for amendment, position in self._positions.items():
+            newest = {fate.edition: fate.outcome for fate in fates.get(position, ())}
+            found = grouped(newest, newest.__getitem__)
             if "outdated" in found:
                 code, editions = "amendment_outdated", listed(found["outdated"])
                 cause = f"its text in the newest snapshot of {editions} is not the one expected"
@@ -74,7 +84,7 @@ class Amendments:
     def _named(
         self, edition: Edition, rules: Sequence[RuleRecord]
     ) -> Iterator[tuple[RawAmendment, list[RuleRecord]]]:
-        if wanted := [each for each in self._amendments if each.edition in (None, edition)]:
+        if wanted := [each for each in self._positions if each.edition in (None, edition)]:
             amendable = [rule for rule in rules if rule.kind not in _REFERENCE_KINDS]
             by_id = grouped(amendable, lambda rule: rule.id)
             by_name = grouped(amendable, lambda rule: name_key(rule.name or ""))

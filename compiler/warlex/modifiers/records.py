@@ -63,17 +63,12 @@ def modifiers_of(
 
 
 def snapshot_modifiers(snapshot: SnapshotRecord) -> Flattened:
-    """Each rule that has rows or omissions, by its preferred wording. A repeated rule is flattened once."""
-    done: dict[tuple[object, ...], RuleModifiers] = {}
-    found = []
-    for rule in snapshot.rules:
-        wording = rule.wordings[0]
-        key = (wording.text or id(wording), wording.status, wording.meaning, rule.kind, rule.name, rule.label)
-        if key not in done:
-            done[key] = modifiers_of(wording, rule.kind, rule_id=rule.id, name=rule.name, label=rule.label)
-        if done[key].modifiers or done[key].omissions:
-            found.append((rule, _under_id(done[key], rule.id)))
-    return found
+    """Each rule that has rows or omissions, by its preferred wording."""
+    every = (
+        (rule, modifiers_of(rule.wordings[0], rule.kind, rule_id=rule.id, name=rule.name, label=rule.label))
+        for rule in snapshot.rules
+    )
+    return [(rule, flat) for rule, flat in every if flat.modifiers or flat.omissions]
 
 
 def _whole_sections(rule: RuleIR) -> RuleIR | None:
@@ -88,15 +83,3 @@ def _whole_sections(rule: RuleIR) -> RuleIR | None:
         return rule
     options = tuple(effect for effect in rule.effects if isinstance(effect, DefineOptions))
     return rule.but(effects=options) if options and "picture" in missing else None
-
-
-def _under_id(flat: RuleModifiers, rule_id: str) -> RuleModifiers:
-    if flat.rule_id == rule_id:
-        return flat
-    own = {"rule_id": rule_id}
-    rows = tuple(row.model_copy(update=own) for row in flat.modifiers)
-    omissions = tuple(
-        each.model_copy(update={**own, "row": each.row and each.row.model_copy(update=own)})
-        for each in flat.omissions
-    )
-    return flat.model_copy(update={**own, "modifiers": rows, "omissions": omissions})

@@ -2,11 +2,19 @@
 
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from warlex.report.wording import arrows, place_title, snapshot_title
 from warlex.text.normalise import without_controls
+
+
+class Written(NamedTuple):
+    """Some pages, by their paths from the reports folder, and what other pages need to know of them."""
+
+    paths: list[str]
+    note: bytes
 
 
 def render_page(template: str, **values: object) -> str:

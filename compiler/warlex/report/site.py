@@ -1,17 +1,23 @@
-"""The reports that every compile writes."""
+"""The reports that every compile writes. They are made in pieces, which are shared out and cached."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
+from warlex import cache
+from warlex.cache import archives
 from warlex.diff import diff_snapshots
+from warlex.diff.changes import ChangeType, SnapshotInfo
+from warlex.model.base import Record
 from warlex.report.coverage import newest_snapshots
-from warlex.report.coverage_page import write_coverage_page
+from warlex.report.coverage_page import PAGE, write_coverage_page
 from warlex.report.diff_html import diff_html
 from warlex.report.diff_markdown import diff_markdown
 from warlex.report.diff_outline import mechanics, tally
-from warlex.report.page import render_page, write_page
-from warlex.report.rules_pages import RuleAddresses, write_rules_pages
+from warlex.report.page import Written, render_page, write_page
+from warlex.report.rules_pages import Faction, RuleAddresses, write_faction_pages, write_shared_pages
 from warlex.report.stored_diff import diff_name, sign_reports
 from warlex.report.wording import credit
 from warlex.store import Corpus, Snapshot
@@ -23,26 +29,67 @@ FEWEST_BYTES_TO_SHARE = 10_000_000
 Pair = tuple[str, str]
 
 
-def write_site(corpus: Corpus, folder: Path, workers: Workers) -> None:
-    pairs = standing_pairs(corpus.snapshots)
-    addresses = RuleAddresses(corpus, newest_snapshots(corpus))
-    share = bool(pairs) and corpus.database.stat().st_size >= FEWEST_BYTES_TO_SHARE
-    # In order of age, so that one process reads a snapshot in two pairs only once.
-    parts: list[Pair | None] = [None, *sorted(pairs)]
-    written = workers.map(partial(_write_part, corpus, addresses, folder), parts, share=share)
-    reports = dict(zip(parts, written, strict=True))
+class _Site(NamedTuple):
+    corpus: Corpus
+    addresses: RuleAddresses
+    pairs: list[Pair]
+    folder: Path
+
+
+class _Piece(NamedTuple):
+    """Some of the reports, and their name in the cache if they are to be kept."""
+
+    write: Callable[[_Site], Written]
+    name: str | None
+
+
+class _DiffNote(Record):
+    """What the index says of a diff."""
+
+    name: str
+    sides: tuple[SnapshotInfo, SnapshotInfo]
+    tally: dict[ChangeType, int]
+    lead: list[str]
+
+
+def write_site(corpus: Corpus, folder: Path, workers: Workers, names: Mapping[str, str]) -> None:
+    """`names` has the name in the cache of each snapshot that is there."""
+    if corpus.database.stat().st_size >= FEWEST_BYTES_TO_SHARE:
+        workers.start()
+    pairs, newest = standing_pairs(corpus.snapshots), newest_snapshots(corpus)
+    site = _Site(corpus, RuleAddresses(corpus, newest), pairs, folder)
+    newest_ids = [snapshot.id for snapshot in newest]
+    factions = {each: [(each.id, name) for name in site.addresses.of(each.id).factions] for each in newest}
+
+    def name(subject: object, shown: Sequence[str]) -> str | None:
+        """Links make a piece depend on which diffs and rules pages there are."""
+        if names.keys() >= set(shown):
+            return cache.result_name("report", subject, [names[each] for each in shown], pairs, newest_ids)
+        return None
+
+    # The longest come first, so that the processes end together.
+    pieces: dict[object, _Piece] = {
+        **{pair: _Piece(partial(_write_diff, pair), name(pair, pair)) for pair in sorted(pairs)},
+        PAGE: _Piece(_write_coverage, name(PAGE, newest_ids)),
+    }
+    for faction in chain(*factions.values()):
+        pieces[faction] = _Piece(partial(_write_faction, *faction), name(faction, faction[:1]))
+    notes = dict(zip(pieces, workers.map(partial(_note, site), pieces.values()), strict=True))
+    write_shared_pages(
+        {snapshot: [notes[each] for each in own] for snapshot, own in factions.items()}, folder
+    )
     sign_reports(folder, corpus)
     index = render_page(
         "index.html",
-        reports=[reports[pair] for pair in pairs],
+        reports=[_DiffNote.model_validate_json(notes[pair]) for pair in pairs],
         snapshots=corpus.snapshots,
-        addresses=addresses,
+        addresses=site.addresses,
         credit=credit(*corpus.snapshots),
     )
     write_page(folder / "index.html", index)
 
 
-def standing_pairs(snapshots: Sequence[Snapshot]) -> list[tuple[str, str]]:
+def standing_pairs(snapshots: Sequence[Snapshot]) -> list[Pair]:
     """The two editions' newest snapshots, and then each edition's last two."""
     editions: dict[str, list[str]] = {}
     for snapshot in sorted(snapshots, key=lambda snapshot: (snapshot.edition, snapshot.date or "")):
@@ -51,19 +98,37 @@ def standing_pairs(snapshots: Sequence[Snapshot]) -> list[tuple[str, str]]:
     return [(names[-2], names[-1]) for names in series if len(names) > 1]
 
 
-def _write_part(corpus: Corpus, addresses: RuleAddresses, folder: Path, pair: Pair | None) -> object:
-    """Writes one pair's diff, and gives what the index says of it. With no pair, writes the other pages."""
-    if pair is None:
-        pairs = standing_pairs(corpus.snapshots)
-        diffs = [
-            (f"{diff_name(old, new)}.html", corpus.snapshot(old), corpus.snapshot(new)) for old, new in pairs
-        ]
-        write_rules_pages(corpus, addresses, diffs, folder)
-        write_coverage_page(corpus, folder, addresses)
-        return None
-    diff, name = diff_snapshots(*map(corpus.snapshot, pair)), diff_name(*pair)
-    write_page(folder / f"{name}.html", diff_html(diff, index="index.html", addresses=addresses))
-    write_page(folder / f"{name}.md", diff_markdown(diff))
-    write_page(folder / f"{name}.json", diff.to_json())
+def _note(site: _Site, piece: _Piece) -> bytes:
+    """Writes a piece or takes it from the cache, and gives what the other pages say of it."""
+    if piece.name and (note := archives.restore(piece.name, site.folder)) is not None:
+        return note
+    written = piece.write(site)
+    if piece.name:
+        archives.keep(piece.name, written.note, site.folder, written.paths)
+    return written.note
+
+
+def _write_diff(pair: Pair, site: _Site) -> Written:
+    diff, name = diff_snapshots(*map(site.corpus.snapshot, pair)), diff_name(*pair)
+    pages = {
+        f"{name}.html": diff_html(diff, index="index.html", addresses=site.addresses),
+        f"{name}.md": diff_markdown(diff),
+        f"{name}.json": diff.to_json(),
+    }
+    for path, text in pages.items():
+        write_page(site.folder / path, text)
     lead = [change.summary for change in mechanics(diff)]
-    return {"name": name, "sides": diff.snapshots, "tally": tally(diff.changes), "lead": lead}
+    note = _DiffNote(name=name, sides=diff.snapshots, tally=tally(diff.changes), lead=lead)
+    return Written(list(pages), note.model_dump_json().encode())
+
+
+def _write_coverage(site: _Site) -> Written:
+    write_coverage_page(site.corpus, site.folder, site.addresses)
+    return Written([PAGE], b"")
+
+
+def _write_faction(snapshot: str, name: str | None, site: _Site) -> Written:
+    named = site.corpus.snapshot
+    diffs = [(f"{diff_name(old, new)}.html", named(old), named(new)) for old, new in site.pairs]
+    faction = Faction(site.corpus, named(snapshot), name, site.addresses.of(snapshot))
+    return write_faction_pages(faction, diffs, site.folder)

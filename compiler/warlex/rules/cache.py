@@ -1,18 +1,16 @@
 """Compiles a text once, however many datasheets, snapshots and runs repeat it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache as once
 from functools import partial
 from typing import NamedTuple
 
-from pydantic import TypeAdapter
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
-from warlex import cache
+from warlex.cache.shelf import Shelf
 from warlex.model.base import RuleKind
-from warlex.model.compiled import CompiledText
-from warlex.model.ir import dump
+from warlex.model.compiled import CompiledText, Sentence
+from warlex.model.ir.as_json import ir_from_json, ir_to_json
 from warlex.model.names import Names
 from warlex.parser.lexicon import Lookups
 from warlex.rules import parse_rule
@@ -22,9 +20,9 @@ from warlex.workers import Workers
 
 # Below this many, workers would take longer to start than they save.
 FEWEST_RULES_TO_SHARE = 1000
-_RULES_IN_A_BATCH = 100
-# One text can mean several things, as the names around it differ.
-_MOST_READINGS_ON_DISK = 8
+_RULES_IN_A_BATCH = 20
+# A text is compiled again in each scope where its names differ. After a few rounds, few are left.
+_ROUNDS = 3
 
 
 class RuleText(NamedTuple):
@@ -44,14 +42,18 @@ class CachedRule(NamedTuple):
     lookups: Lookups
 
 
+Scoped = tuple[RuleText, Names]
+
+
 class RuleCache:
     """Memory holds this snapshot's rules and the last one's, and so does not grow with their number."""
 
     def __init__(self, workers: Workers | None = None, *, on_disk: bool = False) -> None:
         self._workers = workers or Workers()
-        self._on_disk = on_disk
+        self._shelf = Shelf("rules") if on_disk else None
         self._current: dict[RuleText, list[CachedRule]] = {}
         self._previous: dict[RuleText, list[CachedRule]] = {}
+        self._settled: dict[Scoped, CachedRule] = {}
 
     def compile(
         self, text: str, kind: RuleKind, name: str | None, names: Names, *, incomplete: Losses = False
@@ -61,39 +63,66 @@ class RuleCache:
         if found is None:
             found = _compiled(rule, names)
             self._current[rule].append(found)
-            if self._on_disk:
-                _store(rule, _encoded(found))
+            if self._shelf:
+                self._shelf.add(rule, _encoded(found))
         return found
 
-    def prepare(self, rules: Iterable[tuple[RuleText, Names]], on_progress: Callable[[float], None]) -> None:
-        """Has the workers compile each new text, in the first scope that has it, if there are enough."""
+    def prepare(self, rules: Iterable[Scoped], on_progress: Callable[[float], None]) -> None:
+        """Shares out the texts that are not known, if there are workers or enough texts to start them."""
         if self._workers.jobs < 2:
             return
-        first_scopes: dict[RuleText, Names] = {}
-        for rule, names in rules:
-            first_scopes.setdefault(rule, names)
-        new = [(rule, names) for rule, names in first_scopes.items() if self._known(rule, names) is None]
-        if len(new) < FEWEST_RULES_TO_SHARE:
-            return
-        starts = range(0, len(new), _RULES_IN_A_BATCH)
-        batches = self._workers.map(partial(_compile_batch, new, self._on_disk), starts, share=True)
-        for start, batch in zip(starts, batches, strict=True):
-            for position, encoded in batch:
-                self._current[new[position][0]].append(_adapter().validate_json(encoded))
-            on_progress(start / len(new))
+        waiting = list(rules)
+        new = _first_scopes(each for each in waiting if self._is_new(each[0]))
+        if len(new) >= FEWEST_RULES_TO_SHARE:
+            self._workers.start()
+        for _ in range(_ROUNDS if self._workers.are_running else 0):
+            starts = range(0, len(new), _RULES_IN_A_BATCH)
+            batches = self._workers.map(partial(_compile_batch, new), starts)
+            # The others are looked up while the workers compile.
+            under_way = {rule for rule, _ in new}
+            waiting = [each for each in waiting if each[0] in under_way or not self._known(*each)]
+            for start, batch in zip(starts, batches, strict=True):
+                for position, encoded in batch:
+                    self._add(new[position][0], encoded)
+                on_progress(start / len(waiting))
+            waiting = [each for each in waiting if not self._known(*each)]
+            new = _first_scopes(waiting)
 
     def end_snapshot(self) -> None:
-        self._current, self._previous = {}, self._current
+        self._current, self._previous, self._settled = {}, self._current, {}
+        if self._shelf:
+            self._shelf.save()
+
+    def _is_new(self, rule: RuleText) -> bool:
+        return not (self._current.get(rule) or self._previous.get(rule) or self._stored(rule))
 
     def _known(self, rule: RuleText, names: Names) -> CachedRule | None:
+        if found := self._settled.get((rule, names)):
+            return found
         known = self._current.setdefault(rule, [])
         found = _valid_in(reversed(known), names)
         if found is None:
             found = _valid_in(reversed(self._previous.get(rule, [])), names)
-            if found is None and self._on_disk:
-                found = _valid_in(map(_adapter().validate_json, _stored(rule)), names)
+            found = found or next(_decoded_if_valid(self._stored(rule), names), None)
             known += [found] if found else []
+        if found:
+            self._settled[rule, names] = found
         return found
+
+    def _stored(self, rule: RuleText) -> Sequence[bytes]:
+        return self._shelf.get(rule) if self._shelf else ()
+
+    def _add(self, rule: RuleText, encoded: bytes) -> None:
+        self._current.setdefault(rule, []).append(_decoded(encoded, _lookups(encoded)))
+        if self._shelf:
+            self._shelf.add(rule, encoded)
+
+
+def _first_scopes(rules: Iterable[Scoped]) -> list[Scoped]:
+    first: dict[RuleText, Names] = {}
+    for rule, names in rules:
+        first.setdefault(rule, names)
+    return list(first.items())
 
 
 def _valid_in(results: Iterable[CachedRule], names: Names) -> CachedRule | None:
@@ -105,30 +134,35 @@ def _compiled(rule: RuleText, names: Names) -> CachedRule:
     return CachedRule(parsed.compiled, parsed.diagnostics, parsed.lookups)
 
 
-def _compile_batch(rules: list[tuple[RuleText, Names]], on_disk: bool, start: int) -> list[tuple[int, bytes]]:
+def _compile_batch(rules: list[Scoped], start: int) -> list[tuple[int, bytes]]:
     done = []
     for position, (rule, names) in enumerate(rules[start : start + _RULES_IN_A_BATCH], start):
-        # A rule that trips the compiler is left to the parent, which reports it with its place.
+        # A rule that trips the compiler is left to `compile`, whose caller reports it with its place.
         with suppress(Exception):
-            done.append((position, encoded := _encoded(_compiled(rule, names))))
-            if on_disk:
-                _store(rule, encoded)
+            done.append((position, _encoded(_compiled(rule, names))))
     return done
 
 
-@once
-def _adapter() -> TypeAdapter[CachedRule]:
-    return TypeAdapter(CachedRule)
-
-
 def _encoded(rule: CachedRule) -> bytes:
-    return to_json([{**vars(rule.compiled), "ir": dump(rule.compiled.ir)}, rule.diagnostics, rule.lookups])
+    """Three pieces of JSON with tabs between them, so that the lookups can be read without the rest."""
+    rest = [vars(rule.compiled) | {"ir": None}, rule.diagnostics]
+    return b"\t".join((to_json(rule.lookups), to_json(rest), ir_to_json(rule.compiled.ir)))
 
 
-def _stored(rule: RuleText) -> Iterator[bytes]:
-    """Its readings, one to a line and the newest first."""
-    return filter(None, (cache.read(cache.result_name(rule)) or b"").split(b"\n"))
+def _lookups(encoded: bytes) -> Lookups:
+    unknown, known = from_json(encoded[: encoded.index(b"\t")])
+    return Lookups(tuple(unknown), tuple(map(tuple, known)))
 
 
-def _store(rule: RuleText, encoded: bytes) -> None:
-    cache.write(cache.result_name(rule), b"\n".join([encoded, *_stored(rule)][:_MOST_READINGS_ON_DISK]))
+def _decoded(encoded: bytes, lookups: Lookups) -> CachedRule:
+    _, rest, ir = encoded.split(b"\t")
+    fields, diagnostics = from_json(rest)
+    fields |= {"ir": ir_from_json(ir), "sentences": tuple(Sentence(**each) for each in fields["sentences"])}
+    compiled = CompiledText.model_construct(**fields)
+    return CachedRule(compiled, tuple(Diagnostic(**each) for each in diagnostics), lookups)
+
+
+def _decoded_if_valid(stored: Sequence[bytes], names: Names) -> Iterator[CachedRule]:
+    for encoded in reversed(stored):
+        if (lookups := _lookups(encoded)).hold_in(names):
+            yield _decoded(encoded, lookups)

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from pydantic_core import from_json, to_json
 
-from warlex.model.ir import RuleIR, dump
+from warlex.model.ir import RuleIR
+from warlex.model.ir.as_json import ir_to_json
 from warlex.model.values import Dice
 
 _DICE = re.compile(r"(\d*)D(\d+)([+-]\d+)?")
@@ -29,7 +30,7 @@ def _read_json(text: str) -> object:
 
 
 def _write_ir(ir: RuleIR) -> str:
-    return write_json(dump(ir))
+    return ir_to_json(ir).decode()
 
 
 def _write_quantity(value: object) -> object:

@@ -1,7 +1,6 @@
 """Stores each rule's modifiers, and reads them back."""
 
-import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from operator import attrgetter
 
 from pydantic_core import to_json
@@ -9,20 +8,20 @@ from pydantic_core import to_json
 from warlex.model.records import RuleRecord
 from warlex.modifiers import RuleModifiers
 from warlex.store.database import Database
+from warlex.store.rows import TableRows
 
-_KEYS = "SELECT id, key FROM rules WHERE snapshot = ?"
 _PLAIN_COLUMNS = attrgetter(
     "option", "activation", "need", "side", "stat", "operation", "optional", "minimum", "maximum", "times",
     "after_failed", "effect",
 )  # fmt: skip
 
 
-def insert_modifiers(
-    connection: sqlite3.Connection, snapshot: str, rules: Iterable[tuple[RuleRecord, RuleModifiers]]
-) -> None:
-    """Follows the insertion of the snapshot's rules."""
-    keys = dict(connection.execute(_KEYS, (snapshot,)))
-    whole, rows = [], []
+def modifier_rows(
+    rules: Iterable[tuple[RuleRecord, RuleModifiers]], keys: Mapping[str, int]
+) -> list[TableRows]:
+    """`keys` has each rule's key by its id."""
+    whole: list[tuple[object, ...]] = []
+    rows: list[tuple[object, ...]] = []
     for rule, flat in rules:
         plain = flat.as_json()
         whole.append((keys[rule.id], to_json(plain).decode()))
@@ -35,8 +34,7 @@ def insert_modifiers(
                 row.results and to_json(row.results).decode(),
             )
             rows.append((keys[rule.id], position, value, condition, results, *_PLAIN_COLUMNS(row)))
-    connection.executemany("INSERT INTO rule_modifiers VALUES (?, ?)", whole)
-    connection.executemany(f"INSERT INTO modifiers VALUES ({', '.join('?' * 17)})", rows)
+    return [TableRows("rule_modifiers", (), whole), TableRows("modifiers", (), rows)]
 
 
 def stored_modifiers(database: Database, key: int, rule_id: str) -> RuleModifiers | None:

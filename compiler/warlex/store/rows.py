@@ -2,8 +2,9 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterable
+from itertools import count
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
@@ -15,21 +16,32 @@ Row = dict[str, Any]
 _LINK_COLUMNS = ("parent", "relation", "position", "name", "target", "only_in", "not_in", "with_keyword")
 
 
+class TableRows(NamedTuple):
+    """With no `columns`, each row has all of the table's, in order."""
+
+    table: str
+    columns: tuple[str, ...]
+    rows: list[tuple[object, ...]]
+
+
+def insert(connection: sqlite3.Connection, tables: Iterable[TableRows]) -> None:
+    for table, columns, rows in tables:
+        if rows:
+            names = "({})".format(", ".join(f'"{column}"' for column in columns)) if columns else ""
+            marks = ", ".join("?" * len(rows[0]))
+            connection.executemany(f"INSERT INTO {table} {names} VALUES ({marks})", rows)
+
+
 class Rows:
     """Rows that wait to be inserted. A record gets its key when its id is first seen."""
 
-    def __init__(
-        self,
-        connection: sqlite3.Connection,
-        snapshot: str | None,
-        keys: Iterator[int],
-        file_keys: Iterator[int],
-    ) -> None:
+    def __init__(self, connection: sqlite3.Connection, snapshot: str | None) -> None:
+        """`connection` tells the types of the columns."""
         self._connection = connection
         self._snapshot = snapshot
-        self._keys = keys
-        self._key_of: dict[str, int] = defaultdict(keys.__next__)
-        self._key_of_file: dict[tuple[str, ...], int] = defaultdict(file_keys.__next__)
+        self._new_keys = count(1)
+        self.keys: dict[str, int] = defaultdict(self._new_keys.__next__)
+        self._key_of_file: dict[tuple[str, ...], int] = defaultdict(count(1).__next__)
         self._defined: set[str] = set()
         self._codecs: dict[str, dict[str, Codec | None]] = {}
         self._columns: dict[str, tuple[str, ...]] = {"links": _LINK_COLUMNS}
@@ -56,21 +68,18 @@ class Rows:
                 for number, derived in enumerate(derive_rows(record)):
                     self._keep(name, {"parent": row["key"], "position": number, **vars(derived)})
 
-    def insert(self) -> None:
-        if dangling := self._key_of.keys() - self._defined:
+    def tables(self) -> list[TableRows]:
+        if dangling := self.keys.keys() - self._defined:
             raise ValueError(f"{self._snapshot} refers to {min(dangling)!r}, which is no record's id")
         for (path, sha256), key in self._key_of_file.items():
             self._keep("files", {"key": key, "path": path, "sha256": sha256})
-        for table, rows in self._waiting.items():
-            columns = self._columns[table]
-            names, marks = ", ".join(f'"{column}"' for column in columns), ", ".join("?" * len(columns))
-            self._connection.executemany(f"INSERT INTO {table} ({names}) VALUES ({marks})", rows)
+        return [TableRows(table, self._columns[table], rows) for table, rows in self._waiting.items()]
 
     def _replace_ids_with_keys(self, table: Table, row: Row) -> None:
         """Replaces the ids and files in a row by their keys."""
         for name, column in table.references.items():
             target = row.pop(name)
-            row[column] = None if target is None else self._key_of[target]
+            row[column] = None if target is None else self.keys[target]
         if table.file_fields:
             row["file"] = self._key_of_file[tuple(map(row.pop, table.file_fields))]
 
@@ -90,9 +99,9 @@ class Rows:
                 table.relation,
                 n,
                 link.name,
-                link.id and self._key_of[link.id],
-                write_json(link.only_in),
-                write_json(link.not_in),
+                link.id and self.keys[link.id],
+                write_json(link.only_in) if link.only_in else "[]",
+                write_json(link.not_in) if link.not_in else "[]",
                 link.with_keyword,
             )
             for n, link in enumerate(links)
@@ -102,9 +111,9 @@ class Rows:
         if id in self._defined:
             raise ValueError(f"two records of {self._snapshot} have the id {id!r}")
         if id is None:
-            key = next(self._keys)
+            key = next(self._new_keys)
         else:
-            key = self._key_of[id]
+            key = self.keys[id]
             self._defined.add(id)
         self._keep("records", {"key": key, "snapshot": self._snapshot, "id": id, "stored_in": table.name})
         return key

@@ -1,50 +1,75 @@
 """reports/rules/: each edition's newest snapshot as a static site that needs no server."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from warlex.report.page import write_page
+from warlex.model.base import Record
+from warlex.report.page import Written, write_page
 from warlex.report.rules_pages.addresses import FOLDER, RuleAddresses
-from warlex.report.rules_pages.contents import Edition, FactionSummary
-from warlex.report.rules_pages.search import search_script
+from warlex.report.rules_pages.contents import Faction
+from warlex.report.rules_pages.search import search_entries, search_script
 from warlex.report.rules_pages.templates import render_rules_page
 from warlex.report.wording import credit
-from warlex.store import Corpus, Snapshot
+from warlex.store import Snapshot
 
-__all__ = ["DiffLink", "RuleAddresses", "write_rules_pages"]
+__all__ = ["DiffLink", "Faction", "RuleAddresses", "write_faction_pages", "write_shared_pages"]
 
 # The file name of a diff's page, and its old and new snapshots.
 DiffLink = tuple[str, Snapshot, Snapshot]
 
 
-def write_rules_pages(
-    corpus: Corpus, addresses: RuleAddresses, diffs: Sequence[DiffLink], reports: Path
-) -> None:
-    folder = reports / FOLDER
-    editions = [
-        (snapshot, _write_edition(Edition(corpus, snapshot, addresses.of(snapshot.id)), diffs, folder))
-        for snapshot in reversed(addresses.snapshots)
-    ]
-    index = render_rules_page("index.html", editions=editions, credit=credit(*addresses.snapshots))
-    write_page(folder / "index.html", index)
-    for name in ("rules.css", "rules.js"):
-        write_page(folder / name, render_rules_page(name))
+class _FactionNote(Record):
+    """What the index and the search box need of a faction."""
+
+    name: str
+    page: str
+    datasheets: int
+    detachments: int
+    is_core: bool
+    searched: str
 
 
-def _write_edition(edition: Edition, diffs: Sequence[DiffLink], root: Path) -> list[FactionSummary]:
-    folder = root / edition.snapshot.edition
-    shared = {"edition": edition, "diffs": diffs, "credit": credit(edition.snapshot)}
+def write_faction_pages(faction: Faction, diffs: Sequence[DiffLink], reports: Path) -> Written:
+    """The core rules have no pages, and no note, if the snapshot holds none."""
+    if faction.is_core and not (faction.rules or faction.faqs):
+        return Written([], b"")
+    snapshot, paths = faction.snapshot, []
+    shared = {"faction": faction, "diffs": diffs, "credit": credit(snapshot)}
 
     def write(name: str, template: str, **values: object) -> None:
-        write_page(folder / name, render_rules_page(template, **shared, **values))
+        paths.append(f"{FOLDER}/{snapshot.edition}/{name}")
+        write_page(reports / paths[-1], render_rules_page(template, **shared, **values))
 
-    for faction in edition.factions:
-        write(faction.page, "faction.html", faction=faction)
-        if faction.faqs:
-            write(faction.faq_page, "faq.html", faction=faction)
-        for sheet in faction.datasheets:
-            write(edition.address(sheet.id), "datasheet.html", faction=faction, owner=sheet)
-        for detachment in faction.detachments:
-            write(edition.address(detachment.id), "detachment.html", faction=faction, owner=detachment)
-    write_page(folder / "search.js", search_script(edition))
-    return [edition.summary(faction) for faction in edition.factions]
+    write(faction.page, "faction.html")
+    if faction.faqs:
+        write(faction.faq_page, "faq.html")
+    for sheet in faction.datasheets:
+        write(faction.address(sheet.id), "datasheet.html", owner=sheet)
+    for detachment in faction.detachments:
+        write(faction.address(detachment.id), "detachment.html", owner=detachment)
+    note = _FactionNote(
+        name=faction.name,
+        page=faction.page,
+        datasheets=len(faction.datasheets),
+        detachments=len(faction.detachments),
+        is_core=faction.is_core,
+        searched=search_entries(faction),
+    )
+    return Written(paths, note.model_dump_json().encode())
+
+
+def write_shared_pages(notes: Mapping[Snapshot, Sequence[bytes]], reports: Path) -> None:
+    """The index, the search scripts and the assets, from the notes of each snapshot's factions."""
+    folder = reports / FOLDER
+    editions = [
+        (snapshot, [_FactionNote.model_validate_json(note) for note in notes[snapshot] if note])
+        for snapshot in reversed(list(notes))
+    ]
+    for snapshot, factions in editions:
+        script = search_script(snapshot, (faction.searched for faction in factions))
+        write_page(folder / snapshot.edition / "search.js", script)
+    write_page(
+        folder / "index.html", render_rules_page("index.html", editions=editions, credit=credit(*notes))
+    )
+    for name in ("rules.css", "rules.js"):
+        write_page(folder / name, render_rules_page(name))

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from warlex.model.records import RuleRecord, Term, Wording
 from warlex.report.rules_pages.addresses import anchor
-from warlex.report.rules_pages.contents import Edition, has_failed
+from warlex.report.rules_pages.contents import Faction, has_failed
 from warlex.report.rules_pages.rule_text import Failure, TermLink, failures_of, text_html
 from warlex.report.wording import rule_title, sort_title
 
@@ -42,7 +42,7 @@ class Card(NamedTuple):
     terms: list[TermCard]
 
 
-def card(rule: RuleRecord, edition: Edition) -> Card:
+def card(rule: RuleRecord, faction: Faction) -> Card:
     name = rule.name or rule.about
     flags = (f"({flag.title()})" for flag in rule.tags.flags)
     limits = f"{', '.join(rule.only_in)} only" if rule.only_in else None
@@ -52,8 +52,8 @@ def card(rule: RuleRecord, edition: Edition) -> Card:
         title=" ".join(filter(None, (rule.number, name, *flags))) if name else "",
         cost=_cost(rule),
         facts=" · ".join(filter(None, (rule.category, rule.phase, rule.turn, limits))),
-        wordings=[_wording(rule, each, edition) for each in rule.wordings],
-        terms=[_term(rule, term, edition) for term in rule.terms if edition.users(term)],
+        wordings=[_wording(rule, each, faction) for each in rule.wordings],
+        terms=[_term(rule, term, faction) for term in rule.terms if faction.users(term)],
     )
 
 
@@ -63,24 +63,24 @@ def _cost(rule: RuleRecord) -> str:
     return "" if rule.points is None else f"{rule.points} pts"
 
 
-def _wording(rule: RuleRecord, wording: Wording, edition: Edition) -> WordingCard:
-    ir_json = edition.ir_json(rule, wording)
+def _wording(rule: RuleRecord, wording: Wording, faction: Faction) -> WordingCard:
+    ir_json = faction.ir_json(rule, wording)
     ir = Markup(ir_json.replace("<", r"\u003c")) if ir_json else None
-    failures = failures_of(wording, ir_json) if edition.has_text else []
+    failures = failures_of(wording, ir_json) if faction.has_text else []
     links, others = [], {}
     for use in wording.term_uses:
         if use.term_id and use.defined_by != rule.id:
-            address = edition.address(use.term_id)
+            address = faction.address(use.term_id)
             links += [TermLink(*span, address) for span in use.spans]
             if not (use.spans and wording.text):
                 others[address] = use.name
     return WordingCard(wording, text_html(wording.text, failures, links), failures, ir, others)
 
 
-def _term(rule: RuleRecord, term: Term, edition: Edition) -> TermCard:
+def _term(rule: RuleRecord, term: Term, faction: Faction) -> TermCard:
     users = (
-        (rule_title(each.name, each.kind, each.owner), edition.address(each.id))
-        for each in edition.users(term)
+        (rule_title(each.name, each.kind, each.owner), faction.address(each.id))
+        for each in faction.users(term)
     )
     title = term.title_in(rule.name, rule.wordings[0].text)
     return TermCard(anchor(term.id, rule.owner_id), title, sort_title(term.sort), sorted(users))

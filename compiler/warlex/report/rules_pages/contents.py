@@ -1,11 +1,11 @@
-"""One snapshot, grouped as the pages show it."""
+"""One faction, grouped as the pages show it."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
+from warlex.model.base import RuleKind
 from warlex.model.records import DatasheetRecord, DetachmentRecord, Link, RuleRecord, Term, Wording
 from warlex.report.coverage import NO_FACTION
 from warlex.report.rules_pages.addresses import FAQ_KINDS, SnapshotAddresses
@@ -13,7 +13,13 @@ from warlex.store import Corpus, LeaderPair, Snapshot, tables
 from warlex.store.database import Database
 from warlex.text.normalise import fold
 
-_IR = "SELECT id, wording, ir FROM v_rules WHERE snapshot = ? AND ir IS NOT NULL"
+_IR = "SELECT id, wording, ir FROM v_rules WHERE snapshot = ? AND faction IS ? AND ir IS NOT NULL"
+_USERS = """
+SELECT DISTINCT t.id, r.id, r.name, r.kind, r.owner
+FROM rules d JOIN terms t ON t.parent = d.key JOIN term_uses u ON u.term = t.key
+    JOIN wordings w ON w.key = u.parent JOIN rules r ON r.key = w.parent
+WHERE d.snapshot = ? AND d.faction IS ? AND r.key != d.key
+"""
 # No page shows these links, and the IR is taken as stored JSON, which is far quicker than making its nodes.
 _NOT_READ = ("ir", "stratagems", "enhancements", "detachment_rules", "items")
 # The groups of an army list, by the keyword that puts a unit in each.
@@ -27,17 +33,44 @@ _ATTACHMENT_TITLES = ("Leads", "Supports", "Led by", "Supported by")
 _OTHER, _LEGENDS = "Other datasheets", "Legends"
 
 
-@dataclass
-class FactionContents:
-    """A faction, or the core rules. `rules` has those that belong to no datasheet or detachment."""
+class User(NamedTuple):
+    """A rule that uses a term."""
 
-    name: str
-    page: str
-    faq_page: str
-    datasheets: list[DatasheetRecord] = field(default_factory=list)
-    detachments: list[DetachmentRecord] = field(default_factory=list)
-    rules: list[RuleRecord] = field(default_factory=list)
-    faqs: list[RuleRecord] = field(default_factory=list)
+    id: str
+    name: str | None
+    kind: RuleKind
+    owner: str | None
+
+
+class Faction:
+    """All that the pages of one faction show or, with no name, those of the core rules."""
+
+    def __init__(
+        self, corpus: Corpus, snapshot: Snapshot, name: str | None, addresses: SnapshotAddresses
+    ) -> None:
+        self.snapshot = snapshot
+        self.has_text = corpus.has_text
+        self.name, self.is_core = name or NO_FACTION, name is None
+        self.page, self.faq_page = addresses.factions[name], addresses.faqs[name]
+        self._addresses = addresses
+        self._ir = {(id, number): ir for id, number, ir in corpus.checked_query(_IR, snapshot.id, name)}
+        self._users: dict[str, list[User]] = defaultdict(list)
+        for term_id, *user in corpus.checked_query(_USERS, snapshot.id, name):
+            self._users[term_id].append(User(*user))
+
+        sheets, detachments, rules = _read_records(corpus, snapshot, name)
+        self.datasheets = sorted(sheets, key=lambda sheet: fold(sheet.name))
+        self.detachments = sorted(detachments, key=lambda detachment: fold(detachment.name))
+        self._rules: dict[str | None, list[RuleRecord]] = defaultdict(list)
+        for rule in rules:
+            self._rules[rule.owner_id].append(rule)
+        # Those that belong to no datasheet or detachment.
+        self.rules = [rule for rule in self._rules[None] if rule.kind not in FAQ_KINDS]
+        self.faqs = [rule for rule in self._rules[None] if rule.kind in FAQ_KINDS]
+        own = {sheet.id for sheet in sheets}
+        self._attachments = _attachment_links(
+            each for each in snapshot.attachments if each.leader_id in own or each.unit_id in own
+        )
 
     @property
     def chapters(self) -> list[str]:
@@ -50,58 +83,13 @@ class FactionContents:
             groups.setdefault(_role(sheet), []).append(sheet)
         return {role: sheets for role, sheets in groups.items() if sheets}
 
-
-class FactionSummary(NamedTuple):
-    name: str
-    page: str
-    datasheets: int
-    detachments: int
-    is_core: bool
-
-
-class Edition:
-    """All that the pages of one snapshot show."""
-
-    def __init__(self, corpus: Corpus, snapshot: Snapshot, addresses: SnapshotAddresses) -> None:
-        self.snapshot = snapshot
-        self.has_text = corpus.has_text
-        self._addresses = addresses
-        self._ir = {(id, number): ir for id, number, ir in corpus.checked_query(_IR, snapshot.id)}
-        sheets, detachments, rules = _read_records(corpus, snapshot)
-
-        factions = {
-            name: FactionContents(name or NO_FACTION, page, addresses.faqs[name])
-            for name, page in addresses.factions.items()
-        }
-        for sheet in sorted(sheets, key=lambda sheet: fold(sheet.name)):
-            factions[sheet.faction].datasheets.append(sheet)
-        for detachment in sorted(detachments, key=lambda detachment: fold(detachment.name)):
-            factions[detachment.faction].detachments.append(detachment)
-        self._users: dict[str | None, list[RuleRecord]] = defaultdict(list)
-        for rule in rules:
-            uses = (use for wording in rule.wordings for use in wording.term_uses)
-            for term_id in {use.term_id for use in uses if use.defined_by != rule.id}:
-                self._users[term_id].append(rule)
-        self._rules: dict[str, list[RuleRecord]] = defaultdict(list)
-        for rule in rules:
-            if rule.owner_id:
-                self._rules[rule.owner_id].append(rule)
-            else:
-                faction = factions[rule.faction]
-                (faction.faqs if rule.kind in FAQ_KINDS else faction.rules).append(rule)
-        self._core = factions[None]
-        if not (self._core.rules or self._core.faqs):
-            del factions[None]
-        self.factions = list(factions.values())
-        self._attachments = _attachment_links(snapshot.attachments)
-
     def address(self, id: str) -> str:
         return self._addresses.records[id]
 
     def rules_of(self, owner: DatasheetRecord | DetachmentRecord) -> list[RuleRecord]:
         return self._rules.get(owner.id, [])
 
-    def users(self, term: Term) -> list[RuleRecord]:
+    def users(self, term: Term) -> list[User]:
         """The rules that use a term, but for the one that defines it."""
         return self._users.get(term.id, [])
 
@@ -127,22 +115,18 @@ class Edition:
         titled = ((title, self._attachments.get((sheet.id, title))) for title in _ATTACHMENT_TITLES)
         return {title: links for title, links in titled if links}
 
-    def summary(self, faction: FactionContents) -> FactionSummary:
-        counts = len(faction.datasheets), len(faction.detachments)
-        return FactionSummary(faction.name, faction.page, *counts, is_core=faction is self._core)
-
 
 def has_failed(rule: RuleRecord) -> bool:
     return any(wording.status in ("partial", "unparsed") for wording in rule.wordings)
 
 
 def _read_records(
-    corpus: Corpus, snapshot: Snapshot
+    corpus: Corpus, snapshot: Snapshot, faction: str | None
 ) -> tuple[Sequence[DatasheetRecord], Sequence[DetachmentRecord], Sequence[RuleRecord]]:
     database = Database(corpus.path)
     try:
         sheets, detachments, rules = (
-            database.records(table, "snapshot = ?", snapshot.id, without=_NOT_READ)
+            database.records(table, "snapshot = ? AND faction IS ?", snapshot.id, faction, without=_NOT_READ)
             for table in (tables.DATASHEETS, tables.DETACHMENTS, tables.RULES)
         )
     finally:

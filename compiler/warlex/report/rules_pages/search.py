@@ -7,8 +7,9 @@ from typing import NamedTuple
 from warlex.diff.describe import kind_title
 from warlex.model.records import DatasheetRecord, DetachmentRecord, RuleRecord, WeaponRecord
 from warlex.report.rules_pages.addresses import anchor
-from warlex.report.rules_pages.contents import Edition
+from warlex.report.rules_pages.contents import Faction
 from warlex.report.wording import snapshot_title, sort_title
+from warlex.store import Snapshot
 from warlex.text.normalise import without_controls
 
 # Their text only repeats the names of a unit's models and weapons.
@@ -24,41 +25,34 @@ class _Entry(NamedTuple):
     text: str
 
 
-def search_script(edition: Edition) -> str:
-    index = {
-        "folder": edition.snapshot.edition,
-        "title": snapshot_title(edition.snapshot).partition(",")[0],
-        "pages": list(_pages(edition)),
-    }
-    compact = json.dumps(index, ensure_ascii=False, separators=(",", ":"))
-    return f"searchIndexes.push({without_controls(compact)});\n"
+def search_script(snapshot: Snapshot, factions: Iterable[str]) -> str:
+    """`factions` are what `search_entries` gave."""
+    about = _compact({"folder": snapshot.edition, "title": snapshot_title(snapshot).partition(",")[0]})
+    return f'searchIndexes.push({about[:-1]},"pages":[{",".join(factions)}]}});\n'
 
 
-def _pages(edition: Edition) -> Iterator[tuple[str, str, list[_Entry]]]:
-    for faction in edition.factions:
-        yield (
-            faction.page,
-            faction.name,
-            [_Entry(faction.name, "faction", "", ""), *_rules(faction.rules, edition)],
-        )
-        if faction.faqs:
-            yield (
-                faction.faq_page,
-                faction.name,
-                [_Entry("FAQ and errata", "", "", ""), *_rules(faction.faqs, edition)],
-            )
-        for sheet in faction.datasheets:
-            terms = [*map(str, sheet.core_abilities or ()), *(k.keyword for k in sheet.keywords or ())]
-            kind = "Legends datasheet" if sheet.legends else "datasheet"
-            entries = [_Entry(_title(sheet), kind, "", ", ".join(dict.fromkeys(terms)))]
-            entries += (*_weapons(sheet.weapons or (), sheet.id), *_rules(edition.rules_of(sheet), edition))
-            yield edition.address(sheet.id), faction.name, entries
-        for detachment in faction.detachments:
-            entries = [
-                _Entry(_title(detachment), "detachment", "", ""),
-                *_rules(edition.rules_of(detachment), edition),
-            ]
-            yield edition.address(detachment.id), faction.name, entries
+def search_entries(faction: Faction) -> str:
+    """Its pages, as items of a JSON list."""
+    return _compact([(page, faction.name, entries) for page, entries in _pages(faction)])[1:-1]
+
+
+def _compact(value: object) -> str:
+    return without_controls(json.dumps(value, ensure_ascii=False, separators=(",", ":")))
+
+
+def _pages(faction: Faction) -> Iterator[tuple[str, list[_Entry]]]:
+    yield faction.page, [_Entry(faction.name, "faction", "", ""), *_rules(faction.rules, faction)]
+    if faction.faqs:
+        yield faction.faq_page, [_Entry("FAQ and errata", "", "", ""), *_rules(faction.faqs, faction)]
+    for sheet in faction.datasheets:
+        terms = [*map(str, sheet.core_abilities or ()), *(k.keyword for k in sheet.keywords or ())]
+        kind = "Legends datasheet" if sheet.legends else "datasheet"
+        entries = [_Entry(_title(sheet), kind, "", ", ".join(dict.fromkeys(terms)))]
+        entries += (*_weapons(sheet.weapons or (), sheet.id), *_rules(faction.rules_of(sheet), faction))
+        yield faction.address(sheet.id), entries
+    for detachment in faction.detachments:
+        entries = [_Entry(_title(detachment), "detachment", "", "")]
+        yield faction.address(detachment.id), [*entries, *_rules(faction.rules_of(detachment), faction)]
 
 
 def _title(owner: DatasheetRecord | DetachmentRecord) -> str:
@@ -66,20 +60,20 @@ def _title(owner: DatasheetRecord | DetachmentRecord) -> str:
     return f"{owner.name} ({owner.subfaction})" if owner.subfaction else owner.name
 
 
-def _rules(rules: Iterable[RuleRecord], edition: Edition) -> Iterator[_Entry]:
+def _rules(rules: Iterable[RuleRecord], faction: Faction) -> Iterator[_Entry]:
     for rule in rules:
         if rule.kind not in _NOT_SEARCHED:
             kind, text = kind_title(rule.kind), rule.wordings[0].text
             yield _Entry(rule.name or rule.about or "", kind, anchor(rule.id, rule.owner_id), text)
-        yield from _terms(rule, edition)
+        yield from _terms(rule, faction)
         yield from _weapons(rule.weapons, rule.owner_id)
 
 
-def _terms(rule: RuleRecord, edition: Edition) -> Iterator[_Entry]:
+def _terms(rule: RuleRecord, faction: Faction) -> Iterator[_Entry]:
     """A term that has its rule's name is found as that rule. One with no users has no place but its rule."""
     for term in rule.terms:
         if (title := term.title_in(rule.name, rule.wordings[0].text)) != rule.name:
-            place = anchor(term.id if edition.users(term) else rule.id, rule.owner_id)
+            place = anchor(term.id if faction.users(term) else rule.id, rule.owner_id)
             yield _Entry(title, f"{sort_title(term.sort)} in {rule.name or kind_title(rule.kind)}", place, "")
 
 

@@ -1,0 +1,87 @@
+"""One snapshot as a database of its own, whose keys count from 1. A corpus is made of such parts."""
+
+import errno
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from importlib.resources import files
+from pathlib import Path
+
+from warlex.model.records import SnapshotRecord
+from warlex.modifiers.records import Flattened
+from warlex.store.eligibility.attachments import attachments
+from warlex.store.modifiers import modifier_rows
+from warlex.store.rows import Rows, TableRows, insert
+from warlex.store.tables import ATTACHMENTS, SNAPSHOT_PARTS
+
+# A file is used only once it is whole, so it needs no journal.
+_SETTINGS = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
+_ERRNOS = {
+    sqlite3.SQLITE_FULL: errno.ENOSPC,
+    sqlite3.SQLITE_IOERR: errno.EIO,
+    sqlite3.SQLITE_CANTOPEN: errno.EACCES,
+    sqlite3.SQLITE_READONLY: errno.EROFS,
+}
+_TABLES = "SELECT name FROM part.sqlite_master WHERE type = 'table' ORDER BY rowid"
+# Each column of a table, and the table of the key that it holds, if it holds one.
+_COLUMNS = """
+SELECT c.name, CASE WHEN c.name = 'key' THEN :table WHEN c.type = 'INTEGER' THEN f."table" END
+FROM pragma_table_info(:table) c LEFT JOIN pragma_foreign_key_list(:table) f ON f."from" = c.name
+ORDER BY c.cid
+"""
+
+
+def rows_of(snapshot: SnapshotRecord, modifiers: Flattened) -> list[TableRows]:
+    """Raises ValueError if an id is used twice, or names no record."""
+    with closing(new_database(":memory:")) as empty:
+        rows = Rows(empty, snapshot.id)
+        for part, table in SNAPSHOT_PARTS.items():
+            rows.add(table, snapshot.id, getattr(snapshot, part))
+        rows.add(ATTACHMENTS, snapshot.id, attachments(snapshot))
+    about = TableRows("snapshots", (), [(snapshot.id, snapshot.edition, snapshot.date)])
+    return [about, *rows.tables(), *modifier_rows(modifiers, rows.keys)]
+
+
+def write_part(path: Path, tables: list[TableRows]) -> None:
+    with as_os_errors(path), closing(new_database(path)) as connection, connection:
+        insert(connection, tables)
+
+
+def copy_part(path: Path, corpus: sqlite3.Connection) -> None:
+    """Its keys are moved up, to follow those that the corpus has."""
+    last_record, last_file = (
+        corpus.execute(f"SELECT coalesce(max(key), 0) FROM {table}").fetchone()[0]
+        for table in ("records", "files")
+    )
+    corpus.execute("ATTACH ? AS part", (str(path),))
+    with corpus:
+        for (table,) in corpus.execute(_TABLES).fetchall():
+            columns = (
+                f'"{name}" + {last_file if of == "files" else last_record}' if of else f'"{name}"'
+                for name, of in corpus.execute(_COLUMNS, {"table": table}).fetchall()
+            )
+            corpus.execute(f"INSERT INTO main.{table} SELECT {', '.join(columns)} FROM part.{table}")
+    corpus.execute("DETACH part")
+
+
+def new_database(path: Path | str) -> sqlite3.Connection:
+    """With its tables and views, and no indexes yet."""
+    connection = sqlite3.connect(path)
+    connection.executescript(_SETTINGS + "".join(map(script, ("schema.sql", "views.sql", "modifiers.sql"))))
+    return connection
+
+
+def script(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+
+@contextmanager
+def as_os_errors(path: Path) -> Iterator[None]:
+    """A full or failing disk raises what it would for any other file."""
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        if (number := _ERRNOS.get(error.sqlite_errorcode & 0xFF)) is None:
+            raise
+        raise OSError(number, os.strerror(number), str(path)) from error
