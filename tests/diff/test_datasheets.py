@@ -133,3 +133,25 @@ def test_a_leader_loses_only_units_that_both_sides_hold():
         snapshot(keeper(hounds, old_guard), hounds, old_guard), snapshot(keeper(), hounds)
     ).changes
     assert [(field.path, field.old) for field in change.fields] == [("leads", "Hounds")]
+
+
+def test_a_least_move_keeps_its_plus():
+    flying = {"models": (model(move=22, printed={"move": '22+"'}),)}
+    (change,) = changes(flying, {"models": (model(move=22),)})
+    assert change.summary == 'Sentries: M 22+" -> 22".'
+
+
+@pytest.mark.parametrize(
+    ("names", "kind", "phrase"),
+    [
+        (["WALL SENTRIES"], "reworded", "the keyword SENTRIES is now called WALL SENTRIES"),
+        (["GATE SENTRIES"], "changed", "has the keyword GATE SENTRIES in place of SENTRIES"),
+        (["SENTRIES", "WALL SENTRIES"], "changed", "gains the keyword WALL SENTRIES"),
+        (["WALKER"], "changed", "gains the keyword WALKER"),
+    ],
+)
+def test_the_keyword_that_names_a_unit_can_be_renamed(names, kind, phrase):
+    other = datasheet("Porters", keywords=keywords("GATE SENTRIES"))
+    old, new = (snapshot(other, datasheet(keywords=keywords(*each))) for each in (["SENTRIES"], names))
+    (change,) = diff_snapshots(old, new).changes
+    assert (change.change, change.summary) == (kind, f"Sentries: {phrase}.")

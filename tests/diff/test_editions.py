@@ -78,7 +78,7 @@ def test_a_rule_that_only_one_whole_rulebook_has_is_added_or_removed():
 
 
 def test_a_long_rewritten_topic_is_summed_up_in_whole_sentences():
-    old = " ".join(f"Engines march past wall {'x' * n}." for n in range(1, 40))
+    old = " ".join(f"Engines march past wall {'x' * n}." for n in range(1, 60))
     new = "Priests sing a long and mournful hymn. " * 40 + "They do not sing for more than 7 hours."
     (change,) = editions([core("Rites", old)], [core("Rites", new)]).changes
     assert "‘Priests sing a long and mournful hymn. They do not sing for more than 7 hours’" in change.summary
@@ -113,3 +113,65 @@ def test_a_table_is_not_cut_between_two_passages():
     (change,) = editions([core("Rites", old)], [core("Rites", new)]).changes
     (passage,) = change.passages
     assert "| Cough | FAILS | | Hum | 2+ | | Sing | 4+ | | Else | FAILS |" in passage.new
+
+
+LONG = " ".join(f"Engines march past wall {'x' * n}." for n in range(1, 70))
+
+
+def topic(diff, name):
+    (change,) = (each for each in diff.changes if each.kind == "core_rule" and each.name == name)
+    return change
+
+
+def test_a_topic_leads_with_its_changed_parameters():
+    old = stating("Deep Strike", "Land far off.", deep_strike__distance=11)
+    new = stating("Deep Strike", "Land nearby.", deep_strike__distance=7)
+    summary = topic(editions(old, new), "Deep Strike").summary
+    assert summary.startswith('Deep Strike: more than 11" -> more than 7"; in its words, ‘Land far off’ -> ')
+
+
+def test_a_parameter_that_moved_to_another_topic_does_not_seem_to_be_gone():
+    old = stating("Deep Strike", "Land far off. Hum.", deep_strike__distance=11)
+    new = core("Deep Strike", "Hum."), *stating("Arrivals", "Come down far off.", deep_strike__distance=11)
+    assert (
+        'unchanged, and now under ‘Arrivals’: more than 11"'
+        in topic(editions(old, new), "Deep Strike").summary
+    )
+
+
+def test_a_long_topic_pairs_the_sentences_whose_figures_differ():
+    old, new = (
+        "At most 30% of the engines can wait in the yard.",
+        "No more than 60% of your engines can wait.",
+    )
+    (change,) = editions([core("Rites", f"{LONG} {old}")], [core("Rites", f"{new} Priests sing.")]).changes
+    assert f"‘{old[:-1]}’ -> ‘{new[:-1]}’" in change.summary
+
+
+def test_a_long_topic_names_a_lost_section_only_if_its_rule_is_gone_too():
+    encore = "Priests must sing twice after each victory."
+    old = [core("Dice", LONG), core("Roll-offs", "Bells must toll backwards."), core("Re-rolls", encore)]
+    summary = topic(editions(old, [core("Dice", "Cast bones."), core("Hymns", encore)]), "Dice").summary
+    assert "Priests" not in summary
+    assert "only the old text has a section on ‘Roll-offs’" in summary
+
+
+@pytest.mark.parametrize(("hours", "expected"), [(3, "reworded"), (4, "text_changed")])
+def test_formalities_and_a_summary_of_the_rule_are_not_compared(hours, expected):
+    old = (
+        "Weapons with [HUMMING] in their profile are known as Humming weapons. "
+        "Such a weapon is loud. Each time it fires, such a weapon hums for 3 hours.\n- It hums for 3 hours."
+    )
+    new = f"Such a weapon is loud. Whenever it fires, a [HUMMING] weapon hums for {hours} hours."
+    (change,) = editions([core("Humming", old)], [core("[HUMMING]", new)]).changes
+    assert change.change == expected
+    assert "known as" not in change.summary
+    assert "It hums" not in change.summary
+
+
+@pytest.mark.parametrize(
+    "text", ["Engines hum.\n- Priests cannot sing.", "Engines hum if:\n- Engines hum.\n- Hum."]
+)
+def test_a_list_that_says_more_or_has_a_lead_in_is_no_summary(text):
+    (change,) = editions([core("Rites", text)], [core("Rites", "Bells toll.")]).changes
+    assert text.rpartition("- ")[2][:-1] in change.summary

@@ -134,3 +134,29 @@ def test_a_table_that_one_format_sets_as_lines(hours, count):
     lines = f"Choose a vow.\nWe shall march...\n(D6: 1 – 2)\n{MARCH.format(hours)}"
     old, new = ([COHORT, rule("Vows", text, COHORT, "detachment_rule")] for text in (table, lines))
     assert len(compare(old, new)[0]) == count
+
+
+@pytest.mark.parametrize(("gun", "count"), [("arc gun", 0), ("soot gun", 1)])
+def test_a_loadout_that_names_only_some_models_says_nothing_of_the_rest(gun, count):
+    old = rule(None, "The Foreman is equipped with: arc gun.", SHEET, "loadout")
+    new = rule(None, f"Every model is equipped with: {gun}.", SHEET, "loadout")
+    changes, notes = compare([SHEET, old], [SHEET, new])
+    assert (len(changes), len(notes)) == (count, 1 - count)
+
+
+@pytest.mark.parametrize(("leader", "count"), [("Overseer", 0), ("Foreman", 1)])
+def test_an_option_follows_the_name_that_the_composition_gives_a_model(leader, count):
+    def rules(leader, holder):
+        option = f"The {holder}’s arc gun can be replaced with 1 soot gun."
+        composition = rule(None, f"- 1 {leader}\n- 4 Sentries", SHEET, "composition")
+        return [SHEET, composition, rule(None, option, SHEET, "wargear_option")]
+
+    assert len(compare(rules("Foreman", "Foreman"), rules(leader, "Overseer"))[0]) == count
+
+
+def test_a_section_that_outlives_its_rule_is_no_new_rule():
+    old = rule("Forge Law", f"Bells toll at dawn.\nLONG MARCH\n{MARCH.format(3)}", COHORT, "detachment_rule")
+    new = rule("Long March", "Engines may also swim.", COHORT, "detachment_rule")
+    (summary,), _ = compare([COHORT, old], [COHORT, new], form="export")
+    assert summary.startswith("Long March: was a section of Forge Law, which it replaces; ")
+    assert "Bells toll at dawn" in summary

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from warlex.diff import describe
 from warlex.diff.changes import Change, Count, FieldChange, Kind, NoChange, Note, OwnerInfo
-from warlex.diff.core_rules import pair_topics, topic_change
+from warlex.diff.core_rules import topic_change
 from warlex.diff.fields import Gap
 from warlex.diff.gaps import comparable_parts, host_of
 from warlex.diff.lists import Attachments
@@ -21,6 +21,7 @@ from warlex.diff.parameters import explains, parameter_change, would_state
 from warlex.diff.renames import Renames
 from warlex.diff.rules import TextChange, is_comparable, meaning_change, text_change, value_changes
 from warlex.diff.side import Owner, Side
+from warlex.diff.topics import pair_topics
 from warlex.diff.transcription import is_transcription
 from warlex.diff.words import same_words, spelling
 from warlex.model.ir.base import Span
@@ -108,9 +109,10 @@ class Comparison:
                 [rule for rule in side if (rule.kind, rule.mode) == ("core_rule", "standard")]
                 for side in rules
             ]
+            parameters = [change for change in self.changes if change.kind == "parameter"]
             has_text = all(any(rule.wordings[0].text for rule in side) for side in core)
             for topics in pair_topics(*core) if has_text else ():
-                if change := topic_change(*topics, self._sides):
+                if change := topic_change(*topics, self._sides, parameters):
                     self.changes.append(change)
                 else:
                     self._counts["same", "core_rule", None] += 1
@@ -161,7 +163,7 @@ class Comparison:
             self._counts["same", info.kind, info.faction] += 1
         owners = pair.old, pair.new
         rules = [side.rules_of(owner) for side, owner in zip(self._sides, owners, strict=True)]
-        self._rules(rules, owners, info, Renames.of(*owners, fields))
+        self._rules(rules, owners, info, Renames.of(*owners, fields, self._sides))
 
     def _rules(
         self,

@@ -14,6 +14,7 @@ from warlex.diff.fields import (
     rename,
     sentence,
 )
+from warlex.diff.matching import is_section_of
 from warlex.diff.meanings import Setting
 from warlex.diff.pairing import Pair
 from warlex.diff.passages import join_pieces, without_full_stop
@@ -155,6 +156,8 @@ def paired_rule(
     before, after = old.wordings[0], new.wordings[0]
     named = new.kind not in _NAMELESS
     renames = _without_slips(_renamed(old.name, new.name), setting.same_format) if named else ()
+    if renames and pair.how == "contents" and (cut := _cut_or_grown(old, new)):
+        renames = (renames[0].model_copy(update={"summary": cut}),)
     if not (text.change or values or renames):
         return None
     why = UNKNOWN_MEANING if setting.same_compiler else INCOMPARABLE_MEANING
@@ -182,6 +185,12 @@ def paired_rule(
             "provenance": Provenance(old=before.provenance, new=after.provenance),
         }
     )
+
+
+def _cut_or_grown(old: RuleRecord, new: RuleRecord) -> str | None:
+    if is_section_of(new, old):
+        return f"was a section of {old.name}, which it replaces"
+    return f"replaces {old.name}, and has that as a section" if is_section_of(old, new) else None
 
 
 def move(old_owner: str, new_owner: str) -> FieldChange:

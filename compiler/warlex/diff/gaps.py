@@ -70,6 +70,9 @@ def comparable_parts(
             most = [[piece for piece in side if _MOST_MODELS.fullmatch(piece.text)] for side in parts.pieces]
             if not most[lacks]:
                 parts.leave_out(has, most[has], f"{source} does not print its greatest size")
+        if formats[0].isdisjoint(formats[1]) and kind == "loadout" and _leaves_models_bare(parts, has):
+            parts.leave_out(has, parts.pieces[has], f"{source} does not say what the other models carry")
+            parts.leave_out(lacks, parts.pieces[lacks])
         if rules[lacks].id in sides[lacks].incomplete_rules:
             _leave_out_missing(parts, has, lacks)
             incomplete.append(source)
@@ -173,6 +176,15 @@ def _leave_out_table(parts: Comparable, has: int, source: str) -> None:
         captions = []
     parts.leave_out(has, rows, f"{source} has the sentences of its table under other captions")
     parts.leave_out(not has, lines)
+
+
+def _leaves_models_bare(parts: Comparable, has: int) -> bool:
+    """Whether one side gives every model what the other gives only to those that it names."""
+    (whom, _, items), (named, _, others) = (
+        join_pieces(parts.pieces[side]).partition(" equipped with") for side in (has, not has)
+    )
+    is_named = not re.search(r"\bmodels?\b", named)
+    return whom == "Every model is" and is_named and letters(items) == letters(others)
 
 
 def _leave_out_missing(parts: Comparable, has: int, lacks: int) -> None:

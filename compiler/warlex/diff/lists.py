@@ -21,7 +21,18 @@ def keyword_changes(sheets: Sequence[DatasheetRecord], sides: Sequence[Side]) ->
     listed = [{_identity(keyword): keyword for keyword in sheet.keywords or ()} for sheet in sheets]
     formats = [side.formats(sheet.provenance) for sheet, side in zip(sheets, sides, strict=True)]
     exported = ["export" in each for each in formats]
-    for key in sorted(listed[0].keys() ^ listed[1].keys()):
+    renamed = _renamed_name(listed, sheets)
+    if renamed:
+        old, new = (side[key].keyword for side, key in zip(listed, renamed, strict=True))
+        # Rules that ask for a keyword of other units too come to apply, or cease to.
+        if any(map(_is_shared, (old, new), sheets, sides)):
+            yield FieldChange(
+                path="keywords", old=old, new=new, summary=f"has the keyword {new} in place of {old}"
+            )
+        else:
+            summary = f"the keyword {old} is now called {new}"
+            yield FieldChange(path=f"keywords[{new}].name", old=old, new=new, summary=summary)
+    for key in sorted((listed[0].keys() ^ listed[1].keys()) - set(renamed)):
         has = int(key in listed[1])
         keyword = listed[has][key]
         if keyword.only_in or any(_is_own_name(key, sheet) for sheet in sheets):
@@ -34,6 +45,34 @@ def keyword_changes(sheets: Sequence[DatasheetRecord], sides: Sequence[Side]) ->
             yield Gap(f"the keyword {keyword.keyword}", reason)
             continue
         yield presence_change("keywords", f"the keyword {keyword.keyword}", keyword.keyword, gained=bool(has))
+
+
+def _renamed_name(listed: Sequence[dict[str, Keyword]], sheets: Sequence[DatasheetRecord]) -> tuple[str, ...]:
+    """The old and new key of the keyword that names the unit, if one side has it longer or shorter.
+
+    A name that is cut into several keywords is no rename, since rules may ask for any of them.
+    """
+    for has in (0, 1):
+        own, others = listed[has].keys() - listed[not has].keys(), listed[not has].keys() - listed[has].keys()
+        for key in sorted(key for key in own if any(_is_own_name(key, sheet) for sheet in sheets)):
+            name = _words(listed[has][key])
+            alike = [each for each in others if not name.isdisjoint(_words(listed[not has][each]))]
+            if len(alike) == 1 and not any(_is_own_name(alike[0], sheet) for sheet in sheets):
+                other = _words(listed[not has][alike[0]])
+                if name < other or other < name:
+                    return (alike[0], key) if has else (key, alike[0])
+    return ()
+
+
+def _is_shared(keyword: str, sheet: DatasheetRecord, side: Side) -> bool:
+    others = (
+        each for each in side.record.datasheets if each.faction == sheet.faction and each.name != sheet.name
+    )
+    return any(each.keyword == keyword for other in others for each in other.keywords or ())
+
+
+def _words(keyword: Keyword) -> set[str]:
+    return set(map(singular, keyword.keyword.split()))
 
 
 def _identity(keyword: Keyword) -> str:

@@ -55,8 +55,9 @@ def why_not_compared(
 
 
 def successor_of(rule: RuleRecord, own: Owner | None, twin: Owner | None) -> str | None:
-    """The core ability that the other side has where this one has a rule on joining a unit with a leader."""
-    if rule.kind != "leader" or not isinstance(own, DatasheetRecord) or not isinstance(twin, DatasheetRecord):
+    """The core ability that the other side has where this one has a rule on joining a unit."""
+    joins = rule.kind == "leader" or (rule.kind == "ability" and " can join " in rule.wordings[0].text)
+    if not joins or not isinstance(own, DatasheetRecord) or not isinstance(twin, DatasheetRecord):
         return None
     has, other_has = (any(each.name == "support" for each in s.core_abilities or ()) for s in (own, twin))
     return "Support" if other_has and not has else None

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
 from typing import TypeVar
 
+from warlex.diff.clauses import split_pieces
 from warlex.diff.pairing import Pairing, overlap
 from warlex.diff.side import Owner, Side
 from warlex.diff.words import letters, name_likeness, singular, spelling, text_likeness, wording_key
@@ -109,6 +110,7 @@ def pair_rules(olds: list[RuleRecord], news: list[RuleRecord], aliases: Aliases)
     pairing.by_key("meaning", lambda rule: rule.wordings[0].meaning)
     pairing.by_score("near_name", _near_name)
     pairing.by_score("contents", _near_text)
+    pairing.by_score("contents", lambda a, b: is_section_of(a, b) or is_section_of(b, a))
     if olds and olds[0].kind in _SINGLE:
         pairing.only_one()
     return pairing
@@ -122,6 +124,13 @@ def _near_name(old: RuleRecord, new: RuleRecord) -> float:
     if not old.name or not new.name or (name := name_likeness(old.name, new.name)) < 0.8:
         return 0
     return name + text if (text := _text_likeness(old, new)) >= 0.5 else 0
+
+
+def is_section_of(rule: RuleRecord, host: RuleRecord) -> bool:
+    """Whether a rule is named after a section of the other, which is then what is left of that one."""
+    name, pieces = fold(rule.name or ""), split_pieces(host.wordings[0].text)
+    is_long_rule = rule.kind in ("army_rule", "detachment_rule")
+    return is_long_rule and any(piece.is_title and fold(piece.text) == name for piece in pieces)
 
 
 def _near_text(old: RuleRecord, new: RuleRecord) -> float:

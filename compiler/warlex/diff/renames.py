@@ -6,7 +6,7 @@ from typing import Self
 
 from warlex.diff.changes import Change, FieldChange
 from warlex.diff.fields import is_rename
-from warlex.diff.side import Owner
+from warlex.diff.side import Owner, Side
 from warlex.diff.words import name_likeness, singular
 from warlex.model.records import DatasheetRecord
 
@@ -17,13 +17,16 @@ class Renames:
     renames: frozenset[tuple[str, str]] = frozenset()
     # The names of the weapons on each side.
     weapons: tuple[frozenset[str], ...] = ()
+    # The two compositions, if it is a datasheet.
+    compositions: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, old: Owner, new: Owner, fields: Sequence[FieldChange]) -> Self:
+    def of(cls, old: Owner, new: Owner, fields: Sequence[FieldChange], sides: Sequence[Side]) -> Self:
         sheets = (owner for owner in (old, new) if isinstance(owner, DatasheetRecord))
         return cls(
             frozenset(_names(field) for field in fields if is_rename(field)),
             tuple(frozenset(singular(weapon.name) for weapon in sheet.weapons or ()) for sheet in sheets),
+            (sides[0].text_of(old, "composition"), sides[1].text_of(new, "composition")),
         )
 
     def explain(self, change: Change) -> bool:
@@ -39,12 +42,22 @@ class Renames:
             return False
         if _names(field) in self.renames:
             return True
+        if field.path.endswith(".holder.name") and self._is_renamed_model(field):
+            return True
         if not field.path.startswith("ir.equipment") or not field.path.endswith(".name"):
             return False
         # Sources mistype and shorten names here, but two weapons of one datasheet are never one.
         distinct = any(len(names.intersection(_names(field))) == 2 for names in self.weapons)
         likeness = name_likeness(str(field.old), str(field.new))
         return not distinct and (likeness >= 0.85 or (likeness >= 0.6 and self._can_mean_one_weapon(field)))
+
+    def _is_renamed_model(self, field: FieldChange) -> bool:
+        """Whether the two compositions are the same but for these two names."""
+        old, new = (
+            singular(text).replace(name, "#")
+            for text, name in zip(self.compositions, _names(field), strict=True)
+        )
+        return old == new and "#" in old
 
     def _can_mean_one_weapon(self, field: FieldChange) -> bool:
         """Whether one name is a weapon on both sides, and the other is none and is nearest to that one."""

@@ -12,7 +12,8 @@ from warlex.diff.meanings import Meanings, Setting, only_fields
 from warlex.diff.options import under_their_names
 from warlex.diff.passages import Edit, find_edits, join_pieces, quote_edit
 from warlex.diff.profiles import weapon_changes
-from warlex.diff.transcription import is_layout_or_slip
+from warlex.diff.synonyms import is_rephrasing
+from warlex.diff.transcription import is_layout_or_slip, is_rephrasing_with_slips
 from warlex.diff.trees import Difference
 from warlex.diff.words import same_words
 from warlex.model.ir import Limit, walk
@@ -64,6 +65,9 @@ def text_change(old: Wording, new: Wording, parts: Comparable, setting: Setting)
         return TextChange() if is_layout else _reordered(old, new)
     if old.meaning and old.meaning == new.meaning:
         return TextChange("reworded")
+    rephrased = set(filter(is_rephrasing if setting.same_format else is_rephrasing_with_slips, edits))
+    if rephrased.issuperset(edits):
+        return TextChange("reworded")
     meanings = Meanings(old, new, setting)
     found = [each for each in meanings.differences if not _lies_in(each, parts.left_out)]
     compiled = {edit: meanings.is_known(edit) for edit in edits}
@@ -74,6 +78,7 @@ def text_change(old: Wording, new: Wording, parts: Comparable, setting: Setting)
     shown = [
         edit
         for edit in edits
+        if edit not in rephrased
         if not compiled[edit]
         or not (
             meanings.is_same(edit) or not found or (placed and edit.old and edit.new and not touched[edit])

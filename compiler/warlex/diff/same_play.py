@@ -1,23 +1,40 @@
 """Wordings that compile to different IR, and yet play the same."""
 
+from collections.abc import Sequence
+
 from warlex.diff.trees import differences, rule_differences
-from warlex.model.ir import Node, Role, State, walk
+from warlex.model.ir import Node, Role, RuleIR, State, walk
 from warlex.model.ir.base import map_children
-from warlex.model.ir.descriptions import Action, AllOf, Did, Holds, Relation, Selector, UnitOf, Within
+from warlex.model.ir.descriptions import (
+    Action,
+    AllOf,
+    AnyOf,
+    Did,
+    Event,
+    Holds,
+    Relation,
+    Selector,
+    Trigger,
+    UnitOf,
+    Within,
+)
 from warlex.model.ir.effects import Act, Grant, ModifyCharacteristic
 from warlex.model.ir.equipment.composition import ModelCount
+from warlex.model.ir.equipment.transport import Berths, CannotTransport, Capacity
 from warlex.model.ir.equipment.wargear import Holder
-from warlex.model.ir.scopes import OnAttack
+from warlex.model.ir.scopes import If, OnAttack, Until, While
 
 _THIS_UNIT = Role(role="this_unit")
 _THIS_MODEL = Role(role="this_model")
 _THOSE_ATTACKS = Role(role="those_attacks")
 _ENEMY = State(state="enemy")
+_FRIENDLY = State(state="friendly")
+_RESOLVED = (Trigger(events=(Event(subject=Role(role="that_attack"), action=Action(verb="be_resolved")),)),)
 _UNSAID_NOUNS = ({None, "unit"}, {None, "model"})
 
 
 def play_the_same(old: Node, new: Node, *, is_single_model: bool) -> bool:
-    """Whether two trees differ only in "unit", "model" or "enemy", where these make no difference."""
+    """Whether two trees differ only in ways that make no difference to play."""
     old, new = _plain(old, is_single_model), _plain(new, is_single_model)
     if not all(each.path.endswith((".noun", ".label")) for each in differences(old, new)):
         return False
@@ -48,11 +65,75 @@ def _plain(tree: Node, is_single_model: bool) -> Node:
         # Only an enemy can be attacked.
         case OnAttack(against=Selector() as target) if _ENEMY in target.filters and _is_own_attack(node):
             return node.but(against=target.but(filters=tuple(f for f in target.filters if f != _ENEMY)))
+        case OnAttack():
+            return _without_own_end(node)
+        case While(effects=(OnAttack() as attack,)):
+            return attack.but(effects=(If(condition=node.condition, effects=attack.effects),))
+        case RuleIR(equipment=(Capacity(berths=(berths,)) as capacity, *others)) if (
+            berths.passengers.excluding
+        ):
+            return _with_ban(node, capacity, berths, others)
         case Holds(subject=Role(role="the_target")):
             return _without_enemy(node)
         case Selector() if _ENEMY in node.filters and any(map(_was_hit, node.filters)):
             return node.but(filters=tuple(each for each in node.filters if each != _ENEMY))
+        case Selector():
+            return _plain_selector(node)
     return node
+
+
+def _plain_selector(node: Selector) -> Selector:
+    filters = [part for each in node.filters for part in _factored(each)]
+    if _ENEMY in filters:
+        filters = list(map(_without_friendly, filters))
+    # A unit's name without an article: "can be attached to WARDENS".
+    quantifier = "a" if (node.noun, node.quantifier) == (None, "some") else node.quantifier
+    if tuple(filters) == node.filters and quantifier == node.quantifier:
+        return node
+    return node.but(filters=tuple(filters), quantifier=quantifier)
+
+
+def _factored(condition: Node) -> list[Node]:
+    """A HOST WALKER or HOST BEAST is a HOST that is a WALKER or a BEAST."""
+    if not isinstance(condition, AnyOf):
+        return [condition]
+    choices = [each.conditions if isinstance(each, AllOf) else (each,) for each in condition.conditions]
+    common = [part for part in choices[0] if all(part in choice for choice in choices)]
+    rests = [tuple(part for part in choice if part not in common) for choice in choices]
+    if not common or not all(rests):
+        return [condition]
+    return [
+        *common,
+        AnyOf(conditions=tuple(AllOf(conditions=rest) if rest[1:] else rest[0] for rest in rests)),
+    ]
+
+
+def _without_friendly(condition: Node) -> Node:
+    """Only your own units can engage an enemy."""
+    match condition:
+        case Within(range="engagement_range", of=Selector() as near) if _FRIENDLY in near.filters:
+            return condition.but(of=near.but(filters=tuple(f for f in near.filters if f != _FRIENDLY)))
+    return condition
+
+
+def _without_own_end(scope: Node) -> Node:
+    """What applies to an attack lasts until that attack is resolved, whether or not the rule says so."""
+    match scope:
+        case OnAttack(effects=(Until() as until,)) | If(effects=(Until() as until,)) if (
+            until.ends == _RESOLVED
+        ):
+            return scope.but(effects=until.effects)
+        case OnAttack(effects=(If() as inner,)):
+            return scope.but(effects=(_without_own_end(inner),))
+    return scope
+
+
+def _with_ban(rule: RuleIR, capacity: Capacity, berths: Berths, others: Sequence[Node]) -> Node:
+    """Models that a transport's only capacity excludes are models that it cannot transport."""
+    if not berths.passengers.excluding or any(isinstance(each, Capacity) for each in others):
+        return rule
+    room = capacity.but(berths=(berths.but(passengers=berths.passengers.but(excluding=None)),))
+    return rule.but(equipment=(room, *others, CannotTransport(passengers=berths.passengers.excluding)))
 
 
 def _was_hit(condition: Node) -> bool:

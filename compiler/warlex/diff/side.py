@@ -5,6 +5,7 @@ from functools import cached_property
 from hashlib import sha256
 
 from warlex.diff.changes import SnapshotInfo, SourceFile
+from warlex.diff.rulebook import Rulebook
 from warlex.diff.words import singular, spelling
 from warlex.model.base import Holding, Mode, Place
 from warlex.model.factions import faction_name
@@ -85,6 +86,11 @@ class Side:
     @property
     def has_rulebook(self) -> bool:
         return self._holds("core_rule", None, "standard")
+
+    @cached_property
+    def rulebook(self) -> Rulebook:
+        rules = (rule for rule in self.rules_of(None) if rule.kind in ("core_rule", "stratagem"))
+        return Rulebook((rule for rule in rules if rule.mode == "standard"), self.record.parameters)
 
     @cached_property
     def army_rule_users(self) -> Counter[str | None]:

@@ -10,6 +10,7 @@ from warlex.diff.clauses import NEGATION
 from warlex.diff.edits import compare_words
 from warlex.diff.fields import is_rename
 from warlex.diff.passages import Edit, join_pieces
+from warlex.diff.synonyms import plainly
 from warlex.diff.words import letters, spelling, words
 from warlex.model.records import DatasheetRecord, RuleRecord
 from warlex.text.normalise import fold
@@ -44,6 +45,10 @@ def is_layout_or_slip(edit: Edit, *, is_equipment: bool) -> bool:
         return True
     is_caption = "." not in old + new and len(edit.old) == len(edit.new) == 1
     return _are_slips(old, new) or (is_caption and sorted(words(old)) == sorted(words(new)))
+
+
+def is_rephrasing_with_slips(edit: Edit) -> bool:
+    return _are_slips(plainly(join_pieces(edit.old)), plainly(join_pieces(edit.new)))
 
 
 def is_misspelt_name(field: FieldChange) -> bool:
