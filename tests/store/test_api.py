@@ -187,3 +187,10 @@ print(warlex.model.records.Wording.__pydantic_complete__)
 """
     printed = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
     assert printed.stdout.splitlines() == ["4 unparsed", "set()", "False"]
+
+
+def test_a_record_can_be_read_without_some_fields(snapshot):
+    whole, bare = snapshot.record, snapshot.record_without("ir")
+    assert any(rule.wordings[0].ir for rule in whole.rules)
+    assert not any(rule.wordings[0].ir for rule in bare.rules)
+    assert [rule.wordings[0].text for rule in bare.rules] == [rule.wordings[0].text for rule in whole.rules]

@@ -12,6 +12,11 @@ from warlex.text.normalise import fold
 
 __all__ = ["Change", "Diff", "FieldChange", "Note", "OwnerInfo", "Passage", "diff_snapshots"]
 
+_NOT_COMPARED = (
+    *("stratagems", "enhancements", "detachment_rules", "items", "terms", "term_uses"),
+    *("flavour", "examples", "notes", "external_ids"),
+)
+
 
 class HasRecord(Protocol):
     """A snapshot of a loaded corpus."""
@@ -26,6 +31,11 @@ class _HasMeaningVersion(Protocol):
     def meaning_version(self) -> int: ...
 
 
+@runtime_checkable
+class _IsStored(Protocol):
+    def record_without(self, *fields: str) -> SnapshotRecord: ...
+
+
 @collector_paused()
 def diff_snapshots(old: HasRecord | SnapshotRecord, new: HasRecord | SnapshotRecord) -> Diff:
     """Pair the records of two snapshots, and say how each pair differs.
@@ -34,8 +44,7 @@ def diff_snapshots(old: HasRecord | SnapshotRecord, new: HasRecord | SnapshotRec
     know its version, and is taken to have the other side's.
     """
     versions = {each.meaning_version for each in (old, new) if isinstance(each, _HasMeaningVersion)}
-    records = (each if isinstance(each, SnapshotRecord) else each.record for each in (old, new))
-    before, after = (Side(record.unamended()) for record in records)
+    before, after = (Side(_record(each).unamended()) for each in (old, new))
     comparison = Comparison(before, after, same_compiler=len(versions) < 2)
     comparison.run()
     return Diff(
@@ -52,3 +61,9 @@ def diff_snapshots(old: HasRecord | SnapshotRecord, new: HasRecord | SnapshotRec
         ),
         snapshots=(before.info(), after.info()),
     )
+
+
+def _record(snapshot: HasRecord | SnapshotRecord) -> SnapshotRecord:
+    if isinstance(snapshot, SnapshotRecord):
+        return snapshot
+    return snapshot.record_without(*_NOT_COMPARED) if isinstance(snapshot, _IsStored) else snapshot.record

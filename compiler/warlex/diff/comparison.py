@@ -10,7 +10,7 @@ from warlex.diff import describe
 from warlex.diff.changes import Change, Count, FieldChange, Kind, NoChange, Note, OwnerInfo
 from warlex.diff.core_rules import topic_change
 from warlex.diff.fields import Gap
-from warlex.diff.gaps import comparable_parts, host_of
+from warlex.diff.gaps import Comparable, comparable_parts, host_of
 from warlex.diff.lists import Attachments
 from warlex.diff.lone_rules import is_implied, successor_of, why_not_compared
 from warlex.diff.matching import OwnerT, declared_aliases, pair_owners, pair_rules
@@ -25,7 +25,7 @@ from warlex.diff.topics import pair_topics
 from warlex.diff.transcription import is_transcription
 from warlex.diff.words import same_words, spelling
 from warlex.model.ir.base import Span
-from warlex.model.records import RuleRecord
+from warlex.model.records import RuleRecord, Wording
 
 T = TypeVar("T")
 OLD, NEW = 0, 1
@@ -58,6 +58,7 @@ class Comparison:
         self._reported: tuple[dict[str, list[Span]], ...] = defaultdict(list), defaultdict(list)
         self._lone: tuple[list[_Lone], list[_Lone]] = [], []
         self._same_compiler = same_compiler
+        self._text_changes: dict[Hashable, TextChange] = {}
 
     def run(self) -> None:
         old, new = self._sides
@@ -221,9 +222,18 @@ class Comparison:
                     describe.gap_note(owner, pair.new, ", and ".join(parts.reasons), partly=True)
                 )
             if any(parts.left_out) or not is_transcription(old.text, new.text, formats):
-                text = text_change(old, new, parts, setting)
+                text = self._text_change(old, new, parts, setting)
         values = [*moved, *value_changes(*rules, setting)]
         return describe.paired_rule(pair, owner, values, text, setting)
+
+    def _text_change(self, old: Wording, new: Wording, parts: Comparable, setting: Setting) -> TextChange:
+        """Many datasheets print one rule, which is compared once."""
+        if any(parts.left_out) or not old.meaning or not new.meaning:
+            return text_change(old, new, parts, setting)
+        key = _WORDED(old), _WORDED(new), setting
+        if key not in self._text_changes:
+            self._text_changes[key] = text_change(old, new, parts, setting)
+        return self._text_changes[key]
 
     def _lone_rule(
         self,

@@ -7,6 +7,7 @@ from warlex.diff.passages import Edit, join_pieces
 from warlex.diff.words import letters
 
 _UNIT = r"(?:[A-Z][A-Z’/-]+ )*(?:unit|model)s?"
+_KEPT = re.compile(r'\d"|•|\. ')
 _ANY = r"(?:one or more|any)"
 
 # Each pattern, in order, with the one way in which all that it matches is said.
@@ -67,7 +68,12 @@ def is_rephrasing(edit: Edit, *, ability: str | None = None) -> bool:
     texts = [join_pieces(edit.old), join_pieces(edit.new)]
     if ability:
         texts = [re.sub(rf"\ban? \[{re.escape(ability.upper())}\]", "such a", text) for text in texts]
-    return all(texts) and letters(plainly(texts[0])) == letters(plainly(texts[1]))
+    return could_be_rephrased(*texts) and letters(plainly(texts[0])) == letters(plainly(texts[1]))
+
+
+def could_be_rephrased(old: str, new: str) -> bool:
+    """A quick test. No synonym touches a distance, a list or the end of a sentence."""
+    return bool(old and new) and _KEPT.findall(old) == _KEPT.findall(new)
 
 
 @lru_cache(maxsize=1 << 12)

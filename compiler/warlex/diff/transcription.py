@@ -10,7 +10,7 @@ from warlex.diff.clauses import NEGATION
 from warlex.diff.edits import compare_words
 from warlex.diff.fields import is_rename
 from warlex.diff.passages import Edit, join_pieces
-from warlex.diff.synonyms import plainly
+from warlex.diff.synonyms import could_be_rephrased, plainly
 from warlex.diff.words import letters, spelling, words
 from warlex.model.records import DatasheetRecord, RuleRecord
 from warlex.text.normalise import fold
@@ -22,6 +22,7 @@ _POINTER = re.compile(
     r"|(?:(?<=listed )|(?<=shown )|(?<=found )|(?<=Stratagems )|(?<=\d ))(?:below|above)\b"
 )
 _POINTER_WORDS = ("overleaf", "opposite", "left", "right", "pages", "below", "above")
+_MOST_SLIPPED_LETTERS = 16
 # What a source adds to the first of two copies of a weapon, or to head a group of abilities.
 _NAME_SUFFIX = re.compile(r" (?:1|Abilities)$")
 _NUMBERS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6"}
@@ -48,7 +49,8 @@ def is_layout_or_slip(edit: Edit, *, is_equipment: bool) -> bool:
 
 
 def is_rephrasing_with_slips(edit: Edit) -> bool:
-    return _are_slips(plainly(join_pieces(edit.old)), plainly(join_pieces(edit.new)))
+    old, new = join_pieces(edit.old), join_pieces(edit.new)
+    return could_be_rephrased(old, new) and _are_slips(plainly(old), plainly(new))
 
 
 def is_misspelt_name(field: FieldChange) -> bool:
@@ -66,8 +68,14 @@ def _differ_by_a_count_of_one(old: str, new: str) -> bool:
 
 def _are_slips(old: str, new: str) -> bool:
     """Whether two texts differ only in small words, single letters, pointers, or how a number is written."""
-    runs = (run for run in compare_words(_without_pointers(old), _without_pointers(new)) if run.edited)
-    return bool(old and new) and all(_is_slip(run.old, run.new) for run in runs)
+    if not old or not new:
+        return False
+    old, new = _without_pointers(old), _without_pointers(new)
+    # Most texts differ in far more, which is quick to see.
+    most = _MOST_SLIPPED_LETTERS + len(old) // 8
+    if distance(letters(old), letters(new), score_cutoff=most) > most:
+        return False
+    return all(_is_slip(run.old, run.new) for run in compare_words(old, new) if run.edited)
 
 
 def _without_pointers(text: str) -> str:

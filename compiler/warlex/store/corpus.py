@@ -126,9 +126,9 @@ class Corpus:
         """The same for a query that is known to be right, so that a failure is a CorpusError."""
         return self._database.query(sql, *values)
 
-    def read_record(self, snapshot: Snapshot) -> SnapshotRecord:
-        """What `Snapshot.record` gives."""
-        return self._cached_record(snapshot)
+    def read_record(self, snapshot: Snapshot, without: frozenset[str] = frozenset()) -> SnapshotRecord:
+        """What `Snapshot.record` and `Snapshot.record_without` give."""
+        return self._cached_record(snapshot, without)
 
     def close(self) -> None:
         if _OPEN.get(self._token) is self:
@@ -167,9 +167,9 @@ class Corpus:
         return "the corpus" if only is None else self.snapshot(only).id
 
     @collector_paused()
-    def _read_record(self, snapshot: Snapshot) -> SnapshotRecord:
+    def _read_record(self, snapshot: Snapshot, without: frozenset[str]) -> SnapshotRecord:
         parts: dict[str, Any] = {
-            part: self._database.records(table, "snapshot = ?", snapshot.id)
+            part: self._database.records(table, "snapshot = ?", snapshot.id, without=without)
             for part, table in SNAPSHOT_PARTS.items()
         }
         return SnapshotRecord(id=snapshot.id, edition=snapshot.edition, date=snapshot.date, **parts)

@@ -146,7 +146,7 @@ class SnapshotOwner(Protocol):
     @property
     def meaning_version(self) -> int: ...
 
-    def read_record(self, snapshot: Snapshot) -> SnapshotRecord: ...
+    def read_record(self, snapshot: Snapshot, without: frozenset[str] = ...) -> SnapshotRecord: ...
 
 
 class Snapshot(Catalogue):
@@ -172,6 +172,10 @@ class Snapshot(Catalogue):
     def record(self) -> SnapshotRecord:
         """The whole snapshot as plain records. For a whole game this takes seconds."""
         return self._corpus.read_record(self)
+
+    def record_without(self, *fields: str) -> SnapshotRecord:
+        """The same, and sooner, with the fields of these names left empty in all that it holds."""
+        return self._corpus.read_record(self, frozenset(fields))
 
     @property
     def meaning_version(self) -> int:
