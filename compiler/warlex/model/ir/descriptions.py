@@ -175,7 +175,7 @@ class Count(Node):
 
 
 class Half(Node):
-    """Half of an amount."""
+    """Half of an amount. Where the rule gives no rounding, the core rules round up."""
 
     amount: Amount
     rounding: Literal["up", "down"] | None = None
@@ -380,7 +380,7 @@ class Action(Node):
 
 
 class Either(Node):
-    """Any one of these actions."""
+    """Any one of these actions. Leave to do it is leave for one of them, and not for several."""
 
     actions: tuple[Action, ...]
 
@@ -441,7 +441,8 @@ class Event(Node):
     """Someone does something. With `first_in`, only the first time in that period counts."""
 
     moment: EventMoment = "when"
-    # None where the rule does not say who, as in "when resolving that attack".
+    # None where the rule does not say who, as in "when resolving that attack". It is then whoever acts in
+    # the trigger around it or, with none, whoever its action or its effects speak of.
     subject: Thing | None = None
     action: Doing
     first_in: Period | None = None
@@ -465,8 +466,8 @@ class Trigger(Node):
 class Limit(Node):
     """So many times in each period, counted for each army, unit or model.
 
-    With no `per`, the count is the owner's own: each unit or model for its ability, and the army for a
-    stratagem or an army's or a detachment's rule.
+    In a `limited` with no `per`, the count is the owner's own: each unit or model for its ability, and the
+    army for a stratagem or an army's or a detachment's rule.
     """
 
     times: int

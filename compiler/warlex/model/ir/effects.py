@@ -186,7 +186,7 @@ class Act(Node):
 
 
 class LimitAct(Node):
-    """The subject cannot do this more often than the limit.
+    """The subject cannot do this more often than the limit, which all copies of the rule share.
 
     Where the subject or the object is `all` of some things, each of them has a limit of its own.
     """

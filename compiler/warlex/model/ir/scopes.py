@@ -169,7 +169,11 @@ class ForEach(Scope):
 
 
 class RollDice(Scope):
-    """Rolls `number` of these dice, once for each of `per`. Inside are its modifiers and results."""
+    """Rolls `number` of these dice, once for each of `per`. Inside are its modifiers and results.
+
+    In a result, a ref to `per` is the one that was rolled for, and a `dice` roll is the result, after
+    modifiers.
+    """
 
     dice: Dice
     number: Amount = 1
@@ -180,7 +184,10 @@ class RollDice(Scope):
 
 
 class OnResult(Scope):
-    """If the enclosing roll is from `lowest` to `highest`; with `each`, once for each such dice."""
+    """If the enclosing roll is from `lowest` to `highest`; with `each`, once for each such dice.
+
+    Without `each`, dice that are rolled together are added up. With no `highest`, there is no upper bound.
+    """
 
     lowest: int
     highest: int | None = None

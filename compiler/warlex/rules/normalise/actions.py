@@ -191,3 +191,15 @@ def used_on_it_anyway(node: Action) -> Action:
             on = rule.but(preposition="on", thing=target, span=target.span)
             return node.but(verb="use", object=rule.thing, details=(on, excuse))
     return node
+
+
+@node_pass
+def none_can_is_a_ban(node: Act) -> Act:
+    """That no unit can do something is a ban on all of them.
+
+    Before: no units can embark within this model
+    After:  units cannot embark within this model
+    """
+    if node.modality == "can" and isinstance(node.subject, Selector) and node.subject.quantifier == "no":
+        return node.but(subject=node.subject.but(quantifier="all"), modality="cannot")
+    return node

@@ -7,6 +7,7 @@ from warlex.model.ir import (
     Did,
     Does,
     DoingSo,
+    During,
     Holds,
     Involving,
     Node,
@@ -220,3 +221,17 @@ def _under_one_duration(steps: Effects, lasting: Until | None) -> Effects:
         else:
             found.append(step)
     return tuple(found)
+
+
+@node_pass
+def used_then_is_now(node: Holds) -> Node:
+    """To ask in which phase this stratagem is used is to ask which phase it is.
+
+    Before: if this Stratagem is used in the Fight phase
+    After:  if it is the Fight phase
+    """
+    match node.predicate:
+        case Did(action=action, during=Timing(phase=str(), which=None) as phase):
+            if node.subject == _THIS_RULE and action == Action(verb="be_used"):
+                return During(timing=phase, span=node.span)
+    return node

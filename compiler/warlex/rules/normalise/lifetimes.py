@@ -2,6 +2,8 @@
 
 from warlex.model.ir import (
     Act,
+    Action,
+    Event,
     Grant,
     Instead,
     Is,
@@ -10,6 +12,7 @@ from warlex.model.ir import (
     OnAttack,
     RuleIR,
     Scope,
+    Selector,
     SetState,
     Timing,
     Trigger,
@@ -24,6 +27,7 @@ from warlex.rules.normalise.engine import Context, node_pass, rule_pass
 from warlex.rules.normalise.nodes import (
     ARRIVING,
     ATTACKING,
+    OWNERS,
     Effects,
     alternatives,
     span_over,
@@ -77,9 +81,7 @@ def upgrade_stays(node: Instead) -> Instead:
     match node.usual, node.effects:
         case [Grant()], [When(triggers=[Trigger(events=[event])], effects=[Grant(against=None)]) as when]:
             if event.moment != "during" and {a.verb for a in alternatives(event.action)} == {"destroy"}:
-                end = Trigger(timings=(Timing(period="battle", moment="end"),))
-                until = Until(ends=(end,), effects=when.effects, span=span_over(*when.effects))
-                return node.but(effects=(when.but(effects=(until,)),))
+                return node.but(effects=(when.but(effects=(_for_the_battle(when.effects),)),))
     return node
 
 
@@ -118,3 +120,30 @@ def _if_a_ban(period: Period, effect: Effect, earlier: Effects) -> Period | None
     if "declare" in verbs:
         return "turn"
     return None if verbs & {"be_set_up", "make", "end", "embark"} else period
+
+
+@node_pass
+def ban_once_it_is_set_up(node: When) -> When:
+    """A ban on other units that starts when this model is set up has no end.
+
+    Before: after this model has been set up, units cannot embark within it
+    After:  after this model has been set up, until the end of the battle, units cannot embark within it
+    """
+    match node.triggers, node.effects:
+        case (
+            [Trigger(timings=[], events=[Event(subject=owner, action=Action(verb="be_set_up"))])],
+            [
+                Act(
+                    modality="cannot",
+                    subject=Selector(quantifier="all", filters=[]),
+                    action=Action() as banned,
+                )
+            ],
+        ) if owner in OWNERS and banned.object == owner:
+            return node.but(effects=(_for_the_battle(node.effects),))
+    return node
+
+
+def _for_the_battle(effects: Effects) -> Until:
+    end = Trigger(timings=(Timing(period="battle", moment="end"),))
+    return Until(ends=(end,), effects=effects, span=span_over(*effects))

@@ -1,6 +1,6 @@
 """Passes over what a limit counts."""
 
-from warlex.model.ir import Act, Event, ForEach, Limited, May, Select, Selector, When, walk
+from warlex.model.ir import Act, Event, ForEach, Limited, May, Select, Selector, State, When, walk
 from warlex.rules.normalise.engine import node_pass
 from warlex.rules.normalise.nodes import HAS_THIS_ABILITY
 
@@ -12,20 +12,18 @@ def one_user_for_the_army(node: Limited) -> Limited:
     Before: once per turn, one model from your army with this ability can use it
     After:  once per turn per army, one model from your army with this ability can use it
     """
-    if node.limit.per is None and any(map(_is_one_user, map(_user_in, walk(node.effects)))):
+    if node.limit.per is None and any(map(_names_one_user, walk(node.effects))):
         return node.but(limit=node.limit.but(per="army"))
     return node
 
 
-def _user_in(node: object) -> object:
+def _names_one_user(node: object) -> bool:
     match node:
-        case May(by=user) | Select(selected=user) | Event(subject=user) | Act(subject=user):
-            return user
-    return None
-
-
-def _is_one_user(thing: object) -> bool:
-    return isinstance(thing, Selector) and thing.count == 1 and HAS_THIS_ABILITY in thing.filters
+        case May(by=Selector(count=1) as one):
+            return State(state="friendly") in one.filters
+        case Select(selected=user) | Event(subject=user) | Act(subject=user):
+            return isinstance(user, Selector) and user.count == 1 and HAS_THIS_ABILITY in user.filters
+    return False
 
 
 @node_pass

@@ -5,7 +5,9 @@ from itertools import zip_longest
 from warlex.model.ir import (
     Action,
     AllOf,
+    Did,
     Does,
+    Either,
     Event,
     GrantRule,
     Holds,
@@ -13,23 +15,26 @@ from warlex.model.ir import (
     Limit,
     Limited,
     Node,
+    Not,
     Part,
     Ref,
     Role,
     RuleIR,
+    Selector,
     State,
     Timing,
     Trigger,
     Until,
     When,
     While,
+    walk,
 )
 from warlex.model.ir.descriptions import Condition
 from warlex.model.ir.scopes import Effect, is_standing
 from warlex.model.ir.vocabulary import Phase, Verb
 from warlex.rules.normalise.durations import is_lasting
 from warlex.rules.normalise.engine import node_pass
-from warlex.rules.normalise.nodes import Effects, alternatives, leans_on_the_step_before, span_over
+from warlex.rules.normalise.nodes import ATTACKING, Effects, alternatives, leans_on_the_step_before, span_over
 
 # What happens at a moment. "If it is using X" and "if it starts the battle in Reserves" tell of states.
 _HAPPENINGS: frozenset[Verb] = frozenset({
@@ -191,3 +196,43 @@ def attacks_of_the_shooting_phase(node: Trigger) -> Trigger:
             if event.action == Action(verb="attack"):
                 return node.but(events=(event.but(action=event.action.but(verb="shoot")),))
     return node
+
+
+@node_pass
+def asked_once_it_has_attacked(node: RuleIR) -> RuleIR:
+    """A stratagem for a unit that has yet to attack asks what came of its attacks once it has made them.
+
+    Before: TARGET: A unit that has not been selected to fight. EFFECT: If it destroyed a model this phase, …
+    After:  … EFFECT: After it has attacked, if it destroyed a model this phase, …
+    """
+    if not any(map(_has_yet_to_attack, walk(node.targets))):
+        return node
+    done = Event(moment="after", subject=Role(role="your_unit"), action=Action(verb="attack"))
+    effects = tuple(
+        When(triggers=(Trigger(events=(done,)),), effects=(effect,), span=effect.span)
+        if isinstance(effect, If) and any(map(_comes_of_its_attacks, walk(effect.condition)))
+        else effect
+        for effect in node.effects
+    )
+    return node.but(effects=effects)
+
+
+def _has_yet_to_attack(part: object) -> bool:
+    match part:
+        case Not(condition=Did(action=Action(verb="be_selected", purpose=Action() | Either() as purpose))):
+            return all(action.verb in ATTACKING for action in alternatives(purpose))
+    return False
+
+
+def _comes_of_its_attacks(part: object) -> bool:
+    match part:
+        case Holds(subject=subject, predicate=Did(action=Action() as deed, during=Timing(period="phase"))):
+            if deed.verb == "destroy":
+                return subject == Role(role="your_unit")
+            by_attacks = any(isinstance(thing, Selector) and thing.noun == "attack" for thing in walk(deed))
+            return deed.verb in ("be_destroyed", "be_hit") and by_attacks and _is_enemy(subject)
+    return False
+
+
+def _is_enemy(thing: object) -> bool:
+    return isinstance(thing, Selector) and State(state="enemy") in thing.filters
