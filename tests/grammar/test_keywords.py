@@ -73,3 +73,16 @@ def test_keywords_with_words_between_them_are_no_run():
         "The following REED GUARD units gain the MIRE keyword:\n- MOUNTED units\n- VEHICLE units that can FLY"
     )
     assert {"MOUNTED", "VEHICLE", "FLY"} <= keywords_in(parse_rule(text, "army_rule"))
+
+
+@pytest.mark.parametrize(
+    ("marsh", "shared"), [([("ORKS", "MARSH")], False), ([("ORKS", "MARSH"), ("MARSH",)], True)]
+)
+def test_a_faction_covers_a_later_keyword_that_only_some_of_its_units_share(marsh, shared):
+    names = faction([("ORKS", "WALKER"), *marsh])
+    short, full = (
+        parse_rule(f"Friendly ORKS WALKER or {last} units have the Stealth ability.", context=names)
+        for last in ("MARSH", "ORKS MARSH")
+    )
+    assert short.status == "compiled"
+    assert (short.meaning == full.meaning) == shared

@@ -145,6 +145,10 @@ def _with(action: Action, detail: Detail) -> Action:
 
 def _as_targeting(action: Action, detail: Involving) -> tuple[Action, Involving]:
     """One spelling for "targeted with" and "targeted by", and for "selected as the target of"."""
+    if detail == Involving(preposition="with", thing=THIS_ABILITY):
+        inner = [node for node in walk(action.object) if isinstance(node, Phrase)][1:]
+        bare = inner and inner[-1].noun in ("unit", "model") and not inner[-1].filters
+        require(not bare, "‘with this ability’ describes the unit or model just before it")
     if action.verb == "select" and detail.preposition == "as":
         return action.but(verb="target"), detail.but(preposition="with")
     if action.verb == "be_selected" and detail.preposition == "by" and detail.thing == THIS_ABILITY:

@@ -20,7 +20,6 @@ from warlex.lower.syntax import (
     Action,
     Amount,
     Benefit,
-    ByDefault,
     Called,
     Characteristic,
     Clause,
@@ -34,8 +33,10 @@ from warlex.lower.syntax import (
     Involving,
     Modifier,
     Named,
+    Not,
     Phrase,
     Relation,
+    Role,
     Roll,
     RollCounts,
     SetState,
@@ -45,7 +46,6 @@ from warlex.lower.syntax import (
     Trigger,
     When,
     Within,
-    members_of,
     noun_in,
     pointer_to,
     walk,
@@ -89,7 +89,15 @@ def passes_for(roll: Roll, rule: Thing) -> Effects:
 
 
 def lacks_by_default(granted: Thing) -> Effects:
-    return ByDefault(), *(Grant(subject=GAP, granted=part, operation="lose") for part in members_of(granted))
+    """ "Except as described in this rule" takes away what other rules give."""
+    elsewhere = Not(condition=Relation(relation="given_by", object=Role(role="this_ability")))
+    given = Phrase(
+        noun="ability",
+        quantifier="all",
+        filters=(Relation(relation="among", object=granted), elsewhere),
+        plural=True,
+    )
+    return (Grant(subject=GAP, granted=given, operation="deny"),)
 
 
 def those_listed_below(series: str) -> Phrase:

@@ -62,6 +62,7 @@ from warlex.lower.syntax import (
     walk,
 )
 from warlex.model.ir.base import span_over
+from warlex.model.ir.edits import replaced
 from warlex.model.ir.verbs import VERBS
 from warlex.parser.words import Word
 
@@ -381,8 +382,7 @@ def trailed(clause: Clause, trailer: Bounds | InPlaceOf | Beside | OnlyThat | De
         case Beside(), _:
             raise MisfitError("‘in addition to’ does not go with that effect")
         case OnlyThat(thing), _:
-            repeated = isinstance(effect, Act) and effect.modality == "can" and thing in walk(effect.action)
-            require(repeated, "‘but only’ must repeat the thing that the permission is for")
+            return amend(clause, effects=(effect, _ban_on_the_others(effect, thing)))
         case Involving() | Proviso(), _:
             require(clause.closers, "the last words belong to the verb just before them")
             effect = _with_detail(effect, trailer)
@@ -394,6 +394,19 @@ def trailed(clause: Clause, trailer: Bounds | InPlaceOf | Beside | OnlyThat | De
         case _:
             return clause
     return amend(clause, effects=(effect,))
+
+
+def _ban_on_the_others(leave: Effect, thing: Thing) -> Act:
+    if not (
+        isinstance(leave, Act)
+        and leave.modality == "can"
+        and isinstance(thing, Anaphor)
+        and thing in walk(leave.action)
+    ):
+        raise MisfitError("‘but only’ must repeat the thing that the permission is for")
+    filters = (*thing.filters, Not(condition=Is(thing=thing)))
+    others = Phrase(noun=thing.noun, quantifier="some", filters=filters, plural=True)
+    return leave.but(modality="cannot", action=replaced(leave.action, thing, others))
 
 
 def _with_bounds(effect: Effect, bounds: Bounds) -> Effect:

@@ -49,6 +49,8 @@ class Actions(Things):
     def _plain_action(self, action: syntax.Action, at: Position) -> ir.Action:
         if action.verb == "do_so" and not self._acted:
             raise RefusalError("unknown_reference", "‘do so’ follows no action", action.span)
+        if action.details and not self.in_stratagem:
+            action = _as_selecting(action)
         if action.verb == "count" and action.object == ir.Role(role="the_target"):
             # The models in a target are counted only in the course of an attack.
             self._add(THAT_ATTACK, "attack", PLAIN)
@@ -244,3 +246,15 @@ def _new_rolls(made: syntax.Thing | None) -> tuple[syntax.Roll, ...]:
     members = syntax.members_of(made) if made else ()
     rolls = tuple(roll for roll in members if isinstance(roll, syntax.Roll) and roll.types)
     return rolls if len(rolls) == len(members) else ()
+
+
+def _as_selecting(action: syntax.Action) -> syntax.Action:
+    """A rule other than a stratagem selects its units, so what is "targeted with it" is what it selects."""
+    match action:
+        case syntax.Action(
+            verb="target" | "be_targeted",
+            details=[syntax.Involving(thing=ir.Role(role="this_ability")) as rule],
+        ):
+            verb = "select" if action.verb == "target" else "be_selected"
+            return action.but(verb=verb, details=(rule.but(preposition="for"),))
+    return action

@@ -30,6 +30,7 @@ class Binder:
 
     def __init__(self, *, stratagem: bool, owned: bool) -> None:
         self.references = Effects(owned=owned)
+        self.references.in_stratagem = stratagem
         self.roots: dict[str, Frame] = {}
         self._stratagem = stratagem
         self._root = Frame()

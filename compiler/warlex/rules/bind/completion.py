@@ -3,16 +3,24 @@
 from warlex.lower import syntax
 from warlex.lower.syntax import Clause
 from warlex.model import ir
+from warlex.model.ir.edits import replaced
 from warlex.model.ir.vocabulary import OF_WEAPONS
 from warlex.rules.bind.frames import Frame
 
 
 def completed(clause: Clause, previous: Clause | None, scopes: list[Frame]) -> Clause:
     clause = _charge_of_the_roll(_result_of_the_triggering_roll(clause, scopes), scopes)
-    clause = _condition_of_the_first_option(clause)
+    for complete_alone in (
+        _condition_of_the_first_option,
+        _tested_at_that_time,
+        _returned_to_each,
+        _either_stratagem,
+    ):
+        clause = complete_alone(clause)
     if previous:
         for complete in (
             _same_subject,
+            _limit_for_each_one,
             _other_targets,
             _attacks_allowed,
             _after_the_later_step,
@@ -153,4 +161,62 @@ def _condition_of_the_first_option(clause: Clause) -> Clause:
                 (option,) = one.clauses
                 own = option.but(inner=(*option.inner, first_if))
                 return clause.but(openers=tuple(outer), items=(one.but(clauses=(own,)), other))
+    return clause
+
+
+def _limit_for_each_one(clause: Clause, previous: Clause) -> Clause:
+    """In "a unit cannot do it while engaged, and can only do it once", each unit has that limit."""
+    anyone = previous.subject
+    limits = clause.effects and all(isinstance(effect, syntax.LimitAct) for effect in clause.effects)
+    if limits and clause.subject is None and isinstance(anyone, syntax.Phrase) and anyone.quantifier == "a":
+        return clause.but(subject=anyone.but(quantifier="all")) if clause.link != "stop" else clause
+    return clause
+
+
+def _tested_at_that_time(clause: Clause) -> Clause:
+    """With no comma between them, "if it is engaged at the start of the phase" is tested at that time."""
+    match clause.openers:
+        case [
+            syntax.If(span=(_, end)) as test,
+            syntax.When(triggers=[syntax.Trigger(events=[], timings=[timing])], span=(start, _)) as when,
+            *others,
+        ] if start - end <= 1 and timing.moment:
+            return clause.but(openers=(when, test, *others))
+    return clause
+
+
+def _returned_to_each(clause: Clause) -> Clause:
+    """A number of models that is returned to several units is returned to each."""
+    match clause.effects:
+        case [
+            syntax.Act(
+                action=syntax.Action(
+                    verb="return",
+                    object=syntax.Phrase(count=count),
+                    details=[syntax.Involving(thing=syntax.Anaphor(noun="unit", plural=True) as units), *_],
+                )
+            ) as act
+        ] if count is not None:
+            among = syntax.Relation(relation="among", object=units)
+            each = syntax.ForEach(
+                things=syntax.Phrase(noun="unit", quantifier="all", filters=(among,)), span=units.span
+            )
+            one = replaced(act, units, syntax.pointer_to("unit"))
+            return clause.but(inner=(each, *clause.inner), effects=(one,))
+    return clause
+
+
+def _either_stratagem(clause: Clause) -> Clause:
+    """In "you can target it with the A and B Stratagems, even if you used that Stratagem", it is either."""
+    match clause.effects:
+        case [
+            syntax.Act(
+                modality="can" | "must",
+                action=syntax.Action(
+                    verb="target",
+                    details=[syntax.Involving(thing=syntax.Group(conjunction="and") as both), *_],
+                ),
+            ) as act
+        ] if all(syntax.noun_in(member) == "stratagem" for member in both.members):
+            return clause.but(effects=(replaced(act, both, both.but(conjunction="or")),))
     return clause

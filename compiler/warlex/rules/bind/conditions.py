@@ -13,8 +13,9 @@ from warlex.model.refusal import RefusalError
 from warlex.model.values import Dice
 from warlex.rules.bind.actions import Actions, is_it
 from warlex.rules.bind.discourse import NESTED, PLAIN, Position
-from warlex.rules.bind.mentions import THIS_MODEL, THIS_UNIT, traits_of
+from warlex.rules.bind.mentions import FRIENDLY, THIS_MODEL, THIS_UNIT, side_of, traits_of
 
+_WARLORD = ir.State(state="warlord")
 # The keyword that the object of a relation must have.
 _KEYWORD_OF_OBJECT: dict[RelationName, ir.Keyword] = {"embarked_within": ir.Keyword(keyword="TRANSPORT")}
 
@@ -132,6 +133,9 @@ class Conditions(Actions):
         if isinstance(words, syntax.Phrase) and words.bare and words.noun in ("unit", None):
             # "If units from your army have…" does not ask it of every one.
             words = words.but(quantifier="some")
+        if isinstance(words, syntax.Phrase) and holds.predicate == _WARLORD and not side_of(words.filters):
+            # Only a model of yours is "your WARLORD".
+            words = words.but(filters=(*words.filters, FRIENDLY))
         subject = self._subject(words, at, tested=True)
         with self._done_by(subject):
             predicate = self.condition(holds.predicate, at._replace(tested=True))

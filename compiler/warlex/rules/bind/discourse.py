@@ -66,6 +66,7 @@ class Discourse(ABC):
         self.opens_an_ability = False
         # The rule is on no datasheet, so it has no `this_unit`.
         self.ownerless = False
+        self.in_stratagem = False
         self.mentions: list[Mention] = []
         self.notes: list[Note] = []
         # The scopes now open, those of them that the clause depends on, and the one being bound.

@@ -24,7 +24,8 @@ from warlex.lower.syntax import (
     pointer_to,
     walk,
 )
-from warlex.model.ir.base import SomeTree, Tree, map_children
+from warlex.model.ir.base import Tree
+from warlex.model.ir.edits import replaced
 from warlex.rules.bind.entries import Entry
 from warlex.rules.bind.mentions import ENEMY, FRIENDLY
 
@@ -111,7 +112,7 @@ def _for_each(clause: Clause, earlier: list[Tree]) -> Clause:
             standing and tests and not clause.items
         ):
             scope = ForEach(things=things.but(plural=False, bare=False), span=things.span)
-            clause = _with_each(things, _THAT_UNIT, clause)
+            clause = replaced(clause, things, _THAT_UNIT)
             lasting = (s.as_a(While) if isinstance(s, If) else s for s in clause.openers)
             return clause.but(openers=(scope, *lasting))
     return clause
@@ -150,19 +151,13 @@ def _with_its_subject(clause: Clause) -> Clause:
             case Event(action=Action(verb="lose_control_of", object=marker)) if is_pronoun(clause.subject):
                 return clause.but(subject=marker)
             case Event(subject=None, action=Action(verb="target", object=aim)) if aim == _THAT_ENEMY:
-                own = clause.subject and _with_each(_THAT_UNIT, _THAT_FRIEND, clause.subject)
+                own = clause.subject and replaced(clause.subject, _THAT_UNIT, _THAT_FRIEND)
                 return clause.but(subject=own)
     return clause
 
 
 def _may_be_a_unit(node: object) -> bool:
     return isinstance(node, Phrase | SuchAOne) and node.noun in ("unit", None)
-
-
-def _with_each(old: Tree, new: Tree, node: SomeTree) -> SomeTree:
-    return map_children(
-        node, lambda part: new.but(span=part.span) if part == old else _with_each(old, new, part)
-    )
 
 
 def _each_such(clause: Clause, such: SuchAOne, earlier: list[Tree]) -> Clause:

@@ -167,6 +167,8 @@ class Effects(Conditions):
         """What is said of "it" or "they" shows which of the things spoken of is meant."""
         if isinstance(effect, syntax.Grant):
             self._weapon_abilities_go_to_weapons(effect)
+        if isinstance(effect, syntax.Act):
+            self._weapons_do_the_targeting(effect)
         if not is_it(self.subject.words):
             return self._effect(effect)
         if isinstance(effect, syntax.Act):
@@ -212,6 +214,15 @@ class Effects(Conditions):
             if arms:
                 self._note("weapon_abilities_go_to_weapons", pronoun.span)
                 self.subject.words = pronoun.but(noun=(weapons or arms)[-1].noun)
+
+    def _weapons_do_the_targeting(self, act: syntax.Act) -> None:
+        """In "weapons equipped by its models have X, but they can only target…", "they" are the weapons."""
+        pronoun = self.subject.words
+        last = [m.noun for m in self._reachable() if m.plural and (m.topic or m.noun == "attack")][-1:]
+        aims = isinstance(act.action, syntax.Action) and act.action.verb == "target"
+        if aims and isinstance(pronoun, syntax.Anaphor) and pronoun.plural and last == ["weapon"]:
+            self._note("weapons_do_the_targeting", pronoun.span)
+            self.subject.words = pronoun.but(noun="weapon")
 
     def _settle_who_acts(self, act: syntax.Act) -> None:
         """A condition can come between a thing and its pronoun: "each time a model moves, if X, it can…"."""
@@ -348,7 +359,11 @@ class Effects(Conditions):
                     raise RefusalError("ambiguous_reference", reason, scope.span)
                 self._note("a_friend_uses_your_ability", scope.span, friends[-1].referent)
                 self.mentions.append(replace(friends[-1], topic=True))
-        return scope.as_a(ir.May, by=self.optional_thing(scope.by, TOPIC))
+        by = self.optional_thing(scope.by, TOPIC)
+        one_model = isinstance(by, ir.Selector) and by.count == 1 and by.noun in ("model", None)
+        if by and one_model and self.owned and not any(mention.is_owner for mention in self.mentions):
+            self._user = self._last_mention_of(by)
+        return scope.as_a(ir.May, by=by)
 
 
 _WITH_NOTHING_TO_BIND: dict[type[syntax.Scope], type[ir.Scope]] = {

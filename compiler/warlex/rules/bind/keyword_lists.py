@@ -1,31 +1,57 @@
-"""Checks that in "A, B or C INFANTRY", the last keyword can be read as going with C alone."""
+"""Settles from the datasheets which choices a keyword at either end of a list goes with."""
 
-from collections.abc import Iterable
 from itertools import pairwise
 
 from warlex.lower import syntax
 from warlex.model import ir
-from warlex.model.ir.base import Tree
+from warlex.model.ir.base import SomeTree
+from warlex.model.ir.edits import replaced
 from warlex.model.refusal import RefusalError
 from warlex.parser.known import CORE_KEYWORDS, FACTION_KEYWORDS
 from warlex.parser.lexicon import Lexicon
 
 
-def check_keyword_lists(nodes: Iterable[Tree], lexicon: Lexicon) -> None:
-    for choice in ir.walk(tuple(nodes)):
-        if not isinstance(choice, syntax.AnyOf) or not isinstance(
-            last := choice.conditions[-1], syntax.AllOf
-        ):
-            continue
-        run = [part.keyword for part in last.conditions if isinstance(part, ir.Keyword)]
-        singles = [part.keyword for part in choice.conditions[:-1] if isinstance(part, ir.Keyword)]
-        if len(run) < len(last.conditions) or len(singles) < len(choice.conditions) - 1:
-            continue
-        if not _is_one_run(last):
-            continue
-        if not all(_stands_alone(single, run, lexicon) for single in singles):
-            reason = f"ambiguous: ‘{run[-1]}’ may go with the last choice or with all of them"
-            raise RefusalError("ambiguous_parse", reason, choice.span)
+def settled_keyword_lists(nodes: tuple[SomeTree, ...], lexicon: Lexicon) -> tuple[SomeTree, ...]:
+    for choice in [node for node in ir.walk(nodes) if isinstance(node, syntax.AnyOf)]:
+        _check_the_last_keyword(choice, lexicon)
+        if shared := _with_its_faction(choice, lexicon):
+            nodes = tuple(replaced(node, choice, shared) for node in nodes)
+    return nodes
+
+
+def _with_its_faction(choice: syntax.AnyOf, lexicon: Lexicon) -> syntax.AnyOf | None:
+    """In "ORKS WALKER or MARSH units" both are ORKS, if only some of the MARSH datasheets are."""
+    match choice.conditions:
+        case [syntax.AllOf(conditions=[ir.Keyword() as faction, *_]) as first, *others]:
+            if faction.keyword not in FACTION_KEYWORDS or not _is_one_run(first):
+                return None
+            open_ones = [other for other in others if _is_partly_of(faction, other, lexicon)]
+            options = (
+                syntax.AllOf(conditions=(faction, other), span=other.span) if other in open_ones else other
+                for other in others
+            )
+            return choice.but(conditions=(first, *options)) if open_ones else None
+    return None
+
+
+def _is_partly_of(faction: ir.Keyword, option: syntax.Condition, lexicon: Lexicon) -> bool:
+    if not isinstance(option, ir.Keyword) or option.keyword in FACTION_KEYWORDS:
+        return False
+    company = lexicon.company(option.keyword)
+    return company is not None and faction.keyword in company.ever - company.always
+
+
+def _check_the_last_keyword(choice: syntax.AnyOf, lexicon: Lexicon) -> None:
+    """In "A, B or C INFANTRY", the last keyword must be one that can be read as going with C alone."""
+    if not isinstance(last := choice.conditions[-1], syntax.AllOf):
+        return
+    run = [part.keyword for part in last.conditions if isinstance(part, ir.Keyword)]
+    singles = [part.keyword for part in choice.conditions[:-1] if isinstance(part, ir.Keyword)]
+    if len(run) < len(last.conditions) or len(singles) < len(choice.conditions) - 1:
+        return
+    if _is_one_run(last) and not all(_stands_alone(single, run, lexicon) for single in singles):
+        reason = f"ambiguous: ‘{run[-1]}’ may go with the last choice or with all of them"
+        raise RefusalError("ambiguous_parse", reason, choice.span)
 
 
 def _is_one_run(keywords: syntax.AllOf) -> bool:

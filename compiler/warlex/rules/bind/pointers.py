@@ -12,6 +12,7 @@ from warlex.model.refusal import RefusalError
 from warlex.rules.bind.antecedents import antecedent
 from warlex.rules.bind.discourse import TOPIC, Discourse, Position, nothing_before
 from warlex.rules.bind.implied import IMPLIED
+from warlex.rules.bind.leaning import WIDER, sort_spoken_of
 from warlex.rules.bind.mentions import (
     DESTROYED,
     FRIENDLY,
@@ -63,6 +64,10 @@ class Pointers(Discourse):
             # After "your unit destroys an enemy unit", only the first is left to be a target.
             return self._anaphor(anaphor.but(filters=(FRIENDLY,)), at, needs)
         mention = found.mention
+        for wider in WIDER if anaphor.plural else ():
+            if words := wider(anaphor, mention, reachable):
+                self._note(wider.__name__, anaphor.span)
+                return self.thing(words, at)
         if mention.mixed and anaphor.plural and anaphor.filters and isinstance(mention.referent, ir.Ref):
             self._note("those_of_the_sort_named", anaphor.span, mention.referent)
             filters = (*anaphor.filters, syntax.Relation(relation="among", object=mention.referent))
@@ -103,6 +108,10 @@ class Pointers(Discourse):
         self.mentions.append(again)
 
     def _without_antecedent(self, anaphor: Anaphor, reachable: list[Mention], at: Position) -> Thing:
+        if sort := not self.owned and sort_spoken_of(anaphor, self.mentions):
+            self._note("sort_spoken_of", anaphor.span)
+            self._said_of_all += (anaphor,)
+            return self.thing(sort, at)
         context = _Context(anaphor, reachable, self.owned)
         for rule in _OTHER_READINGS:
             if reading := rule(context):

@@ -13,9 +13,10 @@ from warlex.rules.bind.binder import Binder
 from warlex.rules.bind.entries import Entry
 from warlex.rules.bind.frames import Note, effects_of
 from warlex.rules.bind.headings import checked_parts
-from warlex.rules.bind.keyword_lists import check_keyword_lists
+from warlex.rules.bind.keyword_lists import settled_keyword_lists
 from warlex.rules.bind.layout import arrange, check_selection_limits
 from warlex.rules.bind.mentions import Mention
+from warlex.rules.bind.regroup import regrouped
 from warlex.rules.sentences import ParsedSentence
 from warlex.text.document import Document
 
@@ -39,7 +40,8 @@ def bind_prose(
 ) -> BoundRule:
     """Binds the sentences that have not been refused. `limits` are those in the rule's name."""
     binder = Binder(stratagem=kind == "stratagem", owned=kind in ("ability", "enhancement"))
-    binder.references.ownerless = kind == "detachment_rule"
+    ownerless = kind in ("detachment_rule", "stratagem")
+    binder.references.ownerless = ownerless
     entries = arrange(document, sentences, lexicon, owned=kind not in DEFINING_KINDS)
     rule = ir.RuleIR()
     for at, entry in enumerate(entries):
@@ -47,25 +49,27 @@ def bind_prose(
         if entry.heading or entry.stands_apart:
             binder.start_part(() if entry.refused else entry.opens)
             held = any(isinstance(scope, syntax.GrantRule) for scope in entry.opens)
-            binder.references.ownerless = kind == "detachment_rule" and not held
+            binder.references.ownerless = ownerless and not held
         elif entry.refused:
             binder.start_afresh()
         if entry.nodes and not (entry.refused or entry.heading):
             binder.references.opens_an_ability = at == 0 and kind == "ability"
             try:
-                check_keyword_lists(entry.nodes, lexicon)
+                entry.nodes = settled_keyword_lists(entry.nodes, lexicon)
                 rule = _with_sentence(rule, entry, binder, kind)
             except RefusalError as error:
                 code, reason, span = error.refusal
                 raise RefusalError(code, reason, span or entry.source.span) from None
-    rule = rule.but(**{field: effects_of(root.body) for field, root in binder.roots.items()})
+    notes = binder.references.notes
+    rule = rule.but(
+        **{field: regrouped(effects_of(root.body), notes) for field, root in binder.roots.items()}
+    )
     rule = rule.but(effects=checked_parts(rule.effects))
     check_selection_limits(rule.effects)
     effects: tuple[Effect, ...] = rule.effects
     for limit in reversed(limits) if effects else ():
         effects = (ir.Limited(limit=limit, effects=effects),)
-    references = binder.references
-    return BoundRule(rule.but(effects=effects), _target_roles(references.mentions), references.notes)
+    return BoundRule(rule.but(effects=effects), _target_roles(binder.references.mentions), notes)
 
 
 def _with_sentence(rule: ir.RuleIR, entry: Entry, binder: Binder, kind: RuleKind) -> ir.RuleIR:

@@ -7,10 +7,12 @@ from warlex.lower import syntax
 from warlex.lower.syntax import Anaphor, Phrase
 from warlex.model import ir
 from warlex.model.ir.descriptions import Condition, Thing
+from warlex.model.ir.edits import introduced_in, replaced
 from warlex.model.ir.vocabulary import Quantifier, RollName
 from warlex.model.refusal import RefusalError
 from warlex.rules.bind.discourse import NESTED, PLAIN, TOPIC, Position, nothing_before
 from warlex.rules.bind.implied import own_part
+from warlex.rules.bind.leaning import LEANING, YOU_SELECTED
 from warlex.rules.bind.mentions import (
     ATTACK_ROLLS,
     FRIENDLY,
@@ -38,8 +40,6 @@ _ROLLS_OF_A_MOVE: dict[str, tuple[RollName, ...]] = {
     "charge": ("charge",),
     "fall_back": ("desperate_escape", "hazard"),
 }
-_SELECTED_IT = syntax.Did(action=syntax.Action(verb="select", object=ir.Role(role="the_same")))
-_YOU_SELECTED = syntax.SuchThat(condition=syntax.Holds(subject=ir.Role(role="you"), predicate=_SELECTED_IT))
 _IN_A_DESCRIPTION = Position(nested=True, tested=True)
 
 
@@ -50,6 +50,8 @@ class Things(Pointers):
         self._owners: dict[str, ir.Role] = {}
         # The name of the rule whose activation is the last trigger.
         self._activated: str | None = None
+        # The one model, of several that have the ability, that uses it.
+        self._user: Mention | None = None
 
     def thing(self, thing: syntax.Thing, at: Position = PLAIN) -> Thing:
         match thing:
@@ -96,8 +98,12 @@ class Things(Pointers):
         if phrase.points_back:
             return self._anaphor(phrase.as_a(Anaphor, pointer="that"), at)
         if self._is_the_one_selected(phrase):
-            rest = tuple(part for part in phrase.filters if part != _YOU_SELECTED)
+            rest = tuple(part for part in phrase.filters if part != YOU_SELECTED)
             return self._anaphor(phrase.as_a(Anaphor, pointer="that", selected=True, filters=rest), at)
+        for rule in LEANING if phrase.filters and self.mentions else ():
+            if leaning := rule(phrase, self._reachable):
+                self._note(rule.__name__, phrase.span, self._use(leaning.on).referent)
+                return self.thing(leaning.words, at)
         relations = (part for part in phrase.filters if isinstance(part, syntax.Relation))
         owner = next((part for part in relations if part.relation in ("in", "belonging_to")), None)
         # The unit in "models in that unit" is as much the topic as they are.
@@ -124,7 +130,7 @@ class Things(Pointers):
 
     def _is_the_one_selected(self, phrase: Phrase) -> bool:
         """ "The unit you selected", where this rule has had you select just one such thing."""
-        if phrase.quantifier != "the" or _YOU_SELECTED not in phrase.filters:
+        if phrase.quantifier != "the" or YOU_SELECTED not in phrase.filters:
             return False
         sort = (phrase.noun, phrase.plural)
         return len({m.referent for m in self.mentions if m.selected and (m.noun, m.plural) == sort}) == 1
@@ -193,6 +199,8 @@ class Things(Pointers):
             self._add(members[0], "roll", at).rolls = tuple(dict.fromkeys(rolls))
             return group.as_a(ir.Group, members=members)
         members = tuple(dict.fromkeys(self.thing(member, at) for member in group.members))
+        if is_choice and self._in_target:
+            members = self._with_one_label_for_like_parts(members, before)
         if len(members) == 1:
             return members[0]
         referents = [referent_of(member) for member in members]
@@ -223,10 +231,27 @@ class Things(Pointers):
             self.mentions.append(replace(whole, plural=True))
         return group.as_a(ir.Group, members=members, label=label)
 
+    def _with_one_label_for_like_parts(self, members: tuple[Thing, ...], before: int) -> tuple[Thing, ...]:
+        """After "a BEAST near enemy units, or a SWARM near enemy units", "those enemy units" are either's."""
+        parts = [
+            list(introduced_in(m.filters).values()) if isinstance(m, ir.Selector) else [] for m in members
+        ]
+        sorts = {(part[0].noun, side_of(part[0].filters)) if len(part) == 1 else None for part in parts}
+        if len(sorts) > 1 or None in sorts:
+            return members
+        label, dropped = parts[-1][0].label, [referent_of(part[0]) for part in parts[:-1]]
+        self.mentions[before:] = [m for m in self.mentions[before:] if m.referent not in dropped]
+        pairs = zip(members, parts, strict=True)
+        return tuple(replaced(member, part, part.but(label=label)) for member, (part,) in pairs)
+
     def _role(self, role: ir.Role, at: Position) -> Thing:
         if role.role == "this_unit" and any(mention.target for mention in self.mentions):
             self._note("this_unit_is_the_target", role.span)
             return self._anaphor(Anaphor(pointer="your", noun="unit", span=role.span), at)
+        if role == THIS_MODEL and (user := self._user) and user.home in self.visible:
+            self._note("this_model_is_the_user", role.span, self._use(user).referent)
+            self.mentions.append(replace(user, topic=at.topic, weak=at.nested, aside=at.aside))
+            return user.referent.but(span=role.span)
         if role in (THIS_UNIT, THIS_MODEL) and self.ownerless and not self._in_a_granted_rule():
             return self._stands_for_its_owner(role, at)
         if role.role in _PARTS_OF_AN_ATTACK and (maker := self._attacker_named_before(role)):

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from warlex.model.ir import (
     Ability,
+    Action,
     Benefit,
     Characteristic,
     Compare,
@@ -13,6 +14,7 @@ from warlex.model.ir import (
     Group,
     Half,
     Limit,
+    LimitAct,
     Lookup,
     LookupRow,
     ModifyCharacteristic,
@@ -85,6 +87,9 @@ def _holds(visit: Visit, number: int | str, word: Word) -> bool:
     if isinstance(visit.node, UseMajority):
         # A tie is between two or more.
         return number == 2 and visit.node.ties is not None
+    if isinstance(visit.node, LimitAct) and number == visit.node.limit.times + 1:
+        # It "cannot cause two tests" if it causes at most one.
+        return isinstance(visit.node.action, Action) and visit.node.action.verb == "cause"
     if isinstance(visit.node, Group) and len(visit.node.members) == number:
         return True
     return any(

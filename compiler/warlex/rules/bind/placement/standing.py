@@ -3,9 +3,11 @@
 from warlex.lower import syntax
 from warlex.model import ir
 from warlex.model.ir.scopes import Effect
+from warlex.rules.bind.mentions import YOU
 from warlex.rules.bind.placement.shared import is_timed, mentions
 from warlex.rules.bind.site import Site, forbids, is_one_off
 
+_SURGE = ir.State(state="surge")
 _ARMY_FACTION = ir.Named(name="army faction")
 
 
@@ -43,6 +45,35 @@ def limit_on_the_whole_rule(site: Site) -> int | None:
     )
     after_a_case = after_a_case or (on_any_use and site.effects)
     return site.base if on_the_choice or after_a_case or mentions(limits, "this_ability") else None
+
+
+def limit_guards_every_use(site: Site) -> int | None:
+    """ "It cannot make a Surge move while engaged" must hold before that move, and not only after it."""
+    tests = all(isinstance(scope, ir.While) or _is_the_same_period(scope) for scope in site.scopes)
+    guards = bool(site.effects) and all(map(_guards_a_step, site.effects))
+    if not (guards and tests) or site.refers_back or site.clause.openers:
+        return None
+    if site.clause.subject == YOU and site.deepest(ir.RollDice):
+        # A limit on how you use the dice is one of the steps of rolling them.
+        return None
+    return site.base if site.deepest(ir.When) and not site.deepest(ir.Until) else None
+
+
+def _is_the_same_period(scope: ir.Scope) -> bool:
+    return isinstance(scope, ir.When) and is_timed(scope) and is_one_off(scope)
+
+
+def _guards_a_step(effect: Effect) -> bool:
+    match effect:
+        case ir.LimitAct(lifted=False, limit=ir.Limit(instead_of=None, period=period)):
+            return period != "use"
+        case ir.Act(modality="cannot", subject=ir.Role(role="this_ability")):
+            return True
+        case ir.Act(
+            modality="cannot", action=ir.Action(verb="make", object=ir.Selector(noun="move") as move)
+        ):
+            return any(isinstance(part, ir.Called) or part == _SURGE for part in move.filters)
+    return False
 
 
 def _allows_a_use(effect: Effect) -> bool:

@@ -1,0 +1,70 @@
+"""Regroups the effects of a bound rule, where only their neighbours show what they belong to.
+
+A clause is placed as it comes, so it can land beside the step that it qualifies. Each rule here is a small
+function of one effect, or of two in a row, that gives what takes their place, or None.
+"""
+
+from collections.abc import Callable
+
+from warlex.model import ir
+from warlex.model.ir.scopes import Effect
+from warlex.rules.bind.frames import Note
+from warlex.rules.bind.regroup import introductions, moments, selections, steps
+from warlex.rules.bind.regroup.shared import Effects
+
+OF_ONE: tuple[Callable[[Effect], Effects | None], ...] = (
+    introductions.condition_introduces_its_subject,
+    introductions.trigger_introduces_the_user,
+    introductions.definition_leaves_the_ability,
+    introductions.just_is_settled_at_once,
+    moments.whole_battle_adds_nothing,
+    moments.choice_comes_before_the_attacks,
+    moments.tally_at_the_end_of_the_phase,
+    moments.own_deed_does_not_end_it,
+    moments.second_test_is_a_limit,
+    steps.results_of_either_roll,
+    selections.offer_names_the_targets,
+)
+OF_TWO: tuple[Callable[[Effect, Effect], Effects | None], ...] = (
+    selections.ban_narrows_the_selection,
+    selections.question_about_the_selection,
+    steps.how_the_step_is_taken,
+    steps.proviso_on_the_target,
+    steps.step_stays_with_its_subject,
+    steps.attacks_cover_each_reroll,
+    moments.losses_are_counted_after_the_attacks,
+)
+
+
+def regrouped(effects: Effects, notes: list[Note]) -> Effects:
+    """Works from the leaves up, and notes each rule that applies."""
+    found: list[Effect] = []
+    for effect in effects:
+        for part in _one(_with_bodies(effect, notes), notes):
+            _append(found, part, notes)
+    return tuple(found)
+
+
+def _with_bodies(effect: Effect, notes: list[Note]) -> Effect:
+    if isinstance(effect, ir.Instead):
+        effect = effect.but(usual=regrouped(effect.usual, notes))
+    return effect.but(effects=regrouped(effect.effects, notes)) if isinstance(effect, ir.Scope) else effect
+
+
+def _one(effect: Effect, notes: list[Note]) -> Effects:
+    for rule in OF_ONE if isinstance(effect, ir.Scope) else ():
+        if changed := rule(effect):
+            notes.append(Note(rule.__name__, effect.span))
+            return changed
+    return (effect,)
+
+
+def _append(found: list[Effect], effect: Effect, notes: list[Note]) -> None:
+    for rule in OF_TWO if found else ():
+        if changed := rule(found[-1], effect):
+            notes.append(Note(rule.__name__, effect.span))
+            found.pop()
+            for part in changed:
+                _append(found, part, notes)
+            return
+    found.append(effect)

@@ -1,0 +1,94 @@
+"""Gives a choice, a test or a permission the moment at which it can apply."""
+
+from warlex.model import ir
+from warlex.model.ir.base import span_over
+from warlex.model.ir.edits import referred_to_in
+from warlex.model.ir.scopes import Effect, is_standing
+from warlex.rules.bind.regroup.shared import Effects, is_during, verb_of
+
+_THE_BATTLE = (ir.Trigger(timings=(ir.Timing(period="battle"),)),)
+_THIS_PHASE = ir.Timing(period="phase", which="current")
+
+
+def whole_battle_adds_nothing(scope: Effect) -> Effects | None:
+    """ "During the battle" would have each time that it lists come only once."""
+    if isinstance(scope, ir.When) and scope.triggers == _THE_BATTLE:
+        return scope.effects if all(isinstance(effect, ir.When) for effect in scope.effects) else None
+    return None
+
+
+def choice_comes_before_the_attacks(scope: Effect) -> Effects | None:
+    """In "select one to be active while resolving those attacks", only the option waits for them."""
+    match scope:
+        case ir.When(effects=[ir.Choose() as choice]) if is_during(scope, "attack", "resolve"):
+            options = [option for option in choice.effects if isinstance(option, ir.Option)]
+            waiting = (option.but(effects=(scope.but(effects=option.effects),)) for option in options)
+            return (choice.but(effects=tuple(waiting)),)
+    return None
+
+
+def tally_at_the_end_of_the_phase(scope: Effect) -> Effects | None:
+    """ "In the Fight phase, if two units were destroyed that phase" is known only at its end."""
+    match scope:
+        case ir.When(
+            triggers=[
+                ir.Trigger(events=[], timings=[ir.Timing(period="phase", moment=None) as phase]) as trigger
+            ],
+            effects=[ir.If() as test],
+        ) if _loss_in(test) and not any(map(is_standing, test.effects)):
+            return (scope.but(triggers=(trigger.but(timings=(phase.but(moment="end"),)),)),)
+    return None
+
+
+def losses_are_counted_after_the_attacks(first: Effect, second: Effect) -> Effects | None:
+    """After a duration, "if any are destroyed by its attacks this phase" waits for those attacks."""
+    loss = _loss_in(second) if isinstance(first, ir.Until) and isinstance(second, ir.If) else None
+    if loss is None or not any(
+        isinstance(node, ir.Selector) and node.noun == "attack" for node in ir.walk(loss)
+    ):
+        return None
+    match list({ref for ref in referred_to_in(loss) if ref.noun in ("unit", "model")}):
+        case [attacker]:
+            done = ir.Event(moment="after", subject=attacker, action=ir.Action(verb="attack"))
+            return first, ir.When(triggers=(ir.Trigger(events=(done,)),), effects=(second,), span=second.span)
+    return None
+
+
+def _loss_in(test: ir.If) -> ir.Did | None:
+    match test.condition:
+        case ir.Holds(predicate=ir.Did() as did) if did.during == _THIS_PHASE:
+            return did if verb_of(did) in ("be_destroyed", "destroy") else None
+    return None
+
+
+def own_deed_does_not_end_it(scope: Effect) -> Effects | None:
+    """ "In a turn in which you have not done it, you can do it" is tested once, before you do."""
+    match scope:
+        case ir.While(condition=ir.Holds(predicate=ir.Not(condition=ir.Did() as did))):
+            acts = (node for node in ir.walk(scope.effects) if isinstance(node, ir.Act))
+            if verb_of(did) == "perform" and any(verb_of(act) == "perform" for act in acts):
+                return (scope.as_a(ir.If),)
+    return None
+
+
+def second_test_is_a_limit(scope: Effect) -> Effects | None:
+    """ "It cannot cause a unit to take two tests in the same phase" holds in every phase."""
+    match scope:
+        case ir.When(
+            triggers=[ir.Trigger(events=[], timings=[ir.Timing(which="current") as same])],
+            effects=[
+                ir.Act(
+                    modality="cannot",
+                    action=ir.Action(
+                        verb="cause",
+                        object=ir.Selector() as unit,
+                        purpose=ir.Action(object=ir.Roll(count=int(count)) as roll) as take,
+                    ) as cause,
+                ) as ban
+            ],
+        ) if count > 1:
+            each = unit.but(quantifier="all")
+            action = cause.but(object=each, purpose=take.but(object=roll.but(count=None)))
+            limit = ir.Limit(times=count - 1, period=same.period, span=scope.span)
+            return (ir.LimitAct(subject=ban.subject, action=action, limit=limit, span=span_over(scope, ban)),)
+    return None

@@ -1,0 +1,56 @@
+"""Ties what a rule says about a selection to that selection."""
+
+from warlex.model import ir
+from warlex.model.ir.base import span_over
+from warlex.model.ir.edits import replaced
+from warlex.model.ir.scopes import Effect
+from warlex.rules.bind.mentions import YOU, referent_of
+from warlex.rules.bind.regroup.shared import Effects, is_during
+
+
+def ban_narrows_the_selection(first: Effect, second: Effect) -> Effects | None:
+    """ "Select one unit (you cannot select a BEAST unit)" bars no other selection, and must come in time."""
+    match first, second:
+        case ir.Select(selected=ir.Selector() as chosen, by=None), ir.Act(
+            modality="cannot",
+            action=ir.Action(verb="select", object=ir.Selector() as barred, purpose=None, details=[]),
+        ) if second.subject == YOU and barred.noun in (chosen.noun, None):
+            tests = tuple(part for part in barred.filters if part not in chosen.filters)
+            if tests and ir.State(state="same") not in tests:
+                test = tests[0] if len(tests) == 1 else ir.AllOf(conditions=tests, span=barred.span)
+                filters = (*chosen.filters, ir.Not(condition=test, span=second.span))
+                return (first.but(selected=chosen.but(filters=filters), span=span_over(first, second)),)
+    return None
+
+
+def question_about_the_selection(first: Effect, second: Effect) -> Effects | None:
+    """After a selection, "if you select a BEAST unit" asks about the unit selected."""
+    match first, second:
+        case ir.Select(selected=ir.Selector(count=1) as chosen), ir.If(
+            condition=ir.Holds(
+                subject=ir.Role(role="you"),
+                predicate=ir.Does(action=action) | ir.Did(action=action, during=None),
+            ) as test
+        ) if (
+            isinstance(action, ir.Action)
+            and action.verb == "select"
+            and not (action.details or action.purpose)
+        ):
+            sort, ref = action.object, referent_of(chosen)
+            if isinstance(sort, ir.Selector) and sort.noun == chosen.noun and sort.filters:
+                asked = test.but(subject=ref, predicate=ir.AllOf(conditions=sort.filters, span=sort.span))
+                return first, replaced(second.but(condition=asked), referent_of(sort), ref)
+    return None
+
+
+def offer_names_the_targets(scope: Effect) -> Effects | None:
+    """ "When selecting targets, you can select any units that…" says which can be the targets."""
+    match scope:
+        case ir.When(
+            effects=[
+                ir.May(by=None, effects=[ir.Select(selected=ir.Selector(quantifier="some") as units)]) as may
+            ]
+        ) if is_during(scope, "select_targets"):
+            select = ir.Action(verb="select", object=units, span=may.span)
+            return (scope.but(effects=(ir.Act(subject=YOU, modality="only", action=select, span=may.span),)),)
+    return None
