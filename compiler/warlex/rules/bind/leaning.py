@@ -28,7 +28,7 @@ class Leaning(NamedTuple):
 def same_as_in_the_trigger(phrase: Phrase, reachable: Reachable) -> Leaning | None:
     """After "when it issues an Order", "the same Order" is that one."""
     earlier = _in_the_trigger(phrase, reachable) if phrase.filters == (_SAME,) else None
-    return earlier and Leaning(_ref(earlier, phrase), earlier)
+    return Leaning(_ref(earlier, phrase), earlier) if earlier else None
 
 
 def other_than_in_the_trigger(phrase: Phrase, reachable: Reachable) -> Leaning | None:
@@ -131,7 +131,7 @@ def sort_spoken_of(anaphor: Anaphor, mentions: Sequence[Mention]) -> Phrase | No
     units = [m for m in mentions if (m.noun, m.side, m.plural) == ("unit", "friendly", True)]
     match list({frozenset(t for t in m.traits if isinstance(t, ir.Keyword)) for m in units}):
         case [keywords] if len(keywords) == 1:
-            filters = (*keywords, FRIENDLY)
+            filters: tuple[syntax.Condition, ...] = (*keywords, FRIENDLY)
             return Phrase(
                 noun="unit", quantifier="all", filters=filters, plural=True, bare=True, span=anaphor.span
             )
