@@ -1,6 +1,6 @@
 """Passes over what a limit counts."""
 
-from warlex.model.ir import Act, Event, ForEach, Limited, May, Select, Selector, State, When, walk
+from warlex.model.ir import ForEach, Limited, May, Selector, State, When, walk
 from warlex.rules.normalise.engine import node_pass
 from warlex.rules.normalise.nodes import HAS_THIS_ABILITY
 
@@ -21,8 +21,8 @@ def _names_one_user(node: object) -> bool:
     match node:
         case May(by=Selector(count=1) as one):
             return State(state="friendly") in one.filters
-        case Select(selected=user) | Event(subject=user) | Act(subject=user):
-            return isinstance(user, Selector) and user.count == 1 and HAS_THIS_ABILITY in user.filters
+        case Selector(count=1):
+            return HAS_THIS_ABILITY in node.filters
     return False
 
 
