@@ -274,7 +274,8 @@ class Does(Node):
     or the step before.
 
     What depends on it waits until that is known, as for a Critical Hit. In a standing effect, it describes
-    whoever does this, each time that they do.
+    whoever does this, each time that they do. Where it asks whether you `spend` something and no step has
+    offered that, it is the offer: you can pay now to make it true.
     """
 
     action: Doing

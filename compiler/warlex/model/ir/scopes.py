@@ -146,7 +146,9 @@ class Until(Scope):
 
 
 class May(Scope):
-    """If you choose to; `by` is the model or unit that uses the ability, where that is not its owner."""
+    """If you choose to; `by` is the model or unit of yours that uses the ability, where that is not its
+    owner.
+    """
 
     by: Thing | None = None
 

@@ -102,7 +102,11 @@ class DetachmentFrom(Node):
 
 
 class Done(Node):
-    """The optional step just before this one was carried out."""
+    """The nearest optional step before this one was carried out.
+
+    Where that step stands, as a re-roll or leave to do something later does, what depends on it follows each
+    time that it is used.
+    """
 
 
 # Actions and times

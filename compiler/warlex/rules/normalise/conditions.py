@@ -35,7 +35,7 @@ from warlex.model.ir.descriptions import Condition
 from warlex.model.ir.scopes import Effect
 from warlex.model.ir.vocabulary import RelationName, Verb
 from warlex.rules.normalise.engine import node_pass
-from warlex.rules.normalise.nodes import map_bodies, noun_of, span_over
+from warlex.rules.normalise.nodes import YOU, map_bodies, noun_of, span_over
 
 _RELATION_OF_PASSIVE: dict[Verb, RelationName] = {
     "be_targeted": "targeted_by",
@@ -153,7 +153,7 @@ def passive_as_state(node: Does) -> Node:
 
 @node_pass
 def one_subject_once(node: AllOf) -> Node:
-    """Several statements about one known thing are one statement.
+    """Several statements about one known unit, model or army are one statement.
 
     Before: this unit is engaged and this unit is Battle-shocked
     After:  this unit is engaged and Battle-shocked
@@ -161,7 +161,7 @@ def one_subject_once(node: AllOf) -> Node:
     statements = [part for part in node.conditions if isinstance(part, Holds)]
     if len(statements) < len(node.conditions) or len({part.subject for part in statements}) > 1:
         return node
-    if not isinstance(statements[0].subject, Role | Ref):
+    if not isinstance(statements[0].subject, Role | Ref) or statements[0].subject == YOU:
         return node
     said = node.but(conditions=tuple(part.predicate for part in statements))
     return statements[0].but(predicate=said, span=node.span)
