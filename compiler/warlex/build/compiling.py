@@ -36,7 +36,7 @@ def compile_corpus(
     """Compile files, folders and zips into the folder `out`.
 
     `edition` is that of the inputs that do not tell their own. Without `text`, the corpus holds none of the
-    publisher's sentences. `jobs` is the most worker processes, by default one for each core. Without `cache`,
+    publisher's sentences. `jobs` processes share the work, by default one for each core. Without `cache`,
     no earlier result is used and none is kept. Inputs that cannot be used are listed in the result's
     `refused`; if none can be, this raises NothingToCompile. After any error, `out` is unchanged.
     """

@@ -1,5 +1,6 @@
 """Gives each file to the reader for its format, and works out which snapshot it belongs to."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -20,6 +21,8 @@ from warlex.workers import Workers
 # Below this, workers would take longer to start than they save.
 FEWEST_BYTES_TO_SHARE = 4_000_000
 _BYTES_IN_A_BATCH = 64_000_000
+# Such a file is no table or JSON, so only the process that reads it need decode it.
+_OPENS_WITH_A_TAG = re.compile(rb"(?:\xef\xbb\xbf)?\s*<")
 
 _NO_FORMAT = "it is not a Wahapedia page or table, nor game-datacards JSON"
 _NO_EDITION = "nothing in it tells its edition; pass --edition, or put it in a folder named 10e or 11e"
@@ -72,7 +75,9 @@ class FolderReader:
             for entry in some:
                 with self._refusing(entry.path, entry.folders[-1]):
                     file = entry.load()
-                    if export.claims(file):
+                    if _OPENS_WITH_A_TAG.match(file.data):
+                        others[entry] = file
+                    elif export.claims(file):
                         tables.append(file)
                     elif datacards.claims(file):
                         cards.append(file)

@@ -40,7 +40,7 @@ def command(
     ] = False,
     jobs: Annotated[
         int | None,
-        typer.Option(metavar="N", min=1, help="The most worker processes.", show_default="all cores"),
+        typer.Option(metavar="N", min=1, help="How many processes share the work.", show_default="all cores"),
     ] = None,
     no_cache: Annotated[
         bool, typer.Option("--no-cache", help="Use no result of an earlier compile, and keep none.")
