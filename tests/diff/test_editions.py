@@ -5,6 +5,7 @@ import pytest
 from tests.diff.invented import WHOLE, detachment, parameter, rule, snapshot
 from warlex import diff_snapshots
 from warlex.model.base import Holding
+from warlex.report.diff_html import diff_html
 from warlex.report.diff_outline import mechanics
 
 RULEBOOK = (*WHOLE, Holding(what="core_rule"))
@@ -137,6 +138,15 @@ def test_a_parameter_that_moved_to_another_topic_does_not_seem_to_be_gone():
         'unchanged, and now under ‘Arrivals’: more than 11"'
         in topic(editions(old, new), "Deep Strike").summary
     )
+
+
+def test_the_page_has_a_topics_parameters_beside_its_passages():
+    old = stating("Deep Strike", "Land far off. Hum.", deep_strike__distance=11, infiltrators__distance=5)
+    moved = stating("Arrivals", "Creep up.", infiltrators__distance=5)
+    page = diff_html(
+        editions(old, (*stating("Deep Strike", "Land nearby.", deep_strike__distance=7), *moved))
+    )
+    assert "more than 7&#34;; unchanged, and now under ‘Arrivals’: more than 5&#34;.</p>" in page
 
 
 def test_a_long_topic_pairs_the_sentences_whose_figures_differ():

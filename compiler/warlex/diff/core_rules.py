@@ -17,6 +17,8 @@ from warlex.model.parameters import describe_parameter
 # A topic whose passages run to more characters than this is summed up.
 _LONGEST_WHOLE = 3000
 _LONGEST_OPENING = 500
+_BEFORE_PASSAGES = "in its words, "
+_MOVED = "unchanged, and now under"
 
 
 def topic_change(
@@ -57,6 +59,14 @@ def topic_change(
     )
 
 
+def beside_passages(phrases: str) -> str:
+    """What a topic's summary says of its parameters, before and after its passages."""
+    known, has_known, _ = phrases.partition(f"; {_BEFORE_PASSAGES}")
+    _, has_moved, moved = phrases.removesuffix(".").partition(f"; {_MOVED}")
+    said = [known] * bool(has_known) + [_MOVED + moved] * bool(has_moved)
+    return f"{'; '.join(said)}." if said else ""
+
+
 def _compared(
     old: Topic, new: Topic, sides: Sequence[Side], known: list[str]
 ) -> tuple[ChangeType, list[str], tuple[Passage, ...]]:
@@ -73,7 +83,7 @@ def _compared(
         rest = f"{'the rest is ' * bool(known)}rewritten throughout ({UNKNOWN_MEANING})"
         return "text_changed", [*known, rest, *found], ()
     if known and phrases:
-        phrases[0] = f"in its words, {phrases[0]}"
+        phrases[0] = _BEFORE_PASSAGES + phrases[0]
     return "text_changed", [*known, *phrases, *_moved_parameters(old, new, sides)], passages
 
 
@@ -83,7 +93,7 @@ def _moved_parameters(old: Topic, new: Topic, sides: Sequence[Side]) -> Iterator
         twin = sides[1].parameters.get(name)
         if twin and twin.value == own.value and old.has(own.rule_id) and not new.has(twin.rule_id):
             home = sides[1].rules[twin.rule_id].name
-            yield f"unchanged, and now under ‘{home}’: {describe_parameter(name, own.value)}"
+            yield f"{_MOVED} ‘{home}’: {describe_parameter(name, own.value)}"
 
 
 def _known_changes(old: Topic, new: Topic, parameters: Sequence[Change]) -> list[str]:

@@ -6,6 +6,7 @@ from markupsafe import Markup, escape
 
 from warlex.diff import Change, Diff, FieldChange
 from warlex.diff.changes import CORE
+from warlex.diff.core_rules import beside_passages
 from warlex.diff.describe import kind_title, subject
 from warlex.diff.edits import compare_words
 from warlex.diff.fields import INCOMPARABLE_MEANING, UNKNOWN_MEANING
@@ -146,10 +147,12 @@ def _gist(change: Change) -> str:
     """The summary without its subject, where the fields, passages and text would not say as much."""
     is_lone = change.change in ("added", "removed")
     if change.kind == "core_rule":
-        wanted = not is_lone and not change.passages
+        wanted = not is_lone
     else:
         wanted = change.kind == "parameter" or (is_lone and change.kind in ("datasheet", "detachment"))
     gist = change.summary.removeprefix(f"{_title(change)}: ") if wanted else ""
+    if gist and change.passages:
+        gist = beside_passages(gist)
     return gist[:1].upper() + gist[1:]
 
 
