@@ -16,7 +16,7 @@ class Correction(NamedTuple):
     reason: str
 
 
-_WRONG_BRACKET = Correction("]", ")", "wrong bracket")
+_ROUND = {"[": "(", "]": ")"}
 
 
 @cache
@@ -38,7 +38,7 @@ def _openings() -> set[str | tuple[str, ...]]:
 def correct(words: list[Word]) -> tuple[list[Word], tuple[Correction, ...]]:
     """The words as they were meant, and the corrections that this took."""
     table, texts = _by_first_word(), [word.text for word in words]
-    if _openings().isdisjoint(chain(texts, pairwise(texts))) and not ("]" in texts and "(" in texts):
+    if _openings().isdisjoint(chain(texts, pairwise(texts))) and texts.count("[") == texts.count("]"):
         return words, ()
     mended: list[Word] = []
     used = []
@@ -57,17 +57,20 @@ def correct(words: list[Word]) -> tuple[list[Word], tuple[Correction, ...]]:
             mended.append(words[position])
             position += 1
     for at in _wrong_brackets(mended):
-        mended[at] = Word(")", ")", mended[at].start, mended[at].end)
-        used.append(_WRONG_BRACKET)
+        square = mended[at].text
+        mended[at] = Word(_ROUND[square], _ROUND[square], mended[at].start, mended[at].end)
+        used.append(Correction(square, _ROUND[square], "wrong bracket"))
     return mended, tuple(used)
 
 
 def _wrong_brackets(words: list[Word]) -> list[int]:
-    """The positions of the square brackets that close a round one."""
-    opened, wrong = [], []
+    """The positions of the square brackets that are paired with a round one."""
+    opened: list[int] = []
+    wrong: list[int] = []
     for at, word in enumerate(words):
         if word.text in ("(", "["):
-            opened.append(word.text)
-        elif word.text in (")", "]") and opened and opened.pop() == "(" and word.text == "]":
-            wrong.append(at)
+            opened.append(at)
+        elif word.text in (")", "]") and opened:
+            square = [end for end in (opened.pop(), at) if words[end].text in _ROUND]
+            wrong += square if len(square) == 1 else ()
     return wrong

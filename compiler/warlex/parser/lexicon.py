@@ -7,7 +7,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from warlex.model.names import Names
-from warlex.parser.cited import cited_orders
+from warlex.parser.cited import cited_orders, cited_states
 from warlex.parser.glr import Token
 from warlex.parser.known import FACTION_KEYWORDS, GAME_WORDS, KNOWN
 from warlex.parser.terms import Term, declare, granted_keywords
@@ -18,6 +18,8 @@ from warlex.text.inflect import with_s
 from warlex.text.memory import remembered
 
 KEYWORD, UNIT, WEAPON, FAMILY, NAME = "KEYWORD", "UNIT", "WEAPON", "FAMILY", "NAME"
+# A verb that a rule defines, in the passive, and as said of the unit to which it is done.
+PARTICIPLE, UNDERGOES = "PARTICIPLE", "UNDERGOES"
 # The name of the rule that is being read.
 OWN_NAME = "OWN_NAME"
 # Marks the name of another faction's unit or model that, in this one, is a run of its own keywords.
@@ -220,8 +222,24 @@ class Lexicon:
         found = [token for token in found if token.terminal != KEYWORD or token.value != "WARLORD"]
         found = [token for token in found if not _starts_an_unknown_name(token, words, found)]
         known = {(token.start, token.end) for token in found if token.terminal == NAME}
-        found += [Token(NAME, *cited) for cited in cited_orders(words) if cited[1:] not in known]
-        return [*found, *_capitals(words, found), *_shortened(texts, found)]
+        found += [
+            Token(NAME, *cited)
+            for cited in (*cited_orders(words), *cited_states(words))
+            if cited[1:] not in known
+        ]
+        return [*found, *_capitals(words, found), *_shortened(texts, found), *self._verb_forms(texts, found)]
+
+    def _verb_forms(self, texts: list[str], found: list[Token]) -> Iterator[Token]:
+        """After "it can Temper one unit", "that unit is tempered" and "it tempers" say the same."""
+        own = [term.words[0] for term in self.terms if term.sort == "verb" and len(term.words) == 1]
+        done_to_units = {with_s(verb): verb for verb in own if f"can {verb.title()} one " in self._text}
+        for at, text in enumerate(texts):
+            if text in done_to_units:
+                yield Token(UNDERGOES, done_to_units[text], at, at + 1)
+            elif text.endswith("ed") and texts[at - 1] == "be" and not is_core_word(text):
+                names = ((self._look_up(text[:cut]) or {}).get(NAME) for cut in (-1, -2))
+                if (name := next(filter(None, names), None)) and all(t.start != at for t in found):
+                    yield Token(PARTICIPLE, name, at, at + 1)
 
     def is_keyword(self, words: list[Word]) -> bool:
         """Whether the words are a keyword proper, not just the name of a unit or model."""

@@ -177,6 +177,9 @@ def prose_of(lines: Iterable[Line]) -> Prose:
         elif ("Example" in words or "Designer" in words) and (found := _ASIDE.search(words)):
             if before := words[: found.start()].rstrip():
                 (parts[line.role] if line.role in _ASIDE_ROLES else text).append(before)
+            if found[0].startswith("*") and text:
+                # The mark that pointed to the note goes with it.
+                text[-1] = text[-1].removesuffix("*")
             aside = parts[Role.NOTE if found[1] else Role.EXAMPLE]
             aside.append(words[found.end() :])
         elif aside is not None and (line.italic or not aside[-1] or aside is parts[line.role]):

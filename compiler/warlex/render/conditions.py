@@ -22,9 +22,11 @@ from warlex.model.ir import (
     Including,
     Is,
     Keyword,
+    Named,
     Not,
     Obscured,
     Relation,
+    Role,
     State,
     SuchThat,
     Was,
@@ -176,6 +178,14 @@ def _negative(node: Not, plural: bool, negative: bool = False) -> str:
 @predicate.register(AnyOf)
 @predicate.register(AllOf)
 def _several(node: AnyOf | AllOf, plural: bool, negative: bool = False) -> str:
+    match node:
+        case AllOf(
+            conditions=[
+                Called() as state,
+                Relation(relation="affected_by", object=Named(owner=Role()) as rule),
+            ]
+        ):
+            return _be(f"{state.name} by {enclosed(rule)}", plural, negative)
     if isinstance(node, AnyOf) and (names := long_keyword_list(node)):
         return _have(f"any of the keywords [{'; '.join(names)}]", plural, negative)
     if isinstance(node, AnyOf) and all(isinstance(part, Keyword) for part in node.conditions):

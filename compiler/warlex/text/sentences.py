@@ -21,6 +21,12 @@ _FIRST_FORMS: dict[Block | None, Form] = {"when": "when", "trigger": "when", "ta
 _LABEL = re.compile(r"(WHEN|TRIGGER|TARGET|EFFECT|RESTRICTION)S?: ?", re.IGNORECASE | re.ASCII)
 _OPTION_LABEL = re.compile(r"(TRIGGER|EFFECT): ")
 _SURCHARGE = re.compile(r"\+\d+ ?CP")
+_LINE = re.compile(r".+")
+_GOES_ON = re.compile(r"\n[a-z]")
+# A source can break a line in the middle of a sentence, between two words in lower case.
+_BROKEN_LINE = re.compile(r"(?:.* [a-z’]+,?\n(?=[a-z]))*.+")
+# A condition that fills its line leads in to the bullets under it, though its colon is missing.
+_BARE_LEAD_IN = re.compile(r"(?:While|If|When|Each time) [^.,:;]*[a-z]")
 # A full stop, or the space where the capital of a new sentence shows that one was dropped.
 _STOP = re.compile(
     r"\(|\)|\.(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\betc\.)’?(?: +|(?=[A-Z][a-z]))"
@@ -58,7 +64,7 @@ def split_sentences(text: str, *, labelled: bool = False, outlined: bool = False
     With `outlined`, a heading is a sentence of its own, and a table belongs to the sentence before it.
     """
     found: list[SentenceSpan] = []
-    lines = list(re.finditer(r".+", text))
+    lines = list((_BROKEN_LINE if _GOES_ON.search(text) else _LINE).finditer(text))
     block: Block | None = None
     while lines:
         line = lines.pop(0)
@@ -78,7 +84,8 @@ def split_sentences(text: str, *, labelled: bool = False, outlined: bool = False
         end = line.end() - len(" |") * bool(title and line[0].endswith(" |"))
         spans = list(_sentence_spans(text, title + 1 if title else start, end))
         led = _rows(lines) if outlined else 0
-        if not led and line[0].endswith(":"):
+        bare_lead_in = lines and BULLET.match(lines[0][0]) and _BARE_LEAD_IN.fullmatch(line[0])
+        if not led and (line[0].endswith(":") or bare_lead_in):
             led = _lines_led(lines, indent, labelled)
         if spans and led:
             spans[-1] = (spans[-1][0], lines[led - 1].end())

@@ -8,6 +8,7 @@ from warlex.lower.prose._placing import require_destination
 from warlex.lower.prose._shared import (
     ENEMY,
     FRIENDLY,
+    GAP,
     SAME,
     THIS_ABILITY,
     Timings,
@@ -38,6 +39,7 @@ from warlex.lower.syntax import (
     Manner,
     Modifier,
     Named,
+    Not,
     Phrase,
     Proviso,
     Relation,
@@ -87,6 +89,9 @@ def either(*actions: Doing, words: list[Word]) -> Either:
     require(not (selects_to and "base" in forms[-1]), "both verbs say what the thing is selected to do")
     require(set.intersection(*forms), "the verbs that ‘or’ joins are not in the same form")
     parts = tuple(part for action in actions for part in alternatives(action))
+    if parts[-1].verb == "cause" and is_pronoun(parts[-1].object) and isinstance(parts[-2].object, Phrase):
+        # In "destroy a unit or cause it to flee", that is any such unit too.
+        parts = (*parts[:-1], parts[-1].but(object=parts[-2].object))
     return Either(actions=sharing_details(parts, words))
 
 
@@ -137,6 +142,8 @@ def _with(action: Action, detail: Detail) -> Action:
             # "In your army" is the only place to include anything.
             return amend(action)
         detail = _place(detail)
+    elif isinstance(detail, Proviso) and action.verb == "target" and action.object:
+        detail = _about_the_target(detail, action.object)
     require(takes(action.verb, detail), "the verb does not take the phrase that follows it")
     if action.verb == "make":
         _require_detail_of_making(action.object, detail)
@@ -149,7 +156,8 @@ def _as_targeting(action: Action, detail: Involving) -> tuple[Action, Involving]
         inner = [node for node in walk(action.object) if isinstance(node, Phrase)][1:]
         bare = inner and inner[-1].noun in ("unit", "model") and not inner[-1].filters
         require(not bare, "‘with this ability’ describes the unit or model just before it")
-    if action.verb == "select" and detail.preposition == "as":
+    among_the_targets = action.verb == "include" and noun_in(detail.thing) == "charge"
+    if (action.verb == "select" or among_the_targets) and detail.preposition == "as":
         return action.but(verb="target"), detail.but(preposition="with")
     if action.verb == "be_selected" and detail.preposition == "by" and detail.thing == THIS_ABILITY:
         return action.but(verb="be_targeted"), detail
@@ -471,3 +479,17 @@ def manner(name: MannerName) -> Manner:
 
 def chooses_to(name: str) -> Action:
     return Action(verb="perform", object=Named(name=name))
+
+
+def _about_the_target(detail: Proviso, target: Thing) -> Proviso:
+    """In "it can target that unit, even if it is not visible to it", the target is what is not seen."""
+    match detail.condition:
+        case (
+            Holds(
+                subject=subject, predicate=Not(condition=Relation(relation="visible_to") as seen) as unseen
+            ) as test
+        ) if is_pronoun(subject) and is_pronoun(seen.object):
+            require(isinstance(target, Anaphor), "ambiguous: ‘it’ may be the target or whoever targets it")
+            predicate = unseen.but(condition=seen.but(object=GAP))
+            return detail.but(condition=test.but(subject=target, predicate=predicate))
+    return detail

@@ -2,9 +2,10 @@
 
 from warlex.lower.forest import MisfitError, amend, require
 from warlex.lower.prose._fit import sorts_of, takes
-from warlex.lower.prose._shared import GAP, RULES, Effects, alternatives
+from warlex.lower.prose._shared import GAP, RULES, YOU, Effects, alternatives
 from warlex.lower.prose._words import require_form
-from warlex.lower.prose.clauses import said
+from warlex.lower.prose.actions import verb
+from warlex.lower.prose.clauses import ordered, said
 from warlex.lower.prose.conditions import negated
 from warlex.lower.prose.outcomes import act, become, treat_as
 from warlex.lower.syntax import (
@@ -18,6 +19,7 @@ from warlex.lower.syntax import (
     Does,
     Doing,
     Holds,
+    Phrase,
     Proviso,
     Relation,
     Thing,
@@ -65,6 +67,24 @@ def still_affects(rule: Thing, subject: Thing) -> Clause:
 def without_doing(action: Doing, *, words: list[Word]) -> Proviso:
     """Leave to act "without using a marker" holds even if none is used."""
     require_form("ing", words, action)
+    if isinstance(action, Action) and action.purpose == Action(verb="do_so"):
+        # "Without spending a token to do so" only says the action again.
+        action = action.but(purpose=None)
     pays = all(part.verb in ("use", "spend", "discard") for part in alternatives(action))
     require(pays, "‘without’ must be followed by something that the action usually takes")
     return Proviso(proviso="even_if", condition=Holds(subject=GAP, predicate=negated(Does(action=action))))
+
+
+def are_ignored(things: Thing) -> Clause:
+    return ordered((Act(subject=YOU, modality="must", action=verb("ignore", things)),))
+
+
+def whether_or_not(condition: Condition) -> Proviso:
+    return Proviso(proviso="even_if", condition=negated(condition))
+
+
+def if_there_is_one(action: Doing) -> Doing:
+    """Nothing can be done to a thing that is not there."""
+    described = isinstance(action, Action) and isinstance(action.object, Phrase) and action.object.modifiers
+    require(described, "‘if there is one’ must follow the description of a thing")
+    return amend(action)

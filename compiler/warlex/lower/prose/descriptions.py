@@ -65,7 +65,7 @@ from warlex.model.ir.vocabulary import (
 )
 from warlex.parser.words import Word
 
-_AREAS = frozenset({"terrain_feature", "terrain_area", "instance"})
+_AREAS = frozenset({"terrain_feature", "terrain_area", "entry_zone", "instance"})
 _CONTAINERS = _AREAS | {"unit", "section", "army", "pool", None}
 _ARMIES: dict[RoleName, State] = {"your_army": FRIENDLY, "your_opponents_army": ENEMY}
 # The relations whose object is a unit or model, and those in which "you" are your army.
@@ -89,6 +89,7 @@ def negated_modifier(condition: Condition) -> Modifier:
 
 def relative(condition: Condition, *, words: list[Word]) -> Modifier:
     after = next(at for at, word in enumerate(words) if word.text in ("that", "which")) + 1
+    require(words[after].text != "also", "ambiguous: nothing shows what ‘also’ adds to")
     plural = None if words[after].text == "{" else is_plural_verb(first_verb(words[after:]))
     return Modifier(condition=condition, relative=True, plural=plural)
 
@@ -245,7 +246,12 @@ def or_within(near: Condition, distance: Amount, condition: Condition) -> Condit
 def inside(wholly: bool | None, area: Thing) -> Within:
     why = "‘within’ must be followed by a distance or an area"
     for member in members_of(area):
-        require(is_role(member, ZONE_ROLES) or isinstance(member, Named) or _nouns(member) <= _AREAS, why)
+        require(
+            is_role(member, ZONE_ROLES | {"the_same"})
+            or isinstance(member, Named)
+            or _nouns(member) <= _AREAS,
+            why,
+        )
     if isinstance(area, Named):
         require(area.noun is None, why)
         return Within(named_range=area.name, of=area.owner, wholly=bool(wholly))
@@ -400,7 +406,7 @@ def wounds_against_half(comparison: Comparison) -> Compare:
 
 def reach_rather(position: Condition, usual: int, *, words: list[Word]) -> Condition:
     near = without_not(position)
-    if not isinstance(near, Within) or near.distance is None or near.instead_of or not near.of:
+    if not isinstance(near, Within) or near.distance is None or near.instead_of:
         raise MisfitError("‘instead of’ a distance must follow a distance")
     lead = next(word.text for word in reversed(words) if word.text.isalpha())
     require(
@@ -431,3 +437,13 @@ def outside(area: Thing) -> Not:
 
 def above_half_strength() -> Not:
     return negated(at_most_half_strength())
+
+
+def in_the_detachment() -> Modifier:
+    """All of an army's units are in its detachment."""
+    return Modifier(condition=State(state="friendly"), nouns=("unit", "model", None))
+
+
+def of_the_selected_type() -> Modifier:
+    selected = Anaphor(pointer="that", noun="attack", plural=True, selected=True)
+    return Modifier(condition=Relation(relation="among", object=selected), nouns=("attack",))

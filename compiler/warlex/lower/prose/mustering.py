@@ -195,7 +195,7 @@ def raise_limit(units: Thing, amount: int) -> Effects:
 
 
 def exempt_from_number(limit_on: Thing) -> Effects:
-    return (Exempt(subject=GAP, limit_on=_counted(limit_on)),)
+    return (Exempt(subject=GAP, limit_on=limit_on if noun_in(limit_on) == "order" else _counted(limit_on)),)
 
 
 def exempt_from_points(subject: Thing, limit_on: Thing) -> Effects:

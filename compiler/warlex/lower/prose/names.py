@@ -3,7 +3,7 @@
 from warlex.lower.forest import amend, require
 from warlex.lower.prose._fit import sorts_of
 from warlex.lower.prose._shared import NameList
-from warlex.lower.syntax import Ability, Anaphor, Group, Named, Role, Thing
+from warlex.lower.syntax import Ability, Anaphor, Group, Named, Phrase, Relation, Role, Thing
 from warlex.model.ir.sorts import UNITS_AND_MODELS
 from warlex.model.ir.vocabulary import Conjunction, NamedNoun
 from warlex.model.values import CoreAbility, WeaponAbility
@@ -62,3 +62,8 @@ def any_named(*names: str) -> Thing:
 
 def psychic_section() -> Named:
     return named("section", "psychic abilities")
+
+
+def detachment_rules() -> Phrase:
+    own = Relation(relation="listed_in", object=Role(role="this_detachment"))
+    return Phrase(noun="rule", quantifier="all", filters=(own,), plural=True, owned=True, braced=True)

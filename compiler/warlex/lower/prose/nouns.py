@@ -8,6 +8,7 @@ from warlex.lower.prose._shared import (
     ENEMY,
     FRIENDLY,
     RULES,
+    SAME,
     Determiner,
     Side,
     conjuncts,
@@ -25,6 +26,8 @@ from warlex.lower.syntax import (
     AnyOf,
     Called,
     Condition,
+    Did,
+    Holds,
     Keyword,
     Modifier,
     Not,
@@ -33,7 +36,10 @@ from warlex.lower.syntax import (
     Role,
     Roll,
     State,
+    SuchThat,
     Thing,
+    Timing,
+    Within,
     noun_in,
     pointer_to,
     walk,
@@ -56,7 +62,7 @@ def modified(phrase: Thing, modifier: Modifier) -> Phrase:
     require(
         not modifier.nouns or phrase.noun in modifier.nouns, "the description is of another sort of thing"
     )
-    added = conjuncts(modifier.condition)
+    added = conjuncts(_at_the_same_time(modifier.condition, phrase))
     has_targets = phrase.noun in ("attack", "charge") or (modifier.nouns and phrase.bare)
     aims = any(is_relation(part, "targeting") for part in added)
     require(has_targets or not aims, "only an attack or a charge has a target")
@@ -394,3 +400,25 @@ def past_so_many(degree: Comparison, count: int) -> Determiner:
 
 def without_ability(ability: WeaponAbility) -> Not:
     return Not(condition=with_ability(ability))
+
+
+def other_rule_that(condition: Condition) -> Phrase:
+    """In "in addition to any that is active", those are the other rules of its sort."""
+    require(is_relation(condition, "active_for"), "nothing says what sort of thing is meant")
+    return modified(any_other(), Modifier(condition=condition, relative=True))
+
+
+def _at_the_same_time(condition: Condition, phrase: Phrase) -> Condition:
+    """In "a unit that moved this phase (excluding those that Advanced)", both were this phase."""
+    match condition, phrase.filters[-1:]:
+        case Not(condition=Did(during=None, just=False) as deed), [Did(during=Timing() as during)]:
+            return condition.but(condition=deed.but(during=during))
+    return condition
+
+
+def same_area_as(area: Phrase, other: Thing) -> Phrase:
+    require(
+        area.noun in ("entry_zone", "terrain_area", "terrain_feature"), "only an area is shared in that way"
+    )
+    holds_it = SuchThat(condition=Holds(subject=other, predicate=Within(of=SAME)))
+    return amend(area, filters=(holds_it,), modifiers=1)

@@ -1,7 +1,7 @@
 """Lowers occasions.lark."""
 
 from warlex.lower.forest import amend, require
-from warlex.lower.prose._shared import THIS_ABILITY, Results, Timings, without_not
+from warlex.lower.prose._shared import THIS_ABILITY, Results, Timings, is_role, without_not
 from warlex.lower.prose._words import first_verb
 from warlex.lower.prose.actions import becomes, detailed_passive, involving, verb
 from warlex.lower.prose.conditions import holds
@@ -47,8 +47,10 @@ from warlex.lower.syntax import (
     Was,
     When,
     noun_in,
+    pointer_to,
 )
-from warlex.model.ir.vocabulary import EventMoment, RollName
+from warlex.model.ir.sorts import UNIT_OR_MODEL_ROLES
+from warlex.model.ir.vocabulary import EventMoment, Phase, RollName
 from warlex.parser.words import Word
 
 
@@ -142,3 +144,25 @@ def around_roll(moment: EventMoment, maker: Thing, types: tuple[RollName, ...]) 
 
 def if_it_cannot_join(model: Thing, unit: Thing) -> If:
     return unless(holds(model, Able(action=verb("join", unit))))
+
+
+def when_its_subject_is(action: Action, clause: Clause, *, words: list[Word]) -> Clause:
+    """In "when selected to shoot, this unit can…", the subject is what was selected."""
+    subject = clause.subject
+    require(action.purpose or action.details, "‘when’ and a participle need more words")
+    if isinstance(subject, Phrase) and subject.noun and (subject.count == 1 or subject.quantifier == "a"):
+        the_one = subject.but(filters=(*subject.filters, Is(thing=pointer_to(subject.noun))))
+        clause = clause.but(subject=the_one if subject.count else pointer_to(subject.noun))
+        subject = subject.but(quantifier="a", count=None)
+    else:
+        require(is_role(subject, UNIT_OR_MODEL_ROLES), "nothing says who that is done to")
+    span = words[0].start, action.span[1] if action.span else words[0].end
+    when = When(triggers=(Trigger(events=(Event(subject=subject, action=action),)),), span=span)
+    return amend(clause, openers=(when, *clause.openers))
+
+
+def limited_in_a_phase(times: int, phase: Phase, clause: Clause, *, words: list[Word]) -> Clause:
+    span = words[0].start, next(word.end for word in words if word.text == "phase")
+    limit = Limited(limit=Limit(times=times, period="phase", span=span), span=span)
+    when = in_timings((Timing(period="phase", phase=phase),)).but(span=span)
+    return amend(clause, openers=(limit, when, *clause.openers))

@@ -1,7 +1,7 @@
 """Lowers remarks.lark."""
 
 from warlex.lower.forest import require
-from warlex.lower.syntax import Clause, Condition, Sentence
+from warlex.lower.syntax import Clause, Condition, Phrase, Sentence
 from warlex.model.ir.holes import Hole
 from warlex.model.ir.rule import Remark, RemarkSort
 
@@ -34,3 +34,7 @@ def title(*parts: str) -> str:
     capitalised = all(part[0].isupper() or part in _SMALL_WORDS for part in parts)
     require(capitalised and parts[0][0].isupper() and parts[-1][0].isupper(), "a name is capitalised")
     return " ".join(parts).lower()
+
+
+def consequence(_things: Phrase) -> Remark:
+    return Remark(sort="reminder")

@@ -256,3 +256,9 @@ def named_dice_roll(dice: Dice | None, name: str) -> Roll:
 
 def results_beyond(result: int, degree: Comparison) -> Results:
     return result_from(result) if degree == "greater_than" else result_of(1, result)
+
+
+def roll_required_of(roll: Roll, units: Phrase) -> Roll:
+    """ "The test each unit must take" is the tests of them all."""
+    require(units.quantifier == "all" and roll.types, "that does not say whose tests they are")
+    return roll_for(roll, units.but(plural=True))

@@ -39,6 +39,7 @@ from warlex.lower.syntax import (
     If,
     IfDone,
     InPlaceOf,
+    Involving,
     Limit,
     Limited,
     May,
@@ -318,3 +319,8 @@ def for_each_that_does() -> ForEach:
     those = Anaphor(pointer="it", plural=True)
     filters = (Relation(relation="among", object=those), Did(action=Action(verb="do_so"), just=True))
     return ForEach(things=Phrase(noun=None, quantifier="all", filters=filters))
+
+
+def when_measuring() -> ForPurposes:
+    for_this_rule = Involving(preposition="for", thing=THIS_ABILITY)
+    return for_purposes(Action(verb="measure_distances", details=(for_this_rule,)))

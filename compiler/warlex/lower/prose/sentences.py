@@ -52,6 +52,7 @@ from warlex.lower.syntax import (
     SetState,
     Thing,
     Trigger,
+    Until,
     Was,
     When,
     While,
@@ -310,7 +311,9 @@ def closed(clause: Clause, closer: Scope, *, words: list[Word]) -> Clause:
         return aimed
     if isinstance(closer, If) and not clause.closers and (barred := _barred_unless(clause, closer)):
         return barred
-    return amend(clause, closers=(*clause.closers, _after_the_transport(clause, closer)))
+    before = [word.text for word in words if closer.span and word.start < closer.span[0]]
+    set_off = isinstance(closer, Until) and before[-1:] == [","]
+    return amend(clause, closers=(*clause.closers, _after_the_transport(clause, closer)), set_off=set_off)
 
 
 def _while_targeting(clause: Clause, closer: Scope) -> Clause | None:
@@ -370,6 +373,12 @@ def _measured_from(action: Action, condition: Condition) -> Condition:
 
 
 def trailed(clause: Clause, trailer: Bounds | InPlaceOf | Beside | OnlyThat | Detail | None) -> Clause:
+    match trailer, clause:
+        case Beside(), Clause(
+            effects=[], items=[Passage(clauses=[Clause(effects=[Select()]) as first, last])]
+        ):
+            # The words of "select one to be active" make two clauses.
+            return amend(clause, items=(Passage(clauses=(first, trailed(last, trailer))),))
     require(len(clause.effects) == 1, "ambiguous: the last words may cover one effect or all")
     (effect,) = clause.effects
     match trailer, effect:

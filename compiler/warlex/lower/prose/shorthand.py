@@ -29,6 +29,7 @@ from warlex.lower.syntax import (
     Act,
     Action,
     Amount,
+    Called,
     Choose,
     Clause,
     Condition,
@@ -54,6 +55,7 @@ from warlex.lower.syntax import (
     Passage,
     Phrase,
     Relation,
+    Reroll,
     Role,
     Roll,
     Scope,
@@ -264,3 +266,41 @@ def no_penalty_but(
 
 def except_those_that(condition: Condition) -> Modifier:
     return Modifier(condition=negated(condition))
+
+
+def and_vice_versa(sentence: Sentence) -> Sentence:
+    """In "while A are rising, B are sinking", only one of the two sides is rising at a time."""
+    match sentence:
+        case [
+            Clause(
+                openers=[
+                    While(condition=Holds(subject=Phrase() as first, predicate=Called() as lead) as test)
+                ],
+                subject=Phrase() as second,
+                effects=[SetState(state=Called())],
+                closers=[],
+                inner=[],
+            ) as clause
+        ]:
+            back = clause.but(
+                openers=(While(condition=test.but(subject=second), span=test.span),), subject=first
+            )
+            handovers = (
+                _takes_over(*sides, lead).but(span=clause.span)
+                for sides in ((first, second), (second, first))
+            )
+            return clause, back, *handovers
+    raise MisfitError("ambiguous: nothing shows what ‘vice versa’ changes round")
+
+
+def _takes_over(gainer: Phrase, loser: Phrase, state: Called) -> Clause:
+    event = Event(subject=gainer, action=Action(verb="be", object=Named(name=state.name)))
+    when = When(triggers=(Trigger(events=(event,)),), span=state.span)
+    return said(loser, (SetState(subject=GAP, state=negated(state), span=state.span),)).but(openers=(when,))
+
+
+def you_can_each(*orders: Effects) -> Clause:
+    effects = tuple(effect for order in orders for effect in order)
+    free = all(isinstance(effect, Reroll | IgnoreModifiers) for effect in effects)
+    require(free, "ambiguous: you may be allowed all of the items, or one")
+    return ordered(tuple(effect.but(optional=True, span=None) for effect in effects))

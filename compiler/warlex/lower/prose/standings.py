@@ -64,6 +64,7 @@ from warlex.lower.syntax import (
     When,
     is_pronoun,
     noun_in,
+    pointer_to,
     walk,
 )
 from warlex.model.ir.vocabulary import CharacteristicName, Period, Phase
@@ -234,3 +235,10 @@ def ability_of_one_model(value: CoreAbility, keywords: Condition) -> Sentence:
     own = Relation(relation="in", object=Role(role="this_unit"))
     model = Phrase(noun="model", quantifier="the", filters=(*conjuncts(keywords), own), owned=True)
     return (said(model, gain(ability(value), None, None)),)
+
+
+def this_does_not_count(things: Thing, period: Period | None) -> Clause:
+    """ "This" is the Order just issued. Its limit is for each battle round anyway."""
+    orders = noun_in(things) == "order" and period in (None, "battle_round")
+    require(orders, "nothing says what ‘this’ is")
+    return said(pointer_to("order"), does_not_count(things))

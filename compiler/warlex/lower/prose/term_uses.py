@@ -1,19 +1,25 @@
 """Lowers term_uses.lark."""
 
-from warlex.lower.forest import amend, require
-from warlex.lower.prose._shared import YOU, Effects, conjuncts
+from warlex.lower.forest import MisfitError, amend, require
+from warlex.lower.prose._shared import FRIENDLY, YOU, Effects, conjuncts
+from warlex.lower.prose.actions import detailed_passive
+from warlex.lower.prose.descriptions import having
 from warlex.lower.syntax import (
     Act,
     Action,
+    AnyOf,
     Called,
     Clause,
     Compare,
     Condition,
     Count,
     DefineOptions,
+    Doing,
     ForEach,
     Group,
     Involving,
+    Keyword,
+    Named,
     Option,
     Passage,
     Phrase,
@@ -22,8 +28,11 @@ from warlex.lower.syntax import (
     Resource,
     Role,
     Spent,
+    Thing,
     pointer_to,
+    walk,
 )
+from warlex.model.ir.vocabulary import Preposition
 from warlex.parser.words import Word
 
 
@@ -74,3 +83,18 @@ def adds_options(name: str | None, *options: Passage) -> Clause:
 
 def adds_an_order(option: Passage) -> Clause:
     return adds_options("orders", option)
+
+
+def undergoes(name: str) -> Action:
+    return Action(verb="be_affected", details=(Involving(preposition="by", thing=Named(name=name)),))
+
+
+def widens_the_list(sort: Thing, subject: Thing, action: Doing, preposition: Preposition) -> Effects:
+    """To add BEAST "to the list of units it can issue Orders to" lets it issue them to those as well."""
+    keywords = having(sort)
+    require(all(isinstance(part, Keyword | AnyOf) for part in walk(keywords)), "units are listed by keyword")
+    units = Phrase(noun="unit", quantifier="some", filters=(FRIENDLY, keywords), plural=True, span=sort.span)
+    if not isinstance(action, Action):
+        raise MisfitError("the list is of the units for one action")
+    widened = detailed_passive(action, Involving(preposition=preposition, thing=units))
+    return (Act(subject=subject, modality="can", action=widened),)

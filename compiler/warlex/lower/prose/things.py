@@ -16,6 +16,7 @@ from warlex.lower.prose._shared import (
     is_role,
     pointing,
 )
+from warlex.lower.prose.nouns import same_area_as
 from warlex.lower.syntax import (
     Ability,
     Anaphor,
@@ -31,6 +32,7 @@ from warlex.lower.syntax import (
     State,
     Thing,
     UnitOf,
+    Within,
     members_of,
     noun_in,
     pointer_to,
@@ -65,6 +67,7 @@ def group(conjunction: Conjunction, *members: Thing) -> Group:
         not any(map(_shares_its_noun, members, members[1:])), "the noun after the keywords covers them all"
     )
     *earlier, last = members
+    last = _in_the_area_of(last, earlier[0])
     if isinstance(last, Phrase) and last.modifiers and not last.braced and not last.owned:
         earlier = [_sharing(member, last, conjunction) for member in earlier]
     first, *later = (*earlier, last)
@@ -255,3 +258,12 @@ def including(every: Phrase, some: Thing) -> Group:
     whole = every.quantifier == "all" and not every.filters and sorts_of(some) == {every.noun}
     require(whole, "ambiguous: ‘including’ may widen the words before it, or only stress them")
     return Group(conjunction="and", members=(every, *members_of(some)))
+
+
+def _in_the_area_of(thing: Thing, first: Thing) -> Thing:
+    """In "this unit and one other within the same Entry Zone", that is the one that the first is in."""
+    match filters_of(thing)[-1:]:
+        case [Within(of=Phrase(noun="entry_zone", filters=[State(state="same")]) as area) as place]:
+            shared = same_area_as(area.but(quantifier="a"), first).but(span=area.span)
+            return thing.but(filters=(*filters_of(thing)[:-1], place.but(of=shared)))
+    return thing

@@ -397,3 +397,7 @@ def name_tags(
     require(len(limits) == 2, "a rule’s name can carry at most two limits")
     first, second = limits
     return *(tag for tag in tags if tag not in limits), first.but(per=first.per or second.per), second
+
+
+def times_in_the_battle(times: int) -> Limit:
+    return Limit(times=times, period="battle")

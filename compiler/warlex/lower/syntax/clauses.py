@@ -19,6 +19,8 @@ class Clause(Syntax):
     link: Link = "stop"
     # A comma comes before its link.
     parted: bool = False
+    # A comma comes before its last closer.
+    set_off: bool = False
     # A bracket closes after it.
     ends_aside: bool = False
     openers: tuple[Scope, ...] = ()

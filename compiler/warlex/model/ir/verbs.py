@@ -255,13 +255,13 @@ VERBS: dict[Verb, Row] = {
         "become | act as", irregular=inflect("become", "became", "become"), objects=_BODIES | {"name"},
         roles={"for", "by"},
     ),
-    "do_so": Row("do so | do this", irregular=inflect("do", "did", "done", third="does")),
+    "do_so": Row("do so | do this", roles={"to"}, irregular=inflect("do", "did", "done", third="does")),
     "act_normally": Row("act normally"),
     "enable": Row("enable", objects=_BODIES, takes_purpose=True),
-    "cause": Row("cause", objects=_BODIES, takes_purpose=True),
+    "cause": Row("cause", subjects=_ATTACKERS, objects=_BODIES, takes_purpose=True),
     "count": Row("count | determine how many models are in", objects=_BODIES, roles={"for"}),
     "determine": Row(objects=_BODIES | {"ability"}, takes_purpose=True),
-    "measure_distances": Row("measure distances | measure range", roles={"from", "to"}),
+    "measure_distances": Row("measure distances | measure range", roles={"from", "to", "for"}),
     "determine_visibility": Row("determine visibility", roles={"from"}),
 }
 # fmt: on

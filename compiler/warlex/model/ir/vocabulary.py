@@ -6,7 +6,7 @@ Noun = Literal[
     "unit", "model", "weapon", "attack", "move", "charge", "wound", "mortal_wound", "hit", "critical_hit",
     "critical_wound", "ability", "stratagem", "enhancement", "rule", "keyword", "order", "action", "token",
     "marker", "dice", "objective_marker", "terrain_feature", "terrain_section", "terrain_area",
-    "battlefield_edge", "hatchway", "wall", "point", "player", "army", "instance",
+    "battlefield_edge", "hatchway", "wall", "point", "player", "army", "instance", "entry_zone",
 ]  # fmt: skip
 
 # "a" is one at a time, "some" is one or more together, and "the" is the only one that fits.

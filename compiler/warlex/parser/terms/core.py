@@ -38,8 +38,9 @@ _TERMS: dict[Sort | None, str] = {
         Remain Stationary, remove, resolve, return, roll, score, select, set up, shoot, spend, start,
         subtract, suffer, take, target, use, worsen, wound""",
     "range": "detection range, Engagement Range, Unit Coherency",
-    "area": """Area Terrain, battlefield, battlefield edge, deployment zone, Hatchway, No Man’s Land,
-        objective, objective marker, Reinforcements, Reserves, Strategic Reserves, terrain feature, Wall""",
+    "area": """Area Terrain, battlefield, battlefield edge, deployment zone, Entry Zone, Hatchway,
+        No Man’s Land, objective, objective marker, Reinforcements, Reserves, Strategic Reserves,
+        terrain feature, Wall""",
     None: """
         ability, Action, army, Army Faction, army rule, base, battle, battle round, bearer, Bodyguard,
         datasheet, Detachment, Detachment rule, dice, effect, Enhancement, Faction keyword, keyword, model,

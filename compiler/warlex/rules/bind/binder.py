@@ -304,7 +304,7 @@ class Binder:
                 for e in body[-count:]
             )
             if lasting and not site.deepest(ir.Until) and len(frames) == 1:
-                if any(end.condition for end in closer.scope.ends):
+                if any(end.condition for end in closer.scope.ends) and not clause.set_off:
                     # An end that waits for something to change may speak of the last effect alone.
                     raise site.ambiguous("what ends the last effect may or may not end the one before it")
                 self._note("duration_covers_both", previous, closer)

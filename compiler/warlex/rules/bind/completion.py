@@ -21,6 +21,7 @@ def completed(clause: Clause, previous: Clause | None, scopes: list[Frame]) -> C
         for complete in (
             _same_subject,
             _limit_for_each_one,
+            _returned_alike,
             _other_targets,
             _attacks_allowed,
             _after_the_later_step,
@@ -102,6 +103,16 @@ def _same_subject(clause: Clause, previous: Clause) -> Clause:
             and (syntax.noun_in(usual.subject) == "weapon" or usual.characteristic not in OF_WEAPONS)
         ):
             return clause.but(effects=(change.but(subject=usual.subject),))
+    return clause
+
+
+def _returned_alike(clause: Clause, previous: Clause) -> Clause:
+    """ "Up to 3 models are returned instead" go where the others would have, and as they would."""
+    match clause.effects, previous.effects:
+        case [syntax.Act(action=syntax.Action(verb="return" | "be_returned", details=[]) as again) as act], [
+            syntax.Act(action=syntax.Action() as usual)
+        ] if "instead" in clause.marks and again.verb == usual.verb:
+            return clause.but(effects=(act.but(action=again.but(details=usual.details)),))
     return clause
 
 

@@ -11,7 +11,7 @@ from warlex.model import ir
 from warlex.model.ir.base import Tree, children_of, span_over
 from warlex.model.ir.scopes import Effect
 from warlex.model.refusal import Refusal, RefusalError
-from warlex.parser.lexicon import Lexicon
+from warlex.parser.lexicon import OWN_NAME, Lexicon
 from warlex.parser.terms.core import in_core_words
 from warlex.rules.bind.entries import Entry, refuse
 from warlex.rules.bind.mentions import FRIENDLY, THIS_MODEL, THIS_UNIT
@@ -54,6 +54,8 @@ def settle_headings(sections: list[Section], entries: list[Entry], lexicon: Lexi
             # The name of an option that failed with its choice has been taken out, and heads nothing.
             if title.nodes or not title.sentence.nodes:
                 refuse(section.body, Refusal("follows_failure", "its heading did not compile"))
+        elif len(sections) == 1 and title is entries[0] and _is_its_own_name(title):
+            continue
         elif section in named and not _titles_allies(section, lexicon):
             if owned or _may_be_an_option(section, entries):
                 refuse([title, *section.body], Refusal("unclear_layout", _IN_DOUBT))
@@ -94,7 +96,9 @@ def _part(
         raise RefusalError("unclear_layout", _IN_DOUBT)
     part = syntax.Part(name=name, span=heading.span)
     if isinstance(terms, syntax.PartsBelow):
-        part = part.but(optional=True, span=span_over(terms, heading))
+        # Only the first part is next to the words that announce them all.
+        first = not any(entry.heading for entry in entries[: entries.index(section.title)])
+        part = part.but(optional=True, span=span_over(terms, heading) if first else heading.span)
     elsewhere = [e.nodes for e in entries if e is not section.title and e not in section.body]
     if holders := _holders(section, terms, elsewhere):
         return part, syntax.GrantRule(subject=holders, span=heading.span)
@@ -207,3 +211,10 @@ def _is_a_rule(thing: syntax.Thing) -> bool:
         "keyword",
         "rule",
     )
+
+
+def _is_its_own_name(title: Entry) -> bool:
+    """Some sources print a rule's name again at the start of its text."""
+    parsed = title.sentence.parsed
+    length = sum(word.text != ":" for word in parsed.words)
+    return any((name.terminal, name.start, name.end) == (OWN_NAME, 0, length) for name in parsed.names)

@@ -128,6 +128,35 @@ def yours_with_those_keywords(anaphor: Anaphor, mentions: Sequence[Mention]) -> 
     return anaphor.but(pointer="that") if one else None
 
 
+def unit_of_the_only_model(anaphor: Anaphor, mentions: Sequence[Mention]) -> syntax.Thing | None:
+    """After "a friendly model is within 6\"", "that unit" is the one that it is in."""
+    match list({m.referent for m in mentions if m.noun == "model" and m.topic and not m.plural}):
+        case [ir.Ref() as model] if anaphor == syntax.pointer_to("unit"):
+            return syntax.UnitOf(model=model)
+    return None
+
+
+def target_of_your_attack(anaphor: Anaphor, mentions: Sequence[Mention]) -> syntax.Thing | None:
+    """After "a friendly model makes an attack", "that enemy unit" is its target."""
+    if anaphor != Anaphor(pointer="that", noun="unit", filters=(ENEMY,)):
+        return None
+    attacks = [m for m in mentions if m.referent == THAT_ATTACK]
+    yours = attacks and all(m.side in (None, "friendly") for m in mentions)
+    return ir.Role(role="the_target") if yours and any(m.side and m.topic for m in mentions) else None
+
+
+def models_of_the_moving_unit(anaphor: Anaphor, mentions: Sequence[Mention]) -> syntax.Thing | None:
+    """After "that unit can be moved", "those models" are its own."""
+    topic = next((m for m in reversed(mentions) if m.topic), None)
+    moved = any(m.noun == "move" for m in mentions)
+    if anaphor != Anaphor(pointer="that", noun="model", plural=True) or not moved or not topic:
+        return None
+    if topic.noun != "unit" or topic.plural or not isinstance(topic.referent, ir.Ref):
+        return None
+    own = syntax.Relation(relation="in", object=topic.referent)
+    return Phrase(noun="model", quantifier="all", filters=(own,), plural=True)
+
+
 IMPLIED: tuple[Reading, ...] = (
     maker_of_the_incoming_attack,
     selected_for_the_ability,
@@ -139,6 +168,9 @@ IMPLIED: tuple[Reading, ...] = (
     units_of_the_selected_models,
     model_that_gives_its_name,
     yours_with_those_keywords,
+    unit_of_the_only_model,
+    target_of_your_attack,
+    models_of_the_moving_unit,
 )
 
 

@@ -94,7 +94,9 @@ def _marked_as_usual(item: Item | None) -> Frame | None:
 def _check_replacement(site: Site, usual: list[Item], scopes: list[ir.Scope], *, is_tested: bool) -> None:
     if not (is_tested or scopes or site.clause.items or all(map(_is_optional, site.effects))):
         raise site.ambiguous("nothing says when ‘instead’ applies")
-    if all(any(isinstance(item, ir.Select) for item in side) for side in (usual, site.effects)):
+    only_selects = all(isinstance(leaf, ir.Select) for leaf in leaves_of(usual))
+    selects = only_selects or any(isinstance(item, ir.Select) for item in usual)
+    if selects and any(isinstance(effect, ir.Select) for effect in site.effects):
         raise site.ambiguous("what follows may speak of either selection")
     if is_tested and _narrows(usual, scopes):
         raise site.ambiguous("‘instead’ has a condition, and is about only some of the attacks")
@@ -183,6 +185,8 @@ def _unmatched(site: Site, top: int) -> tuple[int, list[Item]] | None:
     body, stands = site.open[top].body, all(map(is_standing, site.effects))
     if not body and top == 0 and stands and not site.scopes and not site.in_stratagem:
         raise RefusalError("unknown_reference", "‘instead’ has nothing to replace", site.clause.span)
+    if body and _is_a_test(body[-1]) and any(isinstance(effect, ir.ModifyRoll) for effect in site.effects):
+        raise site.ambiguous("‘instead’ may replace the test, or only change it")
     if not body or forbids(body[-1]) or _is_a_test(body[-1]) or any(map(_comes_before, site.scopes)):
         return None
     if _is_another_way_to_use_it(site):

@@ -63,6 +63,8 @@ def lasting_effect_under_the_trigger(site: Site) -> int | None:
     occasion = site.deepest(*_OCCASIONS) if site.stands else None
     if not occasion:
         return None
+    if _stands_beside(site, occasion):
+        return None
     if not site.refers_back and site.clause.closers and _lasts_an_action(site.scopes[0]):
         return None
     if site.setting is None and (site.refers_back or not site.starts_paragraph):
@@ -74,6 +76,19 @@ def lasting_effect_under_the_trigger(site: Site) -> int | None:
     if chosen and not own_trigger and not site.starts_paragraph:
         raise site.may_be_covered_by("choice")
     return None
+
+
+def _stands_beside(site: Site, occasion: int) -> bool:
+    """Whether it is a further rule, which a choice of Stratagem or of a unit to join does not govern."""
+    if site.in_stratagem or site.refers_back:
+        return False
+    frame = site.open[occasion]
+    acts = [leaf.action for leaf in frame.leaves() if isinstance(leaf, ir.Act)]
+    verbs = {action.verb for action in acts if isinstance(action, ir.Action)}
+    if "addition" in site.clause.marks and isinstance(frame.scope, ir.May) and not frame.taken:
+        return not site.deepest(ir.When) and verbs <= {"target", "do_so"} and bool(verbs)
+    asks = site.scopes[:1] and isinstance(site.opener, ir.If) and site.opener.condition != ir.Done()
+    return bool(asks) and verbs == {"be_attached"} and len(frame.body) == 1
 
 
 def lasting_effect_at_the_top(site: Site) -> int | None:
