@@ -120,7 +120,8 @@ def _exempt(node: Exempt) -> str:
         limit = f"the combined points limit for {enclosed(node.limit_on)}"
         return f"{owning(node.subject)} points cost does not count towards {limit}"
     verb = "do" if is_plural(node.subject) else "does"
-    counted = f"the number of {_counted(node.limit_on)} your army can include"
+    issued = isinstance(node.limit_on, Selector) and node.limit_on.noun == "order"
+    counted = f"the number of {_counted(node.limit_on)}" + ("" if issued else " your army can include")
     return f"{enclosed(node.subject)} {verb} not count towards {counted}"
 
 

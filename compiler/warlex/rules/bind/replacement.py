@@ -64,9 +64,13 @@ def place_replacement(site: Site, frames: list[Frame], mentions: list[Mention]) 
             site.top if in_its_place else place(site)[0], [*frames, marker], "instead_of_the_core_rules"
         )
     depth, usual = found
+    if depth == 0 and "roll_dice" not in _concerns([*site.effects, *scopes]) and site.deepest(ir.RollDice):
+        if tests or not site.has_duration:
+            raise site.ambiguous("‘instead’ reaches out of the roll that it depends on")
+        return _around_its_step(site, depth, usual, frames)
     _check_replacement(site, usual, scopes, is_tested=bool(tests))
     if not tests and _leaves_its_choice(site, depth, usual):
-        raise site.ambiguous("‘instead’ reaches out of the choice that it depends on")
+        return _around_its_step(site, depth, usual, frames)
     body = site.open[depth].body
     body[:] = [item for item in body if not any(item is gone for gone in usual)]
     marker.usual = marked.body if (marked := _marked_as_usual(usual[0])) else usual
@@ -78,6 +82,18 @@ def place_replacement(site: Site, frames: list[Frame], mentions: list[Mention]) 
         if mention.home in tests or mention.home in site.open[depth + 1 :]:
             mention.home = marker
     return Placed(depth, [marker, *rest], "instead_of_the_like_effects")
+
+
+def _around_its_step(site: Site, depth: int, usual: list[Item], frames: list[Frame]) -> Placed:
+    """The choice or roll that the replacement depends on goes inside the `instead` with it."""
+    body, step = site.open[depth].body, site.open[depth + 1]
+    if any(item is step for item in usual) or body[-1] is not step:
+        raise site.ambiguous("‘instead’ reaches out of the step that it depends on")
+    marker = Frame(scope=ir.Instead(span=site.clause.span), sentence=site.sentence)
+    marker.usual, marker.body = usual, [step]
+    body[:] = [*(item for item in body[:-1] if not any(item is gone for gone in usual)), marker]
+    site.open.insert(depth + 1, marker)
+    return Placed(len(site.open) - 1, frames, "instead_with_its_step")
 
 
 def _leaves_its_choice(site: Site, depth: int, usual: list[Item]) -> bool:
@@ -138,8 +154,6 @@ def _replaced(site: Site, scopes: list[ir.Scope]) -> tuple[int, list[Item]] | No
     top = (site.deepest(ir.Instead) or len(site.open)) - 1
     for depth in range(top, site.base - 1, -1):
         if found := [item for item in site.open[depth].body if _concerns([item]) & wanted]:
-            if depth == 0 and "roll_dice" not in wanted and site.deepest(ir.RollDice):
-                raise site.ambiguous("‘instead’ reaches out of the roll that it depends on")
             return _widened(site, depth, found, scopes, wanted)
     return _unmatched(site, top)
 
