@@ -102,8 +102,9 @@ def _is_capitalised(words: list[Word]) -> bool:
     named = [word for word in words if len(word.text) > 3 and not word.hyphenated]
     if named:
         return sum(word.written.islower() for word in named) * 2 < len(named)
-    shouted = len(words) == 1 and words[0].written.isupper() and not is_core_word(words[0].text)
-    return shouted or (len(words) > 1 and all(word.written.istitle() for word in words))
+    if len(words) == 1:
+        return not is_core_word(words[0].text)
+    return bool(words) and all(word.written.istitle() for word in words)
 
 
 def _is_titled(word: Word) -> bool:

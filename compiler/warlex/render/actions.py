@@ -156,6 +156,8 @@ def _event(event: Event) -> str:
     form: Form = "base" if is_plural(event.subject) else "third"
     if event.moment == "after" and (event.first_in or event.next_only):
         happening = f"has {action_text(event.action, 'participle', closed=True)}"
+    elif event.moment == "before" and (event.first_in or event.next_only):
+        happening = f"would {action_text(event.action, closed=True)}"
     else:
         happening = action_text(event.action, form, closed=True, finite=True)
     text = f"{enclosed(event.subject)} {happening}"

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from warlex.lower.forest import MisfitError, amend, require
-from warlex.lower.prose._shared import GAP, THIS_ABILITY, YOU, Determiner, Effects, Passages, Per
+from warlex.lower.prose._fit import sorts_of
+from warlex.lower.prose._shared import GAP, THIS_ABILITY, YOU, Determiner, Effects, Passages, Per, without_not
 from warlex.lower.prose._words import first_verb, forms_of
 from warlex.lower.prose.conditions import noun_wanted
 from warlex.lower.prose.descriptions import relation
@@ -39,6 +40,7 @@ from warlex.lower.syntax import (
     Scope,
     Select,
     SetState,
+    State,
     Thing,
     Until,
     is_pronoun,
@@ -130,6 +132,8 @@ def said(subject: Thing, effects: Effects, *, words: Sequence[Word] = ()) -> Cla
     if noun_in(subject) in ("attack", "weapon"):
         makes_attacks = Relation(relation="belonging_to", object=GAP) in walk(effects)
         require(not makes_attacks, "weapons and attacks make no attacks of their own")
+    if isinstance(first, SetState) and without_not(first.state) == State(state="active"):
+        require(not sorts_of(subject) & {"unit", "model", "attack", "weapon"}, "only a rule is active")
     if subject == YOU:
         require(isinstance(first, Act | SetState | LimitAct), "that cannot be said of a player")
         require(

@@ -1,13 +1,14 @@
 """Lowers listed_units.lark."""
 
+from typing import TypeGuard
+
 from warlex.lower.forest import MisfitError, amend, require
-from warlex.lower.prose._shared import RULES, Determiner, NameList, is_relation
+from warlex.lower.prose._shared import Determiner, NameList, is_relation
 from warlex.lower.prose._words import name_as_written
 from warlex.lower.prose.conditions import all_of, any_of
 from warlex.lower.prose.names import all_named
 from warlex.lower.prose.nouns import bare, determined
 from warlex.lower.syntax import (
-    Called,
     Clause,
     Condition,
     Grant,
@@ -28,7 +29,7 @@ from warlex.parser.known import FACTION_KEYWORDS
 from warlex.parser.words import Word
 
 Kinds = tuple[Condition, ...]
-_LISTED = ("unit", "model", "stratagem", "instance")
+_LISTED = ("unit", "model", "stratagem")
 
 
 def datasheets() -> Phrase:
@@ -36,7 +37,7 @@ def datasheets() -> Phrase:
 
 
 def following_units(size: Determiner | None, units: Phrase) -> Phrase:
-    require(units.plural and units.noun in _LISTED, "only units, models and rules are listed by name")
+    require(units.plural and units.noun in _LISTED, "only units, models and Stratagems are listed by name")
     units = units.but(filters=(*units.filters, ListedBelow()))
     return determined(size, units) if size else bare(units, None)
 
@@ -73,7 +74,7 @@ def with_listed_kinds(sentence: Sentence, kinds: Kinds) -> Sentence:
 
     places = {node.span for node in walk(sentence) if isinstance(node, ListedBelow)}
     require(len(places) == 1, "nothing before the list says ‘the following’")
-    require(not any(map(_lists_rules, walk(sentence))), "rules are listed by name, and not by keyword")
+    require(not any(map(_lists_stratagems, walk(sentence))), "the items are not the names of Stratagems")
     return tuple(map_children(clause, filled) for clause in sentence)
 
 
@@ -117,23 +118,17 @@ def _keywords(kinds: Kinds) -> list[Keyword]:
 
 def with_listed_names(sentence: Sentence, *names: str, words: list[Word]) -> Sentence:
     """ "One of the following Stratagems: A; B" is "the A or B Stratagem"."""
-    end = words[-1].end
 
     def filled(node: Tree) -> Tree:
-        if not (isinstance(node, Phrase) and _lists_rules(node)):
+        if not _lists_stratagems(node):
             return map_children(node, filled)
-        require(node.count == 1 and node.span, "only one of the rules in a list can be used")
-        span = node.span and (node.span[0], end)
-        if node.noun == "stratagem":
-            return all_named("stratagem", NameList("or", names)).but(span=span)
-        called = any_of(*(Called(name=name, span=span) for name in names))
-        return node.but(
-            filters=tuple(called if part == ListedBelow() else part for part in node.filters), span=span
-        )
+        require(node.count == 1, "only one of the Stratagems in a list can be used")
+        span = node.span and (node.span[0], words[-1].end)
+        return all_named("stratagem", NameList("or", names)).but(span=span)
 
-    require(sum(map(_lists_rules, walk(sentence))) == 1, "nothing before the list says ‘the following’")
+    require(sum(map(_lists_stratagems, walk(sentence))) == 1, "nothing before the list says ‘the following’")
     return tuple(map_children(clause, filled) for clause in sentence)
 
 
-def _lists_rules(node: object) -> bool:
-    return isinstance(node, Phrase) and node.noun in RULES and ListedBelow() in node.filters
+def _lists_stratagems(node: object) -> TypeGuard[Phrase]:
+    return isinstance(node, Phrase) and node.noun == "stratagem" and ListedBelow() in node.filters

@@ -4,7 +4,7 @@ from warlex.lower.forest import MisfitError, amend, require
 from warlex.lower.prose._fit import is_counted, sorts_of
 from warlex.lower.prose._shared import GAP, SAME, THIS_ABILITY, YOU, Effects, alternatives
 from warlex.lower.prose._words import require_form
-from warlex.lower.prose.actions import involving, verb, where
+from warlex.lower.prose.actions import detailed_passive, involving, verb, where
 from warlex.lower.prose.descriptions import relation
 from warlex.lower.prose.orders import change
 from warlex.lower.prose.outcomes import act, is_done, may_use
@@ -179,3 +179,18 @@ def skipping(clause: Clause, skipped: Doing, *, words: list[Word]) -> Clause:
     steps = all(part.verb in ("resolve", "make") for part in alternatives(skipped))
     require(steps and clause.subject == YOU and not clause.inner, "only an order can leave out a usual step")
     return amend(clause, effects=(*clause.effects, Act(subject=GAP, modality="cannot", action=skipped)))
+
+
+def as_usual(clause: Clause) -> Clause:
+    """In "it is eligible to shoot and charge this turn as normal", that is said of both."""
+    effects = tuple(
+        effect.but(action=detailed_passive(effect.action, Manner(manner="normally")))
+        for effect in clause.effects
+        if isinstance(effect, Act) and effect.modality == "eligible" and isinstance(effect.action, Action)
+    )
+    require(
+        effects and len(effects) == len(clause.effects),
+        "‘as normal’ must follow what a unit is eligible to do",
+    )
+    require(clause.closers, "‘as normal’ belongs to the verb before it")
+    return amend(clause, effects=effects)

@@ -422,3 +422,7 @@ def same_area_as(area: Phrase, other: Thing) -> Phrase:
     )
     holds_it = SuchThat(condition=Holds(subject=other, predicate=Within(of=SAME)))
     return amend(area, filters=(holds_it,), modifiers=1)
+
+
+def none_of_them(*keywords: Condition) -> Condition:
+    return all_of(*map(non_keyword, keywords))

@@ -216,3 +216,7 @@ def named_set_in_a_list(sentence: Sentence, options: Options) -> Sentence:
     require(len(passages) == len(options) > offer.choice.count, "the items are not the options of the choice")
     choice = offer.choice.but(span=offer.span)
     return (*earlier, last.but(inner=(*last.inner[:-1], choice), items=passages))
+
+
+def has_no_effect() -> Effects:
+    return (SetState(subject=GAP, state=negated(State(state="active"))),)

@@ -53,7 +53,7 @@ from warlex.lower.syntax import (
     noun_in,
 )
 from warlex.model.ir.verbs import VERBS
-from warlex.model.ir.vocabulary import Period, RelationName, Verb
+from warlex.model.ir.vocabulary import Period, RelationName
 from warlex.parser.words import Word
 
 Recency = Literal["already", "just"]
@@ -201,7 +201,15 @@ def finite(action: Doing, during: Timing | None, *, words: list[Word]) -> Condit
     require(forms != {"ing"} and verb not in ("be", "been"), "the verb needs ‘is’ or ‘has’ before it")
     if "past" in forms:
         _require_no_proviso(action)
-    return Did(action=action, during=during) if "past" in forms or during else _doing(action)
+    return _did(action, during) if "past" in forms or during else _doing(action)
+
+
+def _did(action: Doing, during: Timing | None) -> Condition:
+    """To have spent no CP is not to have spent any."""
+    match action:
+        case Action(object=Resource(amount=1, quantifier="fewer_than") as none):
+            return negated(Did(action=action.but(object=none.but(quantifier="at_least")), during=during))
+    return Did(action=action, during=during)
 
 
 def _require_no_proviso(action: Doing) -> None:
@@ -224,7 +232,7 @@ def perfect(
 ) -> Condition:
     require_participle(words, action)
     _require_no_proviso(action)
-    did = Did(action=action, during=during, just=recency == "just")
+    did = Did(action=action, during=during, just=True) if recency == "just" else _did(action, during)
     return negated(did) if negative else did
 
 
@@ -358,9 +366,3 @@ def did_neither(first: Doing, second: Doing, during: Timing | None, *, words: li
 def made_so_by(state: Called, rule: Thing) -> Condition:
     require(noun_in(rule) == "ability", "only a rule puts a unit in a named state")
     return all_of(state, relation("affected_by", rule))
-
-
-@nearest
-def none_of(name: Verb, resource: str, during: Timing | None) -> Not:
-    some = Resource(resource=resource, amount=1, quantifier="at_least")
-    return negated(Did(action=Action(verb=name, object=some), during=during))

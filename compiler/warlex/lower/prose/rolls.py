@@ -262,3 +262,7 @@ def roll_required_of(roll: Roll, units: Phrase) -> Roll:
     """ "The test each unit must take" is the tests of them all."""
     require(units.quantifier == "all" and roll.types, "that does not say whose tests they are")
     return roll_for(roll, units.but(plural=True))
+
+
+def no_resource(name: str) -> Resource:
+    return Resource(resource=name, amount=1, quantifier="fewer_than")

@@ -5,8 +5,9 @@ from typing import Literal
 from warlex.lower.forest import amend, require
 from warlex.lower.prose._shared import Bounds, Effects, Sign
 from warlex.lower.prose.orders import change
-from warlex.lower.prose.traits import cost_bonus
 from warlex.lower.syntax import (
+    Act,
+    Action,
     Amount,
     Anaphor,
     Characteristic,
@@ -20,6 +21,7 @@ from warlex.lower.syntax import (
     Role,
     Roll,
     RollCounts,
+    State,
     Thing,
     is_pronoun,
     pointer_to,
@@ -72,8 +74,19 @@ def recounted(changed: tuple[Characteristic, ...]) -> Effects:
     return change("recount", None, changed, None)
 
 
-def use_costs(operation: Sign, amount: Amount) -> Effects:
-    return (cost_bonus(operation, amount)[0].but(subject=Role(role="that_use")),)
+def use_costs(operation: Sign, amount: Amount, bounds: Bounds | None = None) -> Effects:
+    cost = Characteristic(characteristic="cp_cost", subject=Role(role="that_use"))
+    return change(operation, amount, (cost,), bounds)
+
+
+def not_rerolled(roll: Roll) -> Effects:
+    reroll = Action(verb="reroll", object=roll)
+    return (Act(subject=Role(role="both_players"), modality="cannot", action=reroll),)
+
+
+def results_fail(roll: Roll) -> Effects:
+    require(roll.lowest, "nothing says which results fail")
+    return roll_counts("failure", roll)
 
 
 def being_no_bar(cause: Condition, subject: Thing, condition: Condition) -> Effects:
@@ -104,3 +117,8 @@ def room_required() -> Effects:
     transport = Anaphor(pointer="that", filters=(Keyword(keyword="TRANSPORT"),))
     unit = Anaphor(pointer="your", noun="unit")
     return required(Holds(subject=transport, predicate=Relation(relation="with_room_for", object=unit)))
+
+
+def treated_as_rolled(roll: Roll, outcome: State) -> Effects:
+    require(outcome.state in ("successful", "failed"), "a roll is only passed or failed")
+    return roll_counts("success" if outcome.state == "successful" else "failure", roll)

@@ -68,6 +68,7 @@ from warlex.lower.syntax import (
     When,
     While,
     members_of,
+    noun_in,
     pointer_to,
     walk,
 )
@@ -304,3 +305,10 @@ def you_can_each(*orders: Effects) -> Clause:
     free = all(isinstance(effect, Reroll | IgnoreModifiers) for effect in effects)
     require(free, "ambiguous: you may be allowed all of the items, or one")
     return ordered(tuple(effect.but(optional=True, span=None) for effect in effects))
+
+
+def all_but(units: Phrase, granted: Thing, exception: Modifier) -> Clause:
+    """In "BEAST units have the SWIFT keyword (excluding MONSTER units)", those are among the subject."""
+    require(noun_in(granted) == "keyword" and exception.nouns, "the exception belongs to the words before it")
+    subject = modified(units, exception).but(span=span_over(units, exception))
+    return said(subject, grant(granted, None, None))

@@ -29,6 +29,7 @@ from warlex.lower.syntax import (
     Role,
     Spent,
     Thing,
+    noun_in,
     pointer_to,
     walk,
 )
@@ -98,3 +99,9 @@ def widens_the_list(sort: Thing, subject: Thing, action: Doing, preposition: Pre
         raise MisfitError("the list is of the units for one action")
     widened = detailed_passive(action, Involving(preposition=preposition, thing=units))
     return (Act(subject=subject, modality="can", action=widened),)
+
+
+def adds_the_order_below(rule: Thing) -> Clause:
+    """The Order is the section after this sentence. There is one list of Orders, whichever rule has it."""
+    require(noun_in(rule) == "ability", "only a rule lists Orders")
+    return adds_options("orders")

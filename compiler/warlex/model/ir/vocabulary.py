@@ -137,6 +137,8 @@ MannerName = Literal[
     "in_this_way", "in_its_place",
     "with_no_other_targets",
     "using_the_rapid_disembark_mode", "using_the_tactical_disembark_mode", "using_the_combat_disembark_mode",
+    # The move need not be towards anything, or end anywhere, that its type usually requires.
+    "in_any_direction",
 ]  # fmt: skip
 
 RollName = Literal[

@@ -145,18 +145,6 @@ def target_of_your_attack(anaphor: Anaphor, mentions: Sequence[Mention]) -> synt
     return ir.Role(role="the_target") if yours and any(m.side and m.topic for m in mentions) else None
 
 
-def models_of_the_moving_unit(anaphor: Anaphor, mentions: Sequence[Mention]) -> syntax.Thing | None:
-    """After "that unit can be moved", "those models" are its own."""
-    topic = next((m for m in reversed(mentions) if m.topic), None)
-    moved = any(m.noun == "move" for m in mentions)
-    if anaphor != Anaphor(pointer="that", noun="model", plural=True) or not moved or not topic:
-        return None
-    if topic.noun != "unit" or topic.plural or not isinstance(topic.referent, ir.Ref):
-        return None
-    own = syntax.Relation(relation="in", object=topic.referent)
-    return Phrase(noun="model", quantifier="all", filters=(own,), plural=True)
-
-
 IMPLIED: tuple[Reading, ...] = (
     maker_of_the_incoming_attack,
     selected_for_the_ability,
@@ -170,7 +158,6 @@ IMPLIED: tuple[Reading, ...] = (
     yours_with_those_keywords,
     unit_of_the_only_model,
     target_of_your_attack,
-    models_of_the_moving_unit,
 )
 
 

@@ -14,7 +14,7 @@ from warlex.rules.bind.armies import join_army_sentences
 from warlex.rules.bind.each_one import spell_out_each
 from warlex.rules.bind.entries import Entry, refuse
 from warlex.rules.bind.headings import Section, names_a_time, settle_headings
-from warlex.rules.bind.option_sets import define_option_set
+from warlex.rules.bind.option_sets import define_option_set, extend_option_set
 from warlex.rules.bind.options import NOT_AN_OPTION, Listed, joined, offer_in, selecting, with_every_option
 from warlex.rules.bind.such_phrases import SuchPhrases
 from warlex.rules.bind.tables import join_tables
@@ -78,6 +78,7 @@ def arrange(
         for at, entry in enumerate(entries)
         if (offer := offer_in(entry.clauses))
     ]
+    extend_option_set(sections, entries)
     if owned or not define_option_set(sections, entries, lexicon):
         for offering, members, refusal in filter(None, unjoined):
             refuse([offering, *members], refusal)

@@ -45,6 +45,23 @@ def define_option_set(sections: list[Section], entries: list[Entry], lexicon: Le
     return True
 
 
+def extend_option_set(sections: list[Section], entries: list[Entry]) -> None:
+    """A sentence that adds "the Order below" to a set takes in the section after it."""
+    for at, entry in enumerate(entries):
+        match entry.nodes:
+            case [Clause(inner=[syntax.DefineOptions(extends=True)], items=[]) as adding] if (
+                not entry.refused
+            ):
+                section = next((s for s in sections if s.title in entries[at + 1 : at + 2]), None)
+                option = _option(section) if section and _is_one_passage(section) else None
+                if section is None or option is None:
+                    refuse([entry], Refusal("missing_text", "the option that it adds is missing"))
+                    continue
+                entry.nodes = (adding.but(items=(option,)),)
+                for member in (section.title, *section.body):
+                    member.nodes = ()
+
+
 def _trailing_options(sections: list[Section]) -> list[Section]:
     """Those at the end that all have a trigger, or a price, or are about a unit that nothing names."""
     for is_an_option in (_has_a_trigger, _has_a_price, _has_no_owner):

@@ -6,15 +6,18 @@ from warlex.lower.syntax import (
     AllOf,
     BattleSize,
     Characteristic,
+    Choose,
     Clause,
     Compare,
     Condition,
     During,
     FromTable,
     GrantRule,
+    Heading,
     Holds,
     Lookup,
     LookupRow,
+    Offer,
     OnResult,
     Passage,
     Phrase,
@@ -50,9 +53,21 @@ def join_tables(entries: list[Entry]) -> None:
             _join(waiting, holders)
             waiting = []
     for entry in waiting:
+        _offer_numbered_options(entry, entries[entries.index(entry) + 1 :])
         if any(isinstance(node, RowsBelow) for node in walk(entry.nodes)):
             refuse([entry], Refusal("missing_text", "the table that it points to is missing"))
         entry.nodes = tuple(map(_left_unknown, entry.nodes))
+
+
+def _offer_numbered_options(entry: Entry, rest: list[Entry]) -> None:
+    """In place of a table, each result of one dice can have a heading of its own."""
+    match entry.nodes, rest[:1]:
+        case [
+            *earlier,
+            Clause(inner=[RollDice(number=1, per=None) as roll], effects=[RowsBelow()]) as last,
+        ], [Entry(heading=Heading(lowest=int()))]:
+            offer = Offer(choice=Choose(count=0, dice=roll.dice), span=last.span)
+            entry.nodes = (*earlier, last.but(inner=(offer,), effects=()))
 
 
 def _left_unknown(node: Tree) -> Tree:

@@ -93,6 +93,7 @@ PASSES: tuple[Pass, ...] = (
     attack_effects.own_attack_is_implied,
     attack_effects.one_roll_at_a_time,
     attack_effects.weapons_as_attacks,
+    attack_effects.target_is_of_each_attack,
     attack_effects.while_resolving_is_implied,
     occasions.while_targeting_is_the_target,
     attacks.attack_within_an_attack,

@@ -5,8 +5,11 @@ from warlex.model.ir import (
     Did,
     Does,
     Event,
+    ForEach,
     Grant,
+    GrantRule,
     Group,
+    If,
     IgnoreModifiers,
     Involving,
     ModifyCharacteristic,
@@ -27,6 +30,8 @@ from warlex.model.ir import (
     Trigger,
     Until,
     When,
+    While,
+    walk,
 )
 from warlex.model.ir.descriptions import Thing, members_of
 from warlex.model.ir.scopes import Effect
@@ -245,3 +250,24 @@ def one_roll_for_all_weapons(node: Until) -> Until:
                 rolled = change.but(amount=Roll(types=("dice",), span=change.span))
                 return node.but(effects=(RollDice(dice=dice, effects=(rolled,), span=change.span),))
     return node
+
+
+@node_pass
+def target_is_of_each_attack(node: RuleIR | GrantRule) -> Node:
+    """What a standing rule asks of the target, it asks for each attack.
+
+    Before: while the target is a MONSTER, each time this unit makes an attack, that attack has +1 S
+    After:  each time this unit makes an attack, if the target is a MONSTER, that attack has +1 S
+    """
+    return replace_effects(node, _asked_in_each_attack)
+
+
+def _asked_in_each_attack(effect: Effect) -> list[Effect]:
+    if not isinstance(effect, If | While | ForEach):
+        return [effect]
+    attacks = [inner for inner in effect.effects if isinstance(inner, OnAttack)]
+    if Role(role="the_target") in walk(effect.but(effects=())) and len(attacks) == len(effect.effects):
+        test = effect.as_a(If) if isinstance(effect, While) else effect
+        return [attack.but(effects=(test.but(effects=attack.effects),)) for attack in attacks]
+    inside = tuple(moved for inner in effect.effects for moved in _asked_in_each_attack(inner))
+    return [effect if inside == effect.effects else effect.but(effects=inside)]

@@ -7,6 +7,7 @@ from warlex.model.ir import (
     Event,
     Grant,
     If,
+    IgnoreModifiers,
     ModifyCharacteristic,
     ModifyRoll,
     Node,
@@ -140,6 +141,8 @@ def _period_of(effect: Effect, _: Effects) -> Period | None:
     changes = isinstance(effect, OnAttack | Grant | ModifyCharacteristic | RollCounts | While) and is_lasting(
         effect
     )
+    own_roll = isinstance(effect, Reroll) and effect.roll.subject is not None and effect.roll.count is None
+    changes = changes or own_roll or isinstance(effect, IgnoreModifiers)
     return "phase" if changes and _THOSE_ATTACKS not in walk(effect) else None
 
 

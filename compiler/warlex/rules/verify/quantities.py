@@ -53,7 +53,7 @@ def numbers_are_kept(sentence: ParsedSentence, tree: Tree) -> Iterator[Refusal]:
         if (
             number is None
             or is_label
-            or (number == 1 and after == ["or", "more"])
+            or (number == 1 and (after == ["or", "more"] or _is_one_or_more(sentence, word, tree)))
             or sentence.is_remark(word)
         ):
             continue
@@ -65,6 +65,15 @@ def numbers_are_kept(sentence: ParsedSentence, tree: Tree) -> Iterator[Refusal]:
             yield Refusal(
                 "invalid_value", f"‘{word.written}’ cannot be written {_UNIT_NAMES[unit]} here", span
             )
+
+
+def _is_one_or_more(sentence: ParsedSentence, word: Word, tree: Tree) -> bool:
+    """Whether it is the 1 of "1+ models"."""
+    start = sentence.span_of(word, word)[0]
+    phrases = (visit.node for visit in tree.over(start) if visit.node.span and visit.node.span[0] == start)
+    return sentence.source.text[word.end :].startswith("+") and any(
+        isinstance(node, Selector) for node in phrases
+    )
 
 
 def _number(text: str) -> int | str | None:
