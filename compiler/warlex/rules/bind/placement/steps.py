@@ -80,7 +80,7 @@ def lasting_effect_under_the_trigger(site: Site) -> int | None:
 
 def _stands_beside(site: Site, occasion: int) -> bool:
     """Whether it is a further rule, which a choice of Stratagem or of a unit to join does not govern."""
-    if site.in_stratagem or site.refers_back:
+    if site.in_stratagem or site.refers_back or site.only_permits_or_forbids:
         return False
     frame = site.open[occasion]
     acts = [leaf.action for leaf in frame.leaves() if isinstance(leaf, ir.Act)]
