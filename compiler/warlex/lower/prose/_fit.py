@@ -94,6 +94,7 @@ _STATES_OF_ANY_NOUN: set[StateName] = {"new", "last", "other", "additional", "di
 _RELATION_NOUNS: dict[RelationName, Set[Sort]] = {
     "belonging_to": (_SIDED - {None}) | {"weapon", "move", "charge"},
     "made_with": {"attack"},
+    "identical_to": _BODIES | {"ability"},
     "targeting": {"attack", "charge", "unit", "model"},
     "having": _BODIES | {"weapon", "attack", "mortal_wound", "terrain_feature"},
     "inflicted_by": HARM,

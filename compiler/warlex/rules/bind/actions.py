@@ -20,6 +20,8 @@ from warlex.rules.bind.mentions import (
 )
 from warlex.rules.bind.things import Things
 
+_OTHER = ir.State(state="other")
+
 
 def is_it(thing: syntax.Thing | None) -> bool:
     return isinstance(thing, Anaphor) and thing.pointer == "it" and not thing.plural
@@ -31,7 +33,9 @@ class Actions(Things):
 
     def doing(self, doing: syntax.Doing, at: Position) -> Doing:
         if isinstance(doing, syntax.Either):
-            return doing.as_a(ir.Either, actions=tuple(self._action(a, at.inner) for a in doing.actions))
+            actions = _in_one_place(doing.actions)
+            with self.alternatives(actions != doing.actions):
+                return doing.as_a(ir.Either, actions=tuple(self._action(a, at.inner) for a in actions))
         return self._action(doing, at)
 
     def _action(self, action: syntax.Action, at: Position) -> ir.Action:
@@ -77,12 +81,32 @@ class Actions(Things):
             elif action.verb == "be" and isinstance(action.object, Phrase) and not action.object.modifiers:
                 # What a unit becomes is still that unit.
                 del self.mentions[before:]
+        if (
+            action.verb == "use"
+            and isinstance(action.object, Anaphor)
+            and (used := bound.object)
+            and self._is_anothers(used)
+        ):
+            # No model uses another's ability, only one of the same name.
+            alike = ir.Relation(relation="identical_to", object=used, span=action.object.span)
+            bound = bound.but(
+                object=ir.Selector(noun="ability", quantifier="a", filters=(alike,), span=alike.span)
+            )
         if action.verb == "embark" and is_it(action.object) and bound.object == self._actor:
             raise RefusalError("unknown_reference", "a unit cannot embark within itself", action.span)
         self._acted = True
         self._note_what_was_handled(bound, at)
         self._offer_what_it_causes(bound, at.inner)
         return bound
+
+    def _is_anothers(self, rule: Thing) -> bool:
+        user = self._actor and self._last_mention_of(self._actor)
+        unnamed = isinstance(self._actor, ir.Selector) and _OTHER in self._actor.filters
+        return (
+            isinstance(rule, ir.Named)
+            and rule.owner is not None
+            and (unnamed or bool(user and _OTHER in user.traits))
+        )
 
     def _parts(self, action: syntax.Action, at: Position) -> ir.Action:
         return ir.Action(
@@ -257,4 +281,23 @@ def _as_selecting(action: syntax.Action) -> syntax.Action:
         ):
             verb = "select" if action.verb == "target" else "be_selected"
             return action.but(verb=verb, details=(rule.but(preposition="for"),))
+        case syntax.Action(
+            verb="select_targets",
+            details=[syntax.Involving(preposition="for", thing=syntax.Named(noun=None) as named)],
+        ):
+            return action.but(verb="select", object=named.but(noun="target"), details=())
     return action
+
+
+def _in_one_place(actions: tuple[syntax.Action, ...]) -> tuple[syntax.Action, ...]:
+    """In "is set up or ends a move within 6" of it", the place is said of both."""
+    places = tuple(detail for detail in actions[-1].details if isinstance(detail, syntax.Where))
+    return tuple(
+        action.but(details=(*action.details, *places)) if _needs_a_place(action) else action
+        for action in actions
+    )
+
+
+def _needs_a_place(action: syntax.Action) -> bool:
+    placed = any(isinstance(detail, syntax.Where) for detail in action.details)
+    return action.verb in ("be_set_up", "start", "end", "arrive") and not placed

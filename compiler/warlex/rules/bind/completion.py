@@ -1,8 +1,11 @@
 """Supplies what a clause leaves out because the clause before it, or an open scope, has said it."""
 
+from itertools import pairwise
+
 from warlex.lower import syntax
 from warlex.lower.syntax import Clause
 from warlex.model import ir
+from warlex.model.ir.base import span_over
 from warlex.model.ir.edits import replaced
 from warlex.model.ir.vocabulary import OF_WEAPONS
 from warlex.rules.bind.frames import Frame
@@ -13,6 +16,7 @@ def completed(clause: Clause, previous: Clause | None, scopes: list[Frame]) -> C
     for complete_alone in (
         _condition_of_the_first_option,
         _tested_at_that_time,
+        _true_as_it_happens,
         _returned_to_each,
         _either_stratagem,
     ):
@@ -189,9 +193,9 @@ def _tested_at_that_time(clause: Clause) -> Clause:
     match clause.openers:
         case [
             syntax.If(span=(_, end)) as test,
-            syntax.When(triggers=[syntax.Trigger(events=[], timings=[timing])], span=(start, _)) as when,
+            syntax.When(triggers=[syntax.Trigger(events=[]) as trigger], span=(start, _)) as when,
             *others,
-        ] if start - end <= 1 and timing.moment:
+        ] if start - end <= 1 and any(timing.moment for timing in trigger.timings):
             return clause.but(openers=(when, test, *others))
     return clause
 
@@ -230,4 +234,24 @@ def _either_stratagem(clause: Clause) -> Clause:
             ) as act
         ] if all(syntax.noun_in(member) == "stratagem" for member in both.members):
             return clause.but(effects=(replaced(act, both, both.but(conjunction="or")),))
+    return clause
+
+
+def _true_as_it_happens(clause: Clause) -> Clause:
+    """In "when it destroys a unit while it is engaged", the "while" is asked once, of that moment."""
+    for at, (when, test) in enumerate(pairwise(clause.openers)):
+        match when, test:
+            case (
+                syntax.When(triggers=[syntax.Trigger(events=[_], condition=None) as trigger], span=(_, end)),
+                syntax.While(condition=syntax.Holds(subject=subject), span=(start, _)),
+            ) if not isinstance(subject, syntax.Phrase):
+                if start - end <= 1 and trigger.events[0].first_in:
+                    # Only the times at which it holds are counted.
+                    span = span_over(when, test)
+                    once = when.but(triggers=(trigger.but(condition=test.condition, span=span),), span=span)
+                    return clause.but(openers=(*clause.openers[:at], once, *clause.openers[at + 2 :]))
+                if start - end <= 1 or any(isinstance(scope, syntax.RollDice) for scope in clause.inner):
+                    return clause.but(
+                        openers=(*clause.openers[: at + 1], test.as_a(syntax.If), *clause.openers[at + 2 :])
+                    )
     return clause

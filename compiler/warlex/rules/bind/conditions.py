@@ -21,6 +21,9 @@ _KEYWORD_OF_OBJECT: dict[RelationName, ir.Keyword] = {"embarked_within": ir.Keyw
 
 
 class Conditions(Actions):
+    # The effect just before inflicted a number of mortal wounds that dice of its own gave.
+    _wounds_were_rolled = False
+
     def condition(self, condition: syntax.Condition, at: Position = PLAIN) -> Condition:
         node, at = condition, at.inner
         if isinstance(node, ArmyCondition):
@@ -116,7 +119,7 @@ class Conditions(Actions):
 
     def _has_only_inflicted_wounds(self) -> bool:
         nouns = [mention.noun for mention in self._reachable()]
-        return "mortal_wound" in nouns and "roll" not in nouns
+        return "mortal_wound" in nouns and ("roll" not in nouns or self._wounds_were_rolled)
 
     def _lookup_row(self, row: syntax.LookupRow) -> ir.LookupRow:
         """Nothing later refers to what a row speaks of."""

@@ -11,7 +11,7 @@ from warlex.model.ir.descriptions import Condition, Doing, Thing
 from warlex.model.ir.scopes import Effect
 from warlex.model.ir.verbs import VERBS
 from warlex.model.refusal import RefusalError
-from warlex.model.values import WeaponAbility
+from warlex.model.values import Dice, WeaponAbility
 from warlex.rules.bind.actions import is_it
 from warlex.rules.bind.armies import army_effect
 from warlex.rules.bind.conditions import Conditions
@@ -30,8 +30,11 @@ class Effects(Conditions):
 
     def effect(self, effect: syntax.Effect) -> Effect:
         if self.subject.bound is None and syntax.is_pronoun(self.subject.words):
-            return self._said_of_a_pronoun(effect)
-        return self._effect(effect)
+            bound = self._said_of_a_pronoun(effect)
+        else:
+            bound = self._effect(effect)
+        self._wounds_were_rolled = isinstance(bound, ir.MortalWounds) and isinstance(bound.amount, Dice)
+        return bound
 
     def _effect(self, node: syntax.Effect) -> Effect:
         if isinstance(node, syntax.ArmyEffect):

@@ -173,3 +173,12 @@ def own_part(phrase: Phrase, mentions: Sequence[Mention]) -> Phrase | None:
         case _:
             return None
     return None if any(phrase.filters[0] in mention.traits for mention in mentions) else part
+
+
+def own_weapon(phrase: Phrase, mentions: Sequence[Mention]) -> Phrase | None:
+    """A weapon's bare name is this unit's weapon, where the rule speaks of no other unit."""
+    others = any(m.noun in ("unit", "model") and m.is_labelled for m in mentions)
+    match phrase:
+        case Phrase(noun="weapon", bare=True, filters=[ir.Called(weapon=True) as name]) if not others:
+            return phrase.but(filters=(name, syntax.Relation(relation="belonging_to", object=THIS_UNIT)))
+    return None

@@ -189,10 +189,15 @@ def _is_rival(site: Site, frame: Frame, found: list[Item]) -> bool:
         # "If A, X or, if B, X instead" would say nothing if B needed A.
         return True
     earlier, later = (
-        {test.subject for test in ir.walk(scope.condition) if isinstance(test, ir.Holds)}
+        {_question(test) for test in ir.walk(scope.condition) if isinstance(test, ir.Holds)}
         for scope in (frame.scope, site.opener)
     )
     return frame.sentence != site.sentence and len(found) == len(frame.body) and bool(earlier & later)
+
+
+def _question(test: ir.Holds) -> Hashable:
+    """Where a unit is and what it is are two questions, so an answer to one is no rival of the other's."""
+    return test.subject, isinstance(test.predicate, ir.Within)
 
 
 def _unmatched(site: Site, top: int) -> tuple[int, list[Item]] | None:

@@ -16,7 +16,7 @@ from warlex.rules.bind.headings import checked_parts
 from warlex.rules.bind.keyword_lists import settled_keyword_lists
 from warlex.rules.bind.layout import arrange, check_selection_limits
 from warlex.rules.bind.mentions import Mention
-from warlex.rules.bind.regroup import regrouped
+from warlex.rules.bind.regroup import regrouped, with_paragraphs_joined
 from warlex.rules.sentences import ParsedSentence
 from warlex.text.document import Document
 
@@ -64,6 +64,8 @@ def bind_prose(
     rule = rule.but(
         **{field: regrouped(effects_of(root.body), notes) for field, root in binder.roots.items()}
     )
+    if kind in DEFINING_KINDS:
+        rule = rule.but(effects=with_paragraphs_joined(rule.effects, notes))
     rule = rule.but(effects=checked_parts(rule.effects))
     check_selection_limits(rule.effects)
     effects: tuple[Effect, ...] = rule.effects

@@ -11,7 +11,7 @@ from warlex.model.ir.edits import introduced_in, replaced
 from warlex.model.ir.vocabulary import Quantifier, RollName
 from warlex.model.refusal import RefusalError
 from warlex.rules.bind.discourse import NESTED, PLAIN, TOPIC, Position, nothing_before
-from warlex.rules.bind.implied import own_part
+from warlex.rules.bind.implied import own_part, own_weapon
 from warlex.rules.bind.leaning import LEANING, YOU_SELECTED
 from warlex.rules.bind.mentions import (
     ATTACK_ROLLS,
@@ -95,6 +95,9 @@ class Things(Pointers):
         if phrase.points_back and self.owned and (own := own_part(phrase, self.mentions)):
             self._note("own_part", phrase.span)
             phrase = own
+        if self.owned and at.topic and not at.nested and (own := own_weapon(phrase, self.mentions)):
+            self._note("own_weapon", phrase.span)
+            phrase = own
         if phrase.points_back:
             return self._anaphor(phrase.as_a(Anaphor, pointer="that"), at)
         if self._is_the_one_selected(phrase):
@@ -144,7 +147,7 @@ class Things(Pointers):
                 place = self._last_mention_of(relation.object)
                 side = place.side if place else None
         if among := next((part.object for part in relations if part.relation == "among"), None):
-            if noun == "attack" and at.nested:
+            if at.nested and (noun == "attack" or phrase.plural):
                 return selector.but(label=phrase.label)
             if whole := self._last_mention_of(among):
                 side, traits = whole.side, whole.traits
@@ -200,7 +203,7 @@ class Things(Pointers):
             return group.as_a(ir.Group, members=members)
         members = tuple(dict.fromkeys(self.thing(member, at) for member in group.members))
         if is_choice and self._in_target:
-            members = self._with_one_label_for_like_parts(members, before)
+            members = _each_by_itself(self._with_one_label_for_like_parts(members, before))
         if len(members) == 1:
             return members[0]
         referents = [referent_of(member) for member in members]
@@ -382,7 +385,8 @@ class Things(Pointers):
             raise nothing_before("that roll", roll.span)
         last = self._use(([m for m in known if not m.weak] or known)[-1])
         self._note("last_roll", roll.span, ir.Roll(types=last.rolls))
-        named = isinstance(last.referent, ir.Roll) and last.referent.name
+        a_step = last.home and not isinstance(last.home.written, syntax.When)
+        named = isinstance(last.referent, ir.Roll) and last.referent.name and not a_step
         return last.rolls if len(last.rolls) == 1 and not named else ("triggering",)
 
 
@@ -400,3 +404,12 @@ def _quantifier(phrase: Phrase, at: Position) -> Quantifier:
         return "some"
     # "The abilities listed there" are all of them, not the only one.
     return "all" if phrase.quantifier == "the" and phrase.plural and phrase.noun else phrase.quantifier
+
+
+def _each_by_itself(choices: tuple[Thing, ...]) -> tuple[Thing, ...]:
+    """In "one BEAST unit, or one SWARM near such a unit", the second needs no first to be chosen."""
+    first, *others = choices
+    if not isinstance(first, ir.Selector) or first.count != 1:
+        return choices
+    any_such = first.but(quantifier="a", count=None, label=None)
+    return first, *(replaced(other, referent_of(first), any_such) for other in others)

@@ -7,9 +7,10 @@ function of one effect, or of two in a row, that gives what takes their place, o
 from collections.abc import Callable
 
 from warlex.model import ir
+from warlex.model.ir.base import span_over
 from warlex.model.ir.scopes import Effect
 from warlex.rules.bind.frames import Note
-from warlex.rules.bind.regroup import introductions, moments, selections, steps
+from warlex.rules.bind.regroup import introductions, moments, paragraphs, selections, steps
 from warlex.rules.bind.regroup.shared import Effects
 
 OF_ONE: tuple[Callable[[Effect], Effects | None], ...] = (
@@ -24,6 +25,13 @@ OF_ONE: tuple[Callable[[Effect], Effects | None], ...] = (
     moments.second_test_is_a_limit,
     steps.results_of_either_roll,
     selections.offer_names_the_targets,
+    introductions.attacker_is_named_before_the_reply,
+    introductions.holder_is_this_unit,
+    introductions.loss_outlasts_the_condition,
+    moments.each_failure_is_a_trigger,
+    moments.attacks_follow_the_determining,
+    moments.charge_is_declared_first,
+    selections.limit_leaves_the_trigger,
 )
 OF_TWO: tuple[Callable[[Effect, Effect], Effects | None], ...] = (
     selections.ban_narrows_the_selection,
@@ -33,7 +41,26 @@ OF_TWO: tuple[Callable[[Effect, Effect], Effects | None], ...] = (
     steps.step_stays_with_its_subject,
     steps.attacks_cover_each_reroll,
     moments.losses_are_counted_after_the_attacks,
+    steps.reroll_is_part_of_the_move,
+    steps.ban_comes_before_the_joining,
+    steps.price_of_each_use,
+    steps.healing_is_the_other_case,
+    steps.each_charge_is_resolved,
 )
+# For all the effects of a rule that belongs to no unit.
+OF_ALL: tuple[Callable[[Effects], Effects | None], ...] = (
+    paragraphs.permission_takes_its_times,
+    paragraphs.same_phase_is_that_of_the_step,
+    paragraphs.used_option_waits_for_its_trigger,
+)
+
+
+def with_paragraphs_joined(effects: Effects, notes: list[Note]) -> Effects:
+    for rule in OF_ALL:
+        if changed := rule(effects):
+            notes.append(Note(rule.__name__, span_over(*effects)))
+            effects = changed
+    return effects
 
 
 def regrouped(effects: Effects, notes: list[Note]) -> Effects:

@@ -5,8 +5,13 @@ from warlex.model.ir.army_conditions import FromChapter
 from warlex.model.ir.base import SomeTree, map_children
 from warlex.model.ir.edits import introduced_in, referred_to_in, replaced
 from warlex.model.ir.scopes import Effect
-from warlex.rules.bind.mentions import OWN_ROLES, referent_of
+from warlex.rules.bind.mentions import OWN_ROLES, THIS_UNIT, referent_of
 from warlex.rules.bind.regroup.shared import Effects, verb_of
+
+_THE_ATTACKER = ir.Role(role="the_attacking_unit")
+_HAS_IT = ir.Relation(relation="having", object=ir.Role(role="this_ability"))
+# No source writes a label, and those of the binder start above this one.
+_SPARE_LABEL = 997
 
 
 def condition_introduces_its_subject(scope: Effect) -> Effects | None:
@@ -79,3 +84,49 @@ def just_is_settled_at_once(scope: Effect) -> Effects | None:
 
 def _has_just_happened(part: ir.Node) -> bool:
     return isinstance(part, ir.Did) and part.just and verb_of(part) in ("destroy", "attack", "be_selected")
+
+
+def attacker_is_named_before_the_reply(scope: Effect) -> Effects | None:
+    """Once your unit shoots back it is the attacking unit, so the enemy that it targets needs a label."""
+    match scope:
+        case ir.When(triggers=[ir.Trigger(events=[event]) as trigger]) if event.subject == _THE_ATTACKER:
+            acts = (node for node in ir.walk(scope.effects) if isinstance(node, ir.Action))
+            if any(action.verb == "target" and action.object == _THE_ATTACKER for action in acts):
+                it = ir.Is(thing=_THE_ATTACKER, span=event.span)
+                enemy = ir.Selector(
+                    noun="unit", quantifier="the", filters=(it,), label=_SPARE_LABEL, span=event.span
+                )
+                scope = replaced(scope, _THE_ATTACKER, referent_of(enemy))
+                return (scope.but(triggers=(trigger.but(events=(event.but(subject=enemy),)),)),)
+    return None
+
+
+def holder_is_this_unit(scope: Effect) -> Effects | None:
+    """In an ability that units are given, "a unit with this ability" is the one that has this copy of it."""
+    if not isinstance(scope, ir.GrantRule) or not isinstance(holders := scope.subject, ir.Selector):
+        return None
+    events = (node for node in ir.walk(scope.effects) if isinstance(node, ir.Event))
+    for one in (event.subject for event in events if isinstance(event.subject, ir.Selector)):
+        same_sort = one.noun == holders.noun == "unit" and set(one.filters) - set(holders.filters) == {
+            _HAS_IT
+        }
+        if same_sort and one.quantifier == "a":
+            return (replaced(replaced(scope, one, THIS_UNIT), referent_of(one), THIS_UNIT),)
+    return None
+
+
+def loss_outlasts_the_condition(scope: Effect) -> Effects | None:
+    """After "while this unit contains a SEER", "when that SEER is destroyed" comes just as that ends."""
+    match scope:
+        case ir.While(
+            condition=ir.Holds(subject=ir.Role() as unit) as test,
+            effects=[_, *_, ir.When(triggers=[ir.Trigger(events=[event]) as trigger]) as last],
+        ) if verb_of(event) == "be_destroyed":
+            parts = (part for part in ir.walk(test) if isinstance(part, ir.Relation))
+            held = {referent_of(part.object): part.object for part in parts if part.relation == "containing"}
+            model = held.get(event.subject) if event.subject else None
+            if isinstance(model, ir.Selector) and referred_to_in(last) == [event.subject]:
+                own = model.but(filters=(*model.filters, ir.Relation(relation="in", object=unit)), label=None)
+                lost = trigger.but(events=(event.but(subject=own),))
+                return scope.but(effects=scope.effects[:-1]), last.but(triggers=(lost,))
+    return None

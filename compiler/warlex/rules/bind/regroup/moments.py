@@ -4,6 +4,7 @@ from warlex.model import ir
 from warlex.model.ir.base import span_over
 from warlex.model.ir.edits import referred_to_in
 from warlex.model.ir.scopes import Effect, is_standing
+from warlex.rules.bind.mentions import referent_of
 from warlex.rules.bind.regroup.shared import Effects, is_during, verb_of
 
 _THE_BATTLE = (ir.Trigger(timings=(ir.Timing(period="battle"),)),)
@@ -92,3 +93,55 @@ def second_test_is_a_limit(scope: Effect) -> Effects | None:
             limit = ir.Limit(times=count - 1, period=same.period, span=scope.span)
             return (ir.LimitAct(subject=ban.subject, action=action, limit=limit, span=span_over(scope, ban)),)
     return None
+
+
+def each_failure_is_a_trigger(scope: Effect) -> Effects | None:
+    """ "For each unit that fails a test" happens as each does."""
+    match scope:
+        case ir.ForEach(things=ir.Selector() as things, every=1):
+            for part in things.filters:
+                if (
+                    isinstance(part, ir.Does)
+                    and isinstance(part.action, ir.Action)
+                    and part.action.verb in ("fail", "pass")
+                ):
+                    one = things.but(
+                        quantifier="a", filters=tuple(other for other in things.filters if other != part)
+                    )
+                    trigger = ir.Trigger(
+                        events=(ir.Event(subject=one, action=part.action, span=things.span),)
+                    )
+                    return (ir.When(triggers=(trigger,), effects=scope.effects, span=scope.span),)
+    return None
+
+
+def attacks_follow_the_determining(scope: Effect) -> Effects | None:
+    """Being eligible to fight says for itself when it counts, and the attacks come only after that."""
+    match scope:
+        case ir.When(effects=[ir.Act(modality="eligible"), attacks]) if is_during(scope, "determine"):
+            return scope.effects if is_during(attacks, "attack", "resolve") else None
+    return None
+
+
+def charge_is_declared_first(scope: Effect) -> Effects | None:
+    """After what lets a unit charge, or re-roll its charges, "that charge" is each one that it declares."""
+    match scope:
+        case ir.Until(effects=[*before, lead, ir.If() as test]) if _speaks_of_a_charge(test):
+            inside: list[Effect]
+            if isinstance(lead, ir.Reroll) and lead.roll.types == ("charge",) and test.condition == ir.Done():
+                unit, outside, inside = lead.roll.subject, before, [lead, test]
+            elif isinstance(lead, ir.Act) and lead.modality == "eligible" and verb_of(lead) == "declare":
+                unit, outside, inside = lead.subject, [*before, lead], [test]
+            else:
+                return None
+            charge = ir.Action(verb="declare", object=ir.Selector(noun="charge", quantifier="a"))
+            trigger = ir.Trigger(events=(ir.Event(subject=unit and referent_of(unit), action=charge),))
+            each_time = ir.When(triggers=(trigger,), effects=tuple(inside), span=span_over(*inside))
+            return (scope.but(effects=(*outside, each_time)),)
+    return None
+
+
+def _speaks_of_a_charge(test: ir.If) -> bool:
+    return any(
+        isinstance(node, ir.Role) and node.role in ("that_charge", "that_move") for node in ir.walk(test)
+    )

@@ -1,11 +1,13 @@
 """Ties what a rule says about a selection to that selection."""
 
+from collections.abc import Iterator
+
 from warlex.model import ir
 from warlex.model.ir.base import span_over
-from warlex.model.ir.edits import replaced
+from warlex.model.ir.edits import referred_to_in, replaced
 from warlex.model.ir.scopes import Effect
 from warlex.rules.bind.mentions import YOU, referent_of
-from warlex.rules.bind.regroup.shared import Effects, is_during
+from warlex.rules.bind.regroup.shared import Effects, is_during, verb_of
 
 
 def ban_narrows_the_selection(first: Effect, second: Effect) -> Effects | None:
@@ -54,3 +56,34 @@ def offer_names_the_targets(scope: Effect) -> Effects | None:
             select = ir.Action(verb="select", object=units, span=may.span)
             return (scope.but(effects=(ir.Act(subject=YOU, modality="only", action=select, span=may.span),)),)
     return None
+
+
+def limit_leaves_the_trigger(scope: Effect) -> Effects | None:
+    """ "A unit cannot be selected for this ability twice", at the end of a list item, guards every use."""
+    limits = tuple(filter(_limits_selecting, _steps_in(scope))) if isinstance(scope, ir.When) else ()
+    return (_without(scope, limits), *limits) if limits else None
+
+
+def _limits_selecting(effect: Effect) -> bool:
+    if (
+        not isinstance(effect, ir.LimitAct)
+        or effect.lifted
+        or effect.limit.instead_of
+        or referred_to_in(effect)
+    ):
+        return False
+    return verb_of(effect) == "be_selected" and ir.Role(role="this_ability") in ir.walk(effect)
+
+
+def _steps_in(effect: Effect) -> Iterator[Effect]:
+    """Those that follow another, and that no duration or further ability holds."""
+    if isinstance(effect, ir.Scope) and not isinstance(effect, ir.Until | ir.While | ir.GrantRule):
+        yield from effect.effects[1:]
+        for inner in effect.effects:
+            yield from _steps_in(inner)
+
+
+def _without(effect: Effect, gone: Effects) -> Effect:
+    if not isinstance(effect, ir.Scope):
+        return effect
+    return effect.but(effects=tuple(_without(inner, gone) for inner in effect.effects if inner not in gone))

@@ -9,7 +9,7 @@ Effects: TypeAlias = tuple[Effect, ...]
 
 
 def verb_of(effect: Effect | ir.Event | ir.Did) -> str | None:
-    if isinstance(effect, ir.Act | ir.Event | ir.Did) and isinstance(effect.action, ir.Action):
+    if isinstance(effect, ir.Act | ir.LimitAct | ir.Event | ir.Did) and isinstance(effect.action, ir.Action):
         return effect.action.verb
     return None
 

@@ -2,7 +2,7 @@
 
 from warlex.model import ir
 from warlex.model.ir.base import span_over
-from warlex.model.ir.edits import introduced_in
+from warlex.model.ir.edits import introduced_in, referred_to_in
 from warlex.model.ir.scopes import Effect
 from warlex.rules.bind.mentions import ATTACK_ROLLS, referent_of
 from warlex.rules.bind.regroup.shared import Effects, is_during, verb_of
@@ -14,6 +14,8 @@ _PARTS = {
     "disembark": ("be_set_up",),
     "activate": ("reanimate",),
 }
+_USE_THIS_RULE = ir.Action(verb="use", object=ir.Role(role="this_ability"))
+_THAT_CHARGE = ir.Role(role="that_charge")
 _INGRESS = ir.State(state="ingress")
 
 
@@ -74,4 +76,59 @@ def results_of_either_roll(scope: Effect) -> Effects | None:
             usual=[ir.RollDice(effects=[]) as usual], effects=[ir.RollDice(effects=[_, *_]) as other]
         ):
             return (scope.but(usual=(usual.but(effects=other.effects),)),)
+    return None
+
+
+def reroll_is_part_of_the_move(first: Effect, second: Effect) -> Effects | None:
+    """The dice for a move's distance are re-rolled before it is made."""
+    rerolls = second.effects if isinstance(second, ir.If) else (second,)
+    if not rerolls or not all(isinstance(e, ir.Reroll) and e.roll.types == ("distance",) for e in rerolls):
+        return None
+    moves = isinstance(first, ir.Act) and any(isinstance(node, ir.Distance) for node in ir.walk(first))
+    return (first, ir.DoingSo(effects=(second,), span=second.span)) if moves else None
+
+
+def ban_comes_before_the_joining(first: Effect, second: Effect) -> Effects | None:
+    """ "It can join one unit (a unit cannot have two joined to it)" must be barred in time."""
+    match second:
+        case ir.Act(modality="cannot", subject=ir.Selector(quantifier="a")) if verb_of(first) == "join":
+            return None if referred_to_in(second) else (second, first)
+    return None
+
+
+def price_of_each_use(first: Effect, second: Effect) -> Effects | None:
+    """ "Each time you use this ability" joins the offer before it, if it needs what that speaks of."""
+    match first, second:
+        case ir.May(), ir.When(triggers=[ir.Trigger(timings=[], condition=None, events=[event])]):
+            free = {ref.label for ref in referred_to_in(second)} - introduced_in(second).keys()
+            if event.action == _USE_THIS_RULE and event.moment == "when" and free:
+                return (first.but(effects=(*first.effects, *second.effects)),)
+    return None
+
+
+def healing_is_the_other_case(first: Effect, second: Effect) -> Effects | None:
+    """In "one model heals (if none is wounded, one is returned)", healing does not bring on the return."""
+    if not (isinstance(first, ir.Heal) and isinstance(second, ir.If)):
+        return None
+    asked = (node.characteristic for node in ir.walk(second.condition) if isinstance(node, ir.Characteristic))
+    returns = all(verb_of(effect) in ("return", "be_returned") for effect in second.effects)
+    return (
+        (second, ir.Otherwise(effects=(first,), span=first.span))
+        if returns and "wounds_remaining" in asked
+        else None
+    )
+
+
+def each_charge_is_resolved(first: Effect, second: Effect) -> Effects | None:
+    """After "each unit can declare a charge", "that charge" is that of each one that does."""
+    if isinstance(first, ir.Act) and verb_of(first) == "declare" and _THAT_CHARGE in ir.walk(second):
+        units = first.subject
+        if first.modality == "can" and isinstance(units, ir.Selector) and units.quantifier == "all":
+            declared = ir.If(condition=ir.Done(), effects=(second,), span=second.span)
+            steps = (first.but(subject=referent_of(units)), declared)
+            return (ir.ForEach(things=units, effects=steps, span=span_over(first, second)),)
+    match first:
+        case ir.ForEach(effects=[ir.Act() as act, ir.If(condition=ir.Done()) as done]):
+            if verb_of(act) == "declare" and _THAT_CHARGE in ir.walk(second):
+                return (first.but(effects=(act, done.but(effects=(*done.effects, second)))),)
     return None
