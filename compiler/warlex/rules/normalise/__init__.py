@@ -34,6 +34,7 @@ PASSES: tuple[Pass, ...] = (
     labels.attack_roles,
     labels.stratagem_target_role,
     labels.drop_unused_labels,
+    labels.same_models_again,
     history.targeted_unit_is_the_target,
     origins.measured_from_the_user,
     # From here to the next comment, the passes look at one node and share one traversal.

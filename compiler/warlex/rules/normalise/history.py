@@ -23,6 +23,7 @@ from warlex.model.ir import (
     Timing,
     Until,
     Was,
+    When,
     walk,
 )
 from warlex.model.ir.scopes import Effect
@@ -39,6 +40,7 @@ from warlex.rules.normalise.nodes import (
     map_bodies,
     rewritten,
     span_over,
+    stated_noun,
     until_end_of,
     with_children,
 )
@@ -128,9 +130,10 @@ def _with_its_time(did: Did, around: Around) -> Did:
         times |= {part.during for part in around[-2].conditions if isinstance(part, Did) and part.during}
     if len(times) == 1:
         return did.but(during=times.pop())
-    if verbs <= ARRIVING:
+    if all(action.verb in ARRIVING or _is_in_a_move(action) for action in alternatives(did.action)):
         return did.but(during=_this("turn"))
-    if verbs <= _FOR_GOOD:
+    standing = not any(isinstance(node, When) or (isinstance(node, RuleIR) and node.when) for node in around)
+    if verbs <= _FOR_GOOD or (standing and did.action == Action(verb="be_destroyed")):
         return did.but(during=Timing(period="battle"))
     return did.but(during=_this("phase")) if triggering & ATTACKING else did
 
@@ -140,8 +143,11 @@ def _involved(action: Action) -> list[Node]:
 
 
 def _is_a_move(action: Action) -> bool:
-    moves = action.verb == "make" and isinstance(action.object, Selector) and action.object.noun == "move"
-    return moves or action.verb == "remain_stationary"
+    return action.verb == "remain_stationary" or (action.verb == "make" and _is_in_a_move(action))
+
+
+def _is_in_a_move(action: Action) -> bool:
+    return stated_noun(action.object) == "move"
 
 
 def _this(period: Period) -> Timing:

@@ -1,8 +1,10 @@
 """Passes over labels and the references to them."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 
 from warlex.model.ir import (
+    Grant,
     Group,
     Node,
     OnAttack,
@@ -133,3 +135,26 @@ def _relabelled(ir: RuleIR, changes: Mapping[int | None, int | None]) -> RuleIR:
         return node
 
     return with_children(ir, relabel) if changes else ir
+
+
+@rule_pass
+def same_models_again(ir: RuleIR, context: Context) -> RuleIR:
+    """The models of a known unit that are only given things need no label, and are said in full each time.
+
+    Before: models in this unit #1 have Stealth, and models #1 have Scouts 6"
+    After:  models in this unit have Stealth, and models in this unit have Scouts 6"
+    """
+    given = [node.subject for node in walk(ir.effects) if isinstance(node, Grant)]
+    for models in given:
+        match models:
+            case Selector(noun="model", quantifier="all", label=int(), filters=[Relation(object=Role())]):
+                refs = [node for node in walk(ir) if isinstance(node, Ref) and node.label == models.label]
+                if refs and all(any(ref is subject for subject in given) for ref in refs):
+                    ir = with_children(ir, partial(_said_in_full, models))
+    return ir
+
+
+def _said_in_full(models: Selector, node: Node) -> Node:
+    if isinstance(node, Ref | Selector) and node.label == models.label:
+        return models.but(label=None, span=node.span)
+    return with_children(node, partial(_said_in_full, models))

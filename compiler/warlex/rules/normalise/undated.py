@@ -20,7 +20,7 @@ from warlex.model.ir import (
     walk,
 )
 from warlex.model.ir.vocabulary import Verb
-from warlex.rules.normalise.nodes import PASSING_ROLES, Around, alternatives
+from warlex.rules.normalise.nodes import PASSING_ROLES, Around, alternatives, stated_noun
 
 # Each of these can be part of one unit's attacks, or of one charge.
 _IN_ATTACKS: frozenset[Verb] = frozenset({
@@ -41,7 +41,7 @@ def _is_dated(node: object) -> bool:
 def needs_no_time(did: Did, around: Around) -> bool:
     """True if it is part of a trigger's event or a step of the rule, or only tells of a state."""
     parent = around[-1]
-    if isinstance(parent, SetState) or all(map(_is_being_wounded, alternatives(did.action))):
+    if isinstance(parent, SetState) or _is_being_wounded(did, around):
         return True
     subject = parent.subject if isinstance(parent, Holds) else parent
     if isinstance(subject, Selector) and subject.noun == "attack" and any(map(_is_dated, walk(subject))):
@@ -86,9 +86,13 @@ def _is_a_test(action: Action) -> bool:
     return action.verb == "make" and isinstance(action.object, Roll)
 
 
-def _is_being_wounded(action: Action) -> bool:
-    wounds = isinstance(action.object, Selector) and action.object.noun == "wound"
-    return action.verb == "lose" and wounds and not action.details
+def _is_being_wounded(did: Did, around: Around) -> bool:
+    match did.action:
+        case Action(verb="lose", details=[], object=Role(role="the_same")):
+            return [node.noun for node in around if isinstance(node, Selector)][-1:] == ["wound"]
+        case Action(verb="lose", details=[], object=lost):
+            return stated_noun(lost) == "wound"
+    return False
 
 
 def _is_of_the_occasion(node: object) -> bool:
