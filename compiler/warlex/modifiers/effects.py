@@ -207,7 +207,7 @@ def _roll_counts(effect: ir.RollCounts, path: Path) -> Changes:
 
 
 def _adjustment(effect: ir.ModifyCharacteristic) -> Change:
-    if effect.operation == "recount" or effect.characteristic not in _STATS:
+    if effect.operation in ("recount", "raise") or effect.characteristic not in _STATS:
         raise NoRowError("no row stands for this change to a characteristic")
     if effect.characteristic in LOWER_IS_BETTER and effect.operation in ("add", "subtract"):
         raise NoRowError("where lower is better, adding or subtracting could mean either direction")

@@ -93,7 +93,7 @@ def _other_numbers(phrase: Phrase) -> list[Phrase]:
 def _looser_spellings(weapon: str) -> list[str]:
     """A name with "and" would be read as two, so it is also known without "the" or a first word's plural."""
     first, _, rest = weapon.partition(" ")
-    if " and " not in weapon:
+    if " and " not in weapon and not (first.lower() == "the" and " " in rest):
         return []
     return [rest] if first.lower() == "the" else [f"{first.removesuffix('s')} {rest}"]
 

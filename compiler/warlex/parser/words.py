@@ -5,7 +5,7 @@ import unicodedata
 from functools import partial
 from typing import NamedTuple
 
-from warlex.text.lists import BULLET, ItemList, Line, lay_out
+from warlex.text.lists import BULLET, INLINE_ABILITY, ItemList, Line, lay_out
 from warlex.text.memory import remembered
 
 OPEN, ITEM, CLOSE = "⟨", "•", "⟩"
@@ -43,7 +43,7 @@ _word = partial(tuple.__new__, Word)
 
 def split_words(sentence: str) -> list[Word]:
     """The words of a sentence. Hyphens between letters, and full stops that end a line, are left out."""
-    if "\n" not in sentence and not BULLET.match(sentence):
+    if "\n" not in sentence and not (BULLET.match(sentence) or INLINE_ABILITY.search(sentence)):
         return _line_words(sentence, 0, len(sentence))
     words: list[Word] = []
     # Lists can nest deeper than Python's calls can.

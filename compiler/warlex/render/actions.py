@@ -46,7 +46,9 @@ def action_text(action: Any, form: Form = "base", *, closed: bool = False, finit
         words.append(f"{{{english(action.object)}}}")
     elif action.object is not None:
         words.append(_object(action.object, new=row.makes_roll))
-    if action.purpose is not None:
+    if action.verb == "prevent":
+        words.append(f"from {{{action_text(action.purpose, 'ing')}}}")
+    elif action.purpose is not None:
         purpose = action_text(action.purpose)
         words.append(f"to {{{purpose}}}" if " " in purpose else f"to {purpose}")
     match action.verb, action.object, action.details:

@@ -101,8 +101,10 @@ def _modify_characteristic(node: ModifyCharacteristic) -> str:
         text = f"{changed} is increased accordingly"
     elif node.operation in ("add", "subtract"):
         text = _adding(node.operation, amount, changed)
-    elif node.operation == "set":
-        text = f"change {changed} to {amount}"
+    elif node.operation in ("set", "raise"):
+        text = f"change {changed} to {amount}" + " (unless it would otherwise be higher)" * (
+            node.operation == "raise"
+        )
     else:
         text = f"{node.operation} {changed}" + (f" by {amount}" if node.amount is not None else "")
     bounds = (

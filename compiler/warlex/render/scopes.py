@@ -188,7 +188,8 @@ def _roll_dice(scope: RollDice) -> str:
 @opener.register
 def _on_result(scope: OnResult) -> str:
     if scope.any_dice:
-        return f"if one or more of the results is a {results(scope.lowest, scope.highest)}"
+        article = "an unmodified" if scope.unmodified else "a"
+        return f"if one or more of the results is {article} {results(scope.lowest, scope.highest)}"
     lead = "for each" if scope.each else "on an" if scope.unmodified else "on a"
     return f"{lead} {'unmodified ' * scope.unmodified}{results(scope.lowest, scope.highest)}"
 

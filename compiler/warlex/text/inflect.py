@@ -23,7 +23,7 @@ def with_s(word: str) -> str:
 
 def without_s(name: str) -> str:
     """One spelling for a name and its plural, to compare them by. It need not be a word."""
-    return name.removesuffix("s")
+    return re.sub("ie$", "y", name.removesuffix("s"))
 
 
 def inflect(base: str, past: str = "", participle: str = "", *, third: str = "", ing: str = "") -> Forms:

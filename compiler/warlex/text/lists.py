@@ -15,7 +15,9 @@ TABLE_ROW = re.compile(
     r"Incursion|Strike Force|Onslaught)(?::|(?: Up)? –)",
     re.IGNORECASE,
 )
-_LINE = re.compile(r".+")
+# A granted ability can follow its lead-in on the same line.
+INLINE_ABILITY = re.compile(r"(?<=following ability:) (?=[A-Z][^.:]*: )")
+_LINE = re.compile(rf".+?(?={INLINE_ABILITY.pattern})|.+")
 
 
 class Line(NamedTuple):

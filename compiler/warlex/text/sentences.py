@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from warlex.text.headings import PRICE, heading_end
-from warlex.text.lists import BULLET, TABLE_ROW
+from warlex.text.lists import BULLET, INLINE_ABILITY, TABLE_ROW
 
 Block = Literal["when", "trigger", "target", "effect", "restrictions"]
 # What a sentence is read as. Each has the start rule of its name in the grammar.
@@ -29,7 +29,7 @@ _BROKEN_LINE = re.compile(r"(?:.* [a-z’]+,?\n(?=[a-z]))*.+")
 _BARE_LEAD_IN = re.compile(r"(?:While|If|When|Each time) [^.,:;]*[a-z]")
 # A full stop, or the space where the capital of a new sentence shows that one was dropped.
 _STOP = re.compile(
-    r"\(|\)|\.(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\betc\.)’?(?: +|(?=[A-Z][a-z]))"
+    r"[][()]|\.(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\betc\.)’?(?: +|(?=[A-Z][a-z]))"
     r"| (?<=[a-z] )(?<! and )(?<! but )(?<! or )(?<! then )"
     r"(?=(?:If|Until|In addition, if) (?:the|your|that) [a-z])"
 )
@@ -120,9 +120,12 @@ def _takes_a_price(title: re.Match[str], price: re.Match[str]) -> bool:
 
 def _sentence_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     depth = 0
-    for stop in _STOP.finditer(text, start, end):
-        if stop[0] in "()":
-            depth = max(0, depth + (1 if stop[0] == "(" else -1))
+    # The rest of the line belongs to an ability that is granted in it.
+    granted = INLINE_ABILITY.search(text, start, end)
+    for stop in _STOP.finditer(text, start, granted.start() if granted else end):
+        if stop[0] in "()[]":
+            # The sources sometimes close one sort of bracket with the other.
+            depth = max(0, depth + (1 if stop[0] in "([" else -1))
         elif depth == 0:
             yield start, stop.start() + len(stop[0].rstrip())
             start = stop.end()

@@ -95,7 +95,7 @@ _RELATION_NOUNS: dict[RelationName, Set[Sort]] = {
     "belonging_to": (_SIDED - {None}) | {"weapon", "move", "charge"},
     "made_with": {"attack"},
     "identical_to": _BODIES | {"ability"},
-    "targeting": {"attack", "charge", "unit", "model"},
+    "targeting": {"attack", "charge", "ability", "unit", "model"},
     "having": _BODIES | {"weapon", "attack", "mortal_wound", "terrain_feature"},
     "inflicted_by": HARM,
     "given_by": {"weapon", "ability"},
@@ -112,6 +112,9 @@ _RELATION_NOUNS: dict[RelationName, Set[Sort]] = {
     "containing": _ON_THE_BATTLEFIELD,
     "in_base_contact_with": _ON_THE_BATTLEFIELD,
 }
+
+
+_OF_ANY_VERB = ("instead_of", "before", "regardless_of_the_distance_to")
 
 
 def fits(noun: Noun | None, condition: Condition, *, before: bool = False) -> bool:
@@ -165,7 +168,7 @@ def takes(verb: Verb, detail: Detail) -> bool:
             # Those words describe the last model named.
             return False
         case Involving():
-            return detail.preposition in roles or detail.preposition in ("instead_of", "before")
+            return detail.preposition in roles or detail.preposition in _OF_ANY_VERB
         case Manner():
             return verb == "shoot" or detail.manner not in SHOOTING_TYPES
         case Proviso() | InTurnOf():

@@ -1,5 +1,6 @@
 """Lowers actions.lark."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from warlex.lower.forest import MisfitError, amend, nearest, require
@@ -17,12 +18,14 @@ from warlex.lower.prose._shared import (
     is_relation,
     is_role,
     with_the_same,
+    without_not,
 )
 from warlex.lower.prose._words import forms_at, forms_of, require_form
 from warlex.lower.prose.conditions import all_of, during
 from warlex.lower.prose.nouns import modified
 from warlex.lower.prose.rolls import roll_with
 from warlex.lower.syntax import (
+    Able,
     Action,
     Amount,
     Anaphor,
@@ -405,6 +408,12 @@ def involving(preposition: Preposition, thing: Thing) -> Involving:
     return Involving(preposition=preposition, thing=thing)
 
 
+def also_involving(preposition: Preposition, thing: Thing) -> Involving:
+    """ "Through models and over terrain features"."""
+    require(preposition in ("through", "over"), "‘and’ goes on only with the path of a move")
+    return involving(preposition, thing)
+
+
 def aside_detail(detail: Detail, *, words: list[Word]) -> Detail:
     """Other words in brackets describe a noun, or are a sentence of their own."""
     place = isinstance(detail, Where) and words[1].text in ("and", "but")
@@ -441,7 +450,16 @@ def wounds_left(wounds: Amount | None) -> WoundsLeft:
     return WoundsLeft(wounds=wounds)
 
 
-def proviso(name: ProvisoName, condition: Condition) -> Proviso:
+def require_no_further_effect(condition: Condition, words: Sequence[Word]) -> None:
+    """After a condition that follows its effect, ", and it can shoot" is the next effect."""
+    *earlier, last = conjuncts(condition)
+    if earlier and isinstance(last, Holds) and isinstance(without_not(last.predicate), Able) and last.span:
+        before = [word.text for word in words if word.start < last.span[0]]
+        require(before[-2:] != [",", "and"], "that is a further effect, not part of the condition")
+
+
+def proviso(name: ProvisoName, condition: Condition, *, words: Sequence[Word] = ()) -> Proviso:
+    require_no_further_effect(condition, words)
     said = condition.predicate if isinstance(condition, Holds) else None
     if name == "as_if" and isinstance(said, Was) and said.at is None:
         # After "as if", "was" is not a past tense.

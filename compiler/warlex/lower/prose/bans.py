@@ -2,7 +2,7 @@
 
 from warlex.lower.forest import MisfitError, amend, require
 from warlex.lower.prose._fit import sorts_of, takes
-from warlex.lower.prose._shared import GAP, RULES, YOU, Effects, alternatives
+from warlex.lower.prose._shared import GAP, RULES, THIS_ABILITY, YOU, Effects, alternatives
 from warlex.lower.prose._words import require_form
 from warlex.lower.prose.actions import verb
 from warlex.lower.prose.clauses import ordered, said
@@ -24,6 +24,7 @@ from warlex.lower.syntax import (
     Relation,
     Thing,
 )
+from warlex.model.ir.vocabulary import Modality
 from warlex.parser.words import Word
 
 
@@ -88,3 +89,10 @@ def if_there_is_one(action: Doing) -> Doing:
     described = isinstance(action, Action) and isinstance(action.object, Phrase) and action.object.modifiers
     require(described, "‘if there is one’ must follow the description of a thing")
     return amend(action)
+
+
+def said_of_this(modality: Modality, actions: tuple[Doing, ...], *, words: list[Word]) -> Clause:
+    """ "This cannot cause…" is said of the rule."""
+    verbs = {part.verb for action in actions for part in alternatives(action)}
+    require(verbs <= {"cause", "enable", "affect", "be_used"}, "‘this’ must say what it stands for")
+    return said(THIS_ABILITY.but(), act(modality, actions, words=words))

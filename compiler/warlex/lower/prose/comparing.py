@@ -3,29 +3,39 @@
 from warlex.lower.forest import require
 from warlex.lower.prose._fit import sorts_of
 from warlex.lower.prose._shared import SAME, YOU, conjuncts, filters_of, known_plural
+from warlex.lower.prose._words import first_verb, require_form
 from warlex.lower.prose.conditions import any_of, holds, negated
 from warlex.lower.prose.descriptions import across, relation, relative
+from warlex.lower.prose.nouns import noun_of
 from warlex.lower.prose.orders import each_among
+from warlex.lower.prose.rolls import characteristics_of
 from warlex.lower.prose.things import them
 from warlex.lower.syntax import (
     Able,
     Across,
     Action,
+    Characteristic,
     Compare,
     Condition,
     Count,
     Did,
     Does,
+    Doing,
+    Event,
     Holds,
     Involving,
     Modifier,
     Named,
+    Phrase,
+    State,
     SuchThat,
     Thing,
     Timing,
+    Trigger,
+    noun_in,
 )
 from warlex.model.ir.sorts import UNITS_AND_MODELS
-from warlex.model.ir.vocabulary import Period
+from warlex.model.ir.vocabulary import CharacteristicName, Period
 from warlex.parser.words import Word
 
 
@@ -76,3 +86,21 @@ def chosen_by_you() -> Modifier:
 
 def each_containing(models: Thing) -> Modifier:
     return Modifier(condition=relation("containing", models), plural=True, nouns=("unit",))
+
+
+def when_it_did(subject: Thing, action: Doing, *, words: list[Word]) -> Trigger:
+    require_form("past", words, action)
+    require(first_verb(words, action) not in ("was", "were"), "that is read as something done to it")
+    return Trigger(events=(Event(subject=subject, action=action),))
+
+
+def of_either_owner(
+    first: Thing, second: Thing, names: tuple[CharacteristicName, ...]
+) -> tuple[Characteristic, ...]:
+    same = {noun_in(first), noun_in(second)} == {"attack", "weapon"}
+    require(same, "only an attack and its weapon share their characteristics")
+    return *characteristics_of(names, first), *characteristics_of(names, second)
+
+
+def otherwise_eligible_target(*, words: list[Word]) -> Phrase:
+    return noun_of("unit", words=words).but(filters=(State(state="otherwise_eligible"),))

@@ -70,7 +70,7 @@ def holds(subject: Thing, predicate: Condition) -> Holds:
         predicate = Does(action=Action(verb="include", object=predicate.object), span=predicate.span)
     if is_pronoun(subject):
         sort = predicate.thing if isinstance(predicate, Is) else None
-        if State(state="eligible") in filters_of(sort):
+        if {State(state="eligible"), State(state="otherwise_eligible")}.intersection(filters_of(sort)):
             # What must be an eligible target is the thing aimed at, not the subject.
             subject = subject.but(pointer="that", noun="unit")
         else:

@@ -11,11 +11,12 @@ from warlex.lower.prose._shared import (
     Determiner,
     Side,
     after_the_noun,
+    filters_of,
     is_relation,
     is_role,
     without_not,
 )
-from warlex.lower.prose._words import first_verb, is_plural_verb, require_abbreviation
+from warlex.lower.prose._words import first_verb, is_plural_verb, require_abbreviation, says_and
 from warlex.lower.prose.conditions import all_of, any_of, compared, negated
 from warlex.lower.prose.nouns import determined
 from warlex.lower.syntax import (
@@ -25,6 +26,7 @@ from warlex.lower.syntax import (
     AllOf,
     Amount,
     Anaphor,
+    AnyOf,
     Benefit,
     Characteristic,
     Compare,
@@ -113,8 +115,11 @@ def done_to(action: Action, during: Timing | None) -> Modifier:
     return Modifier(condition=Did(action=action, during=during))
 
 
-def excluding(thing: Thing) -> Modifier:
+def excluding(thing: Thing, *, words: list[Word]) -> Modifier:
     """Units are excluded from units, and models from models."""
+    lone = (m for m in thing.members if noun_in(m) is None) if isinstance(thing, Group) else ()
+    pairs = (part for member in lone for part in filters_of(member) if isinstance(part, AnyOf))
+    require(not any(says_and(words, pair) for pair in pairs), "each of those keywords is an item of the list")
     bodies: tuple[Noun, ...] = ("unit", "model")
     nouns = [noun for noun in bodies if noun in _nouns(thing)]
     described = all(isinstance(member, Phrase) for member in members_of(thing))
@@ -131,7 +136,8 @@ def excluding_their_units(exception: Modifier) -> Modifier:
     return Modifier(condition=negated(relation("in", excluded.thing)), nouns=("model",))
 
 
-def from_thing(thing: Thing) -> Modifier:
+def from_thing(thing: Thing, *, words: list[Word]) -> Modifier:
+    require([word.text for word in words[1:3]] != ["each", "of"], "one from each of several is not supported")
     require(
         noun_in(thing) != "ability" and (not isinstance(thing, Role) or thing.role in UNIT_ROLES),
         "‘from’ after a noun must name a unit or army",
@@ -371,7 +377,7 @@ def besides(thing: Thing) -> Modifier:
 
 def from_rule(rule: Thing) -> Modifier:
     require(noun_in(rule) in ("ability", "instance"), "only a rule lists abilities")
-    return Modifier(condition=Relation(relation="listed_in", object=rule), nouns=("ability",))
+    return Modifier(condition=Relation(relation="listed_in", object=rule), nouns=("ability", "instance"))
 
 
 def in_cover() -> Condition:

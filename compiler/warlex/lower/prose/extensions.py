@@ -165,7 +165,7 @@ def either_place(first: Condition, second: Condition) -> Modifier:
 
 
 def one_disembarking() -> Thing:
-    return pointer_to("unit")
+    return pointer_to("unit").but(filters=(State(state="disembark"),))
 
 
 def marker_of_size(millimetres: int, name: str, noun: Phrase) -> Phrase:

@@ -40,6 +40,7 @@ from warlex.lower.syntax import (
     pointer_to,
 )
 from warlex.model.ir.sorts import TERRAIN
+from warlex.model.ir.verbs import VERBS
 from warlex.model.ir.vocabulary import Modality
 from warlex.model.values import Dice
 from warlex.parser.words import Word
@@ -194,3 +195,22 @@ def as_usual(clause: Clause) -> Clause:
     )
     require(clause.closers, "‘as normal’ belongs to the verb before it")
     return amend(clause, effects=effects)
+
+
+def attempts_to(aim: Doing, *, words: list[Word]) -> Action:
+    require_form("base", words, aim)
+    opposed = all(part.verb in ("seize", "prevent", "secure", "close") for part in alternatives(aim))
+    require(opposed, "that is not something that can fail")
+    return Action(verb="attempt", purpose=aim)
+
+
+def prevents(thing: Thing, stopped: Doing, *, words: list[Word]) -> Action:
+    require_form("ing", words, stopped)
+    return verb("prevent", thing).but(purpose=stopped)
+
+
+def has_finished(action: Doing, *, words: list[Word]) -> Doing:
+    """To have finished doing something is to have done it."""
+    require_form("ing", words, action)
+    require(all(VERBS[part.verb].lasting for part in alternatives(action)), "that takes no time to finish")
+    return amend(action)

@@ -33,6 +33,7 @@ def ability(value: WeaponAbility | CoreAbility) -> Ability:
 
 
 def named(noun: NamedNoun, name: str) -> Named:
+    require(noun != "ability" or not name.endswith(" detachment"), "‘Detachment rule’ is no part of a name")
     return Named(name=name, noun=noun)
 
 

@@ -63,7 +63,7 @@ def modified(phrase: Thing, modifier: Modifier) -> Phrase:
         not modifier.nouns or phrase.noun in modifier.nouns, "the description is of another sort of thing"
     )
     added = conjuncts(_at_the_same_time(modifier.condition, phrase))
-    has_targets = phrase.noun in ("attack", "charge") or (modifier.nouns and phrase.bare)
+    has_targets = phrase.noun in ("attack", "charge", "ability") or (modifier.nouns and phrase.bare)
     aims = any(is_relation(part, "targeting") for part in added)
     require(has_targets or not aims, "only an attack or a charge has a target")
     if phrase.noun == "weapon":
@@ -148,6 +148,10 @@ def possessed(owner: Thing, nominal: Phrase, label: int | None = None) -> Phrase
         return amend(nominal, quantifier="all", filters=(*nominal.filters, made_with))
     require(noun_in(owner) in UNITS_AND_MODELS, "only a unit, model, weapon or player can own something")
     require(owner != Role(role="your_opponent") or nominal.noun == "unit", "a player can own only units")
+    if nominal.filters == (Keyword(keyword="TRANSPORT"),) and not (nominal.noun or nominal.plural):
+        aboard = Relation(relation="embarked_within", object=Role(role="the_same"))
+        carries = SuchThat(condition=Holds(subject=owner, predicate=aboard))
+        return amend(nominal, quantifier="the", filters=(*nominal.filters, carries), label=label, owned=True)
     part = Relation(relation="in" if nominal.noun in ("model", None) else "belonging_to", object=owner)
     every = nominal.plural or nominal.noun == "weapon"
     nominal = nominal.but(bare=every, owned=True)
@@ -297,7 +301,12 @@ def pistols(*, words: list[Word]) -> Phrase:
 def named_rule(*parts: Condition | str, words: list[Word]) -> Phrase:
     """Adjectives, and then a name: "a Ritual" is one of whatever goes by that name."""
     name = str(parts[-1])
-    adjectives = [part for part in parts if isinstance(part, State) and fits("instance", part)]
+    adjectives = [
+        part
+        for part in parts
+        if (isinstance(part, State) and fits("instance", part))
+        or (isinstance(part, AnyOf) and all(isinstance(option, Called) for option in part.conditions))
+    ]
     require(len(adjectives) == len(parts) - 1, "an adjective does not suit the name after it")
     plural = words[-1].text.endswith("s") and not name.endswith("s")
     return Phrase(noun="instance", quantifier="a", filters=(*adjectives, Called(name=name)), plural=plural)

@@ -6,7 +6,7 @@ from warlex.lower.prose._words import first_verb
 from warlex.lower.prose.actions import becomes, detailed_passive, involving, verb
 from warlex.lower.prose.conditions import holds
 from warlex.lower.prose.nouns import modified
-from warlex.lower.prose.scopes import in_timings, unless
+from warlex.lower.prose.scopes import in_timings, on_result, unless
 from warlex.lower.prose.sentences import linked, opened
 from warlex.lower.prose.things import it
 from warlex.lower.prose.timing import (
@@ -58,8 +58,8 @@ def if_at_battle_end(condition: Condition) -> When:
     return When(triggers=(Trigger(timings=(Timing(period="battle", moment="end"),), condition=condition),))
 
 
-def on_any_result(results: Results) -> OnResult:
-    return OnResult(lowest=results.lowest, highest=results.highest, any_dice=True)
+def on_any_result(unmodified: bool | None, results: Results) -> OnResult:
+    return on_result(unmodified, results).but(any_dice=True)
 
 
 def before_it_begins(periods: Timings) -> When:

@@ -14,6 +14,7 @@ from warlex.lower.prose._shared import (
     filters_of,
     for_the_subject,
     is_relation,
+    plain_rolls,
     without_not,
 )
 from warlex.lower.prose._words import require_form, require_present
@@ -247,6 +248,10 @@ def auto(roll_type: RollName) -> Effects:
 
 def auto_pass(roll: Roll) -> Effects:
     return (RollCounts(roll=for_the_subject(roll), outcome="success"),)
+
+
+def auto_passes(rolls: Rolls) -> Effects:
+    return tuple(effect for roll in plain_rolls(rolls) for effect in auto_pass(roll))
 
 
 def hit_on(roll: Roll) -> Effects:

@@ -2,11 +2,11 @@
 
 from warlex.lower.forest import amend, require
 from warlex.lower.prose._shared import RULES, Determiner, is_role
+from warlex.lower.prose.conditions import all_of
 from warlex.lower.prose.nouns import (
     armed,
     described,
     determined,
-    modified,
     noun_of,
     partitive,
     partitive_possessed,
@@ -72,10 +72,9 @@ def terrain() -> Phrase:
     return Phrase(noun="terrain_feature", quantifier="a", plural=True)
 
 
-def described_except(*parts: Condition | Modifier | Phrase) -> Phrase:
+def keywords_except(keywords: Condition, exception: Modifier) -> Condition:
     """The exception stands before the noun: "one BEAST (excluding MONSTERS) unit"."""
-    (exception,) = (part for part in parts if isinstance(part, Modifier))
-    return modified(described(*(part for part in parts if not isinstance(part, Modifier))), exception)
+    return all_of(keywords, exception.condition)
 
 
 def from_place(place: RoleName) -> Relation:

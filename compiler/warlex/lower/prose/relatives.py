@@ -10,6 +10,7 @@ from warlex.lower.syntax import (
     Able,
     Action,
     Anaphor,
+    Called,
     Condition,
     Did,
     Does,
@@ -17,6 +18,7 @@ from warlex.lower.syntax import (
     Holds,
     Involving,
     Modifier,
+    Named,
     Not,
     Phrase,
     Relation,
@@ -159,6 +161,9 @@ def controlled_and(predicate: Condition, *, words: list[Word]) -> Condition:
 
 def selected_for(before: Timing | None, rule: Thing, after: Timing | None) -> Modifier:
     require(not (before and after), "the time is given twice")
+    match rule:
+        case Anaphor(pointer="your", noun="ability", filters=[Called(name=name)]):
+            rule = Named(name=name, noun="ability", span=rule.span)
     require(rule == THIS_ABILITY or sorts_of(rule) == {"name"}, "a thing is selected ‘for’ a rule")
     select = Action(verb="be_selected", details=(Involving(preposition="for", thing=rule),))
     return Modifier(condition=Did(action=select, during=before or after))

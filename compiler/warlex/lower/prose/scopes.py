@@ -78,6 +78,16 @@ def limited_for_each(limit: Limit, things: Thing) -> Limited:
     return limited(amend(limit, for_each=things))
 
 
+def if_then(condition: Condition, *, words: list[Word]) -> If | When:
+    """What is done in the next phase cannot be asked about now, so "if it arrives then" waits for that."""
+    match condition:
+        case Holds(predicate=Did(during=Timing(which="next") as time, just=False) as deed):
+            span = words[0].start, words[-1].end
+            event = Event(subject=condition.subject, action=deed.action, span=span)
+            return When(triggers=(Trigger(timings=(time,), events=(event,), span=span),))
+    return if_so(condition)
+
+
 def if_so(condition: Condition) -> If:
     return If(condition=condition)
 

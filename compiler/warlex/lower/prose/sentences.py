@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from warlex.lower.forest import MisfitError, amend, require
-from warlex.lower.prose._shared import YOU, Bounds, Passages, Rolls, Sign
+from warlex.lower.prose._shared import SAME, YOU, Bounds, Passages, Rolls, Sign, without_not
 from warlex.lower.prose._words import first_verb
+from warlex.lower.prose.actions import require_no_further_effect
 from warlex.lower.prose.clauses import marked, ordered
 from warlex.lower.prose.lists import one_of
 from warlex.lower.prose.orders import change
@@ -22,7 +23,9 @@ from warlex.lower.syntax import (
     Despite,
     Detail,
     Did,
+    Does,
     DoingSo,
+    Done,
     Effect,
     Event,
     Holds,
@@ -37,7 +40,9 @@ from warlex.lower.syntax import (
     ModifyRoll,
     Named,
     Not,
+    OnAttack,
     OnResult,
+    Otherwise,
     Passage,
     Phrase,
     Proviso,
@@ -130,8 +135,19 @@ def _sharing_a_subject(sentence: Sentence, clause: Clause) -> Sentence:
 
 
 def with_aside(sentence: Sentence, aside: Sentence) -> Sentence:
+    if _says_what_failing_costs(sentence[-1], aside[0]):
+        failed = If(condition=Not(condition=Done()), span=aside[0].openers[0].span)
+        aside = (aside[0].but(openers=(failed,)), *aside[1:])
     *earlier, last = aside[0].but(link="aside"), *aside[1:]
     return (*sentence, *earlier, last.but(ends_aside=True))
+
+
+def _says_what_failing_costs(demand: Clause, aside: Clause) -> bool:
+    """In "it must end that move there (otherwise, it cannot make that move)", the demand is what fails."""
+    match demand.effects[-1:], aside.openers, aside.effects:
+        case [Act(modality="must")], [Otherwise()], [Act(modality="cannot", action=Action(object=move))]:
+            return move == pointer_to("move") and move in walk(demand)
+    return False
 
 
 def with_contrary_aside(sentence: Sentence, aside: Sentence) -> Sentence:
@@ -153,7 +169,10 @@ def alternative(sentence: Sentence, clause: Clause) -> Sentence:
             require(isinstance(roll, Roll) and first.optional == second.optional, "those re-rolls differ")
             return (*earlier, last.but(effects=(amend(first, roll=roll),), closers=clause.closers, span=None))
     if "instead" in clause.marks:
-        return linked(sentence, "or", clause)
+        if clause.subject is None and len(clause.closers) == 1:
+            last, closer = about_each_attack(last, clause.closers[0])
+            clause = clause.but(closers=(closer,))
+        return linked((*earlier, last), "or", clause)
     return (*earlier, _choice_between(last, clause))
 
 
@@ -272,6 +291,8 @@ def runs_on(opener: Scope, clause: Clause, *, words: list[Word]) -> Clause:
     if not isinstance(later, When):
         return opened(opener, clause, words=words)
     events = later.triggers[0].events
+    if dated := _done_meanwhile(opener, later):
+        return opened(dated, clause.but(openers=clause.openers[1:]), words=words)
     if isinstance(opener, When):
         require(
             Anaphor(pointer="it") not in [event.subject for event in events],
@@ -285,6 +306,22 @@ def runs_on(opener: Scope, clause: Clause, *, words: list[Word]) -> Clause:
         "ambiguous: the second event may come before the first or after it",
     )
     return opened(opener, clause, words=words)
+
+
+def _done_meanwhile(test: Scope, time: When) -> If | None:
+    """In "if it did not fail the test when making that Pact", the last words say when it failed."""
+    match test, time.triggers:
+        case If(condition=Holds() as holds), [
+            Trigger(timings=[], events=[Event(moment="during", subject=None, action=Action() as during)])
+        ] if isinstance(during.object, Anaphor) and during.object.noun == "instance":
+            did = without_not(holds.predicate)
+            if isinstance(did, Did) and isinstance(did.action, Action) and not (did.during or did.just):
+                then = Proviso(proviso="while", condition=Holds(subject=SAME, predicate=Does(action=during)))
+                span = span_over(test, time)
+                deed = amend(did, action=amend(did.action, details=(*did.action.details, then)))
+                said = deed if did is holds.predicate else Not(condition=deed)
+                return If(condition=amend(holds, predicate=said), span=span)
+    return None
 
 
 def _in_that_phase(event: When, phase: When) -> When | None:
@@ -307,6 +344,9 @@ def closed(clause: Clause, closer: Scope, *, words: list[Word]) -> Clause:
     if isinstance(test, Holds) and isinstance(test.predicate, AllOf):
         last = first_verb(words, test.predicate.conditions[-1])
         require(last not in ("can", "cannot"), "that is a further effect, not part of the condition")
+    if test:
+        require_no_further_effect(test, words)
+    clause, closer = about_each_attack(clause, closer)
     if (aimed := _while_targeting(clause, closer)) is not None:
         return aimed
     if isinstance(closer, If) and not clause.closers and (barred := _barred_unless(clause, closer)):
@@ -314,6 +354,20 @@ def closed(clause: Clause, closer: Scope, *, words: list[Word]) -> Clause:
     before = [word.text for word in words if closer.span and word.start < closer.span[0]]
     set_off = isinstance(closer, Until) and before[-1:] == [","]
     return amend(clause, closers=(*clause.closers, _after_the_transport(clause, closer)), set_off=set_off)
+
+
+def about_each_attack(clause: Clause, closer: Scope) -> tuple[Clause, Scope]:
+    """In "its attacks have +1 S if they target X", that is asked of each attack."""
+    match clause.subject, closer:
+        case Phrase(noun="attack", bare=True) as attacks, If(condition=Holds() as test) | While(
+            condition=Holds() as test
+        ) if is_pronoun(test.subject) and isinstance(test.subject, Anaphor) and test.subject.plural:
+            require(not clause.closers, "ambiguous: the words between may or may not cover each attack")
+            one = pointer_to("attack")
+            each = OnAttack.over(attacks.filters).but(span=attacks.span)
+            asked = If(condition=test.but(subject=one.but(span=test.subject.span)), span=closer.span)
+            return clause.but(openers=(*clause.openers, each), subject=one.but(span=attacks.span)), asked
+    return clause, closer
 
 
 def _while_targeting(clause: Clause, closer: Scope) -> Clause | None:

@@ -145,10 +145,10 @@ def each_units(keywords: Condition) -> Phrase:
     return Phrase(noun="unit", quantifier="all", filters=filters, plural=True, bare=True)
 
 
-def made_by_and_targets(attack: Phrase, maker: Thing, target: Thing) -> Events:
-    require(attack.noun == "attack", "only an attack is made and has a target")
-    details = Involving(preposition="by", thing=maker), Involving(preposition="against", thing=target)
-    return (Event(subject=attack, action=Action(verb="be_made", details=details)),)
+def made_and_targets(attack: Phrase, made: Action, target: Thing) -> Events:
+    require(attack.noun == "attack" and made.verb == "be_made", "only an attack is made and has a target")
+    aimed = Involving(preposition="against", thing=target)
+    return (Event(subject=attack, action=amend(made, details=(*made.details, aimed))),)
 
 
 def while_the_subject(position: Condition) -> While:

@@ -2,7 +2,7 @@
 
 from warlex.lower.forest import amend, require
 from warlex.lower.prose._fit import is_counted
-from warlex.lower.prose._shared import after_the_noun, conjuncts
+from warlex.lower.prose._shared import after_the_noun, conjuncts, with_the_same
 from warlex.lower.prose._words import first_verb, is_plural_verb
 from warlex.lower.prose.clauses import ordered
 from warlex.lower.prose.nouns import modified
@@ -17,10 +17,11 @@ from warlex.lower.syntax import (
     Modifier,
     Phrase,
     Sentence,
+    SuchThat,
     Thing,
     walk,
 )
-from warlex.model.ir.base import span_over
+from warlex.model.ir.base import map_children, span_over
 from warlex.parser.words import Word
 
 # What a stratagem's TARGET gives: its things, and what else it says about choosing them.
@@ -85,3 +86,12 @@ def uncounted_target(thing: Thing) -> Targets:
     singular = isinstance(thing, Phrase) and thing.noun in ("unit", "model") and not thing.plural
     require(singular, "a target must say how many are chosen")
     return (amend(thing, quantifier="exactly", count=1),)
+
+
+def one_if_or_another(first: Phrase, condition: Condition, second: Phrase) -> Targets:
+    """A condition between two choices is about the first."""
+    test = SuchThat(condition=condition)
+    about_it = map_children(test, with_the_same)
+    require(about_it != test, "the condition says nothing of the target before it")
+    limited = modified(first, Modifier(condition=about_it))
+    return (Group(conjunction="or", members=(limited.but(span=span_over(first, condition)), second)),)

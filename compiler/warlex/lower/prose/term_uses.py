@@ -1,8 +1,9 @@
 """Lowers term_uses.lark."""
 
 from warlex.lower.forest import MisfitError, amend, require
-from warlex.lower.prose._shared import FRIENDLY, YOU, Effects, conjuncts
+from warlex.lower.prose._shared import FRIENDLY, YOU, Effects, NameList, conjuncts
 from warlex.lower.prose.actions import detailed_passive
+from warlex.lower.prose.conditions import any_of
 from warlex.lower.prose.descriptions import having
 from warlex.lower.syntax import (
     Act,
@@ -33,14 +34,15 @@ from warlex.lower.syntax import (
     pointer_to,
     walk,
 )
-from warlex.model.ir.vocabulary import Preposition
+from warlex.model.ir.vocabulary import Preposition, Quantifier
 from warlex.parser.words import Word
 
 
-def option_of_a_set(option: str, options: str) -> Phrase:
-    return Phrase(
-        noun="instance", quantifier="the", filters=(Called(name=option), Called(name=options)), owned=True
-    )
+def option_of_a_set(options: NameList, series: str) -> Phrase:
+    require(options.conjunction == "or", "several options of a set are named only as a choice")
+    named = any_of(*(Called(name=name) for name in options.names))
+    quantifier: Quantifier = "the" if len(options.names) == 1 else "a"
+    return Phrase(noun="instance", quantifier=quantifier, filters=(named, Called(name=series)), owned=True)
 
 
 def named_abilities(name: str, position: Condition) -> Phrase:

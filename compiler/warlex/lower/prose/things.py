@@ -23,8 +23,10 @@ from warlex.lower.syntax import (
     Called,
     Condition,
     Group,
+    Is,
     Keyword,
     Named,
+    Not,
     Phrase,
     Ref,
     Relation,
@@ -108,8 +110,15 @@ def _sharing(member: Thing, last: Phrase, conjunction: Conjunction) -> Thing:
     shared, own = after_the_noun(last), after_the_noun(member)
     if not own:
         return member.but(filters=member.filters + shared, modifiers=len(shared))
+    if State(state="other") in last.filters and all(map(_is_an_exception, shared[len(own) :])):
+        # What is excluded from "one other unit" is excluded from the others.
+        return member
     require(own == shared or own != shared[: len(own)], "ambiguous: the last clause may cover both choices")
     return member
+
+
+def _is_an_exception(condition: Condition) -> bool:
+    return isinstance(condition, Not) and isinstance(condition.condition, Is)
 
 
 def _co_owned(member: Thing, first: Thing) -> Thing:

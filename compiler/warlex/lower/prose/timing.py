@@ -28,7 +28,6 @@ from warlex.lower.syntax import (
     Thing,
     Timing,
     Trigger,
-    is_pronoun,
     noun_in,
     pointer_to,
 )
@@ -278,18 +277,6 @@ def event_while(subject: Thing, action: Doing, test: Condition, *, words: list[W
     return _provided(event, test.subject, test.predicate)
 
 
-def event_after(
-    subject: Thing, action: Doing, transport: Thing, earlier: Doing, *, words: list[Word]
-) -> Events:
-    """To disembark "from X after X has moved" is one event, which that move must have come before."""
-    disembarks = isinstance(action, Action) and action.verb == "disembark"
-    require(disembarks, "ambiguous: ‘after’ may be part of the trigger or a second trigger")
-    require(not is_pronoun(transport), "ambiguous: ‘it’ may be the unit or its transport")
-    require(not forms_at(words, earlier) <= {"base", "ing"}, "the verb does not agree with its noun")
-    (event,) = event_of(subject, action, words=words)
-    return _provided(event, transport, Did(action=earlier))
-
-
 def set_up_after(subject: Thing, earlier: Doing, *, words: list[Word]) -> Events:
     require_form("ing", words, earlier)
     event = Event(subject=subject, action=Action(verb="be_set_up"))
@@ -333,6 +320,10 @@ def at_move(moments: tuple[Literal["start", "end"], ...], move: Thing) -> Events
     is_a_move = isinstance(move, Anaphor | Phrase) and move.noun == "move"
     require(is_a_move, "only a period or a move has a start and an end")
     return tuple(Event(action=Action(verb=moment, object=move)) for moment in moments)
+
+
+def move_ends(move: Thing) -> Events:
+    return at_move(("end",), move)
 
 
 def after_that_move() -> Events:

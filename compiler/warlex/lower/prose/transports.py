@@ -1,8 +1,8 @@
 """Lowers transports.lark."""
 
-from warlex.lower.forest import MisfitError
+from warlex.lower.forest import MisfitError, require
 from warlex.lower.prose._shared import GAP, Effects
-from warlex.lower.prose._words import require_form, require_present
+from warlex.lower.prose._words import forms_at, require_form
 from warlex.lower.prose.nouns import modified
 from warlex.lower.prose.scopes import on_event
 from warlex.lower.prose.timing import Events, event_of
@@ -10,7 +10,6 @@ from warlex.lower.syntax import (
     Act,
     Action,
     Anaphor,
-    Condition,
     Did,
     Doing,
     Holds,
@@ -23,38 +22,38 @@ from warlex.lower.syntax import (
     Scope,
     Thing,
     Timing,
+    is_pronoun,
 )
+from warlex.model.ir.vocabulary import EventMoment
 from warlex.parser.words import Word
 
 _THIS_TURN = Timing(period="turn", which="current")
 
 
-def left_after(subject: Thing, leaving: Doing, earlier: Doing, *, words: list[Word]) -> Events:
-    require_form("past", words, earlier)
-    return _leaving(subject, leaving, Did(action=earlier, during=_THIS_TURN), words)
+def leaving(
+    subject: Thing, action: Doing, moment: EventMoment, doer: Thing, deed: Doing, *, words: list[Word]
+) -> Events:
+    """To disembark "from X after X has moved" is one event, which that move must have come before."""
+    if not (isinstance(action, Action) and action.verb == "disembark"):
+        raise MisfitError("ambiguous: the second event may be part of the trigger or a second trigger")
+    require(not forms_at(words, deed) <= {"base", "ing"}, "the verb does not agree with its noun")
+    done = Did(action=deed, during=_THIS_TURN)
+    state = done if moment == "after" else Not(condition=done)
+    test = Proviso(proviso="provided", condition=Holds(subject=_transport(action, doer), predicate=state))
+    return event_of(subject, action.but(details=(*action.details, test)), words=words)
 
 
-def left_before(subject: Thing, leaving: Doing, later: Doing, *, words: list[Word]) -> Events:
-    require_present(words, later)
-    return _leaving(subject, leaving, Not(condition=Did(action=later, during=_THIS_TURN)), words)
+def if_leaving(events: Events, *, words: list[Word]) -> Scope:
+    return on_event(tuple(event.but(span=(words[0].start, words[-1].end)) for event in events))
 
 
-def if_left_after(subject: Thing, leaving: Doing, earlier: Doing, *, words: list[Word]) -> Scope:
-    return on_event(left_after(subject, leaving, earlier, words=words))
-
-
-def if_left_before(subject: Thing, leaving: Doing, later: Doing, *, words: list[Word]) -> Scope:
-    return on_event(left_before(subject, leaving, later, words=words))
-
-
-def _leaving(subject: Thing, leaving: Doing, state: Condition, words: list[Word]) -> Events:
-    match leaving:
-        case Action(
-            verb="disembark", details=[Involving(preposition="from", thing=Role() | Anaphor() as transport)]
-        ):
-            test = Proviso(proviso="provided", condition=Holds(subject=transport, predicate=state))
-            return event_of(subject, leaving.but(details=(*leaving.details, test)), words=words)
-    raise MisfitError("ambiguous: ‘it’ could be either of two")
+def _transport(action: Action, doer: Thing) -> Thing:
+    match action.details:
+        case _ if not is_pronoun(doer):
+            return doer
+        case [Involving(preposition="from", thing=Role() | Anaphor() as transport)]:
+            return transport
+    raise MisfitError("ambiguous: ‘it’ may be the unit or its transport")
 
 
 def can_leave_after(transport: Phrase, earlier: Doing, *, words: list[Word]) -> Effects:

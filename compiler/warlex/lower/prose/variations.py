@@ -3,30 +3,39 @@
 from typing import NamedTuple
 
 from warlex.lower.forest import MisfitError, amend, require
+from warlex.lower.prose._fit import is_counted
 from warlex.lower.prose._shared import Effects, Sign
+from warlex.lower.prose.actions import detailed_passive, verb
 from warlex.lower.prose.conditions import all_of, any_of, negated
-from warlex.lower.prose.sentences import linked
+from warlex.lower.prose.sentences import about_each_attack, linked
 from warlex.lower.syntax import (
     Act,
     Action,
     Amount,
     Clause,
     Condition,
+    Detail,
     Distance,
     Effect,
     Heal,
     If,
+    Manner,
     ModifyCharacteristic,
     ModifyRoll,
+    Not,
     Phrase,
     Roll,
     RollCounts,
+    RollDice,
     Scope,
     Sentence,
     State,
     While,
+    Within,
+    WoundsLeft,
     walk,
 )
+from warlex.model.ir.base import span_over
 from warlex.model.ir.vocabulary import RollOperation
 from warlex.parser.words import Word
 
@@ -39,26 +48,42 @@ class OtherAmount(NamedTuple):
     amount: Amount
 
 
-def varied(
-    sentence: Sentence, variation: Effects | Roll | Distance | OtherAmount, scope: Scope, *, words: list[Word]
-) -> Sentence:
+class Elsewhere(NamedTuple):
+    """ ", or anywhere that is more than 9" from it if…"."""
+
+    details: tuple[Detail, ...]
+
+
+Variation = Effects | Roll | Distance | OtherAmount | Phrase | Elsewhere
+
+
+def varied(sentence: Sentence, variation: Variation, scope: Scope, *, words: list[Word]) -> Sentence:
     """ ", or up to 6" instead if…" says the last effect again with one part changed."""
     require(
         isinstance(scope, If | While) and len(sentence[-1].effects) == 1, "there is no one effect to vary"
     )
     last = sentence[-1].effects[0]
+    said_instead = any(word.text == "instead" for word in words)
+    require(said_instead or not isinstance(variation, Phrase), "ambiguous: that may be a further object")
+    no_choice = _only_goes_further(last, variation) or _only_keeps_further_off(last, variation)
     may = isinstance(last, Act) and last.modality == "can" and words[-1].text != ")"
     require(
-        not may or _only_goes_further(last, variation) or any(word.text == "instead" for word in words),
+        not may or said_instead or no_choice,
         "ambiguous: that may be a choice or a replacement",
     )
-    return linked(
-        sentence, "or", Clause(effects=_varied(last, variation), closers=(scope,), marks=("instead",))
-    )
+    first, scope = about_each_attack(sentence[-1], scope)
+    other = Clause(effects=_varied(last, variation), closers=(scope,), marks=("instead",))
+    return linked((*sentence[:-1], first), "or", other)
 
 
-def _varied(last: Effect, variation: Effects | Roll | Distance | OtherAmount) -> tuple[Effect, ...]:
+def _varied(last: Effect, variation: Variation) -> tuple[Effect, ...]:
     match variation, last:
+        case Phrase(), Act(action=Action(object=Phrase() as usual) as action) if (
+            usual.filters == variation.filters and usual.noun == variation.noun
+        ):
+            return (amend(last, action=amend(action, object=variation)),)
+        case Elsewhere(), Act(action=Action(verb="be_set_up") as action):
+            return (amend(last, action=amend(action, details=variation.details)),)
         case Roll(), RollCounts() if last.roll.types == variation.types:
             return (amend(last, roll=variation),)
         case OtherAmount(), ModifyRoll() | ModifyCharacteristic() if variation.operation in (
@@ -101,3 +126,47 @@ def _only_goes_further(last: Effect, variation: object) -> bool:
 def varied_condition(usual: Condition, case: Condition, other: Condition) -> Condition:
     """In "if A or, if B, if C", B says which of the other two is asked."""
     return any_of(all_of(negated(case), usual), all_of(case, other))
+
+
+def _only_keeps_further_off(last: Effect, variation: object) -> bool:
+    """Leave to be set up over 6" away includes leave to be set up over 9" away, so that is no choice."""
+    if not isinstance(variation, Elsewhere):
+        return False
+    match [[n.condition for n in walk(side) if isinstance(n, Not)] for side in (last, variation.details)]:
+        case [[Within(distance=int(nearer)) as usual], [Within(distance=int(further)) as other]]:
+            return nearer < further and usual.but(distance=further) == other
+    return False
+
+
+def other_object(thing: Phrase) -> Phrase:
+    require(is_counted(thing), "only the number of the things can be said again")
+    return thing
+
+
+def elsewhere(*details: Detail) -> Elsewhere:
+    action = verb("be_set_up")
+    for detail in (Manner(manner="anywhere"), *details):
+        action = detailed_passive(action, detail)
+    return Elsewhere(action.details)
+
+
+def both_with_wounds(sentence: Sentence, wounds: Amount | None) -> Sentence:
+    """After "return A, or B instead if…", the wounds are those of whichever is returned."""
+    require(len(sentence) > 1 and sentence[-1].link == "or", "those words belong to the verb before them")
+    return (*sentence[:-2], *(_with_wounds(clause, WoundsLeft(wounds=wounds)) for clause in sentence[-2:]))
+
+
+def _with_wounds(clause: Clause, wounds: WoundsLeft) -> Clause:
+    match clause.effects:
+        case [Act(action=Action() as action) as effect]:
+            return clause.but(effects=(amend(effect, action=detailed_passive(action, wounds)),), span=None)
+    raise MisfitError("nothing is returned that could have those wounds")
+
+
+def other_dice(sentence: Sentence, other: RollDice, test: Scope) -> Sentence:
+    """ ", or roll four D6 if…" replaces the dice before it, with or without "instead"."""
+    last = sentence[-1]
+    rolls = last.inner[-1:] and isinstance(last.inner[-1], RollDice) and not last.effects
+    require(rolls and isinstance(test, If), "no dice are rolled that these could stand for")
+    span = span_over(other, test)
+    return linked(sentence, "or", Clause(inner=(other,), closers=(test,), marks=("instead",), span=span))

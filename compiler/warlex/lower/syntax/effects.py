@@ -10,6 +10,7 @@ from warlex.lower.syntax.descriptions import (
     Doing,
     FromTable,
     Limit,
+    Phrase,
     Relation,
     Roll,
     Syntax,
@@ -228,13 +229,41 @@ class PartsBelow(Syntax):
     """ "You can use the following rules"."""
 
 
+class Leaning(Syntax):
+    """Half of what two neighbouring sentences say together. Joining them replaces it, or refuses it."""
+
+
+class CharacteristicChoice(Leaning):
+    """ "Select either the Strength or Damage characteristic of its weapons"."""
+
+    options: tuple[Characteristic, ...]
+
+
+class ChosenChange(Leaning):
+    """ "Add 1 to the selected characteristic"."""
+
+    operation: words.Operation
+    amount: Amount
+
+
+class ChosenEffect(Leaning):
+    """ "Your unit has the benefit of that effect"."""
+
+
+class OtherTargets(Leaning):
+    """ "Alternatively, you can spend 1CP and target two units instead"."""
+
+    payment: Doing
+    targets: Phrase
+
+
 Effect: TypeAlias = (
     ArmyEffect | PlainArmyEffect |
     ModifyRoll | Reroll | SetRoll | RollCounts | ModifyCharacteristic | IgnoreModifiers | Grant | SetState
     | MortalWounds | Heal | Select | Act | LimitAct | Require | NoBar | PointsLimit | ActiveFor
     | SetDice | Applies | ListedAbilities | LimitBelow | LimitAbove | RowsBelow | HowChosen | PartsBelow
     | LimitAtOnce | Cumulative | Precedes | ir.NoEffect | ir.AddDice
-    | EveryOption | ChangeTally | AddPoints | Unique
+    | EveryOption | Leaning | ChangeTally | AddPoints | Unique
     | ir.NotCumulative | ir.ShiftRound | armies.ExclusiveTag | armies.OneChapter | armies.SelectionLimit
 )  # fmt: skip
 

@@ -51,6 +51,8 @@ StateName = Literal[
     "ingress", "surge", "scout", "disembark",
     "new", "last", "expended", "snap_shooting", "battle_shocked_by_other_means",
     "remaining",
+    # It would be an eligible target, but for the one restriction that this rule lifts.
+    "otherwise_eligible",
     # Of an attack: it is made while firing Overwatch.
     "overwatch",
     # The `relevant` unit is the one that an option's trigger or effect speaks of: its `the_performer`.
@@ -96,7 +98,9 @@ Verb = Literal[
     "attempt", "resurrect", "repair", "split",
     "achieve", "channel_the_warp", "revive",
     # An option will `become_available` each time that its own trigger is met.
-    "become_available", "be_activated", "be_discarded",
+    "become_available", "be_activated", "be_discarded", "seize", "be_seized",
+    # To stop its object from doing the `purpose`.
+    "prevent",
 ]  # fmt: skip
 
 Preposition = Literal[
@@ -116,6 +120,8 @@ Preposition = Literal[
     # With these too, though the core rules would not allow that.
     "even_with",
     "instead_of",
+    # The action needs no range: it is allowed however far from this its other things are.
+    "regardless_of_the_distance_to",
     # Before the effects of this rule are resolved.
     "before",
 ]
@@ -153,7 +159,10 @@ RollName = Literal[
 CharacteristicName = Literal[
     "move", "toughness", "save", "wounds", "leadership", "objective_control", "range", "attacks",
     "ballistic_skill", "weapon_skill", "strength", "armour_penetration", "damage", "detection_range",
-    "starting_strength", "wounds_remaining", "height", "level_of_control", "cp_cost", "transport_capacity",
+    "starting_strength", "wounds_remaining", "height",
+    # Of an objective marker: your army's Level of Control over it.
+    "level_of_control",
+    "cp_cost", "transport_capacity",
     "maximum_distance",
     "any",
     # Of a circular marker, in millimetres.
@@ -199,6 +208,8 @@ LimitOwner = Literal["army", "unit", "model"]
 RollOperation = Literal["add", "subtract", "halve"]
 RollOutcome = Literal["success", "failure", "critical"]
 Operation = Literal[
-    "add", "subtract", "improve", "worsen", "set", "halve", "double", "triple", "multiply", "recount"
-]
+    "add", "subtract", "improve", "worsen", "set", "halve", "double", "triple", "multiply", "recount",
+    # It becomes the amount, unless it would be higher without this.
+    "raise",
+]  # fmt: skip
 Modality = Literal["must", "can", "cannot", "only", "eligible", "ineligible", "need_not"]

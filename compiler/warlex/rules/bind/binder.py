@@ -14,6 +14,7 @@ from warlex.rules.bind.frames import Frame, Note
 from warlex.rules.bind.mentions import Mention
 from warlex.rules.bind.placement import place
 from warlex.rules.bind.replacement import Placed, place_replacement, with_whole_replacements
+from warlex.rules.bind.restating import apart_from_the_attack, dice_of_the_move, rules_out_a_choice
 from warlex.rules.bind.site import Site
 
 # A scope written after its effect can still introduce what the effect refers to.
@@ -74,7 +75,7 @@ class Binder:
     ) -> None:
         suspended: list[Frame] = []
         outside = list(self._open), self.references.subject
-        for at, clause in enumerate(with_whole_replacements(clauses)):
+        for at, clause in enumerate(with_whole_replacements(apart_from_the_attack(clauses))):
             if clause.link == "aside":
                 self._before_aside = list(self.references.mentions)
                 outside = list(self._open), self.references.subject
@@ -88,7 +89,10 @@ class Binder:
                 if base and at and self._defines_a_state(clause):
                     self._open, suspended = self._open[:1], self._open
             self._list_subject = subject
+            known = len(self.references.mentions)
             self._clause(clause, 0 if suspended else base, item and not at, paragraph and not at)
+            if rules_out_a_choice(clause) and at == len(clauses) - 1:
+                del self.references.mentions[known:]
             self._previous = clause
             if clause.ends_aside:
                 # A scope that opens inside brackets ends with them.
@@ -115,7 +119,7 @@ class Binder:
         clause = asked_after_the_attacks(clause, self._previous)
         if self._narrows_a_reroll(clause):
             clause = clause.but(marks=("instead",))
-        clause = completed(clause, self._previous, self._open)
+        clause = completed(dice_of_the_move(clause, self._open), self._previous, self._open)
         frames, effects, here = self._bind(clause)
         if starts_paragraph and not base:
             self._return_to_its_occasion(clause)
@@ -305,6 +309,8 @@ class Binder:
             )
             if lasting and not site.deepest(ir.Until) and len(frames) == 1:
                 if any(end.condition for end in closer.scope.ends) and not clause.set_off:
+                    if clause.parted:
+                        return
                     # An end that waits for something to change may speak of the last effect alone.
                     raise site.ambiguous("what ends the last effect may or may not end the one before it")
                 self._note("duration_covers_both", previous, closer)

@@ -13,7 +13,7 @@ from warlex.model.refusal import RefusalError
 from warlex.model.values import Dice
 from warlex.rules.bind.actions import Actions, is_it
 from warlex.rules.bind.discourse import NESTED, PLAIN, Position
-from warlex.rules.bind.mentions import FRIENDLY, THIS_MODEL, THIS_UNIT, side_of, traits_of
+from warlex.rules.bind.mentions import DESTROYED, FRIENDLY, THIS_MODEL, THIS_UNIT, side_of, traits_of
 
 _WARLORD = ir.State(state="warlord")
 # The keyword that the object of a relation must have.
@@ -146,10 +146,18 @@ class Conditions(Actions):
 
     def _did(self, did: syntax.Did, at: Position) -> ir.Did:
         """A unit "that has just shot" has made attacks, even where that only describes it."""
-        action = self.doing(did.action, at)
+        action = self.doing(self._of_the_destroyed(did.action), at)
         if did.just and at.nested and isinstance(action, ir.Action) and VERBS[action.verb].attacks:
             self._offer_what_it_causes(action, at._replace(nested=False))
         return did.as_a(ir.Did, action=action)
+
+    def _of_the_destroyed(self, action: syntax.Doing) -> syntax.Doing:
+        """In "the unit that destroyed that model", it is a model that is known to be destroyed."""
+        match action:
+            case syntax.Action(verb="destroy", object=syntax.Anaphor(pointer="that", filters=[]) as victim):
+                if any(DESTROYED in m.traits and m.noun == victim.noun for m in self._reachable()):
+                    return action.but(object=victim.but(filters=(DESTROYED,)))
+        return action
 
     def _relation(self, relation: syntax.Relation, at: Position) -> ir.Relation:
         if isinstance(relation.object, syntax.Anaphor) and is_it(relation.object):

@@ -85,6 +85,7 @@ class Effects(Conditions):
             case (
                 syntax.Applies() | syntax.ListedAbilities() | syntax.LimitBelow() | syntax.LimitAbove()
                 | syntax.RowsBelow() | syntax.HowChosen() | syntax.PartsBelow() | syntax.EveryOption()
+                | syntax.Leaning()
             ):  # fmt: skip
                 raise RefusalError("unclear_layout", "it leans on a sentence that the rule lacks", node.span)
         return node

@@ -145,7 +145,16 @@ def target_of_your_attack(anaphor: Anaphor, mentions: Sequence[Mention]) -> synt
     return ir.Role(role="the_target") if yours and any(m.side and m.topic for m in mentions) else None
 
 
+def transport_is_its_one_model(anaphor: Anaphor, mentions: Sequence[Mention]) -> syntax.Thing | None:
+    """After "if that unit is a TRANSPORT", "that TRANSPORT model" is that unit."""
+    transport = ir.Keyword(keyword="TRANSPORT")
+    known = any(m.noun == "unit" and transport in m.traits for m in mentions)
+    meant = anaphor == syntax.pointer_to("model").but(filters=(transport,))
+    return anaphor.but(noun="unit") if known and meant else None
+
+
 IMPLIED: tuple[Reading, ...] = (
+    transport_is_its_one_model,
     maker_of_the_incoming_attack,
     selected_for_the_ability,
     shorter_name,

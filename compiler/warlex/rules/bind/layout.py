@@ -14,6 +14,7 @@ from warlex.rules.bind.armies import join_army_sentences
 from warlex.rules.bind.each_one import spell_out_each
 from warlex.rules.bind.entries import Entry, refuse
 from warlex.rules.bind.headings import Section, names_a_time, settle_headings
+from warlex.rules.bind.neighbours import join_neighbours
 from warlex.rules.bind.option_sets import define_option_set, extend_option_set
 from warlex.rules.bind.options import NOT_AN_OPTION, Listed, joined, offer_in, selecting, with_every_option
 from warlex.rules.bind.such_phrases import SuchPhrases
@@ -59,6 +60,7 @@ def arrange(
         spell_out_each(entries)
     if any("such" in entry.source.text.lower() for entry in entries):
         _spell_out_such(entries)
+    join_neighbours(entries)
     join_tables(entries)
     join_army_sentences(entries)
     entry_at = {entry.source.start: entry for entry in entries}

@@ -9,6 +9,7 @@ from warlex.lower.syntax import Anaphor, Phrase
 from warlex.model import ir
 from warlex.model.ir.descriptions import Thing
 from warlex.model.refusal import RefusalError
+from warlex.parser.known import FACTION_KEYWORDS
 from warlex.rules.bind.antecedents import antecedent
 from warlex.rules.bind.discourse import TOPIC, Discourse, Position, nothing_before
 from warlex.rules.bind.implied import IMPLIED
@@ -20,6 +21,7 @@ from warlex.rules.bind.mentions import (
     THIS_UNIT,
     UNITS_AND_MODELS,
     Mention,
+    Trait,
     as_noun,
     referent_of,
     side_of,
@@ -287,11 +289,19 @@ def targets_together(context: _Context) -> syntax.Thing | None:
     ]
     sorts = traits_of(anaphor.filters) - {FRIENDLY}
     if any(part != FRIENDLY for part in anaphor.filters) and not (
-        sorts and all(sorts & m.traits for m in named)
+        sorts and all(sorts & m.traits or _is_of_the_one_faction(sorts, m, named) for m in named)
     ):
         return None
     members = tuple(dict.fromkeys(m.referent for m in named if isinstance(m.referent, ir.Ref)))
     return syntax.Group(conjunction="and", members=members) if len(members) > 1 else None
+
+
+def _is_of_the_one_faction(sorts: frozenset[Trait], mention: Mention, named: list[Mention]) -> bool:
+    """A unit that is named without a faction is of the one that the others are named with."""
+    factions = {
+        t for m in named for t in m.traits if isinstance(t, ir.Keyword) and t.keyword in FACTION_KEYWORDS
+    }
+    return mention.target and len(factions) == 1 and sorts == factions
 
 
 def models_of_those_units(context: _Context) -> syntax.Thing | None:

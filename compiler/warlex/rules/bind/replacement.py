@@ -10,7 +10,7 @@ from warlex.model.ir.base import Tree
 from warlex.model.ir.scopes import is_standing
 from warlex.model.refusal import RefusalError
 from warlex.rules.bind.frames import Frame, Item, effects_of, leaves_of
-from warlex.rules.bind.mentions import Mention
+from warlex.rules.bind.mentions import Mention, referent_of
 from warlex.rules.bind.placement import place
 from warlex.rules.bind.site import Site, forbids
 
@@ -69,11 +69,16 @@ def place_replacement(site: Site, frames: list[Frame], mentions: list[Mention]) 
             raise site.ambiguous("‘instead’ reaches out of the roll that it depends on")
         return _around_its_step(site, depth, usual, frames)
     _check_replacement(site, usual, scopes, is_tested=bool(tests))
+    if tests and _narrows(usual, scopes):
+        # The other attacks keep the usual effects, even where the condition holds.
+        tests, rest = [], frames
     if not tests and _leaves_its_choice(site, depth, usual):
         return _around_its_step(site, depth, usual, frames)
     body = site.open[depth].body
     body[:] = [item for item in body if not any(item is gone for gone in usual)]
     marker.usual = marked.body if (marked := _marked_as_usual(usual[0])) else usual
+    if all(any(isinstance(item, ir.Select) for item in side) for side in (usual, site.effects)):
+        marker.usual = _as_the_same_selection(site, usual, mentions, site.open[depth])
     if conditions := tuple(f.scope.condition for f in tests if isinstance(f.scope, ir.If | ir.While)):
         marker.scope = instead.but(
             condition=conditions[0] if len(conditions) == 1 else ir.AllOf(conditions=conditions)
@@ -96,6 +101,17 @@ def _around_its_step(site: Site, depth: int, usual: list[Item], frames: list[Fra
     return Placed(len(site.open) - 1, frames, "instead_with_its_step")
 
 
+def _as_the_same_selection(site: Site, usual: list[Item], mentions: list[Mention], home: Frame) -> list[Item]:
+    """What follows speaks of whichever was selected, so both selections get one label."""
+    match usual, site.effects:
+        case [ir.Select(selected=ir.Selector() as old) as first], [ir.Select(selected=ir.Selector() as new)]:
+            if (old.noun, old.count) == (new.noun, new.count) and referent_of(old) not in ir.walk(new):
+                for mention in mentions:
+                    mention.home = home if mention.referent == referent_of(new) else mention.home
+                return [first.but(selected=old.but(label=new.label))]
+    raise site.ambiguous("what follows may speak of either selection")
+
+
 def _leaves_its_choice(site: Site, depth: int, usual: list[Item]) -> bool:
     """Whether an "if you do" would be lost, since what is replaced comes before that choice."""
     left = site.open[depth + 1 :]
@@ -112,10 +128,9 @@ def _check_replacement(site: Site, usual: list[Item], scopes: list[ir.Scope], *,
         raise site.ambiguous("nothing says when ‘instead’ applies")
     only_selects = all(isinstance(leaf, ir.Select) for leaf in leaves_of(usual))
     selects = only_selects or any(isinstance(item, ir.Select) for item in usual)
-    if selects and any(isinstance(effect, ir.Select) for effect in site.effects):
+    plain = all(isinstance(item, ir.Select) for item in usual)
+    if selects and not plain and any(isinstance(effect, ir.Select) for effect in site.effects):
         raise site.ambiguous("what follows may speak of either selection")
-    if is_tested and _narrows(usual, scopes):
-        raise site.ambiguous("‘instead’ has a condition, and is about only some of the attacks")
 
 
 def _is_optional(effect: ir.Node) -> bool:

@@ -110,7 +110,7 @@ class SuchPhrases:
         any_like_it = self._under_own_duration and node.noun == "move"
         if (
             len(earlier) == 1
-            and node.noun == "weapon"
+            and node.noun in ("weapon", "model")
             and earlier[0].bare
             and not (node.each or _is_a_class(earlier[0]))
         ):

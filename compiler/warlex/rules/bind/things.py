@@ -261,6 +261,8 @@ class Things(Pointers):
             self._note("attacker_named_before", role.span, maker.referent)
             self.mentions.append(replace(maker, topic=at.topic, weak=at.nested, aside=at.aside, target=False))
             return maker.referent.but(span=role.span)
+        if role.role == "the_option" and self.in_stratagem and not self._in_a_granted_rule():
+            return role.but(role="this_ability")
         if role.role == "that_use":
             self._latest(lambda m: m.noun == "stratagem", role.role, role.span)
         if role.role in ROLE_NOUNS:
@@ -296,9 +298,14 @@ class Things(Pointers):
         own = [m for m in attacks if m.maker is not None or m.referent == THAT_ATTACK]
         if not attacks:
             raise nothing_before(role.role, role.span)
-        attack = self._use((own or attacks)[-1])
+        attack = (own or attacks)[-1]
         makers = [m for m in self.mentions if m.referent == attack.maker and m.noun == "unit"]
-        return makers[0] if makers and role.role == "the_attacking_unit" else None
+        if not makers or role.role != "the_attacking_unit":
+            self._use(attack)
+            return None
+        # The unit is known from the first of its attacks that was spoken of.
+        self._use(next(m for m in own if m.maker == attack.maker))
+        return makers[0]
 
     def _unit_of(self, unit: syntax.UnitOf, at: Position) -> Thing:
         model = self.thing(unit.model, NESTED)
@@ -312,7 +319,17 @@ class Things(Pointers):
         mention = self._add(ir.UnitOf(model=referent_of(model)), "unit", at)
         if source is not None:
             mention.home, mention.side = source.home, source.side
+            # Several models can be in as many units, so "their unit" is no one unit.
+            mention.weak = mention.weak or source.plural
         return ir.UnitOf(model=model, span=unit.span)
+
+    def _owner_of_the_roll(self, named: syntax.Ability) -> Thing | None:
+        """After a roll for "your unit’s Deadly Demise ability", "that model’s" is the same one."""
+        if named.owner != syntax.pointer_to("model") or any(m.noun == "model" for m in self.mentions):
+            return None
+        rolls = (m.referent for m in self._reachable() if m.rolls == ("deadly_demise",))
+        owners = (roll.subject for roll in rolls if isinstance(roll, ir.Roll))
+        return next(owners, None) if named.ability.name == "deadly demise" else None
 
     def _named(self, named: syntax.Named | syntax.Ability, at: Position) -> Thing:
         words = named.owner
@@ -320,6 +337,9 @@ class Things(Pointers):
             # After "this model’s quarry", "its quarry" is the same one.
             words = self._owners[named.name].but(span=named.span)
             self._note("owner_named_before", named.span, words)
+        if isinstance(named, syntax.Ability) and isinstance(same := self._owner_of_the_roll(named), ir.Ref):
+            self._note("owner_named_before", named.span, same)
+            words = same.but(span=named.span)
         # In "it used its ability", the ability is the user's own; a model shares its unit's.
         by_a_model = isinstance(self._actor, ir.Ref) and self._actor.noun == "model"
         with self._done_by(self._actor if by_a_model else None):

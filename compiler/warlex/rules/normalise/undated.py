@@ -43,6 +43,12 @@ def needs_no_time(did: Did, around: Around) -> bool:
     parent = around[-1]
     if isinstance(parent, SetState) or _is_being_wounded(did, around):
         return True
+    if isinstance(did.action, Action) and did.action == Action(verb="lose", object=Role(role="the_same")):
+        # "The wounds that it has lost" are those that it now lacks.
+        return any(isinstance(node, Selector) and node.noun == "wound" for node in around[-3:])
+    if any(isinstance(node, SetState) and node.treated for node in around):
+        # What counts as something else does so whenever it comes about.
+        return True
     subject = parent.subject if isinstance(parent, Holds) else parent
     if isinstance(subject, Selector) and subject.noun == "attack" and any(map(_is_dated, walk(subject))):
         return True

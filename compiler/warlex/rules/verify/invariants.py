@@ -206,6 +206,17 @@ def restrictions_pick_nothing(tree: Tree) -> Iterator[Refusal]:
             yield Refusal("unknown_reference", "it refers to what only limits the target", part.span)
 
 
+def further_targets_are_used(tree: Tree) -> Iterator[Refusal]:
+    """After "you can also target another unit", "your unit" may be meant of that one too."""
+    for part in walk(tree.ir.targeting) if tree.ir.targeting else ():
+        match part:
+            case Act(modality="must", action=Action(verb="target", object=Selector(label=None))) if Role(
+                role="your_unit"
+            ) in walk(tree.ir.effects):
+                reason = "ambiguous: ‘your unit’ could be either target"
+                yield Refusal("ambiguous_reference", reason, part.span)
+
+
 def nothing_ignores_itself(tree: Tree) -> Iterator[Refusal]:
     for act, visit in tree.each(Act):
         if act.action == Action(verb="ignore", object=act.subject):
@@ -258,6 +269,7 @@ CHECKS: tuple[Check, ...] = (
     attacks_are_made_for_nothing,
     phases_after_an_event_say_which,
     restrictions_pick_nothing,
+    further_targets_are_used,
     nothing_ignores_itself,
     earlier_deeds_are_not_in_an_attack,
     other_keywords_are_other_cases,

@@ -16,7 +16,9 @@ from warlex.model.ir import (
     Distance,
     Event,
     Grant,
+    Group,
     Heal,
+    Holds,
     If,
     IgnoreModifiers,
     Including,
@@ -47,6 +49,7 @@ from warlex.model.ir import (
     Require,
     Reroll,
     Resource,
+    Role,
     Roll,
     RollCounts,
     Selector,
@@ -183,6 +186,8 @@ def _tests(node: Node) -> bool:
 def _makes_an_exception(node: Node) -> bool:
     if isinstance(node, Choose):
         return node.each_unless is not None
+    if isinstance(node, ModifyCharacteristic):
+        return node.operation == "raise"
     return isinstance(node, Not) or (isinstance(node, Proviso) and node.proviso == "unless")
 
 
@@ -206,6 +211,9 @@ def _replaces(node: Node) -> bool:
             return node.instead_of is not None
         case Involving():
             return node.preposition == "instead_of"
+        case Group(conjunction="or", members=[_, Selector(filters=[*_, SuchThat(condition=paid)])]):
+            # Other targets that are paid for.
+            return isinstance(paid, Holds) and paid.subject == Role(role="you")
     return isinstance(node, Instead | InPlaceOf)
 
 

@@ -3,7 +3,7 @@
 from warlex.model import ir
 from warlex.model.ir.scopes import Effect
 from warlex.rules.bind.frames import Frame, scope_of
-from warlex.rules.bind.placement.shared import are_rivals, mentions, unclosed
+from warlex.rules.bind.placement.shared import are_rivals, is_timed, mentions, unclosed
 from warlex.rules.bind.site import Site, cancels_a_step, forbids, is_one_off
 
 _OCCASIONS = (ir.When, ir.May, ir.ForEach, ir.Option)
@@ -147,11 +147,28 @@ def _anchors(site: Site, frame: Frame, is_open: bool) -> bool:
     if isinstance(frame.scope, ir.May):
         if not frame.body:
             return True
+        if _is_another_selection(frame, site.open[site.open.index(frame) - 1]):
+            return False
         if isinstance(site.opener, ir.May) or (not frame.taken and all(map(_is_payment, frame.leaves()))):
             return False
     if isinstance(frame.scope, ir.When) and is_one_off(frame.scope) and isinstance(site.setting, ir.When):
         return False
+    if _is_once_after_a_duration(site, frame):
+        return False
     return is_open and isinstance(frame.scope, _OCCASIONS)
+
+
+def _is_once_after_a_duration(site: Site, frame: Frame) -> bool:
+    """After "until…, each time…", "at the end of the phase" comes once, however often that happened."""
+    depth = site.open.index(frame)
+    recurs = isinstance(frame.scope, ir.When) and isinstance(site.open[depth - 1].scope, ir.Until)
+    timed = isinstance(site.opener, ir.When) and is_timed(site.opener) and is_one_off(site.opener)
+    return recurs and timed and site.in_stratagem and site.min_depth < depth
+
+
+def _is_another_selection(choice: Frame, parent: Frame) -> bool:
+    """What follows "you can select another instead" is done with whichever was selected."""
+    return bool(parent.usual) and all(isinstance(item, ir.Select) for item in (*parent.usual, *choice.body))
 
 
 def _is_payment(effect: Effect) -> bool:

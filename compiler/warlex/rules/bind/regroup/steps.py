@@ -72,10 +72,9 @@ def attacks_cover_each_reroll(first: Effect, second: Effect) -> Effects | None:
 def results_of_either_roll(scope: Effect) -> Effects | None:
     """In "roll one D6, or roll six instead if it is a BEAST: for each 4+…", either roll has those results."""
     match scope:
-        case ir.Instead(
-            usual=[ir.RollDice(effects=[]) as usual], effects=[ir.RollDice(effects=[_, *_]) as other]
-        ):
-            return (scope.but(usual=(usual.but(effects=other.effects),)),)
+        case ir.Instead(usual=[usual], effects=[ir.RollDice(effects=[_, *_]) as other]):
+            shared = _with_results(usual, other.effects)
+            return (scope.but(usual=(shared,)),) if shared is not usual else None
     return None
 
 
@@ -132,3 +131,12 @@ def each_charge_is_resolved(first: Effect, second: Effect) -> Effects | None:
             if verb_of(act) == "declare" and _THAT_CHARGE in ir.walk(second):
                 return (first.but(effects=(act, done.but(effects=(*done.effects, second)))),)
     return None
+
+
+def _with_results(roll: Effect, results: Effects) -> Effect:
+    match roll:
+        case ir.RollDice(effects=[]):
+            return roll.but(effects=results)
+        case ir.Instead(usual=[usual], effects=[ir.RollDice(effects=[]) as other]):
+            return roll.but(usual=(_with_results(usual, results),), effects=(_with_results(other, results),))
+    return roll
