@@ -282,7 +282,8 @@ class Does(Node):
 
 
 class Did(Node):
-    """It has done this: `during` that time, or `just` now, in the event that met the trigger.
+    """It has done this: `during` that time, or `just` before this use of the rule or in one of its steps.
+    What was just done stays so for all that the use goes on to do.
 
     With neither, it did so on this occasion, and earlier ones do not count. The occasion is the event that
     met the nearest trigger, with the attacks, charge or move that the event is part of, and the steps of this

@@ -174,10 +174,10 @@ class Select(Node):
 class Act(Node):
     """The subject must, can or cannot do something.
 
-    `must` and `can` are a step that happens now, by force or by choice. Where the subject would do that
-    anyway, they say how it does so. `eligible` and `ineligible` only change whether it may be picked to do it
-    at the usual time. `only` forbids doing it in any other way, and `need_not` lifts a demand of the core
-    rules.
+    `must` and `can` are a step that happens now, by force or by choice. But where the subject would do that
+    anyway, they say how it does so, each time, for as long as a standing effect would last there. `eligible`
+    and `ineligible` only change whether it may be picked to do it at the usual time. `only` forbids doing it
+    in any other way, and `need_not` lifts a demand of the core rules.
     """
 
     subject: Thing
@@ -188,7 +188,9 @@ class Act(Node):
 class LimitAct(Node):
     """The subject cannot do this more often than the limit, which all copies of the rule share.
 
-    Where the subject or the object is `all` of some things, each of them has a limit of its own.
+    Where the subject or the object is `all` of some things, each of them has a limit of its own. Beside a
+    step that does the action, it is checked before that step, and the count is kept from one occasion to the
+    next.
     """
 
     subject: Thing
@@ -221,7 +223,7 @@ class ChangeTally(Node):
 
 
 class NoBar(Node):
-    """The cause does not stop the subject from meeting the condition."""
+    """The cause does not stop the subject from meeting the condition, at any time at which it would have."""
 
     cause: Thing | Condition
     subject: Thing

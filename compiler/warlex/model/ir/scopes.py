@@ -140,7 +140,7 @@ class Otherwise(Scope):
 
 
 class Until(Scope):
-    """From now until the first of these ends."""
+    """From now until the first of these ends. A whole phase or turn ends it by starting."""
 
     ends: tuple[Trigger, ...]
 

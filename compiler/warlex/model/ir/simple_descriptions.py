@@ -18,7 +18,8 @@ from warlex.model.ir.vocabulary import (
 
 
 class Ref(Node):
-    """Whatever the selector or group with this label stands for.
+    """Whatever the selector or group with this label stands for. If nothing was picked, a step about it does
+    not happen.
 
     A ref in a trigger or condition can come before its selector. That scope is then tested for each thing
     that fits the selector, by itself, and its effects apply only to those that pass.
@@ -102,7 +103,7 @@ class DetachmentFrom(Node):
 
 
 class Done(Node):
-    """The nearest optional step before this one was carried out.
+    """The nearest step before this one that can be declined, or can prove impossible, was carried out.
 
     Where that step stands, as a re-roll or leave to do something later does, what depends on it follows each
     time that it is used.
