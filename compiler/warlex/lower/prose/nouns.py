@@ -62,6 +62,10 @@ def modified(phrase: Thing, modifier: Modifier) -> Phrase:
     require(
         not modifier.nouns or phrase.noun in modifier.nouns, "the description is of another sort of thing"
     )
+    named = (
+        phrase.owned and phrase.noun == "model" and not phrase.plural and Keyword in map(type, phrase.filters)
+    )
+    require(not (named and modifier.relative), "a unit’s one named model needs no clause to pick it out")
     added = conjuncts(_at_the_same_time(modifier.condition, phrase))
     has_targets = phrase.noun in ("attack", "charge", "ability") or (modifier.nouns and phrase.bare)
     aims = any(is_relation(part, "targeting") for part in added)

@@ -9,6 +9,9 @@ from warlex.model.ir.base import span_over
 from warlex.model.ir.edits import replaced
 from warlex.model.ir.vocabulary import OF_WEAPONS
 from warlex.rules.bind.frames import Frame
+from warlex.rules.bind.mentions import ENEMY
+
+_YOUR_UNIT = syntax.Anaphor(pointer="your", noun="unit")
 
 
 def completed(clause: Clause, previous: Clause | None, scopes: list[Frame]) -> Clause:
@@ -16,6 +19,7 @@ def completed(clause: Clause, previous: Clause | None, scopes: list[Frame]) -> C
     for complete_alone in (
         _condition_of_the_first_option,
         _tested_at_that_time,
+        _no_unit_attacks_itself,
         _true_as_it_happens,
         _returned_to_each,
         _either_stratagem,
@@ -25,6 +29,7 @@ def completed(clause: Clause, previous: Clause | None, scopes: list[Frame]) -> C
         for complete in (
             _same_subject,
             _limit_for_each_one,
+            _class_said_again,
             _returned_alike,
             _other_targets,
             _attacks_allowed,
@@ -255,3 +260,27 @@ def _true_as_it_happens(clause: Clause) -> Clause:
                         openers=(*clause.openers[: at + 1], test.as_a(syntax.If), *clause.openers[at + 2 :])
                     )
     return clause
+
+
+def _class_said_again(clause: Clause, previous: Clause) -> Clause:
+    """In "BEASTS have X while they are A, and have Y while they are B", each "they" is any of them."""
+    things = previous.subject
+    if clause.subject or clause.link == "stop" or not (isinstance(things, syntax.Phrase) and things.bare):
+        return clause
+    asks = any(isinstance(part, syntax.Anaphor) and part.pointer == "it" for part in ir.walk(clause.closers))
+    return clause.but(subject=things) if asks and previous.closers else clause
+
+
+def _no_unit_attacks_itself(clause: Clause) -> Clause:
+    """In "that unit’s attacks that target your unit", that unit is an enemy."""
+    that_unit = syntax.pointer_to("unit")
+    for words in (*clause.openers, clause.subject):
+        if words and _aims_at_your_unit(words) and that_unit in ir.walk(words):
+            clause = replaced(clause, words, replaced(words, that_unit, that_unit.but(filters=(ENEMY,))))
+    return clause
+
+
+def _aims_at_your_unit(words: syntax.Scope | syntax.Thing) -> bool:
+    if isinstance(words, syntax.Phrase):
+        return syntax.Relation(relation="targeting", object=_YOUR_UNIT) in words.filters
+    return isinstance(words, syntax.OnAttack) and words.against == _YOUR_UNIT

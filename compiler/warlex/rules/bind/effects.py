@@ -16,7 +16,16 @@ from warlex.rules.bind.actions import is_it
 from warlex.rules.bind.armies import army_effect
 from warlex.rules.bind.conditions import Conditions
 from warlex.rules.bind.discourse import PLAIN, TOPIC, Position
-from warlex.rules.bind.mentions import ATTACK_ROLLS, FRIENDLY, THAT_ATTACK, THIS_UNIT, Mention
+from warlex.rules.bind.mentions import (
+    ATTACK_ROLLS,
+    DESTROYED,
+    FRIENDLY,
+    THAT_ATTACK,
+    THIS_UNIT,
+    UNITS_AND_MODELS,
+    YOU,
+    Mention,
+)
 
 _TESTED = Position(tested=True)
 _SaidOfSomeone = (
@@ -106,7 +115,12 @@ class Effects(Conditions):
     def _said_of(self, subject: Thing, node: _SaidOfSomeone) -> Effect:
         match node:
             case syntax.Act():
-                return node.as_a(ir.Act, subject=subject, action=self.doing(node.action, PLAIN))
+                before = len(self.mentions)
+                action = self.doing(node.action, PLAIN)
+                if node.modality == "cannot" and subject == YOU and _selects(action):
+                    # What you cannot select is not what "that unit" goes on to mean.
+                    del self.mentions[before:]
+                return node.as_a(ir.Act, subject=subject, action=action)
             case syntax.ModifyCharacteristic():
                 amount = self.optional_amount(node.amount)
                 return node.as_a(ir.ModifyCharacteristic, subject=subject, amount=amount)
@@ -195,6 +209,10 @@ class Effects(Conditions):
             raise RefusalError(
                 "ambiguous_reference", "ambiguous: ‘it’ may be your unit or the enemy’s", effect.span
             )
+        harmed = meant and isinstance(bound, ir.MortalWounds) and self._last_mention_of(meant.referent)
+        if harmed and DESTROYED in harmed.traits:
+            reason = "ambiguous: ‘it’ would be the one that is already destroyed"
+            raise RefusalError("ambiguous_reference", reason, effect.span)
         return bound
 
     def _only_yours_can_move(self, act: syntax.Act) -> None:
@@ -204,6 +222,9 @@ class Effects(Conditions):
         topics, friends = [m for m in bodies if m.topic], [m for m in bodies if m.side == "friendly"]
         after_an_enemy = topics and topics[-1].side == "enemy" and self.owned
         if moves and act.modality == "can" and after_an_enemy and len(friends) == 1 and friends[0].is_owner:
+            if [m.referent for m in topics[-2:]] == [topics[-1].referent] * 2:
+                reason = "ambiguous: ‘it’ would mean the enemy and then this unit"
+                raise RefusalError("ambiguous_reference", reason, act.span)
             self._note("only_yours_can_move", act.span, friends[0].referent)
             self.mentions.append(replace(friends[0], topic=True))
 
@@ -364,8 +385,8 @@ class Effects(Conditions):
                 self._note("a_friend_uses_your_ability", scope.span, friends[-1].referent)
                 self.mentions.append(replace(friends[-1], topic=True))
         by = self.optional_thing(scope.by, TOPIC)
-        one_model = isinstance(by, ir.Selector) and by.count == 1 and by.noun in ("model", None)
-        if by and one_model and self.owned and not any(mention.is_owner for mention in self.mentions):
+        one_user = isinstance(by, ir.Selector) and by.count == 1 and by.noun in UNITS_AND_MODELS
+        if by and one_user and self.owned and not any(mention.is_owner for mention in self.mentions):
             self._user = self._last_mention_of(by)
         return scope.as_a(ir.May, by=by)
 
@@ -398,3 +419,7 @@ def _is_a_benefit(effect: syntax.Effect) -> bool:
         case syntax.Heal() | syntax.Reroll(optional=True):
             return True
     return False
+
+
+def _selects(action: Doing) -> bool:
+    return isinstance(action, ir.Action) and action.verb == "select" and action.purpose is None

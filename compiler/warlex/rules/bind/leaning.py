@@ -6,7 +6,7 @@ from typing import NamedTuple
 from warlex.lower import syntax
 from warlex.lower.syntax import Anaphor, Phrase
 from warlex.model import ir
-from warlex.rules.bind.mentions import ENEMY, FRIENDLY, Mention, traits_of
+from warlex.rules.bind.mentions import DESTROYED, ENEMY, FRIENDLY, Mention, traits_of
 
 _SAME, _OTHER = ir.State(state="same"), ir.State(state="other")
 _SELECT_IT = syntax.Action(verb="select", object=ir.Role(role="the_same"))
@@ -34,7 +34,11 @@ def same_as_in_the_trigger(phrase: Phrase, reachable: Reachable) -> Leaning | No
 def other_than_in_the_trigger(phrase: Phrase, reachable: Reachable) -> Leaning | None:
     """After "when it repairs a BEAST unit", "another BEAST unit" is any but that one."""
     earlier = _in_the_trigger(phrase, reachable) if _OTHER in phrase.filters else None
-    if earlier is None or earlier.topic or earlier.traits != traits_of(phrase.filters) - {_OTHER}:
+    if (
+        earlier is None
+        or earlier.topic
+        or earlier.traits - {DESTROYED} != traits_of(phrase.filters) - {_OTHER}
+    ):
         return None
     not_it = syntax.Not(condition=syntax.Is(thing=_ref(earlier, phrase)), span=phrase.span)
     return Leaning(

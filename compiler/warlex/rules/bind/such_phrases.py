@@ -38,6 +38,8 @@ class SuchPhrases:
         # Those that were given something for a time, and so have a "before".
         self._for_a_time: list[Phrase] = []
         self._under_own_duration = False
+        # Those that set off a trigger.
+        self._set_off: list[Phrase] = []
 
     def forget(self) -> None:
         self._phrases = []
@@ -45,6 +47,7 @@ class SuchPhrases:
     def spell_out(self, node: SomeTree) -> SomeTree:
         found = list(walk(node))
         phrases = [part for part in found if isinstance(part, Phrase) and part.span]
+        self._set_off += [e.subject for e in found if isinstance(e, Event) and isinstance(e.subject, Phrase)]
         # Under a condition, "such" could take in the condition too.
         plain = (
             isinstance(node, Clause)
@@ -88,9 +91,14 @@ class SuchPhrases:
         start = such.span[0] if such.span else 0
         return [p for p in self._phrases if p.noun == such.noun and p.span and p.span[1] <= start]
 
-    def _any_with_this_rule(self, such: SuchAOne) -> Phrase | SuchAOne:
-        """After "each unit with this ability", a trigger on "such a unit" is on any of them, at any time."""
+    def _any_like_it(self, such: SuchAOne) -> Phrase | SuchAOne:
+        """After "each unit with this ability", or an earlier trigger, one on "such a unit" is on any of them."""
         match self._before(such):
+            case [Phrase(quantifier="a") as one, *others] if one in self._set_off and not such.filters:
+                if others or not _can_be_said_again(one.but(plural=True)):
+                    reason = f"ambiguous: ‘such a {such.noun}’ may be that one or any like it"
+                    raise RefusalError("ambiguous_reference", reason, such.span)
+                return one.but(span=such.span)
             case [Phrase(quantifier="all") as each] if _HAVING_THIS_RULE in each.filters and not such.filters:
                 if _can_be_said_again(each.but(plural=True)):
                     return each.but(quantifier="a", plural=False, bare=False, span=such.span)
@@ -100,7 +108,7 @@ class SuchPhrases:
         if isinstance(node, Holds) and isinstance(node.subject, SuchAOne) and _is_asked_of_each(node):
             node = node.but(subject=_pointer(node.subject))
         if isinstance(node, Event) and isinstance(node.subject, SuchAOne):
-            node = node.but(subject=self._any_with_this_rule(node.subject))
+            node = node.but(subject=self._any_like_it(node.subject))
         if not isinstance(node, SuchAOne):
             return map_children(node, self._spelt_out)
         earlier = self._before(node)

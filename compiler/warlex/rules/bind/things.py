@@ -15,6 +15,7 @@ from warlex.rules.bind.implied import own_part, own_weapon
 from warlex.rules.bind.leaning import LEANING, YOU_SELECTED
 from warlex.rules.bind.mentions import (
     ATTACK_ROLLS,
+    ENEMY,
     FRIENDLY,
     OWN_ROLES,
     ROLE_NOUNS,
@@ -50,7 +51,7 @@ class Things(Pointers):
         self._owners: dict[str, ir.Role] = {}
         # The name of the rule whose activation is the last trigger.
         self._activated: str | None = None
-        # The one model, of several that have the ability, that uses it.
+        # The one model or unit, of several that have the ability, that uses it.
         self._user: Mention | None = None
 
     def thing(self, thing: syntax.Thing, at: Position = PLAIN) -> Thing:
@@ -195,6 +196,7 @@ class Things(Pointers):
 
     def _group(self, group: syntax.Group, at: Position) -> Thing:
         before, is_choice = len(self.mentions), group.conjunction != "and"
+        group = _on_one_side(group)
         if isinstance(group.members[0], syntax.Roll) and is_choice:
             with self.alternatives():
                 members = tuple(self.thing(member, at) for member in group.members)
@@ -251,7 +253,9 @@ class Things(Pointers):
         if role.role == "this_unit" and any(mention.target for mention in self.mentions):
             self._note("this_unit_is_the_target", role.span)
             return self._anaphor(Anaphor(pointer="your", noun="unit", span=role.span), at)
-        if role == THIS_MODEL and (user := self._user) and user.home in self.visible:
+        if role in (THIS_MODEL, THIS_UNIT) and (user := self._user) and user.home in self.visible:
+            if role == THIS_UNIT and user.noun != "unit":
+                return self._unit_of(syntax.UnitOf(model=THIS_MODEL.but(span=role.span), span=role.span), at)
             self._note("this_model_is_the_user", role.span, self._use(user).referent)
             self.mentions.append(replace(user, topic=at.topic, weak=at.nested, aside=at.aside))
             return user.referent.but(span=role.span)
@@ -433,3 +437,20 @@ def _each_by_itself(choices: tuple[Thing, ...]) -> tuple[Thing, ...]:
         return choices
     any_such = first.but(quantifier="a", count=None, label=None)
     return first, *(replaced(other, referent_of(first), any_such) for other in others)
+
+
+def _on_one_side(group: syntax.Group) -> syntax.Group:
+    """In "friendly BEAST units and SWARM units", both are friendly."""
+    first = group.members[0]
+    if not (isinstance(first, Phrase) and first.bare and first.filters[:1] in ((FRIENDLY,), (ENEMY,))):
+        return group
+    members = (
+        other.but(filters=(first.filters[0], *other.filters))
+        if isinstance(other, Phrase)
+        and other.bare
+        and other.noun == first.noun
+        and not side_of(other.filters)
+        else other
+        for other in group.members
+    )
+    return group.but(members=tuple(members))

@@ -7,7 +7,6 @@ from warlex.rules.bind.mentions import YOU
 from warlex.rules.bind.placement.shared import is_timed, mentions
 from warlex.rules.bind.site import Site, forbids, is_one_off
 
-_SURGE = ir.State(state="surge")
 _ARMY_FACTION = ir.Named(name="army faction")
 
 
@@ -50,7 +49,7 @@ def limit_on_the_whole_rule(site: Site) -> int | None:
 def limit_guards_every_use(site: Site) -> int | None:
     """ "It cannot make a Surge move while engaged" must hold before that move, and not only after it."""
     tests = all(isinstance(scope, ir.While) or _is_the_same_period(scope) for scope in site.scopes)
-    guards = bool(site.effects) and all(map(_guards_a_step, site.effects))
+    guards = bool(site.effects) and all(_guards_a_step(effect, site) for effect in site.effects)
     if not (guards and tests) or site.refers_back or site.clause.openers:
         return None
     if site.clause.subject == YOU and site.deepest(ir.RollDice):
@@ -63,7 +62,7 @@ def _is_the_same_period(scope: ir.Scope) -> bool:
     return isinstance(scope, ir.When) and is_timed(scope) and is_one_off(scope)
 
 
-def _guards_a_step(effect: Effect) -> bool:
+def _guards_a_step(effect: Effect, site: Site) -> bool:
     match effect:
         case ir.LimitAct(lifted=False, limit=ir.Limit(instead_of=None, period=period)):
             return period != "use"
@@ -72,7 +71,17 @@ def _guards_a_step(effect: Effect) -> bool:
         case ir.Act(
             modality="cannot", action=ir.Action(verb="make", object=ir.Selector(noun="move") as move)
         ):
-            return any(isinstance(part, ir.Called) or part == _SURGE for part in move.filters)
+            steps = site.open[site.base].leaves()
+            return bool(move.filters) and any(_offers(step, move) for step in steps)
+    return False
+
+
+def _offers(step: Effect, move: ir.Selector) -> bool:
+    match step:
+        case ir.Act(
+            modality="can", action=ir.Action(verb="make", object=ir.Selector(noun="move") as offered)
+        ):
+            return offered.filters == move.filters
     return False
 
 

@@ -32,6 +32,9 @@ OF_ONE: tuple[Callable[[Effect], Effects | None], ...] = (
     moments.attacks_follow_the_determining,
     moments.charge_is_declared_first,
     selections.limit_leaves_the_trigger,
+    steps.manner_follows_its_step,
+    moments.later_deed_is_awaited,
+    selections.later_ban_narrows_it_too,
 )
 OF_TWO: tuple[Callable[[Effect, Effect], Effects | None], ...] = (
     selections.ban_narrows_the_selection,

@@ -145,3 +145,15 @@ def _speaks_of_a_charge(test: ir.If) -> bool:
     return any(
         isinstance(node, ir.Role) and node.role in ("that_charge", "that_move") for node in ir.walk(test)
     )
+
+
+def later_deed_is_awaited(scope: Effect) -> Effects | None:
+    """ "If it arrives in your next Movement phase" cannot be tested now, and so waits for that."""
+    match scope:
+        case ir.If(
+            condition=ir.Holds(predicate=ir.Did(during=ir.Timing(which="next") as later) as did) as test
+        ):
+            event = ir.Event(subject=test.subject, action=did.action, span=scope.span)
+            trigger = ir.Trigger(timings=(later,), events=(event,), span=scope.span)
+            return (ir.When(triggers=(trigger,), effects=scope.effects, span=scope.span),)
+    return None

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from warlex.model import ir
 from warlex.model.ir.base import span_over
+from warlex.model.ir.descriptions import Condition
 from warlex.model.ir.edits import referred_to_in, replaced
 from warlex.model.ir.scopes import Effect
 from warlex.rules.bind.mentions import YOU, referent_of
@@ -15,13 +16,35 @@ def ban_narrows_the_selection(first: Effect, second: Effect) -> Effects | None:
     match first, second:
         case ir.Select(selected=ir.Selector() as chosen, by=None), ir.Act(
             modality="cannot",
-            action=ir.Action(verb="select", object=ir.Selector() as barred, purpose=None, details=[]),
+            action=ir.Action(verb="select", object=ir.Selector() as barred, purpose=None) as action,
         ) if second.subject == YOU and barred.noun in (chosen.noun, None):
-            tests = tuple(part for part in barred.filters if part not in chosen.filters)
-            if tests and ir.State(state="same") not in tests:
-                test = tests[0] if len(tests) == 1 else ir.AllOf(conditions=tests, span=barred.span)
+            if tests := _barred_by(barred, action, chosen):
+                test = tests[0] if len(tests) == 1 else ir.AllOf(conditions=tests, span=second.span)
                 filters = (*chosen.filters, ir.Not(condition=test, span=second.span))
                 return (first.but(selected=chosen.but(filters=filters), span=span_over(first, second)),)
+    return None
+
+
+def _barred_by(barred: ir.Selector, action: ir.Action, chosen: ir.Selector) -> tuple[Condition, ...]:
+    """What a thing must be for the ban to reach it; nothing if the ban is not about one thing by itself."""
+    tests = tuple(part for part in barred.filters if part not in chosen.filters)
+    if barred.count not in (None, 1) or ir.State(state="same") in tests:
+        return ()
+    match action.details:
+        case []:
+            return tests
+        case [ir.Proviso(proviso="unless", condition=ir.Holds() as test) as unless]:
+            if test.subject == referent_of(barred):
+                return *tests, ir.Not(condition=test.predicate, span=unless.span)
+    return ()
+
+
+def later_ban_narrows_it_too(scope: Effect) -> Effects | None:
+    """The ban may also come after the steps that follow the one selection."""
+    match scope:
+        case ir.Scope(effects=[ir.Select() as selection, *steps, ban]) if ir.Select not in map(type, steps):
+            if narrowed := ban_narrows_the_selection(selection, ban):
+                return (scope.but(effects=(*narrowed, *steps)),)
     return None
 
 

@@ -140,3 +140,11 @@ def _with_results(roll: Effect, results: Effects) -> Effect:
         case ir.Instead(usual=[usual], effects=[ir.RollDice(effects=[]) as other]):
             return roll.but(usual=(_with_results(usual, results),), effects=(_with_results(other, results),))
     return roll
+
+
+def manner_follows_its_step(scope: Effect) -> Effects | None:
+    """In "it takes a test (if it is a SWARM, subtract 1 when doing so)", the condition is on how it does."""
+    match scope:
+        case ir.If(effects=[ir.DoingSo() as how]) if scope.condition != ir.Done():
+            return (how.but(effects=(scope.but(effects=how.effects),), span=scope.span),)
+    return None
