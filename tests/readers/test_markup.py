@@ -55,3 +55,8 @@ def test_a_reminder_in_italics_after_a_rule_is_a_note():
     assert markup_text(f"Dig.<br><br>{reminder}") == Prose(f"Dig.\n{reminder}")
     assert markup_text(f"<i>{reminder}</i>") == Prose(reminder)
     assert markup_text("Dig.<br><br><i>Then rest.</i>") == Prose("Dig.\nThen rest.")
+
+
+def test_the_mark_that_points_to_a_note_leaves_the_text_with_it():
+    prose = markup_text("Dig 3\".*<br>*<b>Designer's Note:</b> <i>Use a token.</i>")
+    assert prose == Prose(text='Dig 3".', notes=("Use a token.",))

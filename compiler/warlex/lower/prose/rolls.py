@@ -125,10 +125,6 @@ def roll_result(types: Types) -> Roll:
     return Roll(types=types)
 
 
-def roll_named(name: str) -> Roll:
-    return Roll(types=("dice",), name=name)
-
-
 def the_dice(dice: Dice) -> Roll:
     return Roll(types=(), dice=dice)
 
@@ -250,8 +246,10 @@ def so_many_dice(count: int, dice: Dice) -> Roll:
     return Roll(types=(), count=count, dice=dice)
 
 
-def named_dice_roll(dice: Dice | None, name: str) -> Roll:
-    return roll_named(name).but(dice=dice)
+def named_dice_roll(dice: Dice | None, name: str, *, words: list[Word]) -> Roll:
+    article = words[0].text in ("a", "an", "the", "that")
+    require(words[-1].text == ("roll" if article else "rolls"), "one roll needs an article, and several none")
+    return Roll(types=("dice",), name=name, dice=dice)
 
 
 def results_beyond(result: int, degree: Comparison) -> Results:

@@ -274,6 +274,15 @@ def opened(opener: Scope, clause: Clause, *, words: Sequence[Word] = ()) -> Clau
     own = [word.text for word in words if opener.span and word.start < opener.span[1]]
     if isinstance(opener, If | While) and "also" in own:
         clause = marked("also", clause)
+    match opener:
+        case While(condition=Holds(subject=Phrase(noun="objective_marker", quantifier="a")) as test) if (
+            clause.subject == Anaphor(pointer="it")
+            and not any(noun_in(part) in ("unit", "model") for part in walk(test) if isinstance(part, Thing))
+        ):
+            # The condition speaks of nothing else that "it" could be.
+            clause = clause.but(
+                subject=Anaphor(pointer="it", noun="objective_marker", span=clause.subject.span)
+            )
     return amend(clause, openers=(opener, *clause.openers))
 
 

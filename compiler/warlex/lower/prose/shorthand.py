@@ -45,6 +45,7 @@ from warlex.lower.syntax import (
     IgnoreModifiers,
     Involving,
     Is,
+    Keyword,
     Limit,
     Limited,
     Manner,
@@ -283,6 +284,8 @@ def and_vice_versa(sentence: Sentence) -> Sentence:
                 inner=[],
             ) as clause
         ]:
+            sided = all(any(isinstance(part, Keyword) for part in side.filters) for side in (first, second))
+            require(sided, "ambiguous: one side takes in the other, so a keyword may have been lost")
             back = clause.but(
                 openers=(While(condition=test.but(subject=second), span=test.span),), subject=first
             )

@@ -179,12 +179,8 @@ def inflicts_none(harm: Phrase, cause: Thing) -> Clause:
     return Clause(effects=(Act(subject=cause, modality="cannot", action=inflict),))
 
 
-def does_not_count(things: Thing) -> Effects:
-    return exempt_from_number(things)
-
-
 def neither_counts(first: Thing, second: Thing, things: Thing) -> Clause:
-    return said(Group(conjunction="and", members=(first, second)), does_not_count(things))
+    return said(Group(conjunction="and", members=(first, second)), exempt_from_number(things))
 
 
 def each_bounded(clause: Clause, bounds: Bounds) -> Clause:
@@ -241,4 +237,4 @@ def this_does_not_count(things: Thing, period: Period | None) -> Clause:
     """ "This" is the Order just issued. Its limit is for each battle round anyway."""
     orders = noun_in(things) == "order" and period in (None, "battle_round")
     require(orders, "nothing says what ‘this’ is")
-    return said(pointer_to("order"), does_not_count(things))
+    return said(pointer_to("order"), exempt_from_number(things))

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from warlex.lower.forest import MisfitError, amend, require
 from warlex.lower.prose._fit import is_counted
-from warlex.lower.prose._shared import Effects, Sign
+from warlex.lower.prose._shared import YOU, Effects, Sign
 from warlex.lower.prose.actions import detailed_passive, verb
+from warlex.lower.prose.clauses import ordered
 from warlex.lower.prose.conditions import all_of, any_of, negated
 from warlex.lower.prose.sentences import about_each_attack, linked
 from warlex.lower.syntax import (
@@ -17,6 +18,7 @@ from warlex.lower.syntax import (
     Detail,
     Distance,
     Effect,
+    Grant,
     Heal,
     If,
     Manner,
@@ -38,6 +40,8 @@ from warlex.lower.syntax import (
 from warlex.model.ir.base import span_over
 from warlex.model.ir.vocabulary import RollOperation
 from warlex.parser.words import Word
+
+_TRAITS = (Grant, ModifyCharacteristic, ModifyRoll)
 
 
 class OtherAmount(NamedTuple):
@@ -170,3 +174,22 @@ def other_dice(sentence: Sentence, other: RollDice, test: Scope) -> Sentence:
     require(rolls and isinstance(test, If), "no dice are rolled that these could stand for")
     span = span_over(other, test)
     return linked(sentence, "or", Clause(inner=(other,), closers=(test,), marks=("instead",), span=span))
+
+
+def with_further_trait(sentence: Sentence, trait: Effects, scope: Scope) -> Sentence:
+    """ "It has +1 OC while it is engaged, and +1 Ld while it is not"."""
+    require(sentence[-1].closers, "ambiguous: the condition at the end may cover one effect or both")
+    return linked(sentence, "and", _further(sentence[-1], trait, scope).but(closers=(scope,)))
+
+
+def with_trait_if(sentence: Sentence, scope: Scope, trait: Effects) -> Sentence:
+    """ "It has Stealth and, if it is engaged, +1 OC"."""
+    require(not sentence[-1].closers, "ambiguous: the condition before it may or may not cover it")
+    return linked(sentence, "and", _further(sentence[-1], trait, scope).but(openers=(scope,)))
+
+
+def _further(last: Clause, trait: Effects, scope: Scope) -> Clause:
+    has = last.subject and last.effects and all(isinstance(e, _TRAITS) for e in last.effects)
+    require(has and last.subject != YOU, "‘and’ follows nothing that a subject has")
+    require(isinstance(scope, If | While), "only a condition can set it apart")
+    return ordered(trait).but(span=span_over(scope, *trait))

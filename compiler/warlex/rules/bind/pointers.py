@@ -62,7 +62,12 @@ class Pointers(Discourse):
         found = antecedent(anaphor, reachable, self._actor, needs)
         if found is None or anaphor in self._said_of_all:
             return self._without_antecedent(anaphor, reachable, at)
-        if self._in_target and _is_a_fallen_enemy(anaphor, found.mention) and not at.aside:
+        gets_an_effect = at.topic and not (at.tested or at.nested or self._in_event)
+        if (
+            (self._in_target or gets_an_effect)
+            and _is_a_fallen_enemy(anaphor, found.mention)
+            and not at.aside
+        ):
             # After "your unit destroys an enemy unit", only the first is left to be a target.
             return self._anaphor(anaphor.but(filters=(FRIENDLY,)), at, needs)
         mention = found.mention

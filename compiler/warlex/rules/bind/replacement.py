@@ -165,12 +165,30 @@ def _replaced(site: Site, scopes: list[ir.Scope]) -> tuple[int, list[Item]] | No
         return (site.base, [marked]) if marked else None
     if site.effects and all(map(_offers_another_unit, site.effects)):
         return None
+    if later := _for_other_rounds(site):
+        return later - 1, [site.open[later]]
     wanted = _concerns([*site.effects, *site.clause.replacing_too, *scopes])
     top = (site.deepest(ir.Instead) or len(site.open)) - 1
     for depth in range(top, site.base - 1, -1):
         if found := [item for item in site.open[depth].body if _concerns([item]) & wanted]:
             return _widened(site, depth, found, scopes, wanted)
     return _unmatched(site, top)
+
+
+def _for_other_rounds(site: Site) -> int | None:
+    """The depth of "in the first battle round", where the replacement opens with a later one."""
+    depth = site.deepest(ir.When)
+    if not depth or not _names_rounds(site.opener) or not _names_rounds(site.open[depth].scope):
+        return None
+    if any(isinstance(node, ir.Ref) for node in ir.walk(tuple(site.effects))) and site.min_depth >= depth:
+        raise site.ambiguous("it speaks of something that belongs to other battle rounds")
+    return depth
+
+
+def _names_rounds(scope: ir.Scope | None) -> bool:
+    triggers = scope.triggers if isinstance(scope, ir.When) else ()
+    timings = [timing for trigger in triggers if not trigger.events for timing in trigger.timings]
+    return bool(timings) and all(t.period == "battle_round" and t.ordinal and not t.moment for t in timings)
 
 
 def _offers_another_unit(effect: ir.Node) -> bool:

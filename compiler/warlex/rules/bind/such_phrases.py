@@ -92,7 +92,7 @@ class SuchPhrases:
         return [p for p in self._phrases if p.noun == such.noun and p.span and p.span[1] <= start]
 
     def _any_like_it(self, such: SuchAOne) -> Phrase | SuchAOne:
-        """After "each unit with this ability", or an earlier trigger, one on "such a unit" is on any of them."""
+        """After "each unit with this ability", or an earlier trigger, "such a unit" is any of them."""
         match self._before(such):
             case [Phrase(quantifier="a") as one, *others] if one in self._set_off and not such.filters:
                 if others or not _can_be_said_again(one.but(plural=True)):
