@@ -276,6 +276,8 @@ class Does(Node):
     What depends on it waits until that is known, as for a Critical Hit. In a standing effect, it describes
     whoever does this, each time that they do. Where it asks whether you `spend` something and no step has
     offered that, it is the offer: you can pay now to make it true.
+
+    To `start_the_battle` somewhere, or to `include` something in your army, is true for the whole battle.
     """
 
     action: Doing
@@ -289,6 +291,8 @@ class Did(Node):
     met the nearest trigger, with the attacks, charge or move that the event is part of, and the steps of this
     use of the rule so far. So "an attack that belongs to" the trigger's unit is one of those attacks. One
     case is a state: to have lost wounds, with no time and no cause, is to have fewer than its Wounds now.
+
+    To be selected at a time that recurs, with no `which`, is to be selected at the latest such time.
     """
 
     action: Doing
@@ -440,7 +444,10 @@ class InTurnOf(Node):
 
 
 class Event(Node):
-    """Someone does something. With `first_in`, only the first time in that period counts."""
+    """Someone does something. With `first_in`, only the first time in that period counts.
+
+    In a `when` scope, a time that fails the trigger's timings or condition does not use up that first time.
+    """
 
     moment: EventMoment = "when"
     # None where the rule does not say who, as in "when resolving that attack". It is then whoever acts in
@@ -470,6 +477,8 @@ class Limit(Node):
 
     In a `limited` with no `per`, the count is the owner's own: each unit or model for its ability, and the
     army for a stratagem or an army's or a detachment's rule.
+
+    Where the effects refer to `for_each`, each of those has a count of its own, and the ref is that one.
     """
 
     times: int

@@ -117,6 +117,8 @@ class SetState(Node):
 
     It stays so until the enclosing `until` or `while` ends or, with neither, until some rule ends it.
     Directly under a `when` that is a whole battle round, it ends with that round.
+
+    A `did` is not a state: the deed counts as done now, and so only in this phase or turn.
     """
 
     subject: Thing
@@ -178,6 +180,8 @@ class Act(Node):
     anyway, they say how it does so, each time, for as long as a standing effect would last there. `eligible`
     and `ineligible` only change whether it may be picked to do it at the usual time. `only` forbids doing it
     in any other way, and `need_not` lifts a demand of the core rules.
+
+    To be `eligible` `even_if` it has already done so is leave for one more time.
     """
 
     subject: Thing
@@ -191,6 +195,9 @@ class LimitAct(Node):
     Where the subject or the object is `all` of some things, each of them has a limit of its own. Beside a
     step that does the action, it is checked before that step, and the count is kept from one occasion to the
     next.
+
+    With `cause`, the object's doings are counted whatever causes them. The subject causes none that would
+    go past the limit, together with those that the core rules or other rules call for.
     """
 
     subject: Thing

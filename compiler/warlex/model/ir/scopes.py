@@ -53,6 +53,9 @@ class When(Scope):
     `onwards` only tests the round. An event is met only as part of the outer event, or of the steps before
     it, or of the outer timing. So `during` an `attack`, under "is selected to shoot", covers the attacks of
     that activation and no later ones.
+
+    One that waits until `after` the attacks under way is still met then, even if an `on_attack` or an
+    `until` around it has ended.
     """
 
     triggers: tuple[Trigger, ...]
@@ -213,6 +216,8 @@ class Instead(Scope):
     With no condition, they do so only when and while the scopes among them apply. With no usual effects,
     they replace what the core rules would have happen. If you decline a `may` among them, or an act that
     only `can` be done, the usual effects stand.
+
+    A replacement that is reached again while it still applies does not apply twice.
     """
 
     usual: tuple[Effect, ...] = ()
