@@ -166,7 +166,11 @@ class AtRandom(Node):
 
 
 class Select(Node):
-    """You, or the player named, select something that later effects refer to."""
+    """You, or the player named, select something that later effects refer to.
+
+    Under a trigger `during` another rule's selection, it is a way to make that selection, even one that the
+    other rule bars. It is a further one only if what it picks is `additional`.
+    """
 
     selected: Thing
     by: Thing | None = None

@@ -55,7 +55,8 @@ class When(Scope):
     that activation and no later ones.
 
     One that waits until `after` the attacks under way is still met then, even if an `on_attack` or an
-    `until` around it has ended.
+    `until` around it has ended. Under the start of a period, a `before` event only gives the order: the
+    effects happen once, at that start, ahead of any such event and whether or not one comes.
     """
 
     triggers: tuple[Trigger, ...]
@@ -125,7 +126,7 @@ class ForPurposes(Scope):
 
 
 class InPlaceOf(Scope):
-    """In place of doing this."""
+    """In place of doing this. If you decline an act inside that only `can` be done, this is done as usual."""
 
     action: Doing
 
@@ -135,7 +136,11 @@ class ByDefault(Scope):
 
 
 class AsAResult(Scope):
-    """Only as the outcome of the step just before this one."""
+    """Only as the outcome of the step just before this one or, with none, of the trigger's event.
+
+    An act that `can` be done here is allowed at its own usual time, wherever that step would make it
+    possible. So a charge can be declared on the strength of the move that is to follow.
+    """
 
 
 class Otherwise(Scope):
@@ -151,6 +156,8 @@ class Until(Scope):
 class May(Scope):
     """If you choose to; `by` is the model or unit of yours that uses the ability, where that is not its
     owner.
+
+    You can choose to only if you can pay in full what the steps directly inside make you `spend`.
     """
 
     by: Thing | None = None
@@ -167,7 +174,11 @@ class Limited(Scope):
 
 
 class ForEach(Scope):
-    """Once for each of the things, or for every full `every` of them. Of a resource, each point is one."""
+    """Once for each of the things, or for every full `every` of them. Of a resource, each point is one.
+
+    They are counted when it is reached. But around a `modify_roll` alone, they are counted as each roll is
+    made.
+    """
 
     things: Thing
     every: int = 1
@@ -215,7 +226,9 @@ class Instead(Scope):
 
     With no condition, they do so only when and while the scopes among them apply. With no usual effects,
     they replace what the core rules would have happen. If you decline a `may` among them, or an act that
-    only `can` be done, the usual effects stand.
+    only `can` be done, the usual effects stand. But where the condition holds and the usual effect is such an
+    act too, one offer replaces the other, and the usual one is gone. A ref to what only a usual effect picks
+    is picked in the same way.
 
     A replacement that is reached again while it still applies does not apply twice.
     """
