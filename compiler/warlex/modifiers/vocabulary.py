@@ -12,7 +12,7 @@ _FIELDS: dict[type[ir.Node], str] = {
     ir.Named: "name noun owner",
     ir.Ability: "ability",
     ir.Benefit: "benefit value",
-    ir.Roll: "types subject count lowest highest unmodified successful excluding own",
+    ir.Roll: "types subject count lowest highest unmodified successful excluding own resulting",
     ir.Characteristic: "characteristic subject",
     ir.Resource: "resource amount quantifier",
     ir.Keyword: "keyword",

@@ -283,6 +283,8 @@ def roll_text(roll: Roll, *, new: bool = False) -> str:
         name = f"any other {'/'.join(map(spelt, roll.types))} rolls"
     elif roll.own:
         name = f"such a {'/'.join(map(spelt, roll.types))} roll"
+    elif roll.resulting:
+        name = f"the resulting {'/'.join(map(spelt, roll.types))} roll"
     elif roll.types == ("any",):
         name = "any roll or test"
     elif roll.types == ("triggering",):

@@ -199,7 +199,7 @@ def as_usual(clause: Clause) -> Clause:
 
 def attempts_to(aim: Doing, *, words: list[Word]) -> Action:
     require_form("base", words, aim)
-    opposed = all(part.verb in ("seize", "prevent", "secure", "close") for part in alternatives(aim))
+    opposed = all(part.verb in ("seize", "prevent", "secure", "open", "close") for part in alternatives(aim))
     require(opposed, "that is not something that can fail")
     return Action(verb="attempt", purpose=aim)
 

@@ -121,6 +121,10 @@ def other_roll(types: Types) -> Roll:
     return Roll(types=types, other=True)
 
 
+def resulting_roll(types: Types) -> Roll:
+    return Roll(types=types, resulting=True)
+
+
 def roll_result(types: Types) -> Roll:
     return Roll(types=types)
 

@@ -112,6 +112,7 @@ class Roll(Syntax):
     dice: Dice | None = None
     other: bool = False
     own: bool = False
+    resulting: bool = False
     name: str | None = None
 
 

@@ -138,6 +138,8 @@ class Roll(Node):
     other: bool = False
     # Only the rolls that this rule calls for.
     own: bool = False
+    # Only the roll that is called for by the action spoken of just before it, in a condition or a trigger.
+    resulting: bool = False
     # The name that another rule gives to these dice.
     name: str | None = None
 

@@ -247,7 +247,7 @@ VERBS: dict[Verb, Row] = {
     "be_seized": Row("seized", passive=True, subjects={"objective_marker"}, roles={"by"}),
     "ignore": Row("ignore", objects=_BODIES | FEATURES | {"name"}),
     "operate": Row("operate | attempt to operate", objects={"hatchway"}),
-    "open": Row("open | attempt to open", objects={"hatchway"}),
+    "open": Row("open", objects={"hatchway"}),
     "be_opened": Row("opened", passive=True),
     "close": Row("close", objects={"hatchway"}),
     "be_closed": Row("closed", passive=True),

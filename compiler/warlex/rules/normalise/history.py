@@ -15,6 +15,7 @@ from warlex.model.ir import (
     Ref,
     Relation,
     Role,
+    Roll,
     RuleIR,
     Scope,
     Selector,
@@ -122,20 +123,30 @@ def _with_its_time(did: Did, around: Around) -> Did:
         return did.but(just=True)
     if all(map(_is_a_move, alternatives(did.action))):
         return did.but(during=_this("turn"))
-    if needs_no_time(did, around):
-        return did
+    if isinstance(asked := around[-1], Holds) and (made := _when_it_was_made(asked.subject)):
+        return did.but(during=made)
     together = around[-1].conditions if isinstance(around[-1], AllOf) else ()
     times = {part.during for part in walk((did, *together)) if isinstance(part, Did) and part.during}
     if isinstance(around[-2], AllOf):
         times |= {part.during for part in around[-2].conditions if isinstance(part, Did) and part.during}
-    if len(times) == 1:
+    follows = any(isinstance(part, Roll) and part.resulting for part in walk(did))
+    needed = not needs_no_time(did, around)
+    if len(times) == 1 and (needed or follows):
         return did.but(during=times.pop())
+    if not needed:
+        return did
     if all(action.verb in ARRIVING or _is_in_a_move(action) for action in alternatives(did.action)):
         return did.but(during=_this("turn"))
     standing = not any(isinstance(node, When) or (isinstance(node, RuleIR) and node.when) for node in around)
     if verbs <= _FOR_GOOD or (standing and did.action == Action(verb="be_destroyed")):
         return did.but(during=Timing(period="battle"))
     return did.but(during=_this("phase")) if triggering & ATTACKING else did
+
+
+def _when_it_was_made(thing: Node) -> Timing | None:
+    """What "attacks made this phase" did, they did this phase."""
+    filters = thing.filters if isinstance(thing, Selector) and thing.noun == "attack" else ()
+    return next((part.during for part in filters if isinstance(part, Did)), None)
 
 
 def _involved(action: Action) -> list[Node]:
