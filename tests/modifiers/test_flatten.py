@@ -48,6 +48,10 @@ def line(row):
     [
         (f"{ATTACKING}, subtract 1 from the Hit roll.", ["attack hit subtract 1: attacker.bearer"]),
         (
+            "BEAST units from your army that are not embarked within a TRANSPORT have the Stealth ability.",
+            ["defence stealth gain: target.keyword=BEAST"],
+        ),
+        (
             "Each time a melee attack targets this unit, subtract 2 from the Damage "
             "characteristic of that attack.",
             ["defence damage subtract 2: melee & target.bearers_unit"],
@@ -213,3 +217,14 @@ def test_subtracting_from_an_ap_is_not_guessed_at():
 def test_a_rule_that_did_not_compile_has_no_rows():
     found = modifiers_of(parse_rule(f"{ATTACKING}, add 1 to the Hit roll. The marsh lights gather.").compiled)
     assert (found.modifiers, [each.reason[:12] for each in found.omissions]) == ((), ["not compiled"])
+
+
+def test_a_named_choice_of_a_stratagem_is_a_state_of_its_target():
+    rule = flat(
+        f"{PLOY}Each time you use this Stratagem, you can choose to risk it. If you chose to risk it, "
+        "until the end of the phase, each time your unit makes an attack, add 1 to the Wound roll.",
+        "stratagem",
+    )
+    (row,) = rule.modifiers
+    assert "attacker.state=risk it" in brief(row.when)
+    assert not rule.omissions

@@ -96,18 +96,18 @@ def does(view: View, doing: ir.Action | ir.Either, body: Body) -> Formula:
 
 def you_did(view: View, predicate: ir.Does | ir.Did) -> Formula:
     """What the player does in using the rule."""
+    this_use = isinstance(predicate, ir.Does) or not predicate.during or predicate.during.period == "use"
     match predicate.action:
         case action if action in FAST_ROLLING:
             return False
         case ir.Action(verb="spend", object=ir.Resource(amount=int(amount), quantifier=extent), details=()):
-            this_use = (
-                isinstance(predicate, ir.Does) or not predicate.during or predicate.during.period == "use"
-            )
             if this_use and extent != "up_to":
                 return every((used("cost"), Fact("spent", value=amount)))
         case ir.Action(verb="spend", object=ir.Selector(noun="token", count=int(amount)), details=()):
-            if isinstance(predicate, ir.Does) or not predicate.during or predicate.during.period == "use":
+            if this_use:
                 return every((used("cost"), Fact("spent", value=amount)))
+        case ir.Action(verb="perform", object=ir.Named(name=name, owner=None), details=()) if this_use:
+            return BEARER.unit.fact("state", name)
         case ir.Action(verb="target", object=ir.Selector() as whom, details=(detail,)) if (
             detail == _WITH_THIS
         ):

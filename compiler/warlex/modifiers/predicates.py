@@ -190,7 +190,7 @@ def _in_state(view: View, condition: ir.State, body: Body) -> Formula:
 def _related(view: View, condition: ir.Relation, body: Body) -> Formula:
     thing = condition.object
     match condition.relation, thing:
-        case "in", ir.Role(role="reserves" | "strategic_reserves") if (
+        case ("in", ir.Role(role="reserves" | "strategic_reserves")) | ("embarked_within", _) if (
             view.in_attack and body.model in view.present
         ):
             return False
