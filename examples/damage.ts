@@ -13,8 +13,8 @@ import type * as W from "../output/schema/warlex.js";
 // `use` has the rules that the player uses, each with "=option" if it needs one. "not x" denies a state.
 type Player = { states?: string[]; use?: string[]; detachment?: string };
 type Question = {
-  snapshot?: string; unit: string; weapon: string; count?: number; target: string; targetModels?: number;
-  halfRange?: boolean; cover?: boolean; attacker?: Player; defender?: Player;
+  snapshot?: string; unit: string; weapon: string; count?: number; models?: number;
+  target: string; targetModels?: number; halfRange?: boolean; cover?: boolean; attacker?: Player; defender?: Player;
 };
 type Unit = { sheet: W.DatasheetRecord; states: Set<string>; size?: number };
 type Held = { rule: W.RuleRecord; own: Unit; bears: boolean; used: boolean; option?: string };
@@ -119,7 +119,7 @@ function meanDamage(game: ReturnType<typeof load>, q: Question): number {
     things.find((each) => each.id === name) ?? things.find((each) => alike(each.name, name)) ?? fail(`nothing is called ${name}`);
   const unit = (name: string, player?: Player, size?: number): Unit =>
     ({ sheet: named(game.sheets, name), states: new Set(player?.states?.map(fold)), size });
-  const attacker = unit(q.unit, q.attacker), target = unit(q.target, q.defender, q.targetModels ?? 1), P = game.parameters;
+  const attacker = unit(q.unit, q.attacker, q.models), target = unit(q.target, q.defender, q.targetModels ?? 1), P = game.parameters;
   const weapon = named(attacker.sheet.weapons ?? [], q.weapon), ranged = weapon.kind === "ranged";
   const model = target.sheet.models?.length === 1 ? target.sheet.models[0] : fail("the target must have one stat line");
   let abilities = weapon.abilities as W.WeaponAbility[], strength: number | undefined, toughness = model.toughness!;

@@ -126,6 +126,7 @@ def draw(snapshot, dice):
         "unit": unit.id,
         "weapon": dice.choice([each for each in unit.weapons if each.kind in kinds] or unit.weapons).id,
         "count": dice.randint(1, 3),
+        "models": dice.choice((3, 5, 10)),
         "target": target.id,
         "targetModels": dice.choice((1, 5, 10)),
         "halfRange": dice.random() < 0.4,
@@ -145,7 +146,7 @@ def odds_of(snapshot, question):
             f"{prefix}detachments": detachments,
         }
     unit, weapon, target = (snapshot.get(question[name]) for name in ("unit", "weapon", "target"))
-    situation = Situation(target_models=question["targetModels"], **fields)
+    situation = Situation(models=question["models"], target_models=question["targetModels"], **fields)
     return attack_odds(unit, weapon, target, question["count"], situation)
 
 
