@@ -69,6 +69,18 @@ def among_those_selected(phrase: Phrase, reachable: Reachable) -> Leaning | None
     return None
 
 
+def target_that_you_selected(phrase: Phrase, reachable: Reachable) -> Leaning | None:
+    """In a stratagem with no other selection, "the unit you selected" is its target."""
+    if (phrase.quantifier, phrase.filters) != ("the", (YOU_SELECTED,)):
+        return None
+    chosen = {m.referent: m for m in reachable() if m.selected or m.target}
+    match list(chosen.values()):
+        case [Mention(referent=ir.Ref(), target=True) as target]:
+            fits = (target.noun, target.plural) == (phrase.noun, phrase.plural)
+            return Leaning(_ref(target, phrase), target) if fits else None
+    return None
+
+
 def ability_that_it_was_said_to_have(phrase: Phrase, reachable: Reachable) -> Leaning | None:
     """After "if it has an Aura ability that…", "its Aura ability" is that one."""
     if (phrase.noun, phrase.quantifier, phrase.owned, phrase.plural) != ("ability", "the", True, False):
@@ -88,6 +100,7 @@ LEANING: tuple[Callable[[Phrase, Reachable], Leaning | None], ...] = (
     same_as_in_the_trigger,
     other_than_in_the_trigger,
     among_those_selected,
+    target_that_you_selected,
     ability_that_it_was_said_to_have,
 )
 
