@@ -42,6 +42,23 @@ def change_of(old, new, kind="ability", form="export"):
             'after a Normal move of up to 7"',
             'after a Normal move of up to 8"',
         ),
+        ("and reanimates 2 wounds", "and heals 2 wounds", "and loses 2 wounds"),
+        (
+            "when this model fights, twice",
+            "when this model is selected to fight, twice",
+            "when this model has fought, twice",
+        ),
+        ("at the enemy unit you selected for the Grudge ability", "at your Grudge target", "at any target"),
+        (
+            "after this unit has shot, at a foe hit by one or more attacks made by this unit this phase",
+            "after this unit has shot, at a foe hit by one or more of those attacks",
+            "after this unit has shot, at a foe hit by one or more attacks this phase",
+        ),
+        (
+            "and cannot declare a charge in the same turn, but can otherwise act normally",
+            "and cannot declare a charge that turn",
+            "and cannot declare a charge next turn",
+        ),
         ("and can issue up to 4 Orders", "and can issue 4 Orders", "and must issue 4 Orders"),
     ],
 )
@@ -76,6 +93,8 @@ SHAKEN = (
     "At the end of your Charge phase, each enemy unit within {} one or more {}WALKER units is Battle-shocked."
 )
 STEALTHY = "Friendly {} units have the Stealth ability."
+KEEN = "Each time a model in this unit makes a melee attack, {}re-roll a {} roll of 1."
+PLOY = "WHEN: Fight phase.\nTARGET: One {}WALKER unit from your army.\nEFFECT: {} suffers 2 mortal wounds."
 HARDY = "{}, subtract 2 from the Wound roll."
 
 
@@ -87,6 +106,8 @@ HARDY = "{}, subtract 2 from the Wound roll."
             SHAKEN.format("Engagement Range of", ""),
             "reworded",
         ),
+        (KEEN.format("", "Wound"), KEEN.format("you can ", "Wound"), "reworded"),
+        (KEEN.format("", "Damage"), KEEN.format("you can ", "Damage"), "changed"),
         (SHAKEN.format('4" of', "friendly "), SHAKEN.format('4" of', ""), "changed"),
         (
             STEALTHY.format("PSYKER WALKER or PSYKER BEAST"),
@@ -115,3 +136,14 @@ def test_a_transport_cannot_hold_what_its_capacity_excludes(banned, expected):
     room = "This model has a transport capacity of 7 INFANTRY models"
     old, new = f"{room} (excluding WALKER models).", f"{room}. It cannot transport {banned} models."
     assert change_of(old, new, "transport").change == expected
+
+
+@pytest.mark.parametrize(("state", "expected"), [("unengaged ", "reworded"), ("engaged ", "changed")])
+def test_the_one_condition_of_a_stratagem_is_as_good_as_its_target_s(state, expected):
+    old = PLOY.format("", "If your unit is not within Engagement Range of one or more enemy units, it")
+    assert change_of(old, PLOY.format(state, "Your unit"), "stratagem").change == expected
+
+
+def test_a_quote_keeps_the_clause_that_says_what_it_is():
+    text = "In your turn, if a bell rings, it cracks on a {}."
+    assert change_of(text.format(1), text.format(2)).passages[0].new == "if a bell rings, it cracks on a 2"

@@ -9,10 +9,11 @@ from typing import TypeVar
 from warlex.diff import describe
 from warlex.diff.changes import Change, Count, FieldChange, Kind, NoChange, Note, OwnerInfo
 from warlex.diff.core_rules import topic_change
+from warlex.diff.doubts import doubted_text
 from warlex.diff.fields import Gap
 from warlex.diff.gaps import Comparable, comparable_parts, host_of
 from warlex.diff.lists import Attachments
-from warlex.diff.lone_rules import is_implied, successor_of, why_not_compared
+from warlex.diff.lone_rules import is_implied, why_not_compared
 from warlex.diff.matching import OwnerT, declared_aliases, pair_owners, pair_rules
 from warlex.diff.meanings import Setting
 from warlex.diff.owners import datasheet_changes, detachment_changes, have_same_format
@@ -21,6 +22,7 @@ from warlex.diff.parameters import explains, parameter_change, would_state
 from warlex.diff.renames import Renames
 from warlex.diff.rules import TextChange, is_comparable, meaning_change, text_change, value_changes
 from warlex.diff.side import Owner, Side
+from warlex.diff.successors import successor_of, with_successor, with_swaps
 from warlex.diff.topics import pair_topics
 from warlex.diff.transcription import is_transcription
 from warlex.diff.words import same_words, spelling
@@ -113,8 +115,11 @@ class Comparison:
             parameters = [change for change in self.changes if change.kind == "parameter"]
             has_text = all(any(rule.wordings[0].text for rule in side) for side in core)
             for topics in pair_topics(*core) if has_text else ():
-                if change := topic_change(*topics, self._sides, parameters):
-                    self.changes.append(change)
+                found = topic_change(*topics, self._sides, parameters)
+                if isinstance(found, Note):
+                    self.notes.append(found)
+                elif found:
+                    self.changes.append(found)
                 else:
                     self._counts["same", "core_rule", None] += 1
             if has_text:
@@ -185,10 +190,20 @@ class Comparison:
                     known = is_comparable(pair.old.wordings[0], pair.new.wordings[0], self._same_compiler)
                     self._counts["same" if known else "no_text", pair.new.kind, pair.new.faction] += 1
                 elif not self._is_reported(pair, change) and not renames.explain(change):
-                    self.changes.append(change)
+                    if owners and (reason := self._doubt(pair, change, owners)):
+                        self.notes.append(describe.doubt_note(change, reason))
+                    else:
+                        self.changes.append(change)
             for has, unpaired in enumerate((pairing.old, pairing.new)):
                 for rule in unpaired:
                     self._lone_rule(rule, has, owners, info, lone)
+
+    def _doubt(self, pair: Pair[RuleRecord], change: Change, owners: tuple[Owner, Owner]) -> str | None:
+        """Why a change of nothing but a rule's text may be a fault of a source."""
+        is_of_text = change.passages and all(field.path.startswith("ir") for field in change.fields)
+        if not is_of_text or have_same_format(*owners, self._sides):
+            return None
+        return doubted_text((pair.old, pair.new), owners, self._sides)
 
     def _rule_change(
         self,
@@ -259,7 +274,9 @@ class Comparison:
             elif reason := why_not_compared(rule, (side, other), twin, same_format, lone):
                 self.notes.append(describe.gap_note(info, rule, reason))
             else:
-                change = describe.lone_rule(rule, info, successor_of(rule, own, twin), gained=has == NEW)
+                change = describe.lone_rule(rule, info, gained=has == NEW)
+                if successor := successor_of(rule, own, twin):
+                    change = with_successor(change, *successor)
                 self._lone[has].append(_Lone(rule, info, change))
                 return
         self._count_lone(has, rule.kind, rule.faction)
@@ -274,7 +291,7 @@ class Comparison:
 
         pairing = Pairing(*self._lone, lambda lone: lone.rule.id)
         pairing.by_key("spelling", name)
-        self.changes += [lone.change for lone in (*pairing.old, *pairing.new) if lone.change]
+        self.changes += with_swaps([lone.change for lone in (*pairing.old, *pairing.new) if lone.change])
         for pair in pairing.pairs:
             old, new = pair.old, pair.new
             if old.owner and new.owner and (old.change or new.change):

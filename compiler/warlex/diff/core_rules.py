@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from warlex.diff.changes import Change, ChangeType, Passage, Provenance
+from warlex.diff.changes import Change, ChangeType, Note, Passage, Provenance
 from warlex.diff.clauses import Piece, split_pieces
+from warlex.diff.describe import doubt_note
 from warlex.diff.fields import UNKNOWN_MEANING, passage_phrases, sentence
 from warlex.diff.passages import Edit, find_edits, join_pieces, quote_edit
+from warlex.diff.restatements import is_restatement
 from warlex.diff.rewrites import rewrite_phrases
 from warlex.diff.side import Side
 from warlex.diff.synonyms import is_rephrasing
@@ -18,13 +20,14 @@ from warlex.model.parameters import describe_parameter
 _LONGEST_WHOLE = 3000
 _LONGEST_OPENING = 500
 _BEFORE_PASSAGES = "in its words, "
+_RESTATED = "its two wordings have the same figures and terms of play"
 _MOVED = "unchanged, and now under"
 
 
 def topic_change(
     old: Topic | None, new: Topic | None, sides: Sequence[Side], parameters: Sequence[Change]
-) -> Change | None:
-    """What is new and what is gone in one topic. None if its words are the same.
+) -> Change | Note | None:
+    """What is new and what is gone in one topic. None if its words are the same, and a note if restated.
 
     `parameters` is the changes to those. They are all that is known of its meaning, and so come first.
     """
@@ -32,17 +35,23 @@ def topic_change(
     assert topic
     passages: tuple[Passage, ...] = ()
     change: ChangeType = "added" if new else "removed"
+    is_restated = False
     if old and new:
         if same_words(*("\n".join(part.text for part in each.parts) for each in (old, new))):
             return None
-        change, phrases, passages = _compared(old, new, sides, _known_changes(old, new, parameters))
+        known = _known_changes(old, new, parameters)
+        edits = [
+            each for each in find_edits(old.pieces, new.pieces) if not is_rephrasing(each, ability=new.title)
+        ]
+        is_restated = bool(edits) and not known and all(map(is_restatement, edits))
+        change, phrases, passages = _compared(old, new, edits, sides, known)
     else:
         own, other = ("new", "old") if new else ("old", "new")
         in_use = spelling(topic.title) in sides[not new].abilities
         aside = f", though {other} datasheets have the ability too" * in_use
         pieces = [piece for part in topic.parts for piece in split_pieces(part.text)]
         phrases = [f"only the {own} rulebook has this rule{aside}. {_opening(pieces)}"]
-    return Change(
+    found = Change(
         kind="core_rule",
         change=change,
         name=topic.title,
@@ -57,6 +66,7 @@ def topic_change(
         new_status="reference" if new else None,
         provenance=Provenance(old=old.places if old else (), new=new.places if new else ()),
     )
+    return doubt_note(found, _RESTATED) if is_restated else found
 
 
 def beside_passages(phrases: str) -> str:
@@ -68,14 +78,12 @@ def beside_passages(phrases: str) -> str:
 
 
 def _compared(
-    old: Topic, new: Topic, sides: Sequence[Side], known: list[str]
+    old: Topic, new: Topic, edits: list[Edit], sides: Sequence[Side], known: list[str]
 ) -> tuple[ChangeType, list[str], tuple[Passage, ...]]:
-    pieces = tuple(old.pieces), tuple(new.pieces)
-    edits = [edit for edit in find_edits(*pieces) if not is_rephrasing(edit, ability=new.title)]
     if not edits and not known:
         return "reworded", ["reworded, with the same meaning"], ()
     if any(map(_cuts_a_table, edits)):
-        edits = [Edit(None, *pieces)]
+        edits = [Edit(None, tuple(old.pieces), tuple(new.pieces))]
     passages = tuple(quote_edit(edit, compiled=False) for edit in edits)
     phrases = passage_phrases(passages)
     if sum(map(len, phrases)) > _LONGEST_WHOLE:

@@ -109,8 +109,7 @@ def paired_owner(
     )
 
 
-def lone_rule(rule: RuleRecord, owner: OwnerInfo | None, successor: str | None, *, gained: bool) -> Change:
-    """`successor` is the core ability that the other side has instead."""
+def lone_rule(rule: RuleRecord, owner: OwnerInfo | None, *, gained: bool) -> Change:
     side, wording = "new" if gained else "old", rule.wordings[0]
     text = without_full_stop(join_pieces(split_pieces(wording.text)))
     if text and not (rule.name and rule.kind not in _NAMELESS):
@@ -122,26 +121,16 @@ def lone_rule(rule: RuleRecord, owner: OwnerInfo | None, successor: str | None, 
         # The name of an ability can be a mere heading, which does not say what is lost.
         is_quoted = text and rule.kind == "ability"
         phrase = f"a removed {kind_title(rule.kind)}" + (f": ‘{text}’" if is_quoted else "")
-    fields = (_succession(successor, gained=gained),) if successor else ()
     return _rule_change(rule, owner).model_copy(
         update={
             "change": "added" if gained else "removed",
-            "summary": sentence(subject(rule), [phrase, *(field.summary for field in fields)]),
-            "fields": fields,
+            "summary": sentence(subject(rule), [phrase]),
             "provenance": Provenance(**{side: wording.provenance}),
             f"{side}_id": rule.id,
             f"{side}_text": wording.text,
             f"{side}_status": wording.status,
         }
     )
-
-
-def _succession(ability: str, *, gained: bool) -> FieldChange:
-    if gained:
-        return FieldChange(
-            path="instead", old=ability, new=None, summary=f"had the {ability} ability instead"
-        )
-    return FieldChange(path="instead", old=None, new=ability, summary=f"has the {ability} ability instead")
 
 
 def paired_rule(
@@ -207,6 +196,17 @@ def gap_note(owner: OwnerInfo | None, rule: RuleRecord | None, reason: str, *, p
         else f"Not compared: {reason}."
     )
     return _note(owner, rule, summary)
+
+
+def doubt_note(change: Change, reason: str) -> Note:
+    """That a change may be none. The note still quotes what differs."""
+    quoted = "; ".join(passage.summary for passage in change.passages)
+    return Note(
+        **change.model_dump(include={"kind", "faction", "owner", "name"}),
+        why="gap",
+        owner_key=next(iter(change.owner_keys), None),
+        summary=f"{subject(change)}: may be no change, as {reason}{f': {quoted}' * bool(quoted)}.",
+    )
 
 
 def merged_note(owner: OwnerInfo | None, rule: RuleRecord, host: RuleRecord, snapshot: str) -> Note:

@@ -19,6 +19,7 @@ _FEWEST_WORDS = 7
 _BEARER = re.compile(r"\b(?:models?|units?) only\b")
 _JOINING = "can be attached to"
 _MOST_MODELS = re.compile(r"\d+ models maximum", re.IGNORECASE)
+_CAPITALS = re.compile(r"\b[A-Z]{3,}\b")
 _MUSTERING = re.compile(r"\b(?:can|cannot|must) include\b")
 
 
@@ -138,7 +139,18 @@ def _closing_sections(pieces: Sequence[Piece], others: Sequence[Piece], is_json:
             if is_heading and same_words("\n".join(each.text for each in pieces[:at]), rest):
                 return list(pieces[at:])
     missing = set(MUSTERING_TITLES) - titles if is_json else set()
+    if "keywords" in missing and _grants_the_same(pieces, rest):
+        missing.remove("keywords")
     return [piece for piece in pieces if missing.intersection(map(fold, piece.sections))]
+
+
+def _grants_the_same(pieces: Sequence[Piece], other: str) -> bool:
+    """Whether the other text has the keywords of this one's section on them, without such a section."""
+    inside: set[str] = set()
+    outside: set[str] = set()
+    for piece in (each for each in pieces if not each.is_title):
+        (inside if "keywords" in map(fold, piece.sections) else outside).update(_CAPITALS.findall(piece.text))
+    return not inside <= outside and inside <= set(_CAPITALS.findall(other))
 
 
 def _leave_out_sections(
@@ -189,8 +201,12 @@ def _leaves_models_bare(parts: Comparable, has: int) -> bool:
 
 def _leave_out_missing(parts: Comparable, has: int, lacks: int) -> None:
     """Beside an incomplete text, a table or a passage that it lacks may be its missing part."""
+    rows = [piece for piece in parts.pieces[has] if piece.text.startswith("|")]
     if not any(piece.text.startswith("|") for piece in parts.pieces[lacks]):
-        parts.leave_out(has, [piece for piece in parts.pieces[has] if piece.text.startswith("|")])
+        parts.leave_out(has, rows)
     for edit in find_edits(parts.pieces[has], parts.pieces[lacks]):
         if not edit.new:
             parts.leave_out(has, edit.old)
+        # A sentence that only points to the table, where the other side has the table itself.
+        elif rows and not edit.old and len(edit.new) == 1 and edit.new[0].text.endswith("as shown below."):
+            parts.leave_out(lacks, edit.new)

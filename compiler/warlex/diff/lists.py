@@ -1,5 +1,6 @@
 """Changes to a datasheet's keywords, and to the units that it can join."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from rapidfuzz import fuzz
@@ -12,6 +13,9 @@ from warlex.diff.words import singular, spelling
 from warlex.model.factions import CHAPTERS, faction_name
 from warlex.model.records import DatasheetRecord, Keyword, Link
 from warlex.text.normalise import fold
+
+_JOINS = re.compile(r"\b[Tt]his (?:unit|model) can (?:join|be attached to) ([^.(:\n]*)(?:.*((?:\n- .*)+))?")
+_AROUND_NAMES = re.compile(r",|\n- |\b(?:or|one|an?|units?|from your army)\b")
 
 
 def keyword_changes(sheets: Sequence[DatasheetRecord], sides: Sequence[Side]) -> Iterator[FieldChange | Gap]:
@@ -103,7 +107,7 @@ class Attachments:
         self._sides = sides
         self._pairs = {pair.old.id: pair for pair in pairs}, {pair.new.id: pair for pair in pairs}
 
-    def changes(self, sheets: Sequence[DatasheetRecord], same_format: bool) -> Iterator[FieldChange]:
+    def changes(self, sheets: Sequence[DatasheetRecord], same_format: bool) -> Iterator[FieldChange | Gap]:
         """Leading and supporting count as one: a switch between them shows in the core abilities."""
         if any(sheet.leads is None for sheet in sheets):
             return
@@ -112,8 +116,16 @@ class Attachments:
         for key in sorted(units[0].keys() ^ units[1].keys()):
             has = int(key in units[1])
             link = units[has][key]
-            if self._could_list(link, has, links[not has], same_format):
-                name = self._name(link, has)
+            if not self._could_list(link, has, links[not has], same_format):
+                continue
+            name, pair = self._name(link, has), self._pairs[has].get(link.id or "")
+            names = {singular(each.name) for each in ((pair.old, pair.new) if pair else (link,))}
+            if names & _joined_by_rule(sheets[not has], self._sides[not has]):
+                continue
+            if not same_format and pair and _is_renamed(pair):
+                reason = f"that unit was renamed, and {self._sides[not has].record.id} may have lost the link"
+                yield Gap(f"whether it can join {name}", reason)
+            else:
                 path = "leads" if link in (sheets[has].leads or ()) else "supports"
                 yield presence_change(path, f"{name} as a unit to join", name, gained=bool(has))
 
@@ -128,6 +140,20 @@ class Attachments:
             # A unit that was itself added or removed is reported as that, not again by each of its leaders.
             return same_format and (link.id is None or not self._sides[not side].record.holdings)
         return same_format or not _is_implied(pair.old if side else pair.new, self._sides[not side], others)
+
+
+def _joined_by_rule(sheet: DatasheetRecord, side: Side) -> set[str]:
+    """The singular names of the units that a datasheet's own rules let it join."""
+    texts = (rule.wordings[0].text for rule in side.rules_of(sheet) if rule.kind in ("ability", "leader"))
+    lists = (part for text in texts for found in _JOINS.findall(text) for part in found)
+    return {singular(name) for each in lists for name in _AROUND_NAMES.split(each)}
+
+
+def _is_renamed(pair: Pair[DatasheetRecord]) -> bool:
+    """Whether a unit has another name on one side, in its title or in the keyword that names it."""
+    sheets = pair.old, pair.new
+    named = [any(_is_own_name(_identity(each), sheet) for each in sheet.keywords or ()) for sheet in sheets]
+    return singular(pair.old.name) != singular(pair.new.name) or named[0] != named[1]
 
 
 def _is_implied(unit: DatasheetRecord, side: Side, links: Sequence[Link]) -> bool:

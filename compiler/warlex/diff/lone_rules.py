@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from warlex.diff.gaps import MUSTERING_TITLES
 from warlex.diff.side import Owner, Side
 from warlex.diff.transcription import explains_equipment
-from warlex.diff.words import spelling
+from warlex.diff.words import same_words, spelling
 from warlex.model.records import DatasheetRecord, DetachmentRecord, RuleRecord
 from warlex.text.normalise import fold
 
@@ -49,18 +49,23 @@ def why_not_compared(
         )
         if fold(rule.name or "") in MUSTERING_TITLES or not is_reworked:
             return f"{lacking}, and its format leaves out some sections of a detachment"
+    if twin and rule.kind == "stratagem" and len(lone) == 1 and other.lacks_one_stratagem(twin):
+        return f"{lacking}, and has one stratagem fewer here than in its other detachments"
+    if twin and rule.kind == "ability" and (holder := _companion(rule, twin, other)):
+        return f"{other.record.id} prints it on the datasheet of {holder}"
     if rule.kind == "army_rule" and not home.army_rule_users[rule.id]:
         return f"{lacking}, and its format leaves out army rules that no datasheet names"
     return None
 
 
-def successor_of(rule: RuleRecord, own: Owner | None, twin: Owner | None) -> str | None:
-    """The core ability that the other side has where this one has a rule on joining a unit."""
-    joins = rule.kind == "leader" or (rule.kind == "ability" and " can join " in rule.wordings[0].text)
-    if not joins or not isinstance(own, DatasheetRecord) or not isinstance(twin, DatasheetRecord):
-        return None
-    has, other_has = (any(each.name == "support" for each in s.core_abilities or ()) for s in (own, twin))
-    return "Support" if other_has and not has else None
+def _companion(rule: RuleRecord, twin: Owner, other: Side) -> str | None:
+    """The datasheet on which the other side prints an ability that speaks of both that one and this."""
+    text = rule.wordings[0].text
+    for each in other.abilities_named(spelling(rule.name or "")):
+        names_both = all(spelling(name) in spelling(text) for name in (twin.name, each.owner or ""))
+        if names_both and each.faction == rule.faction and same_words(each.wordings[0].text, text):
+            return each.owner
+    return None
 
 
 def _may_have_another_heading(rule: RuleRecord, side: Side, other: Side) -> bool:

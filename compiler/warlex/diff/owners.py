@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from rapidfuzz.distance.OSA import distance
+
 from warlex.diff.changes import FieldChange
 from warlex.diff.contents import detachment_points
+from warlex.diff.doubts import doubted_field
 from warlex.diff.fields import LOWER, Gap, member_changes, presence_change, value_change
 from warlex.diff.lists import Attachments, keyword_changes
 from warlex.diff.prices import price_changes
@@ -33,10 +36,14 @@ def datasheet_changes(
         yield from price_changes(old.prices, new.prices, same_format, resized=not same_words(*sizes))
     if old.models and new.models:
         yield from model_changes(old.models, new.models, names, same_format)
-    if old.weapons is not None and new.weapons is not None:
-        for field in weapon_changes(old.weapons, new.weapons):
-            yield _missing_profile(field, (old, new), sides) or field
-    yield from _ability_changes(old, new, names, same_format)
+    weapons = () if old.weapons is None or new.weapons is None else weapon_changes(old.weapons, new.weapons)
+    for each in (*weapons, *_ability_changes(old, new, names, same_format)):
+        if isinstance(each, Gap):
+            yield each
+        elif gap := _missing_profile(each, (old, new), sides):
+            yield gap
+        else:
+            yield each if same_format else doubted_field(each, (old, new), sides) or each
     yield from keyword_changes((old, new), sides)
     yield from attachments.changes((old, new), same_format)
     for name, sheet, twin in zip(names, (old, new), (new, old), strict=True):
@@ -69,7 +76,7 @@ def _missing_profile(field: FieldChange, sheets: Sequence[DatasheetRecord], side
     listed = {singular(item) for item in sheet.unknown_weapons} | sides[lacks].named_wargear(sheet)
     # A drone or the like is listed by its own name, which need not be its weapon's.
     carrier = any(set(fold(name).split()) & set(fold(item).split()) for item in sheet.unknown_weapons)
-    if singular(name) in listed or carrier:
+    if carrier or any(distance(singular(name), item) <= 1 for item in listed):
         return Gap(title, f"{sides[lacks].record.id} names this wargear and gives no profile for it")
     return None
 

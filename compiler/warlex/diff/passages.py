@@ -266,4 +266,6 @@ def _differing_clauses(old: str, new: str) -> tuple[str, str]:
     while start + end < most and letters(before[-1 - end]) == letters(after[-1 - end]):
         end += 1
     start = next((at for at in range(start) if governs_the_rest(before[at])), start)
+    # The clause before says what "it" is.
+    start -= bool(start and all(side[start].startswith("it ") for side in (before, after)))
     return "".join(before[start : len(before) - end]), "".join(after[start : len(after) - end])

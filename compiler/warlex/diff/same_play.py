@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from warlex.diff.trees import differences, rule_differences
-from warlex.model.ir import Node, Role, RuleIR, State, walk
+from warlex.model.ir import Node, Ref, Role, RuleIR, State, walk
 from warlex.model.ir.base import map_children
 from warlex.model.ir.descriptions import (
     Action,
@@ -18,7 +18,7 @@ from warlex.model.ir.descriptions import (
     UnitOf,
     Within,
 )
-from warlex.model.ir.effects import Act, Grant, ModifyCharacteristic
+from warlex.model.ir.effects import Act, Grant, ModifyCharacteristic, Reroll
 from warlex.model.ir.equipment.composition import ModelCount
 from warlex.model.ir.equipment.transport import Berths, CannotTransport, Capacity
 from warlex.model.ir.equipment.wargear import Holder
@@ -27,6 +27,8 @@ from warlex.model.ir.scopes import If, OnAttack, Until, While
 _THIS_UNIT = Role(role="this_unit")
 _THIS_MODEL = Role(role="this_model")
 _THOSE_ATTACKS = Role(role="those_attacks")
+_YOUR_UNIT = Role(role="your_unit")
+_ATTACKER = Role(role="the_attacking_model")
 _ENEMY = State(state="enemy")
 _FRIENDLY = State(state="friendly")
 _RESOLVED = (Trigger(events=(Event(subject=Role(role="that_attack"), action=Action(verb="be_resolved")),)),)
@@ -73,6 +75,12 @@ def _plain(tree: Node, is_single_model: bool) -> Node:
             berths.passengers.excluding
         ):
             return _with_ban(node, capacity, berths, others)
+        case RuleIR(effects=(If(condition=Holds() as test) as only,)):
+            return _with_narrower_target(node, test, only)
+        # A 1 always fails, so nobody declines to re-roll it.
+        case Reroll(roll=roll) if roll.highest == 1 and set(roll.types) <= {"hit", "wound"}:
+            own = roll.but(subject=None) if roll.subject == _ATTACKER else roll
+            return node.but(roll=own, optional=False)
         case Holds(subject=Role(role="the_target")):
             return _without_enemy(node)
         case Selector() if _ENEMY in node.filters and any(map(_was_hit, node.filters)):
@@ -134,6 +142,23 @@ def _with_ban(rule: RuleIR, capacity: Capacity, berths: Berths, others: Sequence
         return rule
     room = capacity.but(berths=(berths.but(passengers=berths.passengers.but(excluding=None)),))
     return rule.but(equipment=(room, *others, CannotTransport(passengers=berths.passengers.excluding)))
+
+
+def _with_narrower_target(rule: RuleIR, test: Holds, effect: If) -> Node:
+    """Nobody targets a unit for which a stratagem does nothing, so its one condition is the target's too."""
+    tests = test.predicate.conditions if isinstance(test.predicate, AllOf) else (test.predicate,)
+    is_only_target = test.subject == _YOUR_UNIT and len(rule.targets) == 1
+    label = test.subject.label if isinstance(test.subject, Ref) else None
+    for at, each in enumerate(rule.targets):
+        if (
+            isinstance(each, Selector)
+            and each.count == 1
+            and (is_only_target or (label and each.label == label))
+        ):
+            narrower = each.but(filters=(*each.filters, *tests))
+            targets = (*rule.targets[:at], narrower, *rule.targets[at + 1 :])
+            return rule.but(targets=targets, effects=effect.effects)
+    return rule
 
 
 def _was_hit(condition: Node) -> bool:

@@ -66,6 +66,25 @@ class Side:
     def text_of(self, owner: Owner, kind: str) -> str:
         return "\n".join(rule.wordings[0].text for rule in self.rules_of(owner) if rule.kind == kind)
 
+    def abilities_named(self, name: str) -> list[RuleRecord]:
+        """The abilities, of any datasheet, whose name has this spelling."""
+        return self._abilities_by_name.get(name, [])
+
+    @cached_property
+    def _abilities_by_name(self) -> dict[str, list[RuleRecord]]:
+        found = defaultdict(list)
+        for rule in self.record.rules:
+            if rule.kind == "ability" and rule.name:
+                found[spelling(rule.name)].append(rule)
+        return found
+
+    def lacks_one_stratagem(self, owner: Owner) -> bool:
+        """Whether a detachment is alone in its number of stratagems, which is one short of the usual."""
+        rules = (rule for rule in self.record.rules if (rule.kind, rule.mode) == ("stratagem", owner.mode))
+        counts = Counter(rule.owner_id for rule in rules if rule.owner_id)
+        sizes, own = Counter(counts.values()), counts[owner.id]
+        return sizes[own] == 1 < sizes[own + 1] == max(sizes.values())
+
     def named_wargear(self, sheet: DatasheetRecord) -> set[str]:
         """The singular spellings of the items in a datasheet's default wargear and options."""
         rules = (rule for rule in self.rules_of(sheet) if rule.kind in ("loadout", "wargear_option"))

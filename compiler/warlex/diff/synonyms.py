@@ -24,6 +24,8 @@ _SYNONYMS = (
     (r"\bobjective marker(?=s?\b)", "objective"),
     (r"\b([Bb]attle-shock|[Ll]eadership) test(?=s?\b)", r"\1 roll"),
     (r"\bhorizontally away from\b", "horizontally from"),
+    (r"\breanimates\b(?= [^,.]*\bwounds?\b)", "heals"),
+    (r"\bthe enemy unit you selected\b[^,.]* for the ([\w’ -]+) ability\b", r"your \1 target"),
     # Units and models
     (r"\b(attacking|enemy) model’s unit\b", r"\1 unit"),
     (r"\bthis model’s unit\b", "this unit"),
@@ -49,7 +51,16 @@ _SYNONYMS = (
     (r"(?<=fully visible to )every model in (?=the attacking unit\b)", ""),
     (r"\bis selected to shoot, after resolving its attacks\b", "has shot"),
     (r"\b(?:after|when) (?=th\w+ (?:unit|model) has shot\b)", "when "),
+    (
+        r"(\b(this \w+) has shot, [^.]*\bhit by one or more) attacks made by \2 this phase\b",
+        r"\1 of those attacks",
+    ),
+    (r"(?<=the target of one or more of )that enemy unit’s\b", "the attacking unit’s"),
+    (r"(\bwhen th\w+ (?:unit|model)) fights?(?=,)", r"\1 is selected to fight"),
     # Moves and orders
+    (r"(?<=as having made a Normal move) th(?:is|at) phase\b", ""),
+    (r"(?<=cannot declare a charge )(?:in the same|that) turn\b", "this turn"),
+    (r", but can otherwise act normally(?: in the remainder of the turn)?\b", ""),
     (r'(\b[Nn]ormal move of up to [\w+]+") as if it were your Movement phase\b', r"\1"),
     (r"(?<=can issue )up to (?=\w+ Orders?\b)", ""),
     (r"\bany of those units can be placed into\b", "you can set those units up in"),

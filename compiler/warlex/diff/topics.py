@@ -22,6 +22,8 @@ _FORMALITY = re.compile(
     r"|This ability always takes the form [^.,]+"
     r"|This section (?:explains|describes|introduces|supplements) [^.]+"
     r"|Rules that are triggered at the (?:start|end) of the \w+ phase are resolved now"
+    r"|(?:Some rules may use t|T)he term [^.]+ is the same as [^.]+"
+    r"|The rule that instructed you to [^.]+ will describe [^.]+"
     r"|See [^.]+ \([\d.]+\))\.?"
 )
 # A list that closes a paragraph which does not lead in to it.

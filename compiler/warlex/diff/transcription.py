@@ -10,7 +10,7 @@ from warlex.diff.clauses import NEGATION
 from warlex.diff.edits import compare_words
 from warlex.diff.fields import is_rename
 from warlex.diff.passages import Edit, join_pieces
-from warlex.diff.synonyms import could_be_rephrased, plainly
+from warlex.diff.synonyms import could_be_rephrased, is_rephrasing, plainly
 from warlex.diff.words import letters, spelling, words
 from warlex.model.records import DatasheetRecord, RuleRecord
 from warlex.text.normalise import fold
@@ -50,7 +50,7 @@ def is_layout_or_slip(edit: Edit, *, is_equipment: bool) -> bool:
 
 def is_rephrasing_with_slips(edit: Edit) -> bool:
     old, new = join_pieces(edit.old), join_pieces(edit.new)
-    return could_be_rephrased(old, new) and _are_slips(plainly(old), plainly(new))
+    return is_rephrasing(edit) or (could_be_rephrased(old, new) and _are_slips(plainly(old), plainly(new)))
 
 
 def is_misspelt_name(field: FieldChange) -> bool:
