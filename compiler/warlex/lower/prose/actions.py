@@ -192,7 +192,7 @@ def _require_detail_of_making(made: Thing | None, detail: Detail) -> None:
         require(types and types <= DISEMBARK_MOVES, "only a disembark move is made ‘from’ something")
     if isinstance(detail, Involving) and preposition == "with" and sorts_of(made) == {"attack"}:
         counted = isinstance(detail.thing, Phrase) and detail.thing.noun == "model"
-        require(not counted, "an attack is made with a weapon")
+        require(not counted and noun_in(detail.thing) != "keyword", "an attack is made with a weapon")
     of_a_move = isinstance(detail, Where | Distance) or preposition in _OF_A_PATH
     require(
         (sorts_of(made) <= {"move"}) == of_a_move, "the phrase after the object does not suit what is made"

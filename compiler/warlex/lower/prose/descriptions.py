@@ -1,5 +1,8 @@
 """Lowers descriptions.lark."""
 
+from collections.abc import Sequence
+from itertools import pairwise
+
 from warlex.lower.forest import MisfitError, amend, nearest, require
 from warlex.lower.prose._fit import require_one_object
 from warlex.lower.prose._shared import (
@@ -174,8 +177,10 @@ def _nouns(thing: Thing) -> set[Noun | NamedNoun | None]:
     return set(map(noun_in, members_of(thing)))
 
 
-def relation(name: RelationName, thing: Thing) -> Relation | State:
+def relation(name: RelationName, thing: Thing, *, words: Sequence[Word] = ()) -> Relation | State:
     require_one_object(thing)
+    if name in ("visible_to", "fully_visible_to", "in_base_contact_with"):
+        thing = _every_one(thing, words)
     if name == "in":
         if isinstance(thing, Role) and thing.role in _ARMIES:
             # A copy, since it is about to take the span of these words.
@@ -218,11 +223,20 @@ def both_positions(first: Condition, second: Condition) -> Condition:
     return all_of(first, second)
 
 
-def within(wholly: bool | None, reach: Within, thing: Thing) -> Within:
+def _every_one(thing: Thing, words: Sequence[Word]) -> Thing:
+    """To be near "those units" is to be near any, so "both of" them needs saying."""
+    said = {(first.text, second.text) for first, second in pairwise(words)}
+    if not isinstance(thing, Anaphor) or said.isdisjoint({("both", "of"), ("each", "of"), ("all", "of")}):
+        return thing
+    among = Relation(relation="among", object=thing)
+    return Phrase(noun=thing.noun, quantifier="all", filters=(among,), plural=True, braced=True)
+
+
+def within(wholly: bool | None, reach: Within, thing: Thing, *, words: Sequence[Word] = ()) -> Within:
     require_one_object(thing)
     lone_keyword = isinstance(thing, Phrase) and thing.bare and thing.noun is None
     require(not (reach.named_range and lone_keyword), "the words after ‘of’ are part of the range’s name")
-    return amend(reach, wholly=bool(wholly), of=thing)
+    return amend(reach, wholly=bool(wholly), of=_every_one(thing, words))
 
 
 def within_reach(wholly: bool | None, reach: Within) -> Within:
@@ -230,9 +244,11 @@ def within_reach(wholly: bool | None, reach: Within) -> Within:
     return amend(reach, wholly=bool(wholly))
 
 
-def within_and_visible(wholly: bool | None, reach: Within, thing: Thing) -> Within:
+def within_and_visible(
+    wholly: bool | None, reach: Within, thing: Thing, *, words: Sequence[Word] = ()
+) -> Within:
     require_one_object(thing)
-    return amend(reach, wholly=bool(wholly), of=thing, visible=True)
+    return amend(reach, wholly=bool(wholly), of=_every_one(thing, words), visible=True)
 
 
 def within_each_other(wholly: bool | None, reach: Within) -> Within:
@@ -294,8 +310,8 @@ def _opposite(thing: Thing, one_or_more: bool) -> Thing:
     return thing.but(quantifier="all" if one_or_more else "some")
 
 
-def engaged_with(thing: Thing) -> Within:
-    return within(None, range_reach("engagement_range"), thing)
+def engaged_with(thing: Thing, *, words: Sequence[Word] = ()) -> Within:
+    return within(None, range_reach("engagement_range"), thing, words=words)
 
 
 def distance_reach(distance: Amount, horizontally: bool | None = None, vertical: int | None = None) -> Within:

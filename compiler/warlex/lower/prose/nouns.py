@@ -1,6 +1,6 @@
 """Lowers nouns.lark."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from warlex.lower.forest import MisfitError, amend, nearest, require
 from warlex.lower.prose._fit import fits
@@ -84,8 +84,13 @@ def modified(phrase: Thing, modifier: Modifier) -> Phrase:
     )
 
 
-def determined(determiner: Determiner, nominal: Phrase, label: int | None = None) -> Phrase:
+def determined(
+    determiner: Determiner, nominal: Phrase, label: int | None = None, *, words: Sequence[Word] = ()
+) -> Phrase:
     quantifier, count, filters = determiner
+    require(
+        not (words and words[0].text == "either" and nominal.plural), "‘either’ does not go with a plural"
+    )
     several = quantifier == "exactly" and count != 1
     require(not (quantifier == "a" and nominal.plural and nominal.noun), "‘a’ does not go with a plural")
     one_unit = determiner == Determiner("exactly", 1) and nominal.noun == "unit"

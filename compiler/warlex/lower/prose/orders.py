@@ -1,5 +1,7 @@
 """Lowers orders.lark."""
 
+from collections.abc import Sequence
+
 from warlex.lower.forest import amend, require
 from warlex.lower.prose._shared import (
     YOU,
@@ -187,19 +189,29 @@ def reroll_one_or_all(roll: Roll, whole: tuple[RollName, ...]) -> Effects:
     return *reroll_one(amend(roll, excluding=whole)), Act(subject=YOU, modality="only", action=in_full)
 
 
-def ignore_modifiers(*lists: Changed, words: list[Word]) -> tuple[IgnoreModifiers]:
+def ignore_modifiers(*lists: Changed, words: list[Word]) -> tuple[IgnoreModifiers, ...]:
     nothing_yet = IgnoreModifiers(selective=words[1].text == "or")
     return ignore_more((nothing_yet,), tuple(part for changed in lists for part in changed))
 
 
-def ignore_more(ignored: tuple[IgnoreModifiers], changed: Changed) -> tuple[IgnoreModifiers]:
-    (before,) = ignored
+def ignore_more(
+    ignored: tuple[IgnoreModifiers, ...], changed: Changed, *, words: Sequence[Word] = ()
+) -> tuple[IgnoreModifiers, ...]:
+    """After "any or all modifiers to X", "all modifiers to Y" are ignored together or not at all."""
+    *earlier, before = ignored
+    end = before.span[1] if before.span else 0
+    joint = " ".join(word.text for word in words if word.start >= end)
+    if before.selective and joint.startswith(("and all modifiers", "and / or all modifiers")):
+        earlier, before = [*earlier, before], IgnoreModifiers()
     things = [
         member for part in changed if not isinstance(part, Characteristic) for member in members_of(part)
     ]
     rolls = tuple(thing for thing in things if isinstance(thing, Roll))
     others = tuple(part for part in changed if isinstance(part, Characteristic))
-    return (amend(before, rolls=before.rolls + rolls, characteristics=before.characteristics + others),)
+    return (
+        *earlier,
+        amend(before, rolls=before.rolls + rolls, characteristics=before.characteristics + others),
+    )
 
 
 def ignore_penalty(roll: Roll, cause: Condition) -> Effects:

@@ -101,7 +101,37 @@ def act(
         require(
             modality != "must" or not _only_selects(action), "this wording of a selection is not supported"
         )
+    require(not any(map(_selects_unnamed_rules, actions)), "nothing says which abilities those are")
+    if modality in ("can", "eligible"):
+        actions = tuple(part for action in actions for part in _each_allowed(action, words))
+    elif modality in ("must", "only"):
+        actions = tuple(map(_with_all_its_attacks, actions))
     return tuple(Act(subject=subject, modality=modality, action=action) for action in actions)
+
+
+def _selects_unnamed_rules(doing: Doing) -> bool:
+    match doing:
+        case Action(verb="select", object=Phrase(noun="ability", quantifier="all", filters=[])):
+            return True
+    return False
+
+
+def _each_allowed(doing: Doing, words: list[Word]) -> tuple[Doing, ...]:
+    """Leave to do one thing "and/or" another is leave for each."""
+    first, *others = alternatives(doing)
+    start = others[0].span[0] if others and others[0].span else 0
+    joint = [word.text for word in words if word.start < start][-3:]
+    return (first, *others) if joint == ["and", "/", "or"] else (doing,)
+
+
+def _with_all_its_attacks(doing: Doing) -> Doing:
+    """A demand on "its attacks" is on every one of them."""
+    match doing:
+        case Action(
+            verb="target", details=[Involving(thing=Phrase(noun="attack", owned=True) as attacks) as aim]
+        ):
+            return doing.but(details=(aim.but(thing=attacks.but(bare=False)),))
+    return doing
 
 
 def _only_selects(action: Doing) -> bool:
@@ -216,13 +246,16 @@ def may_reroll(rolls: Rolls, *, words: list[Word]) -> Effects:
     return tuple(effect.but(optional=True, roll=for_the_subject(effect.roll)) for effect in found)
 
 
-def may_ignore(ignored: tuple[IgnoreModifiers]) -> tuple[IgnoreModifiers]:
-    (effect,) = ignored
+def may_ignore(ignored: tuple[IgnoreModifiers, ...]) -> tuple[IgnoreModifiers, ...]:
+    return tuple(map(_ignored_by_choice, ignored))
+
+
+def _ignored_by_choice(effect: IgnoreModifiers) -> IgnoreModifiers:
     rolls = tuple(for_the_subject(_its_own(roll)) for roll in effect.rolls)
     named = tuple(_its_own(part) for part in effect.characteristics)
     if GAP not in walk((*rolls, *named)):
         named = tuple(part if part.subject else part.but(subject=GAP) for part in named)
-    return (amend(effect, optional=True, rolls=rolls, characteristics=named),)
+    return amend(effect, optional=True, rolls=rolls, characteristics=named)
 
 
 def _its_own(part: _Owned) -> _Owned:
@@ -414,10 +447,9 @@ def _own_change(effect: Effect | Scope) -> Effect:
     raise MisfitError("a subject can be told only to change its own rolls and characteristics")
 
 
-def ignores(ignored: tuple[IgnoreModifiers], *, words: list[Word]) -> Effects:
+def ignores(ignored: tuple[IgnoreModifiers, ...], *, words: list[Word]) -> Effects:
     require_present(words)
-    (effect,) = may_ignore(ignored)
-    return (effect.but(optional=effect.selective),)
+    return tuple(effect.but(optional=effect.selective) for effect in may_ignore(ignored))
 
 
 def never_does(action: Doing, *, words: list[Word]) -> Effects:

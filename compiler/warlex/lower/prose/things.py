@@ -109,12 +109,22 @@ def _sharing(member: Thing, last: Phrase, conjunction: Conjunction) -> Thing:
         return member
     shared, own = after_the_noun(last), after_the_noun(member)
     if not own:
+        # In "one MONSTER unit or two units (excluding MONSTERS)", the exception is the last one's own.
+        shared = tuple(part for part in shared if not _rules_out(part, member))
         return member.but(filters=member.filters + shared, modifiers=len(shared))
     if State(state="other") in last.filters and all(map(_is_an_exception, shared[len(own) :])):
         # What is excluded from "one other unit" is excluded from the others.
         return member
     require(own == shared or own != shared[: len(own)], "ambiguous: the last clause may cover both choices")
     return member
+
+
+def _rules_out(condition: Condition, phrase: Phrase) -> bool:
+    match condition:
+        case Not(condition=Is(thing=excluded)):
+            sorts = [filters_of(member) for member in members_of(excluded)]
+            return any(sort and all(part in phrase.filters for part in sort) for sort in sorts)
+    return False
 
 
 def _is_an_exception(condition: Condition) -> bool:

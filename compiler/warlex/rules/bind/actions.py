@@ -131,6 +131,8 @@ class Actions(Things):
             self._add(THAT_ATTACK, "attack", NESTED).rolls = ATTACK_ROLLS
         mention = self._add(bound[0], "roll", PLAIN)
         mention.rolls, mention.maker = types, self._actor
+        if not at.nested:
+            self._called_for = None if self._in_event or at.tested else mention
         return bound
 
     def _note_what_was_handled(self, action: ir.Action, at: Position) -> None:

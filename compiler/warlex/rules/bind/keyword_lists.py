@@ -14,7 +14,7 @@ from warlex.parser.lexicon import Lexicon
 def settled_keyword_lists(nodes: tuple[SomeTree, ...], lexicon: Lexicon) -> tuple[SomeTree, ...]:
     for choice in [node for node in ir.walk(nodes) if isinstance(node, syntax.AnyOf)]:
         _check_the_last_keyword(choice, lexicon)
-        if shared := _with_its_faction(choice, lexicon):
+        if shared := _with_its_faction(choice, lexicon) or _with_the_last_keyword(choice, lexicon):
             nodes = tuple(replaced(node, choice, shared) for node in nodes)
     return nodes
 
@@ -31,6 +31,19 @@ def _with_its_faction(choice: syntax.AnyOf, lexicon: Lexicon) -> syntax.AnyOf | 
                 for other in others
             )
             return choice.but(conditions=(first, *options)) if open_ones else None
+    return None
+
+
+def _with_the_last_keyword(choice: syntax.AnyOf, lexicon: Lexicon) -> syntax.AnyOf | None:
+    """In "A, B or C INFANTRY" all are INFANTRY, if C is no faction and the others always are."""
+    match choice.conditions:
+        case [*singles, syntax.AllOf(conditions=[ir.Keyword() as head, ir.Keyword() as sort]) as last]:
+            if head.keyword in FACTION_KEYWORDS or not _is_one_run(last):
+                return None
+            companies = (isinstance(one, ir.Keyword) and lexicon.company(one.keyword) for one in singles)
+            if all(company and sort.keyword in company.always for company in companies):
+                options = (syntax.AllOf(conditions=(one, sort), span=one.span) for one in singles)
+                return choice.but(conditions=(*options, last))
     return None
 
 

@@ -53,6 +53,8 @@ class Things(Pointers):
         self._activated: str | None = None
         # The one model or unit, of several that have the ability, that uses it.
         self._user: Mention | None = None
+        # The last roll that a step of this rule called for.
+        self._called_for: Mention | None = None
 
     def thing(self, thing: syntax.Thing, at: Position = PLAIN) -> Thing:
         match thing:
@@ -152,6 +154,8 @@ class Things(Pointers):
                 return selector.but(label=phrase.label)
             if whole := self._last_mention_of(among):
                 side, traits = whole.side, whole.traits
+            elif isinstance(among, ir.Selector):
+                side, traits = side or side_of(among.filters), traits | traits_of(among.filters)
         if noun in ("move", "charge", "attack") and not phrase.plural:
             mention = self._add_happening(noun, traits, at)
         elif (
@@ -379,6 +383,9 @@ class Things(Pointers):
             bound = bound.but(types=("dice",), name=self._activated)
         elif not roll.types:
             bound = bound.but(types=self._last_roll(roll))
+            if self._in_event and roll.a_test and self._called_for and self._called_for.rolls == bound.types:
+                # A trigger on "that test" does not wait for others of its type.
+                bound = bound.but(own=True)
             if bound.types == ("dice",):
                 bound = bound.but(name=self._name_of_the_dice())
         elif subject is None:

@@ -27,6 +27,7 @@ from warlex.model.ir import (
     While,
 )
 from warlex.model.ir.armies import ActiveFor
+from warlex.model.ir.descriptions import Thing
 from warlex.model.ir.scopes import Effect
 from warlex.rules.normalise.actions import is_into_reserves
 from warlex.rules.normalise.engine import node_pass
@@ -133,11 +134,8 @@ def redeployed_one_by_one(node: Scope | RuleIR) -> Node:
     Before: redeploy those units; when doing so, if you choose to, set them all up in Strategic Reserves
     After:  redeploy those units; when doing so, any of them can be placed into Strategic Reserves
     """
-    several = [
-        effect.selected.label
-        for effect in node.effects
-        if isinstance(effect, Select) and isinstance(effect.selected, Selector) and effect.selected.count != 1
-    ]
+    picked = (_picked(effect) for effect in node.effects)
+    several = [units.label for units in picked if isinstance(units, Selector) and units.count != 1]
 
     def one_by_one(step: Effect) -> list[Effect]:
         match step:
@@ -155,6 +153,13 @@ def redeployed_one_by_one(node: Scope | RuleIR) -> Node:
         return [effect]
 
     return replace_effects(node, inside) if several else node
+
+
+def _picked(effect: Effect) -> Thing | None:
+    match effect:
+        case Select(selected=things) | Act(action=Action(verb="redeploy", object=things)):
+            return things
+    return None
 
 
 @node_pass

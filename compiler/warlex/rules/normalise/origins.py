@@ -12,8 +12,10 @@ from warlex.model.ir import (
     Does,
     Event,
     ForEach,
+    Grant,
     GrantRule,
     Keyword,
+    ModifyCharacteristic,
     Node,
     Not,
     OnAttack,
@@ -121,6 +123,9 @@ def other_than_that_sort(node: Scope | RuleIR | AllOf) -> Node:
 
 def _contrasted(first: Node, later: _Later) -> _Later:
     """`later`, with each "other" set against the description at the same place in `first`."""
+    second: Node = later
+    if isinstance(first, ModifyCharacteristic | Grant) and isinstance(second, ModifyCharacteristic | Grant):
+        return later.but(subject=_contrasted(first.subject, second.subject))
     if type(first) is not type(later):
         return later
     if isinstance(first, Selector) and isinstance(later, Selector):
@@ -145,4 +150,6 @@ def _contrasted(first: Node, later: _Later) -> _Later:
 
 
 def _is_a_sort(condition: Condition) -> bool:
+    if isinstance(condition, Relation):
+        return condition.relation == "having"
     return all(isinstance(part, Keyword | Called | AnyOf | AllOf) for part in walk(condition))

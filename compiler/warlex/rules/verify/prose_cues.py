@@ -11,6 +11,7 @@ from warlex.model.ir import (
     ByDefault,
     Characteristic,
     Choose,
+    Compare,
     DefineOptions,
     Despite,
     Distance,
@@ -241,6 +242,10 @@ def _caps(node: Node) -> bool:
     return isinstance(node, WoundsLeft | Distance | Limit | Within | ByBattleSize | Lookup | LimitAtOnce)
 
 
+def _is_exact(node: Node) -> bool:
+    return isinstance(node, Compare) or (isinstance(node, Selector) and node.quantifier == "exactly")
+
+
 ACCOUNTS_FOR: Mapping[str, Callable[[Node], bool]] = {
     "can": _permits,
     "cannot": _forbids,
@@ -255,4 +260,5 @@ ACCOUNTS_FOR: Mapping[str, Callable[[Node], bool]] = {
     "wholly": lambda node: isinstance(node, Within | Across) and node.wholly,
     "once per": lambda node: isinstance(node, Limit) or (isinstance(node, Event) and bool(node.first_in)),
     "up to": _caps,
+    "exactly": _is_exact,
 }

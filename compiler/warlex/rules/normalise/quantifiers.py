@@ -1,0 +1,177 @@
+"""Passes over how many things are meant, where English says one number for another."""
+
+from collections import Counter
+from typing import TypeVar
+
+from warlex.model.ir import (
+    Action,
+    Did,
+    Event,
+    Heal,
+    Holds,
+    If,
+    Instead,
+    Involving,
+    LimitAct,
+    Node,
+    OnAttack,
+    Ref,
+    Relation,
+    Role,
+    RuleIR,
+    Selector,
+    SetState,
+    State,
+    While,
+    Within,
+    walk,
+)
+from warlex.model.ir.edits import replaced
+from warlex.rules.normalise.engine import Context, node_pass, rule_pass
+from warlex.rules.normalise.nodes import Around, rewritten, with_children
+
+_Part = TypeVar("_Part", bound=Node)
+
+_OTHER, _DIFFERENT = State(state="other"), State(state="different")
+_AMONG_THEMSELVES = Relation(relation="among", object=Role(role="the_same"))
+
+
+@node_pass
+def one_of_is_any(node: OnAttack | Event | Holds | Within) -> Node:
+    """Where a rule waits for or asks about "one of" some things, nobody picks: any of them will do.
+
+    Before: each time one of those units makes an attack
+    After:  each time a unit that is among those units makes an attack
+    """
+    match node:
+        case OnAttack():
+            return node.but(by=node.by and _any_one(node.by), against=node.against and _any_one(node.against))
+        case Event():
+            subject = node.subject and _any_one(node.subject)
+            return node.but(subject=subject, action=_any_one(node.action))
+        case Holds():
+            return node.but(subject=_any_one(node.subject))
+        case Within(of=Selector(quantifier="exactly", count=1, label=None) as one, range=None):
+            return node.but(of=one.but(quantifier="a", count=None))
+    return node.but(of=_any_one(node.of)) if node.of else node
+
+
+def _any_one(node: _Part) -> _Part:
+    """Also in "a model in one of those units" and "destroyed by one of those attacks"."""
+    part: Node = node
+    if isinstance(part, Selector) and (part.quantifier, part.count) == ("exactly", 1):
+        return node.but(quantifier="a", count=None) if any(map(_is_among, part.filters)) else node
+    if isinstance(part, Selector | Relation | Action | Involving):
+        return with_children(node, lambda child: _any_one(child))
+    return node
+
+
+def _is_among(node: object) -> bool:
+    return isinstance(node, Relation) and node.relation == "among"
+
+
+@node_pass
+def all_that_passed(node: If | While) -> Node:
+    """Where "a" thing is only spoken of again as "those", it is all that passed the test.
+
+    Before: if an enemy unit #1 is within 12", it must end that move near one or more of those units
+    After:  if one or more enemy units #1 are within 12", it must end that move near one or more of them
+    """
+    match node.condition:
+        case Holds(subject=Selector(quantifier="a", label=int(label)) as one) as test:
+            parts = list(walk(node))
+            refs = [part for part in parts if isinstance(part, Ref) and part.label == label]
+            wholes = [part.object for part in parts if isinstance(part, Relation) and _is_among(part)]
+            if refs and all(any(ref is whole for whole in wholes) for ref in refs):
+                return node.but(condition=test.but(subject=one.but(quantifier="some")))
+    return node
+
+
+@node_pass
+def near_each_other(node: Holds) -> Holds:
+    """Things are near each other if every one is near all of them.
+
+    Before: those units are within 6" of each other
+    After:  all of those units are within 6" of all of those units
+    """
+    match node:
+        case Holds(subject=Ref() as those, predicate=Within(of=Selector() as others) as near):
+            if others.filters == (_OTHER, _AMONG_THEMSELVES):
+                among = Relation(relation="among", object=those, span=those.span)
+                every = others.but(noun=those.noun, filters=(among,))
+                return node.but(subject=every.but(span=those.span), predicate=near.but(of=every))
+    return node
+
+
+@node_pass
+def limit_is_for_each(node: LimitAct) -> LimitAct:
+    """A limit on "a" unit is counted for each one.
+
+    Before: a unit cannot be selected for this ability more than once per turn
+    After:  each unit can only be selected for this ability once per turn
+    """
+    if isinstance(node.subject, Selector) and node.subject.quantifier == "a" and not node.subject.label:
+        return node.but(subject=node.subject.but(quantifier="all"))
+    return node
+
+
+@node_pass
+def in_range_of_any_ability(node: SetState) -> SetState:
+    """To count as within range of "any" of some abilities is to count as within range of them all.
+
+    Before: it is treated as being within range of any Aura abilities that this model has
+    After:  it is treated as being within range of all Aura abilities that this model has
+    """
+    match node.state:
+        case Within(of=Selector(noun="ability", quantifier="some") as abilities) as near:
+            return node.but(state=near.but(of=abilities.but(quantifier="all")))
+    return node
+
+
+@node_pass
+def harm_done_is_a_threshold(node: Did) -> Did:
+    """A number of wounds that has been reached stays reached.
+
+    Before: it has inflicted 4 mortal wounds this turn
+    After:  it has inflicted 4 or more mortal wounds this turn
+    """
+    match node.action:
+        case Action(object=Selector(noun="wound" | "mortal_wound", quantifier="exactly") as wounds) as action:
+            if node.during and isinstance(wounds.count, int) and wounds.count > 1:
+                return node.but(action=action.but(object=wounds.but(quantifier="at_least")))
+    return node
+
+
+@node_pass
+def several_are_distinct(node: Selector) -> Selector:
+    """Several things differ from each other without saying so.
+
+    Before: select up to three different BEAST units
+    After:  select up to three BEAST units
+    """
+    if _DIFFERENT in node.filters and isinstance(node.count, int) and node.count > 1:
+        return node.but(filters=tuple(part for part in node.filters if part != _DIFFERENT))
+    return node
+
+
+@rule_pass
+def each_branch_picks(ir: RuleIR, context: Context) -> RuleIR:
+    """An effect that replaces another cannot lean on the model that the other would have picked.
+
+    Before: one model #1 in this unit regains 1 wound, or model #1 regains 2 instead if…
+    After:  one model in this unit regains 1 wound, or one model in this unit regains 2 instead if…
+    """
+    if not any(isinstance(node, Instead) for node in walk(ir)):
+        return ir
+    uses = Counter(node.label for node in walk(ir) if isinstance(node, Ref))
+
+    def picking(node: Node, _: Around) -> Node:
+        match node:
+            case Instead(
+                usual=[Heal(subject=Selector(label=int(label)) as picked)],
+                effects=[Heal(subject=Ref() as ref) as other],
+            ) if ref.label == label and uses[label] == 1:
+                return node.but(effects=(replaced(other, ref, picked.but(label=None)),))
+        return node
+
+    return rewritten(ir, picking)
