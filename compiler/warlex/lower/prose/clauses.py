@@ -24,6 +24,7 @@ from warlex.lower.syntax import (
     Group,
     Heal,
     IgnoreModifiers,
+    InTurnOf,
     Limit,
     LimitAct,
     Mark,
@@ -159,7 +160,23 @@ def said_of(subject: Thing, effects: Effects, *, words: list[Word]) -> Clause:
     permits = any(
         isinstance(e, May) or (isinstance(e, Act) and e.modality in ("can", "eligible")) for e in effects
     )
-    return said(subject.but(quantifier="all") if any_one and not permits else subject, effects)
+    return said(
+        subject.but(quantifier="all") if any_one and not permits else subject, _as_one(effects, words)
+    )
+
+
+def _as_one(effects: Effects, words: list[Word]) -> Effects:
+    """One "can" over two steps in a row is one choice: "it can shoot and then move"."""
+    match effects:
+        case [
+            Act(modality="can", action=Action() as first) as one,
+            Act(modality="can", action=Action(verb="make") as second) as other,
+        ] if noun_in(second.object) == "move" and InTurnOf not in map(type, walk(effects)):
+            start, end = (first.span or (0, 0))[1], (second.span or (0, 0))[0]
+            between = [word.text for word in words if start <= word.start < end]
+            if "can" not in between and ("then" in between or first.verb in ("disembark", "shoot")):
+                return May(), one.but(modality="must"), other.but(modality="must")
+    return effects
 
 
 def said_after_a_comma(subject: Phrase, effects: Effects) -> Clause:

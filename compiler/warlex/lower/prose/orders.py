@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from warlex.lower.forest import amend, require
 from warlex.lower.prose._shared import (
-    YOU,
     Bounds,
     Changed,
     Effects,
@@ -17,8 +16,6 @@ from warlex.lower.prose._shared import (
 from warlex.lower.prose._words import require_form
 from warlex.lower.prose.predicates import is_thing
 from warlex.lower.syntax import (
-    Act,
-    Action,
     Amount,
     Anaphor,
     Characteristic,
@@ -26,7 +23,6 @@ from warlex.lower.syntax import (
     Grant,
     Group,
     IgnoreModifiers,
-    Manner,
     ModifyCharacteristic,
     ModifyRoll,
     Named,
@@ -185,8 +181,7 @@ def reroll_one(roll: Roll) -> Effects:
 
 
 def reroll_one_or_all(roll: Roll, whole: tuple[RollName, ...]) -> Effects:
-    in_full = Action(verb="reroll", object=Roll(types=whole), details=(Manner(manner="in_full"),))
-    return *reroll_one(amend(roll, excluding=whole)), Act(subject=YOU, modality="only", action=in_full)
+    return *reroll_one(amend(roll, excluding=whole)), Reroll(roll=Roll(types=whole))
 
 
 def ignore_modifiers(*lists: Changed, words: list[Word]) -> tuple[IgnoreModifiers, ...]:

@@ -38,6 +38,7 @@ from warlex.lower.syntax import (
     Named,
     Not,
     Phrase,
+    Proviso,
     Ref,
     Relation,
     Resource,
@@ -51,6 +52,7 @@ from warlex.lower.syntax import (
     Within,
     members_of,
     noun_in,
+    walk,
 )
 from warlex.model.ir.verbs import VERBS
 from warlex.model.ir.vocabulary import Period, RelationName
@@ -180,6 +182,12 @@ def cannot_keyword(keyword: str) -> Not:
 def able(action: Doing, during: Timing | None = None, *, words: list[Word]) -> Able:
     require_form("base", words, action)
     return Able(action=action, during=during)
+
+
+def would_be_able(action: Doing, during: Timing | None, *, words: list[Word]) -> Able:
+    """Unless the words say what is supposed, it is that the moment allowed it."""
+    supposed = during or any(isinstance(part, Proviso) for part in walk(action))
+    return able(action, during, words=words).but(normally=not supposed)
 
 
 def can_do(normally: bool | None, action: Doing, *, words: list[Word]) -> Able:

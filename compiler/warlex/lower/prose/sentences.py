@@ -1,6 +1,7 @@
 """Lowers sentences.lark."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from warlex.lower.forest import MisfitError, amend, require
@@ -283,7 +284,19 @@ def opened(opener: Scope, clause: Clause, *, words: Sequence[Word] = ()) -> Clau
             clause = clause.but(
                 subject=Anaphor(pointer="it", noun="objective_marker", span=clause.subject.span)
             )
+    if _is_asked_throughout(opener, clause):
+        return amend(clause, openers=(*clause.closers, opener), closers=())
     return amend(clause, openers=(opener, *clause.openers))
+
+
+def _is_asked_throughout(opener: Scope, clause: Clause) -> bool:
+    """ "While a unit is visible, it has +1 OC until X" is tested until then, and not just once."""
+    match opener, clause:
+        case While(condition=Holds(subject=Phrase(quantifier="a"))), Clause(
+            openers=[], inner=[], closers=[Until() as until], effects=[ModifyCharacteristic()]
+        ):
+            return not any(isinstance(part, Anaphor) for part in walk(until))
+    return False
 
 
 def opened_list(opener: Scope, passages: Passages) -> Clause:
@@ -353,6 +366,9 @@ def closed(clause: Clause, closer: Scope, *, words: list[Word]) -> Clause:
     if isinstance(test, Holds) and isinstance(test.predicate, AllOf):
         last = first_verb(words, test.predicate.conditions[-1])
         require(last not in ("can", "cannot"), "that is a further effect, not part of the condition")
+    if test and "as_well" in clause.marks:
+        said = [word.text for word in words if closer.span and word.start < closer.span[0]]
+        require((",", "and") not in pairwise(said), "the condition is on the last of them alone")
     if test:
         require_no_further_effect(test, words)
     clause, closer = about_each_attack(clause, closer)

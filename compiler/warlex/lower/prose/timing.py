@@ -21,6 +21,7 @@ from warlex.lower.syntax import (
     Holds,
     Involving,
     Limit,
+    Manner,
     Phrase,
     Proviso,
     Role,
@@ -172,6 +173,9 @@ def event_of(subject: Thing, action: Doing, *, words: list[Word]) -> Events:
     require(action != Action(verb="do_so"), _DOING_SO)
     body = noun_in(subject) in ("unit", "model")
     require(not body or action != Action(verb="activate"), "only a rule activates by itself")
+    if isinstance(action, Action) and action.verb == "be_set_up" and "back" in (word.text for word in words):
+        # It is met by a return, and by no other arrival.
+        action = amend(action, details=(*action.details, Manner(manner="again")))
     return _events("when", subject, action)
 
 
@@ -372,6 +376,10 @@ def limit_of(times: int, period: Period, owner: LimitOwner | None) -> Limit:
 
 def limit_for(times: int, owner: LimitOwner, period: Period) -> Limit:
     return limit_of(times, period, owner)
+
+
+def limit_in_a_move(times: int) -> Limit:
+    return Limit(times=times, period="move")
 
 
 def only_once() -> Limit:

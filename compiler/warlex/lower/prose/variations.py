@@ -182,6 +182,11 @@ def with_further_trait(sentence: Sentence, trait: Effects, scope: Scope) -> Sent
     return linked(sentence, "and", _further(sentence[-1], trait, scope).but(closers=(scope,)))
 
 
+def with_trait_as_well(sentence: Sentence, trait: Effects, scope: Scope) -> Sentence:
+    """ "It has Stealth, and +1 OC as well if it is engaged"."""
+    return with_trait_if(sentence, scope, trait)
+
+
 def with_trait_if(sentence: Sentence, scope: Scope, trait: Effects) -> Sentence:
     """ "It has Stealth and, if it is engaged, +1 OC"."""
     require(not sentence[-1].closers, "ambiguous: the condition before it may or may not cover it")

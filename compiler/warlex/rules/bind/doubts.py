@@ -51,10 +51,17 @@ def condition_may_be_about_each(site: Site, _: Frame) -> None:
             raise site.ambiguous("the condition may be about each thing that is rolled for")
 
 
+def doing_so_follows_no_step(site: Site, parent: Frame) -> None:
+    """After "each time it attacks while firing Overwatch, it hits on 5+", that may be either doing."""
+    if isinstance(site.opener, ir.DoingSo) and isinstance(parent.last, ir.RollCounts):
+        raise site.ambiguous("‘when doing so’ follows no step")
+
+
 # Each is given the clause and the scope that it is about to join.
 DOUBTS: tuple[Callable[[Site, Frame], None], ...] = (
     permission_may_cover_both,
     weapons_changed_during_one_attack,
     duration_may_cover_both_outcomes,
     condition_may_be_about_each,
+    doing_so_follows_no_step,
 )

@@ -180,7 +180,7 @@ def those_that_do_so(node: Scope | RuleIR) -> Node:
 def _as_each_does_so(body: Effects, lasting: Until | None) -> Effects:
     for at, effect in enumerate(body[:-1]):
         match effect:
-            case Act(modality="can", subject=Selector(quantifier="all") as units):
+            case Act(modality="can" | "eligible", subject=Selector(quantifier="all") as units):
                 end = at + 1
                 while end < len(body) and _is_about_those_that_do(body[end]):
                     end += 1

@@ -25,6 +25,7 @@ from warlex.model.ir import (
     While,
     walk,
 )
+from warlex.model.ir.edits import introduced_in
 from warlex.model.ir.scopes import Effect
 from warlex.model.ir.vocabulary import Period
 from warlex.rules.normalise.durations import is_lasting, with_ends
@@ -33,7 +34,11 @@ from warlex.rules.normalise.nodes import (
     THAT_ATTACK,
     THE_TARGET,
     Effects,
+    is_same,
     labelled,
+    refers_to,
+    replace_effects,
+    span_over,
     until_end_of,
     with_children,
 )
@@ -42,24 +47,41 @@ _THOSE_ATTACKS = Role(role="those_attacks")
 
 
 @node_pass
-def while_targeting_is_the_target(node: When) -> Node:
+def while_targeting_is_the_target(node: Scope | RuleIR) -> Node:
     """What weapons have while they target something, their attacks on it have.
 
     Before: while targeting a VEHICLE unit, each time this model makes an attack, it has [LANCE]
     After:  each time this model makes an attack against a VEHICLE unit, it has [LANCE]
     """
-    match node.triggers, node.effects:
-        case [
-            Trigger(
-                timings=[],
-                condition=None,
-                events=[Event(moment="during", subject=None, action=Action() as aim)],
-            )
-        ], [OnAttack(against=None, allocated=False) as attack] if aim.verb == "target" and not aim.details:
-            any_one = isinstance(aim.object, Selector) and aim.object.quantifier == "some"
-            target = aim.object.but(quantifier="a") if aim.object and any_one else aim.object
-            return attack.but(against=target, span=node.span)
-    return node
+    return replace_effects(node, lambda effect: _against_the_target(effect) or (effect,))
+
+
+def _against_the_target(scope: Effect) -> Effects | None:
+    match scope:
+        case When(
+            triggers=[
+                Trigger(
+                    timings=[],
+                    condition=None,
+                    events=[Event(action=Action(verb="target", object=target, details=[])) as event],
+                )
+            ]
+        ) if target and not (event.first_in or event.next_only):
+            attacks = [e for e in scope.effects if isinstance(e, OnAttack) and not (e.against or e.allocated)]
+        case _:
+            return None
+    if len(attacks) < len(scope.effects) or (len(attacks) > 1 and introduced_in(event)):
+        return None
+    if isinstance(target, Selector) and target.quantifier == "some":
+        target = target.but(quantifier="a")
+    if event.moment == "during" and event.subject is None:
+        return tuple(attack.but(against=target, span=span_over(scope, attack)) for attack in attacks)
+    if event.moment == "when" and len(attacks) == 1 and is_same(event.subject, attacks[0].by):
+        by, (attack,) = event.subject, attacks
+        if isinstance(by, Selector) and not any(refers_to(effect, by.label) for effect in attack.effects):
+            by = by.but(label=None)
+        return (attack.but(by=by, against=target, span=span_over(scope, attack)),)
+    return None
 
 
 @node_pass

@@ -176,6 +176,9 @@ def _is_payment(effect: Effect) -> bool:
     match effect:
         case ir.Act(action=ir.Action(verb="spend" | "discard")):
             return True
+        case ir.Require(condition=ir.Compare(left=ir.Count())):
+            # "Discard 1-3 dice" ends with the least that can be paid.
+            return True
         case ir.Act(action=ir.Action(verb="remove", object=ir.Selector(noun=noun) | ir.Ref(noun=noun))):
             return noun in ("token", "instance")
     return False

@@ -10,7 +10,7 @@ from warlex.model import ir
 from warlex.model.ir.base import span_over
 from warlex.model.ir.scopes import Effect
 from warlex.rules.bind.frames import Note
-from warlex.rules.bind.regroup import introductions, moments, paragraphs, selections, steps
+from warlex.rules.bind.regroup import introductions, moments, offers, paragraphs, questions, selections, steps
 from warlex.rules.bind.regroup.shared import Effects
 
 OF_ONE: tuple[Callable[[Effect], Effects | None], ...] = (
@@ -35,11 +35,23 @@ OF_ONE: tuple[Callable[[Effect], Effects | None], ...] = (
     steps.manner_follows_its_step,
     moments.later_deed_is_awaited,
     selections.later_ban_narrows_it_too,
+    offers.nothing_is_given_up_unless_chosen,
+    offers.one_end_of_the_move,
+    offers.limit_is_said_once,
+    offers.leave_to_disembark_stands,
+    offers.reroll_waits_for_the_charge,
+    offers.leave_comes_before_the_demand,
+    offers.allocating_is_no_part_of_counting,
+    questions.losses_are_counted_after_the_roll,
+    questions.possibility_is_asked_first,
+    questions.deed_comes_before_the_attacks,
+    questions.engaged_once_the_charge_ends,
 )
 OF_TWO: tuple[Callable[[Effect, Effect], Effects | None], ...] = (
     selections.ban_narrows_the_selection,
     selections.question_about_the_selection,
     steps.how_the_step_is_taken,
+    steps.meanwhile_is_part_of_the_step,
     steps.proviso_on_the_target,
     steps.step_stays_with_its_subject,
     steps.attacks_cover_each_reroll,

@@ -9,6 +9,7 @@ from warlex.rules.bind.mentions import OWN_ROLES, THIS_UNIT, referent_of
 from warlex.rules.bind.regroup.shared import Effects, verb_of
 
 _THE_ATTACKER = ir.Role(role="the_attacking_unit")
+_ATTACKERS = (_THE_ATTACKER, ir.UnitOf(model=ir.Role(role="the_attacking_model")))
 _HAS_IT = ir.Relation(relation="having", object=ir.Role(role="this_ability"))
 # No source writes a label, and those of the binder start above this one.
 _SPARE_LABEL = 997
@@ -89,7 +90,8 @@ def _has_just_happened(part: ir.Node) -> bool:
 def attacker_is_named_before_the_reply(scope: Effect) -> Effects | None:
     """Once your unit shoots back it is the attacking unit, so the enemy that it targets needs a label."""
     match scope:
-        case ir.When(triggers=[ir.Trigger(events=[event]) as trigger]) if event.subject == _THE_ATTACKER:
+        case ir.When(triggers=[ir.Trigger(events=[event]) as trigger]) if event.subject in _ATTACKERS:
+            scope = replaced(scope, _ATTACKERS[1], _THE_ATTACKER)
             acts = (node for node in ir.walk(scope.effects) if isinstance(node, ir.Action))
             if any(action.verb == "target" and action.object == _THE_ATTACKER for action in acts):
                 it = ir.Is(thing=_THE_ATTACKER, span=event.span)

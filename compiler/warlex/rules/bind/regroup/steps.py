@@ -16,6 +16,10 @@ _PARTS = {
 }
 _USE_THIS_RULE = ir.Action(verb="use", object=ir.Role(role="this_ability"))
 _THAT_CHARGE = ir.Role(role="that_charge")
+_THE_ATTACKS = (
+    ir.Action(verb="attack"),
+    *(ir.Action(verb=verb, object=ir.Role(role="those_attacks")) for verb in ("resolve", "make")),
+)
 _INGRESS = ir.State(state="ingress")
 
 
@@ -30,6 +34,39 @@ def how_the_step_is_taken(first: Effect, second: Effect) -> Effects | None:
     if verb_of(how) in parts and how.subject == referent_of(first.subject):
         return first, ir.DoingSo(effects=(second,), span=second.span)
     return None
+
+
+def meanwhile_is_part_of_the_step(first: Effect, second: Effect) -> Effects | None:
+    """In "it can shoot, but when resolving those attacks…", they are its attacks, and not the trigger's."""
+    match first, second:
+        case ir.Act(modality="can" | "must") as step, ir.When(
+            triggers=[
+                ir.Trigger(
+                    timings=[],
+                    condition=None,
+                    events=[ir.Event(moment="during", subject=None, action=ir.Action() as meanwhile)],
+                )
+            ]
+        ) as when:
+            actions = step.action.actions if isinstance(step.action, ir.Either) else (step.action,)
+            if all(_is_the_whole_of(meanwhile, action) for action in actions):
+                return step, ir.DoingSo(effects=when.effects, span=span_over(when, *when.triggers))
+            if all(_is_a_part_of(meanwhile, action) for action in actions):
+                return step, ir.DoingSo(effects=(when,), span=when.span)
+    return None
+
+
+def _is_the_whole_of(meanwhile: ir.Action, step: ir.Action) -> bool:
+    if meanwhile in _THE_ATTACKS:
+        return step.verb in ("shoot", "fight")
+    moves = step.verb == "make" and isinstance(step.object, ir.Selector) and step.object.noun == "move"
+    return moves and meanwhile == ir.Action(verb="make", object=ir.Role(role="that_move"))
+
+
+def _is_a_part_of(meanwhile: ir.Action, step: ir.Action) -> bool:
+    if meanwhile.verb in ("resolve", "use") and isinstance(meanwhile.object, ir.Named):
+        return step.verb == "target" and meanwhile.object in ir.walk(step.details)
+    return (step.verb, meanwhile.verb) == ("declare", "select_targets")
 
 
 def proviso_on_the_target(first: Effect, second: Effect) -> Effects | None:
