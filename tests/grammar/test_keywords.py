@@ -86,3 +86,37 @@ def test_a_faction_covers_a_later_keyword_that_only_some_of_its_units_share(mars
     )
     assert short.status == "compiled"
     assert (short.meaning == full.meaning) == shared
+
+
+def datasheet(name, *models):
+    """The names of a datasheet with these stat lines, whose own name is a keyword of all its models."""
+    own = {"keywords": frozenset([name.upper()]), "units": frozenset([name, *models])}
+    own["keyword_sets"] = own["keywords"]
+    return Names(**own, parent=Names(**own, parent=Names(**own)))
+
+
+@pytest.mark.parametrize(
+    ("words", "keyword"),
+    [
+        ("Mire Warden model", "MIRE WARDEN"),
+        ("MIRE WARDENS model", "MIRE WARDENS"),
+        ("MIRE WARDEN unit", "MIRE WARDENS"),
+        ("Bog Hound model", "BOG HOUND"),
+    ],
+)
+def test_a_models_name_is_not_its_units_keyword(words, keyword):
+    names = datasheet("Mire Wardens", "Mire Warden", "Fen Hound/Bog Hound")
+    rule = parse_rule(f"Each time a friendly {words} is destroyed, you gain 1CP.", context=names)
+    assert keywords_in(rule) == {keyword}
+
+
+def test_a_models_bare_name_is_that_model_in_this_unit():
+    names = datasheet("Abbess Orsolya", "Orsolya", "Candle Bearer")
+
+    def meaning(subject):
+        rule = parse_rule(f"{subject} the Stealth ability.", context=names)
+        assert rule.status == "compiled"
+        return rule.meaning
+
+    assert meaning("Orsolya has") == meaning("ORSOLYA models in this unit have")
+    assert meaning("Abbess Orsolya has") != meaning("ABBESS ORSOLYA models in this unit have")

@@ -24,6 +24,8 @@ PARTICIPLE, UNDERGOES = "PARTICIPLE", "UNDERGOES"
 OWN_NAME = "OWN_NAME"
 # Marks the name of another faction's unit or model that, in this one, is a run of its own keywords.
 _RUN = "RUN"
+# Mark the names of the rule's own datasheet and its models, and those among them that only a model has.
+_OWN_UNIT, _OWN_MODEL = "OWN_UNIT", "OWN_MODEL"
 # Goes before a keyword in the index, for the keywords that go with it. No word of a text is spelt so.
 _COMPANY = "\t"
 # A run of capitals with one of these is a shouted clause, not a keyword.
@@ -106,7 +108,13 @@ def _index(names: Names) -> _Index:
         index = _INDEXES[names] = _Index()
         index.add(KEYWORD, (name.replace("'", "’") for name in names.keywords), upper=True)
         index.add(KEYWORD, {k for text in names.definitions for k in granted_keywords(text)}, upper=True)
-        index.add(UNIT, (name.replace("'", "’") for name in names.units), upper=True)
+        # One stat line can be for several sorts of model, with a slash between their names.
+        units = {part.strip().replace("'", "’") for name in names.units for part in (name, *name.split("/"))}
+        index.add(UNIT, units, upper=True)
+        if names.parent and names.parent.parent:
+            shared_by_all = "\t".join(names.keyword_sets).replace("'", "’").split("\t")
+            index.add(_OWN_UNIT, units)
+            index.add(_OWN_MODEL, (name for name in units if name.upper() not in shared_by_all))
         if names.parent and not names.parent.parent:
             index.add(
                 _RUN, [name for name in names.parent.units - names.units if index.is_run(word_texts(name))]
@@ -213,7 +221,7 @@ class Lexicon:
                     continue
                 is_unit = UNIT in values and _RUN not in values
                 if (KEYWORD in values or is_unit) and not _is_game_word(words[at:end]):
-                    keyword = Token(KEYWORD, values.get(KEYWORD) or values[UNIT], at, end)
+                    keyword = Token(KEYWORD, _keyword(values, texts, end), at, end)
                 if NAME in values:
                     found.append(Token(NAME, values[NAME], at, end))
             if keyword and at >= keyword_end:
@@ -244,6 +252,11 @@ class Lexicon:
     def is_keyword(self, words: list[Word]) -> bool:
         """Whether the words are a keyword proper, not just the name of a unit or model."""
         return KEYWORD in (self._look_up(" ".join(word.text for word in words)) or ())
+
+    def is_own_model(self, keyword: str) -> bool:
+        """Whether it names a sort of model in the rule's own datasheet, and is no keyword proper."""
+        values = self._look_up(" ".join(word_texts(keyword))) or {}
+        return _OWN_MODEL in values and KEYWORD not in values
 
     def company(self, keyword: str) -> Company | None:
         """None for a keyword that no known datasheet has."""
@@ -280,6 +293,13 @@ class Lexicon:
         if found is not None:
             self._known[spelling] = found
         return self._own[spelling] | (found or {}) if spelling in self._own else found
+
+
+def _keyword(values: _Values, texts: list[str], end: int) -> str:
+    """In a rule of the MIRE WARDENS, "a Mire Warden model" is not just any model in their unit."""
+    name = values.get(KEYWORD) or values[UNIT]
+    of_a_model = _OWN_UNIT in values and texts[end : end + 1] in (["model"], ["models"])
+    return name[:-1] if of_a_model and word_texts(name)[-1] == f"{texts[end - 1]}s" else name
 
 
 def _is_game_word(words: list[Word]) -> bool:

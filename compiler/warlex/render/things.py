@@ -272,7 +272,7 @@ def results(lowest: int, highest: int | None) -> str:
 
 def roll_text(roll: Roll, *, new: bool = False) -> str:
     """With `new`, the roll is being made rather than referred to."""
-    if roll.dice and roll.count:
+    if roll.up_to:
         name = f"up to {roll.count} of the {roll.dice} rolled"
     elif roll.name:
         name = f"{'a' if new else 'the'} {f'{roll.dice} ' if roll.dice else ''}{titled(roll.name)} roll"

@@ -140,6 +140,9 @@ def _with(action: Action, detail: Detail) -> Action:
         _require_involvement(action, detail)
         after_a_clause = any(is_proviso(earlier, "while") for earlier in action.details)
         require(not (after_a_clause and detail.preposition == "with"), "‘with’ belongs to the last clause")
+        if action.verb == "target" and detail.preposition == "with":
+            twice = Involving(preposition="with", thing=THIS_ABILITY) in action.details
+            require(not twice, "‘with this ability’ describes what is targeted with the other rule")
     elif isinstance(detail, Where):
         if action.verb in ("include", "be_included") and detail.position == FRIENDLY:
             # "In your army" is the only place to include anything.

@@ -247,7 +247,7 @@ def any_resource(name: str) -> Resource:
 
 
 def so_many_dice(count: int, dice: Dice) -> Roll:
-    return Roll(types=(), count=count, dice=dice)
+    return Roll(types=(), count=count, up_to=True, dice=dice)
 
 
 def named_dice_roll(dice: Dice | None, name: str, *, words: list[Word]) -> Roll:

@@ -114,6 +114,7 @@ class Roll(Syntax):
     own: bool = False
     resulting: bool = False
     name: str | None = None
+    up_to: bool = False
 
 
 class Resource(Syntax):

@@ -14,7 +14,10 @@ class DicePattern(Node):
 
 
 class LimitAtOnce(Node):
-    """No more than `most` of these rules can apply to the subject at the same time."""
+    """No more than `most` of these rules can apply to the subject at the same time.
+
+    They are different ones: the same rule never applies to it twice.
+    """
 
     subject: Thing
     rules: Thing

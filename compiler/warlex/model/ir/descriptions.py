@@ -142,6 +142,8 @@ class Roll(Node):
     resulting: bool = False
     # The name that another rule gives to these dice.
     name: str | None = None
+    # You pick any number of the rolls, and `count` is the most.
+    up_to: bool = False
 
     def unordered(self) -> tuple[str, ...]:
         return ("types", "excluding")

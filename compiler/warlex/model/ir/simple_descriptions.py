@@ -40,7 +40,10 @@ class Role(Node):
 
 
 class Benefit(Node):
-    """An invulnerable save with its value, the benefit of cover, or the bonus for charging."""
+    """An invulnerable save with its value, the benefit of cover, or the bonus for charging.
+
+    Inside an `on_attack`, cover is had or given against that attack.
+    """
 
     benefit: Literal["invulnerable_save", "cover", "charge_bonus"]
     value: int | None = None
@@ -70,7 +73,11 @@ class Tally(Node):
 
 
 class Keyword(Node):
-    """It has this keyword, among its own or its faction keywords."""
+    """It has this keyword, among its own or its faction keywords.
+
+    The name of a datasheet counts as one. So does that of a model, which the other sorts of model in its unit
+    do not have, even where the unit's keyword is that name in the plural.
+    """
 
     keyword: str
 

@@ -215,7 +215,7 @@ VERBS: dict[Verb, Row] = {
     "be_affected": Row("affected", passive=True, roles={"by", "with"}),
     "perform": Row(
         "perform | call | unleash | invoke | trigger | give in to",
-        objects={"action", "name", "instance", "ability"}, roles={"for", "on"},
+        objects={"action", "name", "instance", "ability"}, roles={"for", "on"}, lasting=True,
     ),
     "attempt": Row("attempt | manifest", objects={"instance", "name"}),
     "achieve": Row("achieve | complete", objects={"instance", "name", "action"}),

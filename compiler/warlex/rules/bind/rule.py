@@ -16,6 +16,7 @@ from warlex.rules.bind.headings import checked_parts
 from warlex.rules.bind.keyword_lists import settled_keyword_lists
 from warlex.rules.bind.layout import arrange, check_selection_limits
 from warlex.rules.bind.mentions import Mention
+from warlex.rules.bind.own_models import with_own_models
 from warlex.rules.bind.regroup import regrouped, with_paragraphs_joined
 from warlex.rules.sentences import ParsedSentence
 from warlex.text.document import Document
@@ -66,6 +67,8 @@ def bind_prose(
     )
     if kind in DEFINING_KINDS:
         rule = rule.but(effects=with_paragraphs_joined(rule.effects, notes))
+    if kind == "ability":
+        rule = with_own_models(rule, lexicon)
     rule = rule.but(effects=checked_parts(rule.effects))
     check_selection_limits(rule.effects)
     effects: tuple[Effect, ...] = rule.effects

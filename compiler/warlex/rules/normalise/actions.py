@@ -9,6 +9,7 @@ from warlex.model.ir import (
     Group,
     If,
     Involving,
+    Named,
     Node,
     Not,
     Proviso,
@@ -202,4 +203,18 @@ def none_can_is_a_ban(node: Act) -> Act:
     """
     if node.modality == "can" and isinstance(node.subject, Selector) and node.subject.quantifier == "no":
         return node.but(subject=node.subject.but(quantifier="all"), modality="cannot")
+    return node
+
+
+@node_pass
+def only_any_of_those(node: Act) -> Act:
+    """A list of the only rules that can be used allows each of them by itself.
+
+    Before: it can only issue the Hold Fast! and Dig In! Orders
+    After:  it can only issue the Hold Fast! or Dig In! Order
+    """
+    match node.modality, node.action:
+        case "only", Action(object=Group(conjunction="and") as listed) as action:
+            if all(isinstance(member, Named) for member in listed.members):
+                return node.but(action=action.but(object=listed.but(conjunction="or")))
     return node

@@ -1,6 +1,7 @@
 """Passes over what an army can include, and who can lead it."""
 
-from warlex.model.ir import Act, Action, Grant, Holds, If, Node, Ref, Relation, Role, Selector
+from warlex.model.ir import Act, Action, Grant, Holds, If, Node, Ref, Relation, Role, Selector, State
+from warlex.model.ir.armies import UnitLimit
 from warlex.model.ir.army_conditions import FromChapter
 from warlex.rules.normalise.engine import node_pass
 
@@ -40,4 +41,29 @@ def chapter_describes_the_units(node: If) -> Node:
             effects=[Grant(subject=Selector(quantifier="all") as units) as grant],
         ) if units.label == label:
             return grant.but(subject=units.but(filters=(*units.filters, chapter), label=None), span=node.span)
+    return node
+
+
+@node_pass
+def only_so_many_is_a_limit(node: Act) -> Node:
+    """To include only so many of some units bars no other unit, and demands none.
+
+    Before: your army can only include one BEAST unit
+    After:  the maximum number of BEAST units your army can include is 1
+    """
+    match node:
+        case Act(
+            subject=Role(role="you" | "your_army"),
+            modality="only",
+            action=Action(
+                verb="include",
+                object=Selector(
+                    noun="unit" | "model", quantifier="exactly" | "up_to", count=int(most)
+                ) as units,
+                details=[],
+            ),
+        ):
+            filters = tuple(part for part in units.filters if part != State(state="friendly"))
+            counted = units.but(quantifier="all", count=None, filters=filters)
+            return UnitLimit(units=counted, most=most, span=node.span)
     return node

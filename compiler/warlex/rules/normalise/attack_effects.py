@@ -9,6 +9,7 @@ from warlex.model.ir import (
     Grant,
     GrantRule,
     Group,
+    Holds,
     If,
     IgnoreModifiers,
     Involving,
@@ -53,6 +54,7 @@ _ATTACKERS: frozenset[RoleName] = frozenset({
     "you", "your_opponent", "both_players", "your_army", "your_opponents_army", "your_warlord",
     "this_model", "this_unit", "your_unit", "your_model",
 })  # fmt: skip
+_RANGED_ATTACKS = Selector(noun="attack", quantifier="some", filters=(State(state="ranged"),))
 
 
 @node_pass
@@ -271,3 +273,23 @@ def _asked_in_each_attack(effect: Effect) -> list[Effect]:
         return [attack.but(effects=(test.but(effects=attack.effects),)) for attack in attacks]
     inside = tuple(moved for inner in effect.effects for moved in _asked_in_each_attack(inner))
     return [effect if inside == effect.effects else effect.but(effects=inside)]
+
+
+@node_pass
+def penalty_for_shooting_engaged(node: While) -> Node:
+    """The penalty for making ranged attacks while engaged is the one for being engaged.
+
+    Before: it does not suffer the penalty to its Hit rolls for making ranged attacks while it is engaged
+    After:  it does not suffer the penalty to its Hit rolls for being engaged
+    """
+    match node.condition, node.effects:
+        case (
+            Holds(subject=shooter, predicate=State(state="engaged") as engaged),
+            [
+                IgnoreModifiers(
+                    rolls=[roll], cause=Does(action=Action(verb="make", object=made, details=[]))
+                ) as ignored
+            ],
+        ) if shooter == roll.subject and made == _RANGED_ATTACKS:
+            return ignored.but(cause=engaged, span=span_over(node, ignored))
+    return node

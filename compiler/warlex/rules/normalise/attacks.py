@@ -2,6 +2,7 @@
 
 from warlex.model.ir import (
     Action,
+    Benefit,
     Did,
     Does,
     Done,
@@ -214,6 +215,8 @@ def _needs_the_attack(part: object) -> bool:
             return part.role in PASSING_ROLES
         case Within():
             return part.of is None
+        case Benefit():
+            return part.benefit == "cover"
         case Did():
             return part.during is None
         case Selector():

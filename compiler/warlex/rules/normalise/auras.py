@@ -1,4 +1,4 @@
-"""The pass that gives an aura one spelling in both editions' dialects."""
+"""Passes that give an aura one spelling in both editions' dialects."""
 
 from typing import NamedTuple
 
@@ -20,14 +20,16 @@ from warlex.model.ir import (
     RollCounts,
     RuleIR,
     Selector,
+    UnitOf,
     While,
     Within,
+    walk,
 )
 from warlex.model.ir.descriptions import Thing
 from warlex.model.ir.scopes import Effect
 from warlex.rules.normalise.durations import is_lasting
-from warlex.rules.normalise.engine import Context, rule_pass
-from warlex.rules.normalise.nodes import OWNERS, Effects, is_same, labelled, refers_to, span_over
+from warlex.rules.normalise.engine import Context, node_pass, rule_pass
+from warlex.rules.normalise.nodes import OWNERS, Effects, is_same, labelled, refers_to, rewritten, span_over
 
 
 class _Reach(NamedTuple):
@@ -144,3 +146,34 @@ def _of_each(scope: Effect) -> Effect:
             if all(is_same(things, _affected(effect)) for effect in scope.effects):
                 return scope.but(condition=near.but(subject=things.but(quantifier="a")))
     return scope
+
+
+@node_pass
+def once_for_the_unit(node: While) -> While:
+    """What a model in range gives to its unit is given once, however many of its models are in range.
+
+    Before: while a model is within 6" of this model, that model's unit has +1 OC
+    After:  while a unit contains one or more models within 6" of this model, that unit has +1 OC
+    """
+    match node.condition:
+        case Holds(
+            subject=Selector(noun="model", quantifier="a", label=int(label)) as model, predicate=Within()
+        ):
+            its_unit = UnitOf(model=Ref(label=label, noun="model"))
+            parts = list(walk(node.effects))
+            if not 0 < parts.count(its_unit) == parts.count(its_unit.model):
+                return node
+            models = model.but(
+                quantifier="some",
+                label=None,
+                filters=(*model.filters, node.condition.predicate),
+                span=node.condition.span,
+            )
+            condition = node.condition.but(
+                subject=model.but(noun="unit", filters=()),
+                predicate=Relation(relation="containing", object=models, span=node.condition.span),
+            )
+            unit = Ref(label=label, noun="unit")
+            said = rewritten(node, lambda part, _: unit.but(span=part.span) if part == its_unit else part)
+            return said.but(condition=condition)
+    return node

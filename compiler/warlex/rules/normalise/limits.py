@@ -1,8 +1,9 @@
 """Passes over what a limit counts."""
 
-from warlex.model.ir import ForEach, Limited, May, Selector, State, When, walk
+from warlex.model.ir import ForEach, Limited, May, Node, Reroll, RuleIR, Selector, State, When, While, walk
+from warlex.model.ir.scopes import Effect
 from warlex.rules.normalise.engine import node_pass
-from warlex.rules.normalise.nodes import HAS_THIS_ABILITY
+from warlex.rules.normalise.nodes import HAS_THIS_ABILITY, Effects, replace_effects
 
 
 @node_pass
@@ -38,3 +39,22 @@ def once_for_each(node: Limited) -> Limited:
             if node.limit.for_each is None:
                 return node.but(limit=node.limit.but(for_each=things), effects=each.effects)
     return node
+
+
+@node_pass
+def each_reroll_has_the_limit(node: RuleIR | While) -> Node:
+    """Single re-rolls that no trigger ties to one occasion are each used by themselves.
+
+    Before: once per phase, you can re-roll one Hit roll and one Wound roll
+    After:  once per phase, you can re-roll one Hit roll; once per phase, you can re-roll one Wound roll
+    """
+    return replace_effects(node, _one_limit_each)
+
+
+def _one_limit_each(effect: Effect) -> Effects:
+    if not isinstance(effect, Limited) or len(effect.effects) < 2:
+        return (effect,)
+    single = all(isinstance(e, Reroll) and e.optional and e.roll.count for e in effect.effects)
+    if not single or any(isinstance(part, Selector) and part.label for part in walk(effect)):
+        return (effect,)
+    return tuple(effect.but(effects=(reroll,)) for reroll in effect.effects)

@@ -2,6 +2,7 @@
 
 from warlex.model.ir import (
     Characteristic,
+    Does,
     Done,
     GrantRule,
     Heal,
@@ -10,6 +11,7 @@ from warlex.model.ir import (
     Node,
     Otherwise,
     Part,
+    Roll,
     RuleIR,
     Scope,
     When,
@@ -17,6 +19,7 @@ from warlex.model.ir import (
     walk,
 )
 from warlex.model.ir.scopes import Effect, is_standing
+from warlex.rules.normalise.durations import is_lasting
 from warlex.rules.normalise.engine import Context, node_pass, rule_pass
 from warlex.rules.normalise.nodes import Effects, map_bodies
 
@@ -75,3 +78,21 @@ def _tests_wounds(branch: If) -> bool:
         isinstance(n, Characteristic) and n.characteristic == "wounds_remaining"
         for n in walk(branch.condition)
     )
+
+
+@node_pass
+def if_in_a_period_is_while(node: When) -> When:
+    """A whole phase, turn or round gives no moment at which to test a condition over lasting effects.
+
+    Before: in the first battle round, if this unit is engaged, it has Stealth
+    After:  in the first battle round, while this unit is engaged, it has Stealth
+    """
+    whole = all(
+        trigger.timings and not trigger.events and not any(t.moment or t.step for t in trigger.timings)
+        for trigger in node.triggers
+    )
+    match node.effects:
+        case [If() as test] if whole and all(map(is_lasting, test.effects)):
+            if not any(isinstance(part, Does | Done | Roll) for part in walk(test.condition)):
+                return node.but(effects=(test.as_a(While),))
+    return node

@@ -1,15 +1,35 @@
-"""The pass that gives an end to a state that a rule names and leaves without one."""
+"""Passes that give an end to a state that a rule leaves without one."""
 
 from collections.abc import Iterator
 
-from warlex.model.ir import Called, Node, OnAttack, RuleIR, Scope, SetState, Trigger, Until, When, While, walk
+from warlex.model.ir import (
+    Action,
+    Called,
+    Event,
+    Holds,
+    Named,
+    Node,
+    OnAttack,
+    Relation,
+    RuleIR,
+    Scope,
+    Selector,
+    SetState,
+    State,
+    Trigger,
+    Until,
+    When,
+    While,
+    walk,
+)
 from warlex.model.ir.scopes import Effect
 from warlex.model.ir.vocabulary import Period, Phase
 from warlex.rules.normalise.durations import with_ends
-from warlex.rules.normalise.engine import Context, rule_pass
-from warlex.rules.normalise.nodes import Effects, noun_of, with_children
+from warlex.rules.normalise.engine import Context, node_pass, rule_pass
+from warlex.rules.normalise.nodes import Effects, is_same, noun_of, with_children
 
 _Phases = frozenset[Phase | None]
+_ISSUED = Action(verb="be_issued", object=Selector(noun="order", quantifier="a"))
 
 
 @rule_pass
@@ -81,3 +101,24 @@ def _later_times(scope: When, state: Called) -> Iterator[_Phases]:
             timings = (timing for trigger in inner.triggers for timing in trigger.timings)
             if any(timing.period != "phase" or timing.phase or timing.which == "next" for timing in timings):
                 yield _phases_of(inner.triggers)
+
+
+@node_pass
+def order_lasts_with_the_other(node: When) -> Node:
+    """An Order that comes with any other, and has no duration of its own, lasts as long as that one.
+
+    Before: when this unit is issued an Order, it is also affected by the Dig In! Order
+    After:  while this unit is affected by another Order, it is affected by the Dig In! Order
+    """
+    match node.triggers, node.effects:
+        case (
+            [Trigger(timings=[], condition=None, events=[Event(subject=unit) as issued])],
+            [SetState(state=Relation(relation="affected_by", object=Named(noun="order"))) as given],
+        ) if unit and issued == Event(subject=unit, action=_ISSUED) and is_same(unit, given.subject):
+            others = Selector(
+                noun="order", quantifier="some", filters=(State(state="other"),), span=issued.span
+            )
+            affected = Relation(relation="affected_by", object=others, span=issued.span)
+            condition = Holds(subject=unit, predicate=affected, span=issued.span)
+            return While(condition=condition, effects=node.effects, span=node.span)
+    return node

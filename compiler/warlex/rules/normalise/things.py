@@ -5,11 +5,14 @@ from warlex.model.ir import (
     AnyOf,
     Called,
     Characteristic,
+    ForEach,
     Grant,
     Holds,
+    Is,
     Keyword,
     ModifyCharacteristic,
     Node,
+    Not,
     OnAttack,
     Relation,
     Role,
@@ -17,6 +20,7 @@ from warlex.model.ir import (
     Select,
     Selector,
     SetState,
+    State,
     SuchThat,
     UnitOf,
     Within,
@@ -27,6 +31,7 @@ from warlex.model.ir.vocabulary import Quantifier, RoleName
 from warlex.rules.normalise.engine import node_pass
 from warlex.rules.normalise.nodes import noun_of, span_over
 
+_THIS_WEAPON = Role(role="this_weapon")
 _UNIT_ROLES: dict[RoleName, RoleName] = {
     "this_model": "this_unit",
     "the_attacking_model": "the_attacking_unit",
@@ -159,3 +164,24 @@ def _as_belonging(condition: Condition) -> Condition:
         ):
             return Relation(relation="belonging_to", object=owner, span=condition.span)
     return condition
+
+
+@node_pass
+def additional_to_this_weapon(node: ForEach) -> ForEach:
+    """In a weapon's own rule, the additional weapons are those besides itself.
+
+    Before: add 1 to the Attacks of this weapon for each additional melee weapon that this model has
+    After:  add 1 to the Attacks of this weapon for each melee weapon (excluding this weapon) that it has
+    """
+    weapons = node.things
+    if (
+        not isinstance(weapons, Selector)
+        or weapons.noun != "weapon"
+        or _THIS_WEAPON not in walk(node.effects)
+    ):
+        return node
+    filters = tuple(
+        Not(condition=Is(thing=_THIS_WEAPON), span=part.span) if part == State(state="additional") else part
+        for part in weapons.filters
+    )
+    return node.but(things=weapons.but(filters=filters))

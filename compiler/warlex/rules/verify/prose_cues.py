@@ -231,11 +231,11 @@ def _is_unmodified(node: Node) -> bool:
 
 def _caps(node: Node) -> bool:
     match node:
-        case Selector(instead_of=int()) | Reroll(optional=True, roll=Roll(count=int())):
+        case Selector(instead_of=int()) | Roll(up_to=True):
             return True
         case Selector() | Choose() | Resource():
             return node.quantifier == "up_to"
-        case PointsLimit():
+        case PointsLimit() | UnitLimit():
             return True
         case Heal():
             return node.up_to
