@@ -227,7 +227,7 @@ class Within(Node):
     """It is within a distance in inches, or a range, of something; with neither, inside that area.
 
     With no `of`, the distance is from the attacking model, or from whoever does the action that it is part
-    of. For a named range, it is then from whatever gives that range.
+    of. A named range or area is then your army's own, and never the opponent's.
     """
 
     distance: Amount | None = None
