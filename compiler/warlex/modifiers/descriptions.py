@@ -160,7 +160,9 @@ class _Descriptions(View):
 
     def _says_ours(self, part: ir.Node) -> bool:
         return (
-            isinstance(part, ir.Relation) and part.relation == "belonging_to" and self._is_ours(part.object)
+            isinstance(part, ir.Relation)
+            and part.relation in ("belonging_to", "marked_by")
+            and self._is_ours(part.object)
         )
 
     def test(self, condition: ir.Node, entity: Entity | None = None) -> Formula:
