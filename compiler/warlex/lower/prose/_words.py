@@ -124,6 +124,10 @@ def name_as_written(words: Sequence[Word]) -> str:
     return name
 
 
+def is_abbreviation(word: Word) -> bool:
+    return len(word.text) <= 2 and word.written[0].isupper()
+
+
 def require_abbreviation(word: Word) -> None:
     """Only a short name such as T or Sv stands before its value with nothing between them."""
-    require(len(word.text) <= 2 and word.written[0].isupper(), "that word is no characteristic here")
+    require(is_abbreviation(word), "that word is no characteristic here")

@@ -236,6 +236,9 @@ def within(wholly: bool | None, reach: Within, thing: Thing, *, words: Sequence[
     require_one_object(thing)
     lone_keyword = isinstance(thing, Phrase) and thing.bare and thing.noun is None
     require(not (reach.named_range and lone_keyword), "the words after ‘of’ are part of the range’s name")
+    if reach.range == "range" and is_pronoun(thing):
+        # Units and models have no range of their own.
+        thing = thing.but(noun="objective_marker")
     return amend(reach, wholly=bool(wholly), of=_every_one(thing, words))
 
 

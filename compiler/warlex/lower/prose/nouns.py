@@ -15,6 +15,7 @@ from warlex.lower.prose._shared import (
     is_relation,
     known_plural,
     pointing,
+    without_not,
 )
 from warlex.lower.prose._words import says_and
 from warlex.lower.prose.conditions import all_of, any_of
@@ -280,7 +281,8 @@ def _has_a_keyword(name: str) -> bool:
 
 def _of_the_weapon(adjective: Condition) -> Condition:
     """A "[BLAST] attack" is one made with a [BLAST] weapon."""
-    sorts = adjective.conditions if isinstance(adjective, AnyOf) else (adjective,)
+    sort = without_not(adjective)
+    sorts = sort.conditions if isinstance(sort, AnyOf) else (sort,)
     if all(isinstance(sort, Called | Relation) for sort in sorts):
         weapon = Phrase(noun="weapon", quantifier="a", filters=(adjective,))
         return Relation(relation="made_with", object=weapon, span=adjective.span)

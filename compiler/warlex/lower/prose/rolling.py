@@ -8,7 +8,6 @@ from warlex.lower.syntax import (
     Act,
     Action,
     AddDice,
-    Amount,
     Anaphor,
     Compare,
     Phrase,
@@ -76,5 +75,5 @@ def more_dice(number: int, dice: Dice) -> Effects:
     return (AddDice(dice=dice, number=number),)
 
 
-def six_sided_dice(number: Amount) -> RollDice:
-    return RollDice(dice=Dice(sides=6), number=number)
+def six_sided() -> Dice:
+    return Dice(sides=6)

@@ -26,7 +26,7 @@ from warlex.lower.syntax import (
     is_pronoun,
     pointer_to,
 )
-from warlex.model.ir.vocabulary import CharacteristicName, Operation, RollName, RollOutcome
+from warlex.model.ir.vocabulary import CharacteristicName, Comparison, Operation, RollName, RollOutcome
 
 
 def roll_scores(roll: Roll, critical: Literal["hit", "wound"]) -> Effects:
@@ -77,6 +77,10 @@ def recounted(changed: tuple[Characteristic, ...]) -> Effects:
 def use_costs(operation: Sign, amount: Amount, bounds: Bounds | None = None) -> Effects:
     cost = Characteristic(characteristic="cp_cost", subject=Role(role="that_use"))
     return change(operation, amount, (cost,), bounds)
+
+
+def costs_other(amount: int, degree: Comparison, bounds: Bounds | None) -> Effects:
+    return use_costs("add" if degree == "greater_than" else "subtract", amount, bounds)
 
 
 def not_rerolled(roll: Roll) -> Effects:

@@ -41,7 +41,11 @@ class Cell(NamedTuple):
 
 
 def with_table(sentence: Sentence, table: Table) -> tuple[Clause | Table, ...]:
-    require(not sentence[-1].items, "a list ends its sentence")
+    last = sentence[-1]
+    require(not last.items, "a list ends its sentence")
+    if last.inner and isinstance(last.inner[-1], RollDice) and not last.effects and table.rows[0].passage:
+        # The rows straight after a roll are its results.
+        sentence = (*sentence[:-1], last.but(effects=(RowsBelow(),)))
     return (*sentence, table)
 
 

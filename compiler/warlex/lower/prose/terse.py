@@ -1,9 +1,9 @@
 """Lowers terse.lark."""
 
-from warlex.lower.forest import require
-from warlex.lower.prose._shared import GAP, Bound, Effects, Results, Sign
+from warlex.lower.forest import MisfitError, amend, require
+from warlex.lower.prose._shared import GAP, Bound, Effects, Results, Sign, is_relation
 from warlex.lower.prose.actions import becomes, targeted_by
-from warlex.lower.prose.descriptions import with_characteristic
+from warlex.lower.prose.descriptions import relation, with_characteristic
 from warlex.lower.prose.names import ability
 from warlex.lower.prose.orders import change
 from warlex.lower.prose.outcomes import in_the_act
@@ -15,6 +15,7 @@ from warlex.lower.syntax import (
     Action,
     Amount,
     Characteristic,
+    Clause,
     Compare,
     Condition,
     Doing,
@@ -24,7 +25,7 @@ from warlex.lower.syntax import (
     State,
     Thing,
 )
-from warlex.model.ir.vocabulary import CharacteristicName
+from warlex.model.ir.vocabulary import CharacteristicName, RollOutcome
 from warlex.model.values import CoreAbility, WeaponAbility
 from warlex.parser.words import Word
 
@@ -46,9 +47,24 @@ def gain_in_place(granted: Thing, other: CoreAbility) -> Effects:
     return gain(granted, None, ability(other))
 
 
-def succeeds_on(roll: Roll, results: Results) -> Effects:
-    require(roll.lowest is None and results.highest is None, "a roll succeeds on one result or more")
-    return roll_counts("success", roll.but(lowest=results.lowest, span=None))
+def turns_out_on(roll: Roll, outcome: RollOutcome, unmodified: bool | None, results: Results) -> Effects:
+    open_ended = results.highest is None if outcome == "success" else results.lowest == 1
+    require(
+        roll.lowest is None and open_ended, "a roll succeeds on its highest results, and fails on its lowest"
+    )
+    shown = roll.but(lowest=results.lowest, highest=results.highest, span=None)
+    return roll_counts(outcome, shown.but(unmodified=roll.unmodified or bool(unmodified)))
+
+
+def aimed_against(clause: Clause, target: Thing) -> Clause:
+    """In "its attacks have +1 AP against VEHICLE units", the attacks are those that target them."""
+    attacks = clause.subject
+    if not (isinstance(attacks, Phrase) and attacks.noun == "attack" and attacks.bare and clause.effects):
+        raise MisfitError("only attacks have something ‘against’ a target")
+    require(not any(is_relation(part, "targeting") for part in attacks.filters), "the target is given twice")
+    require(not clause.closers, "ambiguous: ‘against’ may belong to the words just before it")
+    aimed = relation("targeting", target).but(span=target.span)
+    return amend(clause, subject=attacks.but(filters=(*attacks.filters, aimed)))
 
 
 def doing_no_bar(action: Doing, subject: Thing, condition: Condition, *, words: list[Word]) -> Effects:

@@ -15,7 +15,7 @@ from warlex.lower.prose._shared import (
     for_the_subject,
     plain_rolls,
 )
-from warlex.lower.prose._words import require_abbreviation
+from warlex.lower.prose._words import is_abbreviation, require_abbreviation
 from warlex.lower.prose.names import all_named
 from warlex.lower.prose.orders import Changes, change, set_characteristics
 from warlex.lower.syntax import (
@@ -133,7 +133,9 @@ def characteristic_given(amount: Amount, names: Names, *, words: list[Word]) -> 
     needs_a_roll = set(names) <= LOWER_IS_BETTER - {"armour_penetration"} and any(
         word.text == "+" for word in words
     )
-    require(needs_a_roll, "a number before a characteristic must be a roll that it needs, such as 3+")
+    short = len(names) == 1 and words[0].text.isdigit() and is_abbreviation(words[-1])
+    plain = short and names[0] not in LOWER_IS_BETTER and not any(word.text == "+" for word in words)
+    require(needs_a_roll or plain, "a number before a characteristic must be its value, as in 3+ Sv or 2 OC")
     return characteristic_set(names, amount)
 
 

@@ -109,7 +109,7 @@ def _for_each(clause: Clause, earlier: list[Tree]) -> Clause:
     tests = all(isinstance(scope, If | While) for scope in clause.openers)
     match units:
         case [Phrase(noun="unit", plural=True, bare=True) as things] if (
-            standing and tests and not clause.items
+            standing and tests and (not clause.items or clause.subject == things)
         ):
             scope = ForEach(things=things.but(plural=False, bare=False), span=things.span)
             clause = replaced(clause, things, _THAT_UNIT)

@@ -11,6 +11,7 @@ from warlex.model.ir.scopes import Effect
 from warlex.model.refusal import Refusal, RefusalError
 from warlex.parser.lexicon import Lexicon
 from warlex.rules.bind.armies import join_army_sentences
+from warlex.rules.bind.each_attack import spell_out_each_attack
 from warlex.rules.bind.each_one import spell_out_each
 from warlex.rules.bind.entries import Entry, refuse
 from warlex.rules.bind.headings import Section, names_a_time, settle_headings
@@ -54,6 +55,7 @@ def arrange(
     An `owned` rule belongs to a unit or model, as an army's or a detachment's does not.
     """
     entries = [Entry.of(sentence) for sentence in sentences]
+    spell_out_each_attack(entries, owned=owned)
     if owned:
         refuse(filter(_implies_an_ability, entries), _WHOSE_UNIT)
     else:
