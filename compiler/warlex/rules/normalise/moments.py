@@ -2,18 +2,24 @@
 
 from warlex.model.ir import (
     Action,
+    Did,
     Does,
     Event,
     If,
     Involving,
     Node,
+    Ref,
     Relation,
     Role,
     Selector,
     SetState,
+    State,
+    Timing,
     Trigger,
+    Was,
     When,
     While,
+    Within,
     walk,
 )
 from warlex.model.ir.scopes import is_standing
@@ -100,4 +106,59 @@ def hit_by_any_of_them(node: Action) -> Node:
             among = Relation(relation="among", object=by.thing)
             some = Selector(noun="attack", quantifier="some", filters=(among,), span=by.thing.span)
             return node.but(details=(by.but(thing=some),))
+    return node
+
+
+@node_pass
+def engaged_before_it_fell_back(node: Event) -> Event:
+    """A unit that has Fallen Back is engaged no longer, so the words say where it was.
+
+    Before: after an enemy unit within Engagement Range of this unit Falls Back
+    After:  after an enemy unit that was within Engagement Range of this unit Falls Back
+    """
+    match node:
+        case Event(subject=Selector() as unit, action=Action(verb=verb, object=Selector() as move)):
+            over = verb == "end" or (verb, node.moment) == ("make", "after")
+            if over and move.filters == (State(state="fall_back"),):
+                filters = (
+                    Was(condition=part, span=part.span)
+                    if isinstance(part, Within) and part.range == "engagement_range"
+                    else part
+                    for part in unit.filters
+                )
+                return node.but(subject=unit.but(filters=tuple(filters)))
+    return node
+
+
+@node_pass
+def attached_by_then(node: Did) -> Node:
+    """Units are attached before the battle, so at its start that is a state.
+
+    Before: if this unit has been attached to a unit during the start of the battle
+    After:  if this unit was attached to a unit at the start of the battle
+    """
+    match node.action, node.during:
+        case Action(verb="be_attached", details=[Involving(preposition="to") as to]), Timing(
+            period="battle", moment="start"
+        ) as start:
+            attached = Relation(relation="attached_to", object=to.thing, span=node.span)
+            return Was(condition=attached, at=Trigger(timings=(start,), span=start.span), span=node.span)
+    return node
+
+
+@node_pass
+def once_all_its_attacks_are_resolved(node: Event) -> Event:
+    """That all of a unit's attacks are resolved is one event, at the end of them.
+
+    Before: when all of this unit’s attacks are resolved
+    After:  after this unit has attacked
+    """
+    match node.subject:
+        case Selector(
+            noun="attack",
+            quantifier="all",
+            label=None,
+            filters=[Relation(relation="belonging_to", object=Role() | Ref() as unit)],
+        ) if node.action == Action(verb="be_resolved") and node.moment in ("when", "after"):
+            return node.but(moment="after", subject=unit, action=node.action.but(verb="attack"))
     return node
