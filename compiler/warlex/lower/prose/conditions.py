@@ -3,6 +3,7 @@
 from warlex.lower.forest import MisfitError, require
 from warlex.lower.prose._fit import fits
 from warlex.lower.prose._shared import (
+    FRIENDLY,
     YOU,
     Bound,
     Results,
@@ -64,8 +65,22 @@ def negated(condition: Condition) -> Not:
     return Not(condition=condition)
 
 
+def _in_play(things: Thing) -> Holds | None:
+    """To have a model on the battlefield is for one of yours to be there, and is no part of mustering."""
+    if not isinstance(things, Phrase) or not things.filters:
+        return None
+    *sort, place = things.filters
+    places = place.conditions if isinstance(place, AnyOf) else (place,)
+    if Relation(relation="in", object=Role(role="the_battlefield")) not in places:
+        return None
+    yours = (FRIENDLY, *(part for part in sort if part != FRIENDLY))
+    return Holds(subject=things.but(filters=yours), predicate=place)
+
+
 def holds(subject: Thing, predicate: Condition) -> Holds:
     if subject == YOU and is_relation(predicate, "containing"):
+        if placed := _in_play(predicate.object):
+            return placed
         # A player includes a unit in an army, and does not contain it.
         predicate = Does(action=Action(verb="include", object=predicate.object), span=predicate.span)
     if is_pronoun(subject):

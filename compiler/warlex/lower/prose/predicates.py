@@ -231,6 +231,9 @@ def _doing(action: Doing) -> Condition:
             return relation("targeting", action.object)
         if action.verb == "include":
             return relation("containing", action.object)
+        if action.verb == "affect":
+            # An ability "that affects" a sort of unit does so whether or not one is near.
+            return relation("affecting", action.object)
     return Does(action=action)
 
 
