@@ -228,3 +228,12 @@ def test_a_named_choice_of_a_stratagem_is_a_state_of_its_target():
     (row,) = rule.modifiers
     assert "attacker.state=risk it" in brief(row.when)
     assert not rule.omissions
+
+
+def test_a_unit_that_the_owner_has_marked_is_in_that_state():
+    marked = flat(
+        "While a unit is a Lit unit, it cannot shoot. "
+        "Each time a model in this unit makes an attack that targets their Lit unit, add 1 to the Hit roll."
+    )
+    (row,) = marked.modifiers
+    assert "target.state=lit" in brief(row.when)

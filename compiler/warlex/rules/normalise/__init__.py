@@ -45,7 +45,7 @@ PASSES: tuple[Pass, ...] = (
     quantifiers.all_that_passed,
     quantifiers.near_each_other,
     quantifiers.limit_is_for_each,
-    quantifiers.in_range_of_any_ability,
+    quantifiers.any_is_every,
     quantifiers.harm_done_is_a_threshold,
     quantifiers.several_are_distinct,
     owners.same_deed_same_doer,

@@ -7,12 +7,14 @@ from warlex.model.ir import (
     Action,
     Did,
     Event,
+    Grant,
     Heal,
     Holds,
     If,
     Instead,
     Involving,
     LimitAct,
+    ModifyCharacteristic,
     Node,
     OnAttack,
     Ref,
@@ -116,15 +118,20 @@ def limit_is_for_each(node: LimitAct) -> LimitAct:
 
 
 @node_pass
-def in_range_of_any_ability(node: SetState) -> SetState:
-    """To count as within range of "any" of some abilities is to count as within range of them all.
+def any_is_every(node: SetState | ModifyCharacteristic | Grant) -> Node:
+    """What is made true of "any" weapons, or of the range of "any" abilities, is made true of them all.
 
     Before: it is treated as being within range of any Aura abilities that this model has
     After:  it is treated as being within range of all Aura abilities that this model has
     """
-    match node.state:
-        case Within(of=Selector(noun="ability", quantifier="some") as abilities) as near:
+    match node:
+        case SetState(state=Within(of=Selector(noun="ability", quantifier="some") as abilities) as near):
             return node.but(state=near.but(of=abilities.but(quantifier="all")))
+    if isinstance(weapons := node.subject, Selector) and (weapons.noun, weapons.quantifier) == (
+        "weapon",
+        "some",
+    ):
+        return node.but(subject=weapons.but(quantifier="all"))
     return node
 
 
