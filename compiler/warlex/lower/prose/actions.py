@@ -25,6 +25,7 @@ from warlex.lower.prose.conditions import all_of, during
 from warlex.lower.prose.nouns import modified
 from warlex.lower.prose.rolls import roll_with
 from warlex.lower.syntax import (
+    Ability,
     Able,
     Action,
     Amount,
@@ -72,6 +73,7 @@ from warlex.model.ir.vocabulary import (
     StateName,
     Verb,
 )
+from warlex.model.values import CoreAbility
 from warlex.parser.words import Word
 
 _OF_A_PATH: tuple[Preposition, ...] = ("through", "over", "towards", "by", "from")
@@ -109,8 +111,22 @@ def sharing_details(actions: tuple[Action, ...], words: list[Word]) -> tuple[Act
         not provided or own or all(map(_is_qualified, earlier)),
         "ambiguous: ‘provided’ may cover the last action or all of them",
     )
-    shared = tuple(d for d in last.details if isinstance(d, InTurnOf) or is_proviso(d, "even_if"))
-    return (*(action if _is_qualified(action) else action.but(details=shared) for action in earlier), last)
+    return (*(action if _is_qualified(action) else _sharing(action, last) for action in earlier), last)
+
+
+def _sharing(action: Action, last: Action) -> Action:
+    """A time or a concession covers any action. A distance covers piling in and consolidating alike."""
+    in_a_fight = {action, last.but(details=())} == {moves("pile_in"), moves("consolidation")}
+    return action.but(
+        details=tuple(
+            detail
+            for detail in last.details
+            if isinstance(detail, InTurnOf)
+            or is_proviso(detail, "even_if")
+            or is_proviso(detail, "while")
+            or (in_a_fight and isinstance(detail, Distance))
+        )
+    )
 
 
 def is_proviso(detail: Detail, name: ProvisoName) -> bool:
@@ -409,6 +425,10 @@ def involving(preposition: Preposition, thing: Thing) -> Involving:
         not any(isinstance(part, Roll) for part in members_of(thing)), "a roll cannot follow that preposition"
     )
     return Involving(preposition=preposition, thing=thing)
+
+
+def using_ability(value: CoreAbility) -> Involving:
+    return involving("using", Ability(ability=value))
 
 
 def also_involving(preposition: Preposition, thing: Thing) -> Involving:

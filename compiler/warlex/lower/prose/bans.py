@@ -34,6 +34,11 @@ def is_not_to(action: Doing, *, words: list[Word]) -> Effects:
     return act("cannot", (action,), words=words)
 
 
+def are_not_to(things: Phrase, action: Doing, *, words: list[Word]) -> Clause:
+    require(things.plural and things.bare, "‘do not’ needs a plural subject")
+    return said(things, act("cannot", (action,), words=words))
+
+
 def is_not_done(action: Action, *, words: list[Word]) -> Effects:
     require(words[0].text in ("is", "are"), "an effect is in the present tense")
     require(action.verb != "be_destroyed", "‘is not destroyed’ gives a state")

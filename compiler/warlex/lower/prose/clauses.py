@@ -51,6 +51,7 @@ from warlex.lower.syntax import (
     walk,
 )
 from warlex.model.ir.base import SomeTree, map_children
+from warlex.model.ir.sorts import HARM
 from warlex.parser.words import Word
 
 # The roles that can have an ability, a characteristic or wounds.
@@ -135,6 +136,8 @@ def said(subject: Thing, effects: Effects, *, words: Sequence[Word] = ()) -> Cla
         require(not makes_attacks, "weapons and attacks make no attacks of their own")
     if isinstance(first, SetState) and without_not(first.state) == State(state="active"):
         require(not sorts_of(subject) & {"unit", "model", "attack", "weapon"}, "only a rule is active")
+    if noun_in(subject) in HARM - {"attack"}:
+        require(not isinstance(first, ModifyCharacteristic), "a hit or a wound has no characteristics")
     if subject == YOU:
         require(isinstance(first, Act | SetState | LimitAct), "that cannot be said of a player")
         require(

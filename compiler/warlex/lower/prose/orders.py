@@ -103,6 +103,17 @@ def change_to(
     return change(operation, amount, changed, bounds)
 
 
+def add_to_both(amount: Amount, first: Changed, other: Amount, second: Changed) -> Changes:
+    """In "add 1 to Advance rolls and 2 to Charge rolls made for it", both are made for it."""
+    changed = both_changed(first, second)[: len(first)]
+    if isinstance(last := second[-1], Roll):
+        changed = tuple(
+            part.but(subject=last.subject) if isinstance(part, Roll) and not part.subject else part
+            for part in changed
+        )
+    return change("add", amount, changed, None) + change("add", other, second, None)
+
+
 def change_by(operation: Operation, changed: Changed, amount: Amount, bounds: Bounds | None) -> Changes:
     of_ap = _OF_ARMOUR_PENETRATION.get(operation, operation)
     return tuple(
@@ -117,7 +128,7 @@ def _is_ap(part: Roll | Group | Characteristic) -> bool:
 def signed_change(operation: Sign, amount: Amount, rolls: Rolls, *, words: list[Word]) -> Changes:
     """A bare "+1 to that roll" is an order. "+1 to hit rolls" is something that a subject has."""
     at, preposition = next((at, word.text) for at, word in enumerate(words) if word.text in ("to", "from"))
-    require(words[at + 1].text in ("the", "that", "those"), "the bonus needs a subject that has it")
+    require(words[at + 1].text in ("the", "that", "those", "each"), "the bonus needs a subject that has it")
     require(preposition == "to" or operation == "subtract", "nothing can be added ‘from’ a roll")
     return change(operation, amount, rolls, None)
 

@@ -37,6 +37,7 @@ from warlex.lower.syntax import (
     Doing,
     Effect,
     Grant,
+    Group,
     Heal,
     Holds,
     IgnoreModifiers,
@@ -222,6 +223,9 @@ def lose(granted: Thing) -> Effects:
 
 
 def deny(granted: Thing, against: Thing | None) -> Effects:
+    """What cannot have one or the other has neither."""
+    if isinstance(granted, Group) and granted.conjunction == "or":
+        granted = granted.but(conjunction="and")
     return tuple(effect.but(operation="deny") for effect in grant(granted, against, None))
 
 

@@ -95,8 +95,8 @@ def successful_roll(unmodified: bool | None, types: Types, results: Results | No
     return a_roll(None, unmodified, types, results).but(successful=True)
 
 
-def roll_of(owner: Thing, types: Types) -> Roll:
-    return Roll(types=types, subject=owner)
+def roll_of(owner: Thing, unmodified: bool | None, types: Types, results: Results | None) -> Roll:
+    return a_roll(None, unmodified, types, results).but(subject=owner)
 
 
 def that_roll(unmodified: bool | None = None, results: Results | None = None) -> Roll:

@@ -3,8 +3,8 @@
 from typing import Literal
 
 from warlex.lower.forest import amend, require
-from warlex.lower.prose._shared import Bounds, Effects, Sign
-from warlex.lower.prose.orders import change
+from warlex.lower.prose._shared import Bounds, Changed, Effects, Rolls, Sign
+from warlex.lower.prose.orders import change, reroll, scale
 from warlex.lower.syntax import (
     Act,
     Action,
@@ -27,6 +27,7 @@ from warlex.lower.syntax import (
     pointer_to,
 )
 from warlex.model.ir.vocabulary import CharacteristicName, Comparison, Operation, RollName, RollOutcome
+from warlex.parser.words import Word
 
 
 def roll_scores(roll: Roll, critical: Literal["hit", "wound"]) -> Effects:
@@ -63,6 +64,18 @@ def is_changed(
     changed: tuple[Characteristic, ...], operation: Operation, amount: Amount, bounds: Bounds | None
 ) -> Effects:
     return change(operation, amount, changed, bounds)
+
+
+def is_scaled(changed: Changed, operation: Operation, bounds: Bounds | None) -> Effects:
+    return scale(operation, changed, bounds)
+
+
+def rolls_have(rolls: Rolls, operation: Sign, amount: Amount) -> Effects:
+    return change(operation, amount, rolls, None)
+
+
+def may_be_rerolled(rolls: Rolls, *, words: list[Word]) -> Effects:
+    return tuple(effect.but(optional=True) for effect in reroll(rolls, words=words))
 
 
 def recounted(changed: tuple[Characteristic, ...]) -> Effects:

@@ -1,11 +1,12 @@
 """Lowers scopes.lark."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from warlex.lower.forest import MisfitError, amend, require
 from warlex.lower.prose._attacks import attack_trigger
 from warlex.lower.prose._shared import THIS_ABILITY, Results, Timings, filters_of, is_relation
-from warlex.lower.prose._words import require_present
+from warlex.lower.prose._words import AUXILIARIES, first_verb, forms_of, require_present
 from warlex.lower.prose.actions import verb
 from warlex.lower.prose.conditions import all_of, during, holds, negated
 from warlex.lower.prose.nouns import possessed
@@ -51,6 +52,7 @@ from warlex.lower.syntax import (
     Relation,
     Role,
     Roll,
+    Scope,
     State,
     Thing,
     Timing,
@@ -61,6 +63,7 @@ from warlex.lower.syntax import (
     While,
     pointer_to,
 )
+from warlex.model.ir.base import Span
 from warlex.model.ir.vocabulary import Comparison, Period, StateName
 from warlex.parser.words import Word
 
@@ -82,10 +85,24 @@ def if_then(condition: Condition, *, words: list[Word]) -> If | When:
     """What is done in the next phase cannot be asked about now, so "if it arrives then" waits for that."""
     match condition:
         case Holds(predicate=Did(during=Timing(which="next") as time, just=False) as deed):
-            span = words[0].start, words[-1].end
-            event = Event(subject=condition.subject, action=deed.action, span=span)
-            return When(triggers=(Trigger(timings=(time,), events=(event,), span=span),))
+            return _when_done(condition.subject, deed.action, time, (words[0].start, words[-1].end))
     return if_so(condition)
+
+
+def as_a_trigger(opener: Scope, words: Sequence[Word]) -> Scope:
+    """In the present tense, "if it destroys a unit in the Fight phase" is met each time that it does."""
+    match opener:
+        case If(condition=Holds(subject=subject, predicate=Did(during=Timing() as time, just=False) as deed)):
+            verb = first_verb(words, deed)
+            present = "third" in forms_of(verb) and verb not in AUXILIARIES
+            if present and time.phase and not (time.which or time.moment):
+                return _when_done(subject, deed.action, time, opener.span)
+    return opener
+
+
+def _when_done(subject: Thing, action: Doing, time: Timing, span: Span | None) -> When:
+    event = Event(subject=subject, action=action, span=span)
+    return When(triggers=(Trigger(timings=(time,), events=(event,), span=span),), span=span)
 
 
 def if_so(condition: Condition) -> If:
@@ -124,7 +141,7 @@ def of_this_model(position: Condition, *, words: list[Word]) -> If | While:
     return If(condition=condition) if words[0].text == "if" else While(condition=condition)
 
 
-def if_done(who: Literal["you", "it", "plain"]) -> IfDone:
+def if_done(who: Literal["you", "it", "is", "plain"]) -> IfDone:
     return IfDone(who=who)
 
 
@@ -226,6 +243,9 @@ def at_timings(timings: Timings) -> When:
 
 
 def from_timings(timings: Timings) -> When:
+    match timings:
+        case [Timing(period="battle_round", ordinal=int(), moment=None) as first]:
+            timings = (first.but(onwards=True),)
     require_onwards(timings)
     return in_timings(timings)
 
@@ -269,9 +289,16 @@ def if_at_that_time(
 ) -> When:
     """In "if you control it at the end of your turn and it is near", both are asked at that time."""
     require_present(words, action)
+    return _asked_at(timings, all_of(holds(subject, Does(action=action, span=action.span)), rest))
+
+
+def if_so_at_that_time(subject: Thing, state: Condition, timings: Timings, rest: Condition) -> When:
+    return _asked_at(timings, holds(subject, all_of(state, rest)))
+
+
+def _asked_at(timings: Timings, condition: Condition) -> When:
     recurring = all(timing.moment and timing.phase and not timing.which for timing in timings)
     require(recurring, "only the start or end of a named phase makes ‘if’ a trigger")
-    condition = all_of(holds(subject, Does(action=action, span=action.span)), rest)
     return When(triggers=(Trigger(timings=timings, condition=condition),))
 
 

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from warlex.lower.forest import MisfitError, amend, require
+from warlex.lower.prose._fit import fits
 from warlex.lower.prose._shared import SAME, YOU, Bounds, Passages, Rolls, Sign, without_not
 from warlex.lower.prose._words import first_verb
 from warlex.lower.prose.actions import require_no_further_effect
@@ -12,6 +13,7 @@ from warlex.lower.prose.clauses import marked, ordered
 from warlex.lower.prose.lists import one_of
 from warlex.lower.prose.orders import change
 from warlex.lower.prose.rolls import roll_choice
+from warlex.lower.prose.scopes import as_a_trigger
 from warlex.lower.syntax import (
     Act,
     Action,
@@ -28,7 +30,9 @@ from warlex.lower.syntax import (
     DoingSo,
     Done,
     Effect,
+    Either,
     Event,
+    Group,
     Holds,
     If,
     Involving,
@@ -275,6 +279,8 @@ def opened(opener: Scope, clause: Clause, *, words: Sequence[Word] = ()) -> Clau
     own = [word.text for word in words if opener.span and word.start < opener.span[1]]
     if isinstance(opener, If | While) and "also" in own:
         clause = marked("also", clause)
+    if "instead" not in clause.marks:
+        opener = as_a_trigger(opener, words)
     match opener:
         case While(condition=Holds(subject=Phrase(noun="objective_marker", quantifier="a")) as test) if (
             clause.subject == Anaphor(pointer="it")
@@ -297,6 +303,12 @@ def _is_asked_throughout(opener: Scope, clause: Clause) -> bool:
         ):
             return not any(isinstance(part, Anaphor) for part in walk(until))
     return False
+
+
+def for_each_result(clause: Clause, result: OnResult) -> Clause:
+    """ "It suffers 1 mortal wound for each 4+" says last what is usually said first."""
+    require(clause.effects and not (clause.inner or clause.closers), "the result has no clear scope")
+    return amend(clause, openers=(result, *clause.openers))
 
 
 def opened_list(opener: Scope, passages: Passages) -> Clause:
@@ -371,6 +383,9 @@ def closed(clause: Clause, closer: Scope, *, words: list[Word]) -> Clause:
         require((",", "and") not in pairwise(said), "the condition is on the last of them alone")
     if test:
         require_no_further_effect(test, words)
+    if isinstance(closer, If):
+        why = "ambiguous: the condition may cover the last choice or both"
+        require(not _ends_in_a_choice_set_apart(clause, words), why)
     clause, closer = about_each_attack(clause, closer)
     if (aimed := _while_targeting(clause, closer)) is not None:
         return aimed
@@ -381,6 +396,14 @@ def closed(clause: Clause, closer: Scope, *, words: list[Word]) -> Clause:
     return amend(clause, closers=(*clause.closers, _after_the_transport(clause, closer)), set_off=set_off)
 
 
+def _ends_in_a_choice_set_apart(clause: Clause, words: Sequence[Word]) -> bool:
+    """As in "it can make a Fall Back move, or a Normal move"."""
+    match clause.effects[-1:]:
+        case [Act(action=Either(actions=[_, last]) | Action(object=Group(members=[_, last])))] if last.span:
+            return [word.text for word in words if word.start < last.span[0]][-2:] == [",", "or"]
+    return False
+
+
 def about_each_attack(clause: Clause, closer: Scope) -> tuple[Clause, Scope]:
     """In "its attacks have +1 S if they target X", that is asked of each attack."""
     match clause.subject, closer:
@@ -388,6 +411,7 @@ def about_each_attack(clause: Clause, closer: Scope) -> tuple[Clause, Scope]:
             condition=Holds() as test
         ) if is_pronoun(test.subject) and isinstance(test.subject, Anaphor) and test.subject.plural:
             require(not clause.closers, "ambiguous: the words between may or may not cover each attack")
+            require(fits("attack", test.predicate), "ambiguous: ‘they’ may be the attacks or their makers")
             one = pointer_to("attack")
             each = OnAttack.over(attacks.filters).but(span=attacks.span)
             asked = If(condition=test.but(subject=one.but(span=test.subject.span)), span=closer.span)

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from warlex.lower.forest import MisfitError, amend, require
+from warlex.lower.prose._fit import fits, sorts_of
 from warlex.lower.prose._shared import (
     FRIENDLY,
     GAP,
@@ -19,9 +20,10 @@ from warlex.lower.prose.descriptions import relation
 from warlex.lower.prose.lists import Options, one_of
 from warlex.lower.prose.names import named_of
 from warlex.lower.prose.nouns import described, determined, modified
-from warlex.lower.prose.orders import change_by
+from warlex.lower.prose.orders import change_by, scale
 from warlex.lower.prose.outcomes import act
-from warlex.lower.prose.sentences import linked, opened
+from warlex.lower.prose.scopes import own_position
+from warlex.lower.prose.sentences import closed, linked, opened
 from warlex.lower.prose.timing import Events, at_moment, phase_period
 from warlex.lower.prose.traits import Names, grant, of_the_subject
 from warlex.lower.syntax import (
@@ -29,6 +31,7 @@ from warlex.lower.syntax import (
     Act,
     Action,
     Amount,
+    Anaphor,
     Called,
     Choose,
     Clause,
@@ -51,6 +54,8 @@ from warlex.lower.syntax import (
     Manner,
     May,
     Modifier,
+    ModifyCharacteristic,
+    ModifyRoll,
     Named,
     Otherwise,
     Passage,
@@ -75,6 +80,7 @@ from warlex.lower.syntax import (
 )
 from warlex.model.ir.base import span_over
 from warlex.model.ir.rule import Remark
+from warlex.model.ir.sorts import UNITS_AND_MODELS
 from warlex.model.ir.vocabulary import Operation, Phase, RollName
 from warlex.parser.words import Word
 
@@ -152,8 +158,24 @@ def made_and_targets(attack: Phrase, made: Action, target: Thing) -> Events:
     return (Event(subject=attack, action=amend(made, details=(*made.details, aimed))),)
 
 
-def while_the_subject(position: Condition) -> While:
-    return While(condition=Holds(subject=GAP, predicate=position))
+def while_the_subject(clause: Clause, state: Condition, *, words: list[Word]) -> Clause:
+    """In "it has Stealth while within 6" of a VEHICLE", the subject is what must be there."""
+    subject = clause.subject
+    if subject is not None and sorts_of(subject) <= UNITS_AND_MODELS and subject != YOU:
+        has = all(
+            isinstance(effect, Grant | ModifyCharacteristic | ModifyRoll | Reroll)
+            for effect in clause.effects
+        )
+        require(has and fits("unit", state), "the condition needs a subject")
+    else:
+        own_position(state)
+    start = next(word.start for word in reversed(words) if word.text in ("while", "whilst"))
+    # With a plural subject, it is asked of each.
+    it = Anaphor(pointer="it", plural=True) if isinstance(subject, Phrase) and subject.plural else GAP
+    span = start, words[-1].end
+    return closed(
+        clause, While(condition=Holds(subject=it, predicate=state, span=span), span=span), words=words
+    )
 
 
 def done_successfully(action: Doing) -> Action:
@@ -175,6 +197,10 @@ def sets_up_there(thing: Phrase) -> Action:
 
 def has_it_changed(names: Names, operation: Operation, amount: Amount, bounds: Bounds | None) -> Effects:
     return change_by(operation, of_the_subject(names), amount, bounds)
+
+
+def has_it_scaled(names: Names, operation: Operation, bounds: Bounds | None) -> Effects:
+    return scale(operation, of_the_subject(names), bounds)
 
 
 def gains_as_if(granted: Thing, sort: Phrase) -> Effects:

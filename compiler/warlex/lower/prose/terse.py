@@ -7,6 +7,7 @@ from warlex.lower.prose.descriptions import relation, with_characteristic
 from warlex.lower.prose.names import ability
 from warlex.lower.prose.orders import change
 from warlex.lower.prose.outcomes import in_the_act
+from warlex.lower.prose.predicates import has_been_targeted
 from warlex.lower.prose.rulings import being_no_bar, roll_counts
 from warlex.lower.prose.traits import gain
 from warlex.lower.syntax import (
@@ -24,6 +25,7 @@ from warlex.lower.syntax import (
     Roll,
     State,
     Thing,
+    Timing,
 )
 from warlex.model.ir.vocabulary import CharacteristicName, RollOutcome
 from warlex.model.values import CoreAbility, WeaponAbility
@@ -85,3 +87,7 @@ def charges_at(target: Thing) -> Action:
 
 def is_charged_at() -> Action:
     return targeted_by(_A_CHARGE)
+
+
+def was_charge_target(negative: bool | None, during: Timing) -> Condition:
+    return has_been_targeted(negative, _A_CHARGE, during)

@@ -382,10 +382,6 @@ def limit_in_a_move(times: int) -> Limit:
     return Limit(times=times, period="move")
 
 
-def only_once() -> Limit:
-    return Limit(times=1, period="battle")
-
-
 def name_tags(
     *tags: Limit | int | Literal["aura", "psychic", "pain", "bondsman", "upgrade", "ritual"],
 ) -> tuple[Limit | int | str, ...]:

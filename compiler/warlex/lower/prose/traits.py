@@ -83,6 +83,9 @@ def grant(granted: Thing, against: Thing | None, instead_of: Thing | None) -> tu
     if isinstance(granted, Group):
         require(granted.conjunction == "and", "ambiguous: nothing says who chooses among the abilities")
         require(not against, "ambiguous: ‘against’ may cover one ability or all")
+    if against == Anaphor(pointer="that", plural=True):
+        # What is had "against them" is had against attacks, and never against the subject.
+        against = against.but(noun="attack")
     return tuple(
         Grant(subject=GAP, granted=part, against=against, instead_of=instead_of)
         for part in members_of(granted)
@@ -114,7 +117,14 @@ def bonus_to_each(sign: Sign, amount: Amount, *names: CharacteristicName) -> Cha
 
 def improved_against(usual: Thing, better: Thing, against: Thing) -> Effects:
     """Of two abilities of one name, only the better is used."""
+    require(_name_of(usual) and _name_of(usual) == _name_of(better), "only the same ability can be improved")
     return *gain(usual, None, None), *gain(better, against, None)
+
+
+def _name_of(granted: Thing) -> str | None:
+    if isinstance(granted, Ability):
+        return granted.ability.name
+    return granted.benefit if isinstance(granted, Benefit) else None
 
 
 def cost_bonus(operation: Sign, amount: Amount) -> Changes:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from warlex.lower.forest import MisfitError, amend, require
 from warlex.lower.prose._fit import is_counted
-from warlex.lower.prose._shared import YOU, Effects, Sign
+from warlex.lower.prose._shared import YOU, Effects, Results, Sign
 from warlex.lower.prose.actions import detailed_passive, verb
 from warlex.lower.prose.clauses import ordered
 from warlex.lower.prose.conditions import all_of, any_of, negated
@@ -58,15 +58,16 @@ class Elsewhere(NamedTuple):
     details: tuple[Detail, ...]
 
 
-Variation = Effects | Roll | Distance | OtherAmount | Phrase | Elsewhere
+Variation = Effects | Roll | Results | Distance | OtherAmount | Phrase | Elsewhere
 
 
 def varied(sentence: Sentence, variation: Variation, scope: Scope, *, words: list[Word]) -> Sentence:
     """ ", or up to 6" instead if…" says the last effect again with one part changed."""
-    require(
-        isinstance(scope, If | While) and len(sentence[-1].effects) == 1, "there is no one effect to vary"
-    )
-    last = sentence[-1].effects[0]
+    usual = sentence[-1].effects
+    amounts = {effect.amount if isinstance(effect, ModifyCharacteristic) else None for effect in usual}
+    as_one = isinstance(variation, OtherAmount) and len(amounts) == 1 and None not in amounts
+    require(isinstance(scope, If | While) and (len(usual) == 1 or as_one), "there is no one effect to vary")
+    last = usual[0]
     said_instead = any(word.text == "instead" for word in words)
     require(said_instead or not isinstance(variation, Phrase), "ambiguous: that may be a further object")
     no_choice = _only_goes_further(last, variation) or _only_keeps_further_off(last, variation)
@@ -76,7 +77,8 @@ def varied(sentence: Sentence, variation: Variation, scope: Scope, *, words: lis
         "ambiguous: that may be a choice or a replacement",
     )
     first, scope = about_each_attack(sentence[-1], scope)
-    other = Clause(effects=_varied(last, variation), closers=(scope,), marks=("instead",))
+    effects = tuple(effect for each in usual for effect in _varied(each, variation))
+    other = Clause(effects=effects, closers=(scope,), marks=("instead",))
     return linked((*sentence[:-1], first), "or", other)
 
 
@@ -88,6 +90,8 @@ def _varied(last: Effect, variation: Variation) -> tuple[Effect, ...]:
             return (amend(last, action=amend(action, object=variation)),)
         case Elsewhere(), Act(action=Action(verb="be_set_up") as action):
             return (amend(last, action=amend(action, details=variation.details)),)
+        case Results(), RollCounts() if last.roll.lowest and last.roll.highest is None:
+            return (amend(last, roll=last.roll.but(lowest=variation.lowest, span=None)),)
         case Roll(), RollCounts() if last.roll.types == variation.types:
             return (amend(last, roll=variation),)
         case OtherAmount(), ModifyRoll() | ModifyCharacteristic() if variation.operation in (
@@ -112,6 +116,10 @@ def _varied(last: Effect, variation: Variation) -> tuple[Effect, ...]:
 def other_distance(move: Phrase | None, length: Amount) -> Distance:
     require(move is None or move.filters == (State(state="normal"),), "that is another type of move")
     return Distance(up_to=length)
+
+
+def other_result(lowest: int) -> Results:
+    return Results(lowest, None)
 
 
 def other_amount(operation: Sign | None, amount: Amount) -> OtherAmount:

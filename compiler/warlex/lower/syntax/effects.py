@@ -304,9 +304,9 @@ class If(Scope):
 
 
 class IfDone(Scope):
-    """ "If you do" or "if it does"."""
+    """ "If you do", "if it does" or "if it is"."""
 
-    who: Literal["you", "it", "plain"]
+    who: Literal["you", "it", "is", "plain"]
 
 
 class While(Scope):

@@ -231,7 +231,7 @@ VERBS: dict[Verb, Row] = {
     ),
     "spend": Row(
         "spend | expend", irregular=inflect("spend", "spent"), objects=_SPENDABLE,
-        roles={"by", "from", "using"}, takes_purpose=True, plural_means_any=True,
+        roles={"by", "from", "using", "on"}, takes_purpose=True, plural_means_any=True,
     ),
     "gain": Row(objects=_SPENDABLE, roles={"by", "from"}),
     "discard": Row("discard", objects={"token", "dice"}, roles={"from"}),

@@ -128,7 +128,15 @@ def _your(query: Query, fitting: list[Mention]) -> Found | None:
 
 
 def _that(query: Query, fitting: list[Mention]) -> Found | None:
-    rules = (not_the_subject, selected_rule, described_alike, on_the_side_named, has_the_noun)
+    rules: tuple[Rule, ...] = (
+        not_the_subject,
+        selected_rule,
+        described_alike,
+        on_the_side_named,
+        has_the_noun,
+    )
+    if any(mention.selected and mention.side == "enemy" and not mention.target for mention in fitting):
+        rules = (*rules, not_your_unit_in_passing)
     fitting, deciding = _narrowed(query, fitting, rules)
     strong = [mention for mention in fitting if not mention.weak]
     if _are_a_pair(strong) or _places_one_and_is_about_another(query, strong):
@@ -193,6 +201,11 @@ def friendly_thing_described(query: Query, mention: Mention) -> bool:
 
 def not_the_subject(query: Query, mention: Mention) -> bool:
     return mention.referent != query.subject
+
+
+def not_your_unit_in_passing(_: Query, mention: Mention) -> bool:
+    """After "select an enemy unit and roll for each model in your unit", "that unit" is the enemy."""
+    return not (mention.is_your_target and mention.tested)
 
 
 def selected_rule(query: Query, mention: Mention) -> bool:

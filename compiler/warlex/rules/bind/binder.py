@@ -236,9 +236,10 @@ class Binder:
         self._open[-1].body += effects
         # What a clause speaks of does not depend on a scope written after it.
         home = next(frame for frame in reversed(self._open) if not frame.closed)
-        # But the result of a roll that is made later is known only then.
+        # But what is rolled or selected later is known only then.
         for mention in self.references.mentions:
-            if mention.home is here and mention.noun == "roll" and isinstance(self._open[-1].scope, ir.When):
+            made = mention.noun == "roll" or (mention.selected and _is_an_event(self._open[-1]))
+            if mention.home is here and made and isinstance(self._open[-1].scope, ir.When):
                 mention.home = self._open[-1]
         self.references.settle(here, home)
 
@@ -272,7 +273,7 @@ class Binder:
             frame = self._open[depth]
             last = frame.last
             can = isinstance(last, ir.Act) and last.modality in ("can", "eligible")
-            if (can and done.who == "it") or (isinstance(last, ir.Reroll) and last.optional):
+            if (can and done.who != "you") or (isinstance(last, ir.Reroll) and last.optional):
                 return clause, depth
             if isinstance(frame.scope, ir.May):
                 frame.taken = True
@@ -307,6 +308,7 @@ class Binder:
                 isinstance(e, ir.SetState) or (isinstance(e, ir.Node) and is_standing(e))
                 for e in body[-count:]
             )
+            lasting = lasting and not any(map(_rallies, body[-count:]))
             if lasting and not site.deepest(ir.Until) and len(frames) == 1:
                 if any(end.condition for end in closer.scope.ends) and not clause.set_off:
                     if clause.parted:
@@ -324,6 +326,16 @@ class Binder:
             )
             if not (apart or (modifies and isinstance(previous.effects[-1], syntax.Act))):
                 raise site.ambiguous("the condition at the end may cover one effect or both")
+
+
+def _is_an_event(frame: Frame) -> bool:
+    return isinstance(frame.scope, ir.When) and any(trigger.events for trigger in frame.scope.triggers)
+
+
+def _rallies(effect: object) -> bool:
+    """To stop being Battle-shocked happens once, so a later effect's duration does not cover it."""
+    steady = ir.Not(condition=ir.State(state="battle_shocked"))
+    return isinstance(effect, ir.SetState) and effect.state == steady
 
 
 def _is_a_phase(frame: Frame) -> bool:

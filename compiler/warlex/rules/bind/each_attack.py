@@ -19,6 +19,7 @@ from warlex.lower.syntax import (
     Relation,
     Role,
     Scope,
+    Sentence,
     Thing,
     Trigger,
     Until,
@@ -27,7 +28,7 @@ from warlex.lower.syntax import (
     pointer_to,
     walk,
 )
-from warlex.model.ir.base import SomeTree, map_children
+from warlex.model.ir.base import Tree, map_children
 from warlex.model.ir.vocabulary import OF_WEAPONS, RoleName
 from warlex.rules.bind.entries import Entry
 
@@ -53,7 +54,7 @@ def spell_out_each_attack(entries: list[Entry], *, owned: bool) -> None:
         asked = [*own, *(test for part in later for test in _tests_in(part))]
         of_a_unit = not owned and _has_one_sort_of_unit(attacks) and _THAT_UNIT in walk(tuple(asked))
         of_one = any(map(_speaks_of_one, (*asked, *attacks.filters)))
-        needed = of_one or (of_a_unit and (later or clause.items))
+        needed = of_one or (of_a_unit and (later or clause.items)) or _points_into(later, attacks)
         if needed and (each := _of_each(clause, attacks, alone=not earlier)):
             entry.nodes = (*earlier, each)
             if sequel:
@@ -117,12 +118,19 @@ def _speaks_of_one(words: Scope | Condition) -> bool:
     )
 
 
+def _points_into(sequel: Sentence, attacks: Phrase) -> bool:
+    """Whether it asks about a thing that only describes the attacks, such as the unit that they target."""
+    nouns = {node.noun for node in walk(attacks) if isinstance(node, Phrase) and node.quantifier == "a"}
+    asked = walk(tuple(test for clause in sequel for test in _tests_in(clause)))
+    return any(isinstance(node, Anaphor) and node.pointer == "that" and node.noun in nouns for node in asked)
+
+
 def _has_one_sort_of_unit(attacks: Phrase) -> bool:
     units = [node for node in walk(attacks) if isinstance(node, Phrase) and node.noun == "unit"]
     return len(units) == 1 and units[0].bare
 
 
-def _of_each(clause: Clause, attacks: Phrase, *, alone: bool) -> Clause | None:
+def _of_each(clause: Clause, attacks: Phrase, *, alone: bool) -> Tree | None:
     """A duration at the end goes outside the attack, unless it may cover earlier clauses too."""
     durations = tuple(scope for scope in clause.closers if isinstance(scope, Until))
     tests = tuple(_as_a_test(scope) for scope in clause.closers if not isinstance(scope, Until))
@@ -150,7 +158,7 @@ def _any_one(things: Thing | None) -> Thing | None:
     return things
 
 
-def _in_the_singular(node: SomeTree) -> SomeTree:
+def _in_the_singular(node: Tree) -> Tree:
     """With "that attack" for "they", and a test made of each attack for one that goes on holding."""
     if isinstance(node, Clause):
         node = node.but(openers=tuple(map(_once, node.openers)), closers=tuple(map(_once, node.closers)))

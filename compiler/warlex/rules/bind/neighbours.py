@@ -43,6 +43,20 @@ def _change_for_each_option(earlier: tuple[Tree, ...], later: Clause) -> _Joined
     return None
 
 
+def _the_other_case(earlier: tuple[Tree, ...], later: Clause) -> _Joined | None:
+    """After "if it is not engaged, …", "if it is" means "if it is engaged"."""
+    first = earlier[0]
+    test = first.openers[-1] if len(earlier) == 1 and isinstance(first, Clause) and first.openers else None
+    match test, later.openers:
+        case syntax.If(condition=syntax.Holds(predicate=syntax.Not() as no) as said), [
+            syntax.IfDone(who="is") as opener,
+            *rest,
+        ]:
+            so = syntax.If(condition=said.but(predicate=no.condition), span=opener.span)
+            return earlier, (later.but(openers=(so, *rest)),)
+    return None
+
+
 def _spanning(node: Tree, span: Span | None) -> Tree:
     inside = map_children(node, lambda child: _spanning(child, span))
     return inside if inside.span else inside.but(span=span)
@@ -77,4 +91,5 @@ _JOINS: tuple[Callable[[tuple[Tree, ...], Clause], _Joined | None], ...] = (
     _change_for_each_option,
     _duration_of_the_choice,
     _targets_at_a_price,
+    _the_other_case,
 )
