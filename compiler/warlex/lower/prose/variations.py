@@ -24,6 +24,7 @@ from warlex.lower.syntax import (
     Manner,
     ModifyCharacteristic,
     ModifyRoll,
+    MortalWounds,
     Not,
     Phrase,
     Roll,
@@ -108,6 +109,11 @@ def _varied(last: Effect, variation: Variation) -> tuple[Effect, ...]:
         ):
             details = tuple(variation if isinstance(d, Distance) else d for d in action.details)
             return (amend(last, action=action.but(details=details)),)
+        case OtherAmount(operation=None), Heal() | MortalWounds() if last.amount is not None:
+            return (amend(last, amount=variation.amount),)
+        case [Grant(against=None) as other], Grant() if last.against:
+            # The other ability is against the same things.
+            return (other.but(against=last.against),)
         case [first, *others], _ if type(first) is type(last):
             return tuple(effect for effect in (first, *others) if isinstance(effect, Effect))
     raise MisfitError("the words after ‘or’ vary nothing in the effect before them")

@@ -10,6 +10,7 @@ from warlex.model.ir.base import SomeTree, map_children
 from warlex.model.ir.descriptions import Condition, Doing, Thing
 from warlex.model.ir.scopes import Effect
 from warlex.model.ir.verbs import VERBS
+from warlex.model.ir.vocabulary import OF_WEAPONS
 from warlex.model.refusal import RefusalError
 from warlex.model.values import Dice, WeaponAbility
 from warlex.rules.bind.actions import is_it
@@ -195,6 +196,8 @@ class Effects(Conditions):
                 self.mentions[:] = [mention for mention in self.mentions if mention.noun != "army"]
             self._settle_who_acts(effect)
             self._only_yours_can_move(effect)
+        if isinstance(effect, syntax.ModifyCharacteristic) and effect.characteristic in OF_WEAPONS:
+            self._require_no_incoming_attack(effect)
         has_friends = any(m.side == "friendly" and m.noun in ("unit", "model") for m in self.mentions)
         # An aura is always about its subject.
         auras = {
@@ -214,6 +217,14 @@ class Effects(Conditions):
             reason = "ambiguous: ‘it’ would be the one that is already destroyed"
             raise RefusalError("ambiguous_reference", reason, effect.span)
         return bound
+
+    def _require_no_incoming_attack(self, change: syntax.ModifyCharacteristic) -> None:
+        """In "each time an attack targets this unit, it has -1 D", either could be meant."""
+        scopes = (frame.written for frame in self.visible)
+        incoming = any(isinstance(scope, syntax.OnAttack) and scope.by is None for scope in scopes)
+        if incoming and isinstance(change.subject, syntax.Gap):
+            reason = "ambiguous: ‘it’ may be the attack or its target"
+            raise RefusalError("ambiguous_reference", reason, change.span)
 
     def _only_yours_can_move(self, act: syntax.Act) -> None:
         """A unit's ability gives the enemy no move, so "it can make a move" is then said of that unit."""
