@@ -76,7 +76,8 @@ def just_is_settled_at_once(scope: Effect) -> Effects | None:
     if not isinstance(scope, ir.Until):
         return None
     sides = tuple((effect.by, effect.against) for effect in scope.effects if isinstance(effect, ir.OnAttack))
-    for thing in introduced_in(sides).values():
+    changes = (effect for effect in scope.effects if isinstance(effect, ir.Grant | ir.ModifyCharacteristic))
+    for thing in introduced_in((*sides, *(change.subject for change in changes))).values():
         recent = thing.quantifier == "the" and any(map(_has_just_happened, thing.filters))
         if recent and introduced_in(scope).keys().isdisjoint(ref.label for ref in referred_to_in(thing)):
             return ir.Select(selected=thing, span=thing.span), replaced(scope, thing, referent_of(thing))
