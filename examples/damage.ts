@@ -164,7 +164,8 @@ function meanDamage(game: ReturnType<typeof load>, q: Question): number {
       case "attached": case "leader": return false;
       case "contains": return like(of);
       case "exists": return like(attacker) || like(target) || undefined;
-      case "near": return [attacker, target].some((each) => like(each) && near(each)) || undefined;
+      case "near": if (!held.bears && "fact" in c.which! && c.which.fact === "bearers_unit") return held.used || undefined;
+        return [attacker, target].some((each) => like(each) && near(each)) || undefined;
       case "near_bearer": return held.bears ? near(held.own) : held.used;
       case "obscured": return (held.used && !held.bears) || state(of, "obscured");
       case "engaged": return !ranged || state(of, "engaged");
