@@ -230,7 +230,7 @@ def deny(granted: Thing, against: Thing | None) -> Effects:
 
 
 def no_invulnerable_save() -> Effects:
-    return lose(invulnerable_save(None))
+    return deny(invulnerable_save(None), None)
 
 
 def bonus_against(
@@ -250,8 +250,10 @@ def may_reroll(rolls: Rolls, *, words: list[Word]) -> Effects:
     return tuple(effect.but(optional=True, roll=for_the_subject(effect.roll)) for effect in found)
 
 
-def may_ignore(ignored: tuple[IgnoreModifiers, ...]) -> tuple[IgnoreModifiers, ...]:
-    return tuple(map(_ignored_by_choice, ignored))
+def may_ignore(ignored: tuple[IgnoreModifiers, ...], *, words: list[Word]) -> Effects:
+    """By the core rules, what "can ignore modifiers" can keep some of them."""
+    bare = all(word.text != "all" for word in words)
+    return tuple(_ignored_by_choice(effect).but(selective=effect.selective or bare) for effect in ignored)
 
 
 def _ignored_by_choice(effect: IgnoreModifiers) -> IgnoreModifiers:
@@ -453,7 +455,7 @@ def _own_change(effect: Effect | Scope) -> Effect:
 
 def ignores(ignored: tuple[IgnoreModifiers, ...], *, words: list[Word]) -> Effects:
     require_present(words)
-    return tuple(effect.but(optional=effect.selective) for effect in may_ignore(ignored))
+    return tuple(_ignored_by_choice(effect).but(optional=effect.selective) for effect in ignored)
 
 
 def never_does(action: Doing, *, words: list[Word]) -> Effects:

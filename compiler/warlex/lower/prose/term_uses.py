@@ -93,14 +93,14 @@ def undergoes(name: str) -> Action:
 
 
 def widens_the_list(sort: Thing, subject: Thing, action: Doing, preposition: Preposition) -> Effects:
-    """To add BEAST "to the list of units it can issue Orders to" lets it issue them to those as well."""
+    """To add BEAST "to the list of units it can issue Orders to" gives it no more Orders."""
     keywords = having(sort)
     require(all(isinstance(part, Keyword | AnyOf) for part in walk(keywords)), "units are listed by keyword")
     units = Phrase(noun="unit", quantifier="some", filters=(FRIENDLY, keywords), plural=True, span=sort.span)
     if not isinstance(action, Action):
         raise MisfitError("the list is of the units for one action")
     widened = detailed_passive(action, Involving(preposition=preposition, thing=units))
-    return (Act(subject=subject, modality="can", action=widened),)
+    return (Act(subject=subject, modality="eligible", action=widened),)
 
 
 def adds_the_order_below(rule: Thing) -> Clause:

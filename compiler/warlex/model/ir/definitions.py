@@ -16,7 +16,8 @@ class DicePattern(Node):
 class LimitAtOnce(Node):
     """No more than `most` of these rules can apply to the subject at the same time.
 
-    They are different ones: the same rule never applies to it twice.
+    They are different ones: the same rule never applies to it twice. A `most` above 1 takes the place of
+    the usual limit on those rules.
     """
 
     subject: Thing

@@ -185,7 +185,9 @@ class Act(Node):
     and `ineligible` only change whether it may be picked to do it at the usual time. `only` forbids doing it
     in any other way, and `need_not` lifts a demand of the core rules.
 
-    To be `eligible` `even_if` it has already done so is leave for one more time.
+    To be `eligible` `even_if` it has already done so is leave for one more time. Where its details or its
+    trigger tell of something that would bar the action, `eligible` lifts that bar and no other. With a
+    `purpose`, `only` says nothing of doing it for other purposes.
     """
 
     subject: Thing
@@ -198,7 +200,7 @@ class LimitAct(Node):
 
     Where the subject or the object is `all` of some things, each of them has a limit of its own. Beside a
     step that does the action, it is checked before that step, and the count is kept from one occasion to the
-    next.
+    next. Of `additional` things, it counts only those that this rule allows.
 
     With `cause`, the object's doings are counted whatever causes them. The subject causes none that would
     go past the limit, together with those that the core rules or other rules call for.

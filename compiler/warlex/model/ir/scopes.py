@@ -157,7 +157,8 @@ class May(Scope):
     """If you choose to; `by` is the model or unit of yours that uses the ability, where that is not its
     owner.
 
-    You can choose to only if you can pay in full what the steps directly inside make you `spend`.
+    You can choose to only if you can pay in full what the steps directly inside make you `spend` or
+    `discard`. The same goes for choosing an `option`.
     """
 
     by: Thing | None = None
@@ -167,7 +168,7 @@ class Limited(Scope):
     """No more often than the limit.
 
     You pick the occasions, so one that you pass over uses up nothing. A use counts when the first step inside
-    is carried out.
+    is carried out. A step directly inside that `must` be done is not passed over, until the limit is reached.
     """
 
     limit: Limit
@@ -176,8 +177,8 @@ class Limited(Scope):
 class ForEach(Scope):
     """Once for each of the things, or for every full `every` of them. Of a resource, each point is one.
 
-    They are counted when it is reached. But around a `modify_roll` alone, they are counted as each roll is
-    made.
+    They are counted when it is reached. But where no trigger gives it a moment, or around a `modify_roll`
+    alone, they are counted afresh each time that something inside would apply.
     """
 
     things: Thing

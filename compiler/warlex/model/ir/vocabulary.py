@@ -34,7 +34,7 @@ RoleName = Literal[
     # In an option: the option itself, and the model or unit that performs or manifests it.
     "the_option", "the_performer",
     "both_players", "the_mission",
-    # The player to whom the model or unit that is being described belongs.
+    # The player to whom the model or unit that is being described, or selected, belongs.
     "the_controlling_player",
     "this_weapon",
 ]  # fmt: skip
@@ -167,7 +167,7 @@ CharacteristicName = Literal[
     "any",
     # Of a circular marker, in millimetres.
     "diameter",
-    # What a dice in a pool shows.
+    # What a dice in a pool shows, or the number that a weapon ability has.
     "value",
 ]  # fmt: skip
 OF_WEAPONS: frozenset[CharacteristicName] = frozenset(

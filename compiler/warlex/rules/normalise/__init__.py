@@ -26,6 +26,7 @@ from warlex.rules.normalise import (
     roll_tests,
     scopes,
     states,
+    steps,
     things,
     triggers,
 )
@@ -33,11 +34,14 @@ from warlex.rules.normalise.engine import Context, OnPass, Pass, Pipeline
 
 # Each pass has its examples in tests/rules/passes/, in a file of its name.
 PASSES: tuple[Pass, ...] = (
+    steps.target_said_again,
     labels.attack_roles,
     labels.stratagem_target_role,
     labels.drop_unused_labels,
     labels.same_models_again,
     history.targeted_unit_is_the_target,
+    history.destroyer_of_the_target,
+    lifetimes.name_outlasts_the_control,
     origins.measured_from_the_user,
     quantifiers.each_branch_picks,
     # From here to the next comment, the passes look at one node and share one traversal.
@@ -80,6 +84,11 @@ PASSES: tuple[Pass, ...] = (
     lifetimes.upgrade_stays,
     lifetimes.ban_once_it_is_set_up,
     history.those_that_do_so,
+    steps.wounds_are_described_as_they_fall,
+    steps.move_is_owed_in_the_phase,
+    steps.size_of_the_added_unit,
+    steps.this_move_is_the_step,
+    steps.already_had_is_no_choice,
     actions.attacking,
     actions.activates_by_itself,
     actions.used_on_it_anyway,

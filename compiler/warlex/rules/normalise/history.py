@@ -54,6 +54,8 @@ _YOU_CONTROLLED_IT = SuchThat(
 _TARGETED_WITH_THIS = Did(
     action=Action(verb="be_targeted", details=(Involving(preposition="by", thing=_THIS_RULE),))
 )
+_JUST_DESTROYED = Did(action=Action(verb="be_destroyed"), just=True)
+_DESTROYED_YOUR_UNIT = Did(action=Action(verb="destroy", object=Role(role="your_unit")))
 _DOES_SO = Does(action=Action(verb="do_so"))
 # What these leave behind is still there in later turns.
 _FOR_GOOD: frozenset[Verb] = frozenset(
@@ -93,6 +95,18 @@ def targeted_unit_is_the_target(ir: RuleIR, context: Context) -> RuleIR:
         return with_children(node, by_role)
 
     return ir.but(restrictions=tuple(map(by_role, ir.restrictions)))
+
+
+@rule_pass
+def destroyer_of_the_target(ir: RuleIR, context: Context) -> RuleIR:
+    """What destroyed a target that was just destroyed did so just now, though no trigger tells of it.
+
+    Before: TARGET: One unit that was just destroyed. EFFECT: The enemy unit that destroyed your unit…
+    After:  TARGET: One unit that was just destroyed. EFFECT: The enemy unit that just destroyed your unit…
+    """
+    if any(trigger.events for trigger in ir.when) or _JUST_DESTROYED not in walk(ir.targets):
+        return ir
+    return rewritten(ir, lambda node, _: node.but(just=True) if node == _DESTROYED_YOUR_UNIT else node)
 
 
 @rule_pass

@@ -8,6 +8,7 @@ from warlex.model.ir import (
     Benefit,
     Characteristic,
     Compare,
+    Count,
     DicePattern,
     Distance,
     ForEach,
@@ -99,6 +100,9 @@ def _holds(visit: Visit, number: int | str, word: Word) -> bool:
     if isinstance(visit.node, LimitAct) and number == visit.node.limit.times + 1:
         # It "cannot cause two tests" if it causes at most one.
         return isinstance(visit.node.action, Action) and visit.node.action.verb == "cause"
+    if isinstance(visit.node, Selector) and isinstance(visit.node.count, Count) and number == 1:
+        # "1 model for each" of some things is as many models as there are of those.
+        return True
     if isinstance(visit.node, Group) and len(visit.node.members) == number:
         return True
     return any(

@@ -33,6 +33,8 @@ OF_ONE: tuple[Callable[[Effect], Effects | None], ...] = (
     moments.charge_is_declared_first,
     selections.limit_leaves_the_trigger,
     steps.manner_follows_its_step,
+    steps.place_is_where_the_move_ends,
+    steps.later_roll_is_the_one_put_off,
     moments.later_deed_is_awaited,
     selections.later_ban_narrows_it_too,
     offers.nothing_is_given_up_unless_chosen,
@@ -51,6 +53,7 @@ OF_TWO: tuple[Callable[[Effect, Effect], Effects | None], ...] = (
     selections.ban_narrows_the_selection,
     selections.question_about_the_selection,
     steps.how_the_step_is_taken,
+    steps.leave_is_for_the_setting_up,
     steps.meanwhile_is_part_of_the_step,
     steps.proviso_on_the_target,
     steps.step_stays_with_its_subject,
@@ -65,6 +68,7 @@ OF_TWO: tuple[Callable[[Effect, Effect], Effects | None], ...] = (
 # For all the effects of a rule that belongs to no unit.
 OF_ALL: tuple[Callable[[Effects], Effects | None], ...] = (
     paragraphs.permission_takes_its_times,
+    paragraphs.abilities_are_given_on_the_same_terms,
     paragraphs.same_phase_is_that_of_the_step,
     paragraphs.used_option_waits_for_its_trigger,
 )

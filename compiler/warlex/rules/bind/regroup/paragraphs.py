@@ -1,5 +1,7 @@
 """Joins the paragraphs of an army or detachment rule where a later one qualifies an earlier one."""
 
+from itertools import takewhile
+
 from warlex.model import ir
 from warlex.model.ir.base import span_over
 from warlex.model.ir.edits import referred_to_in
@@ -37,6 +39,24 @@ def _unlabelled(action: ir.Action | ir.Either) -> ir.Node:
     if isinstance(action, ir.Action) and isinstance(action.object, ir.Selector):
         return action.but(object=action.object.but(label=None))
     return action
+
+
+def abilities_are_given_on_the_same_terms(effects: Effects) -> Effects | None:
+    """After "if X, your units have one of two abilities", the times at which they gain each need X too."""
+    match effects:
+        case [
+            ir.If(effects=[ir.LimitAtOnce(rules=ir.Group(members=offered))])
+            | ir.While(effects=[ir.LimitAtOnce(rules=ir.Group(members=offered))]) as gate,
+            *rest,
+        ]:
+            if times := tuple(takewhile(lambda effect: _gives_one_of(effect, offered), rest)):
+                return gate.but(effects=(*gate.effects, *times)), *rest[len(times) :]
+    return None
+
+
+def _gives_one_of(effect: Effect, offered: tuple[ir.Node, ...]) -> bool:
+    given = [node.granted for node in ir.walk(effect) if isinstance(node, ir.Grant)]
+    return isinstance(effect, ir.When) and bool(given) and all(ability in offered for ability in given)
 
 
 def same_phase_is_that_of_the_step(effects: Effects) -> Effects | None:

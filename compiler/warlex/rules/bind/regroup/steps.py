@@ -3,7 +3,7 @@
 from warlex.model import ir
 from warlex.model.ir.base import span_over
 from warlex.model.ir.edits import introduced_in, referred_to_in
-from warlex.model.ir.scopes import Effect
+from warlex.model.ir.scopes import AnyScope, Effect
 from warlex.rules.bind.mentions import ATTACK_ROLLS, referent_of
 from warlex.rules.bind.regroup.shared import Effects, is_during, verb_of
 
@@ -20,6 +20,8 @@ _THE_ATTACKS = (
     ir.Action(verb="attack"),
     *(ir.Action(verb=verb, object=ir.Role(role="those_attacks")) for verb in ("resolve", "make")),
 )
+_THAT_MOVE = ir.Role(role="that_move")
+_AFTER_MOVING = (ir.Trigger(events=(ir.Event(moment="after", action=ir.Action(verb="move")),)),)
 _INGRESS = ir.State(state="ingress")
 
 
@@ -34,6 +36,67 @@ def how_the_step_is_taken(first: Effect, second: Effect) -> Effects | None:
     if verb_of(how) in parts and how.subject == referent_of(first.subject):
         return first, ir.DoingSo(effects=(second,), span=second.span)
     return None
+
+
+def leave_is_for_the_setting_up(first: Effect, second: Effect) -> Effects | None:
+    """In "set it up within 3\". It can be set up within Engagement Range", it is set up only once."""
+    if not (isinstance(second, ir.Act) and _is_leave_to_be_set_up(second)):
+        return None
+    match first:
+        case ir.Act(action=ir.Action(verb="set_up", object=unit)) if unit == second.subject:
+            return first, ir.DoingSo(effects=(second,), span=second.span)
+        case ir.DoingSo(effects=[*_, ir.Act() as last]) if last.subject == second.subject:
+            if _is_leave_to_be_set_up(last):
+                return (first.but(effects=(*first.effects, second), span=span_over(first, second)),)
+    return None
+
+
+def _is_leave_to_be_set_up(act: ir.Act) -> bool:
+    match act.action:
+        case ir.Action(verb="be_set_up", details=[ir.Where()]):
+            return act.modality == "can" and isinstance(act.subject, ir.Ref | ir.Role)
+    return False
+
+
+def place_is_where_the_move_ends(scope: Effect) -> Effects | None:
+    """ "After moving, it must be more than 8\" from them" says where it must end that move."""
+    match scope:
+        case ir.When(effects=[ir.Require(condition=ir.Holds(subject=mover, predicate=place))]):
+            placed = isinstance(place.condition if isinstance(place, ir.Not) else place, ir.Within)
+            if placed and scope.triggers == _AFTER_MOVING:
+                end = ir.Action(verb="end", object=_THAT_MOVE, details=(ir.Where(position=place),))
+                span = span_over(scope, *scope.triggers, *scope.effects)
+                return (ir.Act(subject=mover, modality="must", action=end, span=span),)
+    return None
+
+
+def later_roll_is_the_one_put_off(scope: Effect) -> Effects | None:
+    """In "before its roll, …; when it has shot, resolve its roll", there is only the later roll."""
+    match scope:
+        case ir.When(
+            triggers=[
+                ir.Trigger(
+                    events=[ir.Event(moment="before", action=ir.Action(verb="make", object=ir.Roll()) as due)]
+                )
+            ]
+        ):
+            changed = _put_off(scope, due)
+            return (changed,) if changed != scope else None
+    return None
+
+
+def _put_off(scope: AnyScope, due: ir.Action) -> Effect:
+    def placed(effect: Effect) -> Effect:
+        match effect:
+            case ir.When(
+                effects=[ir.Act(modality="must", action=ir.Action(verb="make", object=ir.Roll() as roll)), *_]
+            ) if roll.but(subject=None) == due.object:
+                return ir.InPlaceOf(action=due.but(object=roll), effects=(effect,), span=effect.span)
+            case ir.RollDice() | ir.OnResult() | ir.If() | ir.May():
+                return _put_off(effect, due)
+        return effect
+
+    return scope.but(effects=tuple(map(placed, scope.effects)))
 
 
 def meanwhile_is_part_of_the_step(first: Effect, second: Effect) -> Effects | None:

@@ -1,0 +1,159 @@
+"""Passes that fold into a step the later words that only describe it."""
+
+from warlex.model import ir
+from warlex.model.ir.scopes import Effect
+from warlex.rules.normalise.engine import node_pass
+from warlex.rules.normalise.nodes import (
+    THAT_ATTACK,
+    Effects,
+    is_same,
+    map_bodies,
+    span_over,
+    stated_noun,
+    until_end_of,
+)
+
+_THOSE_WOUNDS = ir.Role(role="those_mortal_wounds")
+_THIS_MOVE = (ir.Trigger(timings=(ir.Timing(period="move", which="current"),)),)
+_THIS_PHASE = (ir.Trigger(timings=(ir.Timing(period="phase", which="current"),)),)
+_ONE_MODEL = ir.Selector(noun="model", quantifier="exactly", count=1)
+
+
+@node_pass
+def wounds_are_described_as_they_fall(node: ir.Scope | ir.RuleIR) -> ir.Node:
+    """What mortal wounds are said to be, they are as they are inflicted.
+
+    Before: it suffers D3 mortal wounds; those mortal wounds are psychic
+    After:  it suffers D3 mortal wounds; when doing so, those mortal wounds are psychic
+    """
+
+    def described(body: Effects) -> Effects:
+        for at, effect in enumerate(body):
+            if isinstance(effect, ir.SetState) and effect.subject == _THOSE_WOUNDS:
+                before = _after_the_wounds(body[:at], ir.DoingSo(effects=(effect,), span=effect.span))
+                if before != body[:at]:
+                    return (*before, *body[at + 1 :])
+        return body
+
+    return map_bodies(node, described)
+
+
+def _after_the_wounds(body: Effects, how: ir.DoingSo) -> Effects:
+    found: list[Effect] = []
+    for effect in body:
+        if isinstance(effect, ir.RollDice | ir.OnResult):
+            effect = effect.but(effects=_after_the_wounds(effect.effects, how))
+        found += (effect, how) if isinstance(effect, ir.MortalWounds) else (effect,)
+    return tuple(found)
+
+
+@node_pass
+def move_is_owed_in_the_phase(node: ir.Until) -> ir.Node:
+    """A move that must be made "this phase" is made once, at any point in it.
+
+    Before: until the end of the phase, this unit must make an ingress move
+    After:  in this phase, this unit must make an ingress move
+    """
+    match node.effects:
+        case [ir.Act(modality="must", subject=ir.Role() | ir.Ref(), action=ir.Action(details=[]) as action)]:
+            if _is_a_move(action) and node.ends == until_end_of("phase", ()).ends:
+                return ir.When(triggers=_THIS_PHASE, effects=node.effects, span=node.span)
+    return node
+
+
+def _is_a_move(action: object) -> bool:
+    return isinstance(action, ir.Action) and action.verb == "make" and stated_noun(action.object) == "move"
+
+
+@node_pass
+def this_move_is_the_step(node: ir.Scope | ir.RuleIR) -> ir.Node:
+    """What holds "as part of this move" holds while the step before it is carried out.
+
+    Before: it can make a Normal move; in this move, it cannot embark
+    After:  it can make a Normal move; when doing so, it cannot embark
+    """
+
+    return map_bodies(node, lambda body: (body[0], *map(_as_a_manner, body, body[1:])))
+
+
+def _as_a_manner(step: Effect, effect: Effect) -> Effect:
+    moves = isinstance(step, ir.Act) and _is_a_move(step.action)
+    if moves and isinstance(effect, ir.When) and effect.triggers == _THIS_MOVE:
+        return ir.DoingSo(effects=effect.effects, span=span_over(effect, *effect.triggers))
+    return effect
+
+
+@node_pass
+def size_of_the_added_unit(node: ir.Scope | ir.RuleIR) -> ir.Node:
+    """A new unit has its size as it is added.
+
+    Before: add a new unit; set it up; for each model in this unit, it must include one model
+    After:  add a new unit that contains as many models as there are in this unit; set it up
+    """
+
+    def sized(body: Effects) -> Effects:
+        match body:
+            case [
+                ir.Act(action=ir.Action(verb="add") as adding) as first,
+                *between,
+                ir.ForEach(every=1, effects=[ir.Act(modality="must") as holds]) as each,
+            ] if holds.action == ir.Action(verb="include", object=_ONE_MODEL):
+                if is_same(adding.object, holds.subject):
+                    models = _ONE_MODEL.but(count=ir.Count(things=each.things), span=holds.span)
+                    size = ir.Where(position=ir.Relation(relation="containing", object=models))
+                    details = (*adding.details, size.but(span=span_over(each, holds)))
+                    return (first.but(action=adding.but(details=details)), *between)
+        return body
+
+    return map_bodies(node, sized)
+
+
+@node_pass
+def target_said_again(node: ir.OnAttack) -> ir.OnAttack:
+    """Inside an attack on a unit, nothing waits for it to target that unit.
+
+    Before: each time it attacks a BEAST unit: …; instead, when that attack targets that unit, re-roll…
+    After:  each time it attacks a BEAST unit: …; instead, re-roll…
+    """
+
+    def lifted(body: Effects) -> Effects:
+        found: list[Effect] = []
+        for effect in body:
+            match effect:
+                case ir.When(triggers=[ir.Trigger(events=[ir.Event(action=ir.Action() as aim)]) as trigger]):
+                    event = ir.Event(subject=THAT_ATTACK, action=ir.Action(verb="target", object=aim.object))
+                    again = trigger == ir.Trigger(events=(event,)) and is_same(node.against, aim.object)
+                    found += effect.effects if again else (effect,)
+                case ir.If() | ir.Instead():
+                    found.append(effect.but(effects=lifted(effect.effects)))
+                case _:
+                    found.append(effect)
+        return tuple(found)
+
+    return node.but(effects=lifted(node.effects))
+
+
+@node_pass
+def already_had_is_no_choice(node: ir.Choose) -> ir.Node:
+    """Where the other option is for what already has the ability, that decides between them.
+
+    Before: that attack has [MELTA 1]; or, if it already has [MELTA], +1 to the value of that
+    After:  that attack has [MELTA 1]; if it already has [MELTA], +1 to the value of that instead
+    """
+    match node.effects:
+        case [
+            ir.Option(name=None, effects=[ir.Grant(granted=ir.Ability() as given) as usual]),
+            ir.Option(
+                name=None,
+                effects=[
+                    ir.If(
+                        condition=ir.Holds(
+                            predicate=ir.Relation(relation="having", object=ir.Ability() as had)
+                        ) as asked
+                    ) as test
+                ],
+            ),
+        ] if (node.count, node.quantifier) == (1, "exactly"):
+            if (asked.subject, had.ability.name) == (usual.subject, given.ability.name):
+                return ir.Instead(usual=(usual,), condition=asked, effects=test.effects, span=node.span)
+    return node
