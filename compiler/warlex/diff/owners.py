@@ -13,7 +13,7 @@ from warlex.diff.prices import price_changes
 from warlex.diff.profiles import model_changes, weapon_changes
 from warlex.diff.side import Owner, Side
 from warlex.diff.words import same_words, singular, spelling
-from warlex.model.records import DatasheetRecord, DetachmentRecord
+from warlex.model.records import DatasheetRecord, DetachmentRecord, Price
 from warlex.text.normalise import fold
 
 Sides = tuple[Side, Side]
@@ -33,7 +33,8 @@ def datasheet_changes(
         yield FieldChange(path="legends", old=old.legends, new=new.legends, summary=summary)
     if old.prices and new.prices:
         sizes = sides[0].text_of(old, "composition"), sides[1].text_of(new, "composition")
-        yield from price_changes(old.prices, new.prices, same_format, resized=not same_words(*sizes))
+        resized, general = not same_words(*sizes), _general_prices(new, sides[1])
+        yield from price_changes(old.prices, new.prices, same_format, resized=resized, general=general)
     if old.models and new.models:
         yield from model_changes(old.models, new.models, names, same_format)
     weapons = () if old.weapons is None or new.weapons is None else weapon_changes(old.weapons, new.weapons)
@@ -49,6 +50,18 @@ def datasheet_changes(
     for name, sheet, twin in zip(names, (old, new), (new, old), strict=True):
         if unknown := [part for part in _unknown_parts(sheet) if part not in _unknown_parts(twin)]:
             yield Gap(f"its {', '.join(unknown)}", f"{name} does not give them")
+
+
+def _general_prices(sheet: DatasheetRecord, side: Side) -> Sequence[Price]:
+    """The prices of the faction's datasheet of which this is a chapter's own version."""
+    for other in side.record.datasheets if sheet.subfaction else ():
+        if other.name == sheet.name and (other.faction, other.mode, other.subfaction) == (
+            sheet.faction,
+            sheet.mode,
+            None,
+        ):
+            return other.prices or ()
+    return ()
 
 
 def _unknown_parts(sheet: DatasheetRecord) -> list[str]:

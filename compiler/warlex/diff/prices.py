@@ -1,7 +1,9 @@
 """Changes to a datasheet's points."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from warlex.diff.changes import FieldChange
 from warlex.diff.fields import LOWER, Gap, presence_change, value_change
@@ -10,20 +12,30 @@ from warlex.diff.words import spelling
 from warlex.model.records import UNSTATED_CONDITION, Price
 
 LATER_UNITS = "from the"
+_TIER = re.compile(r"\d+\w\w(?:\+| to \d+\w\w)? units?", re.IGNORECASE)
 # The prices of one size of unit, or of one item, from the army's first such unit on.
 _Tiers = list[Price]
 
 
 def price_changes(
-    olds: Sequence[Price], news: Sequence[Price], same_format: bool, *, resized: bool
+    olds: Sequence[Price],
+    news: Sequence[Price],
+    same_format: bool,
+    *,
+    resized: bool,
+    general: Sequence[Price] = (),
 ) -> Iterator[FieldChange | Gap]:
-    """`resized` says that the unit's composition differs."""
+    """`resized` says that the unit's composition differs.
+
+    `general` is the new prices of the faction's datasheet of which this is a chapter's own version.
+    """
     if not same_format:
+        olds, news = _told_apart(olds, news), _told_apart(news, olds)
         rivals = {_size(price) for price in (*olds, *news) if _is_unstated(price)}
         rivals &= {_size(price) for price in olds} & {_size(price) for price in news}
         for size in sorted(rivals, key=str):
             yield from _rival_changes(
-                *([price for price in side if _size(price) == size] for side in (olds, news))
+                *([price for price in side if _size(price) == size] for side in (olds, news, general))
             )
         olds, news = ([price for price in side if _size(price) not in rivals] for side in (olds, news))
     pairing = Pairing(_tiers(olds), _tiers(news), lambda tiers: _bought(tiers[0]))
@@ -39,7 +51,7 @@ def price_changes(
             price = tiers[0]
             # One format prices an extra model as an item, where another gives a total for each size.
             may_be_layout = lone_sizes[not gained] if price.per_item else not resized
-            if not same_format and not _is_unstated(price) and _is_variant(price, paired):
+            if not same_format and not _is_unstated(price) and _is_variant(price, paired, resized):
                 continue
             if same_format or not (may_be_layout or _is_unstated(price)):
                 yield from (listed_price(each, gained=gained) for each in tiers)
@@ -51,25 +63,54 @@ def _is_unstated(price: Price) -> bool:
     return UNSTATED_CONDITION in (price.condition or "")
 
 
-def _rival_changes(*sides: Sequence[Price]) -> Iterator[FieldChange]:
+def _told_apart(prices: Sequence[Price], others: Sequence[Price]) -> list[Price]:
+    """The prices, with the other side's descriptions where only that side says what each of one size buys."""
+    result = list(prices)
+    for size in dict.fromkeys(_size(price) for price in prices if _is_unstated(price)):
+        own, theirs = (_tiers([price for price in side if _size(price) == size]) for side in (prices, others))
+        nearest = [max(theirs, key=partial(_closeness, tiers))[0] for tiers in own if theirs]
+        # Each must be nearest in points to a different one.
+        if len(own) == len(theirs) == len({twin.description for twin in nearest if not _condition(twin)}):
+            result = [price for price in result if _size(price) != size]
+            result += (
+                price.model_copy(update={"description": twin.description, "condition": None})
+                for tiers, twin in zip(own, nearest, strict=True)
+                for price in tiers
+            )
+    return result
+
+
+def _rival_changes(
+    olds: Sequence[Price], news: Sequence[Price], general: Sequence[Price]
+) -> Iterator[FieldChange]:
     """The prices of one size, where a source gives several and does not say when each applies."""
+    sides = olds, news
     for unit in sorted({_first(price) for side in sides for price in side}):
         old, new = (sorted({_paid(tiers, unit) or 0 for tiers in _tiers(side)} - {0}) for side in sides)
         what = _label(sides[1][0].model_copy(update={"condition": None}), unit)
         before, after = (" or ".join(map(str, points)) for points in (old, new))
+        remark = "the source does not say when each applies"
+        usual = [_paid(tiers, unit) for tiers in _tiers(general)]
+        if len(new) == 2 and len(usual) == 1 and usual[0] in new:
+            remark = f"the source lists both; {usual[0]} is the price of the general datasheet of this name"
         if old and new and old != new:
             yield FieldChange(
                 path=f"points[{what}]",
                 old=old[0] if len(old) == 1 else before,
                 new=new[0] if len(new) == 1 else after,
                 verdict="better" if new[-1] < old[0] else "worse" if new[0] > old[-1] else None,
-                summary=f"points ({what}) {before} -> {after} (the source does not say when each applies)",
+                summary=f"points ({what}) {before} -> {after} ({remark})",
             )
 
 
-def _is_variant(price: Price, paired: Sequence[Price]) -> bool:
+def _is_variant(price: Price, paired: Sequence[Price], resized: bool) -> bool:
     """Only some formats list each size of a bracket, and the prices that hold in certain armies."""
-    listed = any(price.points == other.points or _size(price) == _size(other) for other in paired)
+    sizes = [other.models for other in paired if other.models and not other.per_item]
+    # A size below the least is in no bracket.
+    is_new_size = resized and price.models and price.models < min(sizes, default=0)
+    listed = not is_new_size and any(
+        price.points == other.points or _size(price) == _size(other) for other in paired
+    )
     return not price.per_item and (listed or bool(_condition(price)))
 
 
@@ -136,14 +177,18 @@ def _bought(price: Price) -> str:
 
 def _condition(price: Price) -> str:
     """What limits a price, other than its tier and its item."""
-    tiered = price.first_unit is not None or price.last_unit is not None
-    return "" if tiered or price.per_item else spelling(price.condition or "")
+    return spelling(_limit(price))
+
+
+def _limit(price: Price) -> str:
+    parts = () if price.per_item else (price.condition or "").split(", ")
+    return ", ".join(part for part in parts if not _TIER.fullmatch(part))
 
 
 def _label(price: Price, unit: int) -> str:
     parts = [_bought(price)]
-    if price.condition and _condition(price) not in spelling(parts[0]):
-        parts.append(price.condition)
+    if _condition(price) not in spelling(parts[0]):
+        parts.append(_limit(price))
     if unit > 1:
         parts.append(f"{LATER_UNITS} {unit}{ {2: 'nd', 3: 'rd'}.get(unit, 'th') } unit")
     return ", ".join(parts)
