@@ -109,7 +109,8 @@ def armed(loadout, *names):
         (armed("arc gun", "Arc gun"), armed("arc gun; maul", "Arc gun", "Maul"), False),
         (armed("hook and chain", "Hook and chain"), armed("hook and chain", "Hook"), True),
         (armed("hook and chain", "Hook and chain"), armed("hook", "Hook"), False),
-        (armed("hook and chain", "Hook and chain"), armed("hook and chain", "Flail"), False),
+        (armed("hook and chain", "Hook and chain"), armed("hook and chain", "Flail"), True),
+        (armed("hook and chain", "Hook and chain"), armed("flail", "Flail"), False),
     ],
 )
 def test_a_weapon_on_which_a_datasheet_disagrees_with_itself(old, new, is_gap):
@@ -215,3 +216,42 @@ def test_a_core_rule_with_the_same_figures_and_terms_may_be_only_restated(new, i
     sides = ([rule("Bells", text, kind="core_rule")] for text in (old, new))
     changes, notes = compare(*sides, holdings=(Holding(what="core_rule"),))
     assert (not changes, old[:-1] in notes) == (is_gap, is_gap)
+
+
+def test_a_keyword_cut_in_two_is_no_gain():
+    old, new = (
+        datasheet("Warden Orl", keywords=keywords(*names)) for names in (["WARDEN ORL"], ["ORL", "WARDEN"])
+    )
+    changes, notes = compare([old], [new])
+    assert not changes
+    assert "the keywords WARDEN ORL -> WARDEN and ORL" in notes
+    assert compare([old], [new], form="export")[0] == [
+        "Warden Orl: has WARDEN and ORL as keywords in place of WARDEN ORL."
+    ]
+
+
+def test_a_keyword_that_names_another_datasheet_may_be_a_slip():
+    old, new = (
+        datasheet("Heavy Gate Guard", keywords=keywords(name)) for name in ("HEAVY GATE GUARD", "GATE GUARD")
+    )
+    changes, notes = compare([old, GUARD], [new, GUARD])
+    assert not changes
+    assert "HEAVY GATE GUARD -> GATE GUARD, as 11e-undated may have a slip" in notes
+    assert compare([old], [new])[0]
+
+
+def test_a_core_ability_that_was_among_the_datasheets_own_is_no_gain():
+    new = datasheet(core_abilities=(CoreAbility(name="stealth"),))
+    changes, notes = compare([SHEET, rule("Stealth", "This unit cannot shoot.", SHEET)], [new])
+    assert not changes
+    assert "Stealth, as 10e-undated has it among" in notes
+
+
+@pytest.mark.parametrize(
+    ("text", "is_renamed"),
+    [("Arc gun – surge: Change S to ‘4’.", False), ("Change ‘Arc gun – surge’ to ‘Arc gun – blaze’.", True)],
+)
+def test_a_profile_that_an_erratum_still_calls_by_its_old_name(text, is_renamed):
+    old, new = (datasheet(weapons=(weapon(profile=name),)) for name in ("surge", "blaze"))
+    changes, _ = compare([old], [new, rule("Sentries", text, kind="erratum", faction=SHEET.faction)])
+    assert any("is now called" in change for change in changes) == is_renamed

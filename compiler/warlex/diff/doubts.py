@@ -10,10 +10,11 @@ from rapidfuzz import fuzz
 
 from warlex.diff.changes import FieldChange
 from warlex.diff.edits import compare_words
+from warlex.diff.errata import errata_on, is_named
 from warlex.diff.fields import Gap, is_rename
 from warlex.diff.side import Owner, Side
 from warlex.diff.transcription import is_misspelt_name
-from warlex.diff.words import name_likeness, singular, spelling
+from warlex.diff.words import singular, spelling
 from warlex.model.records import DatasheetRecord, RuleRecord
 from warlex.text.normalise import fold
 
@@ -33,15 +34,29 @@ def doubted_field(field: FieldChange, sheets: Sequence[DatasheetRecord], sides: 
         lacking = sheets[not has]
         if lacking.leads and not any(each.name == "support" for each in lacking.core_abilities or ()):
             return Gap("its Leader ability", f"{sides[not has].record.id} lists units to lead without it")
+    if field.path == "core_abilities" and None in (field.old, field.new):
+        rules = sides[not has].rules_of(sheets[not has])
+        if any(rule.kind == "ability" and spelling(rule.name or "") == spelling(member) for rule in rules):
+            return Gap(member, f"{sides[not has].record.id} has it among the datasheet’s own abilities")
     if field.path == "weapons":
         return _unused_weapon(member, sheets[has], sides[has])
     if field.path.startswith("weapons[") and is_rename(field) and not is_misspelt_name(field):
-        names = str(field.old), str(field.new)
-        before, after = ([_mentions(name, sheets[at], sides[at]) for name in names] for at in (0, 1))
-        # A wholly new name is no slip, even if the wargear has not caught up with it.
-        if before == after and any(before) and name_likeness(*names) >= _SAME_NAME:
-            reason = "both sides call it the same in their wargear"
-            return Gap(f"whether {names[0]} is now called {names[1]}", reason)
+        return _doubted_name((str(field.old), str(field.new)), sheets, sides)
+    return None
+
+
+def _doubted_name(
+    names: Sequence[str], sheets: Sequence[DatasheetRecord], sides: Sequence[Side]
+) -> Gap | None:
+    """A rename that one side's own wargear or errata contradict."""
+    what, errata = f"whether {names[0]} is now called {names[1]}", errata_on(sheets[1], sides[1:])
+    if is_named(names[1], errata):
+        return None
+    before, after = ([bool(_mentions(name, sheets[at], sides[at])) for name in names] for at in (0, 1))
+    if before == after and any(before):
+        return Gap(what, "both sides call it the same in their wargear")
+    if " – " in names[0] and is_named(names[0], errata):
+        return Gap(what, f"an erratum in {sides[1].record.id} still has the old name")
     return None
 
 

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import permutations
 
 from rapidfuzz import fuzz
 
 from warlex.diff.changes import FieldChange
+from warlex.diff.errata import errata_on, is_named
 from warlex.diff.fields import Gap, presence_change
 from warlex.diff.pairing import Pair
 from warlex.diff.side import Side
@@ -28,15 +30,25 @@ def keyword_changes(sheets: Sequence[DatasheetRecord], sides: Sequence[Side]) ->
     renamed = _renamed_name(listed, sheets)
     if renamed:
         old, new = (side[key].keyword for side, key in zip(listed, renamed, strict=True))
+        if formats[0] != formats[1] and (gap := _borrowed_name((old, new), sheets, sides)):
+            yield gap
         # Rules that ask for a keyword of other units too come to apply, or cease to.
-        if any(map(_is_shared, (old, new), sheets, sides)):
+        elif any(map(_is_shared, (old, new), sheets, sides)):
             yield FieldChange(
                 path="keywords", old=old, new=new, summary=f"has the keyword {new} in place of {old}"
             )
         else:
             summary = f"the keyword {old} is now called {new}"
             yield FieldChange(path=f"keywords[{new}].name", old=old, new=new, summary=summary)
-    for key in sorted((listed[0].keys() ^ listed[1].keys()) - set(renamed)):
+    split = _split_keyword(listed)
+    if split:
+        old, new = (" and ".join(side[key].keyword for key in split if key in side) for side in listed)
+        if formats[0] == formats[1] or is_named("keyword", errata_on(sheets[1], sides)):
+            summary = f"has {new} as keywords in place of {old}"
+            yield FieldChange(path="keywords", old=old, new=new, summary=summary)
+        else:
+            yield Gap(f"the keywords {old} -> {new}", "the two sources divide the same words differently")
+    for key in sorted((listed[0].keys() ^ listed[1].keys()) - {*renamed, *split}):
         has = int(key in listed[1])
         keyword = listed[has][key]
         if keyword.only_in or any(_is_own_name(key, sheet) for sheet in sheets):
@@ -66,6 +78,28 @@ def _renamed_name(listed: Sequence[dict[str, Keyword]], sheets: Sequence[Datashe
                 if name < other or other < name:
                     return (alike[0], key) if has else (key, alike[0])
     return ()
+
+
+def _split_keyword(listed: Sequence[dict[str, Keyword]]) -> tuple[str, ...]:
+    """The key of a keyword that only one side has, and those of the two that the other cuts it into."""
+    for has in (0, 1):
+        parts = sorted(listed[not has].keys() - listed[has].keys())
+        for first, second in permutations(parts, 2):
+            if first + second in listed[has] and first + second not in listed[not has]:
+                return first + second, first, second
+    return ()
+
+
+def _borrowed_name(
+    names: Sequence[str], sheets: Sequence[DatasheetRecord], sides: Sequence[Side]
+) -> Gap | None:
+    """A keyword that names another datasheet, where the other side has the unit's own name."""
+    for name, sheet, side in zip(names, sheets, sides, strict=True):
+        is_borrowed = not _is_own_name(singular(name), sheet) and side.has_datasheet(sheet.faction, name)
+        if is_borrowed and not is_named("keyword", errata_on(sheet, sides)):
+            reason = f"{side.record.id} may have a slip: its keyword is another datasheet’s name"
+            return Gap(f"the keyword {names[0]} -> {names[1]}", reason)
+    return None
 
 
 def _is_shared(keyword: str, sheet: DatasheetRecord, side: Side) -> bool:
