@@ -21,6 +21,7 @@ from warlex.diff.pairing import Pair, Pairing
 from warlex.diff.parameters import explains, parameter_change, would_state
 from warlex.diff.renames import Renames
 from warlex.diff.rules import TextChange, is_comparable, meaning_change, text_change, value_changes
+from warlex.diff.same_here import play_the_same_here
 from warlex.diff.side import Owner, Side
 from warlex.diff.successors import successor_of, with_successor, with_swaps
 from warlex.diff.topics import pair_topics
@@ -35,6 +36,8 @@ _DETACHMENT_KINDS = ("enhancement", "stratagem", "detachment_rule")
 # Most rules are the same in all of these, and so need no closer look.
 _COMPARED = attrgetter("name", "cp", "points", "category", "tags", "weapons")
 _WORDED = attrgetter("text", "meaning")
+# Rules that differ in more places are not worth a second look.
+_MOST_FIELDS_OF_REWORDING = 3
 
 
 @dataclass(frozen=True)
@@ -185,7 +188,7 @@ class Comparison:
         single = bool(owners) and all(map(Side.is_single_model, self._sides, owners or ()))
         for group, pairing in zip(groups, pairings, strict=True):
             for pair in pairing.pairs:
-                change = self._rule_change(pair, info, rules if owners else group, single)
+                change = self._rule_change(pair, info, rules if owners else group, single, owners=owners)
                 if change is None:
                     known = is_comparable(pair.old.wordings[0], pair.new.wordings[0], self._same_compiler)
                     self._counts["same" if known else "no_text", pair.new.kind, pair.new.faction] += 1
@@ -212,6 +215,7 @@ class Comparison:
         around: Sequence[Sequence[RuleRecord]] = ((), ()),
         is_single_model: bool = False,
         moved: Sequence[FieldChange] = (),
+        owners: tuple[Owner, Owner] | None = None,
     ) -> Change | None:
         rules = pair.old, pair.new
         old, new = pair.old.wordings[0], pair.new.wordings[0]
@@ -238,8 +242,11 @@ class Comparison:
                 )
             if any(parts.left_out) or not is_transcription(old.text, new.text, formats):
                 text = self._text_change(old, new, parts, setting)
+            is_slight = text.change == "changed" and len(text.fields) <= _MOST_FIELDS_OF_REWORDING
+            if is_slight and owners and play_the_same_here(rules, owners, self._sides):
+                text = TextChange("reworded")
         values = [*moved, *value_changes(*rules, setting)]
-        return describe.paired_rule(pair, owner, values, text, setting)
+        return describe.paired_rule(pair, owner, values, text, setting, self._sides[NEW])
 
     def _text_change(self, old: Wording, new: Wording, parts: Comparable, setting: Setting) -> TextChange:
         """Many datasheets print one rule, which is compared once."""

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from warlex.diff.changes import Change, ChangeType, Note, Passage, Provenance
 from warlex.diff.clauses import Piece, split_pieces
 from warlex.diff.describe import doubt_note
+from warlex.diff.elsewhere import restrictions_elsewhere
 from warlex.diff.fields import UNKNOWN_MEANING, passage_phrases, sentence
 from warlex.diff.passages import Edit, find_edits, join_pieces, quote_edit
 from warlex.diff.restatements import is_restatement
@@ -22,6 +23,9 @@ _LONGEST_OPENING = 500
 _BEFORE_PASSAGES = "in its words, "
 _RESTATED = "its two wordings have the same figures and terms of play"
 _MOVED = "unchanged, and now under"
+_AFTER_PASSAGES = re.compile(
+    rf"; ((?:{_MOVED}|elsewhere, the \w+ rulebook|the core rule [\w -]+ now applies|its \w+ name gives) ?.*)"
+)
 
 
 def topic_change(
@@ -70,10 +74,9 @@ def topic_change(
 
 
 def beside_passages(phrases: str) -> str:
-    """What a topic's summary says of its parameters, before and after its passages."""
+    """What a summary says before and after its passages."""
     known, has_known, _ = phrases.partition(f"; {_BEFORE_PASSAGES}")
-    _, has_moved, moved = phrases.removesuffix(".").partition(f"; {_MOVED}")
-    said = [known] * bool(has_known) + [_MOVED + moved] * bool(has_moved)
+    said = [known] * bool(has_known) + _AFTER_PASSAGES.findall(phrases.removesuffix("."))
     return f"{'; '.join(said)}." if said else ""
 
 
@@ -92,7 +95,8 @@ def _compared(
         return "text_changed", [*known, rest, *found], ()
     if known and phrases:
         phrases[0] = _BEFORE_PASSAGES + phrases[0]
-    return "text_changed", [*known, *phrases, *_moved_parameters(old, new, sides)], passages
+    elsewhere = restrictions_elsewhere(edits, (old, new), [side.rulebook for side in sides])
+    return "text_changed", [*known, *phrases, *_moved_parameters(old, new, sides), *elsewhere], passages
 
 
 def _moved_parameters(old: Topic, new: Topic, sides: Sequence[Side]) -> Iterator[str]:
@@ -105,11 +109,14 @@ def _moved_parameters(old: Topic, new: Topic, sides: Sequence[Side]) -> Iterator
 
 
 def _known_changes(old: Topic, new: Topic, parameters: Sequence[Change]) -> list[str]:
-    """The changes to the parameters that a sentence of the topic gives, on either side."""
+    """The changes to the parameters that a sentence of the topic gives, on either side.
+
+    Its own lose their title, and so come first: after another's they would read as part of that.
+    """
     own_title = re.compile(f"^{re.escape(new.title)}: ", re.IGNORECASE)
     return [
         own_title.sub("", change.summary).removesuffix(".")
-        for change in parameters
+        for change in sorted(parameters, key=lambda each: not own_title.match(each.summary))
         if _gives(old, change.old_id, change.old_text) or _gives(new, change.new_id, change.new_text)
     ]
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from warlex.diff.changes import Change, FieldChange, Note, OwnerInfo, PairedBy, Provenance
 from warlex.diff.clauses import split_pieces
 from warlex.diff.contents import contents, cost_of, named_rules, rule_cost
+from warlex.diff.elsewhere import rules_called_on
 from warlex.diff.fields import (
     INCOMPARABLE_MEANING,
     UNKNOWN_MEANING,
@@ -18,7 +19,7 @@ from warlex.diff.matching import is_section_of
 from warlex.diff.meanings import Setting
 from warlex.diff.pairing import Pair
 from warlex.diff.passages import join_pieces, without_full_stop
-from warlex.diff.rules import TextChange
+from warlex.diff.rules import TextChange, limit_in_name
 from warlex.diff.side import Owner, Side
 from warlex.diff.transcription import is_misspelt_name
 from warlex.diff.words import singular
@@ -139,6 +140,7 @@ def paired_rule(
     values: Sequence[FieldChange],
     text: TextChange,
     setting: Setting,
+    new_side: Side,
 ) -> Change | None:
     """The change of a rule, if any. `values` is what differs outside its text."""
     old, new = pair.old, pair.new
@@ -153,6 +155,9 @@ def paired_rule(
     phrases = [*(field.summary for field in (*renames, *values)), *passage_phrases(text.passages, why)]
     # A section can have the rule's own name.
     phrases = [phrase.removeprefix(f"{subject(new)}: ") for phrase in phrases]
+    if text.passages:
+        phrases += limit_in_name(before, after, values)
+        phrases += rules_called_on(text.passages, before.text, after.text, new_side)
     if text.change == "reworded":
         phrases.append("otherwise only reworded" if values else "reworded, with the same meaning")
     fields = (*values, *text.fields, *renames)

@@ -75,7 +75,7 @@ def comparable_parts(
             parts.leave_out(has, parts.pieces[has], f"{source} does not say what the other models carry")
             parts.leave_out(lacks, parts.pieces[lacks])
         if rules[lacks].id in sides[lacks].incomplete_rules:
-            _leave_out_missing(parts, has, lacks)
+            _leave_out_missing(parts, has, lacks, rules[has].id in sides[has].incomplete_rules)
             incomplete.append(source)
     if incomplete:
         parts.reasons.append(f"part of it is a picture, or missing, in {' and '.join(sorted(incomplete))}")
@@ -199,14 +199,18 @@ def _leaves_models_bare(parts: Comparable, has: int) -> bool:
     return whom == "Every model is" and is_named and letters(items) == letters(others)
 
 
-def _leave_out_missing(parts: Comparable, has: int, lacks: int) -> None:
-    """Beside an incomplete text, a table or a passage that it lacks may be its missing part."""
+def _leave_out_missing(parts: Comparable, has: int, lacks: int, both_lack: bool) -> None:
+    """Beside an incomplete text, a table or a passage that it lacks may be its missing part.
+
+    If both texts lack a part, a lone sentence that one of them has is not that part.
+    """
     rows = [piece for piece in parts.pieces[has] if piece.text.startswith("|")]
     if not any(piece.text.startswith("|") for piece in parts.pieces[lacks]):
         parts.leave_out(has, rows)
     for edit in find_edits(parts.pieces[has], parts.pieces[lacks]):
         if not edit.new:
-            parts.leave_out(has, edit.old)
+            if not (both_lack and len(edit.old) == 1 and edit.old[0].text.endswith(".")):
+                parts.leave_out(has, edit.old)
         # A sentence that only points to the table, where the other side has the table itself.
         elif rows and not edit.old and len(edit.new) == 1 and edit.new[0].text.endswith("as shown below."):
             parts.leave_out(lacks, edit.new)

@@ -17,6 +17,8 @@ _EXCEPTIONS = {
     "hazardous.mortal_wounds": "hazardous.mortal_wounds_monster_vehicle",
     "indirect_fire.fails_on": "indirect_fire.fails_on_when_spotted",
 }
+# A parameter that a rulebook does without if it has one of another aspect, and what it has instead.
+_REPLACED = {"army.detachments": ("detachment_points", "as many as the army’s detachment points pay for")}
 _GENERAL_RULES = {exception: general for general, exception in _EXCEPTIONS.items()}
 
 
@@ -77,6 +79,9 @@ def _phrase(name: str, side: Side) -> str:
     found = (side.parameters.get(each) for each in (general, _EXCEPTIONS.get(general, "")))
     if phrase := ", but ".join(describe_parameter(each.name, each.value) for each in found if each):
         return phrase
+    aspect, instead = _REPLACED.get(name, ("", ""))
+    if any(each.partition(".")[2] == aspect for each in side.parameters):
+        return instead
     topic = name.partition(".")[0]
     return (
         "not stated" if any(each.startswith(f"{topic}.") for each in side.parameters) else "no such core rule"

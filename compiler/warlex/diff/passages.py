@@ -9,7 +9,7 @@ from typing import Self
 
 from warlex.diff.changes import Passage
 from warlex.diff.clauses import NEGATION, Piece, governs_the_rest, split_clauses
-from warlex.diff.words import letters, text_likeness
+from warlex.diff.words import letters, singular, text_likeness
 from warlex.text.normalise import fold
 
 # Sentences that share this much of their words are one sentence, edited.
@@ -17,6 +17,11 @@ _LEAST_LIKENESS = 0.8
 # Pieces are next to each other if no more than a line break and an indented bullet lie between them.
 _WIDEST_GAP = 8
 _EXTRA_COST = re.compile(r"\+\d+ ?CP")
+_KEYWORD = re.compile(r"\b[A-Z]{3,}\b")
+# A value that has no letter or digit.
+_DASH = "‘-’"
+# What is left of a link where a source has cut a text short.
+_BROKEN_END = re.compile(r"%\d{6,}\w*$")
 _POINTS_BACK = re.compile(
     r"(?:If (?:you|it|they) do(?:es)?|(?:When d|While d|D)oing so|To do so|Otherwise)\b"
 )
@@ -41,7 +46,12 @@ class Edit:
 def find_edits(old: Sequence[Piece], new: Sequence[Piece]) -> list[Edit]:
     """Sections that both texts have are compared by name, in any order. The rest is compared in order."""
     shared = _section_names(old) & _section_names(new)
-    announced = _announced_titles(old) & _announced_titles(new)
+    owners = _announced_titles(old), _announced_titles(new)
+    announced = owners[0].keys() & owners[1].keys()
+    # An ability that other units now have is read with the sentence that says which.
+    if handed_on := {name for name in announced if owners[0][name] != owners[1][name]}:
+        shared, announced = shared - handed_on, announced - handed_on
+        old, new = _with_announcers(old, handed_on), _with_announcers(new, handed_on)
     before, after = _by_section(old, shared, announced), _by_section(new, shared, announced)
     _adopt_strays(before, after)
     _adopt_strays(after, before)
@@ -93,7 +103,9 @@ def quote_edit(edit: Edit, *, compiled: bool) -> Passage:
     is_option = edit.section and not edit.section.isupper()
     if is_option and lead_in and not _governs(lead_in):
         lead_in = None
-    old, new = map(without_full_stop, (old, new))
+    old, new = (
+        _BROKEN_END.sub("[the source breaks off here]", without_full_stop(text)) for text in (old, new)
+    )
     phrase = f"‘{old}’ -> ‘{new}’" if old and new else f"adds ‘{new}’" if new else f"drops ‘{old}’"
     context = f"under ‘{lead_in}’" if lead_in else None
     if edit.antecedent and not lead_in:
@@ -138,13 +150,25 @@ def _section_names(pieces: Sequence[Piece]) -> set[str]:
     return {fold(title) for piece in pieces for title in piece.sections}
 
 
-def _announced_titles(pieces: Sequence[Piece]) -> set[str]:
-    """The titles that follow a sentence such as "…have the following ability:"."""
+def _announced_titles(pieces: Sequence[Piece]) -> dict[str, set[str]]:
+    """The titles that follow a sentence such as "…have the following ability:", each with its keywords."""
     return {
-        fold(piece.sections[-1])
+        fold(piece.sections[-1]): set(map(singular, _KEYWORD.findall(before.text)))
         for before, piece in pairwise(pieces)
         if piece.is_title and not before.is_title and before.text.endswith("ability:")
     }
+
+
+def _with_announcers(pieces: Sequence[Piece], titles: set[str]) -> list[Piece]:
+    """With each of these titles made one piece with the sentence before it."""
+    joined: list[Piece] = []
+    for piece in pieces:
+        if joined and piece.is_title and fold(piece.sections[-1]) in titles:
+            last = joined[-1]
+            joined[-1] = replace(last, text=f"{last.text} {piece.text}", span=(last.span[0], piece.span[1]))
+        else:
+            joined.append(piece)
+    return joined
 
 
 def _by_section(pieces: Sequence[Piece], shared: set[str], announced: set[str]) -> dict[str, list[Piece]]:
@@ -155,7 +179,7 @@ def _by_section(pieces: Sequence[Piece], shared: set[str], announced: set[str]) 
         if piece.is_title and names[-1] in announced:
             sections.setdefault("", []).append(replace(piece, lead_in=None))
             continue
-        if letters(piece.text) and not (piece.is_title and names[-1] in shared):
+        if (letters(piece.text) or piece.text == _DASH) and not (piece.is_title and names[-1] in shared):
             name = next((name for name in reversed(names) if name in shared), "")
             sections.setdefault(name, []).append(piece)
     return sections
@@ -251,7 +275,12 @@ def _matches(olds: list[Piece], news: list[Piece]) -> list[tuple[int, int]]:
 
 
 def _likeness(old: Piece, new: Piece) -> float:
-    likeness = 1 if letters(old.text) == letters(new.text) else text_likeness(old.text, new.text)
+    if letters(old.text) == letters(new.text):
+        return 1
+    # A label that was set beside a heading would be cut from the sentence that it qualifies.
+    if old.is_title and new.is_title and old.text.endswith(":") != new.text.endswith(":"):
+        return 0
+    likeness = text_likeness(old.text, new.text)
     return likeness if likeness >= _LEAST_LIKENESS else 0
 
 

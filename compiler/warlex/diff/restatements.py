@@ -21,7 +21,8 @@ _LETTERS = {"D": "Damage", "S": "Strength", "T": "Toughness", "M": "Move", "Ld":
 _ABBREVIATION = re.compile(rf"\b(?:{'|'.join(_LETTERS)})(?= characteristic)")
 _PERMISSION = re.compile(r"\b(?:can|may)\b")
 _NUMBER = re.compile(r"\b\d+\b")
-_REFERENCE = re.compile(r"\([\d.& ]+\)")
+# Cross-references, and where in its name an ability prints a value.
+_REFERENCE = re.compile(r"\([\d.& ]+\)|\b(?:before|after) the word\b")
 _LONGEST = 2
 
 

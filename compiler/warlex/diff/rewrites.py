@@ -12,7 +12,7 @@ from warlex.diff.rulebook import Rulebook, figures, stems
 from warlex.diff.topics import Part, Topic
 from warlex.diff.words import singular
 
-_LONGEST_EXCERPT = 800
+_LONGEST_EXCERPT = 1000
 _PASSAGES_SHOWN = 3
 # The share of its words that the other rulebook must lack, for a heading or a passage to be news.
 _NEW_HEADING = 0.3

@@ -3,10 +3,11 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from math import log
 
-from warlex.diff.clauses import split_pieces
+from warlex.diff.clauses import Piece, split_pieces
 from warlex.diff.words import words
 from warlex.model.ir.base import Span
 from warlex.model.records import Parameter, RuleRecord
@@ -33,12 +34,21 @@ _SAME_WORDS = {
 _ENDING = re.compile(r"(?<=...)(?:ing|ed|es|ly|e|(?<!s)s)$")
 
 
+@dataclass(frozen=True)
+class Sentence:
+    rule: RuleRecord
+    piece: Piece
+    # With those of its rule's name and its lead-in.
+    stems: frozenset[str]
+
+
 class Rulebook:
     def __init__(self, rules: Iterable[RuleRecord], parameters: Iterable[Parameter]) -> None:
         self._parameters = list(parameters)
         self._stretches_with: dict[str, list[int]] = defaultdict(list)
         self._count = 0
-        for rule in rules:
+        self._rules = list(rules)
+        for rule in self._rules:
             sentences = [stems(piece.text) for piece in split_pieces(rule.wordings[0].text)]
             for at in range(len(sentences)):
                 for stem in stems(rule.name or "").union(*sentences[at : at + _PIECES_TOGETHER]):
@@ -62,10 +72,27 @@ class Rulebook:
         total = 0
         for stem in stems(text):
             stretches = self._stretches_with.get(stem, ())
-            weight = round(10 * log(1 + self._count / (len(stretches) + _PIECES_TOGETHER * 3)))
+            weight = self._weight(stem)
             total += weight
             found.update(dict.fromkeys(stretches, weight))
         return 1 - max(found.values(), default=0) / total if total else 0
+
+    def share(self, wanted: frozenset[str], found: frozenset[str]) -> float:
+        """The share of some stems that others have. Those that are rare in this book count most."""
+        return sum(map(self._weight, wanted & found)) / sum(map(self._weight, wanted)) if wanted else 0
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        return [
+            Sentence(rule, piece, stems(rule.name or "") | stems(piece.lead_in or "") | stems(piece.text))
+            for rule in self._rules
+            for piece in split_pieces(rule.wordings[0].text)
+            if rule.kind == "core_rule" and not piece.is_title
+        ]
+
+    def _weight(self, stem: str) -> int:
+        uses = len(self._stretches_with.get(stem, ()))
+        return max(1, round(10 * log(1 + self._count / (uses + _PIECES_TOGETHER * 3))))
 
 
 def figures(text: str) -> set[str]:

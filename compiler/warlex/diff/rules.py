@@ -1,5 +1,6 @@
 """Changes to one rule: its cost, its words and what they mean."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -15,10 +16,12 @@ from warlex.diff.profiles import weapon_changes
 from warlex.diff.synonyms import is_rephrasing
 from warlex.diff.transcription import is_layout_or_slip, is_rephrasing_with_slips
 from warlex.diff.trees import Difference
-from warlex.diff.words import same_words
+from warlex.diff.words import letters, same_words
 from warlex.model.ir import Limit, walk
 from warlex.model.ir.base import Span
 from warlex.model.records import RuleRecord, Wording
+
+_LIMIT_WORDS = re.compile(r"\b(?:per|once|twice|first time|only)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -88,9 +91,13 @@ def text_change(old: Wording, new: Wording, parts: Comparable, setting: Setting)
         return TextChange("reworded")
     passages = {edit: quote_edit(edit, compiled=compiled[edit]) for edit in shown}
     known = [edit for edit in shown if compiled[edit]]
+    # A difference inside an option that plays the same is none.
+    harmless = {at for edit in edits if meanings.is_same(edit) for at in touched[edit]}
+    harmless -= {at for edit in shown for at in touched[edit]}
     fields = tuple(
         ir_field(each, passages[next((edit for edit in known if at in touched[edit]), known[0])].summary)
         for at, each in enumerate(found if known else ())
+        if at not in harmless
     )
     return TextChange("changed" if known else "text_changed", fields, tuple(dict.fromkeys(passages.values())))
 
@@ -147,5 +154,18 @@ def _name_limit_change(old: Wording, new: Wording) -> Iterator[FieldChange]:
 
 
 def _is_from_name(limit: Limit, wording: Wording) -> bool:
-    text = wording.text[slice(*limit.span)] if limit.span else ""
-    return not {"per", "once", "twice", "first", "only"}.intersection(text.lower().split())
+    """Such a limit covers the whole text, which has no word for it."""
+    start, end = limit.span or (0, len(wording.text))
+    is_whole = not letters(wording.text[:start] + wording.text[end:])
+    return is_whole and not _LIMIT_WORDS.search(wording.text)
+
+
+def limit_in_name(old: Wording, new: Wording, values: Sequence[FieldChange]) -> Iterator[str]:
+    """A limit that one side has in its text and the other in its name, where no quotation shows it."""
+    if any(field.path == "ir.limit" for field in values):
+        return
+    for age, own, other in (("old", old, new), ("new", new, old)):
+        if own.text and "once per" in other.text.lower() and "once per" not in own.text.lower():
+            for node in walk(own.ir):
+                if isinstance(node, Limit) and _is_from_name(node, own):
+                    yield f"its {age} name gives the limit ‘{readable(node)}’"

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from warlex.diff.discounts import as_discount
 from warlex.diff.trees import differences, rule_differences
 from warlex.model.ir import Node, Ref, Role, RuleIR, State, walk
 from warlex.model.ir.base import map_children
@@ -22,7 +23,8 @@ from warlex.model.ir.effects import Act, Grant, ModifyCharacteristic, Reroll
 from warlex.model.ir.equipment.composition import ModelCount
 from warlex.model.ir.equipment.transport import Berths, CannotTransport, Capacity
 from warlex.model.ir.equipment.wargear import Holder
-from warlex.model.ir.scopes import If, OnAttack, Until, While
+from warlex.model.ir.scopes import If, Limited, OnAttack, Until, While
+from warlex.model.ir.simple_descriptions import Benefit
 
 _THIS_UNIT = Role(role="this_unit")
 _THIS_MODEL = Role(role="this_model")
@@ -31,7 +33,8 @@ _YOUR_UNIT = Role(role="your_unit")
 _ATTACKER = Role(role="the_attacking_model")
 _ENEMY = State(state="enemy")
 _FRIENDLY = State(state="friendly")
-_RESOLVED = (Trigger(events=(Event(subject=Role(role="that_attack"), action=Action(verb="be_resolved")),)),)
+_THAT_ATTACK = Role(role="that_attack")
+_RESOLVED = (Trigger(events=(Event(subject=_THAT_ATTACK, action=Action(verb="be_resolved")),)),)
 _UNSAID_NOUNS = ({None, "unit"}, {None, "model"})
 
 
@@ -67,6 +70,13 @@ def _plain(tree: Node, is_single_model: bool) -> Node:
         # Only an enemy can be attacked.
         case OnAttack(against=Selector() as target) if _ENEMY in target.filters and _is_own_attack(node):
             return node.but(against=target.but(filters=tuple(f for f in target.filters if f != _ENEMY)))
+        # Cover only ever matters against an attack.
+        case OnAttack(effects=(Grant(granted=Benefit(benefit="cover")) as cover,)) if node == OnAttack(
+            effects=(cover.but(against=_THAT_ATTACK),), against=cover.subject
+        ) and not isinstance(cover.subject, Selector):
+            return cover.but(against=None)
+        case Limited(effects=(offer,)) if discount := as_discount(offer):
+            return node.but(effects=(discount,))
         case OnAttack():
             return _without_own_end(node)
         case While(effects=(OnAttack() as attack,)):

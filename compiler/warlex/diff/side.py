@@ -1,5 +1,6 @@
 """One snapshot, indexed for comparing: what it has, and what it would have if that existed."""
 
+import re
 from collections import Counter, defaultdict
 from functools import cached_property
 from hashlib import sha256
@@ -22,10 +23,15 @@ _HOLDING_OF_RULE = {
     "faq": "faq",
     "erratum": "faq",
 }
+_ONLY_NAMED = re.compile(r"names the stratagem (.+) without its text")
 
 
 def _faction_keywords(sheet: DatasheetRecord) -> set[str]:
     return {keyword.keyword for keyword in sheet.keywords or () if keyword.is_faction}
+
+
+def _is_core_stratagem(rule: RuleRecord) -> bool:
+    return (rule.kind, rule.faction, rule.mode) == ("stratagem", None, "standard")
 
 
 class Side:
@@ -102,6 +108,22 @@ class Side:
         can_join = any(ability.name in ("leader", "support") for ability in owner.core_abilities or ())
         return not can_join and {price.models for price in owner.prices or () if not price.per_item} == {1}
 
+    @cached_property
+    def sheets_with(self) -> dict[str, list[DatasheetRecord]]:
+        """The datasheets that have each keyword."""
+        found = defaultdict(list)
+        for sheet in self.record.datasheets:
+            for keyword in sheet.keywords or ():
+                found[keyword.keyword].append(sheet)
+        return found
+
+    @cached_property
+    def lone_keywords(self) -> frozenset[str]:
+        """The keywords that only units of one model have."""
+        return frozenset(
+            name for name, sheets in self.sheets_with.items() if all(map(self.is_single_model, sheets))
+        )
+
     @property
     def has_rulebook(self) -> bool:
         return self._holds("core_rule", None, "standard")
@@ -110,6 +132,12 @@ class Side:
     def rulebook(self) -> Rulebook:
         rules = (rule for rule in self.rules_of(None) if rule.kind in ("core_rule", "stratagem"))
         return Rulebook((rule for rule in rules if rule.mode == "standard"), self.record.parameters)
+
+    @cached_property
+    def borrowed_rules(self) -> list[RuleRecord]:
+        """The types of move and of shooting that only another rule can allow."""
+        core = (rule for rule in self.rules_of(None) if (rule.kind, rule.mode) == ("core_rule", "standard"))
+        return [rule for rule in core if rule.name and "rule allowing this" in rule.wordings[0].text]
 
     @cached_property
     def army_rule_users(self) -> Counter[str | None]:
@@ -179,7 +207,16 @@ class Side:
             return False
         if owner:
             return not self.why_not_held(owner, self)
+        if _is_core_stratagem(rule) and self._has_listed_stratagems():
+            return True
         return self._holds(_HOLDING_OF_RULE.get(rule.kind, "detachment"), rule.faction, rule.mode)
+
+    def _has_listed_stratagems(self) -> bool:
+        """Whether its whole rulebook only names the core stratagems, and other files give every one."""
+        found = (_ONLY_NAMED.search(each.message) for each in self.record.diagnostics)
+        listed = {spelling(each[1]) for each in found if each}
+        given = {spelling(rule.name or "") for rule in self.rules_of(None) if _is_core_stratagem(rule)}
+        return self.has_rulebook and bool(listed) and listed <= given
 
     def _holds(
         self, what: str, faction: str | None, mode: Mode, *, legends: bool = False, allies: bool = False

@@ -22,6 +22,8 @@ _POINTER = re.compile(
     r"|(?:(?<=listed )|(?<=shown )|(?<=found )|(?<=Stratagems )|(?<=\d ))(?:below|above)\b"
 )
 _POINTER_WORDS = ("overleaf", "opposite", "left", "right", "pages", "below", "above")
+# What is true of every detachment, and some sources print above its rule.
+_PREAMBLE = re.compile(r"If your Army Faction is [^,.]+, you can use this [^,.]+ Detachment rule\.")
 _MOST_SLIPPED_LETTERS = 16
 # What a source adds to the first of two copies of a weapon, or to head a group of abilities.
 _NAME_SUFFIX = re.compile(r" (?:1|Abilities)$")
@@ -38,10 +40,13 @@ def is_transcription(old: str, new: str, formats: Sequence[set[str]]) -> bool:
 
 
 def is_layout_or_slip(edit: Edit, *, is_equipment: bool) -> bool:
-    """Whether an edit between two formats is only of titles, or is a slip."""
+    """Whether an edit between two formats is only of titles or a preamble, or is a slip."""
     old, new = join_pieces(edit.old), join_pieces(edit.new)
     if not old or not new:
-        return all(piece.is_title and not piece.starts_item for piece in (*edit.old, *edit.new))
+        return all(
+            (piece.is_title and not piece.starts_item) or _PREAMBLE.fullmatch(piece.text)
+            for piece in (*edit.old, *edit.new)
+        )
     if is_equipment and _differ_by_a_count_of_one(old, new):
         return True
     is_caption = "." not in old + new and len(edit.old) == len(edit.new) == 1

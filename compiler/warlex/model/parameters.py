@@ -42,6 +42,12 @@ def _conditions(conditions: list[dict[str, Any]]) -> str:
     return f"applies if {_listed(parts, 'and')}" if parts else "always applies"
 
 
+def _indirect_penalties(conditions: list[dict[str, Any]]) -> str:
+    if conditions:
+        return _conditions(conditions).replace("applies", "the penalties apply", 1)
+    return "the penalties apply whenever the unit chooses indirect shooting, even at a visible target"
+
+
 def _effect(effect: dict[str, Any], *, of_target: bool = False) -> str:
     """`of_target` is for the effects that a unit has on the attacks against it."""
     if effect["kind"] == "cover":
@@ -179,7 +185,7 @@ _TOPICS: dict[str, tuple[str, dict[str, Phrase]]] = {
     "indirect_fire": (
         "Indirect Fire",
         {
-            "conditions": _conditions,
+            "conditions": _indirect_penalties,
             "fails_on": _fails(),
             "fails_on_when_spotted": _fails("{} if stationary with the target spotted"),
             "grants_cover": _either("the target has cover", "the target has no cover"),

@@ -149,7 +149,8 @@ def _gist(change: Change) -> str:
     if change.kind == "core_rule":
         wanted = not is_lone
     else:
-        wanted = change.kind == "parameter" or (is_lone and change.kind in ("datasheet", "detachment"))
+        is_lone_owner = is_lone and change.kind in ("datasheet", "detachment")
+        wanted = change.kind == "parameter" or is_lone_owner or bool(change.passages)
     gist = change.summary.removeprefix(f"{_title(change)}: ") if wanted else ""
     if gist and change.passages:
         gist = beside_passages(gist)
