@@ -68,9 +68,9 @@ def detachment(name="Anvil Cohort", **changes):
     return DetachmentRecord(name=name, provenance=HERE, **fields | changes)
 
 
-def rule(name, text, owner=None, kind="ability", title=None, **changes):
+def rule(name, text, owner=None, kind="ability", title=None, names=None, **changes):
     """A compiled rule. `title` is its name as printed, with its tags."""
-    compiled = parse_rule(text, kind, title or name).compiled
+    compiled = parse_rule(text, kind, title or name, names).compiled
     mode = changes.get("mode", "standard")
     fields = {
         "id": f"{mode}/{owner.id if owner else changes.get('faction', 'core')}/{kind}/{slug(name or text)}",

@@ -4,18 +4,20 @@ import pytest
 
 from tests.diff.invented import datasheet, keywords, price, rule, snapshot, weapon
 from warlex import diff_snapshots
+from warlex.model.names import Names
 
 ALONE = (price(90, 1),)
 SQUAD, LONE = datasheet(), datasheet(prices=ALONE)
 HERO = datasheet(prices=ALONE, keywords=keywords("EPIC HERO"))
 CLAW, TAIL = (weapon(name, kind="melee", range=None) for name in ("Slag weapons", "Tail"))
+NAMES = Names(weapons=frozenset([CLAW.name]))
 DISCOUNT = "Once per battle round, {}. If it does, reduce the CP cost of that use of that Stratagem by {}CP."
 WHEN_TARGETED = "one unit from your army with this ability can use it when it is targeted with a Stratagem"
 
 
 def change_of(old, new, sheet, kind="ability", others=()):
-    before = snapshot(sheet, *others, rule("Steady", old, sheet, kind))
-    after = snapshot(sheet, *others, rule("Steady", new, sheet, kind), edition="11e")
+    before = snapshot(sheet, *others, rule("Steady", old, sheet, kind, names=NAMES))
+    after = snapshot(sheet, *others, rule("Steady", new, sheet, kind, names=NAMES), edition="11e")
     (change,) = diff_snapshots(before, after).changes
     return change.change
 

@@ -127,3 +127,16 @@ def test_a_topics_own_parameters_come_before_those_of_another():
     new = stating("Infiltrators", "Sneak in.", deep_strike__distance=7, infiltrators__distance=4)
     summary = topic(editions(old, new), "Infiltrators").summary
     assert summary.startswith('Infiltrators: more than 5" -> more than 4"; Deep Strike: ')
+
+
+@pytest.mark.parametrize(("carried", "changes"), [("arc gun", 0), ("arc gun; bell hammer", 1)])
+def test_an_option_that_gives_up_an_item_that_its_datasheet_lacks_may_be_a_slip(carried, changes):
+    loadout = rule(None, f"This model is equipped with: {carried}.", SHEET, "loadout")
+    old, new = (
+        rule(None, f"This model’s {item} can be replaced with 1 slag gun.", SHEET, "wargear_option")
+        for item in ("arc gun", "bell hammer")
+    )
+    diff = diff_snapshots(
+        snapshot(SHEET, loadout, old), snapshot(SHEET, loadout, new, edition="11e", form="json")
+    )
+    assert (len(diff.changes), len(diff.notes)) == (changes, 1 - changes)

@@ -14,7 +14,10 @@ from warlex.diff.errata import errata_on, is_named
 from warlex.diff.fields import Gap, is_rename
 from warlex.diff.side import Owner, Side
 from warlex.diff.transcription import is_misspelt_name
+from warlex.diff.trees import differences
 from warlex.diff.words import singular, spelling
+from warlex.model.ir import walk
+from warlex.model.ir.equipment.wargear import WargearChange
 from warlex.model.records import DatasheetRecord, RuleRecord
 from warlex.text.normalise import fold
 
@@ -80,7 +83,31 @@ def doubted_text(rules: Sequence[RuleRecord], owners: Sequence[Owner], sides: Se
             return f"{source} prices a size of unit that its own text does not allow"
         if kind == "loadout" and _forgets_a_weapon(texts[at], texts[other], sheet, sides[at]):
             return f"{source} has the same weapon’s profile, and equips no model with it"
+        if kind == "wargear_option" and _replaces_a_stranger(rules[at], rules[other], sheet, sides[at]):
+            return f"the option in {source} replaces an item that its datasheet does not have"
     return None
+
+
+def _replaces_a_stranger(option: RuleRecord, twin: RuleRecord, sheet: DatasheetRecord, side: Side) -> bool:
+    """Whether two options differ only in what is given up, and the first one's datasheet has the second's."""
+    irs = [each.wordings[0].ir for each in (option, twin)]
+    if not irs[0] or not irs[1] or not all(each.wordings[0].meaning for each in (option, twin)):
+        return False
+    if not all(".replaces[" in each.path for each in differences(irs[0], irs[1])):
+        return False
+    carried = singular(side.text_of(sheet, "loadout"))
+    own, theirs = (
+        [
+            singular(item.name)
+            for node in walk(ir)
+            if isinstance(node, WargearChange)
+            for item in node.replaces
+        ]
+        for ir in irs
+    )
+    others = " ".join(singular(each.wordings[0].text) for each in side.rules_of(sheet) if each is not option)
+    known = " ".join((others, *(singular(each.name) for each in sheet.weapons or ())))
+    return all(name in carried for name in theirs) and any(name not in known for name in own)
 
 
 def _unused_weapon(title: str, sheet: DatasheetRecord, side: Side) -> Gap | None:
