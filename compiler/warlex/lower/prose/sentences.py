@@ -387,6 +387,7 @@ def closed(clause: Clause, closer: Scope, *, words: list[Word]) -> Clause:
         why = "ambiguous: the condition may cover the last choice or both"
         require(not _ends_in_a_choice_set_apart(clause, words), why)
     clause, closer = about_each_attack(clause, closer)
+    closer = _as_while_targeting(clause, closer)
     if (aimed := _while_targeting(clause, closer)) is not None:
         return aimed
     if isinstance(closer, If) and not clause.closers and (barred := _barred_unless(clause, closer)):
@@ -417,6 +418,21 @@ def about_each_attack(clause: Clause, closer: Scope) -> tuple[Clause, Scope]:
             asked = If(condition=test.but(subject=one.but(span=test.subject.span)), span=closer.span)
             return clause.but(openers=(*clause.openers, each), subject=one.but(span=attacks.span)), asked
     return clause, closer
+
+
+def _as_while_targeting(clause: Clause, closer: Scope) -> Scope:
+    """Said of weapons, "while they target X" is "while targeting X", whoever bears them."""
+    weapons = any(isinstance(part, Phrase) and part.noun == "weapon" and part.bare for part in walk(clause))
+    match closer:
+        case While(condition=Holds(subject=Anaphor(pointer="it", plural=True), predicate=said)) if weapons:
+            match said:
+                case (
+                    Relation(relation="targeting", object=aim)
+                    | Does(action=Action(verb="target", object=aim, details=[]))
+                ):
+                    event = Event(moment="during", action=Action(verb="target", object=aim))
+                    return When(triggers=(Trigger(events=(event,)),), span=closer.span)
+    return closer
 
 
 def _while_targeting(clause: Clause, closer: Scope) -> Clause | None:

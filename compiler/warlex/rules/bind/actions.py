@@ -55,6 +55,10 @@ class Actions(Things):
             raise RefusalError("unknown_reference", "‘do so’ follows no action", action.span)
         if action.details and not self.in_stratagem:
             action = _as_selecting(action)
+        if action.verb == "use" and isinstance(action.object, Anaphor) and is_it(action.object):
+            rules = [m.noun for m in self._reachable() if m.noun in ("stratagem", "ability")]
+            if self._actor == YOU and rules[-1:] == ["stratagem"]:
+                action = action.but(object=action.object.but(noun="stratagem"))
         if action.verb == "count" and action.object == ir.Role(role="the_target"):
             # The models in a target are counted only in the course of an attack.
             self._add(THAT_ATTACK, "attack", PLAIN)

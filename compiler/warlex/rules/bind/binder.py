@@ -309,6 +309,8 @@ class Binder:
                 for e in body[-count:]
             )
             lasting = lasting and not any(map(_rallies, body[-count:]))
+            on_an_occasion = site.in_stratagem or site.deepest(ir.When)
+            lasting = lasting and not (on_an_occasion and any(map(_offers_a_step, body[-count:])))
             if lasting and not site.deepest(ir.Until) and len(frames) == 1:
                 if any(end.condition for end in closer.scope.ends) and not clause.set_off:
                     if clause.parted:
@@ -336,6 +338,26 @@ def _rallies(effect: object) -> bool:
     """To stop being Battle-shocked happens once, so a later effect's duration does not cover it."""
     steady = ir.Not(condition=ir.State(state="battle_shocked"))
     return isinstance(effect, ir.SetState) and effect.state == steady
+
+
+def _offers_a_step(effect: object) -> bool:
+    """In "it can make a Normal move and cannot charge this turn", the move is made now."""
+    if not isinstance(effect, ir.Act) or effect.modality != "can":
+        return False
+    parts = list(ir.walk(effect.action))
+    if any(isinstance(part, ir.InTurnOf) for part in parts):
+        return False
+    out_of_turn = any(isinstance(part, ir.During) for part in parts)
+    actions = effect.action.actions if isinstance(effect.action, ir.Either) else (effect.action,)
+    return out_of_turn or all(map(_is_a_step, actions))
+
+
+def _is_a_step(action: ir.Action) -> bool:
+    one_move = isinstance(action.object, ir.Selector) and (action.object.noun, action.object.quantifier) == (
+        "move",
+        "a",
+    )
+    return action.verb in ("embark", "disembark") or (action.verb == "make" and one_move)
 
 
 def _is_a_phase(frame: Frame) -> bool:

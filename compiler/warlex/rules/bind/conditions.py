@@ -139,6 +139,8 @@ class Conditions(Actions):
         if isinstance(words, syntax.Phrase) and holds.predicate == _WARLORD and not side_of(words.filters):
             # Only a model of yours is "your WARLORD".
             words = words.but(filters=(*words.filters, FRIENDLY))
+        if is_it(words) and not at.nested:
+            self._settle_it(holds.predicate)
         subject = self._subject(words, at, tested=True)
         with self._done_by(subject):
             predicate = self.condition(holds.predicate, at._replace(tested=True))

@@ -39,12 +39,37 @@ class Effects(Conditions):
     """Binds all of one rule's nodes."""
 
     def effect(self, effect: syntax.Effect) -> Effect:
+        if self.subject.bound is None and (those := self._each_of_those_picked(effect)):
+            self._note("each_of_those_picked", those.span)
+            self.subject.words = those
         if self.subject.bound is None and syntax.is_pronoun(self.subject.words):
             bound = self._said_of_a_pronoun(effect)
         else:
             bound = self._effect(effect)
+        if isinstance(bound, ir.ModifyRoll | ir.Reroll) and isinstance(bound.roll.subject, ir.Ref):
+            # The unit that rolls are made for is as much the topic as a subject is.
+            unit = self._last_mention_of(bound.roll.subject)
+            if unit and unit.noun == "unit" and not unit.plural:
+                self.mentions.append(replace(unit, topic=True))
         self._wounds_were_rolled = isinstance(bound, ir.MortalWounds) and isinstance(bound.amount, Dice)
         return bound
+
+    def _each_of_those_picked(self, effect: syntax.Effect) -> syntax.Anaphor | None:
+        """After several are targeted or selected, "each unit" is each of those. A limit is for any."""
+        each = self.subject.words
+        if not isinstance(each, syntax.Phrase) or each.quantifier != "all" or each.bare or each.label:
+            return None
+        limits = isinstance(effect, syntax.LimitAct | syntax.LimitAtOnce)
+        demands = isinstance(effect, syntax.Require)
+        plain = not each.filters or (demands and all(isinstance(part, ir.Keyword) for part in each.filters))
+        if limits or not plain or each.noun not in ("unit", "model") or (each.plural and not demands):
+            return None
+        picked = [m for m in self._reachable() if (m.target or m.selected) and m.noun == each.noun]
+        if not (any(m.plural for m in picked) or (demands and (picked or self.in_stratagem))):
+            return None
+        return syntax.Anaphor(
+            pointer="that", noun=each.noun, plural=True, filters=each.filters, span=each.span
+        )
 
     def _effect(self, node: syntax.Effect) -> Effect:
         if isinstance(node, syntax.ArmyEffect):
@@ -190,6 +215,8 @@ class Effects(Conditions):
             self._weapons_do_the_targeting(effect)
         if not is_it(self.subject.words):
             return self._effect(effect)
+        self._settle_on_the_unit_named_again(effect.span)
+        self._settle_it(effect)
         if isinstance(effect, syntax.Act):
             if isinstance(effect.action, syntax.Action) and effect.action.verb in ("be", "be_given"):
                 # In "if your army includes this model, it must be your Warlord", no army can be that.

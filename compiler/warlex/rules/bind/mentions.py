@@ -89,6 +89,8 @@ class Mention:
     maker: Thing | None = None
     # The unit, if these are all of its models.
     whole_unit: "Mention | None" = None
+    # Its description, if it is all of a class that was spoken of only for its weapons or attacks.
+    whole_class: ir.Selector | None = None
 
     @property
     def is_owner(self) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from warlex.lower import syntax
 from warlex.lower.syntax import Anaphor, Phrase
 from warlex.model import ir
+from warlex.model.ir.base import Span, Tree
 from warlex.model.ir.descriptions import Thing
 from warlex.model.refusal import RefusalError
 from warlex.parser.known import FACTION_KEYWORDS
@@ -27,6 +28,7 @@ from warlex.rules.bind.mentions import (
     side_of,
     traits_of,
 )
+from warlex.rules.bind.suited import better_suited
 
 _YOUR_UNIT = Anaphor(pointer="your", noun="unit")
 
@@ -34,6 +36,26 @@ _YOUR_UNIT = Anaphor(pointer="your", noun="unit")
 class Pointers(Discourse):
     # "Your BEAST units", once it has meant all of them, means that afresh each time.
     _said_of_all: tuple[Anaphor, ...] = ()
+    # The last "that unit" in an effect, and how many mentions came before it.
+    _named_again: tuple[Mention, int] | None = None
+
+    def _settle_it(self, said: Tree) -> None:
+        """Makes a topic of what "it" must mean as the subject of these words, if that is not the last."""
+        if suited := better_suited(said, self._reachable(), self.visible):
+            self._note("better_suited", said.span, suited.referent)
+            self.mentions.append(replace(suited, topic=True))
+
+    def _settle_on_the_unit_named_again(self, span: Span | None) -> None:
+        """In "while this model is leading a unit, enemies cannot target that unit, and it…", it is that."""
+        if self._named_again is None:
+            return
+        unit, count = self._named_again
+        reachable = self._reachable()
+        topics = [mention for mention in reachable if mention.topic and not mention.plural]
+        since = any(mention.topic for mention in self.mentions[count:])
+        if topics and topics[-1].tested and not since and unit in reachable and unit.side != "enemy":
+            self._note("the_unit_named_again", span, unit.referent)
+            self.mentions.append(replace(unit, topic=True))
 
     def _gap(self, gap: syntax.Gap) -> Thing:
         subject = self.subject
@@ -89,6 +111,10 @@ class Pointers(Discourse):
             _check_plural_subject(anaphor, mention, topics)
         self._note(found.rule, anaphor.span, self._use(mention).referent)
         self._mention_again(anaphor, mention, at)
+        if anaphor == syntax.pointer_to("unit") and self.home and self.home.written is None and not at.aside:
+            self._named_again = mention, len(self.mentions)
+        if mention.whole_class and at.topic and not (at.tested or at.nested or self._in_event):
+            return mention.whole_class.but(span=anaphor.span)
         return mention.referent.but(span=anaphor.span)
 
     def _mention_again(self, anaphor: Anaphor, mention: Mention, at: Position) -> None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from warlex.lower import syntax
 from warlex.model import ir
 from warlex.model.ir.base import Tree
+from warlex.model.ir.edits import introduced_in, referred_to_in, replaced
 from warlex.model.ir.scopes import is_standing
 from warlex.model.refusal import RefusalError
 from warlex.rules.bind.frames import Frame, Item, effects_of, leaves_of
@@ -58,6 +59,8 @@ def place_replacement(site: Site, frames: list[Frame], mentions: list[Mention]) 
     marker = Frame(scope=instead, sentence=site.sentence)
     found = _replaced(site, scopes)
     if found is None:
+        if site.clause.replacing_too and _may_replace_its_neighbour(site, scopes):
+            raise site.ambiguous("‘instead’ may cover both effects, or put one in place of the other")
         # What is done in place of a forbidden step is done wherever that step would be.
         in_its_place = forbids(site.open[-1].last) and site.clause.link != "stop"
         return Placed(
@@ -80,13 +83,34 @@ def place_replacement(site: Site, frames: list[Frame], mentions: list[Mention]) 
     if all(any(isinstance(item, ir.Select) for item in side) for side in (usual, site.effects)):
         marker.usual = _as_the_same_selection(site, usual, mentions, site.open[depth])
     if conditions := tuple(f.scope.condition for f in tests if isinstance(f.scope, ir.If | ir.While)):
-        marker.scope = instead.but(
-            condition=conditions[0] if len(conditions) == 1 else ir.AllOf(conditions=conditions)
-        )
+        condition = conditions[0] if len(conditions) == 1 else ir.AllOf(conditions=conditions)
+        marker.scope = instead.but(condition=condition)
+        _of_the_same_ones(site, marker.usual, condition, rest)
     for mention in mentions:
         if mention.home in tests or mention.home in site.open[depth + 1 :]:
             mention.home = marker
     return Placed(depth, [marker, *rest], "instead_of_the_like_effects")
+
+
+def _may_replace_its_neighbour(site: Site, scopes: list[ir.Scope]) -> bool:
+    """In "A and B instead", with nothing before them to replace, B may be in place of A."""
+    alike = _concerns(site.effects) & _concerns(site.clause.replacing_too)
+    on_an_event = site.deepest(ir.When, ir.OnAttack) or any(
+        isinstance(s, ir.When | ir.OnAttack) for s in scopes
+    )
+    after_a_ban = any(map(forbids, (site.open[-1].last, *site.effects)))
+    return bool(alike) or not (on_an_event or after_a_ban or site.in_stratagem)
+
+
+def _of_the_same_ones(site: Site, usual: list[Item], condition: ir.Node | None, frames: list[Frame]) -> None:
+    """In "BEAST units have X, or Y while they are engaged", Y is for those that pass the test."""
+    asked = {ref.label for ref in referred_to_in(condition)}
+    for label, things in introduced_in(effects_of(usual)).items():
+        if label in asked and things.quantifier == "all":
+            again, same = things.but(label=None), referent_of(things)
+            site.effects[:] = [replaced(effect, again, same) for effect in site.effects]
+            for frame in frames:
+                frame.scope = frame.scope and replaced(frame.scope, again, same)
 
 
 def _around_its_step(site: Site, depth: int, usual: list[Item], frames: list[Frame]) -> Placed:
@@ -230,7 +254,8 @@ def _is_rival(site: Site, frame: Frame, found: list[Item]) -> bool:
 
 def _question(test: ir.Holds) -> Hashable:
     """Where a unit is and what it is are two questions, so an answer to one is no rival of the other's."""
-    return test.subject, isinstance(test.predicate, ir.Within)
+    asked = test.predicate.condition if isinstance(test.predicate, ir.Not) else test.predicate
+    return test.subject, isinstance(asked, ir.Within)
 
 
 def _unmatched(site: Site, top: int) -> tuple[int, list[Item]] | None:

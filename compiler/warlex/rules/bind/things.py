@@ -32,6 +32,7 @@ from warlex.rules.bind.mentions import (
     sort_of_name,
     traits_of,
 )
+from warlex.rules.bind.own_deeds import with_own_deeds
 from warlex.rules.bind.pointers import Pointers, is_generic
 
 TESTS = frozenset({"battle_shock", "leadership", "desperate_escape", "hazard", "psychic"})
@@ -110,6 +111,7 @@ class Things(Pointers):
             if leaning := rule(phrase, self._reachable):
                 self._note(rule.__name__, phrase.span, self._use(leaning.on).referent)
                 return self.thing(leaning.words, at)
+        phrase = with_own_deeds(phrase, self.mentions)
         relations = (part for part in phrase.filters if isinstance(part, syntax.Relation))
         owner = next((part for part in relations if part.relation in ("in", "belonging_to")), None)
         # The unit in "models in that unit" is as much the topic as they are.
@@ -120,6 +122,8 @@ class Things(Pointers):
             for part in phrase.filters:
                 if owner and part is owner:
                     bound = self.thing(owner.object, owner_at)
+                    if phrase.noun in ("weapon", "attack") and _is_a_class(owner.object):
+                        self._note_a_whole_class(bound)
                     self._actor = referent_of(bound) if phrase.noun in ("attack", "model") else None
                     filters.append(owner.as_a(ir.Relation, object=bound))
                 else:
@@ -133,6 +137,11 @@ class Things(Pointers):
             span=phrase.span,
         )
         return self._introduce(selector, phrase, at)
+
+    def _note_a_whole_class(self, owners: Thing) -> None:
+        """In "BEAST units’ weapons have X and those units have Y", Y does not wait for an attack."""
+        if isinstance(owners, ir.Selector) and (mention := self._last_mention_of(owners)):
+            mention.whole_class = owners.but(quantifier="all", label=None)
 
     def _is_the_one_selected(self, phrase: Phrase) -> bool:
         """ "The unit you selected", where this rule has had you select just one such thing."""
@@ -419,6 +428,10 @@ class Things(Pointers):
         a_step = last.home and not isinstance(last.home.written, syntax.When)
         named = isinstance(last.referent, ir.Roll) and last.referent.name and not a_step
         return last.rolls if len(last.rolls) == 1 and not named else ("triggering",)
+
+
+def _is_a_class(things: syntax.Thing) -> bool:
+    return isinstance(things, Phrase) and things.plural and things.quantifier == "all"
 
 
 def _is_owned_weapon(phrase: Phrase) -> bool:

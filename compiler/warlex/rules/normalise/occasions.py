@@ -144,7 +144,15 @@ def _is_a_moment_in_a_phase(trigger: Trigger) -> bool:
         return all(
             t.period == "phase" and t.moment == "start" and t.phase != "command" for t in trigger.timings
         )
-    return all(map(_opens_attacks, trigger.events))
+    return all(_opens_attacks(event) or _follows_attacks(event) for event in trigger.events)
+
+
+def _follows_attacks(event: Event) -> bool:
+    return (
+        event.moment == "after"
+        and isinstance(event.action, Action)
+        and event.action.verb in ("shoot", "fight")
+    )
 
 
 def _opens_attacks(event: Event) -> bool:

@@ -21,6 +21,7 @@ from warlex.rules.bind.placement.clauses import (
 )
 from warlex.rules.bind.placement.standing import (
     beside_the_army_faction,
+    bonus_for_what_is_held_at_the_top,
     definition_at_the_top,
     doers_with_their_action,
     limit_guards_every_use,
@@ -63,6 +64,7 @@ SENTENCE_RULES: tuple[Rule, ...] = (
     definition_at_the_top,
     doers_with_their_action,
     whole_class_at_the_top,
+    bonus_for_what_is_held_at_the_top,
     use_of_a_name_at_the_top,
     either_case_beside_the_cases,
     in_place_of_a_cancelled_step,

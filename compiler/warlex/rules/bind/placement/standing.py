@@ -2,6 +2,7 @@
 
 from warlex.lower import syntax
 from warlex.model import ir
+from warlex.model.ir.descriptions import Thing
 from warlex.model.ir.scopes import Effect
 from warlex.rules.bind.mentions import YOU
 from warlex.rules.bind.placement.shared import is_timed, mentions
@@ -160,6 +161,32 @@ def whole_class_at_the_top(site: Site) -> int | None:
     on_events = all(isinstance(s, ir.OnAttack) or (isinstance(s, ir.When) and not is_timed(s)) for s in above)
     plain = not (site.in_stratagem or site.refers_back or site.clause.openers or site.has_duration)
     return site.base if by_keyword and on_events and plain and site.stands else None
+
+
+def bonus_for_what_is_held_at_the_top(site: Site) -> int | None:
+    """After "each time…, it gains 1 Ember token", "for each Ember token it has" is counted at all times."""
+    counts = site.scopes[0] if site.scopes else None
+    trigger = site.deepest(ir.When)
+    if not (isinstance(counts, ir.ForEach) and trigger) or site.in_stratagem or site.has_duration:
+        return None
+    if not site.effects or not all(isinstance(e, ir.ModifyCharacteristic | ir.Grant) for e in site.effects):
+        return None
+    steps = (leaf.action for leaf in site.open[trigger].leaves() if isinstance(leaf, ir.Act))
+    given = [
+        step.object for step in steps if isinstance(step, ir.Action) and step.verb in ("gain", "place", "add")
+    ]
+    if not _sorts_in(given) & _sorts_in([counts.things]):
+        return None
+    if site.refers_back:
+        raise site.may_be_covered_by("trigger")
+    return site.base
+
+
+def _sorts_in(things: list[Thing | None]) -> set[str]:
+    """The names of the tokens and resources."""
+    parts = list(ir.walk(tuple(things)))
+    resources = {part.resource for part in parts if isinstance(part, ir.Resource)}
+    return resources | {part.name for part in parts if isinstance(part, ir.Called)}
 
 
 def use_of_a_name_at_the_top(site: Site) -> int | None:
