@@ -120,3 +120,24 @@ def test_a_models_bare_name_is_that_model_in_this_unit():
 
     assert meaning("Orsolya has") == meaning("ORSOLYA models in this unit have")
     assert meaning("Abbess Orsolya has") != meaning("ABBESS ORSOLYA models in this unit have")
+
+
+def test_one_model_keeps_the_name_of_its_sort():
+    names = Names(keywords=frozenset({"REED GUARDS"}), units=frozenset({"Reed Guards", "Reed Guard"}))
+    one = parse_rule(
+        "In your Command phase, return 1 destroyed REED GUARD model to this unit.", context=names
+    )
+    several = parse_rule("Friendly REED GUARD models have the Stealth ability.", context=names)
+    assert (keywords_in(one), keywords_in(several)) == ({"REED GUARD"}, {"REED GUARDS"})
+
+
+def test_a_datasheets_own_model_is_the_one_in_this_unit():
+    sheet = Names(units=frozenset({"Orsolya"}), parent=Names(parent=Names()))
+    for text in (
+        "Each time an Orsolya model%s is destroyed, you gain 1CP.",
+        'While a friendly unit is within 6" of an Orsolya%s, that unit has the Stealth ability.',
+    ):
+        said = " in this unit" if " model%s" in text else " model in this unit"
+        bare, tied = (parse_rule(text % words, context=sheet) for words in ("", said))
+        assert bare.status == "compiled"
+        assert bare.meaning == tied.meaning

@@ -298,8 +298,19 @@ class Lexicon:
 def _keyword(values: _Values, texts: list[str], end: int) -> str:
     """In a rule of the MIRE WARDENS, "a Mire Warden model" is not just any model in their unit."""
     name = values.get(KEYWORD) or values[UNIT]
-    of_a_model = _OWN_UNIT in values and texts[end : end + 1] in (["model"], ["models"])
-    return name[:-1] if of_a_model and word_texts(name)[-1] == f"{texts[end - 1]}s" else name
+    if word_texts(name)[-1] != f"{texts[end - 1]}s":
+        return name
+    own = _OWN_UNIT in values and texts[end : end + 1] in (["model"], ["models"])
+    # In any rule, that holds of one model, if a model is known by just that name.
+    known = values.get(UNIT) == name[:-1] and _is_before_one_model(texts[end:])
+    return name[:-1] if own or known else name
+
+
+def _is_before_one_model(later: list[str]) -> bool:
+    """Whether the words are "model", or another name and then that: "or Reed Guard model"."""
+    if later[:1] == ["or"]:
+        later = [text for text in later if text in ("model", "models", "unit", "units", ",", ".")]
+    return later[:1] == ["model"]
 
 
 def _is_game_word(words: list[Word]) -> bool:

@@ -21,7 +21,7 @@ from warlex.lower.prose._shared import (
 )
 from warlex.lower.prose._words import first_verb, is_plural_verb, require_abbreviation, says_and
 from warlex.lower.prose.conditions import all_of, any_of, compared, negated
-from warlex.lower.prose.nouns import determined
+from warlex.lower.prose.nouns import determined, modified
 from warlex.lower.syntax import (
     Ability,
     Across,
@@ -31,6 +31,7 @@ from warlex.lower.syntax import (
     Anaphor,
     AnyOf,
     Benefit,
+    Called,
     Characteristic,
     Compare,
     Condition,
@@ -388,10 +389,16 @@ def only_within(reach: Within, thing: Thing) -> Condition:
     return all_of(within(None, reach, thing), negated(within(None, reach, others)))
 
 
-def besides(thing: Thing) -> Modifier:
-    """ "Two weapons in addition to its claws" are two others."""
-    require(_nouns(thing) == {"weapon"}, "‘in addition to’ after a noun must name a weapon")
-    return Modifier(condition=Not(condition=Is(thing=thing)), nouns=("weapon",))
+def equipped_besides(weapons: Thing, also: Thing) -> Condition:
+    """With "two melee weapons in addition to its claws", it has the claws and two others."""
+    require(_nouns(weapons) == _nouns(also) == {"weapon"}, "‘in addition to’ must stand between weapons")
+    if not any(isinstance(part, Called) for part in filters_of(weapons)):
+        others = Modifier(condition=Not(condition=Is(thing=also), span=also.span))
+        weapons = modified(weapons, others).but(span=weapons.span)
+    if isinstance(also, Phrase) and (names := [part for part in also.filters if isinstance(part, Called)]):
+        # That it has its own weapon goes without saying, so the question is whether it has one of that name.
+        also = Phrase(noun="weapon", quantifier="some", filters=tuple(names), span=also.span)
+    return all_of(*(relation("equipped_with", each).but(span=each.span) for each in (weapons, also)))
 
 
 def from_rule(rule: Thing) -> Modifier:

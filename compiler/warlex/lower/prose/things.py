@@ -267,9 +267,14 @@ def _narrowed(anaphor: Anaphor, description: Relation) -> Anaphor:
 
 def each_in_state(noun: Phrase, state: Called) -> Phrase:
     """It is the one that the last roll has put in that state, and none from an earlier use of the rule."""
-    require(noun.noun == "unit" and not noun.plural, "‘each’ before a named state must be followed by ‘unit’")
     rolled = Relation(relation="among", object=rolled_for_unit().but(filters=(state,)))
-    return Phrase(noun="unit", quantifier="all", filters=(state, rolled), modifiers=2)
+    return each_in_state_this_phase(noun, state).but(filters=(state, rolled), modifiers=2)
+
+
+def each_in_state_this_phase(noun: Phrase, state: Called) -> Phrase:
+    """A state that is given with no duration ends with the phase, so these are all that are in it."""
+    require(noun.noun == "unit" and not noun.plural, "‘each’ before a named state must be followed by ‘unit’")
+    return Phrase(noun="unit", quantifier="all", filters=(state,), modifiers=1)
 
 
 def including(every: Phrase, some: Thing) -> Group:

@@ -199,7 +199,7 @@ VERBS: dict[Verb, Row] = {
         roles={"for", "as", "with", "by"},
     ),
     "use": Row(
-        "use", objects=RULES | {None, "name", "weapon", "dice", "roll"}, roles=_USING,
+        "use", objects=RULES | {None, "name", "weapon", "dice", "roll", "marker"}, roles=_USING,
         takes_purpose=True, lasting=True, plural_means_any=True,
     ),
     "be_used": Row("used", passive=True, subjects=RULES | {"weapon"}, roles=_USING),

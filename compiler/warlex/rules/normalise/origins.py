@@ -14,8 +14,11 @@ from warlex.model.ir import (
     ForEach,
     Grant,
     GrantRule,
+    Is,
     Keyword,
     ModifyCharacteristic,
+    MortalWounds,
+    Named,
     Node,
     Not,
     OnAttack,
@@ -26,12 +29,14 @@ from warlex.model.ir import (
     Scope,
     Select,
     Selector,
+    SetState,
     State,
     When,
     Within,
     walk,
 )
 from warlex.model.ir.descriptions import Condition, Thing
+from warlex.model.ir.scopes import Effect
 from warlex.rules.normalise.engine import Context, node_pass, rule_pass
 from warlex.rules.normalise.nodes import YOU, Around, map_bodies, rewritten, span_over, with_children
 
@@ -39,6 +44,7 @@ _Later = TypeVar("_Later", bound=Node)
 
 _VISIBLE = State(state="visible")
 _OTHER = State(state="other")
+_CLOSEST = State(state="closest")
 
 
 def lacks_an_origin(node: object) -> bool:
@@ -51,6 +57,7 @@ def has_an_actor(around: Around) -> bool:
         isinstance(node, OnAttack | Did | Does)
         or (isinstance(node, Act | Event) and node.subject != YOU)
         or (isinstance(node, Select) and node.by is not None)
+        or (isinstance(node, Selector) and node.noun == "attack")
         for node in around
     )
 
@@ -153,3 +160,46 @@ def _is_a_sort(condition: Condition) -> bool:
     if isinstance(condition, Relation):
         return condition.relation == "having"
     return all(isinstance(part, Keyword | Called | AnyOf | AllOf) for part in walk(condition))
+
+
+@node_pass
+def closest_to_what_it_is_near(node: MortalWounds) -> MortalWounds:
+    """The closest of the things that are near something is the closest to that.
+
+    Before: the closest enemy unit within 3" of your unit suffers 1 mortal wound
+    After:  the enemy unit that is closest to your unit and within 3" of it suffers 1 mortal wound
+    """
+    things = node.subject
+    if not isinstance(things, Selector) or _CLOSEST not in things.filters:
+        return node
+    match [part.of for part in things.filters if isinstance(part, Within)]:
+        case [Role() | Ref() as origin]:
+            closest = Relation(relation="closest_to", object=origin, span=things.span)
+            rest = (part for part in things.filters if part != _CLOSEST)
+            return node.but(subject=things.but(filters=(*rest, closest)))
+    return node
+
+
+@node_pass
+def other_than_the_active_one(node: Scope | RuleIR) -> Node:
+    """After an ability has been made active by its name, the "other" abilities are all but that one.
+
+    Before: the Ember Rite ability is active for your army; select one other Rite ability
+    After:  the Ember Rite ability is active for your army; select one Rite ability that is not Ember Rite
+    """
+    return map_bodies(node, lambda body: (body[0], *map(_besides_the_active_one, body, body[1:])))
+
+
+def _besides_the_active_one(first: Effect, second: Effect) -> Effect:
+    match first.effects if isinstance(first, When) else (first,):
+        case [SetState(subject=Named(noun="ability") as active, state=Relation(relation="active_for"))]:
+
+            def contrasted(node: Node, around: Around) -> Node:
+                picks = isinstance(around[-1], Select)
+                if picks and isinstance(node, Selector) and node.noun == "ability" and _OTHER in node.filters:
+                    not_it = Not(condition=Is(thing=active.but(span=node.span)), span=node.span)
+                    return node.but(filters=(*(part for part in node.filters if part != _OTHER), not_it))
+                return node
+
+            return rewritten(second, contrasted)
+    return second

@@ -1,10 +1,18 @@
 """Passes that give a deed or a named state to the one whose it is."""
 
 from warlex.model.ir import (
+    Ability,
     Act,
     Action,
     Called,
+    Did,
+    DoingSo,
     Event,
+    Holds,
+    Instead,
+    Involving,
+    Keyword,
+    ModifyCharacteristic,
     Node,
     OnAttack,
     Proviso,
@@ -12,16 +20,40 @@ from warlex.model.ir import (
     Relation,
     Role,
     RuleIR,
+    Scope,
+    Select,
     Selector,
+    SetState,
+    State,
+    Timing,
+    Trigger,
     When,
+    Within,
     walk,
 )
 from warlex.model.ir.descriptions import Thing
+from warlex.model.ir.edits import replaced
+from warlex.model.ir.scopes import Effect
 from warlex.rules.normalise.engine import Context, node_pass, rule_pass
-from warlex.rules.normalise.nodes import Around, is_same, refers_to, rewritten
+from warlex.rules.normalise.nodes import (
+    OWNERS,
+    THAT_ATTACK,
+    YOU,
+    Around,
+    Effects,
+    is_same,
+    labelled,
+    map_bodies,
+    refers_to,
+    replace_effects,
+    rewritten,
+    span_over,
+)
 from warlex.rules.normalise.things import whole_unit
 
 _THIS_MODEL, _THIS_UNIT = Role(role="this_model"), Role(role="this_unit")
+_PLAYERS = ("you", "your_opponent", "the_controlling_player")
+_IN_THIS_MOVE = (Trigger(timings=(Timing(period="move", which="current"),)),)
 
 
 @rule_pass
@@ -98,3 +130,151 @@ def pretence_is_the_preventers(node: Action) -> Action:
         ):
             return node.but(purpose=deed.but(details=tuple(rest)), details=(*node.details, excuse))
     return node
+
+
+@node_pass
+def engaged_with_an_enemy(node: Holds) -> Holds:
+    """Only an enemy can be within Engagement Range of your own unit.
+
+    Before: if this unit is engaged with a CHARACTER unit
+    After:  if this unit is engaged with an enemy CHARACTER unit
+    """
+    match node.predicate:
+        case Within(range="engagement_range", of=Selector(filters=[_, *_]) as others) as near:
+            if node.subject in OWNERS and all(isinstance(part, Keyword) for part in others.filters):
+                enemy = State(state="enemy", span=others.span)
+                return node.but(predicate=near.but(of=others.but(filters=(enemy, *others.filters))))
+    return node
+
+
+@node_pass
+def attack_has_the_target(node: Holds) -> Holds:
+    """A model can split its attacks, so what it targets is asked of the one attack.
+
+    Before: if the attacking model targets a MONSTER unit
+    After:  if that attack targets a MONSTER unit
+    """
+    match node:
+        case Holds(subject=Role(role="the_attacking_model"), predicate=Relation(relation="targeting")):
+            return node.but(subject=THAT_ATTACK.but(span=node.subject.span))
+    return node
+
+
+@node_pass
+def unit_takes_the_state(node: Event) -> Event:
+    """A model comes to be in a state of units by its unit doing so.
+
+    Before: when this model becomes a Kindled unit
+    After:  when this unit becomes a Kindled unit
+    """
+    match node:
+        case Event(
+            subject=Role(role="this_model") as model, action=Action(verb="be", object=Selector(noun="unit"))
+        ):
+            return node.but(subject=_THIS_UNIT.but(span=model.span))
+    return node
+
+
+@node_pass
+def attacks_of_the_step(node: Scope | RuleIR) -> Node:
+    """In how a unit shoots or fights, "that attack" is each one that it then makes.
+
+    Before: it can shoot; when doing so, worsen the Ballistic Skill of that attack by 1
+    After:  it can shoot; when doing so, each time it attacks, worsen the Ballistic Skill of that attack by 1
+    """
+    return map_bodies(node, lambda body: (body[0], *map(_for_each_attack, body, body[1:])))
+
+
+def _for_each_attack(step: Effect, how: Effect) -> Effect:
+    match step:
+        case Act(subject=Ref() | Role() as maker, action=Action(verb="shoot" | "fight")):
+            if isinstance(how, DoingSo):
+                effects = (
+                    OnAttack(by=maker.but(span=part.span), effects=(part,), span=part.span)
+                    if isinstance(part, ModifyCharacteristic) and part.subject == THAT_ATTACK
+                    else part
+                    for part in how.effects
+                )
+                return how.but(effects=tuple(effects))
+    return how
+
+
+@node_pass
+def ability_of_the_picked_weapon(node: RuleIR) -> RuleIR:
+    """After a model is picked for a weapon's ability, what is done for that ability is for that weapon's.
+
+    Before: select one model with a [BLAST] weapon #1; when counting models for the [BLAST] ability…
+    After:  select one model with a [BLAST] weapon #1; when counting models for weapon #1's [BLAST] ability…
+    """
+    match node.effects:
+        case [Select(selected=Selector(noun="model") as model) as step, *rest]:
+            for weapon in walk(model):
+                match weapon:
+                    case Selector(
+                        noun="weapon", filters=[Relation(relation="having", object=Ability() as had)]
+                    ):
+                        purpose = Involving(preposition="for", thing=had)
+                        for said in walk(tuple(rest)):
+                            if isinstance(said, Involving) and said == purpose:
+                                known, ref = labelled(weapon)
+                                owned = said.but(thing=said.thing.but(owner=ref.but(span=said.span)))
+                                later = (replaced(effect, said, owned) for effect in rest)
+                                return node.but(effects=(replaced(step, weapon, known), *later))
+    return node
+
+
+@node_pass
+def chosen_by_is_a_selection(node: Scope | RuleIR) -> Node:
+    """A player who chooses what an effect befalls makes a selection first.
+
+    Before: one model in that unit is destroyed (chosen by your opponent)
+    After:  your opponent selects one model #1 in that unit; model #1 is destroyed
+    """
+    return replace_effects(node, _selected_first)
+
+
+def _selected_first(effect: Effect) -> Effects:
+    if isinstance(effect, SetState) and isinstance(things := effect.subject, Selector) and things.count:
+        match things.filters:
+            case [
+                *rest,
+                Did(
+                    just=True, action=Action(verb="be_selected", details=[Involving(preposition="by") as by])
+                ),
+            ] if isinstance(by.thing, Role) and by.thing.role in _PLAYERS:
+                picked, ref = labelled(things.but(filters=tuple(rest)))
+                player = None if by.thing == YOU else by.thing
+                return Select(selected=picked, by=player, span=effect.span), effect.but(subject=ref)
+    return (effect,)
+
+
+@node_pass
+def ban_is_part_of_the_move(node: RuleIR) -> RuleIR:
+    """A stratagem's ban "as part of this move" is on the move that it gives.
+
+    Before: EFFECT: Your unit can make a Normal move. RESTRICTIONS: In this move, a unit cannot embark.
+    After:  EFFECT: Your unit can make a Normal move. When doing so, your unit cannot embark.
+    """
+    match node.restrictions:
+        case [When(effects=[Act(modality="cannot") as ban]) as during, *rest] if (
+            during.triggers == _IN_THIS_MOVE
+        ):
+            if effects := _with_the_ban(node.effects, ban.but(span=span_over(during, ban))):
+                return node.but(effects=effects, restrictions=tuple(rest))
+    return node
+
+
+def _with_the_ban(body: Effects, ban: Act) -> Effects | None:
+    """The effects with the ban after their last step, if that is a move."""
+    if not body:
+        return None
+    last = body[-1]
+    if isinstance(last, When):
+        inside = _with_the_ban(last.effects, ban)
+        return inside and (*body[:-1], last.but(effects=inside, span=span_over(last, ban)))
+    match last.effects[-1:] if isinstance(last, Instead) else (last,):
+        case [Act(subject=Role() | Ref() as mover, action=Action(verb="make", object=Selector(noun="move")))]:
+            if isinstance(ban.subject, Selector) and not ban.subject.filters:
+                ban = ban.but(subject=mover.but(span=ban.subject.span))
+            return (*body, DoingSo(effects=(ban,), span=ban.span))
+    return None

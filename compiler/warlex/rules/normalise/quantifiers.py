@@ -4,16 +4,22 @@ from collections import Counter
 from typing import TypeVar
 
 from warlex.model.ir import (
+    Act,
     Action,
+    AnyOf,
     Did,
     Event,
+    ForEach,
     Grant,
+    Group,
     Heal,
     Holds,
     If,
     Instead,
     Involving,
+    Keyword,
     LimitAct,
+    May,
     ModifyCharacteristic,
     Node,
     OnAttack,
@@ -21,20 +27,22 @@ from warlex.model.ir import (
     Relation,
     Role,
     RuleIR,
+    Select,
     Selector,
     SetState,
     State,
+    When,
     While,
     Within,
     walk,
 )
 from warlex.model.ir.edits import replaced
 from warlex.rules.normalise.engine import Context, node_pass, rule_pass
-from warlex.rules.normalise.nodes import Around, rewritten, with_children
+from warlex.rules.normalise.nodes import Around, is_same, labelled, rewritten, span_over, with_children
 
 _Part = TypeVar("_Part", bound=Node)
 
-_OTHER, _DIFFERENT = State(state="other"), State(state="different")
+_OTHER, _DIFFERENT, _SAME = State(state="other"), State(state="different"), State(state="same")
 _AMONG_THEMSELVES = Relation(relation="among", object=Role(role="the_same"))
 
 
@@ -182,3 +190,106 @@ def each_branch_picks(ir: RuleIR, context: Context) -> RuleIR:
         return node
 
     return rewritten(ir, picking)
+
+
+@node_pass
+def any_deed_of_any_one(node: Selector) -> Selector:
+    """The attack or charge of "a" unit is any that such a unit makes.
+
+    Before: it was the target of the attack that belongs to another unit
+    After:  it was the target of an attack that belongs to another unit
+    """
+    match node:
+        case Selector(
+            noun="attack" | "charge",
+            quantifier="the",
+            filters=[Relation(relation="belonging_to", object=Selector(quantifier="a" | "some"))],
+        ):
+            return node.but(quantifier="a")
+    return node
+
+
+@node_pass
+def each_unit_that_lost_a_model(node: If) -> If:
+    """What a unit can do because of one of its models, every unit with such a model can do.
+
+    Before: if a model in a friendly unit #1 was destroyed, unit #1 can make a Normal move
+    After:  if models in friendly units #1 were destroyed, each of those units can make a Normal move
+    """
+    match node.condition, node.effects:
+        case (
+            Holds(
+                subject=Selector(
+                    noun="model",
+                    quantifier="a" | "some",
+                    label=None,
+                    filters=[Relation(relation="in", object=Selector(quantifier="a") as unit) as inside],
+                ) as models
+            ) as test,
+            [Act(modality="can", subject=Ref() as that), *_],
+        ) if that.label == unit.label:
+            units, those = labelled(unit.but(quantifier="some", label=None))
+            among = Relation(relation="among", object=those, span=that.span)
+            each = unit.but(quantifier="all", filters=(among,), span=that.span)
+            models = models.but(quantifier="some", filters=(inside.but(object=units),))
+            loop = ForEach(things=each, effects=node.effects, span=span_over(*node.effects))
+            return node.but(condition=test.but(subject=models), effects=(loop,))
+    return node
+
+
+@node_pass
+def orders_go_to_any_of_them(node: Involving) -> Involving:
+    """Several sorts of unit that something can go to are one pool, and no choice of a sort.
+
+    Before: it can issue 2 Orders to BEAST units or SWARM units
+    After:  it can issue 2 Orders to BEAST or SWARM units
+    """
+    match node:
+        case Involving(preposition="to", thing=Group(conjunction="or", label=None) as group):
+            sorts = [sort for member in group.members if (sort := _keyword_of_some_units(member))]
+            if len(sorts) == len(group.members):
+                any_sort = AnyOf(conditions=tuple(sorts), span=group.span)
+                units = Selector(noun="unit", quantifier="some", filters=(any_sort,), span=group.span)
+                return node.but(thing=units)
+    return node
+
+
+def _keyword_of_some_units(thing: Node) -> Keyword | None:
+    match thing:
+        case Selector(noun="unit", quantifier="some", label=None, filters=[Keyword() as keyword]):
+            return keyword
+    return None
+
+
+@node_pass
+def near_all_of_the_targets(node: RuleIR) -> RuleIR:
+    """Where the targets must all be near the same unit, a unit that is picked for being near them is too.
+
+    Before: TARGET: Two units near the same enemy unit. EFFECT: Select one enemy unit near any of them.
+    After:  TARGET: Two units near the same enemy unit. EFFECT: Select one enemy unit near all of them.
+    """
+    match node.targets, node.effects:
+        case [Selector(label=int()) as targets], [Select(selected=Selector() as picked) as step, *rest]:
+            shared = any(isinstance(f, Within) and _SAME in walk(f) for f in targets.filters)
+            for near in picked.filters if shared else ():
+                if isinstance(near, Within) and near.of and is_same(targets, near.of):
+                    among = Relation(relation="among", object=near.of, span=near.of.span)
+                    every = Selector(noun=targets.noun, quantifier="all", filters=(among,), span=near.of.span)
+                    return node.but(effects=(replaced(step, near, near.but(of=every)), *rest))
+    return node
+
+
+@node_pass
+def near_any_user(node: When) -> When:
+    """A trigger is met near any model that could use the ability. Only the use is by one of them.
+
+    Before: when a unit within 12" of one model #1 with this ability is targeted, model #1 can use it
+    After:  when a unit within 12" of a model #1 with this ability is targeted, model #1 can use it
+    """
+    match node.effects:
+        case [May(by=Ref() as user), *_]:
+            for near in walk(node.triggers):
+                match near:
+                    case Within(of=Selector(quantifier="exactly", count=1) as one) if is_same(one, user):
+                        return replaced(node, one, one.but(quantifier="a", count=None))
+    return node

@@ -3,6 +3,7 @@
 from warlex.model.ir import (
     Act,
     Action,
+    Does,
     DoingSo,
     ForEach,
     Holds,
@@ -137,3 +138,19 @@ def _of_the_same_roll(first: Effect, second: Effect) -> Effect:
         ) if _is_that_test(outcome.roll, skipped):
             return instead.but(effects=(outcome.but(roll=outcome.roll.but(subject=skipped.subject)),))
     return second
+
+
+@node_pass
+def modifier_is_for_the_test_asked_about(node: If) -> If:
+    """Where a condition asks whether a test is taken, "that test" is that one and no other of its type.
+
+    Before: if an enemy unit takes a Battle-shock test, subtract 1 from Battle-shock tests
+    After:  if an enemy unit takes a Battle-shock test, subtract 1 from the resulting Battle-shock test
+    """
+    match node.condition, node.effects:
+        case (
+            Holds(predicate=Does(action=Action(verb="make", object=Roll() as test))),
+            [ModifyRoll() | Reroll() as change],
+        ) if _is_that_test(change.roll, test):
+            return node.but(effects=(change.but(roll=change.roll.but(resulting=True)),))
+    return node
