@@ -57,6 +57,9 @@ class When(Scope):
     One that waits until `after` the attacks under way is still met then, even if an `on_attack` or an
     `until` around it has ended. Under the start of a period, a `before` event only gives the order: the
     effects happen once, at that start, ahead of any such event and whether or not one comes.
+
+    Where the effects refer to `a` thing in a trigger's `condition` and several fit, they apply as they do
+    under an `if`.
     """
 
     triggers: tuple[Trigger, ...]
@@ -155,7 +158,7 @@ class Until(Scope):
 
 class May(Scope):
     """If you choose to; `by` is the model or unit of yours that uses the ability, where that is not its
-    owner.
+    owner. If several could, you pick one.
 
     You can choose to only if you can pay in full what the steps directly inside make you `spend` or
     `discard`. The same goes for choosing an `option`.

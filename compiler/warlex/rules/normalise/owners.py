@@ -216,7 +216,7 @@ def ability_of_the_picked_weapon(node: RuleIR) -> RuleIR:
                         purpose = Involving(preposition="for", thing=had)
                         for said in walk(tuple(rest)):
                             if isinstance(said, Involving) and said == purpose:
-                                known, ref = labelled(weapon)
+                                known, ref = labelled(weapon.but(quantifier="a", count=None))
                                 owned = said.but(thing=said.thing.but(owner=ref.but(span=said.span)))
                                 later = (replaced(effect, said, owned) for effect in rest)
                                 return node.but(effects=(replaced(step, weapon, known), *later))

@@ -19,6 +19,7 @@ from warlex.model.ir import (
     Involving,
     Keyword,
     LimitAct,
+    Limited,
     May,
     ModifyCharacteristic,
     Node,
@@ -279,17 +280,22 @@ def near_all_of_the_targets(node: RuleIR) -> RuleIR:
     return node
 
 
-@node_pass
-def near_any_user(node: When) -> When:
+@rule_pass
+def near_any_user(ir: RuleIR, context: Context) -> RuleIR:
     """A trigger is met near any model that could use the ability. Only the use is by one of them.
 
     Before: when a unit within 12" of one model #1 with this ability is targeted, model #1 can use it
     After:  when a unit within 12" of a model #1 with this ability is targeted, model #1 can use it
     """
-    match node.effects:
-        case [May(by=Ref() as user), *_]:
-            for near in walk(node.triggers):
-                match near:
-                    case Within(of=Selector(quantifier="exactly", count=1) as one) if is_same(one, user):
-                        return replaced(node, one, one.but(quantifier="a", count=None))
-    return node
+
+    def any_user(node: Node, _: Around) -> Node:
+        match node:
+            case When(effects=[May(by=Ref() as user), *_]):
+                for near in walk(node.triggers):
+                    match near:
+                        case Within(of=Selector(quantifier="exactly", count=1) as one) if is_same(one, user):
+                            return replaced(node, one, one.but(quantifier="a", count=None))
+        return node
+
+    # This comes after the limit has been made the army's, which the word "one" shows.
+    return rewritten(ir, any_user) if any(isinstance(effect, Limited | When) for effect in ir.effects) else ir
