@@ -23,7 +23,7 @@ def with_own_models(rule: RuleIR, lexicon: Lexicon) -> RuleIR:
         match node:
             case Selector(noun=None, quantifier="all", filters=[Keyword()]):
                 return own(node)
-            case Within(of=Selector(noun=None, quantifier="some") as origin):
+            case Within(of=Selector(noun=None, quantifier="a" | "some") as origin):
                 node = node.but(of=own(origin))
             case Event(subject=Selector(noun="model", quantifier="a") as model):
                 node = node.but(subject=own(model))

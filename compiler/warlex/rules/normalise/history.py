@@ -133,7 +133,7 @@ def deed_has_its_time(ir: RuleIR, context: Context) -> RuleIR:
 def _with_its_time(did: Did, around: Around) -> Did:
     verbs = {action.verb for action in alternatives(did.action)}
     triggering = verbs_of_the_triggers(around)
-    if verbs <= ARRIVING & triggering or _is_the_kill_being_answered(did, around):
+    if verbs <= ARRIVING & triggering:
         return did.but(just=True)
     if all(map(_is_a_move, alternatives(did.action))):
         return did.but(during=_this("turn"))
@@ -155,16 +155,6 @@ def _with_its_time(did: Did, around: Around) -> Did:
     if verbs <= _FOR_GOOD or (standing and did.action == Action(verb="be_destroyed")):
         return did.but(during=Timing(period="battle"))
     return did.but(during=_this("phase")) if triggering & ATTACKING else did
-
-
-def _is_the_kill_being_answered(did: Did, around: Around) -> bool:
-    """In a stratagem that no event sets off, whoever destroyed its just destroyed target did so just now."""
-    if did.action != Action(verb="destroy", object=Role(role="your_unit")):
-        return False
-    rule = around[0]
-    if not isinstance(rule, RuleIR) or any(trigger.events for trigger in rule.when):
-        return False
-    return Did(action=Action(verb="be_destroyed"), just=True) in walk(rule.targets)
 
 
 def _when_it_was_made(thing: Node) -> Timing | None:
