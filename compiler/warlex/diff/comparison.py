@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import TypeVar
 
 from warlex.diff import describe
+from warlex.diff.books import uncovered_book
 from warlex.diff.changes import Change, Count, FieldChange, Kind, NoChange, Note, OwnerInfo
 from warlex.diff.core_rules import topic_change
 from warlex.diff.doubts import doubted_text
@@ -23,6 +24,7 @@ from warlex.diff.renames import Renames
 from warlex.diff.rules import TextChange, is_comparable, meaning_change, text_change, value_changes
 from warlex.diff.same_here import play_the_same_here
 from warlex.diff.side import Owner, Side
+from warlex.diff.slips import Slips
 from warlex.diff.successors import successor_of, with_successor, with_swaps
 from warlex.diff.topics import pair_topics
 from warlex.diff.transcription import is_transcription
@@ -73,8 +75,12 @@ class Comparison:
             self._owner(detachments, detachment_changes(detachments.old, detachments.new, self._sides))
         pairs = self._pair(old.record.datasheets, new.record.datasheets)
         attachments = Attachments(self._sides, pairs)
-        for pair in pairs:
-            self._owner(pair, datasheet_changes(pair.old, pair.new, self._sides, attachments))
+        sheets = [
+            (pair, list(datasheet_changes(pair.old, pair.new, self._sides, attachments))) for pair in pairs
+        ]
+        slips = Slips(self._sides, sheets)
+        for pair, differences in sheets:
+            self._owner(pair, slips.sift(pair, differences))
         self._moved_rules()
         if not self._same_compiler and old.hashes == new.hashes:
             # Only the readers can differ.
@@ -143,7 +149,7 @@ class Comparison:
     def _lone_owner(self, owner: Owner, has: int) -> None:
         side, other = self._sides[has], self._sides[not has]
         info = describe.owner_info(*((None, owner) if has == NEW else (owner, None)))
-        if reason := other.why_not_held(owner, side):
+        if reason := other.why_not_held(owner, side) or uncovered_book(owner, side, other):
             self.owners.append(info.model_copy(update={"not_compared": reason}))
             for kind in (info.kind, *(rule.kind for rule in side.rules_of(owner))):
                 self._count_lone(has, kind, owner.faction)
