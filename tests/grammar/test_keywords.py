@@ -123,7 +123,7 @@ def test_a_models_bare_name_is_that_model_in_this_unit():
 
 
 def test_one_model_keeps_the_name_of_its_sort():
-    names = Names(keywords=frozenset({"REED GUARDS"}), units=frozenset({"Reed Guards", "Reed Guard"}))
+    names = Names(keywords=frozenset({"REED GUARDS"}), units=frozenset({"Reed Guards"}))
     one = parse_rule(
         "In your Command phase, return 1 destroyed REED GUARD model to this unit.", context=names
     )

@@ -221,7 +221,7 @@ class Lexicon:
                     continue
                 is_unit = UNIT in values and _RUN not in values
                 if (KEYWORD in values or is_unit) and not _is_game_word(words[at:end]):
-                    keyword = Token(KEYWORD, _keyword(values, texts, end), at, end)
+                    keyword = Token(KEYWORD, _keyword(values, texts, at, end), at, end)
                 if NAME in values:
                     found.append(Token(NAME, values[NAME], at, end))
             if keyword and at >= keyword_end:
@@ -295,20 +295,20 @@ class Lexicon:
         return self._own[spelling] | (found or {}) if spelling in self._own else found
 
 
-def _keyword(values: _Values, texts: list[str], end: int) -> str:
+def _keyword(values: _Values, texts: list[str], start: int, end: int) -> str:
     """In a rule of the MIRE WARDENS, "a Mire Warden model" is not just any model in their unit."""
     name = values.get(KEYWORD) or values[UNIT]
     if word_texts(name)[-1] != f"{texts[end - 1]}s":
         return name
     own = _OWN_UNIT in values and texts[end : end + 1] in (["model"], ["models"])
-    # In any rule, that holds of one model, if a model is known by just that name.
-    known = values.get(UNIT) == name[:-1] and _is_before_one_model(texts[end:])
-    return name[:-1] if own or known else name
+    # In any rule, that holds of the one model that is picked: a target, or a destroyed one to return.
+    picked = texts[:start] in (["one"], ["one", "friendly"]) or texts[start - 1 : start] == ["destroyed"]
+    return name[:-1] if own or (picked and UNIT in values and _is_before_one_model(texts[end:])) else name
 
 
 def _is_before_one_model(later: list[str]) -> bool:
     """Whether the words are "model", or another name and then that: "or Reed Guard model"."""
-    if later[:1] == ["or"]:
+    if later[:1] in (["or"], ["/"]):
         later = [text for text in later if text in ("model", "models", "unit", "units", ",", ".")]
     return later[:1] == ["model"]
 
