@@ -169,6 +169,12 @@ def for_the_subject(roll: Roll) -> Roll:
     attacks = roll.subject
     if attacks == Anaphor(pointer="it", plural=isinstance(attacks, Anaphor) and attacks.plural):
         return roll.but(subject=GAP)
+    saves = roll.types and set(roll.types) <= {"save", "armour_save", "invulnerable_save"}
+    if saves and isinstance(attacks, Phrase) and attacks.noun == "attack" and attacks.bare:
+        # Its saves are made against the attacks that target it.
+        aimed = any(is_relation(part, "targeting") for part in attacks.filters)
+        incoming = () if aimed else (Relation(relation="targeting", object=GAP),)
+        return roll.but(subject=attacks.but(filters=(*attacks.filters, *incoming)))
     if (
         isinstance(attacks, Phrase)
         and len(attacks.filters) == 1

@@ -177,3 +177,7 @@ def gap_related(name: RelationName, *, words: list[Word]) -> Relation:
     require(name not in ("containing", "among"), "the clause lacks its object")
     require(words[0].text != "being", "the verb needs ‘is’ or ‘has’ before it")
     return gap_relation(name)
+
+
+def that_do_so() -> Modifier:
+    return Modifier(condition=Does(action=Action(verb="do_so")))

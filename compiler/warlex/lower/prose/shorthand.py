@@ -12,6 +12,7 @@ from warlex.lower.prose._shared import (
     Determiner,
     Effects,
     Passages,
+    Sign,
     conjuncts,
 )
 from warlex.lower.prose.clauses import ordered, said
@@ -25,7 +26,7 @@ from warlex.lower.prose.outcomes import act
 from warlex.lower.prose.scopes import own_position
 from warlex.lower.prose.sentences import closed, linked, opened
 from warlex.lower.prose.timing import Events, at_moment, phase_period
-from warlex.lower.prose.traits import Names, grant, of_the_subject
+from warlex.lower.prose.traits import Names, characteristic_bonus, grant, of_the_subject
 from warlex.lower.syntax import (
     Ability,
     Act,
@@ -341,3 +342,9 @@ def all_but(units: Phrase, granted: Thing, exception: Modifier) -> Clause:
     require(noun_in(granted) == "keyword" and exception.nouns, "the exception belongs to the words before it")
     subject = modified(units, exception).but(span=span_over(units, exception))
     return said(subject, grant(granted, None, None))
+
+
+def bonus_to_all_but(things: Phrase, sign: Sign, amount: Amount, names: Names, exception: Modifier) -> Clause:
+    require(exception.nouns, "the exception belongs to the words before it")
+    subject = modified(things, exception).but(span=span_over(things, exception))
+    return said(subject, characteristic_bonus(sign, amount, names, None))

@@ -22,6 +22,7 @@ from warlex.lower.prose.nouns import modified
 from warlex.lower.prose.outcomes import act, become, limit_act, lose, may_reroll, may_use, no_bar_to
 from warlex.lower.prose.predicates import can_keyword, having_near
 from warlex.lower.prose.rolls import some_resource
+from warlex.lower.prose.sentences import closed
 from warlex.lower.prose.traits import gain, grant
 from warlex.lower.syntax import (
     Act,
@@ -36,19 +37,23 @@ from warlex.lower.syntax import (
     During,
     Either,
     Event,
+    Grant,
     Group,
     If,
     Involving,
     Is,
     Limit,
+    Limited,
     Modifier,
     ModifyCharacteristic,
+    ModifyRoll,
     Named,
     NoBar,
     Not,
     Phrase,
     Proviso,
     Relation,
+    Reroll,
     Resource,
     Role,
     Roll,
@@ -238,3 +243,26 @@ def this_does_not_count(things: Thing, period: Period | None) -> Clause:
     orders = noun_in(things) == "order" and period in (None, "battle_round")
     require(orders, "nothing says what ‘this’ is")
     return said(pointer_to("order"), exempt_from_number(things))
+
+
+def neither_can(first: Thing, second: Thing, actions: tuple[Doing, ...], *, words: list[Word]) -> Clause:
+    require(len(actions) == 1, "ambiguous: each of the actions may be banned, or only all of them together")
+    return said(Group(conjunction="and", members=(first, second)), act("cannot", actions, words=words))
+
+
+def limited_after(sentence: Sentence, limit: Limit, *, words: list[Word]) -> Sentence:
+    require(len(sentence) == 1, "ambiguous: the limit may cover the last effect or all")
+    (clause,) = sentence
+    require(clause.openers and not clause.items, "the limit is on no occasion")
+    start = next(word.start for word in reversed(words) if word.text == "(")
+    return (clause.but(openers=(Limited(limit=limit, span=(start, words[-1].end)), *clause.openers)),)
+
+
+def had_provided(clause: Clause, condition: Condition, *, words: list[Word]) -> Clause:
+    """After what a subject has, "provided" is "if". After an action, it is a proviso of that."""
+    had = all(
+        isinstance(effect, Grant | ModifyCharacteristic | ModifyRoll | Reroll) for effect in clause.effects
+    )
+    require(clause.effects and had, "‘provided’ belongs to the action before it")
+    start = next(word.start for word in reversed(words) if word.text == "provided")
+    return closed(clause, If(condition=condition, span=(start, words[-1].end)), words=words)

@@ -59,7 +59,13 @@ class Elsewhere(NamedTuple):
     details: tuple[Detail, ...]
 
 
-Variation = Effects | Roll | Results | Distance | OtherAmount | Phrase | Elsewhere
+class OtherCount(NamedTuple):
+    """ ", or up to 3 instead"."""
+
+    most: int
+
+
+Variation = OtherCount | Effects | Roll | Results | Distance | OtherAmount | Phrase | Elsewhere
 
 
 def varied(sentence: Sentence, variation: Variation, scope: Scope, *, words: list[Word]) -> Sentence:
@@ -89,6 +95,10 @@ def _varied(last: Effect, variation: Variation) -> tuple[Effect, ...]:
             usual.filters == variation.filters and usual.noun == variation.noun
         ):
             return (amend(last, action=amend(action, object=variation)),)
+        case OtherCount(), Act(action=Action(object=Phrase(quantifier="up_to") as usual) as action):
+            return (amend(last, action=amend(action, object=amend(usual, count=variation.most))),)
+        case OtherCount(), Heal(up_to=True):
+            return (amend(last, amount=variation.most),)
         case Elsewhere(), Act(action=Action(verb="be_set_up") as action):
             return (amend(last, action=amend(action, details=variation.details)),)
         case Results(), RollCounts() if last.roll.lowest and last.roll.highest is None:
@@ -122,6 +132,10 @@ def _varied(last: Effect, variation: Variation) -> tuple[Effect, ...]:
 def other_distance(move: Phrase | None, length: Amount) -> Distance:
     require(move is None or move.filters == (State(state="normal"),), "that is another type of move")
     return Distance(up_to=length)
+
+
+def other_count(most: int) -> OtherCount:
+    return OtherCount(most)
 
 
 def other_result(lowest: int) -> Results:

@@ -7,6 +7,7 @@ from warlex.model.ir import (
     Event,
     Holds,
     Manner,
+    MortalWounds,
     Node,
     OnAttack,
     Ref,
@@ -82,6 +83,8 @@ def _verbs_of_the_steps(rule: Node) -> set[Verb]:
     for part in walk(rule):
         if isinstance(part, Select):
             verbs.add("select")
+        elif isinstance(part, MortalWounds):
+            verbs.add("suffer")
         elif isinstance(part, Act) and part.modality in ("must", "can"):
             for action in alternatives(part.action):
                 verbs.update(("pass", "fail") if _is_a_test(action) else (action.verb,))
