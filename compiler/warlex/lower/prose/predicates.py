@@ -32,6 +32,7 @@ from warlex.lower.syntax import (
     Doing,
     Event,
     Exists,
+    Holds,
     Involving,
     Is,
     Keyword,
@@ -128,6 +129,12 @@ def having_near(things: Phrase) -> Condition:
         described, "‘has’ must be followed by an ability, a keyword, or units or models with a description"
     )
     aimed = with_the_same(things)
+    if things.quantifier == "all" and not things.bare:
+        own, *rest = aimed.filters
+        whole = own == Relation(relation="in", object=SAME) and things.noun == "model" and rest
+        require(whole, "‘has all’ must be followed by its own models and where they are")
+        models = things.but(filters=(own,), modifiers=0)
+        return SuchThat(condition=Holds(subject=models, predicate=all_of(*rest)))
     if aimed == things:
         own_models = things.noun == "model" and not things.owned
         require(own_models, "what follows ‘has’ says nothing about the subject")

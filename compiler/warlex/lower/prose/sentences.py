@@ -61,6 +61,7 @@ from warlex.lower.syntax import (
     Sentence,
     SetState,
     Thing,
+    Timing,
     Trigger,
     Until,
     Was,
@@ -279,6 +280,8 @@ def opened(opener: Scope, clause: Clause, *, words: Sequence[Word] = ()) -> Clau
     own = [word.text for word in words if opener.span and word.start < opener.span[1]]
     if isinstance(opener, If | While) and "also" in own:
         clause = marked("also", clause)
+    if isinstance(opener, If) and (asked := _asked_as_each_period_ends(opener, clause)):
+        return asked
     if "instead" not in clause.marks:
         opener = as_a_trigger(opener, words)
     match opener:
@@ -293,6 +296,22 @@ def opened(opener: Scope, clause: Clause, *, words: Sequence[Word] = ()) -> Clau
     if _is_asked_throughout(opener, clause):
         return amend(clause, openers=(*clause.closers, opener), closers=())
     return amend(clause, openers=(opener, *clause.openers))
+
+
+def _asked_as_each_period_ends(asks: If, clause: Clause) -> Clause | None:
+    """ "If it did so in a phase, at the end of that phase" asks, as each phase ends, about that one."""
+    match clause.openers:
+        case [
+            When(
+                triggers=[Trigger(events=[], timings=[Timing(moment="end", which="current") as end]) as ends]
+            ) as when,
+            *rest,
+        ]:
+            whichever, this = Timing(period=end.period), Timing(period=end.period, which="current")
+            if any(isinstance(part, Did) and part.during == whichever for part in walk(asks)):
+                each = when.but(triggers=(ends.but(timings=(end.but(which=None),)),))
+                return amend(clause, openers=(each, replaced(asks, whichever, this), *rest))
+    return None
 
 
 def _is_asked_throughout(opener: Scope, clause: Clause) -> bool:

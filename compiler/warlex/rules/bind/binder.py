@@ -347,7 +347,7 @@ def _offers_a_step(effect: object) -> bool:
     parts = list(ir.walk(effect.action))
     if any(isinstance(part, ir.InTurnOf) for part in parts):
         return False
-    out_of_turn = any(isinstance(part, ir.During) for part in parts)
+    out_of_turn = ir.Manner(manner="again") in parts or any(isinstance(part, ir.During) for part in parts)
     actions = effect.action.actions if isinstance(effect.action, ir.Either) else (effect.action,)
     return out_of_turn or all(map(_is_a_step, actions))
 

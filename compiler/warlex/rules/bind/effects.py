@@ -57,15 +57,22 @@ class Effects(Conditions):
     def _each_of_those_picked(self, effect: syntax.Effect) -> syntax.Anaphor | None:
         """After several are targeted or selected, "each unit" is each of those. A limit is for any."""
         each = self.subject.words
-        if not isinstance(each, syntax.Phrase) or each.quantifier != "all" or each.bare or each.label:
+        if not isinstance(each, syntax.Phrase) or each.quantifier != "all" or each.label:
             return None
         limits = isinstance(effect, syntax.LimitAct | syntax.LimitAtOnce)
         demands = isinstance(effect, syntax.Require)
         plain = not each.filters or (demands and all(isinstance(part, ir.Keyword) for part in each.filters))
-        if limits or not plain or each.noun not in ("unit", "model") or (each.plural and not demands):
+        if (
+            limits
+            or not plain
+            or each.noun not in ("unit", "model")
+            or ((each.plural or each.bare) and not demands)
+        ):
             return None
         picked = [m for m in self._reachable() if (m.target or m.selected) and m.noun == each.noun]
-        if not (any(m.plural for m in picked) or (demands and (picked or self.in_stratagem))):
+        forbids_it = isinstance(effect, syntax.Act) and effect.modality == "cannot"
+        in_the_target = self.in_stratagem and (demands or (each.noun == "model" and not forbids_it))
+        if not (any(m.plural for m in picked) or (demands and picked) or in_the_target):
             return None
         return syntax.Anaphor(
             pointer="that", noun=each.noun, plural=True, filters=each.filters, span=each.span
@@ -382,6 +389,8 @@ class Effects(Conditions):
         if is_it(scope.by) and self.opens_an_ability and not self.mentions:
             self._note("an_ability_opens_with_its_owner", scope.span, THIS_UNIT)
             scope = scope.but(by=THIS_UNIT.but(span=scope.span))
+        if is_it(scope.by) and scope.against:
+            self._settle_it(scope.against)
         by = self.optional_thing(scope.by, TOPIC)
         attack = Mention(THAT_ATTACK, "attack", self.home, rolls=ATTACK_ROLLS)
         with self._done_by(by):

@@ -22,7 +22,24 @@ def with_own_deeds(phrase: Phrase, mentions: Sequence[Mention]) -> Phrase:
     their = any(_says_its(part) and _THEY in ir.walk(part) for part in ir.walk(phrase.filters))
     if their and phrase.plural and not any(mention.plural or mention.each for mention in mentions):
         raise RefusalError("unknown_reference", "‘their’ points to the thing that it describes", phrase.span)
+    if mentions and not phrase.plural and (it := _subject_two_deep(phrase)):
+        reason = "ambiguous: ‘it’ may be the thing described or an earlier one"
+        raise RefusalError("ambiguous_reference", reason, it.span)
     return phrase
+
+
+def _subject_two_deep(phrase: Phrase) -> syntax.Thing | None:
+    """The "it" of "a unit that is within range of an objective marker it controls"."""
+    places = (part.of for part in phrase.filters if isinstance(part, syntax.Within))
+    for part in (part for place in places if isinstance(place, Phrase) for part in place.filters):
+        match part:
+            case (
+                syntax.Relation(relation="controlled_by", object=who)
+                | syntax.SuchThat(condition=syntax.Holds(subject=who))
+            ):
+                if who == Anaphor(pointer="it"):
+                    return who
+    return None
 
 
 def _in_a_filter(part: syntax.Condition) -> syntax.Condition:

@@ -7,7 +7,7 @@ from warlex.model import ir
 from warlex.model.ir.base import Tree
 from warlex.model.refusal import RefusalError
 from warlex.rules.bind.frames import Frame
-from warlex.rules.bind.mentions import DESTROYED, Mention
+from warlex.rules.bind.mentions import DESTROYED, ENEMY, Mention
 
 _STRENGTHS = ("below_half_strength", "at_half_strength", "below_starting_strength", "at_starting_strength")
 _OF_A_UNIT = ("battle_shocked", *_STRENGTHS)
@@ -19,6 +19,9 @@ def better_suited(said: Tree, mentions: Sequence[Mention], scopes: Sequence[Fram
     if last is None or not isinstance(last.referent, ir.Ref):
         return None
     units = [m for m in bodies if m.noun == "unit"]
+    if _is_named_apart(last, units, said):
+        # In "select an enemy unit. Its attacks that target that unit…", "it" is the one before.
+        return next((m for m in reversed(bodies) if m.topic and m.referent != last.referent), None)
     if last.rolled and (isinstance(said, syntax.MortalWounds) or _needs_a_unit(said)):
         return _unit_at_stake(last, units, scopes, said)
     if last.noun != "model" or DESTROYED not in last.traits or not _needs_a_unit(said):
@@ -28,6 +31,14 @@ def better_suited(said: Tree, mentions: Sequence[Mention], scopes: Sequence[Fram
         return None
     # After "return one destroyed model to this unit", only the unit can be Below Half-strength.
     return next((m for m in reversed(units) if m.side != "enemy" and last.side != "enemy"), None)
+
+
+def _is_named_apart(last: Mention, units: list[Mention], said: Tree) -> bool:
+    """Whether the words go on to say "that unit", which can only be the last topic."""
+    that = syntax.pointer_to("unit")
+    named = any(part in (that, that.but(filters=(ENEMY,))) for part in ir.walk(said))
+    others = [m for m in units if m.is_labelled and not m.is_your_target and m.referent != last.referent]
+    return named and last.noun == "unit" and last.side == "enemy" and not others
 
 
 def _unit_at_stake(

@@ -111,12 +111,14 @@ class Things(Pointers):
             if leaning := rule(phrase, self._reachable):
                 self._note(rule.__name__, phrase.span, self._use(leaning.on).referent)
                 return self.thing(leaning.words, at)
-        phrase = with_own_deeds(phrase, self.mentions)
+        phrase = with_own_deeds(self._among_those_picked(phrase), self.mentions)
         relations = (part for part in phrase.filters if isinstance(part, syntax.Relation))
         owner = next((part for part in relations if part.relation in ("in", "belonging_to")), None)
         # The unit in "models in that unit" is as much the topic as they are.
         all_of_it = (phrase.plural or phrase.quantifier == "all") and not at.nested
         owner_at = at._replace(selected=False, tested=True) if all_of_it else _IN_A_DESCRIPTION
+        if owner and phrase.noun == "attack" and owner.object == Anaphor(pointer="it"):
+            self._settle_it(phrase)
         filters: list[Condition] = []
         with self._done_by(None):
             for part in phrase.filters:
@@ -137,6 +139,16 @@ class Things(Pointers):
             span=phrase.span,
         )
         return self._introduce(selector, phrase, at)
+
+    def _among_those_picked(self, each: Phrase) -> Phrase:
+        """After "up to two units", "roll one D6 for each unit" rolls for those."""
+        plain = each.quantifier == "all" and not (each.filters or each.plural or each.label or each.bare)
+        if not plain or each.noun not in ("unit", "model") or each is self.subject.words:
+            return each
+        if not any((m.target or m.selected) and m.plural and m.noun == each.noun for m in self._reachable()):
+            return each
+        those = Anaphor(pointer="that", noun=each.noun, plural=True, span=each.span)
+        return each.but(filters=(syntax.Relation(relation="among", object=those),))
 
     def _note_a_whole_class(self, owners: Thing) -> None:
         """In "BEAST units’ weapons have X and those units have Y", Y does not wait for an attack."""

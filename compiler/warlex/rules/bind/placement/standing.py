@@ -169,17 +169,22 @@ def bonus_for_what_is_held_at_the_top(site: Site) -> int | None:
     trigger = site.deepest(ir.When)
     if not (isinstance(counts, ir.ForEach) and trigger) or site.in_stratagem or site.has_duration:
         return None
-    if not site.effects or not all(isinstance(e, ir.ModifyCharacteristic | ir.Grant) for e in site.effects):
+    if not site.effects or not all(map(_is_a_bonus, site.effects)):
         return None
     steps = (leaf.action for leaf in site.open[trigger].leaves() if isinstance(leaf, ir.Act))
     given = [
         step.object for step in steps if isinstance(step, ir.Action) and step.verb in ("gain", "place", "add")
     ]
-    if not _sorts_in(given) & _sorts_in([counts.things]):
-        return None
-    if site.refers_back:
+    held = bool(_sorts_in(given) & _sorts_in([counts.things]))
+    if held == site.refers_back:
         raise site.may_be_covered_by("trigger")
-    return site.base
+    return site.base if held else None
+
+
+def _is_a_bonus(effect: Effect) -> bool:
+    if isinstance(effect, ir.ModifyRoll):
+        return effect.roll.subject is not None
+    return isinstance(effect, ir.ModifyCharacteristic | ir.Grant)
 
 
 def _sorts_in(things: list[Thing | None]) -> set[str]:

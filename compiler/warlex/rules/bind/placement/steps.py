@@ -27,6 +27,13 @@ def as_well_beside_the_last_effect(site: Site) -> int | None:
     setting = site.setting
     if isinstance(setting, ir.OnAttack | ir.Until) and (same := site.deepest(type(setting))):
         return same - 1
+    if isinstance(setting, ir.While) and (earlier := site.deepest(ir.While)):
+        tests = [
+            scope.condition for scope in (site.open[earlier].scope, setting) if isinstance(scope, ir.While)
+        ]
+        if all(isinstance(test, ir.Holds) for test in tests) and site.min_depth < earlier:
+            # "While it is engaged, X. While it is hidden, Y as well" does not ask for both.
+            return earlier - 1
     depth = unclosed(site)
     while depth > site.base and isinstance(site.open[depth].scope, (*_BRANCHES, ir.Instead)):
         depth -= 1
