@@ -130,7 +130,7 @@ def having_near(things: Phrase) -> Condition:
     )
     aimed = with_the_same(things)
     if things.quantifier == "all" and not things.bare:
-        own, *rest = aimed.filters
+        own, *rest = filters_of(aimed)
         whole = own == Relation(relation="in", object=SAME) and things.noun == "model" and rest
         require(whole, "‘has all’ must be followed by its own models and where they are")
         models = things.but(filters=(own,), modifiers=0)
