@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from warlex.lower.forest import MisfitError, amend, require
 from warlex.lower.prose._fit import fits
-from warlex.lower.prose._shared import SAME, YOU, Bounds, Passages, Rolls, Sign, without_not
+from warlex.lower.prose._shared import SAME, YOU, Bounds, Passages, Rolls, Sign, is_relation, without_not
 from warlex.lower.prose._words import first_verb
 from warlex.lower.prose.actions import require_no_further_effect
 from warlex.lower.prose.clauses import marked, ordered
@@ -32,6 +32,8 @@ from warlex.lower.syntax import (
     Effect,
     Either,
     Event,
+    ForEach,
+    Grant,
     Group,
     Holds,
     If,
@@ -60,6 +62,7 @@ from warlex.lower.syntax import (
     Select,
     Sentence,
     SetState,
+    State,
     Thing,
     Timing,
     Trigger,
@@ -405,7 +408,7 @@ def closed(clause: Clause, closer: Scope, *, words: list[Word]) -> Clause:
     if isinstance(closer, If):
         why = "ambiguous: the condition may cover the last choice or both"
         require(not _ends_in_a_choice_set_apart(clause, words), why)
-    clause, closer = about_each_attack(clause, closer)
+    clause, closer = about_each_attack(_as_their_attacks(clause, closer), closer)
     closer = _as_while_targeting(clause, closer)
     if (aimed := _while_targeting(clause, closer)) is not None:
         return aimed
@@ -437,6 +440,23 @@ def about_each_attack(clause: Clause, closer: Scope) -> tuple[Clause, Scope]:
             asked = If(condition=test.but(subject=one.but(span=test.subject.span)), span=closer.span)
             return clause.but(openers=(*clause.openers, each), subject=one.but(span=attacks.span)), asked
     return clause, closer
+
+
+def _as_their_attacks(clause: Clause, closer: Scope) -> Clause:
+    """In "its weapons have +1 D if the target is a VEHICLE", only their attacks have a target."""
+    weapons = clause.subject
+    if not (isinstance(weapons, Phrase) and weapons.noun == "weapon" and weapons.bare) or clause.closers:
+        return clause
+    had = clause.effects and all(
+        isinstance(effect, Grant | ModifyCharacteristic) for effect in clause.effects
+    )
+    if not (had and isinstance(closer, If | ForEach) and Role(role="the_target") in walk(closer)):
+        return clause
+    reaches = State(state="melee"), State(state="ranged")
+    shared = tuple(part for part in weapons.filters if part in reaches or is_relation(part, "belonging_to"))
+    sort = weapons.but(filters=tuple(part for part in weapons.filters if part not in shared), owned=False)
+    made_with = (Relation(relation="made_with", object=sort),) if sort.filters else ()
+    return clause.but(subject=weapons.but(noun="attack", plural=True, filters=(*shared, *made_with)))
 
 
 def _as_while_targeting(clause: Clause, closer: Scope) -> Scope:
@@ -536,7 +556,8 @@ def trailed(clause: Clause, trailer: Bounds | InPlaceOf | Beside | OnlyThat | De
         case Manner(), _:
             effect = _with_detail(effect, trailer)
         case Bounds(), _:
-            require(clause.closers, "the minimum or maximum belongs to the words just before it")
+            against = any(isinstance(scope, OnAttack) and scope.against for scope in clause.inner)
+            require(clause.closers or against, "the minimum or maximum belongs to the words just before it")
             effect = _with_bounds(effect, trailer)
         case _:
             return clause
