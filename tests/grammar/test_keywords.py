@@ -56,6 +56,13 @@ def test_the_last_keyword_of_a_list_is_settled_by_the_datasheets_or_refused(ward
     assert settled or "may go with the last choice" in rule.ir.unparsed[0].reason
 
 
+@pytest.mark.parametrize(("queen", "meant"), [("ORKS MARSH QUEEN",) * 2, ("REED QUEEN", "MARSH QUEEN")])
+def test_the_faction_that_opens_a_name_goes_with_the_next_if_a_datasheet_is_called_so(queen, meant):
+    names = faction([("ORKS", "ORKS MARSH KING"), ("ORKS", "MARSH QUEEN", queen)])
+    rule = parse_rule("Friendly ORKS MARSH KING/MARSH QUEEN units have the Stealth ability.", context=names)
+    assert keywords_in(rule) == {"ORKS MARSH KING", meant}
+
+
 def test_the_last_word_of_a_name_can_point_back_to_it():
     names = Names(abilities=frozenset({"Ember Rite"}))
     text = "In your Command phase, select one Ember Rite, even if you have selected that {} this battle."

@@ -74,7 +74,7 @@ class ModifyCharacteristic(Node):
     characteristic: CharacteristicName
     operation: Operation
     amount: Amount | None = None
-    # Bounds on the characteristic itself.
+    # This change takes the characteristic no further than these. A value already past one stays as it is.
     minimum: int | None = None
     maximum: int | None = None
     # The most that all the repeats of this modifier can come to.
@@ -116,9 +116,14 @@ class SetState(Node):
     """The condition becomes true of the subject or, with `treated`, only counts as true.
 
     It stays so until the enclosing `until` or `while` ends or, with neither, until some rule ends it.
-    Directly under a `when` that is a whole battle round, it ends with that round.
+    Directly under a `when` that is a whole battle round, it ends with that round. Under no trigger, and in
+    no stratagem, it is true of whatever fits the subject at each moment, and only while that fits.
 
     A `did` is not a state: the deed counts as done now, and so only in this phase or turn.
+
+    Under `for_purposes`, a deed that is `treated` as another sets off those rules' triggers and `on_attack`s
+    as that other would, once for each of the subject's things. What they put off until after the attacks
+    happens as soon as the real deed is over.
     """
 
     subject: Thing

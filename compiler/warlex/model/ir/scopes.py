@@ -288,6 +288,8 @@ class DefineOptions(Scope):
     An option applies to each unit or model that it is `active_for` or granted to, that is `affected_by` it,
     or that performs, uses or manifests it. Inside it, `this_unit` and `this_model` mean that one. An option
     that is `active`, for nobody in particular, is active for your army.
+
+    To `make` an `instance` of the set's name is a deed of its own, which uses none of the options.
     """
 
     name: str | None = None

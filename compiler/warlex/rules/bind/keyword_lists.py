@@ -14,7 +14,11 @@ from warlex.parser.lexicon import Lexicon
 def settled_keyword_lists(nodes: tuple[SomeTree, ...], lexicon: Lexicon) -> tuple[SomeTree, ...]:
     for choice in [node for node in ir.walk(nodes) if isinstance(node, syntax.AnyOf)]:
         _check_the_last_keyword(choice, lexicon)
-        if shared := _with_its_faction(choice, lexicon) or _with_the_last_keyword(choice, lexicon):
+        if shared := (
+            _with_its_faction(choice, lexicon)
+            or _with_the_faction_in_its_name(choice, lexicon)
+            or _with_the_last_keyword(choice, lexicon)
+        ):
             nodes = tuple(replaced(node, choice, shared) for node in nodes)
     return nodes
 
@@ -32,6 +36,22 @@ def _with_its_faction(choice: syntax.AnyOf, lexicon: Lexicon) -> syntax.AnyOf | 
             )
             return choice.but(conditions=(first, *options)) if open_ones else None
     return None
+
+
+def _with_the_faction_in_its_name(choice: syntax.AnyOf, lexicon: Lexicon) -> syntax.AnyOf | None:
+    """In "ORKS MARSH KING/MARSH QUEEN" the second is the ORKS MARSH QUEEN, if a datasheet has that name."""
+    first, *others = choice.conditions
+    name = first.keyword if isinstance(first, ir.Keyword) else ""
+    faction = max((each for each in FACTION_KEYWORDS if name.startswith(f"{each} ")), key=len, default=None)
+    if faction is None:
+        return None
+    options = [
+        other.but(keyword=f"{faction} {other.keyword}")
+        if isinstance(other, ir.Keyword) and lexicon.company(f"{faction} {other.keyword}")
+        else other
+        for other in others
+    ]
+    return None if options == others else choice.but(conditions=(first, *options))
 
 
 def _with_the_last_keyword(choice: syntax.AnyOf, lexicon: Lexicon) -> syntax.AnyOf | None:

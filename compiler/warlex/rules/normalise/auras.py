@@ -17,6 +17,7 @@ from warlex.model.ir import (
     Ref,
     Relation,
     Reroll,
+    Role,
     RollCounts,
     RuleIR,
     Selector,
@@ -176,4 +177,20 @@ def once_for_the_unit(node: While) -> While:
             unit = Ref(label=label, noun="unit")
             said = rewritten(node, lambda part, _: unit.but(span=part.span) if part == its_unit else part)
             return said.but(condition=condition)
+    return node
+
+
+@node_pass
+def range_is_tested_by_the_ability(node: GrantRule) -> GrantRule:
+    """An ability that asks for itself whether its unit is in a range is also had by those that enter later.
+
+    Before: units within Furnace Range have "while this unit is within Furnace Range, it has Stealth"
+    After:  units have "while this unit is within Furnace Range, it has Stealth"
+    """
+    match node.subject, node.effects:
+        case (
+            Selector(quantifier="all") as units,
+            [While(condition=Holds(subject=Role(role="this_unit"), predicate=Within() as near))],
+        ) if near.named_range and near in units.filters and not any(part in OWNERS for part in walk(near)):
+            return node.but(subject=units.but(filters=tuple(part for part in units.filters if part != near)))
     return node

@@ -1,13 +1,17 @@
 """Passes over descriptions of units, models and other things."""
 
 from warlex.model.ir import (
+    Act,
+    Action,
     AllOf,
     AnyOf,
     Called,
     Characteristic,
+    Event,
     ForEach,
     Grant,
     Holds,
+    Instead,
     Is,
     Keyword,
     ModifyCharacteristic,
@@ -22,16 +26,21 @@ from warlex.model.ir import (
     SetState,
     State,
     SuchThat,
+    Trigger,
     UnitOf,
+    When,
     Within,
     walk,
 )
 from warlex.model.ir.descriptions import Condition, Thing
+from warlex.model.ir.edits import replaced
 from warlex.model.ir.vocabulary import Quantifier, RoleName
 from warlex.rules.normalise.engine import node_pass
 from warlex.rules.normalise.nodes import noun_of, span_over
 
 _THIS_WEAPON = Role(role="this_weapon")
+_DESTROYED = State(state="destroyed")
+_WARLORD = State(state="warlord")
 _UNIT_ROLES: dict[RoleName, RoleName] = {
     "this_model": "this_unit",
     "the_attacking_model": "the_attacking_unit",
@@ -185,3 +194,72 @@ def additional_to_this_weapon(node: ForEach) -> ForEach:
         for part in weapons.filters
     )
     return node.but(things=weapons.but(filters=filters))
+
+
+@node_pass
+def more_of_the_same_models(node: Instead) -> Instead:
+    """A replacement that only gives another number of models to return is of the same sort of model.
+
+    Before: return one destroyed BEAST model or, if it is engaged, up to 3 destroyed models instead
+    After:  return one destroyed BEAST model or, if it is engaged, up to 3 destroyed BEAST models instead
+    """
+    if node.condition is None or len(node.usual) != 1 or len(node.effects) != 1:
+        return node
+    usual, others = _returned_by(node.usual[0]), _returned_by(node.effects[0])
+    if not (usual and others) or others.filters != (_DESTROYED,) or others.count == usual.count:
+        return node
+    sort = tuple(part for part in usual.filters if _is_keywords(_without_not(part)))
+    same = others.but(filters=(*others.filters, *sort))
+    return node.but(effects=(replaced(node.effects[0], others, same),)) if sort else node
+
+
+def _returned_by(effect: Node) -> Selector | None:
+    match effect:
+        case (
+            Act(subject=Selector() as models, action=Action(verb="be_returned"))
+            | Act(action=Action(verb="return", object=Selector() as models))
+        ):
+            return models
+    return None
+
+
+def _without_not(condition: Condition) -> Condition:
+    return condition.condition if isinstance(condition, Not) else condition
+
+
+@node_pass
+def warlord_is_targeted_in_its_unit(node: Relation) -> Relation:
+    """An attack targets a unit, so one that targets the Warlord targets the unit that it is in.
+
+    Before: if that attack targets the enemy WARLORD
+    After:  if that attack targets a unit that contains the enemy WARLORD
+    """
+    match node.relation, node.object:
+        case "targeting", Selector(noun="model") as model if _WARLORD in model.filters:
+            holds_it = Relation(relation="containing", object=model, span=model.span)
+            unit = Selector(noun="unit", quantifier="some", filters=(holds_it,), span=model.span)
+            return node.but(object=unit)
+    return node
+
+
+@node_pass
+def count_includes_them_all(node: When) -> When:
+    """The models that a count of a unit includes are all those in that unit that fit.
+
+    Before: when counting the target, include models that are not visible
+    After:  when counting the target, include all models in the target that are not visible
+    """
+    match node.triggers, node.effects:
+        case (
+            [Trigger(events=[Event(action=Action(verb="count", object=Role() as unit))])],
+            [
+                Act(
+                    modality="must", action=Action(verb="include", object=Selector(noun="model") as models)
+                ) as act
+            ],
+        ) if models.quantifier == "some":
+            inside = Relation(relation="in", object=unit, span=models.span)
+            filters = (inside, *(part for part in models.filters if part != inside))
+            every = models.but(quantifier="all", filters=filters)
+            return node.but(effects=(replaced(act, models, every),))
+    return node

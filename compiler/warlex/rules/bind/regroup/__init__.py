@@ -20,7 +20,7 @@ OF_ONE: tuple[Callable[[Effect], Effects | None], ...] = (
     introductions.just_is_settled_at_once,
     moments.whole_battle_adds_nothing,
     moments.choice_comes_before_the_attacks,
-    moments.tally_at_the_end_of_the_phase,
+    moments.tally_of_the_phase,
     moments.own_deed_does_not_end_it,
     moments.second_test_is_a_limit,
     steps.results_of_either_roll,

@@ -2,7 +2,8 @@
 
 from warlex.model import ir
 from warlex.model.ir.base import span_over
-from warlex.model.ir.edits import referred_to_in
+from warlex.model.ir.descriptions import Thing
+from warlex.model.ir.edits import introduced_in, referred_to_in
 from warlex.model.ir.scopes import Effect, is_standing
 from warlex.rules.bind.mentions import referent_of
 from warlex.rules.bind.regroup.shared import Effects, is_during, verb_of
@@ -28,8 +29,11 @@ def choice_comes_before_the_attacks(scope: Effect) -> Effects | None:
     return None
 
 
-def tally_at_the_end_of_the_phase(scope: Effect) -> Effects | None:
-    """ "In the Fight phase, if two units were destroyed that phase" is known only at its end."""
+def tally_of_the_phase(scope: Effect) -> Effects | None:
+    """ "In the Fight phase, if two or more units were destroyed that phase" is met as the second one is.
+
+    A tally that a later loss could undo, or whose losses are spoken of again, is known only at the end.
+    """
     match scope:
         case ir.When(
             triggers=[
@@ -37,8 +41,34 @@ def tally_at_the_end_of_the_phase(scope: Effect) -> Effects | None:
             ],
             effects=[ir.If() as test],
         ) if _loss_in(test) and not any(map(is_standing, test.effects)):
+            if loss := _one_more_loss(test):
+                reached = trigger.but(events=(loss,), condition=test.condition, span=span_over(trigger, test))
+                return (scope.but(triggers=(reached,), effects=test.effects),)
             return (scope.but(triggers=(trigger.but(timings=(phase.but(moment="end"),)),)),)
     return None
+
+
+def _one_more_loss(test: ir.If) -> ir.Event | None:
+    """The event that adds to the tally, where the test asks only that there be enough."""
+    if introduced_in(test.condition).keys() & {ref.label for ref in referred_to_in(test.effects)}:
+        return None
+    subject: Thing
+    match test.condition:
+        case ir.Holds(subject=ir.Selector() as lost, predicate=ir.Did(action=ir.Action(verb="be_destroyed"))):
+            subject, action = _any_one(lost), ir.Action(verb="be_destroyed")
+        case ir.Holds(
+            subject=ir.Role() | ir.Ref() as subject,
+            predicate=ir.Did(action=ir.Action(verb="destroy", object=ir.Selector() as lost)),
+        ):
+            action = ir.Action(verb="destroy", object=_any_one(lost))
+        case _:
+            return None
+    enough = lost.quantifier in ("a", "some", "at_least", "more_than") and not introduced_in(lost.filters)
+    return ir.Event(subject=subject, action=action, first_in="phase", span=test.span) if enough else None
+
+
+def _any_one(things: ir.Selector) -> ir.Selector:
+    return things.but(quantifier="a", count=None, label=None)
 
 
 def losses_are_counted_after_the_attacks(first: Effect, second: Effect) -> Effects | None:
