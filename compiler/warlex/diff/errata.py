@@ -9,13 +9,8 @@ from warlex.model.records import DatasheetRecord
 
 def errata_on(sheet: DatasheetRecord, sides: Iterable[Side]) -> list[str]:
     """The heading and text of each erratum that names a unit, in any faction."""
-    texts = (
-        f"{rule.name or ''}\n{rule.wordings[0].text}"
-        for side in sides
-        for rule in side.rules_of(None)
-        if rule.kind == "erratum"
-    )
-    return [text for text in texts if singular(sheet.name) in singular(text)]
+    name = singular(sheet.name)
+    return [text for side in sides for text, spelt in side.errata.items() if name in spelt]
 
 
 def is_named(name: str, errata: Iterable[str]) -> bool:

@@ -155,6 +155,13 @@ class Side:
         return {spelling(name) for name in {*names, *(a.name for each in weapons for a in each.abilities)}}
 
     @cached_property
+    def errata(self) -> dict[str, str]:
+        """The heading and text of each, with the spelling in which a name is sought."""
+        errata = (rule for rule in self.rules_of(None) if rule.kind == "erratum")
+        texts = (f"{rule.name or ''}\n{rule.wordings[0].text}" for rule in errata)
+        return {text: singular(text) for text in texts}
+
+    @cached_property
     def footnotes(self) -> set[str | None]:
         """The ids of the rules that only qualify an invulnerable save, which is compared with the stats."""
         models = (model for sheet in self.record.datasheets for model in sheet.models or ())

@@ -71,6 +71,9 @@ class Slips:
     ) -> None:
         self._sides = sides
         self._pairs = [pair for pair, _ in sheets]
+        self._by_name: dict[str, list[Pair[DatasheetRecord]]] = defaultdict(list)
+        for pair in self._pairs:
+            self._by_name[spelling(pair.new.name)].append(pair)
         self._sharers = Counter(
             move
             for _, differences in sheets
@@ -137,8 +140,7 @@ class Slips:
                 yield _Peers(f"other {family} datasheets", own, values(kin))
 
     def _twins(self, pair: Pair[DatasheetRecord]) -> list[Pair[DatasheetRecord]]:
-        name = spelling(pair.new.name)
-        return [each for each in self._pairs if each is not pair and spelling(each.new.name) == name]
+        return [each for each in self._by_name[spelling(pair.new.name)] if each is not pair]
 
     def _weapon_peers(
         self, title: str, column: str, field: FieldChange, pair: Pair[DatasheetRecord]

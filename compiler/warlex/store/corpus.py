@@ -172,7 +172,10 @@ class Corpus:
             part: self._database.records(table, "snapshot = ?", snapshot.id, without=without)
             for part, table in SNAPSHOT_PARTS.items()
         }
-        return SnapshotRecord(id=snapshot.id, edition=snapshot.edition, date=snapshot.date, **parts)
+        # The parts are valid already, and a validator for the whole is slow to build.
+        return SnapshotRecord.model_construct(
+            id=snapshot.id, edition=snapshot.edition, date=snapshot.date, **parts
+        )
 
 
 def _unpickle(token: str, path: Path, fingerprint: str) -> Corpus:
