@@ -21,10 +21,19 @@ def refuse_before_holes(source: Document, sentences: Sequence[ParsedSentence]) -
         start, end = _line_before(source, hole)
         for sentence in sentences:
             points = start <= sentence.source.start < end and hole.missing != "section"
+            points = points or _announces(sentence, hole)
             points = points and any(word.text in _POINTING for word in sentence.parsed.words)
             is_cut = hole.cuts and sentence.source is hole.after
             if (is_cut and sentence.source.is_heading) or (sentence.refusal and (is_cut or points)):
                 sentence.refusal = refusal
+
+
+def _announces(sentence: ParsedSentence, hole: document.Hole) -> bool:
+    """Whether it opens with the words of the empty heading that comes straight after it."""
+    if not (hole.after and hole.after.is_heading and hole.cuts and hole.name):
+        return False
+    source = sentence.source
+    return source.span[1] + 1 == hole.after.start and source.text.lower().startswith(hole.name)
 
 
 def with_holes(ir: RuleIR, source: Document, sentences: Sequence[ParsedSentence]) -> RuleIR:

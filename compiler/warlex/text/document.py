@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
 from typing import Literal, NamedTuple
 
-from warlex.text.lists import ALTERNATIVE
+from warlex.text.lists import ALTERNATIVE, BULLET
 from warlex.text.losses import Loss, Losses
 from warlex.text.sentences import Block, SentenceSpan, split_sentences
 
@@ -54,13 +54,19 @@ def prose_document(text: str, *, stratagem: bool, incomplete: Losses) -> Documen
     """A stratagem has labels and no headings. `incomplete` says that the source has lost part of the text."""
     losses = () if isinstance(incomplete, bool) or stratagem else incomplete
     # What follows a hole is not what the colon before it leads in to.
-    cuts = sorted({end for end in _offsets(text, losses) if text[end - 1 : end] == ":"})
+    cuts = sorted({end for end in _offsets(text, losses) if _ends_a_lead_in(text, end)})
     sentences = [
         replace(sentence, start=start + sentence.start)
         for start, end in pairwise((0, *cuts, len(text)))
         for sentence in split_sentences(text[start:end], labelled=stratagem, outlined=not stratagem)
     ]
     return document_of(text, _with_alternatives_joined(text, sentences), incomplete=incomplete)
+
+
+def _ends_a_lead_in(text: str, end: int) -> bool:
+    """A hole between two items does not end their list."""
+    between_items = BULLET.match(text, text.rfind("\n", 0, end) + 1) and BULLET.match(text, end + 1)
+    return text[end - 1 : end] == ":" and not between_items
 
 
 def document_of(text: str, sentences: Iterable[SentenceSpan], *, incomplete: Losses) -> Document:

@@ -4,6 +4,8 @@ import pytest
 
 from tests.files import query
 from tests.readers.pages.support import codes, read
+from tests.rules.game import snapshot_record
+from warlex.model.ir import Action, Hole, When, walk
 
 
 @pytest.fixture(scope="module")
@@ -73,3 +75,21 @@ def test_two_wordings_of_a_stratagem_each_keep_their_two_pages(pages_corpus):
     assert query(pages_corpus, sql) == [(2,), (2,)]
     conflicts = query(pages_corpus, "SELECT message FROM v_diagnostics WHERE code = 'conflict'")
     assert sum("FIRE OVERWATCH" in message for (message,) in conflicts) == 1
+
+
+def test_the_army_rules_lack_only_what_the_pages_have_lost(pages_corpus):
+    lost = []
+    for snapshot in ("10e-undated", "11e-undated"):
+        rules = (rule for rule in snapshot_record(pages_corpus, snapshot).rules if rule.kind == "army_rule")
+        for wording in (wording for rule in rules for wording in rule.wordings):
+            assert (wording.status, bool(wording.ir.effects)) == ("partial", True)
+            assert {each.code for each in wording.ir.unparsed} == {"missing_text"}
+            lost.append([hole.missing for hole in walk(wording.ir) if isinstance(hole, Hole)])
+    assert sorted(lost) == [["table"], ["text"], ["text"], ["text"] * 2, ["text"] * 5]
+
+
+def test_a_ritual_is_paid_for_once_however_many_models_generate_points(pages_corpus):
+    rules = snapshot_record(pages_corpus, "10e-undated").rules
+    (cabal,) = (rule.wordings[0].ir for rule in rules if rule.name == "Cabal of Sorcerers" and rule.wordings)
+    generating = next(node for node in walk(cabal) if isinstance(node, When))
+    assert [node.verb for node in walk(generating) if isinstance(node, Action)] == ["gain"]

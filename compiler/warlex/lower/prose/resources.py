@@ -13,6 +13,7 @@ from warlex.lower.syntax import (
     Compare,
     Condition,
     Doing,
+    FromTable,
     Grant,
     If,
     Manner,
@@ -37,13 +38,13 @@ from warlex.model.ir.rule import Remark
 from warlex.model.ir.vocabulary import ResourceExtent
 from warlex.parser.words import Word
 
-_COUNTERS = ("token", "dice", "point")
+COUNTERS = ("token", "dice", "point")
 
 
 def pool(name: str) -> Named:
     """A pool goes by the name of what it holds, however much of that is in capitals."""
     first, _, last = name.rpartition(" ")
-    return Named(name=first if first and last.removesuffix("s") in _COUNTERS else name, noun="pool")
+    return Named(name=first if first and last.removesuffix("s") in COUNTERS else name, noun="pool")
 
 
 def so_much(extent: ResourceExtent, amount: Amount, name: str) -> Resource:
@@ -100,13 +101,19 @@ def gain_item(gained: Phrase, occasion: Scope) -> Passage:
 def gains_as_listed(gained: Phrase, *passages: Passage) -> Clause:
     """The lead-in adds nothing, so long as each item gains what it names."""
     names = [part for part in gained.filters if isinstance(part, Called)]
-    require(gained.noun in _COUNTERS and names, "only a named resource can be gained ‘as follows’")
+    require(gained.noun in COUNTERS and names, "only a named resource can be gained ‘as follows’")
     require(all(names[0] in walk(passage) for passage in passages), "an item is about something else")
     return Clause(items=passages)
 
 
 def gains_as_said(gained: Phrase, passages: Passages) -> Clause:
     return gains_as_listed(gained, *passages)
+
+
+def gains_by_lost_table(gained: Phrase, occasion: Scope, amount: FromTable, others: Passages) -> Clause:
+    """What follows the first item's colon is no table, but more ways to gain the same thing."""
+    so_many = gained.but(quantifier="exactly", count=amount, bare=False, span=span_over(gained, amount))
+    return gains_as_listed(gained, gain_item(so_many, occasion), *others)
 
 
 def depends_as_listed(noun: Phrase, _holders: Thing, *rest: str | Passages | None) -> Clause:

@@ -3,11 +3,12 @@
 from typing import Literal, NamedTuple
 
 from warlex.lower.forest import MisfitError, amend, require
-from warlex.lower.prose._shared import Per, Results
+from warlex.lower.prose._shared import Effects, Passages, Per, Results
 from warlex.lower.prose.orders import roll_dice
 from warlex.lower.syntax import (
     Amount,
     BattleSize,
+    ByPhase,
     Clause,
     Condition,
     Count,
@@ -17,6 +18,7 @@ from warlex.lower.syntax import (
     Lookup,
     LookupRow,
     Passage,
+    PhaseList,
     Phrase,
     RollDice,
     RowsBelow,
@@ -26,7 +28,7 @@ from warlex.lower.syntax import (
     Thing,
     Timing,
 )
-from warlex.model.ir.vocabulary import BattleSizeName
+from warlex.model.ir.vocabulary import BattleSizeName, Phase
 from warlex.model.values import Dice
 
 _ROUNDS = 5
@@ -139,3 +141,15 @@ def lookup_row(amount: Amount, condition: Condition) -> LookupRow:
 
 def lookup_of(*rows: LookupRow) -> Lookup:
     return Lookup(rows=rows)
+
+
+def by_phase() -> Effects:
+    return (ByPhase(),)
+
+
+def phase_list(state: str, phases: tuple[Phase, ...], passages: Passages) -> PhaseList:
+    return PhaseList(phases=phases, state=state, passages=passages)
+
+
+def phase_title(*phases: Phase) -> PhaseList:
+    return PhaseList(phases=phases)

@@ -213,6 +213,10 @@ class RowsBelow(Syntax):
     cumulative: bool = False
 
 
+class ByPhase(Syntax):
+    """Stands for the abilities that later lists give, each in its own phases."""
+
+
 class HowChosen(Syntax):
     """What a later sentence says of a choice: how many are chosen or rolled for, or what a repeat does."""
 
@@ -263,7 +267,7 @@ Effect: TypeAlias = (
     | MortalWounds | Heal | Select | Act | LimitAct | Require | NoBar | PointsLimit | ActiveFor
     | SetDice | Applies | ListedAbilities | LimitBelow | LimitAbove | RowsBelow | HowChosen | PartsBelow
     | LimitAtOnce | Cumulative | Precedes | ir.NoEffect | ir.AddDice
-    | EveryOption | Leaning | ChangeTally | AddPoints | Unique
+    | EveryOption | ByPhase | Leaning | ChangeTally | AddPoints | Unique
     | ir.NotCumulative | ir.ShiftRound | armies.ExclusiveTag | armies.OneChapter | armies.SelectionLimit
 )  # fmt: skip
 

@@ -2,6 +2,7 @@
 
 from warlex.lower.syntax.clauses import Passage
 from warlex.lower.syntax.descriptions import Amount, Condition, Phrase, Syntax
+from warlex.model.ir.vocabulary import Phase
 
 
 class TableRow(Syntax):
@@ -24,3 +25,11 @@ class Table(Syntax):
 
     rows: tuple[TableRow, ...]
     owners: Condition | None = None
+
+
+class PhaseList(Syntax):
+    """What a unit in the `state` has in these phases. With no state, it is only the title of such a list."""
+
+    phases: tuple[Phase, ...]
+    state: str | None = None
+    passages: tuple[Passage, ...] = ()

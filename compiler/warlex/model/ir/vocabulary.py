@@ -167,7 +167,8 @@ CharacteristicName = Literal[
     "any",
     # Of a circular marker, in millimetres.
     "diameter",
-    # What a dice in a pool shows, or the number that a weapon ability has.
+    # What a dice in a pool shows, the number that an ability has, or an option's `value`. Under a `for_each`
+    # over those that have `this_ability`, its value is that of the one whose turn it is.
     "value",
 ]  # fmt: skip
 OF_WEAPONS: frozenset[CharacteristicName] = frozenset(

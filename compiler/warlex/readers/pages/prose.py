@@ -8,12 +8,14 @@ from typing import Any
 
 from lxml import etree
 
-from warlex.model.base import RuleKind
+from warlex.model.base import DEFINING_KINDS, RuleKind
 from warlex.model.raw import RawRule
 from warlex.model.values import WEAPON_ABILITY_NAMES
 from warlex.readers import conventions, markup
 from warlex.readers.pages.lines import COST, LABEL, NAMED, Line, is_title
+from warlex.readers.pages.losses import Damage, placed, visible_damage
 from warlex.readers.pages.page import Page
+from warlex.text.losses import Loss
 
 # How the rule itself starts on a stratagem's or an enhancement's card.
 CARD_OPENING = re.compile(r"WHEN:|[^.]{0,80}\b(?:model|unit) only\b")
@@ -25,9 +27,10 @@ _RULE_WORDS = re.compile(
     r"|\b(?:[Tt]his|that|an?|enemy|your|friendly) unit\b"
     r"|\b[A-Z]{4,} (?:units?|keyword)\b|\b\d\d\.\d\d\b|^[A-Z -]+:"
 )
-_POINTS_BELOW = re.compile(r"\b(?:as shown|table|as follows)(?: below)?[.:]$|\btable below\b")
 _WEAPON_ABILITY = re.compile(rf"\[(?:{'|'.join(WEAPON_ABILITY_NAMES)})\b[^\[\]]{{0,40}}\]", re.IGNORECASE)
 _NAMED_CELL = re.compile(r"([A-Z][A-Z’ -]+[A-Z]) ([A-Z][a-z].*\.)")
+# A name, a sentence that starts with the last of the capitalised words, and any more sentences.
+_FLAVOURED_CELL = re.compile(r"((?:[A-Z][a-z’-]+ ){1,4})([A-Z][a-z’]* [a-z][^.]*\.)(?: (.+))?")
 _WRAPPED = re.compile(r"(?<=[\w,])\n *(?=[a-z])")
 # No doubled block is further than this from its first printing.
 _REPEAT_REACH = 40
@@ -48,17 +51,27 @@ def make_rule(
     place = page.keep([*head, *lines])
     flavour, lines = split_flavour(lines) if has_flavour else (None, lines)
     lines = _with_named_cells(lines)
-    loss = None if kind in ("faq", "erratum") else _visible_loss(lines)
+    if kind in DEFINING_KINDS:
+        lines, flavours = _without_flavour_in_cells(lines)
+        flavour = "\n".join(filter(None, (flavour, *flavours))) or None
+    damage = None if kind in ("faq", "erratum") else visible_damage(lines)
     if page.breaks_off and place.last_line == page.lines[-1].number and kind != "core_rule":
-        loss = loss or "the file ends in mid-sentence"
-    text = "\n".join(_nested([line for line in lines if line.cells != ()]))
+        damage = Damage(damage.message if damage else "the file ends in mid-sentence")
+    text = "\n".join(text for line, text in zip(lines, _nested(lines), strict=True) if line.cells != ())
     texts = _WEAPON_ABILITY.sub(lambda ability: ability[0].upper(), _WRAPPED.sub(" ", text)).split("\n")
     prose = markup.prose_of(markup.Line(text, markup.Role.BLOCK, _NO_ELEMENT, 0, 0) for text in texts)
     rule = conventions.make_rule(kind, name, prose, place, flavour=flavour, **fields)
-    return as_incomplete(page, rule, loss) if loss else rule
+    if damage is None:
+        return rule
+    # Only a long rule has parts that are whole without the others.
+    return as_incomplete(
+        page, rule, damage.message, placed(damage, rule.text) if kind in DEFINING_KINDS else ()
+    )
 
 
-def as_incomplete(page: Page, rule: RawRule, loss: str) -> RawRule:
+def as_incomplete(page: Page, rule: RawRule, loss: str, places: tuple[Loss, ...] = ()) -> RawRule:
+    """With no `places`, the loss could be anywhere, whatever was known of an earlier one."""
+    rule = rule.model_copy(update={"losses": places})
     if rule.incomplete:
         return rule
     # A core rule is only kept for reference, and every page loses the same tables of them.
@@ -111,7 +124,8 @@ def without_repeats(page: Page, body: Sequence[Line]) -> list[Line]:
     for index, line in enumerate(lines):
         if index in early:
             continue
-        if held and index not in repeats and not (line.is_item and _leads_list(kept[-1])):
+        in_list = held and (line.is_item or line.cells == ()) and _leads_list(kept[-1])
+        if held and index not in repeats and not in_list:
             kept, held = kept + held, []
         glued_to_repeat = index + 1 in repeats and lines[index + 1].number == line.number
         (held if glued_to_repeat and index not in repeats else kept).append(line)
@@ -119,7 +133,8 @@ def without_repeats(page: Page, body: Sequence[Line]) -> list[Line]:
 
 
 def _leads_list(line: Line) -> bool:
-    return line.is_item or line.text.endswith(":")
+    """A bare bar is what is left of a table, which can stand inside a list."""
+    return line.is_item or line.text.endswith(":") or line.cells == ()
 
 
 def _split_from_repeats(body: Sequence[Line]) -> list[Line]:
@@ -179,17 +194,23 @@ def _with_named_cells(lines: list[Line]) -> list[Line]:
     return restored
 
 
+def _without_flavour_in_cells(lines: list[Line]) -> tuple[list[Line], list[str]]:
+    """Parts each option's name from the flavour sentence that it runs into, and gives those sentences."""
+    cells = list({line.number: line for line in lines if line.flattened}.values())
+    # A cell that has lost a list has its bar on the next line.
+    cells += [line for line, following in pairwise(lines) if following.cells == () and line.is_prose]
+    found = {cell: match for cell in cells if (match := _FLAVOURED_CELL.fullmatch(cell.text))}
+    # A sentence could start with several capitalised words, but hardly in every cell alike.
+    alike = len({match[1].count(" ") for match in found.values()}) == 1
+    if not (alike and len(found) == len(cells) > 1) or any(reads_as_rule(m[2]) for m in found.values()):
+        return lines, []
+    restored = []
+    for line in lines:
+        texts = (found[line][1].rstrip(), found[line][3]) if line in found else (line.text,)
+        restored += [replace(line, text=text, flattened=False) for text in texts if text]
+    return restored, [found[line][2] for line in lines if line in found]
+
+
 def _is_named(line: Line) -> bool:
     named = NAMED.match(line.item)
     return bool(named and is_title(named["name"]))
-
-
-def _visible_loss(lines: Sequence[Line]) -> str | None:
-    if not lines:
-        return "its text is lost"
-    if any(line.flattened or (line.cells is not None and len(line.cells) < 2) for line in lines):
-        return "a table is lost or flattened"
-    ends = [line for line, following in pairwise(lines) if LABEL.match(following.text)] + [lines[-1]]
-    if any(line.text.endswith(":") or line.is_heading or _POINTS_BELOW.search(line.text) for line in ends):
-        return "a list or table is lost"
-    return None

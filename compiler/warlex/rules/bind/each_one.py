@@ -4,6 +4,7 @@ After a plural, "that unit" is each one of them in turn.
 """
 
 from warlex.lower.syntax import (
+    Act,
     Action,
     Anaphor,
     Clause,
@@ -41,6 +42,8 @@ def spell_out_each(entries: list[Entry]) -> None:
         later = entries[at + 1].clauses if at + 1 < len(entries) else ()
         if entry.clauses == entry.nodes != () and later and later[0].openers[:1] == (IfDone(who="it"),):
             entry.nodes = (*entry.nodes[:-1], _one_at_a_time(entry.clauses[-1]))
+        if earlier and entry.clauses == entry.nodes != () and entry.source.text.startswith("Each time"):
+            entry.nodes = (_for_each_spent(entry.clauses[0], earlier[-1]), *entry.nodes[1:])
         if entry.refused or entry.heading:
             earlier = []
             continue
@@ -61,6 +64,20 @@ def _one_at_a_time(clause: Clause) -> Clause:
         things=Phrase(noun="unit", quantifier="all", filters=(*those.filters, among)), span=those.span
     )
     return clause.but(openers=(*clause.openers, each), subject=_THAT_UNIT.but(span=those.span))
+
+
+def _for_each_spent(clause: Clause, before: Tree) -> Clause:
+    """After "you can spend one or more tokens", "each time you do" is once for each token."""
+    match clause.openers, before:
+        case [IfDone(who="you") as done, *rest], Clause(
+            effects=[
+                Act(action=Action(verb="spend", object=Phrase(quantifier="some" | "any_number") as paid))
+            ]
+        ):
+            among = Relation(relation="among", object=Anaphor(pointer="that", noun=paid.noun, plural=True))
+            each = ForEach(things=Phrase(noun=paid.noun, quantifier="all", filters=(among,)), span=done.span)
+            return clause.but(openers=(done, each, *rest))
+    return clause
 
 
 def _that_has_it_anyway(clause: Clause, earlier: list[Tree]) -> Clause | None:

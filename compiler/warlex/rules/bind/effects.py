@@ -127,7 +127,7 @@ class Effects(Conditions):
             case (
                 syntax.Applies() | syntax.ListedAbilities() | syntax.LimitBelow() | syntax.LimitAbove()
                 | syntax.RowsBelow() | syntax.HowChosen() | syntax.PartsBelow() | syntax.EveryOption()
-                | syntax.Leaning()
+                | syntax.ByPhase() | syntax.Leaning()
             ):  # fmt: skip
                 raise RefusalError("unclear_layout", "it leans on a sentence that the rule lacks", node.span)
         return node

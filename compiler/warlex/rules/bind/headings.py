@@ -103,7 +103,7 @@ def _part(
     if holders := _holders(section, terms, elsewhere):
         return part, syntax.GrantRule(subject=holders, span=heading.span)
     # A name that only other parts use may be a state or ability, without which this part does not apply.
-    gated = _is_named_in(tuple(elsewhere), name) and not _is_named_in(section.nodes, name)
+    gated = _is_named_in(tuple(elsewhere), name) and not _speaks_of(section, name)
     if gated or isinstance(terms, syntax.Applies) or speaks_of_its_owner(*section.body[0].nodes):
         raise RefusalError("unclear_layout", _IN_DOUBT)
     return (part,)
@@ -128,6 +128,13 @@ def _holders(
         return None
     having = syntax.Relation(relation="having", object=ability.but(span=None))
     return Phrase(noun="unit", quantifier="all", filters=(FRIENDLY, having), plural=True)
+
+
+def _speaks_of(section: Section, name: str) -> bool:
+    """A part called "Kindled By Ash" does so too if it says how a unit comes to be Kindled."""
+    given = (node.state for node in walk(section.nodes) if isinstance(node, syntax.SetState))
+    gives_it = any(isinstance(state, syntax.Called) and name.startswith(f"{state.name} ") for state in given)
+    return gives_it or _is_named_in(section.nodes, name)
 
 
 def _is_named_in(nodes: object, name: str) -> bool:

@@ -18,6 +18,7 @@ from warlex.rules.bind.headings import Section, names_a_time, settle_headings
 from warlex.rules.bind.neighbours import join_neighbours
 from warlex.rules.bind.option_sets import define_option_set, extend_option_set
 from warlex.rules.bind.options import NOT_AN_OPTION, Listed, joined, offer_in, selecting, with_every_option
+from warlex.rules.bind.phases import join_phase_lists
 from warlex.rules.bind.such_phrases import SuchPhrases
 from warlex.rules.bind.tables import join_tables
 from warlex.rules.sentences import ParsedSentence
@@ -32,6 +33,8 @@ _LOOSE_ENDS: dict[type, Refusal] = {
     Offer: Refusal("missing_text", "the options of the choice are missing"),
     LimitBelow: Refusal("missing_text", "nothing says how many can be selected"),
     LimitAbove: _NO_SELECTION,
+    syntax.ByPhase: Refusal("unclear_layout", "no list for a phase follows it"),
+    syntax.PhaseList: Refusal("unclear_layout", "no sentence says who has what is listed for the phase"),
     syntax.HowChosen: _NO_CHOICE,
     syntax.EveryOption: _NO_CHOICE,
     syntax.PartsBelow: Refusal("missing_text", "the parts that it announces are missing"),
@@ -64,6 +67,7 @@ def arrange(
         _spell_out_such(entries)
     join_neighbours(entries)
     join_tables(entries)
+    join_phase_lists(entries)
     join_army_sentences(entries)
     entry_at = {entry.source.start: entry for entry in entries}
     for paragraph in (paragraph for section in document.sections for paragraph in section.paragraphs):

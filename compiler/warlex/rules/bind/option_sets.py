@@ -27,7 +27,8 @@ def define_option_set(sections: list[Section], entries: list[Entry], lexicon: Le
         return False
     before = entries[: entries.index(options[0].title)]
     earlier = sections[: -len(options)]
-    group = earlier[-1] if earlier and earlier[-1].name and not earlier[-1].body else None
+    # A heading that has lost its text is one of the options, and not the name of them all.
+    group = next((s for s in earlier[-1:] if s.name and not (s.body or s.title.refused)), None)
     name = group.name if group else _name_of_the_set(before, lexicon)
     if before and not (name and _applies_its_options(before)):
         return False
