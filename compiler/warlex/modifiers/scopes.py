@@ -153,6 +153,9 @@ class _Walker:
                 yield path.given(free or used("consent"))
             case ir.Limited():
                 yield replace(path.given(used("limit")), once=path.in_attack, limited=True)
+            case ir.ForEach(things=ir.Selector(noun="token"), every=1, effects=[ir.Select(), *_]):
+                # Each token picks a unit of its own, so nothing adds up.
+                yield path
             case ir.ForEach(things=things, every=1) if label := label_of(things):
                 for view in bindings(path.view, {label: things}):
                     entity = view.labels.get(label, ELSEWHERE)

@@ -6,6 +6,7 @@ from tests.files import query
 from tests.readers.pages.support import codes, read
 from tests.rules.game import snapshot_record
 from warlex.model.ir import Action, Hole, When, walk
+from warlex.modifiers.records import snapshot_modifiers
 
 
 @pytest.fixture(scope="module")
@@ -93,3 +94,10 @@ def test_a_ritual_is_paid_for_once_however_many_models_generate_points(pages_cor
     (cabal,) = (rule.wordings[0].ir for rule in rules if rule.name == "Cabal of Sorcerers" and rule.wordings)
     generating = next(node for node in walk(cabal) if isinstance(node, When))
     assert [node.verb for node in walk(generating) if isinstance(node, Action)] == ["gain"]
+
+
+def test_a_unit_picked_for_each_token_spent_has_its_modifiers_once(pages_corpus):
+    rules = snapshot_modifiers(snapshot_record(pages_corpus, "10e-undated"))
+    rows = (row for _, flat in rules for row in flat.modifiers)
+    stats = {row.stat for row in rows if row.rule_id == "drukhari/army-rule/power-from-pain"}
+    assert {"hit", "armour_penetration"} <= stats
