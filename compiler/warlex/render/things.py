@@ -299,7 +299,12 @@ def roll_text(roll: Roll, *, new: bool = False) -> str:
         )
         adjectives = ("successful" * roll.successful, "unmodified" * roll.unmodified)
         kinds = "/".join(map(spelt, roll.types))
-        words = (str(determiner), *adjectives, kinds, "rolls" if plain or (roll.count or 1) > 1 else "roll")
+        words = (
+            str(determiner),
+            *adjectives,
+            kinds,
+            "rolls" if plain or roll.count not in (None, 1) else "roll",
+        )
         name = " ".join(word for word in words if word).replace("a unm", "an unm")
     name += f" of {results(roll.lowest, roll.highest)}" if roll.lowest else ""
     name += f" (excluding {'/'.join(map(spelt, roll.excluding))} rolls)" if roll.excluding else ""

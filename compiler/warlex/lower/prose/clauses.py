@@ -10,7 +10,7 @@ from warlex.lower.prose.conditions import noun_wanted
 from warlex.lower.prose.descriptions import relation
 from warlex.lower.prose.lists import Options, TitledItem
 from warlex.lower.prose.orders import psychic_roll, roll_dice, roll_for_these
-from warlex.lower.prose.outcomes import act, limit_act
+from warlex.lower.prose.outcomes import act, limit_act, may_have
 from warlex.lower.syntax import (
     Act,
     Action,
@@ -83,7 +83,7 @@ def carried_on(effects: Effects, *, words: list[Word]) -> Clause:
     verb = first_verb(words)
     order = forms_of(verb) == {"base"} and isinstance(effects[0], Act) and effects[0].modality == "must"
     require(not order or verb in ("must", "are"), "a plain verb with no subject is an order")
-    return ordered(effects)
+    return ordered(_as_one(effects, words))
 
 
 def you_can(effects: Effects, *, words: list[Word]) -> Clause:
@@ -171,6 +171,8 @@ def said_of(subject: Thing, effects: Effects, *, words: list[Word]) -> Clause:
 def _as_one(effects: Effects, words: list[Word]) -> Effects:
     """One "can" over two steps in a row is one choice: "it can shoot and then move"."""
     match effects:
+        case [Act(modality="can", action=Action(verb="be_removed")) as one, Act(modality="can") as other]:
+            return May(), one.but(modality="must"), other.but(modality="must")
         case [
             Act(modality="can", action=Action() as first) as one,
             Act(modality="can", action=Action(verb="make") as second) as other,
@@ -208,12 +210,16 @@ def said_instead(subject: Thing, effects: Effects) -> Clause:
 
 
 def can_instead(subject: Thing, actions: tuple[Doing, ...], *, words: list[Word]) -> Clause:
-    return said_instead(subject, act("can", actions, words=words))
+    return said_instead(subject, _as_one(act("can", actions, words=words), words))
 
 
 def choose_for(instead: bool | None, subject: Thing, action: Doing, *, words: list[Word]) -> Clause:
     clause = said(subject, (May(), *act("must", (action,), words=words)))
     return marked("instead", clause) if instead else clause
+
+
+def choose_to_have(subject: Thing, effects: Effects) -> Clause:
+    return said(subject, may_have(effects))
 
 
 def must_instead(subject: Thing, actions: tuple[Doing, ...], *, words: list[Word]) -> Clause:

@@ -45,6 +45,7 @@ from warlex.lower.syntax import (
     Is,
     Limit,
     LimitAct,
+    Link,
     Manner,
     May,
     ModifyCharacteristic,
@@ -67,6 +68,7 @@ from warlex.lower.syntax import (
     is_pronoun,
     walk,
 )
+from warlex.model.ir.verbs import VERBS
 from warlex.model.ir.vocabulary import (
     CharacteristicName,
     Modality,
@@ -94,7 +96,10 @@ def act(
     modality: Modality, actions: tuple[Doing, ...], *, words: list[Word], subject: Thing = GAP
 ) -> tuple[Act, ...]:
     for action in actions:
-        require_form("base", words, action)
+        shares_be = action is not actions[0] and all(
+            VERBS[part.verb].passive for part in alternatives(action)
+        )
+        require_form("base", words, actions[0] if shares_be and _is_removal(actions[0]) else action)
         verbs = {part.verb for part in alternatives(action)}
         require(modality != "can" or "reroll" not in verbs, "this wording of a re-roll is not supported")
         harm = modality in ("must", "can") and verbs & _HARM_AND_HEALING
@@ -144,6 +149,24 @@ def _only_selects(action: Doing) -> bool:
 def all_actions(*actions: Doing, words: list[Word]) -> tuple[Doing, ...]:
     single = tuple(action for action in actions if isinstance(action, Action))
     return sharing_details(single, words) if len(single) == len(actions) else actions
+
+
+def only_one_of(modality: Modality, choice: Doing, *, words: list[Word]) -> Effects:
+    """Leave for one action or another is for only one of them anyway."""
+    one_choice = len(alternatives(choice)) == 2 and _each_allowed(choice, words) == (choice,)
+    require(one_choice and modality in ("can", "eligible"), "‘but not both’ must follow leave for one of two")
+    return act(modality, (choice,), words=words)
+
+
+def _is_removal(doing: Doing) -> bool:
+    return isinstance(doing, Action) and doing.verb == "be_removed"
+
+
+def removed_and_placed(first: Doing, link: Link, second: Action) -> tuple[Doing, ...]:
+    require(link in ("and", "then"), "only ‘and’ or ‘then’ joins two steps")
+    placed = second.verb in ("be_set_up", "be_placed", "be_returned")
+    require(_is_removal(first) and placed, "only what is removed and then placed shares one ‘be’")
+    return first, second
 
 
 def do(action: Doing, *, words: list[Word]) -> Effects:

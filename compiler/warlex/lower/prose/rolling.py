@@ -9,15 +9,30 @@ from warlex.lower.syntax import (
     Action,
     AddDice,
     Anaphor,
+    Clause,
     Compare,
+    Did,
+    Event,
+    Involving,
+    OnAttack,
     Phrase,
+    Relation,
+    Role,
     Roll,
     RollDice,
+    Scope,
+    State,
     Thing,
+    Trigger,
+    UnitOf,
+    When,
     noun_in,
 )
-from warlex.model.ir.vocabulary import Comparison
+from warlex.model.ir.vocabulary import Comparison, RollName
 from warlex.model.values import Dice
+from warlex.parser.words import Word
+
+_ATTACKERS = (Role(role="the_attacking_unit"), UnitOf(model=Role(role="the_attacking_model")))
 
 
 def demise_roll(ability: Thing) -> Roll:
@@ -33,6 +48,17 @@ def rolls_to_decide(*parts: RollDice | Roll | None) -> Action:
     require(roll.types, "nothing says which roll that is")
     require(rolled is None or rolled.number == 1, "one dice is rolled to decide that")
     return Action(verb="make", object=amend(roll, dice=rolled and rolled.dice))
+
+
+def makes_so_many(
+    count: Dice, types: tuple[RollName, ...], subject: Thing | None, *, words: list[Word]
+) -> Action:
+    """In "make D3 hazard rolls", the dice say how many rolls there are."""
+    end = subject.span[0] if subject and subject.span else words[-1].end
+    several = any(word.text in ("rolls", "tests", "throws") for word in words if word.start < end)
+    require(several, "dice before a single roll say what is rolled, not how often")
+    roll = Roll(types=types, count=count, span=(words[1].start, words[-1].end))
+    return Action(verb="make", object=roll_for(roll, subject) if subject else roll)
 
 
 def dice_that_decide(*parts: Dice | Roll) -> Roll:
@@ -77,3 +103,23 @@ def more_dice(number: int, dice: Dice) -> Effects:
 
 def six_sided() -> Dice:
     return Dice(sides=6)
+
+
+def dice_for_each_attack(each: Scope, moment: Scope, rolled: RollDice, most: int) -> Clause:
+    """A roll for each allocated attack, put off until they are all made, is one roll of that many dice."""
+    match each, moment:
+        case OnAttack(allocated=True, by=None, against=hit), When(
+            triggers=[
+                Trigger(
+                    timings=[], events=[Event(moment="after", action=Action(verb="attack")) as done]
+                ) as trigger
+            ]
+        ) if hit is not None and done.subject in _ATTACKERS:
+            allocated = Action(verb="be_allocated", details=(Involving(preposition="to", thing=hit),))
+            among = Relation(relation="among", object=Role(role="those_attacks"))
+            filters = (among, *each.filters, Did(action=allocated))
+            attacks = Phrase(noun="attack", quantifier="all", filters=filters, span=each.span)
+            enemy = Phrase(noun="unit", quantifier="a", filters=(State(state="enemy"),), span=done.span)
+            after = moment.but(triggers=(trigger.but(events=(done.but(subject=enemy),)),))
+            return Clause(openers=(after,), inner=(amend(rolled, per=attacks, maximum=most),))
+    raise MisfitError("a maximum ‘per attacking unit’ is for dice that wait for the end of its attacks")

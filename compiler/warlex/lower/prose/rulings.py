@@ -4,7 +4,7 @@ from typing import Literal
 
 from warlex.lower.forest import amend, require
 from warlex.lower.prose._shared import Bounds, Changed, Effects, Rolls, Sign
-from warlex.lower.prose.orders import change, reroll, scale
+from warlex.lower.prose.orders import change, ignore_more, reroll, scale
 from warlex.lower.syntax import (
     Act,
     Action,
@@ -13,6 +13,7 @@ from warlex.lower.syntax import (
     Characteristic,
     Condition,
     Holds,
+    IgnoreModifiers,
     Keyword,
     NoBar,
     NotCumulative,
@@ -99,6 +100,10 @@ def costs_other(amount: int, degree: Comparison, bounds: Bounds | None) -> Effec
 def not_rerolled(roll: Roll) -> Effects:
     reroll = Action(verb="reroll", object=roll)
     return (Act(subject=Role(role="both_players"), modality="cannot", action=reroll),)
+
+
+def not_modified(changed: Changed) -> Effects:
+    return ignore_more((IgnoreModifiers(),), changed)
 
 
 def results_fail(roll: Roll) -> Effects:

@@ -327,6 +327,12 @@ def _is_asked_throughout(opener: Scope, clause: Clause) -> bool:
     return False
 
 
+def while_not_so(clause: Clause, *, words: list[Word]) -> Clause:
+    """ "While it is not" is the other case of the state that was last asked about."""
+    other_case = Otherwise(span=(words[0].start, words[3].end))
+    return marked("not_so", amend(clause, openers=(other_case, *clause.openers)))
+
+
 def for_each_result(clause: Clause, result: OnResult) -> Clause:
     """ "It suffers 1 mortal wound for each 4+" says last what is usually said first."""
     require(clause.effects and not (clause.inner or clause.closers), "the result has no clear scope")

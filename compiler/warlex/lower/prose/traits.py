@@ -37,6 +37,7 @@ from warlex.lower.syntax import (
     pointer_to,
 )
 from warlex.model.ir.vocabulary import LOWER_IS_BETTER, CharacteristicName, RollName
+from warlex.model.values import Dice
 from warlex.parser.known import CORE_KEYWORDS
 from warlex.parser.terms.core import is_core_word
 from warlex.parser.words import Word, word_texts
@@ -143,8 +144,10 @@ def characteristic_given(amount: Amount, names: Names, *, words: list[Word]) -> 
     needs_a_roll = set(names) <= LOWER_IS_BETTER - {"armour_penetration"} and any(
         word.text == "+" for word in words
     )
-    short = len(names) == 1 and words[0].text.isdigit() and is_abbreviation(words[-1])
-    plain = short and names[0] not in LOWER_IS_BETTER and not any(word.text == "+" for word in words)
+    short = len(names) == 1 and is_abbreviation(words[-1])
+    number = words[0].text.isdigit() and not any(word.text == "+" for word in words)
+    rolled = isinstance(amount, Dice) and names[0] in ("attacks", "damage") and words[0].text != "a"
+    plain = short and names[0] not in LOWER_IS_BETTER and (number or rolled)
     require(needs_a_roll or plain, "a number before a characteristic must be its value, as in 3+ Sv or 2 OC")
     return characteristic_set(names, amount)
 

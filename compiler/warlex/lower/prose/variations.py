@@ -4,10 +4,20 @@ from typing import NamedTuple
 
 from warlex.lower.forest import MisfitError, amend, require
 from warlex.lower.prose._fit import is_counted
-from warlex.lower.prose._shared import YOU, Effects, Results, Sign
+from warlex.lower.prose._shared import (
+    YOU,
+    Effects,
+    Results,
+    Sign,
+    Timings,
+    is_relation,
+    without_not,
+)
 from warlex.lower.prose.actions import detailed_passive, verb
-from warlex.lower.prose.clauses import ordered
+from warlex.lower.prose.clauses import ordered, said
 from warlex.lower.prose.conditions import all_of, any_of, negated
+from warlex.lower.prose.nouns import modified
+from warlex.lower.prose.scopes import in_timings
 from warlex.lower.prose.sentences import about_each_attack, linked
 from warlex.lower.syntax import (
     Act,
@@ -21,7 +31,9 @@ from warlex.lower.syntax import (
     Grant,
     Heal,
     If,
+    LimitAct,
     Manner,
+    Modifier,
     ModifyCharacteristic,
     ModifyRoll,
     MortalWounds,
@@ -226,3 +238,38 @@ def _further(last: Clause, trait: Effects, scope: Scope) -> Clause:
     require(has and last.subject != YOU, "‘and’ follows nothing that a subject has")
     require(isinstance(scope, If | While), "only a condition can set it apart")
     return ordered(trait).but(span=span_over(scope, *trait))
+
+
+def said_of_the_others(sentence: Sentence, modifier: Modifier, effects: Effects) -> Sentence:
+    """ "Those" are things of the same sort, with this description in place of the one before."""
+    last = sentence[-1]
+    first = last.subject
+    if not (isinstance(first, Phrase) and first.plural and first.relative and first.modifiers == 1):
+        raise MisfitError("‘those’ must follow several things with one description")
+    require(modifier.relative and not last.closers, "ambiguous: ‘those’ may be all of them or only some")
+    require(_is_a_rival(first.filters[-1], modifier.condition), "ambiguous: ‘those’ may be among the first")
+    sort = first.but(filters=first.filters[:-1], modifiers=0, relative=False)
+    others = modified(sort, modifier).but(span=modifier.condition.span)
+    clause = said(others, effects).but(span=span_over(others, *effects), link="and", parted=True)
+    return (*sentence, clause)
+
+
+def _is_a_rival(first: Condition, second: Condition) -> bool:
+    """Whether they ask the same question, so that the second does not narrow the first."""
+    one, other = without_not(first), without_not(second)
+    return one == other or all(is_relation(part, "targeting") for part in (one, other))
+
+
+def but_not_then(sentence: Sentence, timings: Timings, *, words: list[Word]) -> Sentence:
+    """ "You can only use it once per battle, and not in the first battle round"."""
+    last = sentence[-1]
+    match last.effects:
+        case [LimitAct(subject=subject, action=action)] if not last.closers:
+            negation = next(word for word in reversed(words) if word.text == "not")
+            when = in_timings(timings).but(span=(negation.start, words[-1].end))
+            ban = Act(subject=subject, modality="cannot", action=action, span=when.span)
+            return (
+                *sentence,
+                Clause(link="and", subject=last.subject, openers=(when,), effects=(ban,), span=when.span),
+            )
+    raise MisfitError("‘not’ and a time must follow a limit on how often")

@@ -10,7 +10,7 @@ from warlex.model.ir.vocabulary import Conjunction
 
 Link = Literal["stop", "and", "then", "but", "or", "semicolon", "colon", "comma", "aside"]
 # Words that bear on where a clause belongs. A "gloss" says what a named state means.
-Mark = Literal["instead", "also", "addition", "as_well", "either_case", "bracketed", "gloss"]
+Mark = Literal["instead", "also", "addition", "as_well", "either_case", "bracketed", "gloss", "not_so"]
 
 
 class Clause(Syntax):

@@ -317,6 +317,10 @@ class Binder:
                         return
                     # An end that waits for something to change may speak of the last effect alone.
                     raise site.ambiguous("what ends the last effect may or may not end the one before it")
+                if any(map(_shocks, body[-count:])) and not clause.set_off:
+                    if clause.parted:
+                        return
+                    raise site.ambiguous("the duration at the end may or may not end the Battle-shock")
                 self._note("duration_covers_both", previous, closer)
                 closer.body, body[-count:] = body[-count:], []
         elif isinstance(closer.scope, ir.If | ir.While) or _is_while_targeting(closer.scope):
@@ -338,6 +342,11 @@ def _rallies(effect: object) -> bool:
     """To stop being Battle-shocked happens once, so a later effect's duration does not cover it."""
     steady = ir.Not(condition=ir.State(state="battle_shocked"))
     return isinstance(effect, ir.SetState) and effect.state == steady
+
+
+def _shocks(effect: object) -> bool:
+    """The core rules give Battle-shock an end of its own, so it needs no duration."""
+    return isinstance(effect, ir.SetState) and effect.state == ir.State(state="battle_shocked")
 
 
 def _offers_a_step(effect: object) -> bool:

@@ -13,7 +13,16 @@ from warlex.model.refusal import RefusalError
 from warlex.model.values import Dice
 from warlex.rules.bind.actions import Actions, is_it
 from warlex.rules.bind.discourse import NESTED, PLAIN, Position
-from warlex.rules.bind.mentions import DESTROYED, FRIENDLY, THIS_MODEL, THIS_UNIT, side_of, traits_of
+from warlex.rules.bind.mentions import (
+    DESTROYED,
+    FRIENDLY,
+    THAT_ATTACK,
+    THIS_MODEL,
+    THIS_UNIT,
+    side_of,
+    traits_of,
+)
+from warlex.rules.bind.suited import asks_of_the_attack
 
 _WARLORD = ir.State(state="warlord")
 # The keyword that the object of a relation must have.
@@ -139,7 +148,10 @@ class Conditions(Actions):
         if isinstance(words, syntax.Phrase) and holds.predicate == _WARLORD and not side_of(words.filters):
             # Only a model of yours is "your WARLORD".
             words = words.but(filters=(*words.filters, FRIENDLY))
-        if is_it(words) and not at.nested:
+        if is_it(words) and not at.nested and asks_of_the_attack(holds.predicate, self.visible):
+            self._note("it_is_the_attack", words.span, THAT_ATTACK)
+            words = syntax.pointer_to("attack").but(span=words.span)
+        elif is_it(words) and not at.nested:
             self._settle_it(holds.predicate)
         subject = self._subject(words, at, tested=True)
         with self._done_by(subject):

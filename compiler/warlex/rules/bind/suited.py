@@ -33,6 +33,31 @@ def better_suited(said: Tree, mentions: Sequence[Mention], scopes: Sequence[Fram
     return next((m for m in reversed(units) if m.side != "enemy" and last.side != "enemy"), None)
 
 
+def asks_of_the_attack(said: Tree, scopes: Sequence[Frame]) -> bool:
+    """In "each time it makes an attack, if it targets a VEHICLE", the second "it" is the attack."""
+    occasions = [
+        frame.written for frame in scopes if isinstance(frame.written, syntax.OnAttack | syntax.When)
+    ]
+    return bool(occasions) and isinstance(occasions[-1], syntax.OnAttack) and _is_done_by_an_attack(said)
+
+
+def _is_done_by_an_attack(said: Tree) -> bool:
+    match said:
+        case syntax.Relation(relation="targeting" | "made_with"):
+            return True
+        case syntax.Not(condition=inner) | syntax.Does(action=inner):
+            return _is_done_by_an_attack(inner)
+        case syntax.AnyOf(conditions=parts) | syntax.AllOf(conditions=parts) | syntax.Either(actions=parts):
+            found = set(map(_is_done_by_an_attack, parts))
+            if len(found) > 1:
+                reason = "ambiguous: ‘it’ may be the attack or the one that makes it"
+                raise RefusalError("ambiguous_reference", reason, said.span)
+            return found == {True}
+        case syntax.Action(verb=verb):
+            return verb in ("target", "hit", "wound", "score", "destroy")
+    return False
+
+
 def _is_named_apart(last: Mention, units: list[Mention], said: Tree) -> bool:
     """Whether the words go on to say "that unit", which can only be the last topic."""
     that = syntax.pointer_to("unit")

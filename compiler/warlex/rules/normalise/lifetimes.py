@@ -1,18 +1,26 @@
 """Passes that give a duration to what the words end only by its place in the rule."""
 
+from collections.abc import Iterator
+
 from warlex.model.ir import (
     Act,
     Action,
     AllOf,
     Called,
+    DoingSo,
     Event,
     Grant,
+    GrantRule,
     Instead,
     Is,
+    ModifyCharacteristic,
+    ModifyRoll,
     Named,
     Node,
     OnAttack,
     Relation,
+    Reroll,
+    Role,
     RuleIR,
     Scope,
     Selector,
@@ -21,9 +29,11 @@ from warlex.model.ir import (
     Trigger,
     Until,
     When,
+    While,
     walk,
 )
 from warlex.model.ir.scopes import Effect
+from warlex.model.ir.sorts import RESERVES_ROLES
 from warlex.model.ir.vocabulary import Period
 from warlex.rules.normalise.durations import is_lasting, with_ends
 from warlex.rules.normalise.engine import Context, node_pass, rule_pass
@@ -34,6 +44,7 @@ from warlex.rules.normalise.nodes import (
     Effects,
     alternatives,
     span_over,
+    stated_noun,
     until_end_of,
     with_children,
 )
@@ -145,6 +156,50 @@ def _if_a_ban(period: Period, effect: Effect, earlier: Effects) -> Period | None
     if "declare" in verbs:
         return "turn"
     return None if verbs & {"be_set_up", "make", "end", "embark"} else period
+
+
+def bonuses_with_no_end(scope: When) -> Iterator[Effect]:
+    """What is given once a move is over cannot be for that move, and may be for the phase, turn or battle."""
+    events = [event for trigger in scope.triggers for event in trigger.events]
+    if events and all(map(_closes_a_move, events)):
+        yield from _bonuses(scope.effects)
+    elif events and all(map(_is_a_move, events)):
+        # It makes no attacks as it moves.
+        yield from (bonus for bonus in _bonuses(scope.effects) if isinstance(bonus, OnAttack) and bonus.by)
+
+
+def _is_a_move(event: Event) -> bool:
+    return all(a.verb == "make" and stated_noun(a.object) == "move" for a in alternatives(event.action))
+
+
+def _leaves_reserves(action: Action) -> bool:
+    return action.verb == "be_set_up" and any(
+        isinstance(part, Role) and part.role in RESERVES_ROLES for part in walk(action.details)
+    )
+
+
+def _closes_a_move(event: Event) -> bool:
+    def closes(action: Action) -> bool:
+        if action.verb in ("disembark", "arrive") or _leaves_reserves(action):
+            return event.moment in ("when", "after")
+        over = (action.verb, event.moment) in (("end", "when"), ("end", "after"), ("make", "after"))
+        return over and stated_noun(action.object) == "move"
+
+    return all(map(closes, alternatives(event.action)))
+
+
+def _bonuses(effects: Effects) -> Iterator[Effect]:
+    for effect in effects:
+        match effect:
+            case Act(modality="can" | "must"):
+                # What follows leave to do something now is about that.
+                return
+            case OnAttack() | Grant() | ModifyCharacteristic() | While() if is_lasting(effect):
+                yield effect
+            case ModifyRoll() | Reroll() if "charge" in effect.roll.types:
+                yield effect
+            case Scope() if not isinstance(effect, Until | When | DoingSo | GrantRule):
+                yield from _bonuses(effect.effects)
 
 
 @node_pass

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from warlex.model.ir import Did, Within
+from warlex.model.ir import Did, When, Within
 from warlex.model.refusal import Refusal
+from warlex.rules.normalise.lifetimes import bonuses_with_no_end
 from warlex.rules.normalise.origins import has_an_actor, lacks_an_origin
 from warlex.rules.normalise.undated import is_undated, needs_no_time
 from warlex.rules.verify.invariants import Check
@@ -23,4 +24,10 @@ def distances_have_an_origin(tree: Tree) -> Iterator[Refusal]:
             yield Refusal("unknown_reference", "nothing says what that distance is measured from", visit.span)
 
 
-CHECKS: tuple[Check, ...] = (deeds_have_a_time, distances_have_an_origin)
+def bonuses_have_an_end(tree: Tree) -> Iterator[Refusal]:
+    for scope, _ in tree.each(When):
+        for bonus in bonuses_with_no_end(scope):
+            yield Refusal("ambiguous_scope", "ambiguous: nothing says how long that lasts", bonus.span)
+
+
+CHECKS: tuple[Check, ...] = (deeds_have_a_time, distances_have_an_origin, bonuses_have_an_end)

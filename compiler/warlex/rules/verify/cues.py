@@ -6,6 +6,7 @@ later stage could still lose the field that holds one.
 
 from collections.abc import Iterator
 
+from warlex.model.ir import Act, Either, Node
 from warlex.model.refusal import Refusal, word_lost
 from warlex.parser.words import word_texts
 from warlex.rules.sentences import ParsedSentence
@@ -28,6 +29,13 @@ def cue_words_are_kept(sentence: ParsedSentence, tree: Tree) -> Iterator[Refusal
         over = tree.over(span[0])
         if cue in table and any(table[cue](visit.node) for visit in over):
             continue
+        not_both = [word.text for word in words[at : at + 2]] == ["not", "both"]
+        if not_both and any(_offers_one_of_two(visit.node) for visit in over):
+            continue
         names = (value for visit in over for value in visit.values() if isinstance(value, str))
         if not any(first.text in word_texts(name) for name in names):
             yield word_lost(cue, span)
+
+
+def _offers_one_of_two(node: Node) -> bool:
+    return isinstance(node, Act) and isinstance(node.action, Either) and len(node.action.actions) == 2

@@ -45,6 +45,7 @@ from warlex.model.ir import (
     Obscured,
     OnAttack,
     OnResult,
+    Otherwise,
     Part,
     Proviso,
     Require,
@@ -128,7 +129,7 @@ def _negates(node: Node) -> bool:
                 isinstance(part, Distance) for part in walk(node.action)
             )
             return limited or node.modality in ("cannot", "ineligible", "need_not")
-        case Exempt():
+        case Exempt() | Otherwise():
             return True
         case InTurnOf():
             # It takes the place of "that move does not prevent…".
@@ -152,6 +153,9 @@ def _forbids(node: Node) -> bool:
         return node.each is not None
     if isinstance(node, ModifyCharacteristic):
         return _is_bounded(node)
+    if isinstance(node, IgnoreModifiers) and not node.optional:
+        # What "cannot be modified" ignores its modifiers.
+        return True
     return _negates(node) or isinstance(node, _ARMY_LIMITS | _ARMY_BANS)
 
 

@@ -3,7 +3,7 @@
 from warlex.model import ir
 from warlex.model.refusal import RefusalError
 from warlex.rules.bind.frames import Frame, leaves_of
-from warlex.rules.bind.mentions import YOU
+from warlex.rules.bind.mentions import ENEMY, FRIENDLY, YOU
 from warlex.rules.bind.placement.shared import are_rivals, is_timed, mentions, unclosed
 from warlex.rules.bind.site import Site, forbids, is_one_off
 
@@ -39,6 +39,8 @@ def more_dice_under_their_roll(site: Site) -> int | None:
 def otherwise_beside_its_condition(site: Site) -> int | None:
     if not isinstance(site.opener, ir.Otherwise):
         return None
+    if "not_so" in site.clause.marks and not _one_state_was_asked(site):
+        raise site.ambiguous("‘while it is not’ must follow one plain ‘while it is’")
     last = site.open[-1].last
     demands = isinstance(last, ir.Require) or (isinstance(last, ir.Act) and last.modality == "must")
     if site.clause.link == "aside" and demands:
@@ -48,7 +50,29 @@ def otherwise_beside_its_condition(site: Site) -> int | None:
     branch = site.deepest(ir.If, ir.While, ir.OnResult)
     if branch is None:
         raise RefusalError("unknown_reference", "‘otherwise’ follows no condition", site.clause.span)
+    if _speaks_of_what_is_absent(site, site.open[branch].scope):
+        raise site.ambiguous("the other case speaks of a thing that only the first case has")
     return branch - 1
+
+
+def _speaks_of_what_is_absent(site: Site, branch: ir.Scope | None) -> bool:
+    """After "while it is leading a unit", there is no such unit otherwise."""
+    if not (isinstance(branch, ir.If | ir.While) and isinstance(branch.condition, ir.Holds)):
+        return False
+    found = {part.label for part in ir.walk(branch.condition.predicate) if isinstance(part, ir.Selector)}
+    return any(
+        isinstance(part, ir.Ref) and part.label in found for part in ir.walk((*site.scopes, *site.effects))
+    )
+
+
+def _one_state_was_asked(site: Site) -> bool:
+    match [frame.scope for frame in site.open if isinstance(frame.scope, ir.If | ir.While | ir.OnResult)]:
+        case [ir.While(condition=ir.Holds(subject=ir.Role() | ir.Ref(), predicate=state))]:
+            # In "while it is leading a unit that is engaged", there are two states.
+            inner = (f for part in ir.walk(state) if isinstance(part, ir.Selector) for f in part.filters)
+            plain = all(isinstance(part, ir.Keyword) or part in (FRIENDLY, ENEMY) for part in inner)
+            return plain and isinstance(state, ir.State | ir.Called | ir.Within | ir.Relation)
+    return False
 
 
 def also_under_the_last_condition(site: Site) -> int | None:
