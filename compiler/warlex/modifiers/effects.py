@@ -178,11 +178,7 @@ def _single(effect: ir.Node, path: Path) -> Changes:
                 yield (
                     reached,
                     Change(
-                        stat,
-                        "set" if value else "reroll",
-                        value,
-                        optional=True,
-                        times=effect.roll.count if isinstance(effect.roll.count, int) else 1,
+                        stat, "set" if value else "reroll", value, optional=True, times=effect.roll.count or 1
                     ),
                 )
         case ir.ModifyCharacteristic(characteristic="damage", operation="set", amount=0):

@@ -290,21 +290,15 @@ def roll_text(roll: Roll, *, new: bool = False) -> str:
     elif roll.types == ("triggering",):
         name = "one of those rolls" if roll.count else f"that {'unmodified ' * roll.unmodified}roll"
     else:
-        plain = roll.subject is not None and roll.count is None and not new
+        count = roll.rolled_count or roll.count
+        plain = roll.subject is not None and count is None and not new
         article = (
             ("an" if roll.types[0][0] in "ai" else "a") if new or roll.lowest or roll.successful else "the"
         )
-        determiner = (
-            "" if plain and not roll.successful else "one" if roll.count == 1 else roll.count or article
-        )
+        determiner = "" if plain and not roll.successful else "one" if count == 1 else count or article
         adjectives = ("successful" * roll.successful, "unmodified" * roll.unmodified)
         kinds = "/".join(map(spelt, roll.types))
-        words = (
-            str(determiner),
-            *adjectives,
-            kinds,
-            "rolls" if plain or roll.count not in (None, 1) else "roll",
-        )
+        words = (str(determiner), *adjectives, kinds, "rolls" if plain or count not in (None, 1) else "roll")
         name = " ".join(word for word in words if word).replace("a unm", "an unm")
     name += f" of {results(roll.lowest, roll.highest)}" if roll.lowest else ""
     name += f" (excluding {'/'.join(map(spelt, roll.excluding))} rolls)" if roll.excluding else ""

@@ -57,7 +57,7 @@ def makes_so_many(
     end = subject.span[0] if subject and subject.span else words[-1].end
     several = any(word.text in ("rolls", "tests", "throws") for word in words if word.start < end)
     require(several, "dice before a single roll say what is rolled, not how often")
-    roll = Roll(types=types, count=count, span=(words[1].start, words[-1].end))
+    roll = Roll(types=types, rolled_count=count, span=(words[1].start, words[-1].end))
     return Action(verb="make", object=roll_for(roll, subject) if subject else roll)
 
 

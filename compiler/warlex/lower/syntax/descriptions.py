@@ -103,7 +103,8 @@ class Roll(Syntax):
     types: tuple[words.RollName, ...]
     a_test: bool = False
     subject: Thing | None = None
-    count: int | Dice | None = None
+    count: int | None = None
+    rolled_count: Dice | None = None
     lowest: int | None = None
     highest: int | None = None
     unmodified: bool = False

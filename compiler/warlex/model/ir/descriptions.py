@@ -123,8 +123,10 @@ class Roll(Node):
 
     types: tuple[RollName, ...]
     subject: Thing | None = None
-    # How many single rolls are meant; None for every one. Only rolls that are to be made have dice here.
-    count: int | Dice | None = None
+    # How many single rolls are meant; None for every one.
+    count: int | None = None
+    # In place of `count`, for rolls that are to be made: the dice that say how many.
+    rolled_count: Dice | None = None
     # Only the rolls that show from `lowest` to `highest`.
     lowest: int | None = None
     highest: int | None = None
