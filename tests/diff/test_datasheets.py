@@ -123,6 +123,16 @@ def test_two_ways_to_print_no_value_are_no_change():
     assert changes({"models": (model(oc=None, printed={"oc": "-"}),)}, {"models": (model(oc=0),)}) == ()
 
 
+def test_a_dash_for_control_is_a_change_where_the_source_also_prints_zero():
+    wall = datasheet(name="Wall", models=(model(oc=0),))
+    old, new = (
+        snapshot(datasheet(models=(line,)), wall)
+        for line in (model(oc=0), model(oc=None, printed={"oc": "-"}))
+    )
+    (change,) = diff_snapshots(old, new).changes
+    assert change.summary == "Sentries: OC 0 -> none."
+
+
 def test_a_leader_loses_only_units_that_both_sides_hold():
     hounds, old_guard = datasheet("Hounds"), datasheet("Old Guard", legends=True)
 

@@ -36,7 +36,8 @@ def datasheet_changes(
         resized, general = not same_words(*sizes), _general_prices(new, sides[1])
         yield from price_changes(old.prices, new.prices, same_format, resized=resized, general=general)
     if old.models and new.models:
-        yield from model_changes(old.models, new.models, names, same_format)
+        stats = model_changes(old.models, new.models, names, same_format)
+        yield from (each for each in stats if isinstance(each, Gap) or not _is_dash_for_zero(each, sides))
     weapons = () if old.weapons is None or new.weapons is None else weapon_changes(old.weapons, new.weapons)
     for each in (*weapons, *_ability_changes(old, new, names, same_format)):
         if isinstance(each, Gap):
@@ -50,6 +51,13 @@ def datasheet_changes(
     for name, sheet, twin in zip(names, (old, new), (new, old), strict=True):
         if unknown := [part for part in _unknown_parts(sheet) if part not in _unknown_parts(twin)]:
             yield Gap(f"its {', '.join(unknown)}", f"{name} does not give them")
+
+
+def _is_dash_for_zero(field: FieldChange, sides: Sequence[Side]) -> bool:
+    """Some exports print every Objective Control of 0 as a dash. A source that prints both means both."""
+    if not field.path.endswith("].oc") or {field.old, field.new} != {"-", 0}:
+        return False
+    return not sides[field.new == "-"].has_zero_control
 
 
 def _general_prices(sheet: DatasheetRecord, side: Side) -> Sequence[Price]:

@@ -201,14 +201,12 @@ def _cell_changes(
 ) -> Iterator[FieldChange]:
     for column, before, after in zip(columns, _cells(old, columns), _cells(new, columns), strict=True):
         label, (_, unit, good) = _label(new, column, columns), columns[column]
-        # Exports have printed an Objective Control of nothing in both ways.
         if column == "move" and None not in (before, after) and _is_least_move(old) != _is_least_move(new):
             before, after = (
                 row.printed[column] if _is_least_move(row) else value
                 for row, value in ((old, before), (new, after))
             )
-        if column != "oc" or {before, after} != {"-", 0}:
-            yield from value_change(column, label, before, after, good=good, unit=unit)
+        yield from value_change(column, label, before, after, good=good, unit=unit)
 
 
 def _is_least_move(row: ModelRecord | WeaponRecord) -> bool:

@@ -155,6 +155,10 @@ class Side:
         return {spelling(name) for name in {*names, *(a.name for each in weapons for a in each.abilities)}}
 
     @cached_property
+    def has_zero_control(self) -> bool:
+        return any(model.oc == 0 for sheet in self.record.datasheets for model in sheet.models or ())
+
+    @cached_property
     def errata(self) -> dict[str, str]:
         """The heading and text of each, with the spelling in which a name is sought."""
         errata = (rule for rule in self.rules_of(None) if rule.kind == "erratum")
