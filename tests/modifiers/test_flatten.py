@@ -237,3 +237,15 @@ def test_a_unit_that_the_owner_has_marked_is_in_that_state():
     )
     (row,) = marked.modifiers
     assert "target.state=lit" in brief(row.when)
+
+
+def test_a_choice_from_a_named_set_flattens_whole():
+    rule = flat(
+        "At the start of your turn, select one of the Tide Hymns listed below. Until the end of the turn, "
+        "that Tide Hymn is active and its effects apply to all BEAST units from your army.\n"
+        "Rising Swell\nThis unit has +1 OC.\nUndertow Chant\nThis unit has Stealth.",
+        "detachment_rule",
+    )
+    assert len(rule.choices) == 1
+    assert rule.modifiers
+    assert not rule.omissions

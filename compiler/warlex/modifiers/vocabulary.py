@@ -62,7 +62,7 @@ _FIELDS: dict[type[ir.Node], str] = {
     ir.OnResult: "lowest highest unmodified",
     ir.DoingSo: "",
     ir.Instead: "usual condition",
-    ir.Choose: "count quantifier each each_unless dice reroll_if",
+    ir.Choose: "count quantifier each each_unless dice reroll_if name",
     ir.Part: "name optional",
     ir.DefineOptions: "name extends",
     ir.ByDefault: "",

@@ -201,7 +201,8 @@ def _choose(scope: Choose) -> str:
     each = f" (each {english(scope.each)}{unless})" if scope.each else ""
     again = f", re-rolling if {{{english(scope.reroll_if)}}}" if scope.reroll_if else ""
     rolled = f" (or roll {scope.dice}{again})" if scope.dice else ""
-    return f"select {bound}{scope.count} of the following{each}{rolled}"
+    called = f" (called {titled(scope.name)})" if scope.name else ""
+    return f"select {bound}{scope.count} of the following{called}{each}{rolled}"
 
 
 @opener.register

@@ -126,6 +126,12 @@ def choose_or_roll(size: Determiner, rolled: Choose, options: Options) -> Clause
     return choose_on_terms(size, Choose(), rolled, options)
 
 
+def choose_from_set(
+    size: Determiner, name: str, each: Choose | None, rolled: Choose | None, options: Options
+) -> Clause:
+    return choose_on_terms(size, (each or Choose()).but(name=name), rolled, options)
+
+
 def rolled_option(name: str | None, results: Results, passages: Passages) -> Passage:
     option = Option(name=name, lowest=results.lowest, highest=results.highest)
     return Passage(clauses=(Clause(inner=(option,), items=passages),))

@@ -390,6 +390,7 @@ class Choose(Scope):
     each_unless: Condition | None = None
     dice: Dice | None = None
     reroll_if: Condition | None = None
+    name: str | None = None
 
 
 class Option(Scope):

@@ -172,6 +172,8 @@ class Limited(Scope):
 
     You pick the occasions, so one that you pass over uses up nothing. A use counts when the first step inside
     is carried out. A step directly inside that `must` be done is not passed over, until the limit is reached.
+    Nor is there an occasion to pick where the trigger inside comes only once in the limit's period, as the
+    start of one named phase does in a turn: its steps are then as optional as they would be with no limit.
     """
 
     limit: Limit
@@ -246,7 +248,7 @@ class Choose(Scope):
 
     An option that is chosen is `active` for as long as its effects apply. It is then `active_for` each unit
     that they reach and, in an army's or a detachment's rule, for your army. Other rules know it by its name,
-    and the whole set by the name that the text gives it.
+    and the whole set by `name`, in either number, or by the name of the rule.
     """
 
     count: int = 1
@@ -260,6 +262,8 @@ class Choose(Scope):
     dice: Dice | None = None
     # If this holds, you can re-roll any of those dice.
     reroll_if: Condition | None = None
+    # What the text calls the set of options, in lower case.
+    name: str | None = None
 
 
 class Option(Scope):

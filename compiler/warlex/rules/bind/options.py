@@ -45,6 +45,7 @@ from warlex.model.values import Dice
 from warlex.rules.bind.mentions import THIS_MODEL, THIS_UNIT, YOU
 
 NOT_AN_OPTION = "ambiguous: a part after the choice may or may not be one of its options"
+_NO_NAMES = ("abilities", "effects", "options", "rules")
 _ABOUT_SOMETHING_ELSE = "a sentence between the choice and its options is about something else"
 
 
@@ -91,7 +92,8 @@ def joined(
     items = tuple(_option(option, offer, owned=owned) for option in options)
     # A heading can name the dice again.
     span = span_over(offer, *(o.heading for o in options if o.heading and o.heading.lowest))
-    return (*earlier, clause.but(inner=(*scopes, offer.choice.but(span=span)), items=items))
+    choice = offer.choice.but(name=None if offer.series in _NO_NAMES else offer.series, span=span)
+    return (*earlier, clause.but(inner=(*scopes, choice), items=items))
 
 
 def with_every_option(clause: Clause, options: list[Listed]) -> Clause:

@@ -1,5 +1,7 @@
 """Passes that say when something was done."""
 
+from itertools import pairwise
+
 from warlex.model.ir import (
     Act,
     Action,
@@ -11,6 +13,7 @@ from warlex.model.ir import (
     Holds,
     Involving,
     Node,
+    OnAttack,
     Proviso,
     Ref,
     Relation,
@@ -55,7 +58,9 @@ _TARGETED_WITH_THIS = Did(
     action=Action(verb="be_targeted", details=(Involving(preposition="by", thing=_THIS_RULE),))
 )
 _JUST_DESTROYED = Did(action=Action(verb="be_destroyed"), just=True)
-_DESTROYED_YOUR_UNIT = Did(action=Action(verb="destroy", object=Role(role="your_unit")))
+_YOURS = (Role(role="your_unit"), Role(role="your_model"))
+_DESTROYED_YOURS = {yours.role: Did(action=Action(verb="destroy", object=yours)) for yours in _YOURS}
+_THE_ATTACKER = Role(role="the_attacking_unit")
 _DOES_SO = Does(action=Action(verb="do_so"))
 # What these leave behind is still there in later turns.
 _FOR_GOOD: frozenset[Verb] = frozenset(
@@ -101,12 +106,29 @@ def targeted_unit_is_the_target(ir: RuleIR, context: Context) -> RuleIR:
 def destroyer_of_the_target(ir: RuleIR, context: Context) -> RuleIR:
     """What destroyed a target that was just destroyed did so just now, though no trigger tells of it.
 
+    It is also "the attacking unit", where nothing else is.
+
     Before: TARGET: One unit that was just destroyed. EFFECT: The enemy unit that destroyed your unit…
     After:  TARGET: One unit that was just destroyed. EFFECT: The enemy unit that just destroyed your unit…
     """
     if any(trigger.events for trigger in ir.when) or _JUST_DESTROYED not in walk(ir.targets):
         return ir
-    return rewritten(ir, lambda node, _: node.but(just=True) if node == _DESTROYED_YOUR_UNIT else node)
+    deeds = [_DESTROYED_YOURS[target.role] for target in context.roles.values() if target in _YOURS]
+
+    def dated(node: Node, around: Around) -> Node:
+        if node == _THE_ATTACKER and len(deeds) == 1 and not _is_in_an_attack(around):
+            return Selector(noun="unit", quantifier="the", filters=(deeds[0].but(just=True),), span=node.span)
+        return node.but(just=True) if node in _DESTROYED_YOURS.values() else node
+
+    return rewritten(ir, dated)
+
+
+def _is_in_an_attack(around: Around) -> bool:
+    """Whether a scope around a node may give it an attacker. A trigger gives none to its own words."""
+    return any(
+        isinstance(outer, OnAttack) or (isinstance(outer, When) and inner not in outer.triggers)
+        for outer, inner in pairwise(around)
+    )
 
 
 @rule_pass

@@ -13,6 +13,7 @@ from warlex.model.ir import (
     GrantRule,
     Instead,
     Is,
+    May,
     ModifyCharacteristic,
     ModifyRoll,
     Named,
@@ -43,12 +44,15 @@ from warlex.rules.normalise.nodes import (
     OWNERS,
     Effects,
     alternatives,
+    replace_effects,
     span_over,
     stated_noun,
     until_end_of,
     with_children,
 )
 
+_THE_BATTLE = (Trigger(timings=(Timing(period="battle"),)),)
+_END_OF_THE_BATTLE = (Trigger(timings=(Timing(period="battle", moment="end"),)),)
 _THIS_TURN = (Trigger(timings=(Timing(period="turn", which="current"),)),)
 
 
@@ -227,3 +231,24 @@ def ban_once_it_is_set_up(node: When) -> When:
 def _for_the_battle(effects: Effects) -> Until:
     end = Trigger(timings=(Timing(period="battle", moment="end"),))
     return Until(ends=(end,), effects=effects, span=span_over(*effects))
+
+
+@node_pass
+def leave_for_the_battle_stands(node: When | May) -> Node:
+    """What an earlier step lets a unit do "during the battle" is no single offer as the battle starts.
+
+    Before: you can set it up in Reserves; during the battle, it can be set up on the battlefield
+    After:  you can set it up in Reserves; until the end of the battle, it can be set up on the battlefield
+    """
+
+    def standing(effect: Effect) -> Effects:
+        if (
+            isinstance(effect, When)
+            and effect.triggers == _THE_BATTLE
+            and all(isinstance(leave, Act) and leave.modality == "can" for leave in effect.effects)
+        ):
+            span = span_over(effect, *effect.triggers)
+            return (Until(ends=_END_OF_THE_BATTLE, effects=effect.effects, span=span),)
+        return (effect,)
+
+    return replace_effects(node, standing)

@@ -89,7 +89,7 @@ def each_attack_is_tested(node: When) -> When:
     """A test of the characteristics of a unit's attacks is made for each of them.
 
     Before: when it is selected to fight, if the S of those attacks is 4, those attacks have [LANCE]
-    After:  when it is selected to fight, each time it attacks, if that attack's S is 4, it has [LANCE]
+    After:  when it is selected to fight, until it has attacked, each of its attacks with S 4 has [LANCE]
     """
     match node.triggers, node.effects:
         case [Trigger(events=[Event(subject=by, action=Action(verb="be_selected")) as event]) as trigger], [
@@ -101,7 +101,9 @@ def each_attack_is_tested(node: When) -> When:
             elif not isinstance(by, Role | Ref):
                 return node
             attack = OnAttack(by=by, effects=(with_children(test, _of_one_attack),), span=test.span)
-            return node.but(triggers=(trigger,), effects=(attack,))
+            over = Trigger(events=(Event(moment="after", subject=by, action=Action(verb="attack")),))
+            lasting = Until(ends=(over,), effects=(attack,), span=test.span)
+            return node.but(triggers=(trigger,), effects=(lasting,))
     return node
 
 

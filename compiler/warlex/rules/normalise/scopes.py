@@ -7,6 +7,7 @@ from warlex.model.ir import (
     GrantRule,
     Heal,
     If,
+    Instead,
     Limited,
     Node,
     Otherwise,
@@ -14,6 +15,7 @@ from warlex.model.ir import (
     Roll,
     RuleIR,
     Scope,
+    Until,
     When,
     While,
     walk,
@@ -95,4 +97,18 @@ def if_in_a_period_is_while(node: When) -> When:
         case [If() as test] if whole and all(map(is_lasting, test.effects)):
             if not any(isinstance(part, Does | Done | Roll) for part in walk(test.condition)):
                 return node.but(effects=(test.as_a(While),))
+    return node
+
+
+@node_pass
+def replacement_is_settled_first(node: Until) -> Node:
+    """Where a replacement states the duration again, its condition is tested once, before either starts.
+
+    Before: until the end of the phase: X or, if it is engaged, until the end of the phase Y instead
+    After:  until the end of the phase X or, if it is engaged, until the end of the phase Y instead
+    """
+    match node.effects:
+        case [Instead(effects=[Until() as again]) as choice] if choice.condition and choice.usual:
+            if again.ends == node.ends:
+                return choice.but(usual=(node.but(effects=choice.usual),))
     return node

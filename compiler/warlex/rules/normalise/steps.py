@@ -2,11 +2,13 @@
 
 from warlex.model import ir
 from warlex.model.ir.scopes import Effect
+from warlex.model.values import Dice
 from warlex.rules.normalise.engine import node_pass
 from warlex.rules.normalise.nodes import (
     THAT_ATTACK,
     Effects,
     is_same,
+    labelled,
     map_bodies,
     span_over,
     stated_noun,
@@ -156,4 +158,24 @@ def already_had_is_no_choice(node: ir.Choose) -> ir.Node:
         ] if (node.count, node.quantifier) == (1, "exactly"):
             if (asked.subject, had.ability.name) == (usual.subject, given.ability.name):
                 return ir.Instead(usual=(usual,), condition=asked, effects=test.effects, span=node.span)
+    return node
+
+
+@node_pass
+def each_has_its_own_dice(node: ir.MortalWounds | ir.Heal) -> ir.Node:
+    """Dice for the wounds that each of several things suffers or regains are rolled for each.
+
+    Before: each enemy unit within 6" suffers D3 mortal wounds
+    After:  for each enemy unit within 6", that unit suffers D3 mortal wounds
+    """
+    each = node.subject
+    capped = isinstance(node, ir.MortalWounds) and node.maximum is not None
+    if (
+        isinstance(each, ir.Selector)
+        and each.quantifier == "all"
+        and isinstance(node.amount, Dice)
+        and not capped
+    ):
+        things, one = labelled(each)
+        return ir.ForEach(things=things, effects=(node.but(subject=one),), span=node.span)
     return node

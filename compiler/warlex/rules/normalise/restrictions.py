@@ -1,0 +1,95 @@
+"""Passes that tie a stratagem's bans to the use, or the step, that they govern."""
+
+from warlex.model import ir
+from warlex.model.ir.scopes import Effect
+from warlex.rules.normalise.engine import Context, node_pass, rule_pass
+from warlex.rules.normalise.nodes import YOU, Effects, map_bodies, stated_noun
+
+_THIS_RULE = ir.Role(role="this_ability")
+
+
+@rule_pass
+def ban_is_on_this_stratagem(rule: ir.RuleIR, context: Context) -> ir.RuleIR:
+    """A restriction on what is selected or returned binds this stratagem, and no other rule.
+
+    Before: RESTRICTIONS: You cannot select an engaged unit.
+    After:  RESTRICTIONS: You cannot target an engaged unit with this Stratagem.
+    """
+    return rule.but(restrictions=tuple(_tied(ban, rule) for ban in rule.restrictions))
+
+
+def _tied(ban: Effect, rule: ir.RuleIR) -> Effect:
+    if not (isinstance(ban, ir.Act) and ban.modality == "cannot" and isinstance(ban.action, ir.Action)):
+        return ban
+    action = ban.action
+    if ban.subject == YOU and action.verb == "select" and stated_noun(action.object) == "unit":
+        bare = not action.purpose and all(isinstance(detail, ir.Proviso) for detail in action.details)
+        # Where a step selects too, the ban may be on that.
+        if bare and not any(isinstance(part, ir.Select) for part in ir.walk(rule.effects)):
+            details = (ir.Involving(preposition="with", thing=_THIS_RULE), *action.details)
+            return ban.but(action=action.but(verb="target", details=details))
+    if action == ir.Action(verb="be_returned") and isinstance(ban.subject, ir.Selector):
+        returning = action.but(verb="return", object=ban.subject)
+        return ban.but(subject=_THIS_RULE, action=ir.Action(verb="be_used", purpose=returning, span=ban.span))
+    return ban
+
+
+@node_pass
+def each_name_is_a_stratagem(node: ir.Action) -> ir.Action:
+    """In a list of what a unit is targeted with, the last name's "Stratagem" is said of every name.
+
+    Before: targeted with either the Ash Volley or Soot Volley Stratagems
+    After:  targeted with either the Ash Volley Stratagem or the Soot Volley Stratagem
+    """
+    if node.verb not in ("target", "be_targeted"):
+        return node
+    details = (
+        detail.but(thing=_as_stratagems(detail.thing))
+        if isinstance(detail, ir.Involving) and isinstance(detail.thing, ir.Group)
+        else detail
+        for detail in node.details
+    )
+    return node.but(details=tuple(details))
+
+
+def _as_stratagems(group: ir.Group) -> ir.Group:
+    if stated_noun(group.members[-1]) != "stratagem":
+        return group
+    members = (m.but(noun=m.noun or "stratagem") if isinstance(m, ir.Named) else m for m in group.members)
+    return group.but(members=tuple(members))
+
+
+@node_pass
+def ban_on_embarking_covers_the_move(node: ir.Scope | ir.RuleIR) -> ir.Node:
+    """A unit embarks as it ends a move, so a ban on that starts before the move that it is given with.
+
+    Before: it can make a Normal move; until the end of the turn, it cannot embark
+    After:  until the end of the turn, it cannot embark; it can make a Normal move
+    """
+
+    def ordered(body: Effects) -> Effects:
+        if len(body) > 1 and _bars_embarking_after(*body[-2:]):
+            return (*body[:-2], body[-1], body[-2])
+        return body
+
+    return map_bodies(node, ordered)
+
+
+def _bars_embarking_after(step: Effect, later: Effect) -> bool:
+    match step, later:
+        case ir.Act(
+            modality="can" | "must",
+            subject=ir.Role() | ir.Ref() as mover,
+            action=ir.Action(verb="make") as move,
+        ), ir.Until(effects=bans) if stated_noun(move.object) == "move":
+            verbs = [
+                _barred(ban) if isinstance(ban, ir.Act) and ban.subject == mover else None for ban in bans
+            ]
+            # A ban on any other deed could bar the move itself.
+            return "embark" in verbs and set(verbs) <= {"embark", "declare", "shoot"}
+    return False
+
+
+def _barred(ban: ir.Act) -> str | None:
+    barred = ban.modality in ("cannot", "ineligible")
+    return ban.action.verb if barred and isinstance(ban.action, ir.Action) else None
