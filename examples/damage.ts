@@ -4,7 +4,7 @@
 //   node examples/damage.js output '{"unit": "Ember Guard", "weapon": "Slag caster", "target": "Furnace Crawler"}'
 //
 // With no question among its arguments, it answers one for each line of its standard input. It leaves out
-// leaders, and refuses a target with several stat lines and a rule that changes a single roll.
+// leaders, and refuses a target whose models differ in stats or saves, and a rule that changes a single roll.
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -122,6 +122,7 @@ function meanDamage(game: ReturnType<typeof load>, q: Question): number {
   const attacker = unit(q.unit, q.attacker, q.models), target = unit(q.target, q.defender, q.targetModels ?? 1), P = game.parameters;
   const weapon = named(attacker.sheet.weapons ?? [], q.weapon), ranged = weapon.kind === "ranged";
   const model = target.sheet.models?.length === 1 ? target.sheet.models[0] : fail("the target must have one stat line");
+  if (model.invulnerable_saves?.some((save) => save.excluding)) fail("the target's models must share their saves");
   let abilities = weapon.abilities as W.WeaponAbility[], strength: number | undefined, toughness = model.toughness!;
 
   const state = (of: Unit, name: unknown): Truth => of.states.has(fold(name)) || (of.states.has(`not ${fold(name)}`) ? false : undefined);

@@ -58,12 +58,13 @@ def is_followed(rule):
 
 @cache
 def units_of(catalogue):
-    """Those with one stat line and one set of keywords."""
+    """Those with one stat line, one set of saves and one set of keywords."""
     return [
         sheet
         for sheet in catalogue.datasheets
         if sheet.mode == "standard" and sheet.weapons and len(sheet.models or ()) == 1 and sheet.keywords
         if not any(each.model for each in sheet.keywords)
+        if not any(save.excluding for save in sheet.models[0].invulnerable_saves or ())
     ]
 
 
