@@ -55,8 +55,9 @@ class When(Scope):
     that activation and no later ones.
 
     One that waits until `after` the attacks under way is still met then, even if an `on_attack` or an
-    `until` around it has ended. Under the start of a period, a `before` event only gives the order: the
-    effects happen once, at that start, ahead of any such event and whether or not one comes.
+    `until` around it has ended. One that waits for a `next` time stays armed until that comes. Under the
+    start of a period, a `before` event only gives the order: the effects happen once, at that start, ahead of
+    any such event and whether or not one comes.
 
     Where the effects refer to `a` thing in a trigger's `condition` and several fit, they apply as they do
     under an `if`.
