@@ -8,13 +8,13 @@ from warlex.report.coverage import measure_coverage
 
 # The least percentage of distinct texts that is compiled: in 10th edition, and in 11th.
 FLOORS = {
-    "when": (95, 97),
-    "target": (97, 98),
+    "when": (97, 98),
+    "target": (98, 98),
     "core_stratagem": (100, 100),
-    "stratagem": (89, 92),
-    "ability": (91, 93),
-    "enhancement": (90, 93),
-    "detachment_rule": (83, 85),
+    "stratagem": (93, 95),
+    "ability": (93, 94),
+    "enhancement": (93, 95),
+    "detachment_rule": (87, 86),
     "army_rule": (87, 75),
     "damaged": (97, 96),
     "wargear_option": (99, 99),
@@ -22,7 +22,7 @@ FLOORS = {
     "loadout": (99, 99),
     "leader": (94, 100),
     "transport": (93, 98),
-    "new_in_11e": (None, 91),
+    "new_in_11e": (None, 93),
 }
 
 
