@@ -33,7 +33,7 @@ from warlex.rules.normalise import (
 )
 from warlex.rules.normalise.engine import Context, OnPass, Pass, Pipeline
 
-# Each pass has its examples in tests/rules/passes/, in a file of its name.
+# Each pass has its examples in tests/grammar/normalise/, in a file of its name.
 PASSES: tuple[Pass, ...] = (
     steps.target_said_again,
     labels.attack_roles,

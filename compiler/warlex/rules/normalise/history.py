@@ -41,6 +41,7 @@ from warlex.rules.normalise.nodes import (
     Effects,
     alternatives,
     labelled,
+    makes_a_move,
     map_bodies,
     rewritten,
     span_over,
@@ -190,7 +191,7 @@ def _involved(action: Action) -> list[Node]:
 
 
 def _is_a_move(action: Action) -> bool:
-    return action.verb == "remain_stationary" or (action.verb == "make" and _is_in_a_move(action))
+    return action.verb == "remain_stationary" or makes_a_move(action)
 
 
 def _is_in_a_move(action: Action) -> bool:

@@ -44,6 +44,7 @@ from warlex.rules.normalise.nodes import (
     OWNERS,
     Effects,
     alternatives,
+    makes_a_move,
     replace_effects,
     span_over,
     stated_noun,
@@ -173,7 +174,7 @@ def bonuses_with_no_end(scope: When) -> Iterator[Effect]:
 
 
 def _is_a_move(event: Event) -> bool:
-    return all(a.verb == "make" and stated_noun(a.object) == "move" for a in alternatives(event.action))
+    return all(map(makes_a_move, alternatives(event.action)))
 
 
 def _leaves_reserves(action: Action) -> bool:
@@ -229,8 +230,7 @@ def ban_once_it_is_set_up(node: When) -> When:
 
 
 def _for_the_battle(effects: Effects) -> Until:
-    end = Trigger(timings=(Timing(period="battle", moment="end"),))
-    return Until(ends=(end,), effects=effects, span=span_over(*effects))
+    return Until(ends=_END_OF_THE_BATTLE, effects=effects, span=span_over(*effects))
 
 
 @node_pass

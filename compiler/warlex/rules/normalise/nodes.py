@@ -52,6 +52,7 @@ CHILDLESS = frozenset({Role, State, Keyword, Called, Timing, Manner})
 YOU = Role(role="you")
 # The model or unit whose rule this is.
 OWNERS = (Role(role="this_model"), Role(role="this_unit"), Role(role="your_model"), Role(role="your_unit"))
+IN_THIS_MOVE = (Trigger(timings=(Timing(period="move", which="current"),)),)
 HAS_THIS_ABILITY = Relation(relation="having", object=Role(role="this_ability"))
 THAT_ATTACK = Role(role="that_attack")
 THE_TARGET = Role(role="the_target")
@@ -172,6 +173,10 @@ def until_end_of(period: Period, effects: Effects) -> Until:
     """The effects, until the end of this phase or turn."""
     end = Trigger(timings=(Timing(period=period, moment="end", which="current"),))
     return Until(ends=(end,), effects=effects, span=span_over(*effects))
+
+
+def makes_a_move(action: object) -> bool:
+    return isinstance(action, Action) and action.verb == "make" and stated_noun(action.object) == "move"
 
 
 def alternatives(doing: Doing) -> tuple[Action, ...]:

@@ -25,8 +25,6 @@ from warlex.model.ir import (
     Selector,
     SetState,
     State,
-    Timing,
-    Trigger,
     When,
     Within,
     walk,
@@ -36,6 +34,7 @@ from warlex.model.ir.edits import replaced
 from warlex.model.ir.scopes import Effect
 from warlex.rules.normalise.engine import Context, node_pass, rule_pass
 from warlex.rules.normalise.nodes import (
+    IN_THIS_MOVE,
     OWNERS,
     THAT_ATTACK,
     YOU,
@@ -53,7 +52,6 @@ from warlex.rules.normalise.things import whole_unit
 
 _THIS_MODEL, _THIS_UNIT = Role(role="this_model"), Role(role="this_unit")
 _PLAYERS = ("you", "your_opponent", "the_controlling_player")
-_IN_THIS_MOVE = (Trigger(timings=(Timing(period="move", which="current"),)),)
 
 
 @rule_pass
@@ -257,7 +255,7 @@ def ban_is_part_of_the_move(node: RuleIR) -> RuleIR:
     """
     match node.restrictions:
         case [When(effects=[Act(modality="cannot") as ban]) as during, *rest] if (
-            during.triggers == _IN_THIS_MOVE
+            during.triggers == IN_THIS_MOVE
         ):
             if effects := _with_the_ban(node.effects, ban.but(span=span_over(during, ban))):
                 return node.but(effects=effects, restrictions=tuple(rest))

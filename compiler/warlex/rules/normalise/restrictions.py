@@ -3,7 +3,7 @@
 from warlex.model import ir
 from warlex.model.ir.scopes import Effect
 from warlex.rules.normalise.engine import Context, node_pass, rule_pass
-from warlex.rules.normalise.nodes import YOU, Effects, map_bodies, stated_noun
+from warlex.rules.normalise.nodes import YOU, Effects, makes_a_move, map_bodies, stated_noun
 
 _THIS_RULE = ir.Role(role="this_ability")
 
@@ -80,8 +80,8 @@ def _bars_embarking_after(step: Effect, later: Effect) -> bool:
         case ir.Act(
             modality="can" | "must",
             subject=ir.Role() | ir.Ref() as mover,
-            action=ir.Action(verb="make") as move,
-        ), ir.Until(effects=bans) if stated_noun(move.object) == "move":
+            action=move,
+        ), ir.Until(effects=bans) if makes_a_move(move):
             verbs = [
                 _barred(ban) if isinstance(ban, ir.Act) and ban.subject == mover else None for ban in bans
             ]

@@ -5,18 +5,18 @@ from warlex.model.ir.scopes import Effect
 from warlex.model.values import Dice
 from warlex.rules.normalise.engine import node_pass
 from warlex.rules.normalise.nodes import (
+    IN_THIS_MOVE,
     THAT_ATTACK,
     Effects,
     is_same,
     labelled,
+    makes_a_move,
     map_bodies,
     span_over,
-    stated_noun,
     until_end_of,
 )
 
 _THOSE_WOUNDS = ir.Role(role="those_mortal_wounds")
-_THIS_MOVE = (ir.Trigger(timings=(ir.Timing(period="move", which="current"),)),)
 _THIS_PHASE = (ir.Trigger(timings=(ir.Timing(period="phase", which="current"),)),)
 _ONE_MODEL = ir.Selector(noun="model", quantifier="exactly", count=1)
 
@@ -58,13 +58,9 @@ def move_is_owed_in_the_phase(node: ir.Until) -> ir.Node:
     """
     match node.effects:
         case [ir.Act(modality="must", subject=ir.Role() | ir.Ref(), action=ir.Action(details=[]) as action)]:
-            if _is_a_move(action) and node.ends == until_end_of("phase", ()).ends:
+            if makes_a_move(action) and node.ends == until_end_of("phase", ()).ends:
                 return ir.When(triggers=_THIS_PHASE, effects=node.effects, span=node.span)
     return node
-
-
-def _is_a_move(action: object) -> bool:
-    return isinstance(action, ir.Action) and action.verb == "make" and stated_noun(action.object) == "move"
 
 
 @node_pass
@@ -79,8 +75,8 @@ def this_move_is_the_step(node: ir.Scope | ir.RuleIR) -> ir.Node:
 
 
 def _as_a_manner(step: Effect, effect: Effect) -> Effect:
-    moves = isinstance(step, ir.Act) and _is_a_move(step.action)
-    if moves and isinstance(effect, ir.When) and effect.triggers == _THIS_MOVE:
+    moves = isinstance(step, ir.Act) and makes_a_move(step.action)
+    if moves and isinstance(effect, ir.When) and effect.triggers == IN_THIS_MOVE:
         return ir.DoingSo(effects=effect.effects, span=span_over(effect, *effect.triggers))
     return effect
 
