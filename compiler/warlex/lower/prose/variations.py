@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from warlex.lower.forest import MisfitError, amend, require
+from warlex.lower.prose._closers import about_each_attack
 from warlex.lower.prose._fit import is_counted
 from warlex.lower.prose._shared import (
     YOU,
@@ -18,7 +19,7 @@ from warlex.lower.prose.clauses import ordered, said
 from warlex.lower.prose.conditions import all_of, any_of, negated
 from warlex.lower.prose.nouns import modified
 from warlex.lower.prose.scopes import in_timings
-from warlex.lower.prose.sentences import about_each_attack, linked
+from warlex.lower.prose.sentences import linked
 from warlex.lower.syntax import (
     Act,
     Action,
