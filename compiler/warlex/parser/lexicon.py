@@ -16,6 +16,7 @@ from warlex.parser.terms.term import Phrase, joined
 from warlex.parser.words import Word, word_texts
 from warlex.text.inflect import with_s
 from warlex.text.memory import remembered
+from warlex.text.nouns import singular
 
 KEYWORD, UNIT, WEAPON, FAMILY, NAME = "KEYWORD", "UNIT", "WEAPON", "FAMILY", "NAME"
 # A verb that a rule defines, in the passive, and as said of the unit to which it is done.
@@ -53,6 +54,8 @@ class _Index(dict[_Spelling, _Values]):
         for keywords in (set(text.split("\t")) for text in keyword_sets):
             for keyword in keywords:
                 sheets[keyword].append(keywords)
+        if sheets:
+            self[_COMPANY] = {}
         for keyword, sets in sheets.items():
             always, ever = set.intersection(*sets), set.union(*sets)
             self[_COMPANY + keyword] = {"always": "\t".join(sorted(always)), "ever": "\t".join(sorted(ever))}
@@ -221,7 +224,10 @@ class Lexicon:
                     continue
                 is_unit = UNIT in values and _RUN not in values
                 if (KEYWORD in values or is_unit) and not _is_game_word(words[at:end]):
-                    keyword = Token(KEYWORD, _keyword(values, texts, at, end), at, end)
+                    name = _keyword(values, texts, at, end)
+                    if KEYWORD not in values and not word.written.isupper() and self._is_only_a_models(name):
+                        name = singular(name.lower()).upper()
+                    keyword = Token(KEYWORD, name, at, end)
                 if NAME in values:
                     found.append(Token(NAME, values[NAME], at, end))
             if keyword and at >= keyword_end:
@@ -236,6 +242,10 @@ class Lexicon:
             if cited[1:] not in known
         ]
         return [*found, *_capitals(words, found), *_shortened(texts, found), *self._verb_forms(texts, found)]
+
+    def _is_only_a_models(self, name: str) -> bool:
+        """Whether datasheets are known, and none is called so. A stat line's name can be plural."""
+        return name.endswith("S") and self._look_up(_COMPANY) is not None and self.company(name) is None
 
     def _verb_forms(self, texts: list[str], found: list[Token]) -> Iterator[Token]:
         """After "it can Temper one unit", "that unit is tempered" and "it tempers" say the same."""
@@ -303,7 +313,10 @@ def _keyword(values: _Values, texts: list[str], start: int, end: int) -> str:
     own = _OWN_UNIT in values and texts[end : end + 1] in (["model"], ["models"])
     # In any rule, that holds of the one model that is picked: a target, or a destroyed one to return.
     picked = texts[:start] in (["one"], ["one", "friendly"]) or texts[start - 1 : start] == ["destroyed"]
-    return name[:-1] if own or (picked and UNIT in values and _is_before_one_model(texts[end:])) else name
+    one = picked and _is_before_one_model(texts[end:])
+    # So it does of those that are singled out in a unit.
+    inside = texts[end : end + 4] == ["models", "in", "that", "unit"] and name not in FACTION_KEYWORDS
+    return name[:-1] if own or (UNIT in values and (one or inside)) else name
 
 
 def _is_before_one_model(later: list[str]) -> bool:

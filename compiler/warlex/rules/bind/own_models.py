@@ -19,10 +19,15 @@ def with_own_models(rule: RuleIR, lexicon: Lexicon) -> RuleIR:
                 return things.but(noun="model", filters=(name, inside))
         return things
 
+    def names_a_model(part: Node) -> bool:
+        return isinstance(part, Keyword) and lexicon.is_own_model(part.keyword)
+
     def tied(node: Node) -> Node:
         match node:
             case Selector(noun=None, quantifier="all", filters=[Keyword()]):
                 return own(node)
+            case Selector(noun=None, filters=filters) if any(map(names_a_model, filters)):
+                node = node.but(noun="model")
             case Within(of=Selector(noun=None, quantifier="a" | "some") as origin):
                 node = node.but(of=own(origin))
             case Event(subject=Selector(noun="model", quantifier="a") as model):
