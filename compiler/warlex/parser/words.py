@@ -14,6 +14,7 @@ _PIECE = re.compile(
     r"""
     (?!\s)(?:
     (?P<skip>  # A cross-reference is layout, unless it slips in a condition.
+        (?!(?<=units\ in\ your\ army\ )\(see\ codex:)  # This one says which book's units are meant.
         \((?:\d\d(?:\.\d\d)*|(?:see|pg|page)\ (?![^()]*\b(?:not|when|if|unless)\b)[^()]{1,45})\)
         | \[see\ (?:above|below)\]
         | (?<=[^\W\d])-(?=[^\W\d]) | ‘ | (?<![s])’(?![^\W\d]))

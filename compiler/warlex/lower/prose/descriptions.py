@@ -385,7 +385,8 @@ def only_within(reach: Within, thing: Thing) -> Condition:
     """Engaged with those things, and with nothing else."""
     described = isinstance(thing, Phrase) and not any(isinstance(part, Anaphor) for part in walk(thing))
     require(reach.range == "engagement_range" and described, "‘only within’ needs a sort of engaged unit")
-    others = Phrase(noun="unit", quantifier="some", filters=(negated(Is(thing=thing)),), plural=True)
+    side = (part for part in filters_of(thing) if part in (FRIENDLY, State(state="enemy")))
+    others = Phrase(noun="unit", quantifier="some", filters=(*side, negated(Is(thing=thing))), plural=True)
     return all_of(within(None, reach, thing), negated(within(None, reach, others)))
 
 

@@ -182,6 +182,7 @@ def while_the_subject(clause: Clause, state: Condition, *, words: list[Word]) ->
 def done_successfully(action: Doing) -> Action:
     if not isinstance(action, Action) or action.verb not in (
         "attempt",
+        "manifest",
         "perform",
         "operate",
         "open",

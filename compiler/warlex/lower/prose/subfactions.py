@@ -4,7 +4,7 @@ from warlex.lower.forest import amend, require
 from warlex.lower.prose._shared import Determiner, Effects, NameList
 from warlex.lower.prose._words import name_as_written
 from warlex.lower.prose.conditions import any_of
-from warlex.lower.syntax import AnyOf, Keyword, Phrase
+from warlex.lower.syntax import AnyOf, Keyword, Modifier, Phrase
 from warlex.model.ir.armies import ChapterKeyword, DetachmentBan, OneChapter, SingleChapter
 from warlex.model.ir.army_conditions import FromBook, FromChapter, PricedUnder, UsesDetachment
 from warlex.parser.words import Word
@@ -49,6 +49,10 @@ def from_chapter(chapter: str) -> FromChapter:
 
 def from_book(book: str) -> FromBook:
     return FromBook(book=book)
+
+
+def found_in_book(book: str) -> Modifier:
+    return Modifier(condition=from_book(book), nouns=("unit",))
 
 
 def priced_under(factions: NameList) -> PricedUnder:

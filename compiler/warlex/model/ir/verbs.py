@@ -217,7 +217,8 @@ VERBS: dict[Verb, Row] = {
         "perform | call | unleash | invoke | trigger | give in to",
         objects={"action", "name", "instance", "ability"}, roles={"for", "on"}, lasting=True,
     ),
-    "attempt": Row("attempt | manifest", objects={"instance", "name"}),
+    "attempt": Row("attempt", objects={"instance", "name"}),
+    "manifest": Row("manifest", objects={"instance", "name"}),
     "achieve": Row("achieve | complete", objects={"instance", "name", "action"}),
     "channel_the_warp": Row(
         "channel the warp", irregular=inflect("channel", "channelled", ing="channelling")

@@ -95,7 +95,7 @@ Verb = Literal[
     "be_moved", "be", "do_so", "join", "open", "close", "cause", "reanimate", "start_the_battle",
     "take_up_the_space_of", "determine_visibility", "be_opened", "be_closed", "be_resolved", "be_taken",
     "act_normally", "secure", "ignore", "lose_control_of",
-    "attempt", "resurrect", "repair", "split",
+    "attempt", "manifest", "resurrect", "repair", "split",
     "achieve", "channel_the_warp", "revive",
     # An option will `become_available` each time that its own trigger is met.
     "become_available", "be_activated", "be_discarded", "seize", "be_seized",

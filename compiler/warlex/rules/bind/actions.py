@@ -172,7 +172,7 @@ class Actions(Things):
             target = self._actor and self._last_mention_of(self._actor)
             if target and target.side == "friendly" and self.mentions[-1].referent == THAT_ATTACK:
                 self.mentions[-1].side = "enemy"
-        elif action.verb in ("attempt", "channel_the_warp") and not at.nested:
+        elif action.verb in ("attempt", "manifest", "channel_the_warp") and not at.nested:
             # An attempt is settled by a Psychic test.
             self._add(ir.Roll(types=("psychic",)), "roll", NESTED).rolls = ("psychic",)
         elif action.verb in ("activate", "be_activated") and self._in_event:

@@ -16,7 +16,7 @@ from warlex.rules.bind.options import speaks_of_its_owner, stems
 
 # No source writes labels, and the English of an IR numbers them from 1.
 _SPARE_LABEL = 999
-_APPLYING_VERBS = ("perform", "attempt", "activate", "use")
+_APPLYING_VERBS = ("perform", "attempt", "manifest", "activate", "use")
 _OPTION_FAILED = Refusal("follows_failure", "another sentence of its option did not compile")
 
 

@@ -24,6 +24,7 @@ from warlex.model.refusal import RefusalError
 
 _THIS_RULE = Role(role="this_ability")
 _HAVING_THIS_RULE = Relation(relation="having", object=_THIS_RULE)
+_ON_THE_BATTLEFIELD = Relation(relation="in", object=Role(role="the_battlefield"))
 _USING_IT = Event(moment="before", subject=Role(role="you"), action=Action(verb="use", object=_THIS_RULE))
 _BEFORE_THIS_RULE = Trigger(events=(_USING_IT,))
 # A label that no text uses, so that "that weapon" can mean the one in hand.
@@ -101,7 +102,9 @@ class SuchPhrases:
                 return one.but(span=such.span)
             case [Phrase(quantifier="all") as each] if _HAVING_THIS_RULE in each.filters and not such.filters:
                 if _can_be_said_again(each.but(plural=True)):
-                    return each.but(quantifier="a", plural=False, bare=False, span=such.span)
+                    # Where they are says which of them act now, and is no part of their sort.
+                    sort = tuple(part for part in each.filters if part != _ON_THE_BATTLEFIELD)
+                    return each.but(quantifier="a", filters=sort, plural=False, bare=False, span=such.span)
         return such
 
     def _spelt_out(self, node: Tree) -> Tree:

@@ -54,6 +54,10 @@ def is_a_as_filters(node: Selector | OnAttack | Holds | SetState) -> Node:
     if isinstance(node, Holds):
         return node.but(predicate=_described(node.predicate, noun_of(node.subject) or "unit"))
     if isinstance(node, SetState):
+        # A marker that counts as a model is more than a marker with that model's keywords.
+        is_a_marker = noun_of(node.subject) in ("objective_marker", "marker")
+        if is_a_marker and isinstance(node.state, Is) and noun_of(node.state.thing) in ("unit", "model"):
+            return node
         return node.but(state=_described(node.state, None))
     noun = node.noun if isinstance(node, Selector) else "attack"
     filters = tuple(_described(part, noun) for part in node.filters)

@@ -31,6 +31,7 @@ from warlex.model.ir import (
     State,
     Trigger,
     When,
+    Within,
     walk,
 )
 from warlex.model.ir.descriptions import Thing
@@ -41,6 +42,7 @@ from warlex.rules.verify.tree import Tree
 
 Check = Callable[[Tree], Iterator[Refusal]]
 
+_OWNERS = (Role(role="this_unit"), Role(role="this_model"))
 _SIDES = (State(state="friendly"), State(state="enemy"))
 
 
@@ -64,6 +66,9 @@ def results_have_a_roll(tree: Tree) -> Iterator[Refusal]:
     for roll, visit in tree.each(Roll):
         if "dice" in roll.types and not (roll.name or visit.is_inside(RollDice)):
             yield Refusal("invalid_ir", "nothing says which dice these are", visit.span)
+        elif roll.types == ("dice",) and roll.name and roll.subject in _OWNERS:
+            # A roll that is made for a unit is of some type, which a rule's name does not give.
+            yield Refusal("unknown_reference", "nothing says what sort of roll that is", visit.span)
 
 
 def rolls_have_a_type(tree: Tree) -> Iterator[Refusal]:
@@ -251,6 +256,17 @@ def _asked_for_a_keyword(branch: If) -> Thing | None:
     return test.subject if isinstance(test, Holds) and isinstance(test.predicate, Keyword) else None
 
 
+def units_have_no_range(tree: Tree) -> Iterator[Refusal]:
+    """ "Within range of an enemy unit" may have lost the word "Engagement", or a distance."""
+    for near, visit in tree.each(Within):
+        if (
+            near.range == "range"
+            and isinstance(near.of, Selector | Ref)
+            and near.of.noun in ("unit", "model")
+        ):
+            yield Refusal("invalid_ir", "nothing says what the range of a unit or model is", visit.span)
+
+
 CHECKS: tuple[Check, ...] = (
     only_an_army_includes,
     fields_hold_what_they_may,
@@ -273,4 +289,5 @@ CHECKS: tuple[Check, ...] = (
     nothing_ignores_itself,
     earlier_deeds_are_not_in_an_attack,
     other_keywords_are_other_cases,
+    units_have_no_range,
 )

@@ -1,0 +1,153 @@
+"""Passes that say outright which thing is meant, where the words lean on the reader to know."""
+
+from warlex.model import ir
+from warlex.model.ir.descriptions import Condition
+from warlex.model.ir.edits import replaced
+from warlex.model.ir.scopes import Effect
+from warlex.rules.normalise.engine import node_pass
+from warlex.rules.normalise.nodes import is_same, noun_of
+
+_THE_SAME = ir.Role(role="the_same")
+_THIS_MODEL, _THIS_UNIT = ir.Role(role="this_model"), ir.Role(role="this_unit")
+_BODYGUARD, _DESTROYED, _OTHER = (ir.State(state=state) for state in ("bodyguard", "destroyed", "other"))
+_ABLE_TO_EMBARK = ir.Able(action=ir.Action(verb="embark", object=_THE_SAME))
+_BODIES = ("unit", "model")
+_TESTS = (("battle_shock",), ("leadership",))
+
+
+@node_pass
+def proviso_is_for_each(node: ir.Act) -> ir.Act:
+    """Leave that covers several things, provided that they are so, is tested for each by itself.
+
+    Before: it can target enemy units #1, provided that units #1 are within 9"
+    After:  it can target an enemy unit #1, provided that unit #1 is within 9"
+    """
+    if node.modality != "can" or not isinstance(action := node.action, ir.Action):
+        return node
+    involved = (detail.thing for detail in action.details if isinstance(detail, ir.Involving))
+    for detail in action.details:
+        match detail:
+            case ir.Proviso(proviso="provided", condition=ir.Holds(subject=ir.Ref() as asked)):
+                for things in (action.object, *involved):
+                    if (
+                        isinstance(things, ir.Selector)
+                        and things.quantifier == "some"
+                        and is_same(things, asked)
+                    ):
+                        return replaced(node, things, things.but(quantifier="a"))
+    return node
+
+
+@node_pass
+def outcome_is_of_the_rules_test(node: ir.OnAttack) -> ir.OnAttack:
+    """An attack calls for no test, so one that is asked about there is the one that the rule called for.
+
+    Before: it must take a Battle-shock test; each time it attacks, if the Battle-shock test was failed…
+    After:  it must take a Battle-shock test; each time it attacks, if such a Battle-shock test was failed…
+    """
+    for at, effect in enumerate(node.effects):
+        match effect:
+            case ir.If(condition=ir.Holds(subject=ir.Roll(subject=None) as test)) if test.types in _TESTS:
+                if not (test.own or test.resulting or any(map(_takes_a_test, ir.walk(node.effects[:at])))):
+                    return replaced(node, test, test.but(own=True))
+    return node
+
+
+def _takes_a_test(node: object) -> bool:
+    return isinstance(node, ir.Action) and isinstance(node.object, ir.Roll)
+
+
+@node_pass
+def relation_that_is_meant(node: ir.Selector) -> ir.Selector:
+    """A Leader leads its Bodyguard, a marker has the range, and a transport that can be boarded has room.
+
+    Before: one objective marker within range of this model
+    After:  one objective marker such that this model is within range of it
+    """
+    filters = tuple(_as_meant(part, node) for part in node.filters)
+    return node if filters == node.filters else node.but(filters=filters)
+
+
+def _as_meant(part: Condition, things: ir.Selector) -> Condition:
+    match things.noun, part:
+        case "unit", ir.Relation(relation="belonging_to", object=leader) if _BODYGUARD in things.filters:
+            return part.but(relation="led_by") if noun_of(leader) in _BODIES else part
+        case "objective_marker", ir.Within(range="range", of=body) if body and noun_of(body) in _BODIES:
+            near = part.but(of=_THE_SAME.but(span=part.span))
+            test = ir.Holds(subject=body, predicate=near, span=part.span)
+            return ir.SuchThat(condition=test, span=part.span)
+        case _, ir.SuchThat(condition=ir.Holds() as test) if things.count:
+            if test.predicate == _ABLE_TO_EMBARK:
+                return ir.Relation(relation="with_room_for", object=test.subject, span=part.span)
+    return part
+
+
+@node_pass
+def other_choice_is_another_sort(node: ir.Group) -> ir.Group:
+    """Only one of two choices is taken, so "other" things are those that are not of the first one's sort.
+
+    Before: up to two BEAST units, or one other unit
+    After:  up to two BEAST units, or one non-BEAST unit
+    """
+    match node.conjunction, node.members:
+        case "or", [ir.Selector() as first, ir.Selector() as second] if _OTHER in second.filters:
+            own = [part for part in first.filters if part not in second.filters]
+            sort = tuple(part for part in own if part != _DESTROYED)
+            if first.noun != second.noun or not first.count or not sort or not all(map(_is_keywords, sort)):
+                return node
+            span = second.filters[second.filters.index(_OTHER)].span
+            excluded = sort[0] if len(sort) == 1 else ir.AllOf(conditions=sort, span=span)
+            # In "one destroyed BEAST model or two other models", those are destroyed too.
+            shared = (part for part in own if part == _DESTROYED)
+            rest = (part for part in second.filters if part != _OTHER)
+            filters = (*shared, *rest, ir.Not(condition=excluded, span=span))
+            return node.but(members=(first, second.but(filters=filters)))
+    return node
+
+
+def _is_keywords(condition: Condition) -> bool:
+    return all(isinstance(part, ir.Keyword | ir.AnyOf | ir.AllOf) for part in ir.walk(condition))
+
+
+@node_pass
+def targets_are_selected_together(node: ir.Event) -> ir.Event:
+    """All the targets of a charge or an attack are selected in one event.
+
+    Before: after selecting all units that are targets of that charge
+    After:  after selecting targets for that charge
+    """
+    match node.action:
+        case (
+            ir.Action(
+                verb="select",
+                object=ir.Selector(quantifier="all", label=None, filters=[ir.Relation() as targeted]),
+                details=[],
+                purpose=None,
+            ) as action
+        ) if targeted.relation == "targeted_by":
+            deed = ir.Involving(preposition="for", thing=targeted.object, span=targeted.span)
+            return node.but(action=action.but(verb="select_targets", object=None, details=(deed,)))
+    return node
+
+
+@node_pass
+def state_is_given_to_the_unit(node: ir.RuleIR) -> ir.RuleIR:
+    """Where a rule asks whether its unit is in a state, the deed that gives the state is done to the unit.
+
+    Before: you can Kindle this model; while this unit is Kindled…
+    After:  you can Kindle this unit; while this unit is Kindled…
+    """
+    states = {state for effect in node.effects if (state := _state_asked_of_this_unit(effect))}
+    for part in ir.walk(node.effects) if states else ():
+        match part:
+            case ir.Action(verb="perform", object=ir.Named(name=verb), details=[ir.Involving() as on]):
+                if on.thing == _THIS_MODEL and not states.isdisjoint((f"{verb}d", f"{verb}ed")):
+                    return replaced(node, on, on.but(thing=_THIS_UNIT.but(span=on.thing.span)))
+    return node
+
+
+def _state_asked_of_this_unit(effect: Effect) -> str | None:
+    match effect:
+        case ir.While(condition=ir.Holds(subject=subject, predicate=ir.Called(name=name))):
+            return name if subject == _THIS_UNIT else None
+    return None
