@@ -264,7 +264,10 @@ class Across(Node):
 
 
 class Was(Node):
-    """The condition was true of it at that moment or, with none, just before now."""
+    """The condition was true of it at that moment or, with none, just before now.
+
+    With `at`, a selector that is the subject of its `holds` picks from things as they stood then.
+    """
 
     condition: Condition
     at: Trigger | None = None
@@ -308,7 +311,11 @@ class Did(Node):
 
 
 class Able(Node):
-    """It is eligible or allowed to do this, or was so `during` that time."""
+    """It is eligible or allowed to do this, or was so `during` that time.
+
+    To be able to `embark` within the transport that is being described asks only whether that can carry it
+    and has room, whatever the moment and the distance.
+    """
 
     action: Doing
     during: Timing | None = None
@@ -453,7 +460,8 @@ class InTurnOf(Node):
 class Event(Node):
     """Someone does something. With `first_in`, only the first time in that period counts.
 
-    In a `when` scope, a time that fails the trigger's timings or condition does not use up that first time.
+    In a `when` scope, a time that fails the trigger's timings or condition does not use up that first time,
+    nor the next. Selecting takes no time, so `when` something is selected is just after it.
     """
 
     moment: EventMoment = "when"

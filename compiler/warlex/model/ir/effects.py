@@ -188,7 +188,7 @@ class Act(Node):
     `must` and `can` are a step that happens now, by force or by choice. But where the subject would do that
     anyway, they say how it does so, each time, for as long as a standing effect would last there. `eligible`
     and `ineligible` only change whether it may be picked to do it at the usual time. `only` forbids doing it
-    in any other way, and `need_not` lifts a demand of the core rules.
+    in any other way, and so at all where its proviso fails. `need_not` lifts a demand of the core rules.
 
     To be `eligible` `even_if` it has already done so is leave for one more time. Where its details or its
     trigger tell of something that would bar the action, `eligible` lifts that bar and no other. With a
@@ -214,7 +214,8 @@ class LimitAct(Node):
     subject: Thing
     action: Doing
     limit: Limit
-    # It can after all: another rule's limit of this size does not apply.
+    # It can after all: another rule's limit of this size does not apply. In an option, that holds
+    # before the option is picked.
     lifted: bool = False
 
 

@@ -54,10 +54,10 @@ class When(Scope):
     it, or of the outer timing. So `during` an `attack`, under "is selected to shoot", covers the attacks of
     that activation and no later ones.
 
-    One that waits until `after` the attacks under way is still met then, even if an `on_attack` or an
-    `until` around it has ended. One that waits for a `next` time stays armed until that comes. Under the
-    start of a period, a `before` event only gives the order: the effects happen once, at that start, ahead of
-    any such event and whether or not one comes.
+    One that waits until `after` the attacks under way, or for the very moment at which an `until` around it
+    ends, is still met then, even if that `until` or an `on_attack` has ended. One that waits for a `next`
+    time stays armed until that comes. Under the start of a period, a `before` event only gives the order: the
+    effects happen once, at that start, ahead of any such event and whether or not one comes.
 
     Where the effects refer to `a` thing in a trigger's `condition` and several fit, they apply as they do
     under an `if`.

@@ -53,7 +53,7 @@ class Benefit(Node):
 
 
 class Spent(Node):
-    """How much of a resource was just spent."""
+    """How much of a resource was spent in this use of the rule. Other spending does not count."""
 
     resource: str
 
