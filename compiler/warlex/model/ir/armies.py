@@ -124,7 +124,7 @@ class Unique(Node):
 
 
 class SelectionLimit(Node):
-    """The most things that the `select` just before this can select."""
+    """The most things that the `select` just before this can select. It is part of that step."""
 
     most: ByBattleSize | Hole
 

@@ -89,7 +89,7 @@ class IgnoreModifiers(Node):
     rolls: tuple[Roll, ...] = ()
     characteristics: tuple[Characteristic, ...] = ()
     optional: bool = False
-    # Only the penalty that comes of this is ignored.
+    # Only the penalty that comes of this being true of whoever makes the roll is ignored.
     cause: Condition | None = None
     # Each modifier can be kept or ignored by itself.
     selective: bool = False
@@ -106,7 +106,7 @@ class Grant(Node):
     operation: Literal["gain", "lose", "deny"] = "gain"
     # The attacks or wounds against which it works.
     against: Thing | None = None
-    # An ability of the subject's that this one takes the place of.
+    # An ability of the subject's that this one takes the place of. Without that one, it gains nothing.
     instead_of: Thing | None = None
     # One of the same sort that it keeps, though normally it could have only one.
     besides: Thing | None = None
@@ -174,7 +174,7 @@ class Select(Node):
     """You, or the player named, select something that later effects refer to.
 
     Under a trigger `during` another rule's selection, it is a way to make that selection, even one that the
-    other rule bars. It is a further one only if what it picks is `additional`.
+    other rule bars. It is a further one, from what that rule offers, only if what it picks is `additional`.
     """
 
     selected: Thing

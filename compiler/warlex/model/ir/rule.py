@@ -46,8 +46,8 @@ class RuleIR(Node):
 
     # A stratagem's WHEN: any one of these.
     when: tuple[Trigger, ...] = ()
-    # A stratagem's TARGET: all of these, and what else the block says about choosing them. One that is not
-    # `enemy` is yours.
+    # A stratagem's TARGET: all of these, and what else the block says about choosing them. A unit or model
+    # that is not `enemy` is yours.
     targets: tuple[Thing, ...] = ()
     targeting: tuple[Effect, ...] = ()
     # Who can have an enhancement.

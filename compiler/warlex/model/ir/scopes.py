@@ -305,7 +305,8 @@ class DefineOptions(Scope):
 class GrantRule(Scope):
     """The subject has the ability inside, in which `this_model` and `this_unit` mean the subject.
 
-    It has an ability of one name only once. One that fills an `option` has that option's name.
+    If the subject is a model, `this_unit` is the whole unit that it is in. It has an ability of one name only
+    once. One that fills an `option` has that option's name.
     """
 
     subject: Thing

@@ -24,9 +24,11 @@ class Ref(Node):
     A ref in a trigger or condition can come before its selector. That scope is then tested for each thing
     that fits the selector, by itself, and its effects apply only to those that pass.
 
-    For a thing in a condition, it is those that made the condition true. Of several alternatives with one
-    label, it is the one that came about. If the optional step that picks it was declined, it is nothing,
-    and what is said of it does not happen.
+    For a thing in a condition, it is those that made the condition true. But `a` thing anywhere in a
+    stratagem's `when` or `targets` is just one: if several fit, you pick it as you use the stratagem.
+
+    Of several alternatives with one label, it is the one that came about. If the optional step that picks it
+    was declined, it is nothing: a `group` is without it, and what is said of it does not happen.
     """
 
     label: int

@@ -63,7 +63,7 @@ StateName = Literal[
 ]  # fmt: skip
 
 RelationName = Literal[
-    # A model in a unit or army, or anything in a place.
+    # A model in a unit or army, a unit in the Attached unit that it is or is part of, or anything in a place.
     "in",
     "on_the_same_side_of", "affecting", "given_otherwise",
     # `belonging_to` is said of a weapon's bearer, an attack's maker and an ability's owner.
@@ -74,6 +74,7 @@ RelationName = Literal[
     "given_cover_by",
     "in_base_contact_with", "closest_to", "as_close_as_possible_to", "closer_to", "on_top_of", "drawn_from",
     "identical_to", "joined_to",
+    # Of a transport: it can carry that unit's sorts of model, and has space for them all.
     "with_room_for",
     "as_close_as_possible_to_the_last_position_of", "in_the_same_unit_as",
     "outcontrolled_by",
@@ -140,7 +141,9 @@ MannerName = Literal[
     "in_a_battle_round_in_which_it_normally_could_not",
     "as_reinforcements", "using_the_desperate_escape_mode",
     "one_additional_time", "ignoring_any_rules_that_are_triggered_when_a_model_is_destroyed",
-    "in_this_way", "in_its_place",
+    # By this rule. A ban on including what would `be_included` so only narrows this rule's own leave.
+    "in_this_way",
+    "in_its_place",
     "with_no_other_targets",
     "using_the_rapid_disembark_mode", "using_the_tactical_disembark_mode", "using_the_combat_disembark_mode",
     # The move need not be towards anything, or end anywhere, that its type usually requires.
@@ -164,6 +167,7 @@ CharacteristicName = Literal[
     "level_of_control",
     "cp_cost", "transport_capacity",
     "maximum_distance",
+    # Each one in the subject's own profile, and so not those of a unit's or model's weapons.
     "any",
     # Of a circular marker, in millimetres.
     "diameter",
