@@ -314,7 +314,8 @@ class Able(Node):
     """It is eligible or allowed to do this, or was so `during` that time.
 
     To be able to `embark` within the transport that is being described asks only whether that can carry it
-    and has room, whatever the moment and the distance.
+    and has room, whatever the moment and the distance. To be able to `be_attached` is likewise to be a Leader
+    that can lead that unit.
     """
 
     action: Doing
@@ -449,7 +450,10 @@ class Proviso(Node):
 
 
 class InTurnOf(Node):
-    """In a turn in which the same subject did this."""
+    """In a turn in which the same subject did this.
+
+    It also spells "that move does not prevent", since a unit’s Movement phase gives it only one such move.
+    """
 
     action: Doing
 

@@ -119,7 +119,8 @@ class SetState(Node):
     Directly under a `when` that is a whole battle round, it ends with that round. Under no trigger, and in
     no stratagem, it is true of whatever fits the subject at each moment, and only while that fits.
 
-    A `did` is not a state: the deed counts as done now, and so only in this phase or turn.
+    A `did` is not a state: the deed counts as done now, and so only in this phase or turn. But what counts
+    as having been destroyed does so for the rest of the battle.
 
     Under `for_purposes`, a deed that is `treated` as another sets off those rules' triggers and `on_attack`s
     as that other would, once for each of the subject's things. What they put off until after the attacks
@@ -203,9 +204,10 @@ class Act(Node):
 class LimitAct(Node):
     """The subject cannot do this more often than the limit, which all copies of the rule share.
 
-    Where the subject or the object is `all` of some things, each of them has a limit of its own. Beside a
-    step that does the action, it is checked before that step, and the count is kept from one occasion to the
-    next. Of `additional` things, it counts only those that this rule allows.
+    Where the subject or the object is `all` of some things, each of them has a limit of its own, as has each
+    copy's `this_unit`, `this_model` or `this_weapon`. Beside a step that does the action, it is checked
+    before that step, and the count is kept from one occasion to the next. Of `additional` things, it counts
+    only those that this rule allows.
 
     With `cause`, the object's doings are counted whatever causes them. The subject causes none that would
     go past the limit, together with those that the core rules or other rules call for.
@@ -214,8 +216,7 @@ class LimitAct(Node):
     subject: Thing
     action: Doing
     limit: Limit
-    # It can after all: another rule's limit of this size does not apply. In an option, that holds
-    # before the option is picked.
+    # It can after all: another rule's limit of this size does not apply.
     lifted: bool = False
 
 

@@ -162,7 +162,8 @@ class May(Scope):
     owner. If several could, you pick one.
 
     You can choose to only if you can pay in full what the steps directly inside make you `spend` or
-    `discard`. The same goes for choosing an `option`.
+    `discard`, and if a `select` that opens them has something to pick for each selector that needs one. The
+    same goes for choosing an `option`, and for an act that `can` be done, with the steps that need it `done`.
     """
 
     by: Thing | None = None
@@ -268,7 +269,11 @@ class Choose(Scope):
 
 
 class Option(Scope):
-    """One choice, with its name in lower case and what it adds to a stratagem's cost."""
+    """One choice, with its name in lower case and what it adds to a stratagem's cost.
+
+    Those of its effects that say how often `the_option` can be performed, or to whom it can be issued, are
+    its terms: they hold before it is picked.
+    """
 
     name: str | None = None
     extra_cp: int = 0
