@@ -117,6 +117,7 @@ def sharing_details(actions: tuple[Action, ...], words: list[Word]) -> tuple[Act
 def _sharing(action: Action, last: Action) -> Action:
     """A time or a concession covers any action. A distance covers piling in and consolidating alike."""
     in_a_fight = {action, last.but(details=())} == {moves("pile_in"), moves("consolidation")}
+    in_one_place = (action.verb, last.verb) == ("be_set_up", "end")
     return action.but(
         details=tuple(
             detail
@@ -125,6 +126,7 @@ def _sharing(action: Action, last: Action) -> Action:
             or is_proviso(detail, "even_if")
             or is_proviso(detail, "while")
             or (in_a_fight and isinstance(detail, Distance))
+            or (in_one_place and isinstance(detail, Where))
         )
     )
 

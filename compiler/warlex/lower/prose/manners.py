@@ -19,7 +19,6 @@ from warlex.lower.syntax import (
     Condition,
     Does,
     Doing,
-    Either,
     Exists,
     Holds,
     Involving,
@@ -93,7 +92,7 @@ def no_vertical_distance(mover: Thing) -> Effects:
     move = Action(
         verb="make", object=pointer_to("move"), details=(Manner(manner="ignoring_vertical_distance"),)
     )
-    return (Act(subject=mover, modality="can", action=move),)
+    return (Act(subject=mover, modality="must", action=move),)
 
 
 def select_to_destroy(thing: Thing) -> Effects:
@@ -117,7 +116,7 @@ def can_stand_on(move: Phrase, surface: Thing) -> Effects:
     require(sorts_of(surface) <= TERRAIN, "only terrain is stood on")
     there = (where(relation("on_top_of", surface)),)
     ways = Action(verb="be_set_up", details=there), verb("end", move).but(details=there)
-    return (Act(subject=GAP, modality="can", action=Either(actions=ways)),)
+    return tuple(Act(subject=GAP, modality="can", action=way) for way in ways)
 
 
 def except_those(modality: Modality, action: Doing, excepted: Doing, *, words: list[Word]) -> Effects:

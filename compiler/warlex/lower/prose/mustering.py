@@ -18,6 +18,7 @@ from warlex.lower.syntax import (
     Grant,
     Group,
     IfDone,
+    Involving,
     LimitAbove,
     LimitBelow,
     LostIfEmpty,
@@ -251,7 +252,11 @@ def included_in_this_way() -> Modifier:
 
 
 def include_in_this_way(units: Phrase) -> Action:
-    return Action(verb="include", object=units.but(filters=(*units.filters, _INCLUDED_IN_THIS_WAY)))
+    return Action(
+        verb="include",
+        object=units,
+        details=(Involving(preposition="using", thing=Role(role="this_ability")),),
+    )
 
 
 def from_this_detachment() -> Relation:

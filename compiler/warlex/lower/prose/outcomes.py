@@ -112,6 +112,8 @@ def act(
         actions = tuple(part for action in actions for part in _each_allowed(action, words))
     elif modality in ("must", "only"):
         actions = tuple(map(_with_all_its_attacks, actions))
+        # What must be selected "as the targets" leaves room for no others.
+        modality = "only" if " as the targets of " in " ".join(word.text for word in words) else modality
     return tuple(Act(subject=subject, modality=modality, action=action) for action in actions)
 
 
@@ -123,8 +125,10 @@ def _selects_unnamed_rules(doing: Doing) -> bool:
 
 
 def _each_allowed(doing: Doing, words: list[Word]) -> tuple[Doing, ...]:
-    """Leave to do one thing "and/or" another is leave for each."""
+    """Leave to do one thing "and/or" another is leave for each. So is leave to stand in a place."""
     first, *others = alternatives(doing)
+    if others and all(action.verb in ("be_set_up", "end") for action in (first, *others)):
+        return first, *others
     start = others[0].span[0] if others and others[0].span else 0
     joint = [word.text for word in words if word.start < start][-3:]
     return (first, *others) if joint == ["and", "/", "or"] else (doing,)

@@ -178,7 +178,8 @@ VERBS: dict[Verb, Row] = {
     "interact": Row("interact with", objects=TERRAIN),
     "muster": Row("muster your army"),
     "include": Row(
-        "include | contain", objects=_BODIES | {"enhancement"}, roles={"where"}, plural_means_any=True
+        "include | contain", objects=_BODIES | {"enhancement"}, roles={"where", "using"},
+        plural_means_any=True,
     ),
     "be_included": Row("included", passive=True, subjects=_BODIES | {"enhancement"}, roles={"where"}),
     "be_given": Row("given", passive=True, objects={"enhancement", "name"}),

@@ -12,6 +12,7 @@ from warlex.rules.bind.frames import Frame
 from warlex.rules.bind.mentions import ENEMY
 
 _YOUR_UNIT = syntax.Anaphor(pointer="your", noun="unit")
+_OUTCOMES = (ir.State(state="successful"), ir.State(state="failed"))
 
 
 def completed(clause: Clause, previous: Clause | None, scopes: list[Frame]) -> Clause:
@@ -35,6 +36,7 @@ def completed(clause: Clause, previous: Clause | None, scopes: list[Frame]) -> C
             _attacks_allowed,
             _after_the_later_step,
             _during_that_use,
+            _either_outcome,
         ):
             clause = complete(clause, previous)
     return clause
@@ -167,6 +169,16 @@ def _during_that_use(clause: Clause, previous: Clause) -> Clause:
     if not (clause.link == "and" and targets and resolving):
         return clause
     return clause.but(openers=(syntax.DoingSo(span=clause.span), *clause.openers))
+
+
+def _either_outcome(clause: Clause, previous: Clause) -> Clause:
+    """After "if passed…; if failed…", "in either case" still needs the test to have been taken."""
+    match previous.openers:
+        case [syntax.If(condition=syntax.Holds(subject=syntax.Roll(), predicate=outcome) as asked)]:
+            if "either_case" in clause.marks and outcome in _OUTCOMES and not clause.openers:
+                taken = syntax.AnyOf(conditions=tuple(asked.but(predicate=each) for each in _OUTCOMES))
+                return clause.but(openers=(syntax.If(condition=taken, span=clause.span),))
+    return clause
 
 
 def _condition_of_the_first_option(clause: Clause) -> Clause:

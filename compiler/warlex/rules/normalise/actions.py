@@ -3,6 +3,7 @@
 from warlex.model.ir import (
     Act,
     Action,
+    Choose,
     DoingSo,
     Either,
     Event,
@@ -12,6 +13,7 @@ from warlex.model.ir import (
     Named,
     Node,
     Not,
+    Option,
     Proviso,
     Ref,
     Role,
@@ -27,6 +29,7 @@ from warlex.rules.normalise.nodes import (
     PASSING_ROLES,
     YOU,
     Effects,
+    alternatives,
     is_same,
     map_bodies,
     merge_neighbours,
@@ -218,3 +221,25 @@ def only_any_of_those(node: Act) -> Act:
             if all(isinstance(member, Named) for member in listed.members):
                 return node.but(action=action.but(object=listed.but(conjunction="or")))
     return node
+
+
+@node_pass
+def one_of_them_when_it_acts(node: Choose) -> Node:
+    """A unit that is eligible to do one of several things settles which as it does one, and not before.
+
+    Before: it is eligible to do one of the following: shoot; declare a charge
+    After:  it is eligible to shoot or declare a charge
+    """
+    leaves: list[Act] = []
+    for option in node.effects:
+        match option:
+            case Option(name=None, effects=[Act(modality="eligible", action=Action()) as leave]):
+                leaves.append(leave)
+            case _:
+                return node
+    # Options that each name their subject are a selection that the player is told to make.
+    said_once = len({leave.subject.span for leave in leaves}) == 1
+    if not said_once or len(leaves) < 2 or node != Choose(effects=node.effects):
+        return node
+    actions = tuple(action for leave in leaves for action in alternatives(leave.action))
+    return leaves[0].but(action=Either(actions=actions), span=span_over(node, *leaves))

@@ -1,9 +1,27 @@
 """Passes over what an army can include, and who can lead it."""
 
-from warlex.model.ir import Act, Action, Grant, Holds, If, Node, Ref, Relation, Role, Selector, State
+from warlex.model.ir import (
+    Act,
+    Action,
+    Grant,
+    Holds,
+    If,
+    May,
+    Node,
+    Ref,
+    Relation,
+    Role,
+    RuleIR,
+    Selector,
+    State,
+    walk,
+)
 from warlex.model.ir.armies import UnitLimit
 from warlex.model.ir.army_conditions import FromChapter
+from warlex.model.ir.scopes import Effect
+from warlex.model.ir.vocabulary import Modality
 from warlex.rules.normalise.engine import node_pass
+from warlex.rules.normalise.nodes import Effects, replace_effects, span_over
 
 _BE_THE_WARLORD = Action(verb="be", object=Role(role="your_warlord"))
 
@@ -51,10 +69,36 @@ def only_so_many_is_a_limit(node: Act) -> Node:
     Before: your army can only include one BEAST unit
     After:  the maximum number of BEAST units your army can include is 1
     """
+    return _as_a_limit(node, "only") or node
+
+
+@node_pass
+def up_to_so_many_is_a_limit(node: RuleIR) -> Node:
+    """Leave to include up to so many of some units says how many the army can have in all.
+
+    Before: you can include up to three BEAST units in your army
+    After:  the maximum number of BEAST units your army can include is 3
+    """
+
+    def limits(effect: Effect) -> Effects:
+        if not isinstance(effect, May):
+            return (effect,)
+        found = [limit for step in effect.effects if (limit := _as_a_limit(step, "must"))]
+        if len(found) < len(effect.effects) or any(_is_exact(part) for part in walk(effect)):
+            return (effect,)
+        return tuple(limit.but(span=span_over(effect, limit)) for limit in found)
+
+    return replace_effects(node, limits)
+
+
+def _is_exact(part: object) -> bool:
+    return isinstance(part, Selector) and part.quantifier == "exactly"
+
+
+def _as_a_limit(node: Effect, modality: Modality) -> UnitLimit | None:
     match node:
         case Act(
             subject=Role(role="you" | "your_army"),
-            modality="only",
             action=Action(
                 verb="include",
                 object=Selector(
@@ -62,8 +106,8 @@ def only_so_many_is_a_limit(node: Act) -> Node:
                 ) as units,
                 details=[],
             ),
-        ):
+        ) if node.modality == modality:
             filters = tuple(part for part in units.filters if part != State(state="friendly"))
             counted = units.but(quantifier="all", count=None, filters=filters)
             return UnitLimit(units=counted, most=most, span=node.span)
-    return node
+    return None

@@ -9,7 +9,6 @@ from warlex.model.ir import (
     DoingSo,
     Event,
     Holds,
-    Instead,
     Involving,
     Keyword,
     ModifyCharacteristic,
@@ -34,7 +33,6 @@ from warlex.model.ir.edits import replaced
 from warlex.model.ir.scopes import Effect
 from warlex.rules.normalise.engine import Context, node_pass, rule_pass
 from warlex.rules.normalise.nodes import (
-    IN_THIS_MOVE,
     OWNERS,
     THAT_ATTACK,
     YOU,
@@ -46,7 +44,6 @@ from warlex.rules.normalise.nodes import (
     refers_to,
     replace_effects,
     rewritten,
-    span_over,
 )
 from warlex.rules.normalise.things import whole_unit
 
@@ -244,35 +241,3 @@ def _selected_first(effect: Effect) -> Effects:
                 player = None if by.thing == YOU else by.thing
                 return Select(selected=picked, by=player, span=effect.span), effect.but(subject=ref)
     return (effect,)
-
-
-@node_pass
-def ban_is_part_of_the_move(node: RuleIR) -> RuleIR:
-    """A stratagem's ban "as part of this move" is on the move that it gives.
-
-    Before: EFFECT: Your unit can make a Normal move. RESTRICTIONS: In this move, a unit cannot embark.
-    After:  EFFECT: Your unit can make a Normal move. When doing so, your unit cannot embark.
-    """
-    match node.restrictions:
-        case [When(effects=[Act(modality="cannot") as ban]) as during, *rest] if (
-            during.triggers == IN_THIS_MOVE
-        ):
-            if effects := _with_the_ban(node.effects, ban.but(span=span_over(during, ban))):
-                return node.but(effects=effects, restrictions=tuple(rest))
-    return node
-
-
-def _with_the_ban(body: Effects, ban: Act) -> Effects | None:
-    """The effects with the ban after their last step, if that is a move."""
-    if not body:
-        return None
-    last = body[-1]
-    if isinstance(last, When):
-        inside = _with_the_ban(last.effects, ban)
-        return inside and (*body[:-1], last.but(effects=inside, span=span_over(last, ban)))
-    match last.effects[-1:] if isinstance(last, Instead) else (last,):
-        case [Act(subject=Role() | Ref() as mover, action=Action(verb="make", object=Selector(noun="move")))]:
-            if isinstance(ban.subject, Selector) and not ban.subject.filters:
-                ban = ban.but(subject=mover.but(span=ban.subject.span))
-            return (*body, DoingSo(effects=(ban,), span=ban.span))
-    return None

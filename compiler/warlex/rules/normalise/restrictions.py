@@ -1,4 +1,4 @@
-"""Passes that tie a stratagem's bans to the use, or the step, that they govern."""
+"""Passes that tie a rule's bans to the use, or the step, that they govern."""
 
 from warlex.model import ir
 from warlex.model.ir.scopes import Effect
@@ -6,26 +6,33 @@ from warlex.rules.normalise.engine import Context, node_pass, rule_pass
 from warlex.rules.normalise.nodes import YOU, Effects, makes_a_move, map_bodies, stated_noun
 
 _THIS_RULE = ir.Role(role="this_ability")
+_SURGE = ir.Action(
+    verb="make", object=ir.Selector(noun="move", quantifier="a", filters=(ir.State(state="surge"),))
+)
 
 
 @rule_pass
 def ban_is_on_this_stratagem(rule: ir.RuleIR, context: Context) -> ir.RuleIR:
-    """A restriction on what is selected or returned binds this stratagem, and no other rule.
+    """A restriction on what is targeted, selected or returned binds this stratagem, and no other rule.
 
     Before: RESTRICTIONS: You cannot select an engaged unit.
     After:  RESTRICTIONS: You cannot target an engaged unit with this Stratagem.
     """
-    return rule.but(restrictions=tuple(_tied(ban, rule) for ban in rule.restrictions))
+    return rule.but(
+        targeting=tuple(_tied(ban, rule) for ban in rule.targeting),
+        restrictions=tuple(_tied(ban, rule) for ban in rule.restrictions),
+    )
 
 
 def _tied(ban: Effect, rule: ir.RuleIR) -> Effect:
     if not (isinstance(ban, ir.Act) and ban.modality == "cannot" and isinstance(ban.action, ir.Action)):
         return ban
     action = ban.action
-    if ban.subject == YOU and action.verb == "select" and stated_noun(action.object) == "unit":
+    if ban.subject == YOU and action.verb in ("select", "target") and stated_noun(action.object) == "unit":
         bare = not action.purpose and all(isinstance(detail, ir.Proviso) for detail in action.details)
         # Where a step selects too, the ban may be on that.
-        if bare and not any(isinstance(part, ir.Select) for part in ir.walk(rule.effects)):
+        selects = action.verb == "select" and any(isinstance(n, ir.Select) for n in ir.walk(rule.effects))
+        if bare and not selects:
             details = (ir.Involving(preposition="with", thing=_THIS_RULE), *action.details)
             return ban.but(action=action.but(verb="target", details=details))
     if action == ir.Action(verb="be_returned") and isinstance(ban.subject, ir.Selector):
@@ -93,3 +100,29 @@ def _bars_embarking_after(step: Effect, later: Effect) -> bool:
 def _barred(ban: ir.Act) -> str | None:
     barred = ban.modality in ("cannot", "ineligible")
     return ban.action.verb if barred and isinstance(ban.action, ir.Action) else None
+
+
+@node_pass
+def ban_is_on_this_surge(node: ir.RuleIR) -> ir.RuleIR:
+    """Many rules give a Surge move, and each says when "a unit" cannot make its own.
+
+    Before: it can make a Surge move; a unit cannot make a Surge move while it is engaged
+    After:  it can make a Surge move; a unit cannot make a Surge move by this ability while it is engaged
+    """
+
+    def tied(effect: Effect) -> Effect:
+        match effect:
+            case ir.While(
+                condition=ir.Holds(subject=ir.Selector(filters=[])),
+                effects=[ir.Act(modality="cannot", action=ir.Action() as action) as ban],
+            ) if action == _SURGE and _gives_a_surge(node):
+                by = ir.Involving(preposition="by", thing=_THIS_RULE)
+                return effect.but(effects=(ban.but(action=action.but(details=(by,))),))
+        return effect
+
+    return node.but(effects=tuple(map(tied, node.effects)))
+
+
+def _gives_a_surge(rule: ir.RuleIR) -> bool:
+    offers = (part.action for part in ir.walk(rule) if isinstance(part, ir.Act) and part.modality == "can")
+    return any(isinstance(action, ir.Action) and action.but(details=()) == _SURGE for action in offers)

@@ -8,6 +8,7 @@ from warlex.model.ir import (
     ForEach,
     Holds,
     If,
+    InPlaceOf,
     Instead,
     ModifyRoll,
     Node,
@@ -20,8 +21,10 @@ from warlex.model.ir import (
     RuleIR,
     Scope,
     Selector,
+    Until,
     walk,
 )
+from warlex.model.ir.edits import introduced_in
 from warlex.model.ir.scopes import Effect
 from warlex.rules.normalise.engine import node_pass
 from warlex.rules.normalise.nodes import Effects, labelled, map_bodies, refers_to, span_over
@@ -138,6 +141,36 @@ def _of_the_same_roll(first: Effect, second: Effect) -> Effect:
         ) if _is_that_test(outcome.roll, skipped):
             return instead.but(effects=(outcome.but(roll=outcome.roll.but(subject=skipped.subject)),))
     return second
+
+
+@node_pass
+def only_the_roll_is_replaced(node: Scope | RuleIR) -> Node:
+    """After a roll is left out, "instead" is in place of that roll, and not of the action that needs it.
+
+    Before: do not make an Advance roll; until the end of the phase, instead, add 6" to its Move
+    After:  do not make an Advance roll; instead of making it, until the end of the phase, add 6" to its Move
+    """
+    return map_bodies(node, lambda body: (body[0], *map(_in_place_of_the_roll, body, body[1:])))
+
+
+def _in_place_of_the_roll(first: Effect, second: Effect) -> Effect:
+    match first:
+        case Act(modality="cannot", action=Action(verb="make", object=Roll()) as roll):
+            if not introduced_in(roll) and (effects := _replacement(second)):
+                return InPlaceOf(action=roll, effects=effects, span=span_over(first, second, *effects))
+    return second
+
+
+def _replacement(effect: Effect) -> Effects | None:
+    """The effect without its "instead", if that names nothing to replace."""
+    match effect:
+        case Instead(usual=[], condition=None):
+            return effect.effects
+        case Instead(usual=[usual]) if plain := _replacement(usual):
+            return (effect.but(usual=plain),)
+        case Until(effects=[first, *rest]) if plain := _replacement(first):
+            return (effect.but(effects=(*plain, *rest), span=span_over(effect, first)),)
+    return None
 
 
 @node_pass

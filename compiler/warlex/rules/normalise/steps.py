@@ -5,7 +5,6 @@ from warlex.model.ir.scopes import Effect
 from warlex.model.values import Dice
 from warlex.rules.normalise.engine import node_pass
 from warlex.rules.normalise.nodes import (
-    IN_THIS_MOVE,
     THAT_ATTACK,
     Effects,
     is_same,
@@ -61,24 +60,6 @@ def move_is_owed_in_the_phase(node: ir.Until) -> ir.Node:
             if makes_a_move(action) and node.ends == until_end_of("phase", ()).ends:
                 return ir.When(triggers=_THIS_PHASE, effects=node.effects, span=node.span)
     return node
-
-
-@node_pass
-def this_move_is_the_step(node: ir.Scope | ir.RuleIR) -> ir.Node:
-    """What holds "as part of this move" holds while the step before it is carried out.
-
-    Before: it can make a Normal move; in this move, it cannot embark
-    After:  it can make a Normal move; when doing so, it cannot embark
-    """
-
-    return map_bodies(node, lambda body: (body[0], *map(_as_a_manner, body, body[1:])))
-
-
-def _as_a_manner(step: Effect, effect: Effect) -> Effect:
-    moves = isinstance(step, ir.Act) and makes_a_move(step.action)
-    if moves and isinstance(effect, ir.When) and effect.triggers == IN_THIS_MOVE:
-        return ir.DoingSo(effects=effect.effects, span=span_over(effect, *effect.triggers))
-    return effect
 
 
 @node_pass

@@ -40,6 +40,7 @@ from warlex.rules.normalise.nodes import ATTACKING, Effects, alternatives, leans
 _HAPPENINGS: frozenset[Verb] = frozenset({
     "be_destroyed", "destroy", "fail", "pass", "suffer", "lose", "regain", "make", "end", "declare", "shoot",
     "fight", "embark", "disembark", "arrive", "be_set_up", "be_selected", "be_hit", "be_charged",
+    "remain_stationary",
 })  # fmt: skip
 _USUAL_PHASE: dict[Verb, Phase] = {
     "be_set_up": "movement", "arrive": "movement", "disembark": "movement", "embark": "movement",

@@ -107,6 +107,7 @@ ACCOUNTS_FOR: Mapping[str, Callable[[Node], bool]] = {
     "can": _permits,
     "cannot": _forbids,
     "not": _negates,
+    "not both": _negates,
     "if": _tests,
     "unless": _makes_an_exception,
     "non": lambda node: isinstance(node, KeywordSet) and node.without is not None,

@@ -15,6 +15,8 @@ from warlex.model.ir import (
     DefineOptions,
     Despite,
     Distance,
+    DoingSo,
+    Either,
     Event,
     Grant,
     Group,
@@ -95,7 +97,8 @@ _ARMY_BANS = ExclusiveTag | SingleChapter | FactionBan | DetachmentBan
 def _permits(node: Node) -> bool:
     match node:
         case Act():
-            return node.modality != "must"
+            # "The distance it can be moved" only names what is measured.
+            return node.modality != "must" or Manner(manner="ignoring_vertical_distance") in walk(node.action)
         case Action():
             return node.purpose is not None
         case Reroll() | IgnoreModifiers():
@@ -148,6 +151,10 @@ def _negates(node: Node) -> bool:
     return _makes_an_exception(node) or isinstance(node, Obscured | NoBar | NotCumulative | LimitAct)
 
 
+def _offers_one_of_two(node: Node) -> bool:
+    return isinstance(node, Act) and isinstance(node.action, Either) and len(node.action.actions) == 2
+
+
 def _forbids(node: Node) -> bool:
     if isinstance(node, Choose):
         return node.each is not None
@@ -177,6 +184,9 @@ def _tests(node: Node) -> bool:
             return asked or node.operation == "lose" or node.instead_of is not None
         case Event() | InTurnOf():
             # These take the place of "if it is destroyed" and "if it Advanced this turn".
+            return True
+        case DoingSo(effects=[Act(action=Action(verb="be_set_up" | "set_up")), *_]):
+            # It takes the place of "if it does, it must be set up…".
             return True
         case Act() | Reroll() | IgnoreModifiers():
             # One optional effect takes the place of "you can use this ability; if you do…".
@@ -254,6 +264,7 @@ ACCOUNTS_FOR: Mapping[str, Callable[[Node], bool]] = {
     "can": _permits,
     "cannot": _forbids,
     "not": _negates,
+    "not both": lambda node: _offers_one_of_two(node) or _negates(node),
     "if": _tests,
     "unless": lambda node: _makes_an_exception(node) or isinstance(node, ByDefault),
     "non": _excludes,

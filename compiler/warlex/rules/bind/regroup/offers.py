@@ -2,6 +2,7 @@
 
 from warlex.model import ir
 from warlex.model.ir.base import span_over
+from warlex.model.ir.definitions import NoEffect
 from warlex.model.ir.edits import introduced_in, replaced
 from warlex.model.ir.scopes import Effect
 from warlex.rules.bind.mentions import YOU, referent_of
@@ -17,8 +18,10 @@ def nothing_is_given_up_unless_chosen(scope: Effect) -> Effects | None:
     """In "it can use this ability instead of shooting", a unit that declines still shoots."""
     match scope:
         case ir.InPlaceOf(effects=[ir.May() as choice]):
-            inner = scope.but(effects=choice.effects)
-            effects = nothing_is_given_up_unless_chosen(inner) or (inner,)
+            effects: Effects = (scope.but(effects=choice.effects),)
+            if len(choice.effects) == 1 and isinstance(choice.effects[0], ir.May):
+                # The first choice gives it up, whatever comes of the second.
+                effects = (scope.but(effects=(NoEffect(span=choice.span),)), *choice.effects)
             return (choice.but(effects=effects, span=span_over(scope, choice)),)
     return None
 
@@ -49,13 +52,13 @@ def leave_to_disembark_stands(scope: Effect) -> Effects | None:
     match scope:
         case ir.When(
             triggers=[ir.Trigger(timings=[], condition=None, events=[ir.Event(moment="after") as event])],
-            effects=[ir.Act(modality="can") as leave, *rest],
-        ) if verb_of(leave) == "disembark" and event.action == _ADVANCE and event.subject:
+            effects=[ir.Act(modality="can", action=ir.Action(verb="disembark") as action) as leave, *rest],
+        ) if event.action == _ADVANCE and event.subject:
             did = ir.Did(action=event.action, during=_THIS_TURN, span=event.span)
             moved = ir.Holds(subject=event.subject, predicate=did, span=span_over(*scope.triggers))
-            return (
-                ir.While(condition=moved, effects=(leave.but(modality="eligible"), *rest), span=scope.span),
-            )
+            excuse = ir.Proviso(proviso="even_if", condition=moved, span=moved.span)
+            lifted = leave.but(modality="eligible", action=action.but(details=(*action.details, excuse)))
+            return (ir.While(condition=moved, effects=(lifted, *rest), span=scope.span),)
     return None
 
 
