@@ -27,6 +27,8 @@ _START = (
 )
 # Most of what a worker makes lasts, so the cycle collector can look less often.
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
+# While this process computes, a worker waits so long for each read or write of the thread that serves it.
+_SECONDS_BETWEEN_THREADS = 0.0003
 
 
 class WorkerStopped(WarlexError):
@@ -76,7 +78,8 @@ class _Worker:
 
     def _send(self, message: object) -> None:
         assert self._process.stdin
-        pickle.dump(message, self._process.stdin, pickle.HIGHEST_PROTOCOL)
+        # In one piece, since after each write this thread has to wait for its turn again.
+        self._process.stdin.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
         self._process.stdin.flush()
 
 
@@ -98,6 +101,8 @@ class Workers:
         if self._started or self.jobs < 2:
             return
         self._threads = ThreadPoolExecutor(self.jobs - 1)
+        self._usual_interval = sys.getswitchinterval()
+        sys.setswitchinterval(_SECONDS_BETWEEN_THREADS)
         for _ in range(self.jobs - 1):
             self._started.append(_Worker(warm_up))
             self._idle.put(self._started[-1])
@@ -127,6 +132,7 @@ class Workers:
             worker.stop()
         if self._threads:
             self._threads.shutdown(cancel_futures=True)
+            sys.setswitchinterval(self._usual_interval)
         for worker in self._started:
             worker.close()
         self._started, self._idle, self._threads = [], SimpleQueue(), None

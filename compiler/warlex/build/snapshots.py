@@ -20,6 +20,7 @@ from warlex.build.summary import Summary
 from warlex.build.unchanged import identity
 from warlex.cache import archives
 from warlex.link.amendments import Amendments, Fate
+from warlex.link.notes import take_notes
 from warlex.link.snapshot import link_snapshot, snapshot_id
 from warlex.rules.cache import RuleCache
 from warlex.store.parts import rows_of, write_part
@@ -57,7 +58,7 @@ class SnapshotMaker:
     ) -> None:
         self._inputs, self._options, self._draft = inputs, options, draft
         self._progress, self._pending = progress, pending
-        self._rule_cache = RuleCache(options.workers, on_disk=options.cache)
+        self._rule_cache = RuleCache(options.workers, on_disk=options.cache, take_notes=take_notes)
         self._identities = {e: identity(e) for e in (*inputs.entries, *inputs.amendments) if options.cache}
         self._saving: list[Callable[[], None]] = []
         reader = self._new_reader()

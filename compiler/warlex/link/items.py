@@ -1,13 +1,22 @@
 """From the items that options, loadouts and compositions name to the datasheet's own weapons."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from warlex.link.findings import Findings
 from warlex.link.source_records import grouped
 from warlex.link.spelling import closest_name, name_key, near_key, singular_key
 from warlex.model.base import EQUIPMENT_KINDS, Place
 from warlex.model.ir import Item, RuleIR, walk
+from warlex.model.ir.as_json import noted
 from warlex.model.records import DatasheetRecord, Link, RuleRecord
+
+
+def item_names(ir: RuleIR | None) -> Sequence[str]:
+    def names(rule: RuleIR) -> list[str]:
+        return [*dict.fromkeys(node.name for node in walk(rule.equipment) if isinstance(node, Item))]
+
+    return noted(ir, "items", partial(names, ir)) if ir else ()
 
 
 class ItemIndex:
@@ -25,7 +34,8 @@ class ItemIndex:
 
     def links(self, ir: RuleIR | None, findings: Findings, place: Place) -> tuple[Link, ...]:
         """A link to each profile of each item that the rule names."""
-        names = dict.fromkeys(node.name for node in walk(ir and ir.equipment) if isinstance(node, Item))
+        if not (names := item_names(ir)):
+            return ()
         return tuple(dict.fromkeys(link for name in names for link in self._find(name, findings, place)))
 
     def _find(self, name: str, findings: Findings, place: Place) -> list[Link]:

@@ -5,12 +5,13 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
+from pydantic import TypeAdapter
 from pydantic_core import from_json, to_json
 
 from warlex.cache.shelf import Shelf
 from warlex.model.base import RuleKind
 from warlex.model.compiled import CompiledText, Sentence
-from warlex.model.ir.as_json import ir_from_json, ir_to_json
+from warlex.model.ir.as_json import ir_from_json, ir_to_json, notes_to_json
 from warlex.model.names import Names
 from warlex.parser.lexicon import Lookups
 from warlex.rules import parse_rule
@@ -20,9 +21,10 @@ from warlex.workers import Workers
 
 # Below this many, workers would take longer to start than they save.
 FEWEST_RULES_TO_SHARE = 1000
-_RULES_IN_A_BATCH = 20
+_RULES_IN_A_BATCH = 30
 # A text is compiled again in each scope where its names differ. After a few rounds, few are left.
 _ROUNDS = 3
+_SENTENCES = TypeAdapter(tuple[Sentence, ...])
 
 
 class RuleText(NamedTuple):
@@ -43,13 +45,17 @@ class CachedRule(NamedTuple):
 
 
 Scoped = tuple[RuleText, Names]
+# Makes notes on the IR of a text that has just been compiled, given its kind and its name without tags.
+TakeNotes = Callable[[CompiledText, RuleKind, str | None], None]
 
 
 class RuleCache:
     """Memory holds this snapshot's rules and the last one's, and so does not grow with their number."""
 
-    def __init__(self, workers: Workers | None = None, *, on_disk: bool = False) -> None:
-        self._workers = workers or Workers()
+    def __init__(
+        self, workers: Workers | None = None, *, on_disk: bool = False, take_notes: TakeNotes | None = None
+    ) -> None:
+        self._workers, self._take_notes = workers or Workers(), take_notes
         self._shelf = Shelf("rules") if on_disk else None
         self._current: dict[RuleText, list[CachedRule]] = {}
         self._previous: dict[RuleText, list[CachedRule]] = {}
@@ -61,7 +67,7 @@ class RuleCache:
         rule = RuleText(text, kind, name, incomplete)
         found = self._known(rule, names)
         if found is None:
-            found = _compiled(rule, names)
+            found = _compiled(rule, names, self._take_notes)
             self._current[rule].append(found)
             if self._shelf:
                 self._shelf.add(rule, _encoded(found))
@@ -77,7 +83,7 @@ class RuleCache:
             self._workers.start()
         for _ in range(_ROUNDS if self._workers.are_running else 0):
             starts = range(0, len(new), _RULES_IN_A_BATCH)
-            batches = self._workers.map(partial(_compile_batch, new), starts)
+            batches = self._workers.map(partial(_compile_batch, new, self._take_notes), starts)
             # The others are looked up while the workers compile.
             under_way = {rule for rule, _ in new}
             waiting = [each for each in waiting if each[0] in under_way or not self._known(*each)]
@@ -129,24 +135,27 @@ def _valid_in(results: Iterable[CachedRule], names: Names) -> CachedRule | None:
     return next((found for found in results if found.lookups.hold_in(names)), None)
 
 
-def _compiled(rule: RuleText, names: Names) -> CachedRule:
+def _compiled(rule: RuleText, names: Names, take_notes: TakeNotes | None) -> CachedRule:
     parsed = parse_rule(rule.text, rule.kind, rule.name, names, incomplete=rule.incomplete)
+    if take_notes:
+        take_notes(parsed.compiled, rule.kind, parsed.name)
     return CachedRule(parsed.compiled, parsed.diagnostics, parsed.lookups)
 
 
-def _compile_batch(rules: list[Scoped], start: int) -> list[tuple[int, bytes]]:
+def _compile_batch(rules: list[Scoped], take_notes: TakeNotes | None, start: int) -> list[tuple[int, bytes]]:
     done = []
     for position, (rule, names) in enumerate(rules[start : start + _RULES_IN_A_BATCH], start):
         # A rule that trips the compiler is left to `compile`, whose caller reports it with its place.
         with suppress(Exception):
-            done.append((position, _encoded(_compiled(rule, names))))
+            done.append((position, _encoded(_compiled(rule, names, take_notes))))
     return done
 
 
 def _encoded(rule: CachedRule) -> bytes:
-    """Three pieces of JSON with tabs between them, so that the lookups can be read without the rest."""
+    """Four pieces of JSON with tabs between them, so that the lookups can be read without the rest."""
     rest = [vars(rule.compiled) | {"ir": None}, rule.diagnostics]
-    return b"\t".join((to_json(rule.lookups), to_json(rest), ir_to_json(rule.compiled.ir)))
+    ir = rule.compiled.ir
+    return b"\t".join((to_json(rule.lookups), to_json(rest), ir_to_json(ir), notes_to_json(ir)))
 
 
 def _lookups(encoded: bytes) -> Lookups:
@@ -155,9 +164,12 @@ def _lookups(encoded: bytes) -> Lookups:
 
 
 def _decoded(encoded: bytes, lookups: Lookups) -> CachedRule:
-    _, rest, ir = encoded.split(b"\t")
+    _, rest, ir, notes = encoded.split(b"\t")
     fields, diagnostics = from_json(rest)
-    fields |= {"ir": ir_from_json(ir), "sentences": tuple(Sentence(**each) for each in fields["sentences"])}
+    fields["ir"], fields["sentences"] = (
+        ir_from_json(ir, notes),
+        _SENTENCES.validate_python(fields["sentences"]),
+    )
     compiled = CompiledText.model_construct(**fields)
     return CachedRule(compiled, tuple(Diagnostic(**each) for each in diagnostics), lookups)
 

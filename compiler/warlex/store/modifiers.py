@@ -1,6 +1,6 @@
 """Stores each rule's modifiers, and reads them back."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from operator import attrgetter
 
 from pydantic_core import to_json
@@ -20,8 +20,8 @@ def modifier_rows(
     rules: Iterable[tuple[RuleRecord, RuleModifiers]], keys: Mapping[str, int]
 ) -> list[TableRows]:
     """`keys` has each rule's key by its id."""
-    whole: list[tuple[object, ...]] = []
-    rows: list[tuple[object, ...]] = []
+    whole: list[Sequence[object]] = []
+    rows: list[Sequence[object]] = []
     for rule, flat in rules:
         plain = flat.as_json()
         whole.append((keys[rule.id], to_json(plain).decode()))

@@ -2,17 +2,19 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import count
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
 from warlex.model.records import Link
-from warlex.store.columns import Codec, codecs_of, write_json
+from warlex.store.columns import codecs_of, write_json
 from warlex.store.tables import Table
 
-Row = dict[str, Any]
+# Adds the rows of some records, under their parent's key.
+_Adder = Callable[[int | str | None, Iterable[Any]], None]
 _LINK_COLUMNS = ("parent", "relation", "position", "name", "target", "only_in", "not_in", "with_keyword")
 
 
@@ -21,7 +23,7 @@ class TableRows(NamedTuple):
 
     table: str
     columns: tuple[str, ...]
-    rows: list[tuple[object, ...]]
+    rows: list[Sequence[object]]
 
 
 def insert(connection: sqlite3.Connection, tables: Iterable[TableRows]) -> None:
@@ -43,69 +45,83 @@ class Rows:
         self.keys: dict[str, int] = defaultdict(self._new_keys.__next__)
         self._key_of_file: dict[tuple[str, ...], int] = defaultdict(count(1).__next__)
         self._defined: set[str] = set()
-        self._codecs: dict[str, dict[str, Codec | None]] = {}
-        self._columns: dict[str, tuple[str, ...]] = {"links": _LINK_COLUMNS}
-        self._waiting: dict[str, list[tuple[object, ...]]] = defaultdict(list)
+        self._tables: dict[str, TableRows] = {}
+        self._adders: dict[Table, _Adder] = {}
+        self._records = self._rows_in("records", ("key", "snapshot", "id", "stored_in"))
 
     def add(self, table: Table, parent: int | str | None, records: Iterable[BaseModel]) -> None:
         """Adds records and all that they hold."""
-        if table.name not in self._codecs:
-            self._codecs[table.name] = codecs_of(self._connection, table.name)
-        codecs = self._codecs[table.name]
-        converted = [(name, codec.write) for name in table.plain_fields if (codec := codecs.get(name))]
-        for position, record in enumerate(records):
-            row = {**vars(record), table.parent: parent, "position": position}
-            for name, write in converted:
-                if row[name] is not None:
-                    row[name] = write(row[name])
-            for name, derive in table.derived.items():
-                row[name] = derive(record)
-            self._replace_ids_with_keys(table, row)
-            if table.children:
-                self._add_children(table, row)
-            self._keep(table.name, row)
-            for name, derive_rows in table.derived_tables.items():
-                for number, derived in enumerate(derive_rows(record)):
-                    self._keep(name, {"parent": row["key"], "position": number, **vars(derived)})
+        self._adder(table)(parent, records)
 
     def tables(self) -> list[TableRows]:
         if dangling := self.keys.keys() - self._defined:
             raise ValueError(f"{self._snapshot} refers to {min(dangling)!r}, which is no record's id")
-        for (path, sha256), key in self._key_of_file.items():
-            self._keep("files", {"key": key, "path": path, "sha256": sha256})
-        return [TableRows(table, self._columns[table], rows) for table, rows in self._waiting.items()]
+        files = [(key, *file) for file, key in self._key_of_file.items()]
+        return [*self._tables.values(), TableRows("files", ("key", "path", "sha256"), files)]
 
-    def _replace_ids_with_keys(self, table: Table, row: Row) -> None:
-        """Replaces the ids and files in a row by their keys."""
-        for name, column in table.references.items():
-            target = row.pop(name)
-            row[column] = None if target is None else self.keys[target]
-        if table.file_fields:
-            row["file"] = self._key_of_file[tuple(map(row.pop, table.file_fields))]
+    def _adder(self, table: Table) -> _Adder:
+        if table not in self._adders:
+            self._adders[table] = self._link_adder(table) if table.relation else self._record_adder(table)
+        return self._adders[table]
 
-    def _add_children(self, table: Table, row: Row) -> None:
-        row["key"] = self._register(table, row.get("id"))
-        if "unknown" in self._codecs[table.name]:
-            row["unknown"] = write_json([name for name in table.children if row[name] is None])
-        for name, child in table.children.items():
-            if records := row.pop(name):
-                (self._add_links if child.relation else self.add)(child, row["key"], records)
-
-    def _add_links(self, table: Table, parent: int, links: Iterable[Link]) -> None:
-        """Links are most of a snapshot's rows, so they have a faster path."""
-        self._waiting[table.name] += [
-            (
-                parent,
-                table.relation,
-                n,
-                link.name,
-                link.id and self.keys[link.id],
-                write_json(link.only_in) if link.only_in else "[]",
-                write_json(link.not_in) if link.not_in else "[]",
-                link.with_keyword,
-            )
-            for n, link in enumerate(links)
+    def _record_adder(self, table: Table) -> _Adder:
+        """All that is the same for each row of a table is worked out here, once."""
+        codecs, keys = codecs_of(self._connection, table.name), self.keys
+        columns = [table.parent, "position", *table.plain_fields]
+        converted = [(at, codec.write) for at, name in enumerate(columns) if (codec := codecs.get(name))]
+        columns += [*table.derived, *table.references.values()]
+        columns += ["file"] * bool(table.file_fields)
+        columns += [name for name in ("key", "unknown") if table.children and name in codecs]
+        rows, plain = self._rows_in(table.name, tuple(columns)), itemgetter(*table.plain_fields)
+        file = itemgetter(*table.file_fields) if table.file_fields else None
+        children = [(name, self._adder(child)) for name, child in table.children.items()]
+        derived = [
+            (self._rows_in(each.name, ("parent", "position", *each.columns)), each.rows)
+            for each in table.derived_tables
         ]
+
+        def add(parent: int | str | None, records: Iterable[BaseModel]) -> None:
+            for position, record in enumerate(records):
+                fields = record.__dict__
+                row = [parent, position, *plain(fields)]
+                for at, write in converted:
+                    if row[at] is not None:
+                        row[at] = write(row[at])
+                for derive in table.derived.values():
+                    row.append(derive(record))
+                for name in table.references:
+                    row.append(None if fields[name] is None else keys[fields[name]])
+                if file:
+                    row.append(self._key_of_file[file(fields)])
+                if children:
+                    row.append(key := self._register(table, fields.get("id")))
+                    if "unknown" in codecs:
+                        row.append(write_json([name for name, _ in children if fields[name] is None]))
+                    for name, add_children in children:
+                        if fields[name]:
+                            add_children(key, fields[name])
+                    for more, rows_of in derived:
+                        for number, cells in enumerate(rows_of(record)):
+                            more.append((key, number, *cells))
+                rows.append(row)
+
+        return add
+
+    def _link_adder(self, table: Table) -> _Adder:
+        """Links are most of a snapshot's rows, and most of them are the same few records."""
+        rows, relation = self._rows_in(table.name, _LINK_COLUMNS), table.relation
+        # By identity, which is far quicker to hash. The snapshot keeps each link alive.
+        known: dict[int, tuple[object, ...]] = {}
+
+        def cells(link: Link) -> tuple[object, ...]:
+            limits = write_json(link.only_in), write_json(link.not_in), link.with_keyword
+            return known.setdefault(id(link), (link.name, link.id and self.keys[link.id], *limits))
+
+        def add(parent: int | str | None, links: Iterable[Link]) -> None:
+            for position, link in enumerate(links):
+                rows.append((parent, relation, position) + (known.get(id(link)) or cells(link)))
+
+        return add
 
     def _register(self, table: Table, id: str | None) -> int:
         if id in self._defined:
@@ -115,10 +131,8 @@ class Rows:
         else:
             key = self.keys[id]
             self._defined.add(id)
-        self._keep("records", {"key": key, "snapshot": self._snapshot, "id": id, "stored_in": table.name})
+        self._records.append((key, self._snapshot, id, table.name))
         return key
 
-    def _keep(self, table: str, row: Row) -> None:
-        if table not in self._columns:
-            self._columns[table] = tuple(row)
-        self._waiting[table].append(tuple(map(row.__getitem__, self._columns[table])))
+    def _rows_in(self, table: str, columns: tuple[str, ...]) -> list[Sequence[object]]:
+        return self._tables.setdefault(table, TableRows(table, columns, [])).rows

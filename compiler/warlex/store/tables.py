@@ -4,17 +4,17 @@ A field is the column of the same name in schema.sql, unless it is listed here a
 """
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
 from warlex.model import records
 from warlex.model.base import Holding, Listing, Place, Source
 from warlex.model.compiled import Sentence
-from warlex.model.ir.effect_rows import effect_rows
+from warlex.model.ir.effect_rows import EFFECT_COLUMNS, effect_cells
 from warlex.store.eligibility.attachments import LeaderPair
 from warlex.text.diagnostics import Diagnostic
 
@@ -25,6 +25,14 @@ MANIFEST = "manifest.json"
 # True of a row `w` of `wordings` that is no amendment, even in a corpus from before there were any. An
 # amendment is placed first and numbered last.
 FROM_A_SOURCE = "(w.position > 0 OR w.number = 1)"
+
+
+class DerivedTable(NamedTuple):
+    """A table that only the views read, and what gives a record's rows in it."""
+
+    name: str
+    columns: tuple[str, ...]
+    rows: Callable[[Any], Iterable[Sequence[object]]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,8 +51,7 @@ class Table:
     file_fields: tuple[str, ...] = ()
     # Columns that only the views read.
     derived: Mapping[str, Callable[[Any], object]] = field(default_factory=dict)
-    # Tables that only the views read, and what gives a record's rows in each, as dataclasses.
-    derived_tables: Mapping[str, Callable[[Any], Iterable[object]]] = field(default_factory=dict)
+    derived_tables: Sequence[DerivedTable] = ()
     # Tells apart the fields that share `links`.
     relation: str | None = None
     # A corpus of this format version need not have the table.
@@ -81,7 +88,7 @@ WORDINGS = Table(
         **_links("items"),
         **_PLACED,
     },
-    derived_tables={"effects": lambda wording: effect_rows(wording.ir) if wording.ir else ()},
+    derived_tables=[DerivedTable("effects", EFFECT_COLUMNS, lambda wording: effect_cells(wording.ir))],
 )
 DATASHEETS = Table(
     "datasheets",

@@ -4,48 +4,43 @@ from collections.abc import Iterator, Sequence
 
 from warlex.link.ids import id_under
 from warlex.link.source_records import grouped
-from warlex.link.terms.definitions import Definition, Evidence, definitions_of
-from warlex.link.terms.mentions import mentions, places_of, term_key, words_of
-from warlex.link.terms.scopes import TermTable
-from warlex.model import ir
-from warlex.model.base import DEFINING_KINDS, EQUIPMENT_KINDS
+from warlex.link.terms.definitions import Evidence, NamedText
+from warlex.link.terms.mentions import places_of, term_key
+from warlex.link.terms.of_text import WITHOUT_TERMS, defined_in, mentioned_in
+from warlex.link.terms.scopes import Definition, TermTable
+from warlex.model.base import DEFINING_KINDS
 from warlex.model.records import DatasheetRecord, RuleRecord, Term, TermUse, Wording
-
-_WITHOUT_TERMS = (*EQUIPMENT_KINDS, "faq", "erratum")
 
 
 def link_terms(rules: Sequence[RuleRecord], datasheets: Sequence[DatasheetRecord]) -> list[RuleRecord]:
     """The rules with their `terms`, and their wordings with their `term_uses`."""
-    prose = [rule for rule in rules if rule.kind not in _WITHOUT_TERMS]
-    # Copies of a text share one tree, which is walked once.
-    trees = {id(wording.ir): wording.ir for rule in prose for wording in rule.wordings}
-    nodes = {key: [n for n in ir.walk(tree) if isinstance(n, ir.Node)] for key, tree in trees.items()}
-    table = TermTable((definitions_of(rule, nodes[id(rule.wordings[0].ir)]) for rule in prose), datasheets)
-    uses = {
-        rule.id: [tuple(_uses(rule, wording, nodes[id(wording.ir)], table)) for wording in rule.wordings]
-        for rule in prose
-    }
+    prose = [rule for rule in rules if rule.kind not in WITHOUT_TERMS]
+    table = TermTable(map(_definitions, prose), datasheets)
+    uses = {rule.id: [tuple(_uses(rule, wording, table)) for wording in rule.wordings] for rule in prose}
     used = {use.term_id for of_rule in uses.values() for found in of_rule for use in found}
     listed = (each for each in table if _is_a_term_by_itself(each) or _id(each) in used)
     defined = grouped(listed, lambda each: each.rule.id)
     return [_linked(rule, defined.get(rule.id, ()), uses.get(rule.id, ())) for rule in rules]
 
 
-def _uses(
-    rule: RuleRecord, wording: Wording, nodes: Sequence[ir.Node], table: TermTable
-) -> Iterator[TermUse]:
+def _definitions(rule: RuleRecord) -> dict[str, Definition]:
+    # The sources lack the core rules of the other modes, whose terms would pass for a faction's own.
+    least = Evidence.CAPITALS if rule.mode == "standard" else Evidence.GIVEN
+    found = defined_in(NamedText(rule.wordings[0], rule.kind, rule.name))
+    return {key: Definition(rule, *each) for key, each in found.items() if each.evidence >= least}
+
+
+def _uses(rule: RuleRecord, wording: Wording, table: TermTable) -> Iterator[TermUse]:
     """One for each name and term, however often the wording has it."""
-    found: dict[TermUse, set[tuple[int, int] | None]] = {}
-    for mention in mentions(nodes):
+    found: dict[tuple[str, str | None, str | None], set[tuple[int, int] | None]] = {}
+    for mention in mentioned_in(NamedText(wording, rule.kind, rule.name)):
         meant = table.meant_by(mention, rule)
-        use = TermUse(
-            name=mention.name,
-            term_id=_id(meant) if meant else None,
-            defined_by=meant.rule.id if meant else None,
+        use = (mention.name, _id(meant), meant.rule.id) if meant else (mention.name, None, None)
+        found.setdefault(use, set()).add(mention.span)
+    for (name, term_id, rule_id), spans in found.items():
+        yield TermUse(
+            name=name, term_id=term_id, defined_by=rule_id, spans=tuple(sorted(filter(None, spans)))
         )
-        found.setdefault(use, set()).add(words_of(mention.name, wording.text, mention.span))
-    for use, spans in found.items():
-        yield use.model_copy(update={"spans": tuple(sorted(filter(None, spans)))})
 
 
 def _is_a_term_by_itself(definition: Definition) -> bool:

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from warlex.link.terms.mentions import mentions, places_of, term_key, words_of
+from warlex.link.terms.mentions import places_of, term_key, words_of
 from warlex.model import ir
-from warlex.model.base import DEFINING_KINDS
+from warlex.model.base import DEFINING_KINDS, RuleKind
+from warlex.model.compiled import CompiledText
 from warlex.model.ir.base import Span
-from warlex.model.records import RuleRecord, TermSort
+from warlex.model.records import TermSort
 from warlex.parser.terms import declare
 
 
@@ -28,12 +29,19 @@ class Evidence(IntEnum):
     TITLE = 5
 
 
-class Definition(NamedTuple):
-    rule: RuleRecord
+class NamedText(NamedTuple):
+    """A wording, with the kind and the name of its rule."""
+
+    wording: CompiledText
+    kind: RuleKind
+    name: str | None
+
+
+class Defined(NamedTuple):
     name: str
     sort: TermSort | None
     span: Span | None
-    evidence: Evidence
+    evidence: int
 
 
 # By the declaring rule that fired. The others go by the words around the name.
@@ -48,10 +56,10 @@ _DECLARED = {
 _ABBREVIATED = re.compile(r"\b((?:[A-Za-z]+ ){2,4})\(([A-Z]{2,4})s?\)")
 
 
-def definitions_of(rule: RuleRecord, nodes: Sequence[ir.Node]) -> dict[str, Definition]:
-    """By each name's key, the best evidence and the first sort. `nodes` are its preferred wording's."""
-    found: dict[str, Definition] = {}
-    for each in (*_in_ir(rule, nodes), *_in_text(rule, nodes), *_title(rule)):
+def defined_by(rule: NamedText, nodes: Sequence[ir.Node], *, mentions_any: bool) -> dict[str, Defined]:
+    """By each name's key, the best evidence and the first sort. `nodes` are those of its IR."""
+    found: dict[str, Defined] = {}
+    for each in (*_in_ir(rule, nodes), *_in_text(rule, mentions_any), *_title(rule)):
         first = found.setdefault(key := term_key(each.name), each)
         # A part that has a term for its heading is the definition of that term.
         sort = (
@@ -62,50 +70,44 @@ def definitions_of(rule: RuleRecord, nodes: Sequence[ir.Node]) -> dict[str, Defi
         for short, long in _abbreviations(rule):
             key = term_key(long.name)
             found[key] = found[term_key(short)] = found.get(key, long)._replace(evidence=long.evidence)
-    # The sources lack the core rules of the other modes, whose terms would pass for a faction's own.
-    least = Evidence.CAPITALS if rule.mode == "standard" else Evidence.GIVEN
-    return {key: each for key, each in found.items() if each.evidence >= least}
+    return found
 
 
-def _title(rule: RuleRecord) -> Iterator[Definition]:
+def _title(rule: NamedText) -> Iterator[Defined]:
     if rule.name and rule.kind != "damaged":
-        yield Definition(rule, rule.name.lower(), "rule", None, Evidence.TITLE)
+        yield Defined(rule.name.lower(), "rule", None, Evidence.TITLE)
 
 
-def _abbreviations(rule: RuleRecord) -> Iterator[tuple[str, Definition]]:
+def _abbreviations(rule: NamedText) -> Iterator[tuple[str, Defined]]:
     """Each abbreviation with what it stands for, as in "Ember points (EP)"."""
-    text = rule.wordings[0].text
+    text = rule.wording.text
     for found in _ABBREVIATED.finditer(text):
         words = found[1].split()[-len(found[2]) :]
         if "".join(word[0] for word in words).upper() == found[2]:
             name = " ".join(words).lower()
-            yield found[2], Definition(rule, name, None, words_of(name, text, found.span()), Evidence.STATED)
+            yield found[2], Defined(name, None, words_of(name, text, found.span()), Evidence.STATED)
 
 
-def _in_text(rule: RuleRecord, nodes: Sequence[ir.Node]) -> Iterator[Definition]:
-    wording, defining = rule.wordings[0], rule.kind in DEFINING_KINDS
-    if wording.status == "reference" or not (
-        defining or wording.status != "compiled" or any(mentions(nodes))
-    ):
+def _in_text(rule: NamedText, mentions_any: bool) -> Iterator[Defined]:
+    wording, defining = rule.wording, rule.kind in DEFINING_KINDS
+    if wording.status == "reference" or not (defining or wording.status != "compiled" or mentions_any):
         return
     for term in declare(wording.text, defining=defining):
         evidence = _DECLARED.get(term.declared_by, Evidence.CONTEXT)
         if evidence > Evidence.CAPITALS or (defining and len(places_of(term.name, wording.text)) > 1):
             span = term.span and words_of(term.name, wording.text, term.span)
-            yield Definition(rule, term.name, term.sort, span, evidence)
+            yield Defined(term.name, term.sort, span, evidence)
 
 
-def _in_ir(rule: RuleRecord, nodes: Sequence[ir.Node]) -> Iterator[Definition]:
-    text = rule.wordings[0].text
+def _in_ir(rule: NamedText, nodes: Sequence[ir.Node]) -> Iterator[Defined]:
+    text = rule.wording.text
     for node in nodes:
         for name, sort, evidence in _introduced(node, rule, nodes):
-            yield Definition(
-                rule, name, sort, words_of(name, text, node.span) or words_of(name, text), evidence
-            )
+            yield Defined(name, sort, words_of(name, text, node.span) or words_of(name, text), evidence)
 
 
 def _introduced(
-    node: ir.Node, rule: RuleRecord, nodes: Sequence[ir.Node]
+    node: ir.Node, rule: NamedText, nodes: Sequence[ir.Node]
 ) -> Iterator[tuple[str, TermSort, Evidence]]:
     match node:
         case ir.DefineOptions(extends=False) if title := node.name or rule.name:

@@ -17,6 +17,11 @@ _BUILT_IN = ("cp", "vp", "army faction")
 _SORT_WORD = re.compile(r"(?<=\w) (?:(?:token|marker|point|move|target|unit)s?|dice|pool|ability|abilities)$")
 _ENDING = r"(?: (?:tokens?|markers?|points?|dice))?(?!\w)!?"
 
+# Most nodes are of none of these kinds, and one lookup is quicker than trying each case.
+_NAMING = {
+    ir.Selector, ir.Named, ir.Called, ir.Resource, ir.Spent, ir.Within, ir.Roll, RangeLimit, ir.DefineOptions,
+}  # fmt: skip
+
 
 class Mention(NamedTuple):
     """`noun` is the word after the name where that says what it is, as "stratagem" does."""
@@ -26,6 +31,7 @@ class Mention(NamedTuple):
     span: Span | None
 
 
+@remembered(1 << 13)
 def term_key(name: str) -> str:
     return singular_key(_SORT_WORD.sub("", fold(name)))
 
@@ -35,6 +41,8 @@ def mentions(nodes: Iterable[ir.Node]) -> Iterator[Mention]:
     # The name of a part of a terrain model, such as its roof, is no term.
     scenery: set[int] = set()
     for node in nodes:
+        if type(node) not in _NAMING:
+            continue
         match node:
             case ir.Selector(noun="terrain_section", filters=filters):
                 scenery.update(map(id, ir.walk(filters)))

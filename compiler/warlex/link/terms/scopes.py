@@ -2,12 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-from warlex.link.terms.definitions import Definition, Evidence
+from warlex.link.terms.definitions import Evidence
 from warlex.link.terms.mentions import Mention, term_key
-from warlex.model.records import DatasheetRecord, RuleRecord
+from warlex.model.ir.base import Span
+from warlex.model.records import DatasheetRecord, RuleRecord, TermSort
 
 _BREADTH = {"army_rule": 2, "detachment_rule": 1}
+
+
+class Definition(NamedTuple):
+    rule: RuleRecord
+    name: str
+    sort: TermSort | None
+    span: Span | None
+    evidence: int
 
 
 class TermTable:

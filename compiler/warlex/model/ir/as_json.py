@@ -1,38 +1,68 @@
-"""A rule's IR as JSON. The cache, the database and the JSON files all need it, and it is made only once."""
+"""A rule's IR as JSON, with notes on it. A compile keeps both, and so seldom needs the nodes again."""
 
-import weakref
+from collections.abc import Callable
 from functools import cache
+from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from warlex.model.ir.base import dump
 from warlex.model.ir.rule import RuleIR
 
-# By identity, since equality ignores spans.
-_MADE: dict[int, bytes] = {}
+Note = TypeVar("Note")
+
+_set = object.__setattr__
+
+
+class _Unread(RuleIR):
+    """Makes its nodes, and becomes a plain `RuleIR`, when any of them is first asked for."""
+
+    __slots__ = ()
+    __hash__ = RuleIR.__hash__
+
+    def __getattribute__(self, name: str) -> Any:
+        if name not in RuleIR.__slots__:
+            _set(self, "__dict__", vars(_adapter().validate_json(self._json)))
+            _set(self, "__class__", RuleIR)
+        return object.__getattribute__(self, name)
+
+    def __eq__(self, other: object) -> bool:
+        # Asking for the class reads both sides.
+        return self.__class__ is other.__class__ and self == other
 
 
 def ir_to_json(ir: RuleIR | None) -> bytes:
     if ir is None:
         return b"null"
-    if id(ir) not in _MADE:
-        _remember(ir, to_json(dump(ir)))
-    return _MADE[id(ir)]
+    if not hasattr(ir, "_json"):
+        _set(ir, "_json", to_json(dump(ir)))
+    return ir._json
 
 
-def ir_from_json(data: bytes) -> RuleIR | None:
-    """`data` is what `ir_to_json` gave."""
-    if ir := _adapter().validate_json(data):
-        _remember(ir, data)
+def ir_from_json(data: bytes, notes: bytes = b"{}") -> RuleIR | None:
+    """From what `ir_to_json` and `notes_to_json` gave."""
+    if data == b"null":
+        return None
+    ir = object.__new__(_Unread)
+    _set(ir, "_json", data)
+    _set(ir, "_notes", from_json(notes))
     return ir
 
 
-def _remember(ir: RuleIR, data: bytes) -> None:
-    _MADE[id(ir)] = data
-    weakref.finalize(ir, _MADE.pop, id(ir)).atexit = False
+def noted(ir: RuleIR, subject: str, work: Callable[[], Note]) -> Note:
+    """The note on a subject, worked out once. It is plain data, whose tuples can come back as lists."""
+    if not hasattr(ir, "_notes"):
+        _set(ir, "_notes", {})
+    if subject not in (notes := ir._notes):
+        notes[subject] = work()
+    return notes[subject]  # type: ignore[return-value]
+
+
+def notes_to_json(ir: RuleIR | None) -> bytes:
+    return to_json(getattr(ir, "_notes", {}))
 
 
 @cache
-def _adapter() -> TypeAdapter[RuleIR | None]:
-    return TypeAdapter(RuleIR | None)
+def _adapter() -> TypeAdapter[RuleIR]:
+    return TypeAdapter(RuleIR)

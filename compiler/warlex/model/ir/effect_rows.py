@@ -1,9 +1,10 @@
 """A rule's effects as flat rows, for SQL."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
+from warlex.model.ir.as_json import noted
 from warlex.model.ir.descriptions import Ability, Either, Named, UnitOf
 from warlex.model.ir.effects import Act, Grant, ModifyCharacteristic, SetState
 from warlex.model.ir.rule import RuleIR
@@ -29,8 +30,16 @@ class EffectRow:
     conditional: bool = False
 
 
+EFFECT_COLUMNS = tuple(field.name for field in fields(EffectRow))
+
+
 def effect_rows(ir: RuleIR) -> Iterator[EffectRow]:
     yield from _rows((*ir.effects, *ir.restrictions), EffectRow())
+
+
+def effect_cells(ir: RuleIR | None) -> Sequence[Sequence[object]]:
+    """Each row's values, in the order of `EFFECT_COLUMNS`."""
+    return noted(ir, "effects", lambda: [[*vars(row).values()] for row in effect_rows(ir)]) if ir else ()
 
 
 def _rows(effects: tuple[Any, ...], outer: EffectRow) -> Iterator[EffectRow]:

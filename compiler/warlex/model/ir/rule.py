@@ -1,6 +1,6 @@
 """A whole rule."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 
 from warlex.model.ir.base import Node, Span
 from warlex.model.ir.descriptions import TAGGED, Thing, Trigger
@@ -43,6 +43,12 @@ class Remark(Node):
 
 class RuleIR(Node):
     """A whole rule."""
+
+    __slots__ = ("_json", "_notes")
+    if TYPE_CHECKING:
+        # What as_json.py keeps with the rule. A copy starts without them.
+        _json: ClassVar[bytes]
+        _notes: ClassVar[dict[str, object]]
 
     # A stratagem's WHEN: any one of these.
     when: tuple[Trigger, ...] = ()

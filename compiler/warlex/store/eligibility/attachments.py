@@ -7,6 +7,7 @@ from typing import Literal
 
 from warlex.model import ir
 from warlex.model.base import Record
+from warlex.model.ir.as_json import ir_to_json
 from warlex.model.records import DatasheetRecord, Link, SnapshotRecord
 from warlex.store.eligibility.fit import Candidate, fits
 from warlex.text.normalise import fold
@@ -103,7 +104,8 @@ def _of_abilities(
             by_faction[sheets[each.leader_id].faction].append((sheets[each.leader_id], each))
     for rule in snapshot.rules:
         whole, unit = rule.wordings[0].ir, sheets.get(rule.owner_id or "")
-        if rule.kind != "ability" or whole is None or unit is None:
+        # Looking at the JSON first saves making the nodes of every ability.
+        if rule.kind != "ability" or whole is None or unit is None or b"be_attached" not in ir_to_json(whole):
             continue
         for who, usual in _stand_ins(whole):
             for leader, each in by_faction[unit.faction]:
