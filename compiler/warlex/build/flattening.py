@@ -1,6 +1,8 @@
 """The modifiers of a snapshot's rules. Each distinct rule is flattened once, however many runs repeat it."""
 
 import hashlib
+from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 from pydantic_core import to_json
@@ -14,7 +16,7 @@ from warlex.modifiers import RuleModifiers
 from warlex.modifiers.records import KINDS, Flattened, modifiers_of
 from warlex.workers import Workers
 
-_RULES_IN_A_BATCH = 100
+_RULES_IN_A_BATCH = 50
 _NO_ID = b'"rule_id":""'
 
 
@@ -32,20 +34,27 @@ class _Rule(NamedTuple):
         return hashlib.sha256(self.ir).hexdigest(), *self[1:]
 
 
-def flattened(snapshot: SnapshotRecord, workers: Workers, *, on_disk: bool) -> Flattened:
+def begin_flattening(snapshot: SnapshotRecord, workers: Workers, *, on_disk: bool) -> Callable[[], Flattened]:
+    """Sets the workers going, and gives the function that joins in and then has the result."""
     shelf = Shelf("modifiers") if on_disk else None
     rules = [(record, _rule(record)) for record in snapshot.rules if record.kind in KINDS]
     kept = {rule: shelf.get(rule.key) if shelf else [] for _, rule in rules}
     done = {rule: results[-1] for rule, results in kept.items() if results}
     new = [rule for rule in kept if rule not in done]
     batches = [new[start : start + _RULES_IN_A_BATCH] for start in range(0, len(new), _RULES_IN_A_BATCH)]
-    for batch, results in zip(batches, workers.map(_flatten_batch, batches), strict=True):
-        done |= zip(batch, results, strict=True)
-    if shelf:
-        for rule in new:
-            shelf.add(rule.key, done[rule])
-        shelf.save()
-    return [(record, _under_id(done[rule], record.id)) for record, rule in rules if done[rule]]
+    under_way = workers.map(_flatten_batch, batches)
+
+    @cache
+    def finish() -> Flattened:
+        for batch, results in zip(batches, under_way, strict=True):
+            done.update(zip(batch, results, strict=True))
+        if shelf:
+            for rule in new:
+                shelf.add(rule.key, done[rule])
+            shelf.save()
+        return [(record, _under_id(done[rule], record.id)) for record, rule in rules if done[rule]]
+
+    return finish
 
 
 def _rule(record: RuleRecord) -> _Rule:

@@ -2,7 +2,6 @@
 
 import shutil
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 
 from warlex import export
@@ -33,7 +32,6 @@ def build(inputs: Inputs, options: Options, draft: Path, progress: Progress, sum
     loose = _loose_diagnostics(refused, amendments, summary)
     if not summary.snapshots:
         return
-    schema_written = options.workers.begin(partial(export.write_schema, draft))
     _write_corpus(made, loose, draft, has_text=options.text)
     maker.finish()
     shutil.rmtree(draft / PARTS)
@@ -44,7 +42,6 @@ def build(inputs: Inputs, options: Options, draft: Path, progress: Progress, sum
     names = {snapshot.id: each.name for each in made for snapshot in each.snapshots if each.name}
     with no_collections(), load_corpus(draft) as corpus:
         write_reports(corpus, draft / "reports", options.workers, names)
-    schema_written()
 
 
 def _loose_diagnostics(

@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from warlex import cache, export
-from warlex.build.flattening import flattened
+from warlex.build.flattening import begin_flattening
 from warlex.build.garbage_collection import no_collections
 from warlex.build.inputs import Entry, Inputs
 from warlex.build.options import Options
@@ -22,8 +22,9 @@ from warlex.cache import archives
 from warlex.link.amendments import Amendments, Fate
 from warlex.link.notes import take_notes
 from warlex.link.snapshot import link_snapshot, snapshot_id
+from warlex.lower.language import load_languages
 from warlex.rules.cache import RuleCache
-from warlex.store.parts import rows_of, write_part
+from warlex.store.parts import add_modifiers, rows_of, write_part
 from warlex.text.diagnostics import InputError
 
 # The folder of the draft that holds each snapshot's rows until they are in the corpus.
@@ -61,6 +62,7 @@ class SnapshotMaker:
         self._rule_cache = RuleCache(options.workers, on_disk=options.cache, take_notes=take_notes)
         self._identities = {e: identity(e) for e in (*inputs.entries, *inputs.amendments) if options.cache}
         self._saving: list[Callable[[], None]] = []
+        self._schema_written: Callable[[], None] | None = None
         reader = self._new_reader()
         self.amendments = list(reader.read_amendments(inputs.amendments))
         self._read(reader, self._entries_of(None))
@@ -91,7 +93,8 @@ class SnapshotMaker:
         return made
 
     def finish(self) -> None:
-        """Waits until the cache has all that was made."""
+        """Waits until the schema is written, and the cache has all that was made."""
+        (self._schema_written or partial(export.write_schema, self._draft))()
         for saved in self._saving:
             saved()
 
@@ -107,18 +110,26 @@ class SnapshotMaker:
     def _write(self, key: SnapshotKey, amendments: Amendments, summary: Summary) -> export.SnapshotSummary:
         name, options = snapshot_id(*key), self._options
         on_progress = partial(self._progress.compiling, name)
-        snapshot = link_snapshot(*key, self._pending.take(key), on_progress, self._rule_cache, amendments)
+        self._use_idle_workers()
+        readings, workers = self._pending.take(key), options.workers
+        snapshot = link_snapshot(*key, readings, on_progress, self._rule_cache, amendments, workers)
         summary.add(snapshot)
         self._progress.writing(name)
-        modifiers = flattened(snapshot, options.workers, on_disk=options.cache)
+        modifiers = begin_flattening(snapshot, workers, on_disk=options.cache)
         snapshot = snapshot if options.text else export.without_text(snapshot)
-        (self._draft / PARTS).mkdir(exist_ok=True)
-        stored = options.workers.begin(
-            partial(write_part, self._draft / part_path(name), rows_of(snapshot, modifiers))
-        )
+        part = self._draft / part_path(name)
+        part.parent.mkdir(exist_ok=True)
+        stored = workers.begin(partial(write_part, part, rows_of(snapshot)))
         written = export.write_snapshot(snapshot, self._draft, modifiers)
         stored()
+        add_modifiers(part, modifiers())
         return written
+
+    def _use_idle_workers(self) -> None:
+        """They would have nothing to do while the readings are merged."""
+        if not self._schema_written:
+            self._options.workers.begin(load_languages)
+            self._schema_written = self._options.workers.begin(partial(export.write_schema, self._draft))
 
     def _pass_over(self, date: str | None, entries: Sequence[Entry]) -> None:
         for entry in entries:

@@ -14,10 +14,10 @@ _QUICKEST = 1
 def keep(name: str, note: bytes, folder: Path, paths: Iterable[str]) -> None:
     """`paths` start at `folder`."""
     body = BytesIO()
-    with ZipFile(body, "w", ZIP_DEFLATED, compresslevel=_QUICKEST, strict_timestamps=False) as archive:
+    with ZipFile(body, "w", ZIP_DEFLATED, compresslevel=_QUICKEST) as archive:
         archive.writestr(_NOTE, note)
         for path in paths:
-            archive.write(folder / path, path)
+            archive.writestr(path, (folder / path).read_bytes())
     cache.write(name, body.getvalue())
 
 

@@ -1,6 +1,7 @@
 """Many small results of one sort. They share a few entries, as a file each costs more than it saves."""
 
 import hashlib
+from collections.abc import Hashable
 
 from warlex import cache
 
@@ -20,16 +21,18 @@ class Shelf:
         self._sort = sort
         # Within an entry, the keys that were used last come last.
         self._entries: dict[int, dict[bytes, list[bytes]]] = {}
+        self._asked: dict[Hashable, list[bytes]] = {}
         self._changed: set[int] = set()
 
-    def get(self, key: object) -> list[bytes]:
+    def get(self, key: Hashable) -> list[bytes]:
         """The results that the key has had, the newest last."""
-        number, digest = _place(key)
-        entry = self._entry(number)
-        results = entry[digest] = entry.pop(digest, [])
-        return results
+        if key not in self._asked:
+            number, digest = _place(key)
+            entry = self._entry(number)
+            self._asked[key] = entry[digest] = entry.pop(digest, [])
+        return self._asked[key]
 
-    def add(self, key: object, result: bytes) -> None:
+    def add(self, key: Hashable, result: bytes) -> None:
         results = self.get(key)
         results[:] = [*results, result][-_MOST_RESULTS_OF_A_KEY:]
         self._changed.add(_place(key)[0])
@@ -42,7 +45,7 @@ class Shelf:
             if len(body) > _MOST_BYTES_IN_AN_ENTRY:
                 body = body[-_MOST_BYTES_IN_AN_ENTRY:].partition(b"\n")[2]
             cache.write(cache.result_name(self._sort, number), body)
-        self._entries, self._changed = {}, set()
+        self._entries, self._asked, self._changed = {}, {}, set()
 
     def _entry(self, number: int) -> dict[bytes, list[bytes]]:
         if number not in self._entries:

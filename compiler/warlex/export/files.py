@@ -1,7 +1,7 @@
 """json/<snapshot>/: one file for each faction and one for the core rules, with one record a line."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -48,16 +48,19 @@ class RulesFile(Record):
 
 
 def write_snapshot(
-    snapshot: SnapshotRecord, folder: Path, modifiers: Flattened | None = None
+    snapshot: SnapshotRecord, folder: Path, modifiers: Callable[[], Flattened] | None = None
 ) -> SnapshotSummary:
-    """Writes a snapshot's files under the output folder, and gives what the manifest says of it."""
+    """Writes a snapshot's files under the output folder, and gives what the manifest says of it.
+
+    `modifiers` is called last, as they may still be under way.
+    """
     files = _split(snapshot)
     stems = _file_stems(file.faction for file in files)
     paths = {faction: f"json/{snapshot.id}/{stem}.json" for faction, stem in stems.items()}
     (folder / "json" / snapshot.id).mkdir(parents=True, exist_ok=True)
     for file in files:
         (folder / paths[file.faction]).write_bytes(_encode(file))
-    write_modifiers(snapshot, modifiers or snapshot_modifiers(snapshot), paths, folder)
+    write_modifiers(snapshot, modifiers() if modifiers else snapshot_modifiers(snapshot), paths, folder)
     return summarise(snapshot, paths)
 
 

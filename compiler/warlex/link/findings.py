@@ -15,7 +15,7 @@ def where(place: Place) -> str:
     return f"{place.path}:{place.first_line}" if place.first_line else place.path
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Findings:
     """Adds diagnostics about one record, which messages call `title`, to those of its snapshot."""
 

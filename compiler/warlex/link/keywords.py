@@ -9,6 +9,7 @@ from warlex.lower.values import parse_core_ability
 from warlex.model.raw import RawDatasheet, RawKeyword, RawReference, RawRule
 from warlex.model.records import Keyword
 from warlex.model.values import CoreAbility
+from warlex.text.memory import remembered
 from warlex.text.normalise import normalise
 
 
@@ -24,8 +25,12 @@ def merge_keywords(source_records: list[SourceRecord[RawKeyword]], findings: Fin
 
 
 def _keyword(raw: RawKeyword) -> Keyword:
-    keyword = normalise(raw.keyword).upper()
-    return Keyword(keyword=keyword, is_faction=raw.is_faction, model=raw.model, only_in=raw.only_in)
+    return _shared_keyword(raw.keyword, raw.is_faction, raw.model, raw.only_in)
+
+
+@remembered(1 << 12)
+def _shared_keyword(name: str, is_faction: bool, model: str | None, only_in: tuple[str, ...]) -> Keyword:
+    return Keyword(keyword=normalise(name).upper(), is_faction=is_faction, model=model, only_in=only_in)
 
 
 def _spellings(keywords: list[Keyword]) -> frozenset[str]:

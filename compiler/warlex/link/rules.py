@@ -28,7 +28,7 @@ _DETACHMENT_KINDS = ("stratagem", "enhancement", "detachment_rule")
 _MIN_SIMILARITY = 80
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Rule:
     """A merged rule whose wordings, one for each of `versions`, are still to be compiled."""
 

@@ -1,13 +1,14 @@
 """The steps from the readings of one snapshot to its record."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 
 from warlex.link.amendments import Amendments
 from warlex.link.compiling import RuleCompiler
 from warlex.link.datasheets import merge_datasheets
 from warlex.link.detachments import merge_detachments
 from warlex.link.ids import Ids
-from warlex.link.parameters import find_parameters
+from warlex.link.parameters import can_state_parameters, find_parameters
 from warlex.link.references import References
 from warlex.link.rules import Rule, merge_rules
 from warlex.link.source_records import Origin, SourceRecord
@@ -19,6 +20,7 @@ from warlex.model.raw import Reading
 from warlex.model.records import DatasheetRecord, DetachmentRecord, SnapshotRecord
 from warlex.rules.cache import RuleCache
 from warlex.text.diagnostics import Diagnostic
+from warlex.workers import Workers
 
 
 def snapshot_id(edition: Edition, date: str | None) -> str:
@@ -32,6 +34,7 @@ def link_snapshot(
     on_progress: Callable[[float], None] = lambda share: None,
     rule_cache: RuleCache | None = None,
     amendments: Amendments | None = None,
+    workers: Workers | None = None,
 ) -> SnapshotRecord:
     """Merge the readings, in whatever order they come. `on_progress` gets the share of rules compiled."""
     ordered = sorted(readings, key=Origin.of)
@@ -51,13 +54,16 @@ def link_snapshot(
         on_progress(done := max(done, share))
 
     compiler.prepare(advance)
+    stating = [draft.record for draft in drafts if can_state_parameters(draft.record)]
+    parameters_found = (workers or Workers()).begin(partial(find_parameters, stating))
     rules = []
     for draft in drafts:
         rules.append(compiler.rule(draft))
         advance(len(rules) / len(drafts))
-    parameters, parameter_warnings = find_parameters(rules)
     rules = (amendments or Amendments()).apply(edition, date, rules, compiler.amendment, diagnostics)
     rule_cache.end_snapshot()
+    rules = link_terms(rules, datasheets)
+    parameters, parameter_warnings = parameters_found()
     return SnapshotRecord(
         id=snapshot_id(edition, date),
         edition=edition,
@@ -67,7 +73,7 @@ def link_snapshot(
         listings=tuple(listings),
         datasheets=tuple(datasheets),
         detachments=tuple(detachments),
-        rules=tuple(link_terms(rules, datasheets)),
+        rules=tuple(rules),
         parameters=parameters,
         diagnostics=tuple(
             sorted({*diagnostics, *parameter_warnings, *report_unknowns(datasheets)}, key=_by_place)

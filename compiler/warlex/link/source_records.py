@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Generic, Protocol, TypeVar, get_args
+from typing import Generic, NamedTuple, Protocol, TypeVar, get_args
 
 from warlex.model.base import Format, Place
 from warlex.model.raw import Reading
@@ -21,8 +21,7 @@ T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
 
 
-@dataclass(frozen=True, order=True, slots=True)
-class Origin:
+class Origin(NamedTuple):
     """One reading. Origins sort in order of preference: by format, then by path."""
 
     rank: int
@@ -38,7 +37,7 @@ class Origin:
         return self.rank == get_args(Format).index("text")
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)
 class SourceRecord(Generic[R]):
     raw: R
     origin: Origin
@@ -54,7 +53,10 @@ def parts(
 
 def first(values: Iterable[T | None]) -> T | None:
     """The first known value, for fields in which sources may differ without disagreeing."""
-    return next((value for value in values if value is not None), None)
+    for value in values:
+        if value is not None:
+            return value
+    return None
 
 
 def places(source_records: list[SourceRecord[R]]) -> tuple[Place, ...]:

@@ -17,7 +17,7 @@ _NUMBERS = ("range", "skill", "ap")
 _QUANTITIES = ("attacks", "strength", "damage")
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class _Row:
     """One source's row, typed."""
 

@@ -26,8 +26,9 @@ class FillerRow(NamedTuple):
     places: frozenset[str]
     reason: str
 
-    def holds_in(self, production: Production) -> bool:
-        return not self.places or not self.places.isdisjoint(places_of(production))
+    def holds_in(self, places: set[str]) -> bool:
+        """`places` are those of a production."""
+        return not self.places or not self.places.isdisjoint(places)
 
 
 class Filler(NamedTuple):
@@ -38,7 +39,8 @@ class Filler(NamedTuple):
 
     @staticmethod
     def of(production: Production, rows: Iterable[FillerRow]) -> "Filler":
-        found = [row for row in rows if row.holds_in(production)]
+        places = places_of(production)
+        found = [row for row in rows if row.holds_in(places)]
         return Filler(
             frozenset(phrase for row in found for phrase in row.phrases),
             frozenset(terminal for row in found for terminal in row.terminals),

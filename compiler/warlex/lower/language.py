@@ -95,6 +95,14 @@ def lowering_for(language: str) -> Lowering:
     return Lowering(productions, functions, filler_rows(language))
 
 
+def load_languages() -> None:
+    """Does now what the first rules would otherwise wait for."""
+    for language in ("prose", "equipment", "parameters"):
+        lowering = lowering_for(language)
+        for production in tables_for(language).productions:
+            lowering.plan(production)
+
+
 def read(language: str, start: str, sentence: str, lexicon: Lexicon | None = None) -> Parsed:
     """Parses and lowers a sentence from the rule `start`."""
     return lower(parse_sentence(language, start, sentence, lexicon))

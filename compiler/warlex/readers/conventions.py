@@ -11,6 +11,7 @@ from warlex.model.base import Mode, Place, RuleKind
 from warlex.model.raw import RawRule
 from warlex.readers.markup import Prose, markup_text
 from warlex.text.diagnostics import Diagnostic, InputError
+from warlex.text.memory import remembered
 from warlex.text.normalise import fold, normalise, tidy
 
 _PROFILE = re.compile(r" [-–] | –|– ")
@@ -30,6 +31,7 @@ _LEAD_IN = re.compile(r"This (?:model|unit) can be attached to the following uni
 
 
 @lru_cache(maxsize=1 << 14)
+@remembered(1 << 14)
 def plain(html: str) -> str:
     """A name or a value, without markup."""
     return tidy(markup_text(html).text if "<" in html or "&" in html else html)

@@ -83,6 +83,7 @@ class CoverageData:
 
     def __init__(self, corpus: Corpus, snapshots: Sequence[Snapshot]) -> None:
         self._texts = {each.id: read_texts(corpus, each.id) for each in snapshots}
+        self._of_faction = {snapshot: _per_faction(texts) for snapshot, texts in self._texts.items()}
         self._datasheets = {each.id: read_datasheets(corpus, each.id) for each in snapshots}
         self._detachments = {each.id: read_detachments(corpus, each.id) for each in snapshots}
         eleventh = [text for each in snapshots if each.edition == "11e" for text in self._texts[each.id]]
@@ -90,14 +91,11 @@ class CoverageData:
 
     def measure(self, *, kind: RuleKind | None = None, faction: str | None = None) -> Coverage:
         """`faction` can be NO_FACTION. Whole datasheets and detachments are left out for one kind."""
-        chosen = {
-            snapshot: [
-                text
-                for text in texts
-                if kind in (None, text.kind) and faction in (None, text.faction or NO_FACTION)
-            ]
-            for snapshot, texts in self._texts.items()
-        }
+        chosen = self._texts
+        if faction:
+            chosen = {snapshot: texts.get(faction, []) for snapshot, texts in self._of_faction.items()}
+        if kind:
+            chosen = {snapshot: [t for t in texts if t.kind == kind] for snapshot, texts in chosen.items()}
         snapshots = (
             SnapshotCoverage(
                 id=snapshot,
@@ -145,11 +143,15 @@ def _by_group(texts: list[RuleText], new: set[int]) -> dict[str, Share]:
     return {name: _share(found) for name, found in groups.items() if found}
 
 
-def _by_faction(texts: list[RuleText]) -> dict[str, Share]:
+def _per_faction(texts: list[RuleText]) -> dict[str, list[RuleText]]:
     factions = defaultdict(list)
     for text in texts:
-        factions[text.faction or NO_FACTION].append((text.identity, text.status))
-    return {name: _share(factions[name]) for name in sorted(factions, key=fold)}
+        factions[text.faction or NO_FACTION].append(text)
+    return {name: factions[name] for name in sorted(factions, key=fold)}
+
+
+def _by_faction(texts: list[RuleText]) -> dict[str, Share]:
+    return {name: _share((t.identity, t.status) for t in own) for name, own in _per_faction(texts).items()}
 
 
 def _share(found: Iterable[tuple[Hashable, str]]) -> Share:

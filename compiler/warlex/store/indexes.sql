@@ -12,6 +12,7 @@ CREATE INDEX keywords_by_keyword ON keywords (keyword);
 CREATE INDEX detachments_by_snapshot ON detachments (snapshot, position);
 CREATE UNIQUE INDEX rules_by_id ON rules (id, snapshot);
 CREATE INDEX rules_by_snapshot ON rules (snapshot, position);
+CREATE INDEX rules_by_faction ON rules (snapshot, faction, position);
 CREATE INDEX rules_by_owner ON rules (owner_key);
 CREATE INDEX rules_by_name ON rules (name);
 CREATE INDEX wordings_by_parent ON wordings (parent, position);

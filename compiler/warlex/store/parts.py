@@ -1,6 +1,7 @@
 """One snapshot as a database of its own, whose keys count from 1. A corpus is made of such parts."""
 
 import errno
+import marshal
 import os
 import sqlite3
 from collections.abc import Iterator
@@ -32,20 +33,29 @@ ORDER BY c.cid
 """
 
 
-def rows_of(snapshot: SnapshotRecord, modifiers: Flattened) -> list[TableRows]:
-    """Raises ValueError if an id is used twice, or names no record."""
+def rows_of(snapshot: SnapshotRecord) -> bytes:
+    """All but the modifiers, packed for another process.
+
+    Raises ValueError if an id is used twice, or names no record.
+    """
     with closing(new_database(":memory:")) as empty:
         rows = Rows(empty, snapshot.id)
         for part, table in SNAPSHOT_PARTS.items():
             rows.add(table, snapshot.id, getattr(snapshot, part))
         rows.add(ATTACHMENTS, snapshot.id, attachments(snapshot))
     about = TableRows("snapshots", (), [(snapshot.id, snapshot.edition, snapshot.date)])
-    return [about, *rows.tables(), *modifier_rows(modifiers, rows.keys)]
+    # It takes a third of the time that pickle does.
+    return marshal.dumps(list(map(tuple, (about, *rows.tables()))))
 
 
-def write_part(path: Path, tables: list[TableRows]) -> None:
+def write_part(path: Path, rows: bytes) -> None:
     with as_os_errors(path), closing(new_database(path)) as connection, connection:
-        insert(connection, tables)
+        insert(connection, marshal.loads(rows))
+
+
+def add_modifiers(path: Path, modifiers: Flattened) -> None:
+    with as_os_errors(path), closing(open_database(path)) as connection, connection:
+        insert(connection, modifier_rows(modifiers, dict(connection.execute("SELECT id, key FROM rules"))))
 
 
 def copy_part(path: Path, corpus: sqlite3.Connection) -> None:
@@ -67,8 +77,14 @@ def copy_part(path: Path, corpus: sqlite3.Connection) -> None:
 
 def new_database(path: Path | str) -> sqlite3.Connection:
     """With its tables and views, and no indexes yet."""
+    connection = open_database(path)
+    connection.executescript("".join(map(script, ("schema.sql", "views.sql", "modifiers.sql"))))
+    return connection
+
+
+def open_database(path: Path | str) -> sqlite3.Connection:
     connection = sqlite3.connect(path)
-    connection.executescript(_SETTINGS + "".join(map(script, ("schema.sql", "views.sql", "modifiers.sql"))))
+    connection.executescript(_SETTINGS)
     return connection
 
 

@@ -12,7 +12,15 @@ from warlex.model.base import FORMAT_VERSION, MEANING_VERSION
 from warlex.model.records import SnapshotRecord
 from warlex.modifiers.records import Flattened, snapshot_modifiers
 from warlex.store.origin import credit_for
-from warlex.store.parts import as_os_errors, copy_part, new_database, rows_of, script, write_part
+from warlex.store.parts import (
+    add_modifiers,
+    as_os_errors,
+    copy_part,
+    new_database,
+    rows_of,
+    script,
+    write_part,
+)
 from warlex.store.rows import Rows, insert
 from warlex.store.tables import APPLICATION_ID, DIAGNOSTICS
 from warlex.text.diagnostics import Diagnostic
@@ -50,7 +58,8 @@ class CorpusWriter:
         """Raises ValueError if an id is used twice, or names no record."""
         with TemporaryDirectory(dir=self._path.parent) as folder:
             part = Path(folder, "part.sqlite")
-            write_part(part, rows_of(snapshot, modifiers or snapshot_modifiers(snapshot)))
+            write_part(part, rows_of(snapshot))
+            add_modifiers(part, modifiers or snapshot_modifiers(snapshot))
             self.add_part(part)
 
     def add_part(self, part: Path) -> None:

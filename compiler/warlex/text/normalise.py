@@ -73,6 +73,7 @@ def fold(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c))))
 
 
+@remembered(1 << 14)
 def slug(name: str) -> str:
     """A name as part of an id or a file name."""
     return fold(name).replace(" ", "-")

@@ -49,8 +49,15 @@ class _Stated:
     span: tuple[int, int]
 
 
+def can_state_parameters(rule: RuleRecord) -> bool:
+    """The core rules and core stratagems can. Only their text is read, so they need not be compiled."""
+    is_core_stratagem = rule.kind == "stratagem" and rule.faction is None and rule.owner is None
+    return rule.mode == "standard" and (is_core_stratagem or rule.kind == "core_rule")
+
+
 def find_parameters(rules: Sequence[RuleRecord]) -> tuple[tuple[Parameter, ...], tuple[Diagnostic, ...]]:
     """The parameters that the preferred wordings state, by name, and the doubts about them."""
+    rules = list(filter(can_state_parameters, rules))
     stated: dict[str, list[_Stated]] = {}
     doubts: list[Diagnostic] = []
     for rule in _core_rules(rules):
@@ -59,7 +66,7 @@ def find_parameters(rules: Sequence[RuleRecord]) -> tuple[tuple[Parameter, ...],
             for name, value in values:
                 stated.setdefault(name, []).append(_Stated(value, rule, statement.span))
             doubts += [doubt] if doubt else []
-    for name, value, record, span in army_parameters([rule for rule in rules if rule.mode == "standard"]):
+    for name, value, record, span in army_parameters(rules):
         stated.setdefault(name, []).append(_Stated(value, _CoreRule(record, None, []), span))
     doubts += [doubt for name, found in stated.items() for doubt in _disagreements(name, found)]
     chosen = {name: found[0] for name, found in stated.items()}
@@ -71,10 +78,7 @@ def _core_rules(records: Sequence[RuleRecord]) -> list[_CoreRule]:
     """The rules that can state parameters. Those with a topic come first, and so win a disagreement."""
     rules = []
     for record in records:
-        is_stratagem = record.kind == "stratagem" and record.faction is None and record.owner is None
-        if record.mode != "standard" or not (is_stratagem or record.kind == "core_rule"):
-            continue
-        topic = topic_of(record.name)
+        is_stratagem, topic = record.kind == "stratagem", topic_of(record.name)
         if not is_stratagem or topic == "overwatch":
             statements = read_statements(record.wordings[0].text, labelled=is_stratagem)
             rules.append(_CoreRule(record, topic, statements))

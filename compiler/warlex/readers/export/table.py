@@ -12,8 +12,8 @@ from warlex.text.diagnostics import Diagnostic, Severity
 
 # Where the site would insert a picture or its FAQ.
 _PLACEHOLDER = re.compile(r"\$(?:FAQ\$|\d{9})")
-# A whole number that a spreadsheet or a data frame wrote with decimals.
-_DECIMALS = re.compile(r"[.,]00?(?![0-9])")
+# A whole number that a spreadsheet or a data frame wrote with decimals. Two searches are quicker than one.
+_DECIMALS = re.compile(r"\.00?(?![0-9])"), re.compile(r",00?(?![0-9])")
 _WHOLE_NUMBER = re.compile(r"([-+]?[0-9]+)[.,]00?")
 _TRUE = frozenset({"true", "1", "wahr", "vrai", "verdadero", "vero"})
 
@@ -90,7 +90,7 @@ class Table:
         self.name = name
         self.file = file
         self.columns = {column: index for index, column in enumerate(header.columns) if column}
-        self.may_have_decimals = bool(_DECIMALS.search(file.text))
+        self.may_have_decimals = any(ending.search(file.text) for ending in _DECIMALS)
         self.rows: list[Row] = []
         self.reported: set[int] = set()
         self.diagnostics: list[Diagnostic] = []

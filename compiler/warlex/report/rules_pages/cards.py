@@ -66,7 +66,7 @@ def _cost(rule: RuleRecord) -> str:
 def _wording(rule: RuleRecord, wording: Wording, faction: Faction) -> WordingCard:
     ir_json = faction.ir_json(rule, wording)
     ir = Markup(ir_json.replace("<", r"\u003c")) if ir_json else None
-    failures = failures_of(wording, ir_json) if faction.has_text else []
+    failures = failures_of(wording, ir_json, faction.stops(rule, wording)) if faction.has_text else []
     links, others = [], {}
     for use in wording.term_uses:
         if use.term_id and use.defined_by != rule.id:

@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from warlex.model.base import RuleKind
+from warlex.model.ir.base import Span
 from warlex.model.records import DatasheetRecord, DetachmentRecord, Link, RuleRecord, Term, Wording
 from warlex.report.coverage import NO_FACTION
 from warlex.report.rules_pages.addresses import FAQ_KINDS, SnapshotAddresses
@@ -13,15 +14,26 @@ from warlex.store import Corpus, LeaderPair, Snapshot, tables
 from warlex.store.database import Database
 from warlex.text.normalise import fold
 
-_IR = "SELECT id, wording, ir FROM v_rules WHERE snapshot = ? AND faction IS ? AND ir IS NOT NULL"
+_IR = """
+SELECT r.id, w.number, w.ir FROM rules r JOIN wordings w ON w.parent = r.key
+WHERE r.snapshot = ? AND r.faction IS ? AND w.ir IS NOT NULL
+"""
+_STOPS = """
+SELECT r.id, w.number, json_extract(s.span, '$[0]'), json_extract(s.span, '$[1]'), s.stopped_at
+FROM rules r JOIN wordings w ON w.parent = r.key JOIN sentences s ON s.parent = w.key
+WHERE r.snapshot = ? AND r.faction IS ? AND w.status != 'compiled' AND s.stopped_at IS NOT NULL
+"""
 _USERS = """
 SELECT DISTINCT t.id, r.id, r.name, r.kind, r.owner
 FROM rules d JOIN terms t ON t.parent = d.key JOIN term_uses u ON u.term = t.key
     JOIN wordings w ON w.key = u.parent JOIN rules r ON r.key = w.parent
 WHERE d.snapshot = ? AND d.faction IS ? AND r.key != d.key
 """
-# No page shows these links, and the IR is taken as stored JSON, which is far quicker than making its nodes.
-_NOT_READ = ("ir", "stratagems", "enhancements", "detachment_rules", "items")
+# No page shows these, and the IR is taken as stored JSON, which is far quicker than making its nodes.
+_NOT_READ = (
+    "ir", "stratagems", "enhancements", "detachment_rules", "leads", "supports", "led_by", "items",
+    "sentences", "block_meanings", "flavour", "external_ids",
+)  # fmt: skip
 # The groups of an army list, by the keyword that puts a unit in each.
 _ROLES = {
     "CHARACTER": "Characters",
@@ -54,6 +66,9 @@ class Faction:
         self.page, self.faq_page = addresses.factions[name], addresses.faqs[name]
         self._addresses = addresses
         self._ir = {(id, number): ir for id, number, ir in corpus.checked_query(_IR, snapshot.id, name)}
+        self._stops: dict[tuple[str, int], dict[Span, int]] = defaultdict(dict)
+        for id, number, start, end, stop in corpus.checked_query(_STOPS, snapshot.id, name):
+            self._stops[id, number][start, end] = stop
         self._users: dict[str, list[User]] = defaultdict(list)
         for term_id, *user in corpus.checked_query(_USERS, snapshot.id, name):
             self._users[term_id].append(User(*user))
@@ -107,6 +122,10 @@ class Faction:
 
     def ir_json(self, rule: RuleRecord, wording: Wording) -> str | None:
         return self._ir.get((rule.id, wording.number))
+
+    def stops(self, rule: RuleRecord, wording: Wording) -> dict[Span, int]:
+        """Where parsing stopped, by the span of each sentence in which it did."""
+        return self._stops.get((rule.id, wording.number), {})
 
     def failed_rules(self, owner: DatasheetRecord | DetachmentRecord) -> int:
         return sum(map(has_failed, self.rules_of(owner)))

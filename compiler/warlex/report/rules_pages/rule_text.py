@@ -6,7 +6,7 @@ script can mark the span of any node.
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from itertools import groupby, pairwise
 from textwrap import shorten
@@ -47,10 +47,9 @@ class _Marks(NamedTuple):
     links: Sequence[TermLink]
 
 
-def failures_of(wording: Wording, ir_json: str | None) -> list[Failure]:
+def failures_of(wording: Wording, ir_json: str | None, stops: Mapping[tuple[int, int], int]) -> list[Failure]:
     if wording.status == "compiled" or ir_json is None:
         return []
-    stops = {sentence.span: sentence.stopped_at for sentence in wording.sentences}
     found = []
     for node in _unparsed_nodes(json.loads(ir_json)):
         start, end = _span(node.get("span")) or (0, 0)
