@@ -23,7 +23,7 @@ _THRESHOLDS = (
     "warlex.build.reading.FEWEST_BYTES_TO_SHARE",
     "warlex.report.site.FEWEST_BYTES_TO_SHARE",
 )
-_RULE_WORK = ("warlex.rules.cache.parse_rule", "warlex.build.flattening.modifiers_of")
+_RULE_WORK = ("warlex.rules.cache.in_stages", "warlex.build.flattening.modifiers_of")
 _SNAPSHOT_WORK = ("warlex.build.snapshots.link_snapshot",)
 _REPORT_WORK = ("warlex.report.site.diff_snapshots", "warlex.report.site.write_faction_pages")
 _UNGUARDED_SCRIPT = """

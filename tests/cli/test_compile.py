@@ -91,7 +91,7 @@ def test_it_tells_its_version(run):
 
 def test_a_fault_in_the_parser_costs_only_that_rule(run, monkeypatch, tmp_path):
     write_stratagem(tmp_path / "raw" / "10e" / "a.txt")
-    monkeypatch.setattr("warlex.rules.cache.parse_rule", lambda *arguments, **options: 1 / 0)
+    monkeypatch.setattr("warlex.rules.cache.in_stages", lambda *arguments, **options: 1 / 0)
     assert "1  parser_failed" in run("compile").out
     assert column(tmp_path / "output", "SELECT status FROM v_rules") == ["unparsed"]
 

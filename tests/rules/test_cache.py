@@ -1,8 +1,11 @@
+from unittest import mock
+
 import pytest
 
 from warlex.model.names import Names
 from warlex.rules import parse_rule
-from warlex.rules.cache import RuleCache
+from warlex.rules.cache import RuleCache, RuleText
+from warlex.rules.taking_turns import in_turns
 
 TEXT = 'While a friendly Fen Warden unit is within 6" of this model, that unit has the Stealth ability.'
 ARMY = Names(keywords=frozenset({"FEN WARDEN"}))
@@ -47,3 +50,20 @@ def test_a_rule_is_kept_only_while_each_snapshot_has_it():
     rule_cache.end_snapshot()
     rule_cache.end_snapshot()
     assert compiled(rule_cache, ARMY) is not first
+
+
+def test_rules_that_take_turns_compile_as_they_do_alone():
+    texts = [TEXT, f"{TEXT} It then hums.", "This model hums.", "That unit cannot shoot. It cannot fight."]
+    rule_cache = RuleCache()
+    rule_cache.prepare([(RuleText(text, "ability", None, False), ARMY) for text in texts * 3], lambda _: None)
+    alone = [parse_rule(text, context=ARMY).compiled for text in texts]
+    with mock.patch("warlex.rules.cache.in_stages", side_effect=AssertionError):
+        assert [compiled(rule_cache, ARMY, text) for text in texts] == alone
+
+
+def test_work_that_fails_does_not_stop_the_others():
+    def halved(number):
+        yield
+        return 2 // number
+
+    assert in_turns(map(halved, [1, 0, 2])) == {0: 2, 2: 1}

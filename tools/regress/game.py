@@ -77,7 +77,8 @@ def _read_game(inputs: Path) -> Game:
         marked = CompiledText(text=text, status="unparsed", meaning=str(len(noted) - 1))
         return CachedRule(marked, (), Lookups())
 
-    with tempfile.TemporaryDirectory() as folder, mock.patch.object(RuleCache, "compile", note):
+    noting = mock.patch.multiple(RuleCache, compile=note, prepare=mock.DEFAULT)
+    with tempfile.TemporaryDirectory() as folder, noting:
         warlex.compile_corpus(inputs, Path(folder, "output"), jobs=1, cache=False)
         with warlex.load_corpus(Path(folder, "output")) as corpus:
             snapshots = [snapshot.record for snapshot in corpus.snapshots]

@@ -15,6 +15,7 @@ from warlex.rules.names import hides_a_limit, read_name, split_name
 from warlex.rules.sentences import ParsedSentence
 from warlex.rules.stages import Observer, run_stages
 from warlex.rules.status import with_status
+from warlex.rules.taking_turns import Staged, alone
 from warlex.text.diagnostics import Diagnostic, UsageError
 from warlex.text.losses import Losses
 from warlex.text.normalise import normalise
@@ -93,6 +94,17 @@ def compile_rule(
     observer: Observer,
 ) -> ParsedRule:
     """`parse_rule`, with an observer that is shown each stage."""
+    return alone(in_stages(text, kind, name, context, incomplete, observer))
+
+
+def in_stages(
+    text: str,
+    kind: RuleKind,
+    name: str | None,
+    context: HasNames | Names | None,
+    incomplete: Losses,
+    observer: Observer = _UNOBSERVED,
+) -> Staged[ParsedRule]:
     if kind not in _KINDS:
         raise UsageError(f"there is no rule kind {kind!r}; the kinds are {', '.join(_KINDS)}")
     text = normalise(text)
@@ -100,7 +112,9 @@ def compile_rule(
         return ParsedRule(name, NameTags(), CompiledText(text=text, status="reference"))
     name, tags, limits = read_name(name) if name else (name, NameTags(), ())
     names = context if context is None or isinstance(context, Names) else context.names
-    lexicon, sentences, ir, missing = run_stages(text, kind, names, limits, incomplete, observer, name)
+    lexicon, sentences, ir, missing = yield from run_stages(
+        text, kind, names, limits, incomplete, observer, name
+    )
     if kind not in _NAMING_KINDS:
         text = capitalised(text, sentences, lexicon)
     if name and hides_a_limit(name):

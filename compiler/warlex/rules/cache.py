@@ -1,7 +1,6 @@
 """Compiles a text once, however many datasheets, snapshots and runs repeat it."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -14,14 +13,17 @@ from warlex.model.compiled import CompiledText, Sentence
 from warlex.model.ir.as_json import ir_from_json, ir_to_json, notes_to_json
 from warlex.model.names import Names
 from warlex.parser.lexicon import Lookups
-from warlex.rules import parse_rule
+from warlex.rules import in_stages
+from warlex.rules.taking_turns import Staged, alone, in_turns
 from warlex.text.diagnostics import Diagnostic
 from warlex.text.losses import Losses
+from warlex.text.memory import collector_paused
 from warlex.workers import Workers
 
 # Below this many, workers would take longer to start than they save.
 FEWEST_RULES_TO_SHARE = 1000
-_RULES_IN_A_BATCH = 30
+# Large batches are quicker, and small ones let the processes end together.
+_LARGEST_BATCH, _BATCHES_FOR_A_JOB = 150, 3
 # A text is compiled again in each scope where its names differ. After a few rounds, few are left.
 _ROUNDS = 3
 _SENTENCES = TypeAdapter(tuple[Sentence, ...])
@@ -67,30 +69,29 @@ class RuleCache:
         rule = RuleText(text, kind, name, incomplete)
         found = self._known(rule, names)
         if found is None:
-            found = _compiled(rule, names, self._take_notes)
+            found = alone(_compiled(rule, names, self._take_notes))
             self._current[rule].append(found)
             if self._shelf:
                 self._shelf.add(rule, _encoded(found))
         return found
 
     def prepare(self, rules: Iterable[Scoped], on_progress: Callable[[float], None]) -> None:
-        """Shares out the texts that are not known, if there are workers or enough texts to start them."""
-        if self._workers.jobs < 2:
-            return
+        """Compiles the texts that are not known in batches, which any workers share."""
         waiting = list(rules)
         new = _first_scopes(each for each in waiting if self._is_new(each[0]))
         if len(new) >= FEWEST_RULES_TO_SHARE:
             self._workers.start()
-        for _ in range(_ROUNDS if self._workers.are_running else 0):
-            starts = range(0, len(new), _RULES_IN_A_BATCH)
-            batches = self._workers.map(partial(_compile_batch, new, self._take_notes), starts)
+        for _ in range(_ROUNDS):
+            size = min(_LARGEST_BATCH, len(new) // (_BATCHES_FOR_A_JOB * self._workers.jobs) + 1)
+            batches = [slice(start, start + size) for start in range(0, len(new), size)]
+            results = self._workers.map(partial(_compile_batch, new, self._take_notes), batches)
             # The others are looked up while the workers compile.
             under_way = {rule for rule, _ in new}
             waiting = [each for each in waiting if each[0] in under_way or not self._known(*each)]
-            for start, batch in zip(starts, batches, strict=True):
-                for position, encoded in batch:
+            for batch, done in zip(batches, results, strict=True):
+                for position, encoded in done.items():
                     self._add(new[position][0], encoded)
-                on_progress(start / len(waiting))
+                on_progress(batch.start / len(waiting))
             waiting = [each for each in waiting if not self._known(*each)]
             new = _first_scopes(waiting)
 
@@ -125,30 +126,30 @@ class RuleCache:
 
 
 def _first_scopes(rules: Iterable[Scoped]) -> list[Scoped]:
+    """Each text once, with those of a kind together."""
     first: dict[RuleText, Names] = {}
     for rule, names in rules:
         first.setdefault(rule, names)
-    return list(first.items())
+    return sorted(first.items(), key=lambda each: each[0].kind)
 
 
 def _valid_in(results: Iterable[CachedRule], names: Names) -> CachedRule | None:
     return next((found for found in results if found.lookups.hold_in(names)), None)
 
 
-def _compiled(rule: RuleText, names: Names, take_notes: TakeNotes | None) -> CachedRule:
-    parsed = parse_rule(rule.text, rule.kind, rule.name, names, incomplete=rule.incomplete)
+def _compiled(rule: RuleText, names: Names, take_notes: TakeNotes | None) -> Staged[CachedRule]:
+    parsed = yield from in_stages(rule.text, rule.kind, rule.name, names, rule.incomplete)
+    yield
     if take_notes:
         take_notes(parsed.compiled, rule.kind, parsed.name)
     return CachedRule(parsed.compiled, parsed.diagnostics, parsed.lookups)
 
 
-def _compile_batch(rules: list[Scoped], take_notes: TakeNotes | None, start: int) -> list[tuple[int, bytes]]:
-    done = []
-    for position, (rule, names) in enumerate(rules[start : start + _RULES_IN_A_BATCH], start):
-        # A rule that trips the compiler is left to `compile`, whose caller reports it with its place.
-        with suppress(Exception):
-            done.append((position, _encoded(_compiled(rule, names, take_notes))))
-    return done
+@collector_paused()
+def _compile_batch(rules: list[Scoped], take_notes: TakeNotes | None, batch: slice) -> dict[int, bytes]:
+    """A rule that trips the compiler is left to `compile`, whose caller reports it with its place."""
+    done = in_turns(_compiled(*each, take_notes) for each in rules[batch])
+    return {batch.start + position: _encoded(rule) for position, rule in sorted(done.items())}
 
 
 def _encoded(rule: CachedRule) -> bytes:

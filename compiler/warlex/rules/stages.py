@@ -16,6 +16,7 @@ from warlex.rules.holes import refuse_before_holes, with_holes
 from warlex.rules.normalise import normalise
 from warlex.rules.outline import outline
 from warlex.rules.sentences import ParsedSentence, lower_sentences, refuse, sentence_at_fault
+from warlex.rules.taking_turns import Staged
 from warlex.rules.verify import Verdict, verify
 from warlex.text.document import Document
 from warlex.text.losses import Losses
@@ -53,26 +54,31 @@ def run_stages(
     incomplete: Losses,
     show: Observer,
     name: str | None = None,
-) -> Compilation:
-    """`limits` are those in the rule's name."""
+) -> Staged[Compilation]:
+    """It pauses after each stage. `limits` are those in the rule's name."""
     document = outline(text, kind, incomplete=incomplete)
     show.outlined(document)
+    yield
 
     lexicon = _declare(document, kind, names, name)
     show.declared(lexicon)
+    yield
 
     parses = _parse(document, kind, lexicon)
     show.parsed(parses)
+    yield
 
     sentences = lower_sentences(document, parses)
     refuse_before_holes(document, sentences)
     show.lowered(sentences)
+    yield
 
     # Each round refuses at least one more sentence, since others may have leant on it, or is the last.
     while True:
         try:
             bound = _bind(document, sentences, kind, limits, lexicon)
             show.bound(bound)
+            yield
 
             passes: list[str] = []
             on_pass = passes.append if show.wants_passes else None
@@ -81,9 +87,11 @@ def run_stages(
                 stratagem, owned = kind == "stratagem", kind not in DEFINING_KINDS
                 ir = normalise(ir, bound.roles, stratagem=stratagem, owned=owned, on_pass=on_pass)
             show.normalised(ir, passes)
+            yield
 
             verdict = verify(sentences, ir)
             show.verified(verdict)
+            yield
             faults = verdict.sentences
         except RefusalError as error:
             faults = {sentence_at_fault(sentences, error.refusal): error.refusal}
