@@ -33,8 +33,7 @@ def build(inputs: Inputs, options: Options, draft: Path, progress: Progress, sum
     if not summary.snapshots:
         return
     _write_corpus(made, loose, draft, has_text=options.text)
-    maker.finish()
-    shutil.rmtree(draft / PARTS)
+    unfinished = maker.unfinished()
     progress.reporting()
     # The memory that the compiler's caches hold is needed for the diffs.
     del maker
@@ -42,6 +41,9 @@ def build(inputs: Inputs, options: Options, draft: Path, progress: Progress, sum
     names = {snapshot.id: each.name for each in made for snapshot in each.snapshots if each.name}
     with no_collections(), load_corpus(draft) as corpus:
         write_reports(corpus, draft / "reports", options.workers, names)
+    for finish in unfinished:
+        finish()
+    shutil.rmtree(draft / PARTS)
 
 
 def _loose_diagnostics(

@@ -92,11 +92,9 @@ class SnapshotMaker:
             self._saving.append(self._options.workers.begin(keep))
         return made
 
-    def finish(self) -> None:
-        """Waits until the schema is written, and the cache has all that was made."""
-        (self._schema_written or partial(export.write_schema, self._draft))()
-        for saved in self._saving:
-            saved()
+    def unfinished(self) -> list[Callable[[], None]]:
+        """Each waits until the schema is written, or until the cache has something that was made."""
+        return [self._schema_written or partial(export.write_schema, self._draft), *self._saving]
 
     def _make(self, date: str | None, entries: Sequence[Entry]) -> Made:
         reader, amendments = self._new_reader(), Amendments(self.amendments)

@@ -17,6 +17,7 @@ from warlex.store.parts import (
     as_os_errors,
     copy_part,
     new_database,
+    open_database,
     rows_of,
     script,
     write_part,
@@ -34,12 +35,12 @@ class CorpusWriter:
     def __init__(self, path: Path, *, has_text: bool = True) -> None:
         self._path = path
         self._has_text = has_text
+        self._is_empty = True
 
     def __enter__(self) -> Self:
         self._path.unlink(missing_ok=True)
         with as_os_errors(self._path):
             self._connection = new_database(self._path)
-            self._connection.executescript(_MARKS)
         return self
 
     def __exit__(
@@ -52,7 +53,7 @@ class CorpusWriter:
                 )
                 about = (FORMAT_VERSION, self._has_text, credit, version("warlex"), MEANING_VERSION)
                 self._connection.execute("INSERT INTO corpus VALUES (?, ?, ?, ?, ?)", about)
-                self._connection.executescript(script("indexes.sql") + "ANALYZE;")
+                self._connection.executescript(_MARKS + script("indexes.sql") + "ANALYZE;")
 
     def add(self, snapshot: SnapshotRecord, modifiers: Flattened | None = None) -> None:
         """Raises ValueError if an id is used twice, or names no record."""
@@ -65,7 +66,13 @@ class CorpusWriter:
     def add_part(self, part: Path) -> None:
         """Adds a snapshot that `write_part` has written."""
         with as_os_errors(self._path):
-            copy_part(part, self._connection)
+            if self._is_empty:
+                # Its keys are right as they are, so it can be copied page by page.
+                with closing(open_database(part)) as first:
+                    first.backup(self._connection)
+            else:
+                copy_part(part, self._connection)
+        self._is_empty = False
 
     def add_diagnostics(self, diagnostics: Iterable[Diagnostic]) -> None:
         """Stores the diagnostics that belong to no snapshot, such as those of rejected files."""
@@ -73,3 +80,4 @@ class CorpusWriter:
         rows.add(DIAGNOSTICS, None, diagnostics)
         with as_os_errors(self._path), self._connection:
             insert(self._connection, rows.tables())
+        self._is_empty = False

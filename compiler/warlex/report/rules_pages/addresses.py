@@ -6,12 +6,14 @@ from itertools import count
 from urllib.parse import quote
 
 from warlex.store import Corpus, Snapshot
+from warlex.text.memory import remembered
 from warlex.text.normalise import slug
 
 FOLDER = "rules"
 FAQ_KINDS = ("faq", "erratum")
 
 _LONGEST_NAME = 100
+_quoted = remembered(1 << 14)(quote)
 _OWNERS = """
 SELECT 'unit', id FROM datasheets WHERE snapshot = ?
 UNION ALL SELECT 'detachment', id FROM detachments WHERE snapshot = ?
@@ -77,4 +79,4 @@ class RuleAddresses:
 
 def anchor(id: str, owner_id: str | None) -> str:
     """The anchor of a rule, a term or a weapon on its page."""
-    return quote(id.removeprefix(f"{owner_id}/"))
+    return _quoted(id.removeprefix(f"{owner_id}/"))

@@ -7,6 +7,7 @@ from markupsafe import Markup
 from warlex.model.records import RuleRecord, Term, Wording
 from warlex.report.rules_pages.addresses import anchor
 from warlex.report.rules_pages.contents import Faction, has_failed
+from warlex.report.rules_pages.fragments import source_html
 from warlex.report.rules_pages.rule_text import Failure, TermLink, failures_of, text_html
 from warlex.report.wording import rule_title, sort_title
 
@@ -15,8 +16,7 @@ class WordingCard(NamedTuple):
     record: Wording
     text: Markup
     failures: list[Failure]
-    # JSON that cannot end the script element that holds it.
-    ir: Markup | None
+    source: Markup
     # The terms that cannot be linked in the text, by the address of their definition.
     other_terms: dict[str, str]
 
@@ -65,7 +65,6 @@ def _cost(rule: RuleRecord) -> str:
 
 def _wording(rule: RuleRecord, wording: Wording, faction: Faction) -> WordingCard:
     ir_json = faction.ir_json(rule, wording)
-    ir = Markup(ir_json.replace("<", r"\u003c")) if ir_json else None
     failures = failures_of(wording, ir_json, faction.stops(rule, wording)) if faction.has_text else []
     links, others = [], {}
     for use in wording.term_uses:
@@ -74,7 +73,8 @@ def _wording(rule: RuleRecord, wording: Wording, faction: Faction) -> WordingCar
             links += [TermLink(*span, address) for span in use.spans]
             if not (use.spans and wording.text):
                 others[address] = use.name
-    return WordingCard(wording, text_html(wording.text, failures, links), failures, ir, others)
+    source = source_html(rule.id, wording, ir_json)
+    return WordingCard(wording, text_html(wording.text, failures, links), failures, source, others)
 
 
 def _term(rule: RuleRecord, term: Term, faction: Faction) -> TermCard:

@@ -32,7 +32,7 @@ WHERE d.snapshot = ? AND d.faction IS ? AND r.key != d.key
 # No page shows these, and the IR is taken as stored JSON, which is far quicker than making its nodes.
 _NOT_READ = (
     "ir", "stratagems", "enhancements", "detachment_rules", "leads", "supports", "led_by", "items",
-    "sentences", "block_meanings", "flavour", "external_ids",
+    "sentences", "flavour", "external_ids",
 )  # fmt: skip
 # The groups of an army list, by the keyword that puts a unit in each.
 _ROLES = {

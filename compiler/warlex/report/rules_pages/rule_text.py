@@ -17,6 +17,7 @@ from pydantic import JsonValue
 
 from warlex.model.records import Wording
 from warlex.text.headings import heading_end
+from warlex.text.memory import remembered
 
 _LINE = re.compile(r".+")
 _ITEM = re.compile(r"( *)- ")
@@ -62,7 +63,17 @@ def failures_of(wording: Wording, ir_json: str | None, stops: Mapping[tuple[int,
 
 
 def text_html(text: str, failures: Sequence[Failure] = (), links: Sequence[TermLink] = ()) -> Markup:
-    parts, marks = [], _Marks(failures, links)
+    return _marked_html(text, _Marks(failures, links)) if failures or links else _plain_html(text)
+
+
+@remembered(1 << 12)
+def _plain_html(text: str) -> Markup:
+    """Many datasheets of a faction share a text."""
+    return _marked_html(text, _Marks((), ()))
+
+
+def _marked_html(text: str, marks: _Marks) -> Markup:
+    parts = []
     for is_table, lines in groupby(_LINE.finditer(text), lambda line: _is_row(line[0])):
         if is_table:
             rows = "".join(_row(text, line, marks) for line in lines)

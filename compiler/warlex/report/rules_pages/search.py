@@ -1,8 +1,9 @@
 """What the search box looks in. It is a script, since a page opened from a file cannot fetch JSON."""
 
-import json
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
+
+from pydantic_core import to_json
 
 from warlex.diff.describe import kind_title
 from warlex.model.records import DatasheetRecord, DetachmentRecord, RuleRecord, WeaponRecord
@@ -37,7 +38,7 @@ def search_entries(faction: Faction) -> str:
 
 
 def _compact(value: object) -> str:
-    return without_controls(json.dumps(value, ensure_ascii=False, separators=(",", ":")))
+    return without_controls(to_json(value).decode())
 
 
 def _pages(faction: Faction) -> Iterator[tuple[str, list[_Entry]]]:
