@@ -21,7 +21,7 @@ from warlex.text.diagnostics import WarlexError
 _THRESHOLDS = (
     "warlex.rules.cache.FEWEST_RULES_TO_SHARE",
     "warlex.build.reading.FEWEST_BYTES_TO_SHARE",
-    "warlex.report.site.FEWEST_BYTES_TO_SHARE",
+    "warlex.report.site.FEWEST_RULES_TO_SHARE",
 )
 _RULE_WORK = ("warlex.rules.cache.in_stages", "warlex.build.flattening.modifiers_of")
 _SNAPSHOT_WORK = ("warlex.build.snapshots.link_snapshot",)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from warlex.diff.same_play import play_the_same
 from warlex.diff.side import Owner, Side
@@ -64,9 +65,15 @@ def _facts(rule: RuleRecord, sheet: Owner, side: Side) -> _Facts:
     )
 
 
+@lru_cache(maxsize=1)
+def _in_both(old: frozenset[str], new: frozenset[str]) -> frozenset[str]:
+    """They are the same two large sets for every rule."""
+    return old & new
+
+
 def _shared(old: _Facts, new: _Facts) -> _Facts:
     return _Facts(
-        old.lone_keywords & new.lone_keywords,
+        _in_both(old.lone_keywords, new.lone_keywords),
         old.is_single_model and new.is_single_model,
         old.bearers if old.bearers == new.bearers else None,
         old.is_unique and new.is_unique,

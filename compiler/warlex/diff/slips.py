@@ -72,7 +72,9 @@ class Slips:
         self._sides = sides
         self._pairs = [pair for pair, _ in sheets]
         self._by_name: dict[str, list[Pair[DatasheetRecord]]] = defaultdict(list)
+        self._by_faction: dict[str, list[Pair[DatasheetRecord]]] = defaultdict(list)
         for pair in self._pairs:
+            self._by_faction[pair.new.faction].append(pair)
             self._by_name[spelling(pair.new.name)].append(pair)
         self._sharers = Counter(
             move
@@ -133,9 +135,9 @@ class Slips:
             return
         own = [side[0] for side in values([pair])]
         yield _Peers(_TWINS, own, values(self._twins(pair)))
-        others = [each for each in self._pairs if each is not pair and each.new.faction == pair.new.faction]
         for family in (each.keyword for each in pair.new.keywords or ()):
             if pair.new.name.upper().startswith(f"{family} "):
+                others = (each for each in self._by_faction[pair.new.faction] if each is not pair)
                 kin = [each for each in others if each.new.name.upper().startswith(f"{family} ")]
                 yield _Peers(f"other {family} datasheets", own, values(kin))
 

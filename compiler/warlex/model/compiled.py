@@ -3,7 +3,7 @@
 from typing import Literal
 
 from warlex.model.base import Block, Record, Status
-from warlex.model.ir import RuleIR
+from warlex.model.ir.as_json import HeldIR
 
 
 class NameTags(Record):
@@ -34,5 +34,5 @@ class CompiledText(Record):
     meaning: str | None = None
     # The meaning of each block of a stratagem that compiled whole.
     block_meanings: dict[Block, str] = {}
-    ir: RuleIR | None = None
+    ir: HeldIR | None = None
     sentences: tuple[Sentence, ...] = ()

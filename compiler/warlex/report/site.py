@@ -23,8 +23,9 @@ from warlex.report.wording import credit
 from warlex.store import Corpus, Snapshot
 from warlex.workers import Workers
 
-# Below this size of database, workers would take longer to start than they save.
-FEWEST_BYTES_TO_SHARE = 10_000_000
+# With fewer rules than this on the pages, workers would take longer to start than they save.
+FEWEST_RULES_TO_SHARE = 3000
+_RULES = "SELECT count(*) FROM rules WHERE snapshot = ?"
 
 Pair = tuple[str, str]
 
@@ -54,11 +55,11 @@ class _DiffNote(Record):
 
 def write_site(corpus: Corpus, folder: Path, workers: Workers, names: Mapping[str, str]) -> None:
     """`names` has the name in the cache of each snapshot that is there."""
-    if corpus.database.stat().st_size >= FEWEST_BYTES_TO_SHARE:
-        workers.start()
     pairs, newest = standing_pairs(corpus.snapshots), newest_snapshots(corpus)
     site = _Site(corpus, RuleAddresses(corpus, newest), pairs, folder)
     newest_ids = [snapshot.id for snapshot in newest]
+    if sum(corpus.checked_query(_RULES, each)[0][0] for each in newest_ids) >= FEWEST_RULES_TO_SHARE:
+        workers.start()
     factions = {each: [(each.id, name) for name in site.addresses.of(each.id).factions] for each in newest}
 
     def name(subject: object, shown: Sequence[str]) -> str | None:

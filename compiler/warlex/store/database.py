@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from warlex.model.base import FORMAT_VERSION
+from warlex.model.ir.as_json import ir_from_json
 from warlex.model.records import Link
 from warlex.store.columns import Codec, codecs_of
 from warlex.store.errors import CorpusError, NoCorpusError
@@ -95,7 +96,11 @@ class Database:
             sql = f"SELECT {', '.join(columns.values())} FROM {table.name} t WHERE {where}"
             sql += f" ORDER BY {table.parent}, position"
             rows = [dict(zip(columns, row, strict=True)) for row in self.execute(sql, *values)]
-            for name, read in [(name, codec.read) for name in columns if (codec := codecs.get(name))]:
+            readers = {name: codec.read for name in columns if (codec := codecs.get(name))}
+            if without and "ir" in readers:
+                # Whoever leaves fields out is in a hurry, and may never look at most of the trees.
+                readers["ir"] = cache(lambda text: ir_from_json(text.encode(), reading=self._reading))
+            for name, read in readers.items():
                 for row in rows:
                     if row[name] is not None:
                         row[name] = read(row[name])

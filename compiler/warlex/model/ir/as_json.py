@@ -1,11 +1,12 @@
 """A rule's IR as JSON, with notes on it. A compile keeps both, and so seldom needs the nodes again."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import TypeAdapter
-from pydantic_core import from_json, to_json
+from pydantic import GetPydanticSchema, TypeAdapter
+from pydantic_core import CoreSchema, from_json, to_json
 
 from warlex.model.ir.base import dump
 from warlex.model.ir.rule import RuleIR
@@ -23,7 +24,8 @@ class _Unread(RuleIR):
 
     def __getattribute__(self, name: str) -> Any:
         if name not in RuleIR.__slots__:
-            _set(self, "__dict__", vars(_adapter().validate_json(self._json)))
+            with self._reading():
+                _set(self, "__dict__", vars(_adapter().validate_json(self._json)))
             _set(self, "__class__", RuleIR)
         return object.__getattribute__(self, name)
 
@@ -40,13 +42,16 @@ def ir_to_json(ir: RuleIR | None) -> bytes:
     return ir._json
 
 
-def ir_from_json(data: bytes, notes: bytes = b"{}") -> RuleIR | None:
-    """From what `ir_to_json` and `notes_to_json` gave."""
+def ir_from_json(
+    data: bytes, notes: bytes = b"{}", reading: Callable[[], AbstractContextManager[object]] = nullcontext
+) -> RuleIR | None:
+    """From what `ir_to_json` and `notes_to_json` gave. `reading` is entered to make the nodes."""
     if data == b"null":
         return None
     ir = object.__new__(_Unread)
     _set(ir, "_json", data)
     _set(ir, "_notes", from_json(notes))
+    _set(ir, "_reading", reading)
     return ir
 
 
@@ -61,6 +66,16 @@ def noted(ir: RuleIR, subject: str, work: Callable[[], Note]) -> Note:
 
 def notes_to_json(ir: RuleIR | None) -> bytes:
     return to_json(getattr(ir, "_notes", {}))
+
+
+class _SchemaOnce:
+    @classmethod
+    def __get_pydantic_core_schema__(cls, *_: object) -> CoreSchema:
+        return _adapter().core_schema
+
+
+# For a record's field. Pydantic would take a quarter of a second to describe the nodes again for each class.
+HeldIR = Annotated[RuleIR, GetPydanticSchema(lambda _, handler: handler.generate_schema(_SchemaOnce))]
 
 
 @cache

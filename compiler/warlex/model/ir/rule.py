@@ -1,5 +1,7 @@
 """A whole rule."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 
 from warlex.model.ir.base import Node, Span
@@ -44,11 +46,12 @@ class Remark(Node):
 class RuleIR(Node):
     """A whole rule."""
 
-    __slots__ = ("_json", "_notes")
+    __slots__ = ("_json", "_notes", "_reading")
     if TYPE_CHECKING:
         # What as_json.py keeps with the rule. A copy starts without them.
         _json: ClassVar[bytes]
         _notes: ClassVar[dict[str, object]]
+        _reading: ClassVar[Callable[[], AbstractContextManager[object]]]
 
     # A stratagem's WHEN: any one of these.
     when: tuple[Trigger, ...] = ()
