@@ -65,6 +65,14 @@ def test_damage_that_is_met_later_is_named_too(folder, sql):
         read_all(folder)
 
 
+def test_damage_in_a_tree_that_is_read_late_is_named(folder):
+    change(folder, "UPDATE wordings SET ir = '{'")
+    with load_corpus(folder) as corpus:
+        tree = corpus.snapshots[0].record_without("flavour").rules[0].wordings[0].ir
+    with pytest.raises(CorpusError, match=r"corpus\.sqlite: cannot read the corpus"):
+        assert tree.effects
+
+
 def test_a_column_that_an_older_file_lacks_takes_its_default(folder):
     change(folder, "ALTER TABLE datasheets DROP COLUMN book")
     assert read_all(folder).datasheets[0].book is None

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Hashable
+from functools import lru_cache
 
 from warlex import cache
 
@@ -21,21 +22,20 @@ class Shelf:
         self._sort = sort
         # Within an entry, the keys that were used last come last.
         self._entries: dict[int, dict[bytes, list[bytes]]] = {}
-        self._asked: dict[Hashable, list[bytes]] = {}
+        self._place = lru_cache(maxsize=None)(_place)
         self._changed: set[int] = set()
 
     def get(self, key: Hashable) -> list[bytes]:
         """The results that the key has had, the newest last."""
-        if key not in self._asked:
-            number, digest = _place(key)
-            entry = self._entry(number)
-            self._asked[key] = entry[digest] = entry.pop(digest, [])
-        return self._asked[key]
+        number, digest = self._place(key)
+        entry = self._entry(number)
+        results = entry[digest] = entry.pop(digest, [])
+        return results
 
     def add(self, key: Hashable, result: bytes) -> None:
         results = self.get(key)
         results[:] = [*results, result][-_MOST_RESULTS_OF_A_KEY:]
-        self._changed.add(_place(key)[0])
+        self._changed.add(self._place(key)[0])
 
     def save(self) -> None:
         """Writes what was added, and frees the memory."""
@@ -45,7 +45,8 @@ class Shelf:
             if len(body) > _MOST_BYTES_IN_AN_ENTRY:
                 body = body[-_MOST_BYTES_IN_AN_ENTRY:].partition(b"\n")[2]
             cache.write(cache.result_name(self._sort, number), body)
-        self._entries, self._asked, self._changed = {}, {}, set()
+        self._entries, self._changed = {}, set()
+        self._place.cache_clear()
 
     def _entry(self, number: int) -> dict[bytes, list[bytes]]:
         if number not in self._entries:
@@ -55,6 +56,6 @@ class Shelf:
         return self._entries[number]
 
 
-def _place(key: object) -> tuple[int, bytes]:
+def _place(key: Hashable) -> tuple[int, bytes]:
     digest = hashlib.sha256(repr(key).encode()).hexdigest()[:_KEY_LENGTH]
     return int(digest, 16) % _ENTRIES, digest.encode()

@@ -56,7 +56,7 @@ class Rows:
     def tables(self) -> list[TableRows]:
         if dangling := self.keys.keys() - self._defined:
             raise ValueError(f"{self._snapshot} refers to {min(dangling)!r}, which is no record's id")
-        files = [(key, *file) for file, key in self._key_of_file.items()]
+        files: list[Sequence[object]] = [(key, *file) for file, key in self._key_of_file.items()]
         return [*self._tables.values(), TableRows("files", ("key", "path", "sha256"), files)]
 
     def _adder(self, table: Table) -> _Adder:

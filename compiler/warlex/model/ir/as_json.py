@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Annotated, Any, TypeVar
 
@@ -13,7 +14,16 @@ from warlex.model.ir.rule import RuleIR
 
 Note = TypeVar("Note")
 
-_set = object.__setattr__
+_get, _set = object.__getattribute__, object.__setattr__
+
+
+@dataclass(slots=True)
+class _Kept:
+    """What a rule's IR has beside its nodes. A changed copy starts without it."""
+
+    json: bytes = b""
+    notes: dict[str, Any] = field(default_factory=dict)
+    reading: Callable[[], AbstractContextManager[object]] = nullcontext
 
 
 class _Unread(RuleIR):
@@ -23,11 +33,11 @@ class _Unread(RuleIR):
     __hash__ = RuleIR.__hash__
 
     def __getattribute__(self, name: str) -> Any:
-        if name not in RuleIR.__slots__:
-            with self._reading():
-                _set(self, "__dict__", vars(_adapter().validate_json(self._json)))
-            _set(self, "__class__", RuleIR)
-        return object.__getattribute__(self, name)
+        kept = _kept(self)
+        with kept.reading():
+            _set(self, "__dict__", vars(_adapter().validate_json(kept.json)))
+        _set(self, "__class__", RuleIR)
+        return _get(self, name)
 
     def __eq__(self, other: object) -> bool:
         # Asking for the class reads both sides.
@@ -37,9 +47,9 @@ class _Unread(RuleIR):
 def ir_to_json(ir: RuleIR | None) -> bytes:
     if ir is None:
         return b"null"
-    if not hasattr(ir, "_json"):
-        _set(ir, "_json", to_json(dump(ir)))
-    return ir._json
+    kept = _kept(ir)
+    kept.json = kept.json or to_json(dump(ir))
+    return kept.json
 
 
 def ir_from_json(
@@ -49,23 +59,28 @@ def ir_from_json(
     if data == b"null":
         return None
     ir = object.__new__(_Unread)
-    _set(ir, "_json", data)
-    _set(ir, "_notes", from_json(notes))
-    _set(ir, "_reading", reading)
+    _set(ir, "_kept", _Kept(data, from_json(notes), reading))
     return ir
 
 
 def noted(ir: RuleIR, subject: str, work: Callable[[], Note]) -> Note:
     """The note on a subject, worked out once. It is plain data, whose tuples can come back as lists."""
-    if not hasattr(ir, "_notes"):
-        _set(ir, "_notes", {})
-    if subject not in (notes := ir._notes):
+    notes: dict[str, Note] = _kept(ir).notes
+    if subject not in notes:
         notes[subject] = work()
-    return notes[subject]  # type: ignore[return-value]
+    return notes[subject]
 
 
 def notes_to_json(ir: RuleIR | None) -> bytes:
-    return to_json(getattr(ir, "_notes", {}))
+    return to_json(_kept(ir).notes if ir else {})
+
+
+def _kept(ir: RuleIR) -> _Kept:
+    try:
+        kept: _Kept = _get(ir, "_kept")
+    except AttributeError:
+        _set(ir, "_kept", kept := _Kept())
+    return kept
 
 
 class _SchemaOnce:

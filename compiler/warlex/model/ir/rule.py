@@ -1,8 +1,6 @@
 """A whole rule."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
+from typing import Annotated, Literal
 
 from warlex.model.ir.base import Node, Span
 from warlex.model.ir.descriptions import TAGGED, Thing, Trigger
@@ -46,12 +44,7 @@ class Remark(Node):
 class RuleIR(Node):
     """A whole rule."""
 
-    __slots__ = ("_json", "_notes", "_reading")
-    if TYPE_CHECKING:
-        # What as_json.py keeps with the rule. A copy starts without them.
-        _json: ClassVar[bytes]
-        _notes: ClassVar[dict[str, object]]
-        _reading: ClassVar[Callable[[], AbstractContextManager[object]]]
+    __slots__ = ("_kept",)
 
     # A stratagem's WHEN: any one of these.
     when: tuple[Trigger, ...] = ()
