@@ -115,6 +115,8 @@ def _definitions(module: ModuleType) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for statement in ast.parse(inspect.getsource(module)).body:
         match statement:
+            case ast.ClassDef(name=name) if name.startswith("_"):
+                pass
             case ast.ClassDef(name=name) if issubclass(getattr(module, name), ir.Node | Record):
                 found[name] = statement
             case ast.AnnAssign(target=ast.Name(id=name), annotation=ast.Name(id="TypeAlias")):

@@ -1,7 +1,7 @@
 """Runs work that pauses between its stages.
 
-Many rules compile in two thirds of the time if all go through one stage before any goes on to the next. That
-stage's code and tables then stay in the processor's cache.
+Many rules compile sooner if all go through one stage before any goes on to the next, since that stage's code
+and tables then stay in the processor's cache.
 """
 
 from collections.abc import Generator, Iterable
