@@ -230,7 +230,8 @@ class Within(Node):
     """It is within a distance in inches, or a range, of something; with neither, inside that area.
 
     With no `of`, the distance is from the attacking model, or from whoever does the action that it is part
-    of. A named range or area is then your army's own, and never the opponent's.
+    of. A named range or area is then your army's own, and never the opponent's. From a destroyed model, it
+    is measured from where that last stood.
     """
 
     distance: Amount | None = None
@@ -285,7 +286,7 @@ class Does(Node):
 
     What depends on it waits until that is known, as for a Critical Hit. In a standing effect, it describes
     whoever does this, each time that they do. Where it asks whether you `spend` something and no step has
-    offered that, it is the offer: you can pay now to make it true.
+    offered that, it is the offer: you can pay now to make it true. But `using` another rule, it only asks.
 
     To `start_the_battle` somewhere, or to `include` something in your army, is true for the whole battle.
     """
@@ -417,7 +418,11 @@ class Involving(Node):
 
 
 class Where(Node):
-    """Where the moved or placed thing is."""
+    """Where the moved or placed thing is.
+
+    For setting up, a distance to keep from enemies replaces the one that its way of arriving asks for, and
+    a `provided` beside it is tested once the thing is placed.
+    """
 
     position: Condition
 
@@ -476,7 +481,7 @@ class Event(Node):
     first_in: Period | None = None
     # Only the next such event counts.
     next_only: bool = False
-    # It comes before this other event.
+    # The effects come before this other event too, whether or not it comes. It sets no order between events.
     before: Event | None = None
 
 

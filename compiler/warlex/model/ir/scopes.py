@@ -130,7 +130,10 @@ class ForPurposes(Scope):
 
 
 class InPlaceOf(Scope):
-    """In place of doing this. If you decline an act inside that only `can` be done, this is done as usual."""
+    """In place of doing this. If you decline an act inside that only `can` be done, this is done as usual.
+
+    In place of a roll, the action that it was for goes on, and a `roll_counts` gives its outcome unrolled.
+    """
 
     action: Doing
 
@@ -174,6 +177,7 @@ class Limited(Scope):
 
     You pick the occasions, so one that you pass over uses up nothing. A use counts when the first step inside
     is carried out. A step directly inside that `must` be done is not passed over, until the limit is reached.
+    Nor is a `roll_dice`, `heal` or `mortal_wounds` directly under an event there.
     Nor is there an occasion to pick where the trigger inside comes only once in the limit's period, as the
     start of one named phase does in a turn: its steps are then as optional as they would be with no limit.
     """
@@ -225,7 +229,8 @@ class DoingSo(Scope):
     """How the step just before this one is carried out.
 
     It is part of that step, and not a later one. It applies each time that the step is done, and a ref to the
-    step's subject is the one that does it.
+    step's subject is the one that does it. After leave to `move` `through` or `over` things, it is of the
+    whole move, whether or not any are crossed, unless it speaks of those that are.
     """
 
 
