@@ -249,3 +249,19 @@ def test_a_choice_from_a_named_set_flattens_whole():
     assert len(rule.choices) == 1
     assert rule.modifiers
     assert not rule.omissions
+
+
+def test_an_attack_in_overwatch_is_a_fact():
+    found = flat(f"{ATTACKING} while firing Overwatch, add 1 to the Wound roll.")
+    assert list(map(line, found.modifiers)) == ["attack wound add 1: attacker.bearer & attacker.overwatch"]
+
+
+def test_a_step_after_the_next_attacks_has_the_rows_of_one_after_any():
+    step = (
+        "after your unit has fought, select one enemy unit. "
+        "Until the end of the phase, each time an attack targets that enemy unit, add 1 to the Hit roll."
+    )
+    once = flat(PLOY + step[0].upper() + step[1:], "stratagem")
+    each_time = flat(f"{PLOY}Until the end of the phase, {step}", "stratagem")
+    assert once.modifiers
+    assert list(map(line, once.modifiers)) == list(map(line, each_time.modifiers))

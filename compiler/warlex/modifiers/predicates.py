@@ -56,7 +56,7 @@ def of_attack(view: View, condition: ir.Node) -> Formula:
             return Fact("melee")
         case ir.State(state="psychic"):
             return Fact("weapon_ability", value="psychic")
-        case ir.State(state="snap_shooting"):
+        case ir.State(state="snap_shooting" | "overwatch"):
             return ATTACKER.fact("overwatch")
         case ir.Called():
             return Fact("weapon" if condition.weapon else "weapon_family", value=condition.name)

@@ -40,7 +40,9 @@ def depends_on_dice(node: object, *, in_attack: bool) -> bool:
 def enter_when(scope: ir.When, path: Path) -> Iterator[Path]:
     """The paths into a `when`."""
     triggers = scope.triggers
-    if not all(understood(node) for each in triggers for node in (each, *each.events)):
+    # The player says whether an earlier event has set the rule off, and so whether it was the next one.
+    events = (event.but(next_only=False) if event.moment == "after" else event for event in _events(triggers))
+    if not all(map(understood, (*triggers, *events))):
         yield path.refused("its trigger has a part that is not known", triggers[0])
         return
     first = any(event.first_in for event in _events(triggers))

@@ -36,6 +36,8 @@ class Frame:
     taken: bool = False
     # What an "instead" replaces.
     usual: "list[Item]" = field(default_factory=list)
+    # The duration that an "instead" takes over from what it replaces.
+    duration: ir.Until | None = None
 
     @property
     def last(self) -> "Item | None":
@@ -66,5 +68,6 @@ def _finished(frame: Frame) -> Effect:
     if not isinstance(frame.scope, AnyScope):
         span = frame.written.span if frame.written else None
         raise RefusalError("unknown_reference", "‘normally’ is followed by no ‘instead’", span)
-    scope = frame.scope.but(effects=effects_of(frame.body))
+    effects = effects_of(frame.body)
+    scope = frame.scope.but(effects=(frame.duration.but(effects=effects),) if frame.duration else effects)
     return scope.but(usual=effects_of(frame.usual)) if isinstance(scope, ir.Instead) else scope

@@ -86,13 +86,13 @@ def is_one_off(scope: ir.When) -> bool:
     """ "At the end of the phase" and "when resolving those attacks" follow on from what came before."""
     trigger = scope.triggers[0]
     return any(timing.which in ("current", "next") for timing in trigger.timings) or any(
-        (event.moment in ("after", "during") or _is_a_return(event))
+        (event.moment in ("after", "during") or is_a_return(event))
         and not isinstance(event.subject, ir.Selector)
         for event in trigger.events
     )
 
 
-def _is_a_return(event: ir.Event) -> bool:
+def is_a_return(event: ir.Event) -> bool:
     action = event.action
     return isinstance(action, ir.Action) and action.verb == "be_set_up" and _AGAIN in action.details
 

@@ -11,9 +11,11 @@ from warlex.model.ir import (
     Holds,
     If,
     Instead,
+    InTurnOf,
     Node,
     OnAttack,
     Otherwise,
+    Proviso,
     Ref,
     Relation,
     Role,
@@ -22,13 +24,15 @@ from warlex.model.ir import (
     Scope,
     Selector,
     State,
+    Timing,
     Trigger,
     Until,
+    When,
     While,
     Within,
     walk,
 )
-from warlex.model.ir.descriptions import Thing
+from warlex.model.ir.descriptions import Condition, Detail, Thing
 from warlex.model.ir.scopes import Effect
 from warlex.model.ir.sorts import HARM
 from warlex.model.ir.vocabulary import RoleName
@@ -47,6 +51,8 @@ _ENEMY = State(state="enemy")
 _FRIENDLY = State(state="friendly")
 _SEEN_FROM_THE_ATTACKER = tuple(State(state=name) for name in ("visible", "closest", "eligible", "other"))
 _WHEN_RESOLVED = (Trigger(events=(Event(subject=THAT_ATTACK, action=Action(verb="be_resolved")),)),)
+_IN_OVERWATCH = (Trigger(events=(Event(moment="during", action=Action(verb="fire_overwatch")),)),)
+_THIS_TURN = Timing(period="turn", which="current")
 _A_UNIT = Selector(noun="unit", quantifier="a")
 _OWN_ROLES: frozenset[RoleName] = frozenset(
     {"this_model", "this_unit", "this_weapon", "your_unit", "your_model", "your_army", "your_warlord"}
@@ -123,6 +129,63 @@ def while_in_an_attack_is_if(node: OnAttack) -> OnAttack:
         for e in node.effects
     )
     return node.but(effects=tuple(effects))
+
+
+@node_pass
+def overwatch_describes_the_attack(node: OnAttack) -> OnAttack:
+    """Firing Overwatch is no part of an attack, but says which attacks are meant.
+
+    Before: each time it attacks, while firing Overwatch, add 1 to the Hit roll
+    After:  each time it makes an Overwatch attack, add 1 to the Hit roll
+    """
+    match node.effects:
+        case [When() as firing] if firing.triggers == _IN_OVERWATCH:
+            sort = State(state="overwatch", span=span_over(firing, *firing.triggers))
+            return node.but(filters=(*node.filters, sort), effects=firing.effects)
+    return node
+
+
+@node_pass
+def circumstance_is_asked_of_each_attack(node: When) -> Node:
+    """An attack that is made in some turn or state is still one attack, and those words are a test of it.
+
+    Before: when this model makes an attack in a turn in which it disembarked, add 1 to the Hit roll
+    After:  each time this model makes an attack, if it disembarked this turn, add 1 to the Hit roll
+    """
+    match node.triggers:
+        case [
+            Trigger(
+                timings=[],
+                condition=None,
+                events=[
+                    Event(
+                        subject=Role() | Ref() | Selector(quantifier="a") as by,
+                        action=Action(
+                            verb="make",
+                            object=Selector(noun="attack", quantifier="a", label=None) as attack,
+                            details=[detail],
+                        ),
+                    ) as event
+                ],
+            )
+        ] if event == Event(subject=by, action=event.action) and (said := _circumstance(detail)):
+            same: Thing = by
+            if isinstance(by, Selector):
+                same = Role(role="the_attacking_unit" if by.noun == "unit" else "the_attacking_model")
+            asked = Holds(subject=same, predicate=said, span=detail.span)
+            test = If(condition=asked, effects=node.effects, span=detail.span)
+            return OnAttack(by=by, filters=attack.filters, effects=(test,), span=span_over(node, event))
+    return node
+
+
+def _circumstance(detail: Detail) -> Condition | None:
+    """What the words say of whoever attacks."""
+    match detail:
+        case InTurnOf():
+            return Did(action=detail.action, during=_THIS_TURN, span=detail.span)
+        case Proviso(proviso="while", condition=Holds(subject=Role(role="the_same"), predicate=predicate)):
+            return predicate
+    return None
 
 
 @node_pass

@@ -4,7 +4,7 @@ They follow the core rule Persisting Rules Effects: an effect that states no dur
 phase in which it was given.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from warlex.model.ir import (
     Act,
@@ -12,6 +12,7 @@ from warlex.model.ir import (
     Called,
     Choose,
     Despite,
+    Did,
     Distance,
     Event,
     ForEach,
@@ -40,17 +41,21 @@ from warlex.model.ir import (
     RollCounts,
     RollDice,
     RuleIR,
+    Selector,
     SetState,
+    Trigger,
     Until,
     When,
     While,
     walk,
 )
 from warlex.model.ir.descriptions import Thing
+from warlex.model.ir.edits import replaced
 from warlex.model.ir.scopes import Effect
 from warlex.model.ir.vocabulary import Period, Phase, Verb
 from warlex.rules.normalise.engine import Context, rule_pass
 from warlex.rules.normalise.nodes import (
+    ATTACKING,
     PASSING_ROLES,
     YOU,
     Effects,
@@ -185,8 +190,10 @@ def with_ends(body: Effects, period_of: Callable[[Effect, Effects], Period | Non
 def stratagem_trigger_ends(ir: RuleIR, context: Context) -> RuleIR:
     """A stratagem's later trigger waits until the end of the phase, or fires once if it is for later still.
 
+    A step that waits for one unit's attacks is taken once, though that unit may attack again.
+
     Before: Until the end of the phase, your unit has Stealth. After it has fought, you gain 1CP.
-    After:  Until the end of the phase: your unit has Stealth; after it has fought, you gain 1CP.
+    After:  Until the end of the phase: your unit has Stealth; the next time it has fought, you gain 1CP.
     """
     if not context.stratagem or not _is_used_in_a_phase(ir):
         return ir
@@ -194,7 +201,43 @@ def stratagem_trigger_ends(ir: RuleIR, context: Context) -> RuleIR:
     def period_of(effect: Effect, earlier: Effects) -> Period | None:
         return "phase" if _never_ends(effect) and not _ends_with_something_else(effect, ir) else None
 
-    return ir.but(effects=with_ends(_later_ones_once(ir), period_of))
+    effects = _later_ones_once(ir)
+    steps = list(_steps_after_attacks(effects))
+    ir = ir.but(effects=with_ends(effects, period_of))
+    for step in steps:
+        ir = replaced(ir, step, _taken_once(step))
+    return ir
+
+
+def _steps_after_attacks(body: Effects) -> Iterator[When]:
+    """The triggers under no duration that wait for the attacks of one known unit."""
+    for effect in body:
+        match effect:
+            case When(triggers=[Trigger(events=[Event(moment="after", first_in=None) as event])]):
+                anyone = isinstance(event.subject, Selector) and event.subject.quantifier != "the"
+                attacks = {action.verb for action in alternatives(event.action)} <= ATTACKING | {"resolve"}
+                if attacks and event.subject and not (anyone or event.next_only):
+                    yield effect
+            case _ if isinstance(effect, _AT_ONCE):
+                yield from _steps_after_attacks(effect.effects)
+
+
+def _taken_once(step: When) -> When:
+    """A question about all that the unit destroys is asked again, until the answer is yes."""
+    (trigger,) = step.triggers
+    trigger = trigger.but(events=(trigger.events[0].but(next_only=True),))
+    match step.effects:
+        case [If() as test] if trigger.condition is None and _is_a_tally(test):
+            asked = trigger.but(condition=test.condition, span=span_over(trigger, test))
+            return step.but(triggers=(asked,), effects=test.effects)
+    return step.but(triggers=(trigger,))
+
+
+def _is_a_tally(test: If) -> bool:
+    match test.condition:
+        case Holds(predicate=Did(action=Action(verb="destroy" | "be_destroyed"))):
+            return Role(role="those_attacks") not in walk(test.condition)
+    return False
 
 
 def _later_ones_once(ir: RuleIR) -> Effects:

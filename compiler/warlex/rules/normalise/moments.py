@@ -4,27 +4,33 @@ from warlex.model.ir import (
     Action,
     Did,
     Does,
+    Done,
     Event,
+    Holds,
     If,
     Involving,
+    Limited,
     Node,
+    Part,
     Ref,
     Relation,
     Role,
+    RuleIR,
     Selector,
     SetState,
     State,
     Timing,
     Trigger,
+    Until,
     Was,
     When,
     While,
     Within,
     walk,
 )
-from warlex.model.ir.scopes import is_standing
+from warlex.model.ir.scopes import Effect, is_standing
 from warlex.rules.normalise.engine import node_pass
-from warlex.rules.normalise.nodes import ATTACKING, alternatives, is_same, span_over
+from warlex.rules.normalise.nodes import ATTACKING, alternatives, is_same, span_over, stated_noun
 
 _THOSE_ATTACKS = Role(role="those_attacks")
 
@@ -55,6 +61,45 @@ def _is_tested_once(test: While) -> bool:
     """False for "while it is moving", which lasts, and for what stands or waits."""
     lasts = any(is_standing(effect) or isinstance(effect, SetState | When) for effect in test.effects)
     return not lasts and not any(isinstance(part, Does) for part in walk(test.condition))
+
+
+@node_pass
+def the_round_is_every_round(node: RuleIR) -> RuleIR:
+    """Where nothing before it says which round or turn is meant, "the" one is each of them.
+
+    Before: at the start of the battle round, you gain 1CP
+    After:  at the start of each battle round, you gain 1CP
+    """
+    return node if node.when or node.targets else node.but(effects=tuple(map(_in_every_round, node.effects)))
+
+
+def _in_every_round(effect: Effect) -> Effect:
+    match effect:
+        case When(triggers=[Trigger(events=[], timings=[Timing(which="current") as timing]) as trigger]):
+            if timing.moment and timing.period in ("battle_round", "turn"):
+                return effect.but(triggers=(trigger.but(timings=(timing.but(which=None),)),))
+        case If() if any(isinstance(part, Does | Did | Done) for part in walk(effect.condition)):
+            # That deed has a round of its own.
+            pass
+        case If() | While() | Limited() | Part():
+            return effect.but(effects=tuple(map(_in_every_round, effect.effects)))
+    return effect
+
+
+@node_pass
+def charge_is_awaited(node: Until) -> Node:
+    """Under a duration, what depends on the target of a charge holds for the whole of that charge.
+
+    Before: until the end of the turn, if it selects that unit as a target of a charge, add 2 to Charge rolls
+    After:  until the end of the turn, each time it selects that unit as a target of a charge, add 2 to…
+    """
+    match node.effects:
+        case [If(condition=Holds(predicate=Does(action=Action(verb="target") as aim)) as deed) as test]:
+            if any(isinstance(d, Involving) and stated_noun(d.thing) == "charge" for d in aim.details):
+                span = span_over(test, deed)
+                trigger = Trigger(events=(Event(subject=deed.subject, action=aim, span=span),), span=span)
+                return node.but(effects=(When(triggers=(trigger,), effects=test.effects, span=test.span),))
+    return node
 
 
 @node_pass

@@ -1,5 +1,7 @@
 """Passes over the triggers of abilities and other rules that are always in force."""
 
+from itertools import takewhile
+
 from warlex.model.ir import (
     Action,
     Called,
@@ -25,7 +27,7 @@ from warlex.model.ir import (
     While,
     walk,
 )
-from warlex.model.ir.edits import introduced_in
+from warlex.model.ir.edits import introduced_in, referred_to_in
 from warlex.model.ir.scopes import Effect
 from warlex.model.ir.vocabulary import Period
 from warlex.rules.normalise.durations import is_lasting, with_ends
@@ -36,6 +38,7 @@ from warlex.rules.normalise.nodes import (
     Effects,
     is_same,
     labelled,
+    noun_of,
     refers_to,
     replace_effects,
     span_over,
@@ -82,6 +85,38 @@ def _against_the_target(scope: Effect) -> Effects | None:
             by = by.but(label=None)
         return (attack.but(by=by, against=target, span=span_over(scope, attack)),)
     return None
+
+
+@node_pass
+def modifier_is_for_that_target(node: RuleIR | Until) -> Node:
+    """A Hit or Wound roll that changes as a unit is targeted is not that of the attacks on other units.
+
+    Before: each time this model targets a VEHICLE unit, add 1 to the Wound roll
+    After:  each time this model makes an attack against a VEHICLE unit, add 1 to the Wound roll
+    """
+    return replace_effects(node, _with_attacks_apart)
+
+
+def _with_attacks_apart(scope: Effect) -> Effects:
+    match scope:
+        case When(triggers=[Trigger(timings=[], condition=None, events=[event])]) if isinstance(
+            event.action, Action
+        ) and event == Event(subject=event.subject, action=Action(verb="target", object=event.action.object)):
+            sides = (event.subject, event.action.object)
+            changes = tuple(takewhile(_changes_a_hit_or_wound_roll, scope.effects))
+            if changes and all(noun_of(side) in ("unit", "model") for side in sides):
+                by, against = (side.but(label=None) if isinstance(side, Selector) else side for side in sides)
+                if not introduced_in((by, against)):
+                    attack = OnAttack(by=by, against=against, effects=changes, span=span_over(scope, event))
+                    rest = scope.effects[len(changes) :]
+                    return (attack, scope.but(effects=rest)) if rest else (attack,)
+    return (scope,)
+
+
+def _changes_a_hit_or_wound_roll(effect: Effect) -> bool:
+    if not isinstance(effect, ModifyRoll | Reroll | RollCounts) or referred_to_in(effect):
+        return False
+    return effect.roll.subject is None and not effect.roll.count and {*effect.roll.types} <= {"hit", "wound"}
 
 
 @node_pass

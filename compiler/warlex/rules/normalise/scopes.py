@@ -2,14 +2,17 @@
 
 from warlex.model.ir import (
     Characteristic,
+    Despite,
     Does,
     Done,
+    During,
     GrantRule,
     Heal,
     If,
     Instead,
     Limited,
     Node,
+    OnAttack,
     Otherwise,
     Part,
     Roll,
@@ -34,8 +37,48 @@ def limit_goes_outside(node: When | While | If) -> Scope:
     After:  once per battle, in your Command phase, you gain 1CP
     """
     match node.effects:
-        case (Limited() as limited,):
+        case (Limited() as limited,) if not _holds_replies(node, limited.effects):
             return limited.but(effects=(node.but(effects=limited.effects),))
+    return node
+
+
+@node_pass
+def limit_counts_the_replies(node: Limited) -> Node:
+    """Where each attack of a phase could draw a reply, the limit is on the replies and not on the phase.
+
+    Before: once per turn: in the Shooting phase: when it is attacked, after that unit has shot, it can shoot
+    After:  in the Shooting phase: once per turn: when it is attacked, after that unit has shot, it can shoot
+    """
+    match node.effects:
+        case [When() as phase] if _holds_replies(phase, phase.effects):
+            return phase.but(effects=(node.but(effects=phase.effects),))
+    return node
+
+
+def _holds_replies(scope: Scope, effects: Effects) -> bool:
+    match effects:
+        case [OnAttack(effects=[When()])]:
+            return isinstance(scope, When) and _is_a_whole_period(scope)
+    return False
+
+
+def _is_a_whole_period(scope: When) -> bool:
+    return all(
+        trigger.timings and not trigger.events and not any(t.moment or t.step for t in trigger.timings)
+        for trigger in scope.triggers
+    )
+
+
+@node_pass
+def excuse_waits_with_its_step(node: Despite) -> Node:
+    """ "Even in your first turn" is said of the time that the step waits for, and not of now.
+
+    Before: even if it is your first turn: in your next Movement phase, it can make an ingress move
+    After:  in your next Movement phase: even if it is your first turn, it can make an ingress move
+    """
+    match node.effects:
+        case [When() as later] if isinstance(node.condition, During):
+            return later.but(effects=(node.but(effects=later.effects),))
     return node
 
 
@@ -89,12 +132,8 @@ def if_in_a_period_is_while(node: When) -> When:
     Before: in the first battle round, if this unit is engaged, it has Stealth
     After:  in the first battle round, while this unit is engaged, it has Stealth
     """
-    whole = all(
-        trigger.timings and not trigger.events and not any(t.moment or t.step for t in trigger.timings)
-        for trigger in node.triggers
-    )
     match node.effects:
-        case [If() as test] if whole and all(map(is_lasting, test.effects)):
+        case [If() as test] if _is_a_whole_period(node) and all(map(is_lasting, test.effects)):
             if not any(isinstance(part, Does | Done | Roll) for part in walk(test.condition)):
                 return node.but(effects=(test.as_a(While),))
     return node

@@ -40,6 +40,7 @@ from warlex.rules.bind.placement.steps import (
     lasting_effect_under_the_trigger,
     next_step_after_the_first,
     next_step_under_the_last_trigger,
+    return_with_its_arrival,
 )
 from warlex.rules.bind.site import Site, forbids
 
@@ -74,6 +75,7 @@ SENTENCE_RULES: tuple[Rule, ...] = (
     lasting_effect_under_the_trigger,
     lasting_effect_at_the_top,
     next_step_after_the_first,
+    return_with_its_arrival,
     next_step_under_the_last_trigger,
 )
 

@@ -2,9 +2,9 @@
 
 from warlex.model import ir
 from warlex.model.ir.scopes import Effect
-from warlex.rules.bind.frames import Frame, scope_of
+from warlex.rules.bind.frames import Frame, Item, scope_of
 from warlex.rules.bind.placement.shared import are_rivals, is_timed, mentions, unclosed
-from warlex.rules.bind.site import Site, cancels_a_step, forbids, is_one_off
+from warlex.rules.bind.site import Site, cancels_a_step, forbids, is_a_return, is_one_off
 
 _OCCASIONS = (ir.When, ir.May, ir.ForEach, ir.Option)
 _BRANCHES = (ir.If, ir.Otherwise)
@@ -55,7 +55,7 @@ def lasting_effect_under_its_result(site: Site) -> int | None:
 
 def lasting_effect_under_the_duration(site: Site) -> int | None:
     until = site.deepest(ir.Until) if site.stands and not site.has_duration else None
-    if not until or site.open[until].closed:
+    if not until or site.open[until].closed or _cancels_the_step_in_hand(site):
         return None
     added = "addition" in site.clause.marks and not isinstance(site.setting, ir.Limited)
     if site.in_stratagem or site.refers_back or added:
@@ -64,6 +64,12 @@ def lasting_effect_under_the_duration(site: Site) -> int | None:
     if not apart and (not site.only_permits_or_forbids or any(map(_can_last, site.effects))):
         raise site.may_be_covered_by("duration")
     return None
+
+
+def _cancels_the_step_in_hand(site: Site) -> bool:
+    """A stratagem's "do not make an Advance roll" is about the step that it is used on."""
+    now = site.in_stratagem and site.setting is None and not site.refers_back
+    return now and any(map(cancels_a_step, site.effects))
 
 
 def lasting_effect_under_the_trigger(site: Site) -> int | None:
@@ -130,6 +136,21 @@ def next_step_after_the_first(site: Site) -> int | None:
     frames = ((depth, site.open[depth]) for depth in range(unclosed(site), site.base, -1))
     recent = ((depth, frame) for depth, frame in frames if frame.sentence == site.sentence - 1)
     return next((depth for depth, frame in recent if any(map(_is_done_first, frame.leaves()))), None)
+
+
+def return_with_its_arrival(site: Site) -> int | None:
+    """ "When it is set back up" waits as long as the arrival does."""
+    if not (isinstance(site.setting, ir.When) and any(map(is_a_return, site.setting.triggers[0].events))):
+        return None
+    later = site.deepest(ir.When)
+    return later if later and any(map(_is_an_arrival, site.open[later].body)) else None
+
+
+def _is_an_arrival(item: Item) -> bool:
+    match item:
+        case ir.Act(modality="must" | "can", action=ir.Action(verb="arrive")):
+            return True
+    return False
 
 
 def _is_done_first(effect: Effect) -> bool:
