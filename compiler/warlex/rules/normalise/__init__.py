@@ -66,6 +66,8 @@ PASSES: tuple[Pass, ...] = (
     referents.other_choice_is_another_sort,
     referents.targets_are_selected_together,
     referents.state_is_given_to_the_unit,
+    referents.removed_units_are_on_the_battlefield,
+    referents.side_goes_without_saying,
     owners.same_deed_same_doer,
     owners.pretence_is_the_preventers,
     owners.engaged_with_an_enemy,

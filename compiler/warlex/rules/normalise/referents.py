@@ -4,13 +4,17 @@ from warlex.model import ir
 from warlex.model.ir.descriptions import Condition
 from warlex.model.ir.edits import replaced
 from warlex.model.ir.scopes import Effect
+from warlex.rules.normalise.actions import is_into_reserves
 from warlex.rules.normalise.engine import node_pass
-from warlex.rules.normalise.nodes import is_same, noun_of
+from warlex.rules.normalise.nodes import YOU, is_same, noun_of
 
 _THE_SAME = ir.Role(role="the_same")
 _THIS_MODEL, _THIS_UNIT = ir.Role(role="this_model"), ir.Role(role="this_unit")
 _BODYGUARD, _DESTROYED, _OTHER = (ir.State(state=state) for state in ("bodyguard", "destroyed", "other"))
 _ABLE_TO_EMBARK = ir.Able(action=ir.Action(verb="embark", object=_THE_SAME))
+_ON_THE_BATTLEFIELD = ir.Relation(relation="in", object=ir.Role(role="the_battlefield"))
+_FRIENDLY = ir.State(state="friendly")
+_BE_YOUR_WARLORD = ir.Action(verb="be", object=ir.Role(role="your_warlord"))
 _BODIES = ("unit", "model")
 _TESTS = (("battle_shock",), ("leadership",))
 
@@ -79,6 +83,10 @@ def _as_meant(part: Condition, things: ir.Selector) -> Condition:
         case _, ir.SuchThat(condition=ir.Holds() as test) if things.count:
             if test.predicate == _ABLE_TO_EMBARK:
                 return ir.Relation(relation="with_room_for", object=test.subject, span=part.span)
+            match test.predicate:
+                # Nothing can be attached in play, so the question is what its datasheet allows.
+                case ir.Able(action=ir.Action(verb="be_attached"), during=None) as able:
+                    return part.but(condition=test.but(predicate=able.but(normally=True)))
     return part
 
 
@@ -151,3 +159,58 @@ def _state_asked_of_this_unit(effect: Effect) -> str | None:
         case ir.While(condition=ir.Holds(subject=subject, predicate=ir.Called(name=name))):
             return name if subject == _THIS_UNIT else None
     return None
+
+
+@node_pass
+def removed_units_are_on_the_battlefield(node: ir.May | ir.When) -> ir.Node:
+    """The units that are selected to be placed into Reserves are picked from those on the battlefield.
+
+    Before: select two friendly units #1; place units #1 into Strategic Reserves
+    After:  select two friendly units #1 that are on the battlefield; place units #1 into Strategic Reserves
+    """
+    match node.effects:
+        case [ir.Select(selected=ir.Selector(noun="unit") as units) as step, *rest]:
+            if any(_places_in_reserves(later, units) for later in rest) and not _says_where(units):
+                there = _ON_THE_BATTLEFIELD.but(
+                    object=_ON_THE_BATTLEFIELD.object.but(span=units.span), span=units.span
+                )
+                return node.but(
+                    effects=(step.but(selected=units.but(filters=(*units.filters, there))), *rest)
+                )
+    return node
+
+
+def _places_in_reserves(step: Effect, units: ir.Selector) -> bool:
+    match step:
+        case ir.Act(modality="must", action=ir.Action(verb="place", object=placed, details=details)):
+            return is_same(units, placed) and any(map(is_into_reserves, details))
+    return False
+
+
+def _says_where(units: ir.Selector) -> bool:
+    parts = ir.walk(units.filters)
+    return any(isinstance(part, ir.Relation) and part.relation in ("in", "embarked_within") for part in parts)
+
+
+@node_pass
+def side_goes_without_saying(node: ir.When | ir.RuleIR) -> ir.Node:
+    """A model is friendly if you carry out its deed, or if it can be your Warlord.
+
+    Before: each time an OFFICER model issues an Order, you issue it to a unit within 6"
+    After:  each time a friendly OFFICER model issues an Order, you issue it to a unit within 6"
+    """
+    match node:
+        case ir.When(triggers=[ir.Trigger(events=[ir.Event(subject=ir.Selector() as model) as event])]):
+            deeds = (step.action for step in node.effects if isinstance(step, ir.Act) and step.subject == YOU)
+            yours = _issues(event.action) and any(map(_issues, deeds))
+        case ir.RuleIR(effects=[ir.Grant(subject=ir.Selector() as model), ir.Act() as act, *_]):
+            yours = act.action == _BE_YOUR_WARLORD and is_same(model, act.subject)
+        case _:
+            return node
+    if not yours or not all(isinstance(part, ir.Keyword) for part in model.filters):
+        return node
+    return replaced(node, model, model.but(filters=(_FRIENDLY.but(span=model.span), *model.filters)))
+
+
+def _issues(deed: ir.Node) -> bool:
+    return isinstance(deed, ir.Action) and deed.verb == "issue"
