@@ -125,6 +125,7 @@ PASSES: tuple[Pass, ...] = (
     manners.demise_is_part_of_the_loss,
     manners.only_target_is_a_condition,
     steps.already_had_is_no_choice,
+    steps.swap_is_no_choice,
     actions.attacking,
     actions.activates_by_itself,
     actions.used_on_it_anyway,

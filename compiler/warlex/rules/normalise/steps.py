@@ -1,6 +1,7 @@
 """Passes that fold into a step the later words that only describe it."""
 
 from warlex.model import ir
+from warlex.model.ir.edits import introduced_in
 from warlex.model.ir.scopes import Effect
 from warlex.model.values import Dice
 from warlex.rules.normalise.engine import node_pass
@@ -11,6 +12,7 @@ from warlex.rules.normalise.nodes import (
     labelled,
     makes_a_move,
     map_bodies,
+    replace_effects,
     span_over,
     until_end_of,
 )
@@ -136,6 +138,35 @@ def already_had_is_no_choice(node: ir.Choose) -> ir.Node:
             if (asked.subject, had.ability.name) == (usual.subject, given.ability.name):
                 return ir.Instead(usual=(usual,), condition=asked, effects=test.effects, span=node.span)
     return node
+
+
+@node_pass
+def swap_is_no_choice(node: ir.Scope | ir.RuleIR) -> ir.Node:
+    """To lose one ability for another "or vice versa" goes the one way that it can.
+
+    Before: it loses Ash Ward and gains Soot Ward, or vice versa
+    After:  if it has Ash Ward, it loses that and gains Soot Ward; otherwise, it loses Soot Ward and gains…
+    """
+    return replace_effects(node, lambda effect: _swapped(effect) or (effect,))
+
+
+def _swapped(choice: Effect) -> Effects | None:
+    match choice.effects if isinstance(choice, ir.Choose) else ():
+        case [
+            ir.Option(
+                name=None,
+                effects=[ir.Grant(operation="lose") as lost, ir.Grant(operation="gain") as gained],
+            ) as first,
+            ir.Option(name=None) as second,
+        ] if second.effects == (lost.but(granted=gained.granted), gained.but(granted=lost.granted)):
+            if not introduced_in(first):
+                having = ir.Relation(relation="having", object=lost.granted)
+                asked = ir.Holds(subject=lost.subject, predicate=having)
+                return (
+                    ir.If(condition=asked, effects=first.effects, span=first.span),
+                    ir.Otherwise(effects=second.effects, span=second.span),
+                )
+    return None
 
 
 @node_pass
