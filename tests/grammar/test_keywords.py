@@ -175,4 +175,6 @@ def test_a_stat_lines_plural_name_is_that_sort_of_model():
 def test_models_singled_out_in_a_unit_keep_their_number(name):
     names = Names(keywords=frozenset({"REED GUARDS"}), units=frozenset({"Reed Guards"}))
     text = f"While this model is leading a unit, {name} models in that unit have the Stealth ability."
-    assert keywords_in(parse_rule(text, context=names)) == {name}
+    rule = parse_rule(text, context=names)
+    assert keywords_in(rule) == {name}
+    assert parse_rule(rule.render(), context=names).meaning == rule.meaning

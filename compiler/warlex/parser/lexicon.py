@@ -31,6 +31,8 @@ _OWN_UNIT, _OWN_MODEL = "OWN_UNIT", "OWN_MODEL"
 _COMPANY = "\t"
 # A run of capitals with one of these is a shouted clause, not a keyword.
 _NO_KEYWORD = frozenset({"not", "if", "when", "unless", "while", "until", "only", "each", "warlord"})
+# The second is the canonical English, in which a label follows.
+_IN_THAT_UNIT = (["models", "in", "that", "unit"], ["models", "in", "unit", "#"])
 _ARMS = ("weapon", "attack", "ranged", "melee")
 
 # A name's words, with a space between each two.
@@ -315,7 +317,7 @@ def _keyword(values: _Values, texts: list[str], start: int, end: int) -> str:
     picked = texts[:start] in (["one"], ["one", "friendly"]) or texts[start - 1 : start] == ["destroyed"]
     one = picked and _is_before_one_model(texts[end:])
     # So it does of those that are singled out in a unit.
-    inside = texts[end : end + 4] == ["models", "in", "that", "unit"] and name not in FACTION_KEYWORDS
+    inside = name not in FACTION_KEYWORDS and any(texts[end : end + len(w)] == w for w in _IN_THAT_UNIT)
     return name[:-1] if own or (UNIT in values and (one or inside)) else name
 
 
