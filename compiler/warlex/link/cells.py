@@ -20,6 +20,13 @@ def _plain(cell: str) -> str:
     return re.sub("''|’’", '"', tidy(cell).replace("–", "-").replace(" ", ""))
 
 
+@remembered(1 << 10)
+def _bare_number(text: str) -> int | None:
+    """The value of a cell that says nothing more, as most do."""
+    match = _NUMBER.fullmatch(text)
+    return int(match["number"]) if match and not match["star"] and match["unit"] != '+"' else None
+
+
 def is_no_value(cell: str) -> bool:
     """Whether a cell says that there is no such value, as a dash does."""
     return _plain(cell).lower() in _NO_VALUE
@@ -36,9 +43,10 @@ class Cells:
     def number(self, name: str, cell: str | None) -> int | None:
         if not (text := _plain(cell or "")):
             return None
+        if (number := _bare_number(text)) is not None:
+            return number
         match = _NUMBER.fullmatch(text)
-        if not match or match["star"] or match["unit"] == '+"':
-            self.printed[name] = text if match else tidy(cell or "")
+        self.printed[name] = text if match else tidy(cell or "")
         if match:
             return int(match["number"])
         if not is_no_value(text):

@@ -1,6 +1,6 @@
 """The diagnostics of linking, and the choice between sources that disagree."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -42,12 +42,14 @@ class Findings:
     def pick(
         self,
         field: str,
-        values: Iterable[tuple[T | None, Place]],
+        values: Sequence[tuple[T | None, Place]],
         *,
         key: Callable[[T], Hashable] = lambda value: value,
         show: Callable[[T], str] = str,
     ) -> T | None:
         """The first known value, from sources in order of preference. Any other is reported with it."""
+        if len(values) == 1:
+            return values[0][0]
         known = [(value, place) for value, place in values if value is not None]
         if len(known) > 1:
             competing = {key(value): (value, place) for value, place in reversed(known)}

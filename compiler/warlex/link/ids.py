@@ -3,6 +3,7 @@
 from collections import Counter
 
 from warlex.model.base import Mode
+from warlex.text.memory import remembered
 from warlex.text.normalise import fold, slug
 
 _LONGEST_PART = 80
@@ -24,8 +25,13 @@ def id_root(mode: Mode, faction: str | None) -> str:
 
 def id_under(parent: str, *names: str | None) -> str:
     """`parent` with a part for each of the names that is there."""
-    parts = (slug(name)[:_LONGEST_PART].rstrip("-") or "unnamed" for name in names if name)
+    parts = map(_part, filter(None, names))
     return "/".join((parent, *parts) if parent else parts)
+
+
+@remembered(1 << 14)
+def _part(name: str) -> str:
+    return slug(name)[:_LONGEST_PART].rstrip("-") or "unnamed"
 
 
 def name_from_text(text: str) -> str:

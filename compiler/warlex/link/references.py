@@ -29,6 +29,9 @@ _SHARED_KINDS = ("datasheet", "army_rule")
 # Leaders' lists sometimes leave this last word off a unit's name.
 _UNIT_WORDS = ("squad", "team", "mob", "pack")
 
+# A link after the keys that order it: its name's and its id.
+_Ranked = tuple[str, str, Link]
+
 
 @dataclass(frozen=True)
 class _Target:
@@ -51,6 +54,8 @@ class References:
         self._by_external_id: dict[tuple[Origin, str, str | None], list[_Target]] = defaultdict(list)
         # A whole game repeats a few thousand links a hundred thousand times.
         self._links: dict[Hashable, Link] = {}
+        # By identity, the references that mean the same on any datasheet.
+        self._sure: dict[tuple[Origin, str], dict[int, _Ranked]] = defaultdict(dict)
         for datasheet in datasheets:
             s = datasheet.record
             target = _Target(s.id, s.name, s.mode, s.faction, None, s.subfaction, bool(s.legends))
@@ -81,21 +86,25 @@ class References:
         ]
         if not stated:
             return None
-        links: dict[str, Link] = {}
+        found: dict[str, _Ranked] = {}
+        kind = _LISTS[field]
         for origin, references in stated:
+            sure = self._sure[origin, kind]
             for reference in references:
-                link = self._link(reference, _LISTS[field], origin, datasheet)
-                links.setdefault(link.id or name_key(link.name), link)
-        if missing := [link.name for link in links.values() if link.id is None]:
+                ranked = sure.get(id(reference)) or self._link(reference, kind, origin, datasheet)
+                found.setdefault(ranked[1] or ranked[0], ranked)
+        links = tuple([link for _, _, link in sorted(found.values())])
+        if missing := [link.name for link in links if link.id is None]:
             message = (
                 f"the snapshot has no record, or several, for {listed(missing)} ({field.replace('_', ' ')})"
             )
             datasheet.findings.inform("unlinked_name", message, datasheet.record.provenance[0])
-        return tuple(sorted(links.values(), key=lambda link: (name_key(link.name), link.id or "")))
+        return links
 
-    def _link(self, reference: RawReference, kind: str, origin: Origin, datasheet: Datasheet) -> Link:
+    def _link(self, reference: RawReference, kind: str, origin: Origin, datasheet: Datasheet) -> _Ranked:
         candidates = self._by_external_id.get((origin, kind, reference.external_id))
-        if not candidates or len(candidates) > 1:
+        is_sure = candidates is not None and len(candidates) == 1
+        if not candidates or not is_sure:
             candidates = _narrow(
                 candidates or self._named(reference, kind, datasheet), reference, datasheet.record
             )
@@ -111,7 +120,10 @@ class References:
                 not_in=reference.not_in,
                 with_keyword=reference.with_keyword,
             )
-        return self._links[key]
+        ranked = name_key(name), target or "", self._links[key]
+        if is_sure:
+            self._sure[origin, kind][id(reference)] = ranked
+        return ranked
 
     def _named(self, reference: RawReference, kind: str, datasheet: Datasheet) -> list[_Target]:
         sheet, known = datasheet.record, self._by_name[kind]

@@ -18,6 +18,7 @@ def parse_quantity(text: str) -> int | Dice | None:
     return quantity if isinstance(quantity, int | Dice) else None
 
 
+@remembered(1 << 10)
 def parse_weapon_ability(text: str) -> WeaponAbility | OtherWeaponAbility:
     """One weapon ability, with or without brackets. One that the core rules lack is kept by its name."""
     ability = _cell("start_weapon_ability", text.strip("[] "))

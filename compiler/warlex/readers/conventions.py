@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from itertools import accumulate
 from typing import Any
 
@@ -30,7 +29,6 @@ _COMPOSITION_ROW = re.compile(r"(?i)or:?|- \d(?!.*equipped).*")
 _LEAD_IN = re.compile(r"This (?:model|unit) can be attached to the following units?:?", re.IGNORECASE)
 
 
-@lru_cache(maxsize=1 << 14)
 @remembered(1 << 14)
 def plain(html: str) -> str:
     """A name or a value, without markup."""

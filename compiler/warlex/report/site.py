@@ -21,6 +21,7 @@ from warlex.report.rules_pages import Faction, RuleAddresses, write_faction_page
 from warlex.report.stored_diff import diff_name, sign_reports
 from warlex.report.wording import credit
 from warlex.store import Corpus, Snapshot
+from warlex.text.memory import collector_paused
 from warlex.workers import Workers
 
 # With fewer rules than this on the pages, workers would take longer to start than they save.
@@ -99,6 +100,7 @@ def standing_pairs(snapshots: Sequence[Snapshot]) -> list[Pair]:
     return [(names[-2], names[-1]) for names in series if len(names) > 1]
 
 
+@collector_paused()
 def _note(site: _Site, piece: _Piece) -> bytes:
     """Writes a piece or takes it from the cache, and gives what the other pages say of it."""
     if piece.name and (note := archives.restore(piece.name, site.folder)) is not None:

@@ -23,6 +23,9 @@ _BULLET = re.compile(r"( *)(?:[-–] |[•■▪▫◦●] ?)")
 _OPENING_QUOTE = re.compile(r"['‘](?<![^\s(\[].)(?=\S)")
 _UP_TO_LAST_CLOSING_QUOTE = re.compile(r".*(?=['’](?!\w))")
 _SPACE_BEFORE_STOP = re.compile(r" (?=[,.;:)\]](?:\s|$|[,.;:)]))")
+_APOSTROPHES = re.compile("['’‘`]")
+_WORD = re.compile(r"[^\W_]+")
+_DASH_IN_A_WORD = re.compile(r"–(?<=\w–)(?=\w)")
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _CONTROLS_IN_A_PAGE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -54,7 +57,7 @@ def _normalise_line(line: str) -> str:
     if bullet := _BULLET.match(line):
         marker, line = "  " * (len(bullet[1]) // 2) + "- ", line[bullet.end() :]
     line = _curl_quotes(tidy(line))
-    line = re.sub(r"–(?<=\w–)(?=\w)", "-", line).replace(" - ", " – ")
+    line = _DASH_IN_A_WORD.sub("-", line).replace(" - ", " – ")
     line = _SPACE_BEFORE_STOP.sub("", line.replace("( ", "(").replace("[ ", "["))
     return marker + line if line else ""
 
@@ -69,11 +72,12 @@ def _curl_quotes(line: str) -> str:
 @remembered(1 << 16)
 def fold(name: str) -> str:
     """A name without case, accents or punctuation, for telling whether two spellings are one name."""
-    letters = unicodedata.normalize("NFKD", re.sub("['’‘`]", "", name).casefold())
-    return " ".join(re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c))))
+    letters = _APOSTROPHES.sub("", name).casefold()
+    if not letters.isascii():
+        letters = "".join(c for c in unicodedata.normalize("NFKD", letters) if not unicodedata.combining(c))
+    return " ".join(_WORD.findall(letters))
 
 
-@remembered(1 << 14)
 def slug(name: str) -> str:
     """A name as part of an id or a file name."""
     return fold(name).replace(" ", "-")

@@ -72,7 +72,7 @@ class Folder:
     def close(self) -> None:
         """Rows and their tables hold each other, so without this only the cycle collector would free them."""
         for table in self._all():
-            table.rows = []
+            table.rows, table.cells = [], {}
 
     def _all(self) -> list[Table]:
         return sorted([*self.tables.values(), *self._unused], key=lambda table: table.file.path)

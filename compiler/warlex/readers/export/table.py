@@ -1,6 +1,7 @@
 """A table's rows, their places, and a count of which were kept."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
 from warlex.model.base import Place, Source, Tally
@@ -15,30 +16,33 @@ _PLACEHOLDER = re.compile(r"\$(?:FAQ\$|\d{9})")
 # A whole number that a spreadsheet or a data frame wrote with decimals. Two searches are quicker than one.
 _DECIMALS = re.compile(r"\.00?(?![0-9])"), re.compile(r",00?(?![0-9])")
 _WHOLE_NUMBER = re.compile(r"([-+]?[0-9]+)[.,]00?")
+_FIRST_ROW = 2
 _TRUE = frozenset({"true", "1", "wahr", "vrai", "verdadero", "vero"})
 
 
 class Row:
     """One row, read by column name. A column that this export lacks reads as empty."""
 
-    __slots__ = ("_values", "first_line", "last_line", "number", "table")
+    __slots__ = ("number", "table")
 
-    def __init__(self, table: "Table", number: int, cells: Cells) -> None:
+    def __init__(self, table: "Table", number: int) -> None:
         self.table = table
         self.number = number
-        values, self.first_line, self.last_line = cells
-        self._values = values or []
 
     def __getitem__(self, column: str) -> str:
-        index = self.table.columns.get(column)
-        cell = "" if index is None else self._values[index].strip()
-        if self.table.may_have_decimals and (whole := _WHOLE_NUMBER.fullmatch(cell)):
-            return whole[1]
-        return cell
+        return self.table.cells[column][self.number]
+
+    @property
+    def first_line(self) -> int:
+        return self.table.first_lines[self.number]
+
+    @property
+    def last_line(self) -> int:
+        return self.table.last_lines[self.number]
 
     def text(self, column: str) -> str | None:
         """A cell without markup, or None if it is empty."""
-        return plain(self[column]) or None
+        return plain(self.table.cells[column][self.number]) or None
 
     def prose(self, column: str) -> Prose:
         cell = self[column]
@@ -49,7 +53,7 @@ class Row:
 
     def key(self, column: str) -> str:
         """An id, in a form that is the same after a spreadsheet has taken it for a number."""
-        return self[column].lstrip("0")
+        return self.table.cells[column][self.number].lstrip("0")
 
     def external_id(self, column: str = "id", width: int = 9) -> str | None:
         """An id with the leading zeros that the site gives it."""
@@ -57,10 +61,9 @@ class Row:
         return key.zfill(width) if key.isdigit() else self[column] or None
 
     def place(self, column: str | None = None) -> Place:
-        locator = f"{self.table.name}[{self.number}]"
-        return self.table.file.place(
-            self.first_line, self.last_line, f"{locator}.{column}" if column else locator
-        )
+        table, number = self.table, self.number
+        locator = f"{table.name}[{number}].{column}" if column else f"{table.name}[{number}]"
+        return table.file.place(table.first_lines[number], table.last_lines[number], locator)
 
     def report(self, code: str, message: str, severity: Severity = "warning") -> None:
         """Leave this row out, and say why."""
@@ -90,15 +93,22 @@ class Table:
         self.name = name
         self.file = file
         self.columns = {column: index for index, column in enumerate(header.columns) if column}
-        self.may_have_decimals = any(ending.search(file.text) for ending in _DECIMALS)
+        # By column and then by row number, since whole columns are quick to clean.
+        blank = [""] * len(header.columns)
+        values, self.first_lines, self.last_lines = zip(*[(blank, 0, 0)] * _FIRST_ROW, *rows, strict=True)
+        by_index = list(zip(*(each or blank for each in values), strict=False))
+        may_have_decimals = any(ending.search(file.text) for ending in _DECIMALS)
+        clean = _without_decimals if may_have_decimals else str.strip
+        self.cells: dict[str, list[str]] = defaultdict(([""] * len(values)).copy)
+        self.cells |= {column: list(map(clean, by_index[index])) for column, index in self.columns.items()}
         self.rows: list[Row] = []
         self.reported: set[int] = set()
         self.diagnostics: list[Diagnostic] = []
         self.said_once: set[str] = set()
         self.dangling = 0
         self._read = len(rows)
-        for number, cells in enumerate(rows, start=2):
-            row = Row(self, number, cells)
+        for number, cells in enumerate(rows, start=_FIRST_ROW):
+            row = Row(self, number)
             if cells[0] is None:
                 row.report("malformed_row", f"it does not have the header's {len(self.columns)} cells")
             else:
@@ -120,6 +130,11 @@ class Table:
         reported = len(self.reported)
         tally = Tally(unit="rows", read=self._read, kept=self._read - reported, reported=reported)
         return self.file.source("export", tally)
+
+
+def _without_decimals(cell: str) -> str:
+    whole = _WHOLE_NUMBER.fullmatch(cell := cell.strip())
+    return whole[1] if whole else cell
 
 
 def place_of(rows: Sequence[Row], column: str | None = None) -> Place:
@@ -145,7 +160,7 @@ def distinct(rows: Iterable[Row], content: Callable[[Row], Hashable]) -> Iterato
 
 
 def cells_of(*columns: str) -> Callable[[Row], Hashable]:
-    return lambda row: tuple(map(row.__getitem__, columns))
+    return lambda row: tuple([row.table.cells[column][row.number] for column in columns])
 
 
 def by_id(table: Table | None) -> dict[str, Row]:

@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from markupsafe import Markup, escape
 
 from warlex.model.base import Place
-from warlex.model.records import Keyword, WeaponRecord, Wording
-from warlex.report.stat_tables import weapon_cells
+from warlex.model.records import Keyword, Link, WeaponRecord, Wording
+from warlex.report.rules_pages.addresses import anchor
+from warlex.report.rules_pages.contents import Faction
+from warlex.report.stat_tables import link_limits, weapon_cells
 from warlex.report.wording import place_title
 from warlex.text.memory import remembered
 
@@ -32,8 +34,12 @@ def source_html(rule_id: str, wording: Wording, ir_json: str | None) -> Markup:
     )
 
 
-def weapon_cells_html(weapon: WeaponRecord) -> Markup:
-    return Markup(f"<td>{'</td><td>'.join(map(_repeated, weapon_cells(weapon).values()))}</td>")
+def weapon_rows_html(weapons: Iterable[WeaponRecord], kind: str, owner_id: str | None) -> Markup:
+    return Markup("".join([_weapon_row(each, owner_id) for each in weapons if each.kind == kind]))
+
+
+def links_html(links: Iterable[Link], faction: Faction) -> list[Markup]:
+    return [Markup(_link(link, link.id and faction.address(link.id))) for link in links]
 
 
 def keywords_html(keywords: Iterable[Keyword], of_faction: bool) -> Markup:
@@ -43,6 +49,21 @@ def keywords_html(keywords: Iterable[Keyword], of_faction: bool) -> Markup:
         if each.is_faction == of_faction
     )
     return Markup(", ".join(shown))
+
+
+def _weapon_row(weapon: WeaponRecord, owner_id: str | None) -> str:
+    name = _repeated(f"{weapon.name} – {weapon.profile}" if weapon.profile else weapon.name)
+    abilities = _repeated(", ".join(map(str, weapon.abilities)))
+    abilities = abilities and f' <span class="abilities">[{abilities}]</span>'
+    cells = "</td><td>".join(map(_repeated, weapon_cells(weapon).values()))
+    own_anchor = _repeated(anchor(weapon.id, owner_id))
+    return f'<tr id="{own_anchor}"><th scope="row">{name}{abilities}</th><td>{cells}</td></tr>\n'
+
+
+def _link(link: Link, address: str | None) -> str:
+    name, limits = _repeated(link.name), link_limits(link)
+    name = f'<a href="{_repeated(address)}">{name}</a>' if address else name
+    return f'{name} <span class="soft">({escape(limits)})</span>' if limits else name
 
 
 @remembered(1 << 12)
@@ -56,6 +77,6 @@ def _place(place: Place, title: Markup) -> str:
     return f"<p>{title}{locator}, SHA-256 <code>{_repeated(place.sha256[:_HASH_SHOWN])}</code></p>\n"
 
 
-@remembered(1 << 12)
+@remembered(1 << 13)
 def _repeated(text: str) -> str:
     return str(escape(text))

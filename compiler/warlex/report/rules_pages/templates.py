@@ -11,10 +11,9 @@ from jinja2 import Environment
 from warlex.diff.describe import kind_title
 from warlex.report.diff_anchors import owner_anchor
 from warlex.report.page import new_environment
-from warlex.report.rules_pages.addresses import anchor
 from warlex.report.rules_pages.cards import card
-from warlex.report.rules_pages.fragments import keywords_html, places_html, weapon_cells_html
-from warlex.report.stat_tables import link_limits, model_cells, price_table, save_title
+from warlex.report.rules_pages.fragments import keywords_html, links_html, places_html, weapon_rows_html
+from warlex.report.stat_tables import model_cells, price_table, save_title
 from warlex.report.wording import counted
 from warlex.text.normalise import without_controls
 
@@ -28,18 +27,17 @@ def _environment() -> Environment:
     environment = new_environment()
     # Jinja calls a filter much more quickly than a function.
     environment.filters.update(
-        anchor=anchor,
         card=card,
         counted=counted,
         keywords=keywords_html,
         kind_title=kind_title,
-        link_limits=link_limits,
+        links=links_html,
         model_cells=model_cells,
         owner_anchor=owner_anchor,
         places=places_html,
         price_table=price_table,
         save_title=save_title,
-        weapon_cells=weapon_cells_html,
+        weapon_rows=weapon_rows_html,
         plural_title=_plural_title,
     )
     return environment
