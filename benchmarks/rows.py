@@ -3,6 +3,7 @@
 import json
 import shutil
 from collections.abc import Callable
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -54,29 +55,31 @@ def parsing(bench: Workbench) -> Row:
     )
 
 
-def _in_bare_loads(bench: Workbench, work: str, ours: Cost, most: float) -> Row:
-    ratio = ours.seconds / bench.bare_load.seconds
-    baseline = f"a bare load: {bench.bare_load}"
-    return Row(work, ours, baseline, f"{ratio:.1f} times the time", f"at most {most} times", ratio <= most)
+def _in_bare_loads(bench: Workbench, title: str, work: Callable[[], Cost], runs: int, most: float) -> Row:
+    ours, load = bench.beside_bare_loads(work, runs)
+    ratio = ours.seconds / load.seconds
+    baseline = f"a bare load: {load}"
+    return Row(title, ours, baseline, f"{ratio:.1f} times the time", f"at most {most} times", ratio <= most)
 
 
 def export(bench: Workbench) -> Row:
-    ours = bench.compile(bench.inputs / EXPORT).cost
-    row = _in_bare_loads(bench, "compile the 2026 export of 10th edition, cold", ours, 22)
-    return row._replace(target=f"{row.target}, under 1 GB", met=row.met and ours.megabytes < 1000)
+    def cold() -> Cost:
+        return bench.compile(bench.inputs / EXPORT).cost
+
+    row = _in_bare_loads(bench, "compile the 2026 export of 10th edition, cold", cold, 1, 22)
+    return row._replace(target=f"{row.target}, under 1 GB", met=row.met and cold().megabytes < 1000)
 
 
 def unchanged(bench: Workbench) -> Row:
-    folder = bench.inputs / EXPORT
-    ours = sorted(bench.compile_again(folder, folder) for _ in range(TURNS))[TURNS // 2]
-    return _in_bare_loads(bench, "the same again, unchanged", ours, 1)
+    again = partial(bench.compile_again, bench.inputs / EXPORT, bench.inputs / EXPORT)
+    return _in_bare_loads(bench, "the same again, unchanged", again, TURNS, 1)
 
 
 def changed(bench: Workbench) -> Row:
     copy = shutil.copytree(bench.inputs / EXPORT, bench.scratch / "changed" / Path(EXPORT).name)
     _change_rules(copy)
-    ours = bench.compile_again(bench.inputs / EXPORT, copy)
-    return _in_bare_loads(bench, f"the same with {_RULES_CHANGED} rules changed", ours, 10)
+    again = partial(bench.compile_again, bench.inputs / EXPORT, copy)
+    return _in_bare_loads(bench, f"the same with {_RULES_CHANGED} rules changed", again, TURNS, 10)
 
 
 def _change_rules(folder: Path) -> None:
@@ -87,13 +90,13 @@ def _change_rules(folder: Path) -> None:
 
 
 def stored_diff(bench: Workbench) -> Row:
-    (ours,) = in_turns(("-m", "warlex", "diff", "10e", "11e", "--corpus", bench.whole_game()), runs=3)
-    return _in_bare_loads(bench, "print the diff of a stored pair", ours, 1.5)
+    diff = partial(python, "-m", "warlex", "diff", "10e", "11e", "--corpus", bench.whole_game())
+    return _in_bare_loads(bench, "print the diff of a stored pair", diff, TURNS, 1.5)
 
 
 def other_diff(bench: Workbench) -> Row:
-    ours = python("-m", "warlex", "diff", "10e-2024-06-23", "11e", "--corpus", bench.whole_game())
-    return _in_bare_loads(bench, "print the diff of another pair", ours, 6)
+    diff = partial(python, "-m", "warlex", "diff", "10e-2024-06-23", "11e", "--corpus", bench.whole_game())
+    return _in_bare_loads(bench, "print the diff of another pair", diff, TURNS, 6)
 
 
 def html(bench: Workbench) -> Row:

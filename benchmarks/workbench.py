@@ -7,9 +7,9 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -55,7 +55,11 @@ def python(*arguments: str | Path) -> Cost:
 def in_turns(*programs: Sequence[str | Path], runs: int) -> list[Cost]:
     """Each program's median cost. They take turns, so that a slow spell of the machine falls on all."""
     rounds = [[python(*arguments) for arguments in programs] for _ in range(runs)]
-    return [sorted(costs)[runs // 2] for costs in zip(*rounds, strict=True)]
+    return list(map(_median, zip(*rounds, strict=True)))
+
+
+def _median(costs: Sequence[Cost]) -> Cost:
+    return sorted(costs)[len(costs) // 2]
 
 
 def _bytes_with_workers(pid: int) -> int:
@@ -88,10 +92,15 @@ class Workbench:
         python("-m", "compileall", "-q", "compiler")
         python("-c", _LOAD_GRAMMARS)
 
-    @cached_property
-    def bare_load(self) -> Cost:
-        (cost,) = in_turns(("-m", "benchmarks.bare_load", self.inputs / EXPORT), runs=TURNS)
-        return cost
+    def beside_bare_loads(self, work: Callable[[], Cost], runs: int) -> tuple[Cost, Cost]:
+        """The median costs of the work and of a bare load, which is timed around each of its runs."""
+        load = partial(python, "-m", "benchmarks.bare_load", self.inputs / EXPORT)
+        ours, loads = [], [load()]
+        for _ in range(runs):
+            loads += [load(), load()]
+            ours.append(work())
+        loads += [load(), load()]
+        return _median(ours), _median(loads)
 
     def compile(self, folder: Path) -> Compiled:
         if folder not in self._compiled:
@@ -103,10 +112,14 @@ class Workbench:
         return self._compiled[folder]
 
     def compile_again(self, first: Path, folder: Path) -> Cost:
-        """With the cache that `first` left and, if it is the same folder, into the same output."""
+        """With the cache as `first` left it and, if it is the same folder, into the same output."""
         earlier = self.compile(first)
-        output = earlier.output if folder == first else Path(tempfile.mkdtemp(dir=self.scratch))
-        return _compile(folder, output, earlier.cache)
+        if folder == first:
+            return _compile(folder, earlier.output, earlier.cache)
+        with tempfile.TemporaryDirectory(dir=self.scratch) as place:
+            return _compile(
+                folder, Path(place, "output"), shutil.copytree(earlier.cache, Path(place, "cache"))
+            )
 
     def whole_game(self) -> Path:
         ready = os.environ.get("WARLEX_GAME_BUILD")

@@ -34,7 +34,7 @@ class Draft:
     _lock: Path
 
     def files(self) -> set[str]:
-        return {path.relative_to(self.path).as_posix() for path in _walk(self.path) if not path.is_dir()}
+        return files_under(self.path)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -114,6 +114,15 @@ def _remove_if_abandoned(scratch: Path) -> None:
         with FileLock(scratch / _IN_USE, blocking=False):
             pass
         shutil.rmtree(scratch)
+
+
+def files_under(folder: Path) -> set[str]:
+    """Their paths from the folder, with forward slashes."""
+    found: set[str] = set()
+    for parent, _, names in os.walk(folder):
+        start = "".join(f"{part}/" for part in Path(parent).relative_to(folder).parts)
+        found.update(start + name for name in names)
+    return found
 
 
 def _walk(folder: Path) -> Iterator[Path]:

@@ -11,6 +11,7 @@ from warlex.build.folder_names import folder_edition
 from warlex.build.inputs import Entry, Inputs
 from warlex.build.publish import LISTING, written_files
 from warlex.build.summary import Summary
+from warlex.folders import files_under
 from warlex.model.base import Edition
 from warlex.text.diagnostics import InputError
 
@@ -31,8 +32,7 @@ def name_of_compile(inputs: Inputs, edition: Edition | None, text: bool) -> str:
 
 
 def remember(name: str, draft: Path, summary: Summary) -> None:
-    files = {path.relative_to(draft).as_posix() for path in draft.rglob("*") if path.is_file()}
-    outcome = _Outcome(_digests(draft, files), replace(summary, out=Path()))
+    outcome = _Outcome(_digests(draft, files_under(draft)), replace(summary, out=Path()))
     cache.write(name, _OUTCOME.dump_json(outcome))
 
 

@@ -71,7 +71,7 @@ def json_of(record: BaseModel) -> dict[str, Any]:
 
 
 def _line(record: BaseModel) -> bytes:
-    if not isinstance(record, RuleRecord):
+    if type(record) is not RuleRecord:
         return _serialised(record)
     tags = {tag_field(tag): tag in record.tags.flags for tag in (*COMMON_TAGS, *record.tags.flags)}
     wordings = (

@@ -54,6 +54,8 @@ class Rows:
         self._adder(table)(parent, records)
 
     def tables(self) -> list[TableRows]:
+        # They hold this object, so only the cycle collector, which is paused, could free its rows.
+        self._adders.clear()
         if dangling := self.keys.keys() - self._defined:
             raise ValueError(f"{self._snapshot} refers to {min(dangling)!r}, which is no record's id")
         files: list[Sequence[object]] = [(key, *file) for file, key in self._key_of_file.items()]

@@ -56,9 +56,10 @@ def _needs_no_repeat(words: list[Word], start: int) -> bool:
     return not words[start].written.islower() or before[::2] == ["can", "its"]
 
 
-def granted_keywords(text: str) -> set[str]:
+@remembered(1 << 11)
+def granted_keywords(text: str) -> frozenset[str]:
     """The keywords that a rule hands out, which no datasheet lists."""
-    return {keyword for listed in _GRANTED.findall(text) for keyword in re.findall(_CAPITALS, listed)}
+    return frozenset(name for listed in _GRANTED.findall(text) for name in re.findall(_CAPITALS, listed))
 
 
 def _whole_headings(text: str) -> Iterator[Term]:
