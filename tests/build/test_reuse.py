@@ -1,5 +1,6 @@
 """The cache and the workers save time, and change no byte of the output."""
 
+import gc
 import os
 import shutil
 import signal
@@ -16,7 +17,10 @@ from warlex import cache, compile_corpus, diff_snapshots, load_corpus, workers
 from warlex.build import snapshots
 from warlex.cache import shelf
 from warlex.report.stored_diff import stored_diff
+from warlex.store.parts import rows_of
+from warlex.store.rows import Rows
 from warlex.text.diagnostics import WarlexError
+from warlex.text.memory import collector_paused
 
 _THRESHOLDS = (
     "warlex.rules.cache.FEWEST_RULES_TO_SHARE",
@@ -254,3 +258,10 @@ def test_a_stored_diff_is_the_one_that_would_be_worked_out(run, tmp_path, sample
     write(other / "reports" / ".written-by", "other code")
     with load_corpus(other) as corpus:
         assert stored_diff(corpus, worked_out.old, worked_out.new) is None
+
+
+def test_the_rows_of_a_snapshot_are_freed_without_the_cycle_collector(sample_corpus):
+    gc.collect()
+    with load_corpus(sample_corpus) as corpus, collector_paused():
+        rows_of(corpus.snapshots[0].record)
+        assert [held for held in gc.get_objects() if type(held) is Rows] == []

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from operator import itemgetter
 
 from warlex.model.base import Place, Source, Tally
 from warlex.readers.conventions import plain
@@ -16,33 +17,31 @@ _PLACEHOLDER = re.compile(r"\$(?:FAQ\$|\d{9})")
 # A whole number that a spreadsheet or a data frame wrote with decimals. Two searches are quicker than one.
 _DECIMALS = re.compile(r"\.00?(?![0-9])"), re.compile(r",00?(?![0-9])")
 _WHOLE_NUMBER = re.compile(r"([-+]?[0-9]+)[.,]00?")
-_FIRST_ROW = 2
 _TRUE = frozenset({"true", "1", "wahr", "vrai", "verdadero", "vero"})
 
 
 class Row:
     """One row, read by column name. A column that this export lacks reads as empty."""
 
-    __slots__ = ("number", "table")
+    __slots__ = ("_at", "first_line", "last_line", "number", "table")
 
-    def __init__(self, table: "Table", number: int) -> None:
+    def __init__(self, table: "Table", number: int, cells: Cells) -> None:
         self.table = table
         self.number = number
+        _, self.first_line, self.last_line = cells
+        # Its place in the table's columns, which hold only the rows that fit the header.
+        self._at = len(table.rows)
 
     def __getitem__(self, column: str) -> str:
-        return self.table.cells[column][self.number]
-
-    @property
-    def first_line(self) -> int:
-        return self.table.first_lines[self.number]
-
-    @property
-    def last_line(self) -> int:
-        return self.table.last_lines[self.number]
+        return self.table.cells[column][self._at]
 
     def text(self, column: str) -> str | None:
         """A cell without markup, or None if it is empty."""
-        return plain(self.table.cells[column][self.number]) or None
+        return plain(self.table.cells[column][self._at]) or None
+
+    def values(self, columns: Iterable[str]) -> tuple[str, ...]:
+        cells, at = self.table.cells, self._at
+        return tuple([cells[column][at] for column in columns])
 
     def prose(self, column: str) -> Prose:
         cell = self[column]
@@ -53,7 +52,7 @@ class Row:
 
     def key(self, column: str) -> str:
         """An id, in a form that is the same after a spreadsheet has taken it for a number."""
-        return self.table.cells[column][self.number].lstrip("0")
+        return self.table.cells[column][self._at].lstrip("0")
 
     def external_id(self, column: str = "id", width: int = 9) -> str | None:
         """An id with the leading zeros that the site gives it."""
@@ -61,9 +60,10 @@ class Row:
         return key.zfill(width) if key.isdigit() else self[column] or None
 
     def place(self, column: str | None = None) -> Place:
-        table, number = self.table, self.number
-        locator = f"{table.name}[{number}].{column}" if column else f"{table.name}[{number}]"
-        return table.file.place(table.first_lines[number], table.last_lines[number], locator)
+        locator = f"{self.table.name}[{self.number}]"
+        return self.table.file.place(
+            self.first_line, self.last_line, f"{locator}.{column}" if column else locator
+        )
 
     def report(self, code: str, message: str, severity: Severity = "warning") -> None:
         """Leave this row out, and say why."""
@@ -93,22 +93,21 @@ class Table:
         self.name = name
         self.file = file
         self.columns = {column: index for index, column in enumerate(header.columns) if column}
-        # By column and then by row number, since whole columns are quick to clean.
-        blank = [""] * len(header.columns)
-        values, self.first_lines, self.last_lines = zip(*[(blank, 0, 0)] * _FIRST_ROW, *rows, strict=True)
-        by_index = list(zip(*(each or blank for each in values), strict=False))
         may_have_decimals = any(ending.search(file.text) for ending in _DECIMALS)
         clean = _without_decimals if may_have_decimals else str.strip
-        self.cells: dict[str, list[str]] = defaultdict(([""] * len(values)).copy)
-        self.cells |= {column: list(map(clean, by_index[index])) for column, index in self.columns.items()}
+        fitting = [values for values, _, _ in rows if values is not None]
+        # By column, since a whole column is quick to clean.
+        self.cells: dict[str, list[str]] = defaultdict(([""] * len(fitting)).copy)
+        for column, index in self.columns.items():
+            self.cells[column] = list(map(clean, map(itemgetter(index), fitting)))
         self.rows: list[Row] = []
         self.reported: set[int] = set()
         self.diagnostics: list[Diagnostic] = []
         self.said_once: set[str] = set()
         self.dangling = 0
         self._read = len(rows)
-        for number, cells in enumerate(rows, start=_FIRST_ROW):
-            row = Row(self, number)
+        for number, cells in enumerate(rows, start=2):
+            row = Row(self, number, cells)
             if cells[0] is None:
                 row.report("malformed_row", f"it does not have the header's {len(self.columns)} cells")
             else:
@@ -160,7 +159,7 @@ def distinct(rows: Iterable[Row], content: Callable[[Row], Hashable]) -> Iterato
 
 
 def cells_of(*columns: str) -> Callable[[Row], Hashable]:
-    return lambda row: tuple([row.table.cells[column][row.number] for column in columns])
+    return lambda row: row.values(columns)
 
 
 def by_id(table: Table | None) -> dict[str, Row]:
