@@ -133,6 +133,10 @@ def line(row):
             ["attack hit add 2: attacker.bearer & attacker.disembarked=SLEDGE"],
         ),
         (
+            f"{ATTACKING}, if it was set up from Reserves this turn, add 2 to the Hit roll.",
+            ["attack hit add 2: attacker.bearer & attacker.set_up=reserves"],
+        ),
+        (
             "At the start of the battle, until the end of the battle, this model has a 2+ invulnerable save.",
             ["defence invulnerable_save gain 2: target.bearer"],
         ),

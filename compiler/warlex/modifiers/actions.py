@@ -39,6 +39,9 @@ _AFTER_MOVE: dict[str, FactName] = {
     "disembark": "disembarked",
 }
 _WITH_THIS = ir.Involving(preposition="with", thing=ir.Role(role="this_ability"))
+_ON_THE_BATTLEFIELD = ir.Involving(preposition="on", thing=ir.Role(role="the_battlefield"))
+_OUT_OF_RESERVES = ir.Involving(preposition="from", thing=ir.Role(role="reserves"))
+_FROM_RESERVES = ((_OUT_OF_RESERVES,), (_ON_THE_BATTLEFIELD, _OUT_OF_RESERVES))
 _ATTACKING: dict[str, Formula] = {
     "attack": True,
     "select_targets": True,
@@ -245,6 +248,8 @@ def _done(view: View, action: ir.Action, body: Body) -> Formula:
                 return body.fact("disembarked", "bearer")
         case ir.Action(verb="be_set_up", details=(ir.Involving(thing=ir.Role(role="the_battlefield")),)):
             return body.fact("set_up")
+        case ir.Action(verb="be_set_up", details=details) if details in _FROM_RESERVES:
+            return body.fact("set_up", "reserves")
         case ir.Action(verb="lose", object=ir.Selector(noun="wound", count=None, filters=()), details=()):
             return body.fact("wounded")
         case ir.Action(verb="pass" | "fail", object=ir.Roll(types=types), details=()) if {*types} <= TESTS:

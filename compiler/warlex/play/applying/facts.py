@@ -138,6 +138,8 @@ class Facts:
                 return unit.state(f"made {value} move")
             case "disembarked" if fact.value not in (None, "bearer"):
                 return unit.state("disembarked") is not False and unit.state(f"disembarked from {value}")
+            case "set_up" if fact.value:
+                return unit.state("set_up") is not False and unit.state(f"set up from {value}")
             case name if name in _STATES:
                 return unit.state(name)
             case "in_area":
