@@ -156,6 +156,8 @@ def _with(action: Action, detail: Detail) -> Action:
     if isinstance(detail, Involving):
         action, detail = _as_targeting(action, detail)
         _require_involvement(action, detail)
+        beside = detail.preposition == "to" and action.details[-1:] == (Manner(manner="next"),)
+        require(not beside, "‘next to’ names a place, and does not say what is done next")
         after_a_clause = any(is_proviso(earlier, "while") for earlier in action.details)
         require(not (after_a_clause and detail.preposition == "with"), "‘with’ belongs to the last clause")
         if action.verb == "target" and detail.preposition == "with":

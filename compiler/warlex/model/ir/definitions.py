@@ -34,7 +34,10 @@ class Cumulative(Node):
 
 
 class Precedes(Node):
-    """When both are due at the same time, one is done before the other. This causes neither."""
+    """When both are due at the same time, one is done before the other. This causes neither.
+
+    To `determine` abilities is to run the steps that grant them.
+    """
 
     first: Doing
     then: Doing

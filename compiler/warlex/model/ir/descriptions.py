@@ -288,7 +288,8 @@ class Does(Node):
     whoever does this, each time that they do. Where it asks whether you `spend` something and no step has
     offered that, it is the offer: you can pay now to make it true. But `using` another rule, it only asks.
 
-    To `start_the_battle` somewhere, or to `include` something in your army, is true for the whole battle.
+    To `start_the_battle` somewhere, to `include` something in your army, and an army's `containing` it, are
+    true for the whole battle.
     """
 
     action: Doing
@@ -314,9 +315,9 @@ class Did(Node):
 class Able(Node):
     """It is eligible or allowed to do this, or was so `during` that time.
 
-    To be able to `embark` within the transport that is being described asks only whether that can carry it
-    and has room, whatever the moment and the distance. To be able to `be_attached` is likewise to be a Leader
-    that can lead that unit.
+    To be able to `embark` `normally`, or within the transport that is being described, asks only whether that
+    can carry it and has room, whatever the moment and the distance. To be able to `be_attached` is likewise
+    to be a Leader that can lead that unit.
     """
 
     action: Doing
@@ -434,7 +435,7 @@ class Distance(Node):
     instead_of: Amount | None = None
     # It is added to the usual distance.
     additional: bool = False
-    # Of what was done: the move was longer than that.
+    # Of what was done: all its moves in that time came to more than that.
     exceeded: bool = False
 
 

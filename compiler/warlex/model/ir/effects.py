@@ -163,7 +163,10 @@ class Heal(Node):
 
 
 class AtRandom(Node):
-    """Chance makes the selection. With `dice`, each of them gives the option listed under its result."""
+    """Chance makes the selection. With `dice`, each of them gives the option listed under its result.
+
+    No limit on selecting bars a result: one that comes up again is wasted.
+    """
 
     dice: Dice | None = None
     # Only the options listed under these results can come up.
@@ -209,8 +212,8 @@ class LimitAct(Node):
     before that step, and the count is kept from one occasion to the next. Of `additional` things, it counts
     only those that this rule allows.
 
-    With `cause`, the object's doings are counted whatever causes them. The subject causes none that would
-    go past the limit, together with those that the core rules or other rules call for.
+    With `cause`, the object's doings are counted whatever causes them. The subject causes none past the
+    limit. If the core rules call for one in the same step, the two are one, with the modifiers of both.
     """
 
     subject: Thing

@@ -55,9 +55,9 @@ class When(Scope):
     that activation and no later ones.
 
     One that waits until `after` the attacks under way, or for the very moment at which an `until` around it
-    ends, is still met then, even if that `until` or an `on_attack` has ended. One that waits for a `next`
-    time stays armed until that comes. Under the start of a period, a `before` event only gives the order: the
-    effects happen once, at that start, ahead of any such event and whether or not one comes.
+    ends, is met then and not again, even if that `until` or an `on_attack` has ended. One that waits for a
+    `next` time stays armed until that comes. Under the start of a period, a `before` event only gives the
+    order: the effects happen once, at that start, ahead of any such event and whether or not one comes.
 
     Where the effects refer to `a` thing in a trigger's `condition` and several fit, they apply as they do
     under an `if`.
@@ -118,7 +118,9 @@ class While(Scope):
 
 
 class Despite(Scope):
-    """Even if the condition holds. With no effects, it is said of the stratagem's target."""
+    """Even if the condition holds, also for picking what it speaks of. With no effects, it is said of the
+    stratagem's target.
+    """
 
     condition: Condition
 
@@ -175,11 +177,11 @@ class May(Scope):
 class Limited(Scope):
     """No more often than the limit.
 
-    You pick the occasions, so one that you pass over uses up nothing. A use counts when the first step inside
-    is carried out. A step directly inside that `must` be done is not passed over, until the limit is reached.
-    Nor is a `roll_dice`, `heal` or `mortal_wounds` directly under an event there.
-    Nor is there an occasion to pick where the trigger inside comes only once in the limit's period, as the
-    start of one named phase does in a turn: its steps are then as optional as they would be with no limit.
+    You pick the occasions, so one that you pass over uses up nothing. A use is checked and counted as the
+    first step inside is carried out. A step directly inside that `must` be done is not passed over, until the
+    limit is reached. Nor is a `roll_dice`, `heal` or `mortal_wounds` directly under an event there. Nor is
+    there an occasion to pick where the trigger inside comes only once in the limit's period, as the start of
+    one named phase does in a turn: its steps are then as optional as they would be with no limit.
     """
 
     limit: Limit
@@ -297,8 +299,8 @@ class Option(Scope):
 
 
 class DefineOptions(Scope):
-    """A set of options, which does nothing by itself. Elsewhere, its options are the things called by its
-    `name`, in either number. With no name, it has that of the rule.
+    """A set of options, which does nothing by itself. Elsewhere, its options are your own things called by
+    its `name`, in either number. With no name, it has that of the rule.
 
     An option applies to each unit or model that it is `active_for` or granted to, that is `affected_by` it,
     or that performs, uses or manifests it. Inside it, `this_unit` and `this_model` mean that one. An option

@@ -133,7 +133,10 @@ class Manner(Node):
 
 
 class Timing(Node):
-    """A step, phase, turn, battle round or battle, or its start or end. A phase of None is any phase."""
+    """A step, phase, turn, battle round or battle, or its start or end. A phase of None is any phase.
+
+    `before` a step is any time in its phase until that step starts.
+    """
 
     period: Period
     moment: Literal["start", "end", "before"] | None = None

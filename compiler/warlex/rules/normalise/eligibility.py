@@ -1,19 +1,22 @@
-"""Passes that spell being eligible after an Advance or a Fall Back move as "in a turn in which it did so"."""
+"""Passes that say which bar is lifted: being engaged, or having Advanced or Fallen Back this turn."""
 
 from warlex.model.ir import (
     Able,
     Act,
     Action,
+    AllOf,
     AnyOf,
     Did,
     Either,
     Holds,
     If,
     InTurnOf,
+    Involving,
     May,
     NoBar,
     Node,
     Otherwise,
+    Proviso,
     Ref,
     Role,
     RuleIR,
@@ -25,6 +28,7 @@ from warlex.model.ir import (
     Until,
     When,
     While,
+    Within,
     walk,
 )
 from warlex.model.ir.descriptions import Doing, Thing
@@ -225,3 +229,23 @@ def _eligible(scope: Scope, mover: Thing, moves: Doing | None, effects: Effects)
             effect.but(subject=subject, modality="eligible", action=action, span=span_over(scope, effect))
         )
     return tuple(found)
+
+
+@node_pass
+def targeted_though_engaged(node: While) -> While:
+    """Leave to shoot at a unit while it is engaged lifts that bar and no other.
+
+    Before: while a unit is engaged with this model, it can be targeted by ranged attacks
+    After:  while a unit is engaged with this model, it can be targeted by ranged attacks even if engaged
+    """
+    match node.condition, node.effects:
+        case Holds(subject=unit, predicate=said), [
+            Act(modality="can", action=Action(verb="be_targeted", details=[Involving() as by])) as leave,
+            *rest,
+        ] if is_same(unit, leave.subject) and State(state="ranged") in walk(by):
+            parts = said.conditions if isinstance(said, AllOf) else (said,)
+            if any(isinstance(part, Within) and part.range == "engagement_range" for part in parts):
+                engaged = Holds(subject=leave.subject, predicate=State(state="engaged"))
+                excuse = Proviso(proviso="even_if", condition=engaged, span=leave.span)
+                return node.but(effects=(leave.but(action=leave.action.but(details=(by, excuse))), *rest))
+    return node

@@ -238,7 +238,7 @@ def leave_for_the_battle_stands(node: When | May) -> Node:
     """What an earlier step lets a unit do "during the battle" is no single offer as the battle starts.
 
     Before: you can set it up in Reserves; during the battle, it can be set up on the battlefield
-    After:  you can set it up in Reserves; until the end of the battle, it can be set up on the battlefield
+    After:  you can set it up in Reserves; until the end of the battle, it is eligible to be set up…
     """
 
     def standing(effect: Effect) -> Effects:
@@ -248,7 +248,13 @@ def leave_for_the_battle_stands(node: When | May) -> Node:
             and all(isinstance(leave, Act) and leave.modality == "can" for leave in effect.effects)
         ):
             span = span_over(effect, *effect.triggers)
-            return (Until(ends=_END_OF_THE_BATTLE, effects=effect.effects, span=span),)
+            leaves = tuple(map(_at_the_usual_time, effect.effects))
+            return (Until(ends=_END_OF_THE_BATTLE, effects=leaves, span=span),)
         return (effect,)
 
     return replace_effects(node, standing)
+
+
+def _at_the_usual_time(leave: Effect) -> Effect:
+    arrives = isinstance(leave, Act) and all(action.verb in ARRIVING for action in alternatives(leave.action))
+    return leave.but(modality="eligible") if arrives else leave

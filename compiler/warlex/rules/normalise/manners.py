@@ -193,3 +193,23 @@ def _with_the_terms(body: Effects) -> Effects:
                     how = how.but(effects=(aim.but(action=aiming.but(details=())),))
                     return (*body[: at - 1], step.but(action=action), how, *body[at + 1 :])
     return body
+
+
+@node_pass
+def roll_is_how_the_move_is_made(node: ir.If | ir.When) -> ir.Node:
+    """A move that is only named has no distance but the one that is then rolled for it.
+
+    Before: it can make a Lunge move; if it does, roll one D6: it can be moved up to the result
+    After:  it can make a Lunge move; when doing so, roll one D6: it can be moved up to the result
+    """
+    return map_bodies(node, lambda body: (body[0], *map(_as_the_move, body, body[1:])))
+
+
+def _as_the_move(step: Effect, later: Effect) -> Effect:
+    match step, later:
+        case (
+            ir.Act(action=ir.Action(object=ir.Selector(noun="move", filters=[ir.Called()]), details=[])),
+            ir.If(condition=ir.Done() as done, effects=[ir.RollDice() as roll]),
+        ) if any(isinstance(part, ir.Act) and _is_a_move(part) for part in roll.effects):
+            return ir.DoingSo(effects=(roll,), span=span_over(later, done))
+    return later

@@ -10,6 +10,7 @@ from warlex.model.ir import (
     If,
     Involving,
     Limited,
+    May,
     Node,
     Part,
     Ref,
@@ -28,11 +29,13 @@ from warlex.model.ir import (
     Within,
     walk,
 )
+from warlex.model.ir.edits import replaced
 from warlex.model.ir.scopes import Effect, is_standing
 from warlex.rules.normalise.engine import node_pass
-from warlex.rules.normalise.nodes import ATTACKING, alternatives, is_same, span_over, stated_noun
+from warlex.rules.normalise.nodes import ATTACKING, THAT_ATTACK, alternatives, is_same, span_over, stated_noun
 
 _THOSE_ATTACKS = Role(role="those_attacks")
+_AN_ATTACK = Selector(noun="attack", quantifier="a")
 
 
 @node_pass
@@ -206,4 +209,20 @@ def once_all_its_attacks_are_resolved(node: Event) -> Event:
             filters=[Relation(relation="belonging_to", object=Role() | Ref() as unit)],
         ) if node.action == Action(verb="be_resolved") and node.moment in ("when", "after"):
             return node.but(moment="after", subject=unit, action=node.action.but(verb="attack"))
+    return node
+
+
+@node_pass
+def targeted_once_for_all_attacks(node: When) -> When:
+    """Targets are selected for all of a unit's attacks at once, so a reply to that is offered once.
+
+    Before: when it is targeted by an attack, you can use this ability: after that unit has attacked…
+    After:  when it is targeted by one or more attacks, you can use this ability: after that unit has…
+    """
+    match node.triggers, node.effects:
+        case [
+            Trigger(events=[Event(action=Action(verb="be_targeted", details=[Involving() as by]))]) as trigger
+        ], [May(effects=[When()]) | When()]:
+            if by.thing == _AN_ATTACK and THAT_ATTACK not in walk(node.effects):
+                return node.but(triggers=(replaced(trigger, _AN_ATTACK, by.thing.but(quantifier="some")),))
     return node

@@ -39,7 +39,15 @@ from warlex.model.ir import (
 )
 from warlex.model.ir.edits import replaced
 from warlex.rules.normalise.engine import Context, node_pass, rule_pass
-from warlex.rules.normalise.nodes import Around, is_same, labelled, rewritten, span_over, with_children
+from warlex.rules.normalise.nodes import (
+    HAS_THIS_ABILITY,
+    Around,
+    is_same,
+    labelled,
+    rewritten,
+    span_over,
+    with_children,
+)
 
 _Part = TypeVar("_Part", bound=Node)
 
@@ -295,6 +303,16 @@ def near_any_user(ir: RuleIR, context: Context) -> RuleIR:
                     match near:
                         case Within(of=Selector(quantifier="exactly", count=1) as one) if is_same(one, user):
                             return replaced(node, one, one.but(quantifier="a", count=None))
+            case When(effects=[May(by=Selector(count=1) as one) as use, *rest]):
+                # "Within 6" of this model, one model with this ability can use it" speaks of one model.
+                owner = Role(role="this_model" if one.noun == "model" else "this_unit")
+                if HAS_THIS_ABILITY in one.filters and any(
+                    isinstance(near, Within) and near.of == owner for near in walk(node.triggers)
+                ):
+                    holder, user = labelled(one.but(quantifier="a", count=None))
+                    triggers = tuple(replaced(trigger, owner, holder) for trigger in node.triggers)
+                    if list(walk(triggers)).count(holder) == 1:
+                        return node.but(triggers=triggers, effects=(use.but(by=user), *rest))
         return node
 
     # This comes after the limit has been made the army's, which the word "one" shows.

@@ -2,7 +2,7 @@
 
 from warlex.model import ir
 from warlex.model.ir.descriptions import Condition
-from warlex.model.ir.edits import replaced
+from warlex.model.ir.edits import introduced_in, replaced
 from warlex.model.ir.scopes import Effect
 from warlex.rules.normalise.actions import is_into_reserves
 from warlex.rules.normalise.engine import node_pass
@@ -214,3 +214,49 @@ def side_goes_without_saying(node: ir.When | ir.RuleIR) -> ir.Node:
 
 def _issues(deed: ir.Node) -> bool:
     return isinstance(deed, ir.Action) and deed.verb == "issue"
+
+
+@node_pass
+def far_units_are_on_the_battlefield(node: ir.Select) -> ir.Select:
+    """A unit in Reserves is within no distance of anything, but is not far from it either.
+
+    Before: select one enemy unit more than 12" away from this model
+    After:  select one enemy unit more than 12" away from this model that is on the battlefield
+    """
+    units = node.selected
+    if not isinstance(units, ir.Selector) or units.noun != "unit" or not any(map(_is_far, units.filters)):
+        return node
+    if any(isinstance(part, ir.Within | ir.Relation) for part in units.filters):
+        return node
+    return node.but(selected=units.but(filters=(*units.filters, _ON_THE_BATTLEFIELD.but(span=units.span))))
+
+
+def _is_far(part: Condition) -> bool:
+    near = part.condition if isinstance(part, ir.Not) else None
+    return isinstance(near, ir.Within) and near.distance is not None
+
+
+@node_pass
+def near_any_that_it_can_cross(node: ir.When) -> ir.When:
+    """Leave to move through some models covers them all, and so does what is said of moving near them.
+
+    Before: it can move through enemy models #1; when doing so, it cannot end that move engaged with #1
+    After:  it can move through enemy models; when doing so, it cannot end that move engaged with enemy models
+    """
+    match node.effects:
+        case [
+            ir.Act(
+                modality="can",
+                action=ir.Action(
+                    verb="move",
+                    details=[ir.Involving(preposition="through", thing=ir.Selector() as them)],
+                ),
+            ) as leave,
+            ir.DoingSo() as how,
+            *rest,
+        ] if them.quantifier == "some" and them.label and not introduced_in(them.filters):
+            ref = ir.Ref(label=them.label, noun=them.noun)
+            near = ir.Within(range="engagement_range", of=ref)
+            how = replaced(how, near, near.but(of=them.but(label=None)))
+            return node.but(effects=(leave, how, *rest))
+    return node

@@ -187,3 +187,26 @@ def each_has_its_own_dice(node: ir.MortalWounds | ir.Heal) -> ir.Node:
         things, one = labelled(each)
         return ir.ForEach(things=things, effects=(node.but(subject=one),), span=node.span)
     return node
+
+
+@node_pass
+def unused_dice_go_either_way(node: ir.RollDice) -> ir.RollDice:
+    """The dice that are left over are discarded even if you use none.
+
+    Before: roll six D6: you can {use those dice; all unused dice are discarded}
+    After:  roll six D6: you can use those dice; all unused dice are discarded
+    """
+    match node.effects:
+        case [
+            *before,
+            ir.May(
+                effects=[
+                    *steps,
+                    ir.Act(
+                        subject=ir.Selector(noun="dice") as dice, action=ir.Action(verb="be_discarded")
+                    ) as last,
+                ]
+            ) as choice,
+        ] if steps and ir.State(state="unspent") in dice.filters:
+            return node.but(effects=(*before, choice.but(effects=tuple(steps)), last))
+    return node

@@ -57,7 +57,8 @@ def needs_no_time(did: Did, around: Around) -> bool:
         return True
     verbs = {action.verb for action in alternatives(did.action)}
     triggering = verbs_of_the_triggers(around)
-    if verbs <= _IN_ATTACKS and not triggering.isdisjoint(_IN_ATTACKS):
+    by_attacks = verbs == {"be"} and any(isinstance(n, Selector) and n.noun == "attack" for n in walk(did))
+    if (verbs <= _IN_ATTACKS or by_attacks) and not triggering.isdisjoint(_IN_ATTACKS):
         return True
     ends_a_move = verbs == {"start"} and "end" in triggering
     return ends_a_move or verbs <= triggering | _verbs_of_the_steps(around[0])

@@ -56,6 +56,7 @@ from warlex.model.ir import (
     Role,
     Roll,
     RollCounts,
+    RollDice,
     Selector,
     SetDice,
     SetRoll,
@@ -188,6 +189,9 @@ def _tests(node: Node) -> bool:
         case DoingSo(effects=[Act(action=Action(verb="be_set_up" | "set_up")), *_]):
             # It takes the place of "if it does, it must be set up…".
             return True
+        case DoingSo(effects=[RollDice(effects=steps)]):
+            # And of "if it does, roll one D6: it can be moved up to the result".
+            return any(isinstance(part, Distance) for part in walk(steps))
         case Act() | Reroll() | IgnoreModifiers():
             # One optional effect takes the place of "you can use this ability; if you do…".
             return node.modality == "can" if isinstance(node, Act) else node.optional

@@ -1,0 +1,68 @@
+"""Passes that part what the player does from what a unit or model does."""
+
+from warlex.model import ir
+from warlex.model.ir.scopes import Effect
+from warlex.rules.normalise.engine import node_pass
+from warlex.rules.normalise.nodes import YOU, Around, labelled, rewritten
+
+_A_UNIT = ir.Selector(noun="unit", quantifier="a")
+
+
+@node_pass
+def issuer_gives_the_order(node: ir.When) -> ir.When:
+    """The Order that you direct as a model issues one is that model's, and no second one.
+
+    Before: each time a WARDEN model #1 issues an Order, select a unit; you must issue it to that unit
+    After:  each time a WARDEN model #1 issues an Order, select a unit; model #1 must issue it to that unit
+    """
+    match node.triggers:
+        case [
+            ir.Trigger(
+                events=[ir.Event(subject=ir.Selector() as model, action=ir.Action(verb="issue")) as event]
+            ) as trigger
+        ] if any(map(_you_must_issue, node.effects)):
+            model, issuer = labelled(model)
+            steps = (step.but(subject=issuer) if _you_must_issue(step) else step for step in node.effects)
+            return node.but(triggers=(trigger.but(events=(event.but(subject=model),)),), effects=tuple(steps))
+    return node
+
+
+def _you_must_issue(step: Effect) -> bool:
+    match step:
+        case ir.Act(modality="must", action=ir.Action(verb="issue", object=ir.Ref())):
+            return step.subject == YOU
+    return False
+
+
+@node_pass
+def limit_is_on_enabling(node: ir.RuleIR) -> ir.RuleIR:
+    """Where you enable units to perform a rule's options, a limit on you counts how often you do that.
+
+    Before: you can enable a unit to perform a Feint; you can only perform the same Feint once per phase
+    After:  …; you can only enable a unit to perform the same Feint once per phase
+    """
+
+    def enabling(part: ir.Node, _: Around) -> ir.Node:
+        match part:
+            case ir.LimitAct(action=ir.Action(verb="perform") as deed) if part.subject == YOU:
+                return part.but(action=ir.Action(verb="enable", object=_A_UNIT, purpose=deed, span=deed.span))
+        return part
+
+    if not any(isinstance(effect, ir.DefineOptions) for effect in node.effects):
+        return node
+    enables = any(isinstance(part, ir.Action) and part.verb == "enable" for part in ir.walk(node.effects))
+    return rewritten(node, enabling) if enables else node
+
+
+@node_pass
+def activated_by_you(node: ir.Event) -> ir.Event:
+    """The opponent's army may have the same options, and a rule waits only for your own.
+
+    Before: when a Hymn is activated
+    After:  when you activate a Hymn
+    """
+    match node:
+        case ir.Event(subject=ir.Selector(noun="instance", filters=[ir.Called()]) as option):
+            if node.action == ir.Action(verb="be_activated"):
+                return node.but(subject=YOU, action=node.action.but(verb="activate", object=option))
+    return node
