@@ -87,6 +87,9 @@ def _with_sentence(rule: ir.RuleIR, entry: Entry, binder: Binder, kind: RuleKind
         rule = rule.but(bearer=references.thing(first.bearer))
         references.mentions.clear()
     elif triggers := [node for node in entry.nodes if isinstance(node, syntax.Trigger)]:
+        if kind != "stratagem":
+            # An option's TRIGGER has been joined to that option by now.
+            raise RefusalError("unclear_layout", "it is unclear which effects the trigger is for")
         with references.alternatives(len(triggers) > 1):
             rule = rule.but(when=rule.when + tuple(map(references.trigger, triggers)))
     elif targets := [node for node in entry.nodes if isinstance(node, syntax.Thing)]:
