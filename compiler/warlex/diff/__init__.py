@@ -14,7 +14,7 @@ __all__ = ["Change", "Diff", "FieldChange", "Note", "OwnerInfo", "Passage", "dif
 
 _NOT_COMPARED = (
     *("stratagems", "enhancements", "detachment_rules", "items", "terms", "term_uses"),
-    *("flavour", "examples", "notes", "external_ids"),
+    *("flavour", "examples", "notes", "external_ids", "weapons.provenance", "prices.provenance"),
 )
 
 

@@ -8,6 +8,7 @@ from itertools import takewhile
 
 from warlex.diff.clauses import BLOCKS, Piece, overlaps, split_pieces
 from warlex.model.ir import walk
+from warlex.model.ir.as_json import ir_to_json
 from warlex.model.ir.base import Span, Tree, children_of
 from warlex.model.ir.scopes import Option, Part
 from warlex.model.records import Wording
@@ -53,6 +54,10 @@ def under_their_names(pieces: Sequence[Sequence[Piece]], old: Wording, new: Word
 
 
 def _named_parts(wording: Wording) -> dict[str, NamedPart]:
+    # Few rules have any, and looking at the JSON first saves making the nodes of the rest.
+    stored = ir_to_json(wording.ir)
+    if b'"option"' not in stored and b'"part"' not in stored:
+        return {}
     nodes = [node for node in walk(wording.ir) if isinstance(node, Option | Part) and node.name]
     if not nodes:
         return {}

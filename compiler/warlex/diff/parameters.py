@@ -33,8 +33,7 @@ def would_state(name: str, side: Side, other: Side) -> bool:
     topic = name.partition(".")[0]
     sources = {each.rule_id for each in side.parameters.values() if each.name.startswith(f"{topic}.")}
     sources |= {rule.id for rule in core if rule.name == other.rules[parameter.rule_id].name}
-    doubted = {each.record_id for each in side.record.diagnostics if each.code.startswith("parameter_")}
-    return side.has_rulebook and sources.isdisjoint(doubted)
+    return side.has_rulebook and sources.isdisjoint(side.doubted_parameter_rules)
 
 
 def parameter_change(name: str, sides: tuple[Side, Side], same_compiler: bool) -> Change | None:

@@ -192,8 +192,10 @@ def _abilities(weapon: WeaponRecord) -> dict[str, str]:
 
 def _cells(row: ModelRecord | WeaponRecord, columns: _Columns) -> tuple[Value, ...]:
     """A row's values, with a dash for each that is printed as none: sources write that in several ways."""
-    values = ((column, getattr(row, column)) for column in columns)
-    return tuple("-" if value is None and column in row.printed else value for column, value in values)
+    fields, printed = vars(row), row.printed
+    return tuple(
+        ["-" if column in printed and fields[column] is None else fields[column] for column in columns]
+    )
 
 
 def _cell_changes(

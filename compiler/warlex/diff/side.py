@@ -63,6 +63,10 @@ class Side:
     def formats(self, places: tuple[Place, ...]) -> set[str]:
         return {self._formats.get(place.sha256, "") for place in places}
 
+    @cached_property
+    def doubted_parameter_rules(self) -> set[str | None]:
+        return {each.record_id for each in self.record.diagnostics if each.code.startswith("parameter_")}
+
     def has_files(self, places: tuple[Place, ...]) -> bool:
         return all(place.sha256 in self.hashes for place in places)
 

@@ -109,7 +109,7 @@ class Database:
     def records(
         self, table: Table, where: str, *values: object, without: Collection[str] = ()
     ) -> tuple[Any, ...]:
-        """Whole records, with all that they hold but the fields named in `without`."""
+        """Whole records, but for the fields in `without`, such as ir or prices.provenance."""
         rows = self._with_children(table, self.rows(table, where, *values, without=without), without)
         for row in rows:
             del row["parent"]
@@ -128,7 +128,8 @@ class Database:
         parents = json.dumps(keys)
         for name, child in table.children.items():
             by_parent = defaultdict(list)
-            for parent, held in () if name in without else self._children(child, parents, without):
+            left_out = name in without or f"{table.name}.{name}" in without
+            for parent, held in () if left_out else self._children(child, parents, without):
                 by_parent[parent].append(held)
             for row, key, unknown_fields in zip(rows, keys, unknown, strict=True):
                 row[name] = None if name in unknown_fields else by_parent[key]
