@@ -221,10 +221,11 @@ def with_the_exception_of(kind: Condition, clause: Clause) -> Clause:
 def lost_if_empty(transports: Thing, each: Phrase) -> Clause:
     units = _counted(transports)
     require(each.noun == units.noun, "‘each’ speaks of something else")
-    those = Anaphor(pointer="that", noun=units.noun, plural=True)
-    effects = _inclusion(units), LostIfEmpty(transports=those)
+    # The demand is on every such transport, whichever leave it was included by.
+    every = units.but(quantifier="all", bare=False, filters=(*units.filters, FRIENDLY))
+    effects = _inclusion(units).but(modality="can"), LostIfEmpty(transports=every)
     # "Such an army" is one that has taken up the leave before it.
-    return Clause(openers=(IfDone(who="you"),), inner=(May(),), effects=effects)
+    return Clause(openers=(IfDone(who="you"),), effects=effects)
 
 
 def each_lost_if_empty(transports: Thing) -> Clause:

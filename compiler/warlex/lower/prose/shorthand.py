@@ -307,7 +307,7 @@ def and_vice_versa(sentence: Sentence) -> Sentence:
                     While(condition=Holds(subject=Phrase() as first, predicate=Called() as lead) as test)
                 ],
                 subject=Phrase() as second,
-                effects=[SetState(state=Called())],
+                effects=[SetState(state=Called() as lag)],
                 closers=[],
                 inner=[],
             ) as clause
@@ -318,17 +318,22 @@ def and_vice_versa(sentence: Sentence) -> Sentence:
                 openers=(While(condition=test.but(subject=second), span=test.span),), subject=first
             )
             handovers = (
-                _takes_over(*sides, lead).but(span=clause.span)
+                step.but(span=clause.span)
                 for sides in ((first, second), (second, first))
+                for step in _takes_over(*sides, lead, lag)
             )
             return clause, back, *handovers
     raise MisfitError("ambiguous: nothing shows what ‘vice versa’ changes round")
 
 
-def _takes_over(gainer: Phrase, loser: Phrase, state: Called) -> Clause:
-    event = Event(subject=gainer, action=Action(verb="be", object=Named(name=state.name)))
-    when = When(triggers=(Trigger(events=(event,)),), span=state.span)
-    return said(loser, (SetState(subject=GAP, state=negated(state), span=state.span),)).but(openers=(when,))
+def _takes_over(gainer: Phrase, loser: Phrase, lead: Called, lag: Called) -> Sentence:
+    """The sides keep their places until the next handover, even if one of them has no units left."""
+    event = Event(subject=gainer, action=Action(verb="be", object=Named(name=lead.name)))
+    when = When(triggers=(Trigger(events=(event,)),), span=lead.span)
+    return tuple(
+        said(side, (SetState(subject=GAP, state=state, span=lead.span),)).but(openers=(when,))
+        for side, state in ((loser, negated(lead)), (loser, lag), (gainer, negated(lag)))
+    )
 
 
 def you_can_each(*orders: Effects) -> Clause:

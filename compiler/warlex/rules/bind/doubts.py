@@ -9,6 +9,9 @@ from warlex.rules.bind.frames import Frame, scope_of
 from warlex.rules.bind.pointers import is_generic
 from warlex.rules.bind.site import Site
 
+_THIS_PHASE = (ir.Trigger(timings=(ir.Timing(period="phase", which="current"),)),)
+_AFFECTED = ir.Relation(relation="affected_by", object=ir.Role(role="this_ability"))
+
 
 def permission_may_cover_both(site: Site, _: Frame) -> None:
     """ "You can re-roll the Hit roll and re-roll the Wound roll"."""
@@ -57,6 +60,16 @@ def doing_so_follows_no_step(site: Site, parent: Frame) -> None:
         raise site.ambiguous("‘when doing so’ follows no step")
 
 
+def same_phase_may_be_of_either_part(site: Site, _: Frame) -> None:
+    """After a step and a trigger, "units affected by this rule… in the same phase" may follow either."""
+    same_phase = any(isinstance(s, ir.When) and s.triggers == _THIS_PHASE for s in site.scopes)
+    if not (same_phase and site.starts_paragraph and _AFFECTED in ir.walk(tuple(site.effects))):
+        return
+    earlier = (scope for item in site.open[site.base].body if isinstance(scope := scope_of(item), ir.When))
+    if not site.in_stratagem and len(list(earlier)) > 1:
+        raise site.ambiguous("‘the same phase’ may be that of any part of the rule, or of only one")
+
+
 # Each is given the clause and the scope that it is about to join.
 DOUBTS: tuple[Callable[[Site, Frame], None], ...] = (
     permission_may_cover_both,
@@ -64,4 +77,5 @@ DOUBTS: tuple[Callable[[Site, Frame], None], ...] = (
     duration_may_cover_both_outcomes,
     condition_may_be_about_each,
     doing_so_follows_no_step,
+    same_phase_may_be_of_either_part,
 )

@@ -29,6 +29,7 @@ from warlex.model.ir.base import Tree
 from warlex.model.ir.edits import replaced
 from warlex.rules.bind.entries import Entry
 from warlex.rules.bind.mentions import ENEMY, FRIENDLY
+from warlex.rules.bind.such_phrases import of_any_value
 
 _THAT_UNIT = pointer_to("unit")
 # Weapons get a label only if one is written, and no source writes any.
@@ -103,8 +104,9 @@ def _that_has_it_anyway(clause: Clause, earlier: list[Tree]) -> Clause | None:
             refers_back = any(isinstance(node, Anaphor) for node in walk(things))
             if any(not (isinstance(scope, While) and refers_back) for scope in grant.openers):
                 return None
+            had = has.object if has.object == given else of_any_value(given)
             test = Holds(
-                subject=such.as_a(Anaphor), predicate=has.but(relation="given_otherwise", object=given)
+                subject=such.as_a(Anaphor), predicate=has.but(relation="given_otherwise", object=had)
             )
             each = ForEach(things=things.but(plural=False, bare=False, label=_SPARE_LABEL), span=such.span)
             return clause.but(openers=(each, While(condition=test, span=asks.span), *rest))

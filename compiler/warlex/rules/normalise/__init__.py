@@ -54,6 +54,7 @@ PASSES: tuple[Pass, ...] = (
     quantifiers.one_of_is_any,
     quantifiers.all_that_passed,
     quantifiers.near_each_other,
+    quantifiers.all_near_the_same_one,
     quantifiers.limit_is_for_each,
     quantifiers.any_is_every,
     quantifiers.harm_done_is_a_threshold,

@@ -123,6 +123,23 @@ def near_each_other(node: Holds) -> Holds:
 
 
 @node_pass
+def all_near_the_same_one(node: Holds) -> Holds:
+    """Where all of some things are near "a" thing that is spoken of again, one serves for them all.
+
+    Before: if every model in it is within 3" of a TRANSPORT #1, it can embark within #1
+    After:  if every model in it is within 3" of the same TRANSPORT #1, it can embark within #1
+    """
+    match node:
+        case Holds(
+            subject=Selector(quantifier="all"),
+            predicate=Within(of=Selector(quantifier="a", label=int()) as one) as near,
+        ):
+            shared = one.but(quantifier="the", filters=(_SAME, *one.filters))
+            return node.but(predicate=near.but(of=shared))
+    return node
+
+
+@node_pass
 def limit_is_for_each(node: LimitAct) -> LimitAct:
     """A limit on "a" unit is counted for each one.
 

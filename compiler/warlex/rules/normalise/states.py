@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from warlex.model.ir import (
     Action,
     Called,
+    Did,
     Event,
     Holds,
+    Involving,
     Named,
     Node,
     OnAttack,
@@ -16,6 +18,7 @@ from warlex.model.ir import (
     Selector,
     SetState,
     State,
+    Timing,
     Trigger,
     Until,
     When,
@@ -108,16 +111,16 @@ def order_lasts_with_the_other(node: When) -> Node:
     """An Order that comes with any other, and has no duration of its own, lasts as long as that one.
 
     Before: when this unit is issued an Order, it is also affected by the Dig In! Order
-    After:  while this unit is affected by another Order, it is affected by the Dig In! Order
+    After:  while this unit is affected by another Order that was issued to it, it is affected by Dig In!
     """
     match node.triggers, node.effects:
         case (
             [Trigger(timings=[], condition=None, events=[Event(subject=unit) as issued])],
             [SetState(state=Relation(relation="affected_by", object=Named(noun="order"))) as given],
         ) if unit and issued == Event(subject=unit, action=_ISSUED) and is_same(unit, given.subject):
-            others = Selector(
-                noun="order", quantifier="some", filters=(State(state="other"),), span=issued.span
-            )
+            to_it = Action(verb="be_issued", details=(Involving(preposition="to", thing=given.subject),))
+            filters = State(state="other"), Did(action=to_it, during=Timing(period="battle"))
+            others = Selector(noun="order", quantifier="some", filters=filters, span=issued.span)
             affected = Relation(relation="affected_by", object=others, span=issued.span)
             condition = Holds(subject=unit, predicate=affected, span=issued.span)
             return While(condition=condition, effects=node.effects, span=node.span)
