@@ -149,7 +149,10 @@ class MortalWounds(Node):
 
 
 class Heal(Node):
-    """The subject regains lost wounds; all of them when there is no amount."""
+    """The subject regains lost wounds; all of them when there is no amount.
+
+    A whole unit is healed as its edition's core rules say, which can include returning destroyed models.
+    """
 
     subject: Thing
     amount: Amount | None

@@ -135,7 +135,9 @@ MannerName = Literal[
     "ignoring_vertical_distance", "at_the_same_time",
     "as_if_they_were_not_there", "as_close_as_possible_to_where_it_was_destroyed", "using_snap_shooting",
     "using_normal_shooting", "using_assault_shooting", "using_close_quarters_shooting",
-    "using_indirect_shooting", "using_fast_dice_rolling", "more_than_one_dice_together", "horizontally",
+    "using_indirect_shooting", "using_fast_dice_rolling",
+    # On this condition, a re-roll's `count` is of single dice, even where one roll has several.
+    "more_than_one_dice_together", "horizontally",
     "vertically", "regardless_of_how_many_units_are_in_strategic_reserves",
     "regardless_of_other_uses_this_phase", "regardless_of_any_mission_rules",
     "in_a_battle_round_in_which_it_normally_could_not",

@@ -8,6 +8,7 @@ from warlex.model.ir import (
     AllOf,
     AnyOf,
     Called,
+    Did,
     Does,
     Done,
     Group,
@@ -58,10 +59,20 @@ def is_a_as_filters(node: Selector | OnAttack | Holds | SetState) -> Node:
         is_a_marker = noun_of(node.subject) in ("objective_marker", "marker")
         if is_a_marker and isinstance(node.state, Is) and noun_of(node.state.thing) in ("unit", "model"):
             return node
-        return node.but(state=_described(node.state, None))
+        return node.but(state=_deed_that_it_counts_as(node) or _described(node.state, None))
     noun = node.noun if isinstance(node, Selector) else "attack"
     filters = tuple(_described(part, noun) for part in node.filters)
     return node if filters == node.filters else node.but(filters=filters)
+
+
+def _deed_that_it_counts_as(node: SetState) -> Did | None:
+    """Where enemy models count as "enemy models destroyed by an attack", only the deed is new."""
+    match node.subject, node.state:
+        case Selector() as real, Is(thing=Selector(label=None) as other) if real.noun == other.noun:
+            match [part for part in other.filters if part not in real.filters]:
+                case [Did() as deed] if node.treated:
+                    return deed.but(span=node.state.span)
+    return None
 
 
 def _described(condition: Condition, noun: str | None) -> Condition:

@@ -66,3 +66,16 @@ def activated_by_you(node: ir.Event) -> ir.Event:
             if node.action == ir.Action(verb="be_activated"):
                 return node.but(subject=YOU, action=node.action.but(verb="activate", object=option))
     return node
+
+
+@node_pass
+def removed_by_anyone(node: ir.Event) -> ir.Event:
+    """A removal that names no doer is not done by whoever acts in the trigger around it.
+
+    Before: when a unit is destroyed, before removing the last model in that unit
+    After:  when a unit is destroyed, before the last model in that unit is removed
+    """
+    match node:
+        case ir.Event(subject=None, action=ir.Action(verb="remove", object=removed) as action) if removed:
+            return node.but(subject=removed, action=action.but(verb="be_removed", object=None))
+    return node

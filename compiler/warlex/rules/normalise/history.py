@@ -12,6 +12,7 @@ from warlex.model.ir import (
     During,
     Holds,
     Involving,
+    May,
     Node,
     OnAttack,
     Proviso,
@@ -62,6 +63,7 @@ _JUST_DESTROYED = Did(action=Action(verb="be_destroyed"), just=True)
 _YOURS = (Role(role="your_unit"), Role(role="your_model"))
 _DESTROYED_YOURS = {yours.role: Did(action=Action(verb="destroy", object=yours)) for yours in _YOURS}
 _THE_ATTACKER = Role(role="the_attacking_unit")
+_ATTACKS = Does(action=Action(verb="attack"))
 _DOES_SO = Does(action=Action(verb="do_so"))
 # What these leave behind is still there in later turns.
 _FOR_GOOD: frozenset[Verb] = frozenset(
@@ -107,18 +109,19 @@ def targeted_unit_is_the_target(ir: RuleIR, context: Context) -> RuleIR:
 def destroyer_of_the_target(ir: RuleIR, context: Context) -> RuleIR:
     """What destroyed a target that was just destroyed did so just now, though no trigger tells of it.
 
-    It is also "the attacking unit", where nothing else is.
+    Where no trigger tells of an attack, "the attacking unit" is the one that is attacking, which need not
+    be what destroyed the target.
 
     Before: TARGET: One unit that was just destroyed. EFFECT: The enemy unit that destroyed your unit…
     After:  TARGET: One unit that was just destroyed. EFFECT: The enemy unit that just destroyed your unit…
     """
     if any(trigger.events for trigger in ir.when) or _JUST_DESTROYED not in walk(ir.targets):
         return ir
-    deeds = [_DESTROYED_YOURS[target.role] for target in context.roles.values() if target in _YOURS]
+    one_target = sum(target in _YOURS for target in context.roles.values()) == 1
 
     def dated(node: Node, around: Around) -> Node:
-        if node == _THE_ATTACKER and len(deeds) == 1 and not _is_in_an_attack(around):
-            return Selector(noun="unit", quantifier="the", filters=(deeds[0].but(just=True),), span=node.span)
+        if node == _THE_ATTACKER and one_target and not _is_in_an_attack(around):
+            return Selector(noun="unit", quantifier="the", filters=(_ATTACKS,), span=node.span)
         return node.but(just=True) if node in _DESTROYED_YOURS.values() else node
 
     return rewritten(ir, dated)
@@ -148,9 +151,21 @@ def deed_has_its_time(ir: RuleIR, context: Context) -> RuleIR:
             return node
         if context.stratagem and any(_THIS_RULE in _involved(action) for action in alternatives(node.action)):
             return node.but(during=_this("use"))
+        if context.stratagem and _asks_later_what_was_paid(ir, node, around):
+            return node.but(during=_this("use"))
         return _with_its_time(node, around)
 
     return rewritten(ir, dated) if any(map(is_undated, walk(ir))) else ir
+
+
+def _asks_later_what_was_paid(ir: RuleIR, did: Did, around: Around) -> bool:
+    """Under a later trigger, "if you discarded one" is still about the stratagem's own offer."""
+    offers = (step for effect in ir.effects if isinstance(effect, May) for step in effect.effects)
+    offered = {
+        action.verb for step in offers if isinstance(step, Act) for action in alternatives(step.action)
+    }
+    asked = {action.verb for action in alternatives(did.action)}
+    return asked <= offered & {"spend", "discard"} and any(isinstance(node, When) for node in around)
 
 
 def _with_its_time(did: Did, around: Around) -> Did:

@@ -50,6 +50,8 @@ from warlex.rules.normalise.things import whole_unit
 _THIS_MODEL, _THIS_UNIT = Role(role="this_model"), Role(role="this_unit")
 _PLAYERS = ("you", "your_opponent", "the_controlling_player")
 
+_ADDITIONAL = State(state="additional")
+
 
 @rule_pass
 def marked_by_a_unit(ir: RuleIR, context: Context) -> RuleIR:
@@ -241,3 +243,23 @@ def _selected_first(effect: Effect) -> Effects:
                 player = None if by.thing == YOU else by.thing
                 return Select(selected=picked, by=player, span=effect.span), effect.but(subject=ref)
     return (effect,)
+
+
+@node_pass
+def wargear_adds_its_weapon(node: RuleIR) -> RuleIR:
+    """A weapon that a rule gives its bearer comes on top of any of that name that it has.
+
+    Before: the bearer is equipped with 1 spore gun
+    After:  the bearer is equipped with 1 additional spore gun
+    """
+
+    def added(step: Effect) -> Effect:
+        match step:
+            case SetState(
+                treated=False,
+                state=Relation(relation="equipped_with", object=Selector(noun="weapon") as weapon),
+            ) if weapon.quantifier == "exactly" and _ADDITIONAL not in weapon.filters:
+                return replaced(step, weapon, weapon.but(filters=(_ADDITIONAL, *weapon.filters)))
+        return step
+
+    return node.but(effects=tuple(map(added, node.effects)))

@@ -68,6 +68,13 @@ def one_of_is_any(node: OnAttack | Event | Holds | Within) -> Node:
         case Event():
             subject = node.subject and _any_one(node.subject)
             return node.but(subject=subject, action=_any_one(node.action))
+        case Holds(
+            predicate=Within(
+                of=Selector(noun="terrain_feature", quantifier="exactly", count=1) as area
+            ) as inside
+        ):
+            in_any = inside.but(of=area.but(quantifier="a", count=None))
+            return node.but(subject=_any_one(node.subject), predicate=in_any)
         case Holds():
             return node.but(subject=_any_one(node.subject))
         case Within(of=Selector(quantifier="exactly", count=1, label=None) as one, range=None):

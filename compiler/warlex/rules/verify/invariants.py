@@ -28,9 +28,11 @@ from warlex.model.ir import (
     Roll,
     RollDice,
     Selector,
+    SetState,
     State,
     Trigger,
     When,
+    While,
     Within,
     walk,
 )
@@ -43,6 +45,7 @@ from warlex.rules.verify.tree import Tree
 Check = Callable[[Tree], Iterator[Refusal]]
 
 _OWNERS = (Role(role="this_unit"), Role(role="this_model"))
+_ELIGIBLE = State(state="eligible")
 _SIDES = (State(state="friendly"), State(state="enemy"))
 
 
@@ -267,6 +270,25 @@ def units_have_no_range(tree: Tree) -> Iterator[Refusal]:
             yield Refusal("invalid_ir", "nothing says what the range of a unit or model is", visit.span)
 
 
+def securing_has_a_moment(tree: Tree) -> Iterator[Refusal]:
+    """A marker stays Secured until it is lost, so "while" may only keep it so, or also give and end that."""
+    for change, visit in tree.each(SetState):
+        secures = isinstance(change.state, Relation) and change.state.relation == "secured_by"
+        if secures and visit.parent and isinstance(visit.parent.node, While):
+            reason = "ambiguous: the marker may or may not stay Secured once the condition ends"
+            yield Refusal("ambiguous_scope", reason, visit.span)
+
+
+def eligibility_is_for_an_attack(tree: Tree) -> Iterator[Refusal]:
+    """A unit is an eligible target of one attack, so one question cannot settle it for all of them."""
+    for branch, visit in tree.each(If):
+        if _ELIGIBLE in walk(branch.condition) and not visit.is_inside(OnAttack):
+            acts = (part for part in walk(branch.effects) if isinstance(part, Act))
+            if any(isinstance(act.subject, Selector) and act.subject.noun == "attack" for act in acts):
+                reason = "ambiguous: the condition may be about each attack, or all of them"
+                yield Refusal("ambiguous_scope", reason, branch.span)
+
+
 CHECKS: tuple[Check, ...] = (
     only_an_army_includes,
     fields_hold_what_they_may,
@@ -290,4 +312,6 @@ CHECKS: tuple[Check, ...] = (
     earlier_deeds_are_not_in_an_attack,
     other_keywords_are_other_cases,
     units_have_no_range,
+    securing_has_a_moment,
+    eligibility_is_for_an_attack,
 )
