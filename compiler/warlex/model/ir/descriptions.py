@@ -98,7 +98,7 @@ class Named(Node):
     """An ability, stratagem, area or other thing that another rule defines, by its name.
 
     With no owner, it is your army’s, but a core stratagem is that of whoever uses it. A `pool` holds all that
-    you have of the tokens or dice of that name.
+    you have of the tokens or dice of that name. With an owner, a tag names its ability that has that tag.
     """
 
     name: str

@@ -182,6 +182,7 @@ class Select(Node):
 
     Under a trigger `during` another rule's selection, it is a way to make that selection, even one that the
     other rule bars. It is a further one, from what that rule offers, only if what it picks is `additional`.
+    It cannot pick what its later steps would take past a `limit_act`. Of `all` attacks, it picks their sort.
     """
 
     selected: Thing

@@ -307,6 +307,7 @@ class DefineOptions(Scope):
     that is `active`, for nobody in particular, is active for your army.
 
     To `make` an `instance` of the set's name is a deed of its own, which uses none of the options.
+    An option that a rule activates and then sets `active_for` some units is active only as that step says.
     """
 
     name: str | None = None

@@ -29,7 +29,8 @@ RoleName = Literal[
     "the_battlefield", "reserves", "strategic_reserves", "your_deployment_zone",
     "your_opponents_deployment_zone", "no_mans_land", "your_battlefield_edge",
     "your_opponents_battlefield_edge", "the_centre_of_the_battlefield",
-    # The detachment whose rule this is, and all the faction keywords of the effect's subject.
+    # The detachment whose rule this is, and all the faction keywords of the effect's subject. A `rule` that
+    # is `listed_in` a detachment is a detachment rule, and never a stratagem or an enhancement.
     "this_detachment", "its_faction_keywords",
     # In an option: the option itself, and the model or unit that performs or manifests it.
     "the_option", "the_performer",
