@@ -269,3 +269,14 @@ def test_a_step_after_the_next_attacks_has_the_rows_of_one_after_any():
     each_time = flat(f"{PLOY}Until the end of the phase, {step}", "stratagem")
     assert once.modifiers
     assert list(map(line, once.modifiers)) == list(map(line, each_time.modifiers))
+
+
+def test_a_lasting_state_is_not_only_for_the_unit_that_set_it_off():
+    text = (
+        "While friendly BEAST units are riding the tide, friendly SWARM units are trailing the tide, and "
+        "vice versa. At the start of the battle, friendly BEAST units are riding the tide.\n"
+        "While a unit is trailing the tide, each time it makes an attack, add 1 to the Hit roll."
+    )
+    given = [row for row in flat(text, "detachment_rule").modifiers if row.stat == "attacker_state"]
+    handed_over = {brief(row.when) for row in given if row.need == "event"}
+    assert handed_over == {"attacker.keyword=BEAST", "attacker.keyword=SWARM"}

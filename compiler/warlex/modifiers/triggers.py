@@ -83,7 +83,7 @@ def _after(scope: ir.When, path: Path) -> Iterator[Path]:
             if entity != ELSEWHERE
         )
         # What ends with the attacks of its own phase cannot have been set off by any others.
-        brief = view.in_attack and _is_of_attacks(triggers) and not _lasts(scope)
+        brief = view.in_attack and _is_of_attacks(triggers) and not (_lasts(scope) or _gives_a_state(scope))
         possible = rewritten(keeping(met, (*LASTING, *get_args(AttackFact))), _of_the_unit) if brief else True
         told = every((used("time" if _recurs(scope) else "event"), named, possible))
         in_attack, occasion = path.in_attack or _aims(triggers), every((path.occasion, met))
@@ -135,6 +135,11 @@ def outlasts(scope: ir.Until) -> bool:
 
 def _lasts(scope: ir.When) -> bool:
     return any(isinstance(node, ir.Until) and outlasts(node) for node in ir.walk(scope))
+
+
+def _gives_a_state(scope: ir.When) -> bool:
+    """A named state with no duration stays until a rule ends it."""
+    return all(isinstance(each, ir.SetState) and isinstance(each.state, ir.Called) for each in scope.effects)
 
 
 def _holds_all_battle(scope: ir.When) -> bool:
