@@ -141,15 +141,19 @@ class Workers:
 def _results(
     function: Callable[[Item], Result], items: list[Item], futures: deque[Future[Result]]
 ) -> Iterator[Result]:
-    """In place of waiting, this process takes back the last item that nobody has begun."""
-    done_here: list[Result] = []
+    """In place of waiting, this process takes back the first item that nobody has begun.
+
+    So if the longest items come first, the processes end together.
+    """
+    untried = zip(list(futures), items, strict=True)
+    done_here: dict[Future[Result], Result] = {}
     while futures:
-        if not futures[0].done() and futures[-1].cancel():
-            futures.pop()
-            done_here.append(function(items.pop()))
+        if futures[0].cancelled():
+            yield done_here.pop(futures.popleft())
+        elif not futures[0].done() and (taken := next((pair for pair in untried if pair[0].cancel()), None)):
+            done_here[taken[0]] = function(taken[1])
         else:
             yield futures.popleft().result()
-    yield from reversed(done_here)
 
 
 def serve() -> None:

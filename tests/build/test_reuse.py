@@ -6,6 +6,8 @@ import shutil
 import signal
 import subprocess
 import sys
+from collections import deque
+from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from unittest import mock
@@ -265,3 +267,18 @@ def test_the_rows_of_a_snapshot_are_freed_without_the_cycle_collector(sample_cor
     with load_corpus(sample_corpus) as corpus, collector_paused():
         rows_of(corpus.snapshots[0].record)
         assert [held for held in gc.get_objects() if type(held) is Rows] == []
+
+
+def test_this_process_takes_the_next_item_while_a_worker_is_busy():
+    begun = []
+    futures = deque(Future() for _ in range(4))
+    (busy := futures[0]).set_running_or_notify_cancel()
+
+    def double(number):
+        begun.append(number)
+        if len(begun) == 3:
+            busy.set_result(0)
+        return 2 * number
+
+    assert list(workers._results(double, [0, 1, 2, 3], futures)) == [0, 2, 4, 6]
+    assert begun == [1, 2, 3]
