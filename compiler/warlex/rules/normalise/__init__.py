@@ -180,7 +180,6 @@ PASSES: tuple[Pass, ...] = (
     attacks.attack_within_an_attack,
     attacks.merge_attacks,
     attacks.condition_on_the_target,
-    attacks.other_type_is_another_case,
     attacks.until_it_is_resolved_is_implied,
     attacks.condition_around_the_attack,
     auras.once_for_the_unit,

@@ -2,7 +2,6 @@
 
 from warlex.model.ir import (
     Action,
-    AnyOf,
     Benefit,
     Did,
     Does,
@@ -13,7 +12,6 @@ from warlex.model.ir import (
     If,
     Instead,
     InTurnOf,
-    Keyword,
     Node,
     OnAttack,
     Otherwise,
@@ -56,10 +54,6 @@ _WHEN_RESOLVED = (Trigger(events=(Event(subject=THAT_ATTACK, action=Action(verb=
 _IN_OVERWATCH = (Trigger(events=(Event(moment="during", action=Action(verb="fire_overwatch")),)),)
 _THIS_TURN = Timing(period="turn", which="current")
 _A_UNIT = Selector(noun="unit", quantifier="a")
-_UNIT_TYPES = tuple(
-    Keyword(keyword=name)
-    for name in ("BEAST", "FORTIFICATION", "INFANTRY", "MONSTER", "MOUNTED", "SWARM", "VEHICLE")
-)
 _OWN_ROLES: frozenset[RoleName] = frozenset(
     {"this_model", "this_unit", "this_weapon", "your_unit", "your_model", "your_army", "your_warlord"}
 )
@@ -217,35 +211,6 @@ def condition_on_the_target(node: OnAttack) -> OnAttack:
     if any(isinstance(part, Role) and part.role in _INNER_ROLES for part in walk(said)):
         return node
     return node.but(against=target, effects=test.effects, span=span_over(node, test))
-
-
-@node_pass
-def other_type_is_another_case(node: OnAttack) -> OnAttack:
-    """Two types of unit are rival answers to one question, so a replacement for one does not need the other.
-
-    Before: each time it attacks a MONSTER, add 1 to the Hit roll; if it targets a SWARM, add 2 instead
-    After:  each time it attacks a MONSTER or SWARM, add 1 to the Hit roll; if it targets a SWARM, …
-    """
-    match node.against, node.effects:
-        case Selector(filters=[*rest, sort]) as target, [Instead(usual=[_, *_], condition=Holds() as test)]:
-            usual, other = _unit_types(sort), _unit_types(_asked_of_the_target(test))
-            if usual and other and not any(kind in usual for kind in other):
-                either = AnyOf(conditions=(*usual, *other), span=sort.span)
-                return node.but(against=target.but(filters=(*rest, either)))
-    return node
-
-
-def _asked_of_the_target(test: Holds) -> Condition | None:
-    match test.predicate:
-        case Relation(relation="targeting", object=Selector(filters=[sort])) if test.subject == THAT_ATTACK:
-            return sort
-    return test.predicate if test.subject == THE_TARGET else None
-
-
-def _unit_types(sort: Condition | None) -> tuple[Condition, ...]:
-    """The types of unit that the condition offers, if it asks nothing else."""
-    offered = sort.conditions if isinstance(sort, AnyOf) else (sort,) if sort else ()
-    return offered if all(kind in _UNIT_TYPES for kind in offered) else ()
 
 
 @node_pass
