@@ -26,7 +26,7 @@ from warlex.workers import Workers
 
 # With fewer rules than this on the pages, workers would take longer to start than they save.
 FEWEST_RULES_TO_SHARE = 3000
-_RULES = "SELECT count(*) FROM rules WHERE snapshot = ?"
+_RULES = "SELECT snapshot, faction, count(*) FROM rules WHERE snapshot = ? GROUP BY faction"
 
 Pair = tuple[str, str]
 
@@ -59,7 +59,8 @@ def write_site(corpus: Corpus, folder: Path, workers: Workers, names: Mapping[st
     pairs, newest = standing_pairs(corpus.snapshots), newest_snapshots(corpus)
     site = _Site(corpus, RuleAddresses(corpus, newest), pairs, folder)
     newest_ids = [snapshot.id for snapshot in newest]
-    if sum(corpus.checked_query(_RULES, each)[0][0] for each in newest_ids) >= FEWEST_RULES_TO_SHARE:
+    rules = {row[:2]: row[2] for each in newest_ids for row in corpus.checked_query(_RULES, each)}
+    if sum(rules.values()) >= FEWEST_RULES_TO_SHARE:
         workers.start()
     factions = {each: [(each.id, name) for name in site.addresses.of(each.id).factions] for each in newest}
 
@@ -74,7 +75,7 @@ def write_site(corpus: Corpus, folder: Path, workers: Workers, names: Mapping[st
         **{pair: _Piece(partial(_write_diff, pair), name(pair, pair)) for pair in sorted(pairs)},
         PAGE: _Piece(_write_coverage, name(PAGE, newest_ids)),
     }
-    for faction in chain(*factions.values()):
+    for faction in sorted(chain(*factions.values()), key=lambda each: -rules.get(each, 0)):
         pieces[faction] = _Piece(partial(_write_faction, *faction), name(faction, faction[:1]))
     notes = dict(zip(pieces, workers.map(partial(_note, site), pieces.values()), strict=True))
     write_shared_pages(
