@@ -107,8 +107,14 @@ class Workers:
             self._started.append(_Worker(warm_up))
             self._idle.put(self._started[-1])
 
-    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-        """The results in order. The others begin at once, and this process joins in when it wants one."""
+    def map(
+        self, function: Callable[[Item], Result], items: Iterable[Item], *, from_the_end: bool = False
+    ) -> Iterator[Result]:
+        """The results in order. The others begin at once, and this process joins in when it wants one.
+
+        It takes the next item, so the processes end together if the longest come first. Or it works
+        `from_the_end`, so that neighbouring items mostly go to one process.
+        """
         items = list(items)
         if not self._threads:
             return map(function, items)
@@ -121,7 +127,9 @@ class Workers:
             finally:
                 self._idle.put(worker)
 
-        return _results(function, items, deque(self._threads.submit(in_a_worker, item) for item in items))
+        futures = deque(self._threads.submit(in_a_worker, item) for item in items)
+        pairs = list(zip(futures, items, strict=True))
+        return _results(function, reversed(pairs) if from_the_end else iter(pairs), futures)
 
     def begin(self, work: Callable[[], Result]) -> Callable[[], Result]:
         """Hands over one piece of work, and gives the function to call, once, for its result."""
@@ -139,13 +147,11 @@ class Workers:
 
 
 def _results(
-    function: Callable[[Item], Result], items: list[Item], futures: deque[Future[Result]]
+    function: Callable[[Item], Result],
+    untried: Iterator[tuple[Future[Result], Item]],
+    futures: deque[Future[Result]],
 ) -> Iterator[Result]:
-    """In place of waiting, this process takes back the first item that nobody has begun.
-
-    So if the longest items come first, the processes end together.
-    """
-    untried = zip(list(futures), items, strict=True)
+    """In place of waiting, this process takes back an item that nobody has begun."""
     done_here: dict[Future[Result], Result] = {}
     while futures:
         if futures[0].cancelled():

@@ -280,5 +280,5 @@ def test_this_process_takes_the_next_item_while_a_worker_is_busy():
             busy.set_result(0)
         return 2 * number
 
-    assert list(workers._results(double, [0, 1, 2, 3], futures)) == [0, 2, 4, 6]
+    assert list(workers._results(double, zip(list(futures), range(4), strict=True), futures)) == [0, 2, 4, 6]
     assert begun == [1, 2, 3]

@@ -84,7 +84,8 @@ class RuleCache:
         for _ in range(_ROUNDS):
             size = min(_LARGEST_BATCH, len(new) // (_BATCHES_FOR_A_JOB * self._workers.jobs) + 1)
             batches = [slice(start, start + size) for start in range(0, len(new), size)]
-            results = self._workers.map(partial(_compile_batch, new, self._take_notes), batches)
+            compile_batch = partial(_compile_batch, new, self._take_notes)
+            results = self._workers.map(compile_batch, batches, from_the_end=True)
             # The others are looked up while the workers compile.
             under_way = {rule for rule, _ in new}
             waiting = [each for each in waiting if each[0] in under_way or not self._known(*each)]
