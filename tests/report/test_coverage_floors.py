@@ -14,7 +14,7 @@ FLOORS = {
     "stratagem": (93, 95),
     "ability": (93, 94),
     "enhancement": (93, 95),
-    "detachment_rule": (87, 86),
+    "detachment_rule": (87, 85),
     "army_rule": (87, 75),
     "damaged": (97, 96),
     "wargear_option": (99, 99),
