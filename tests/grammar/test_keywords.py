@@ -86,9 +86,9 @@ def test_keywords_with_words_between_them_are_no_run():
     ("marsh", "shared"), [([("ORKS", "MARSH")], False), ([("ORKS", "MARSH"), ("MARSH",)], True)]
 )
 def test_a_faction_covers_a_later_keyword_that_only_some_of_its_units_share(marsh, shared):
-    names = faction([("ORKS", "REED"), *marsh])
+    names = faction([("ORKS", "WALKER"), *marsh])
     short, full = (
-        parse_rule(f"Friendly ORKS REED or {last} units have the Stealth ability.", context=names)
+        parse_rule(f"Friendly ORKS WALKER or {last} units have the Stealth ability.", context=names)
         for last in ("MARSH", "ORKS MARSH")
     )
     assert short.status == "compiled"
@@ -148,17 +148,6 @@ def test_a_datasheets_own_model_is_the_one_in_this_unit():
         bare, tied = (parse_rule(text % words, context=sheet) for words in ("", said))
         assert bare.status == "compiled"
         assert bare.meaning == tied.meaning
-
-
-@pytest.mark.parametrize(("first", "shared"), [("WALKER", True), ("REED", False)])
-def test_a_faction_before_a_core_keyword_is_said_of_every_choice(first, shared):
-    names = faction([("ORKS", "WALKER", "REED"), ("ORKS", "MARSH")])
-    short, full = (
-        parse_rule(f"Friendly ORKS {first} or {last} units have the Stealth ability.", context=names)
-        for last in ("MARSH", "ORKS MARSH")
-    )
-    assert short.status == "compiled"
-    assert (short.meaning == full.meaning) == shared
 
 
 def test_a_stat_lines_plural_name_is_that_sort_of_model():

@@ -24,16 +24,12 @@ def settled_keyword_lists(nodes: tuple[SomeTree, ...], lexicon: Lexicon) -> tupl
 
 
 def _with_its_faction(choice: syntax.AnyOf, lexicon: Lexicon) -> syntax.AnyOf | None:
-    """In "ORKS WALKER or MARSH units" both are ORKS, if any of the MARSH datasheets is.
-
-    Where all of them are, that is said only if the faction stands before a core keyword, as it does here.
-    """
+    """In "ORKS WALKER or MARSH units" both are ORKS, if only some of the MARSH datasheets are."""
     match choice.conditions:
         case [syntax.AllOf(conditions=[ir.Keyword() as faction, *_]) as first, *others]:
             if faction.keyword not in FACTION_KEYWORDS or not _is_one_run(first):
                 return None
-            qualifies = any(_is_a_core_sort_of(faction, option) for option in choice.conditions)
-            open_ones = [other for other in others if _can_be_of(faction, other, lexicon, always=qualifies)]
+            open_ones = [other for other in others if _is_partly_of(faction, other, lexicon)]
             options = (
                 syntax.AllOf(conditions=(faction, other), span=other.span) if other in open_ones else other
                 for other in others
@@ -71,21 +67,11 @@ def _with_the_last_keyword(choice: syntax.AnyOf, lexicon: Lexicon) -> syntax.Any
     return None
 
 
-def _is_a_core_sort_of(faction: ir.Keyword, option: syntax.Condition) -> bool:
-    match option:
-        case syntax.AllOf(conditions=[head, ir.Keyword(keyword=sort)]):
-            return head == faction and sort in CORE_KEYWORDS
-    return False
-
-
-def _can_be_of(faction: ir.Keyword, option: syntax.Condition, lexicon: Lexicon, *, always: bool) -> bool:
-    """Whether some datasheets with this keyword have the faction's; with `always`, even if all do."""
+def _is_partly_of(faction: ir.Keyword, option: syntax.Condition, lexicon: Lexicon) -> bool:
     if not isinstance(option, ir.Keyword) or option.keyword in FACTION_KEYWORDS:
         return False
-    company = None if option.keyword.startswith(f"{faction.keyword} ") else lexicon.company(option.keyword)
-    if company is None or faction.keyword not in company.ever:
-        return False
-    return always or faction.keyword not in company.always
+    company = lexicon.company(option.keyword)
+    return company is not None and faction.keyword in company.ever - company.always
 
 
 def _check_the_last_keyword(choice: syntax.AnyOf, lexicon: Lexicon) -> None:

@@ -6,7 +6,7 @@ from warlex.model.ir.edits import introduced_in, replaced
 from warlex.model.ir.scopes import Effect
 from warlex.rules.normalise.actions import is_into_reserves
 from warlex.rules.normalise.engine import node_pass
-from warlex.rules.normalise.nodes import YOU, is_same, noun_of
+from warlex.rules.normalise.nodes import YOU, is_same, noun_of, refers_to
 
 _THE_SAME = ir.Role(role="the_same")
 _THIS_MODEL, _THIS_UNIT = ir.Role(role="this_model"), ir.Role(role="this_unit")
@@ -254,7 +254,11 @@ def near_any_that_it_can_cross(node: ir.When) -> ir.When:
             ) as leave,
             ir.DoingSo() as how,
             *rest,
-        ] if them.quantifier == "some" and them.label and not introduced_in(them.filters):
+        ] if (
+            them.quantifier == "some"
+            and them.label
+            and not any(refers_to(node, at) for at in introduced_in(them.filters))
+        ):
             ref = ir.Ref(label=them.label, noun=them.noun)
             near = ir.Within(range="engagement_range", of=ref)
             how = replaced(how, near, near.but(of=them.but(label=None)))
