@@ -149,8 +149,14 @@ def _compiled(rule: RuleText, names: Names, take_notes: TakeNotes | None) -> Sta
 @collector_paused()
 def _compile_batch(rules: list[Scoped], take_notes: TakeNotes | None, batch: slice) -> dict[int, bytes]:
     """A rule that trips the compiler is left to `compile`, whose caller reports it with its place."""
-    done = in_turns(_compiled(*each, take_notes) for each in rules[batch])
-    return {batch.start + position: _encoded(rule) for position, rule in sorted(done.items())}
+
+    def encoded(rule: RuleText, names: Names) -> Staged[bytes]:
+        compiled = yield from _compiled(rule, names, take_notes)
+        yield
+        return _encoded(compiled)
+
+    done = in_turns(encoded(*each) for each in rules[batch])
+    return {batch.start + position: data for position, data in sorted(done.items())}
 
 
 def _encoded(rule: CachedRule) -> bytes:
