@@ -92,10 +92,6 @@ class Workers:
         self._idle: SimpleQueue[_Worker] = SimpleQueue()
         self._threads: ThreadPoolExecutor | None = None
 
-    @property
-    def are_running(self) -> bool:
-        return bool(self._started)
-
     def start(self, warm_up: Callable[[], object] | None = None) -> None:
         """For work that is large enough to repay it. Until then, all work is done here."""
         if self._started or self.jobs < 2:

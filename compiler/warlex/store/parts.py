@@ -44,7 +44,7 @@ def rows_of(snapshot: SnapshotRecord) -> bytes:
             rows.add(table, snapshot.id, getattr(snapshot, part))
         rows.add(ATTACHMENTS, snapshot.id, attachments(snapshot))
     about = TableRows("snapshots", (), [(snapshot.id, snapshot.edition, snapshot.date)])
-    # It takes a third of the time that pickle does.
+    # Rows hold only plain values, so they need none of pickle's machinery.
     return marshal.dumps(list(map(tuple, (about, *rows.tables()))))
 
 

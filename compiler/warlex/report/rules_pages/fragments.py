@@ -1,9 +1,10 @@
-"""The pieces of HTML that a snapshot has tens of thousands of. A template would take three times as long."""
+"""The pieces of HTML that a snapshot has tens of thousands of. A template writes them more slowly."""
 
 from collections.abc import Iterable
 
 from markupsafe import Markup, escape
 
+from warlex.diff.profiles import weapon_title
 from warlex.model.base import Place
 from warlex.model.records import Keyword, Link, WeaponRecord, Wording
 from warlex.report.rules_pages.addresses import anchor
@@ -52,7 +53,7 @@ def keywords_html(keywords: Iterable[Keyword], of_faction: bool) -> Markup:
 
 
 def _weapon_row(weapon: WeaponRecord, owner_id: str | None) -> str:
-    name = _repeated(f"{weapon.name} – {weapon.profile}" if weapon.profile else weapon.name)
+    name = _repeated(weapon_title(weapon))
     abilities = _repeated(", ".join(map(str, weapon.abilities)))
     abilities = abilities and f' <span class="abilities">[{abilities}]</span>'
     cells = "</td><td>".join(map(_repeated, weapon_cells(weapon).values()))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from pydantic_core import to_json
 
 from warlex.diff.describe import kind_title
+from warlex.diff.profiles import weapon_title
 from warlex.model.records import DatasheetRecord, DetachmentRecord, RuleRecord, WeaponRecord
 from warlex.report.rules_pages.addresses import anchor
 from warlex.report.rules_pages.contents import Faction
@@ -80,6 +81,5 @@ def _terms(rule: RuleRecord, faction: Faction) -> Iterator[_Entry]:
 
 def _weapons(profiles: Iterable[WeaponRecord], owner_id: str | None) -> Iterator[_Entry]:
     for weapon in profiles:
-        name = f"{weapon.name} – {weapon.profile}" if weapon.profile else weapon.name
         abilities = ", ".join(map(str, weapon.abilities))
-        yield _Entry(name, f"{weapon.kind} weapon", anchor(weapon.id, owner_id), abilities)
+        yield _Entry(weapon_title(weapon), f"{weapon.kind} weapon", anchor(weapon.id, owner_id), abilities)
