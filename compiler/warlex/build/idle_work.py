@@ -1,4 +1,4 @@
-"""What a worker can do while the first snapshot is read and merged, when it has no other work."""
+"""What a process can do while it waits for another, and would otherwise do later."""
 
 from pathlib import Path
 
@@ -9,13 +9,17 @@ from warlex.model.records import DatasheetRecord, RuleRecord
 
 
 def get_ready() -> None:
-    """Builds what its first rules, modifiers and pages would otherwise wait for."""
-    # Imported here, since Jinja is slow to load and only a worker runs this.
-    from warlex.report.rules_pages.templates import load_templates
-
+    """Builds what a worker's first rules, modifiers and pages would wait for."""
     load_languages()
     RuleRecord.model_rebuild()
     DatasheetRecord.model_rebuild()
+    get_ready_for_reports()
+
+
+def get_ready_for_reports() -> None:
+    # Imported here, since Jinja is slow to load.
+    from warlex.report.site import load_templates
+
     load_templates()
 
 

@@ -1,6 +1,7 @@
 """The output folder: which of its files warlex wrote, and their replacement by those of a new compile."""
 
 import os
+import posixpath
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
@@ -53,8 +54,9 @@ def _write_listing(path: Path, files: set[str]) -> None:
 
 def _refuse_clashes(out: Path, files: set[str]) -> None:
     new = files - written_files(out)
-    folders = {out / parent for path in files for parent in PurePosixPath(path).parents[:-1]}
-    clashes = [out / path for path in new if os.path.lexists(out / path)]
+    nearest = map(PurePosixPath, set(map(posixpath.dirname, files)) - {""})
+    folders = {out / each for folder in nearest for each in (folder, *folder.parents[:-1])}
+    clashes = [out / path for path in new if os.path.lexists(f"{out}/{path}")]
     clashes += [folder for folder in folders if os.path.lexists(folder) and not folder.is_dir()]
     if clashes:
         raise WarlexError(f"{min(clashes)}: warlex did not write this; move it, or choose another --out")

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from warlex import cache, export
 from warlex.build.flattening import begin_flattening
 from warlex.build.garbage_collection import no_collections
-from warlex.build.idle_work import get_ready, write_schema
+from warlex.build.idle_work import get_ready, get_ready_for_reports, write_schema
 from warlex.build.inputs import Entry, Inputs
 from warlex.build.options import Options
 from warlex.build.pending_readings import PendingReadings
@@ -114,15 +114,13 @@ class SnapshotMaker:
         readings, workers = self._pending.take(key), options.workers
         (self._draft / PARTS).mkdir(exist_ok=True)
         part = PartWriter(self._draft / part_path(name), name, workers)
-        snapshot = link_snapshot(
-            *key,
-            readings,
-            on_progress,
-            self._rule_cache,
-            amendments,
-            workers,
-            on_outline=lambda outline: part.add_outline(self._as_stored(outline)),
-        )
+
+        def meanwhile(outline: SnapshotRecord) -> None:
+            part.add_outline(self._as_stored(outline))
+            get_ready_for_reports()
+
+        cached = self._rule_cache
+        snapshot = link_snapshot(*key, readings, on_progress, cached, amendments, workers, meanwhile)
         summary.add(snapshot)
         self._progress.writing(name)
         modifiers = begin_flattening(snapshot, workers, on_disk=options.cache)

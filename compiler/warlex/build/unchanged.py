@@ -1,7 +1,9 @@
 """Knows a compile whose inputs, options, code and output are all as they were, so that it need do nothing."""
 
 import hashlib
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 from pydantic import TypeAdapter
@@ -14,6 +16,8 @@ from warlex.build.summary import Summary
 from warlex.folders import files_under
 from warlex.model.base import Edition
 from warlex.text.diagnostics import InputError
+
+_THREADS, _BLOCK_BYTES = 2, 1 << 16
 
 
 @dataclass
@@ -59,8 +63,17 @@ def identity(entry: Entry) -> tuple[str | None, ...]:
 
 
 def _digests(folder: Path, files: set[str]) -> dict[str, str]:
-    digests = {}
-    for name in sorted(files):
-        with (folder / name).open("rb") as file:
-            digests[name] = hashlib.file_digest(file, "sha256").hexdigest()
-    return digests
+    # Hashing needs no lock on the interpreter, so threads can share it.
+    with ThreadPoolExecutor(_THREADS) as threads:
+        shares = (sorted(files)[start::_THREADS] for start in range(_THREADS))
+        found = threads.map(lambda names: [(name, _digest(folder / name)) for name in names], shares)
+        return dict(chain(*found))
+
+
+def _digest(path: Path) -> str:
+    """`hashlib.file_digest` would make a buffer for each file, far larger than most of them."""
+    digest = hashlib.sha256()
+    with path.open("rb", buffering=0) as file:
+        while block := file.read(_BLOCK_BYTES):
+            digest.update(block)
+    return digest.hexdigest()

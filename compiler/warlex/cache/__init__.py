@@ -58,6 +58,8 @@ def write(name: str, body: bytes) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
             file.write(_digest(body).encode() + b"\n" + body)
+        # Renaming over a file makes some file systems wait for the disk.
+        path.unlink(missing_ok=True)
         Path(file.name).replace(path)
 
 

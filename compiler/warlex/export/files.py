@@ -1,7 +1,7 @@
 """json/<snapshot>/: one file for each faction and one for the core rules, with one record a line."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -25,6 +25,7 @@ RULES_SCHEMA = "schema/rules.schema.json"
 COMMON_TAGS = ("aura", "pain", "psychic")
 
 _CORE = "core"
+_BUFFER_BYTES = 1 << 18
 # In characters, which can take four bytes each.
 _LONGEST_STEM = 56
 _WINDOWS_DEVICES = {"con", "prn", "aux", "nul", *(f"{port}{n}" for port in ("com", "lpt") for n in range(10))}
@@ -59,7 +60,8 @@ def write_snapshot(
     paths = {faction: f"json/{snapshot.id}/{stem}.json" for faction, stem in stems.items()}
     (folder / "json" / snapshot.id).mkdir(parents=True, exist_ok=True)
     for file in files:
-        (folder / paths[file.faction]).write_bytes(_encode(file))
+        with (folder / paths[file.faction]).open("wb", _BUFFER_BYTES) as written:
+            written.writelines(_pieces(file))
     flat = modifiers() if modifiers else flat_json(snapshot_modifiers(snapshot))
     write_modifiers(snapshot, flat, paths, folder)
     return summarise(snapshot, paths)
@@ -131,13 +133,15 @@ def _file_stems(factions: Iterable[str | None]) -> dict[str | None, str]:
     return stems
 
 
-def _encode(file: RulesFile) -> bytes:
+def _pieces(file: RulesFile) -> Iterator[bytes]:
     """One record a line suits grep and diff, at a fraction of the size of indented IR."""
-    members = []
-    for name, value in file:
+    for number, (name, value) in enumerate(file):
+        yield (b",\n  %b: " if number else b"{\n  %b: ") % to_json(RulesFile.model_fields[name].alias or name)
         if value and isinstance(value, tuple):
-            encoded = b"[\n    " + b",\n    ".join(map(_line, value)) + b"\n  ]"
+            for position, record in enumerate(value):
+                yield b",\n    " if position else b"[\n    "
+                yield _line(record)
+            yield b"\n  ]"
         else:
-            encoded = to_json(value)
-        members.append(b"  " + to_json(RulesFile.model_fields[name].alias or name) + b": " + encoded)
-    return b"{\n" + b",\n".join(members) + b"\n}\n"
+            yield to_json(value)
+    yield b"\n}\n"

@@ -10,6 +10,7 @@ from warlex.link.detachments import merge_detachments
 from warlex.link.ids import Ids
 from warlex.link.parameters import can_state_parameters, find_parameters
 from warlex.link.parameters.kept import kept_parameters
+from warlex.link.read_ahead import read_ahead
 from warlex.link.references import References
 from warlex.link.rules import Rule, merge_rules
 from warlex.link.source_records import Origin, SourceRecord
@@ -42,11 +43,12 @@ def link_snapshot(
 
     While the workers compile, `on_outline` gets the snapshot without its rules, parameters and diagnostics.
     """
-    ordered = sorted(readings, key=Origin.of)
+    ordered, workers = sorted(readings, key=Origin.of), workers or Workers()
+    ahead = read_ahead(ordered, workers)
     diagnostics = [found for reading in ordered for found in reading.diagnostics]
     sources = sorted((source for reading in ordered for source in reading.sources), key=lambda s: s.path)
     holdings = sorted({held for reading in ordered for held in reading.holdings}, key=str)
-    datasheets, detachments, drafts = _merge(ordered, diagnostics)
+    datasheets, detachments, drafts = _merge(ordered, diagnostics, ahead.learn_names)
     outline = SnapshotRecord(
         id=snapshot_id(edition, date),
         edition=edition,
@@ -70,9 +72,10 @@ def link_snapshot(
         nonlocal done
         on_progress(done := max(done, share))
 
+    ahead.learn_terms()
     stating = [draft.record for draft in drafts if can_state_parameters(draft.record)]
     find = kept_parameters if rule_cache.on_disk else find_parameters
-    parameters_found = (workers or Workers()).begin(partial(find, stating))
+    parameters_found = workers.begin(partial(find, stating))
     rules = compiler.rules(advance, partial(on_outline, outline))
     rules = (amendments or Amendments()).apply(edition, date, rules, compiler.amendment, diagnostics)
     rule_cache.end_snapshot()
@@ -85,7 +88,7 @@ def link_snapshot(
 
 
 def _merge(
-    readings: list[Reading], diagnostics: list[Diagnostic]
+    readings: list[Reading], diagnostics: list[Diagnostic], before_rules: Callable[[], None]
 ) -> tuple[list[DatasheetRecord], list[DetachmentRecord], list[Rule]]:
     ids = Ids()
     origins = [(reading, Origin.of(reading)) for reading in readings]
@@ -94,6 +97,7 @@ def _merge(
     loose = [SourceRecord(raw, origin) for reading, origin in origins for raw in reading.rules]
     datasheets = merge_datasheets(sheets, ids, diagnostics)
     detachments = merge_detachments(described, loose, ids, diagnostics)
+    before_rules()
     rules = merge_rules(loose, datasheets, detachments, ids, diagnostics)
     references = References(datasheets, rules, (held for reading in readings for held in reading.holdings))
     return [references.link(datasheet) for datasheet in datasheets], list(detachments.values()), rules

@@ -10,7 +10,7 @@ from warlex.model.names import Names
 from warlex.parser.cited import cited_orders, cited_states
 from warlex.parser.glr import Token
 from warlex.parser.known import FACTION_KEYWORDS, GAME_WORDS, KNOWN
-from warlex.parser.terms import Term, declare, granted_keywords
+from warlex.parser.terms import Term, declare, defined_terms, granted_keywords
 from warlex.parser.terms.core import CORE_TERMS, in_core_words, is_core_word
 from warlex.parser.terms.term import Phrase, joined
 from warlex.parser.words import Word, word_texts
@@ -108,6 +108,7 @@ def _looser_spellings(weapon: str) -> list[str]:
 
 
 _INDEXES: WeakKeyDictionary[Names, _Index] = WeakKeyDictionary()
+_CHAINS: WeakKeyDictionary[Names, list[_Index]] = WeakKeyDictionary()
 
 
 def _index(names: Names) -> _Index:
@@ -138,14 +139,18 @@ def _index(names: Names) -> _Index:
 
 
 def _terms(text: str, *, defining: bool) -> tuple[Term, ...]:
-    found = declare(text, defining=defining)
+    found = defined_terms(text) if defining else declare(text, defining=False)
     # A core stratagem or keyword keeps its own name, in whichever number a rule cites it.
     return tuple(term for term in found if not _index(KNOWN).get(" ".join(term.words)))
 
 
 def _indexes(names: Names | None) -> list[_Index]:
     """Those of a scope and of the scopes around it, nearest last."""
-    return [_index(KNOWN)] if names is None else [*_indexes(names.parent), _index(names)]
+    if names is None:
+        return [_index(KNOWN)]
+    if (found := _CHAINS.get(names)) is None:
+        found = _CHAINS[names] = [*_indexes(names.parent), _index(names)]
+    return found
 
 
 def _find(indexes: list[_Index], spelling: _Spelling) -> _Values | None:

@@ -90,5 +90,8 @@ def _plain(written: str) -> str:
 @remembered(1 << 16)
 def word_texts(phrase: str) -> tuple[str, ...]:
     """A name or phrase as the words that it would be in a sentence."""
+    # Most names are plain words, which need no pattern.
+    if phrase.isascii() and phrase.replace(" ", "").isalpha():
+        return tuple(phrase.lower().split())
     phrase = phrase.replace("'", "’")
     return tuple(word.text for word in _line_words(phrase, 0, len(phrase)))

@@ -21,6 +21,10 @@ def render_page(template: str, **values: object) -> str:
     return without_controls(_environment().get_template(template).render(values))
 
 
+def load_template(template: str) -> None:
+    _environment().get_template(template)
+
+
 def write_page(path: Path, text: str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(text.encode())

@@ -16,8 +16,9 @@ from warlex.report.coverage_page import PAGE, write_coverage_page
 from warlex.report.diff_html import diff_html
 from warlex.report.diff_markdown import diff_markdown
 from warlex.report.diff_outline import mechanics, tally
-from warlex.report.page import Written, render_page, write_page
+from warlex.report.page import Written, load_template, render_page, write_page
 from warlex.report.rules_pages import Faction, RuleAddresses, write_faction_pages, write_shared_pages
+from warlex.report.rules_pages.templates import load_rules_templates
 from warlex.report.stored_diff import diff_name, sign_reports
 from warlex.report.wording import credit
 from warlex.store import Corpus, Snapshot
@@ -90,6 +91,13 @@ def write_site(corpus: Corpus, folder: Path, workers: Workers, names: Mapping[st
         credit=credit(*corpus.snapshots),
     )
     write_page(folder / "index.html", index)
+
+
+def load_templates() -> None:
+    """Compiles those that every site is made from."""
+    load_rules_templates()
+    for name in ("base.html", "index.html", PAGE):
+        load_template(name)
 
 
 def standing_pairs(snapshots: Sequence[Snapshot]) -> list[Pair]:

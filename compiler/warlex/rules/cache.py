@@ -91,7 +91,8 @@ class RuleCache:
         if len(new) >= FEWEST_RULES_TO_SHARE:
             self._workers.start()
         for number in range(_ROUNDS):
-            size = min(_LARGEST_BATCH, len(new) // (_BATCHES_FOR_A_JOB * self._workers.jobs) + 1)
+            # With few new texts among many, a worker is done with them before this process is free.
+            size = min(_LARGEST_BATCH, len(waiting) // (_BATCHES_FOR_A_JOB * self._workers.jobs) + 1)
             batches = [slice(start, start + size) for start in range(0, len(new), size)]
             compile_batch = partial(_compile_batch, new, self._take_notes)
             results = self._workers.map(compile_batch, batches, from_the_end=True)

@@ -6,15 +6,20 @@ from warlex.lower import syntax
 from warlex.lower.language import read
 from warlex.model.compiled import NameTags
 from warlex.model.ir import Limit
-from warlex.text.memory import remembered
+from warlex.text.memory import Memo
 from warlex.text.normalise import tidy
 
 _LAST_BRACKET = re.compile(r"(.+?) ?\(([^()]+)\)")
+_NO_TAGS = NameTags()
+_ReadName = tuple[str, NameTags, tuple[Limit, ...]]
 
 
-@remembered(1 << 13)
-def read_name(name: str) -> tuple[str, NameTags, tuple[Limit, ...]]:
+def read_name(name: str) -> _ReadName:
     """The name without its tags, the tags, and the limits among them. Other brackets stay in the name."""
+    return READ_NAMES[name]
+
+
+def _read_name(name: str) -> _ReadName:
     name = tidy(name)
     flags: set[str] = set()
     limits: tuple[Limit, ...] = ()
@@ -30,7 +35,13 @@ def read_name(name: str) -> tuple[str, NameTags, tuple[Limit, ...]]:
                 level = tag
             else:
                 flags.add(tag)
-    return name, NameTags(flags=tuple(sorted(flags)), psychic_level=level), limits
+    tags = (
+        NameTags(flags=tuple(sorted(flags)), psychic_level=level) if flags or level is not None else _NO_TAGS
+    )
+    return name, tags, limits
+
+
+READ_NAMES = Memo(_read_name, 1 << 14)
 
 
 def split_name(name: str) -> tuple[str, NameTags]:

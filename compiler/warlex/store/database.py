@@ -99,7 +99,7 @@ class Database:
             readers = {name: codec.read for name in columns if (codec := codecs.get(name))}
             if without and "ir" in readers:
                 # Whoever leaves fields out is in a hurry, and may never look at most of the trees.
-                readers["ir"] = cache(lambda text: ir_from_json(text.encode(), reading=self._reading))
+                readers["ir"] = cache(lambda text: ir_from_json(text.encode(), checking=self._reading))
             for name, read in readers.items():
                 for row in rows:
                     if row[name] is not None:

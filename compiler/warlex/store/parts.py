@@ -69,8 +69,8 @@ class PartWriter:
             self._rows.add(SNAPSHOT_PARTS[part], snapshot.id, getattr(snapshot, part))
 
     def _insert(self, connect: _Connect, tables: list[TableRows]) -> None:
-        # Rows hold only plain values, so they need none of pickle's machinery.
-        packed = marshal.dumps(list(map(tuple, tables)))
+        # Rows hold only plain values. Version 2 is the last that does not look for repeated ones.
+        packed = marshal.dumps(list(map(tuple, tables)), 2)
         self._inserted()
         self._inserted = self._workers.begin(partial(_write_packed, connect, self._path, packed))
 

@@ -23,6 +23,20 @@ def remembered(most: int) -> Callable[[Callable[Arguments, Result]], Callable[Ar
     return decorate
 
 
+class Memo(dict[str, Result]):
+    """Results by text, as `remembered` keeps them, to which those of another process can be added."""
+
+    def __init__(self, work: Callable[[str], Result], most: int) -> None:
+        self._work, self._most = work, most
+        _CLEARS.append(self.clear)
+
+    def __missing__(self, text: str) -> Result:
+        if len(self) >= self._most:
+            self.clear()
+        result = self[text] = self._work(text)
+        return result
+
+
 def forget() -> None:
     for clear in _CLEARS:
         clear()

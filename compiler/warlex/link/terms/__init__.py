@@ -18,7 +18,7 @@ def link_terms(rules: Sequence[RuleRecord], datasheets: Sequence[DatasheetRecord
     table = TermTable(map(_definitions, prose), datasheets)
     uses = {rule.id: [tuple(_uses(rule, wording, table)) for wording in rule.wordings] for rule in prose}
     used = {use.term_id for of_rule in uses.values() for found in of_rule for use in found}
-    listed = (each for each in table if _is_a_term_by_itself(each) or _id(each) in used)
+    listed = (each for each in table if _id(each) in used or _is_a_term_by_itself(each))
     defined = grouped(listed, lambda each: each.rule.id)
     return [_linked(rule, defined.get(rule.id, ()), uses.get(rule.id, ())) for rule in rules]
 
@@ -48,8 +48,9 @@ def _is_a_term_by_itself(definition: Definition) -> bool:
     rule = definition.rule
     if definition.sort in (None, "rule"):
         return False
-    is_repeated = rule.kind in DEFINING_KINDS and len(places_of(definition.name, rule.wordings[0].text)) > 1
-    return definition.evidence >= Evidence.STATED or is_repeated
+    if definition.evidence >= Evidence.STATED:
+        return True
+    return rule.kind in DEFINING_KINDS and len(places_of(definition.name, rule.wordings[0].text)) > 1
 
 
 def _id(definition: Definition) -> str:

@@ -90,6 +90,12 @@ class Tree(_Tagged):
 class Node(Tree):
     """A node of the IR."""
 
+    KINDS: ClassVar[dict[str, type["Node"]]] = {}
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        Node.KINDS[cls.kind] = cls
+
     def unordered(self) -> tuple[str, ...]:
         """The fields whose order carries no meaning."""
         return ()

@@ -6,6 +6,7 @@ Nothing here depends on the grammar, so a new word in the grammar cannot hide a 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import partial
 
 from warlex.parser.terms.candidates import Candidate, candidate, places
 from warlex.parser.terms.core import CORE_TERMS, in_core_words
@@ -13,7 +14,7 @@ from warlex.parser.terms.declarations import DECLARING_RULES, heading
 from warlex.parser.terms.term import Phrase, Sort, Term
 from warlex.parser.words import Word, split_words, word_texts
 from warlex.text.headings import heading_end
-from warlex.text.memory import remembered
+from warlex.text.memory import Memo, remembered
 
 __all__ = ["Sort", "Term", "declare", "granted_keywords"]
 
@@ -48,6 +49,14 @@ def declare(text: str, *, defining: bool) -> tuple[Term, ...]:
             terms.append(_declared([candidate(words, texts, *place) for place in where]))
     terms += (term for term in _whole_headings(text) if defining and term.words not in found)
     return _with_options(sorted(filter(None, terms), key=_start), text)
+
+
+DEFINED_TERMS = Memo(partial(declare, defining=True), 1 << 11)
+
+
+def defined_terms(text: str) -> tuple[Term, ...]:
+    """Those of an army or detachment rule, which every scope of its snapshot needs."""
+    return DEFINED_TERMS[text]
 
 
 def _needs_no_repeat(words: list[Word], start: int) -> bool:

@@ -32,8 +32,8 @@ WHERE d.snapshot = ? AND d.faction IS ? AND r.key != d.key
 # No page shows these, and the IR is taken as stored JSON, which is far quicker than making its nodes.
 _NOT_READ = (
     "ir", "stratagems", "enhancements", "detachment_rules", "leads", "supports", "led_by", "items",
-    "sentences", "flavour", "external_ids", "models.provenance", "weapons.provenance", "prices.provenance",
-    "terms.provenance",
+    "sentences", "meaning", "block_meanings", "flavour", "external_ids", "models.provenance",
+    "weapons.provenance", "prices.provenance", "terms.provenance",
 )  # fmt: skip
 # The groups of an army list, by the keyword that puts a unit in each.
 _ROLES = {

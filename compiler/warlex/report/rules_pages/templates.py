@@ -22,17 +22,9 @@ def render_rules_page(template: str, **values: object) -> str:
     return without_controls(_environment().get_template(f"rules/{template}").render(values))
 
 
-def load_templates() -> None:
-    """Compiles those that most pages are made from."""
-    for name in (
-        "rules/datasheet",
-        "rules/detachment",
-        "rules/faction",
-        "rules/frame",
-        "rules/parts",
-        "base",
-    ):
-        _environment().get_template(f"{name}.html")
+def load_rules_templates() -> None:
+    for name in _environment().list_templates(filter_func=lambda name: name.startswith(("rules/", "base.h"))):
+        _environment().get_template(name)
 
 
 @cache
