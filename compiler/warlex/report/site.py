@@ -82,7 +82,8 @@ def write_site(corpus: Corpus, folder: Path, workers: Workers, names: Mapping[st
     write_shared_pages(
         {snapshot: [notes[each] for each in own] for snapshot, own in factions.items()}, folder
     )
-    sign_reports(folder, corpus)
+    if pairs:
+        sign_reports(folder, corpus)
     index = render_page(
         "index.html",
         reports=[_DiffNote.model_validate_json(notes[pair]) for pair in pairs],

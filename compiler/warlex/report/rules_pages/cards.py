@@ -1,60 +1,58 @@
-"""What the card of one rule shows, ready for its template."""
+"""The card of one rule, as HTML. A snapshot has thousands, which a template writes more slowly."""
 
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from warlex.model.records import RuleRecord, Term, Wording
 from warlex.report.rules_pages.addresses import anchor
 from warlex.report.rules_pages.contents import Faction, has_failed
-from warlex.report.rules_pages.fragments import source_html
+from warlex.report.rules_pages.fragments import escaped, source_html, weapons_html
 from warlex.report.rules_pages.rule_text import Failure, TermLink, failures_of, text_html
-from warlex.report.wording import rule_title, sort_title
+from warlex.report.wording import counted, rule_title, sort_title
+
+_MOST_FAILURES_SHOWN_OPEN = 3
 
 
-class WordingCard(NamedTuple):
-    record: Wording
-    text: Markup
-    failures: list[Failure]
-    source: Markup
-    # The terms that cannot be linked in the text, by the address of their definition.
-    other_terms: dict[str, str]
+def cards_html(rules: Iterable[RuleRecord], faction: Faction) -> Markup:
+    return Markup("".join([line for rule in rules for line in _card(rule, faction)]))
 
 
-class TermCard(NamedTuple):
-    """`users` has the title and the address of each rule that uses the term."""
-
-    anchor: str
-    title: str
-    sort: str
-    users: list[tuple[str, str]]
-
-
-class Card(NamedTuple):
-    """`status` is what the filter sees: `failed` if any wording is not compiled."""
-
-    anchor: str
-    status: str
-    title: str
-    cost: str
-    facts: str
-    wordings: list[WordingCard]
-    terms: list[TermCard]
-
-
-def card(rule: RuleRecord, faction: Faction) -> Card:
-    name = rule.name or rule.about
-    flags = (f"({flag.title()})" for flag in rule.tags.flags)
+def _card(rule: RuleRecord, faction: Faction) -> Iterator[str]:
+    own = escaped(anchor(rule.id, rule.owner_id))
+    # What the page's filter sees.
+    status = "failed" if has_failed(rule) else rule.wordings[0].status
+    turn = f' data-turn="{escaped(rule.turn)}"' if rule.turn else ""
+    yield f'<article class="rule {rule.kind}" id="{own}" data-status="{status}"{turn}>\n'
+    yield _heading(rule, own)
     limits = f"{', '.join(rule.only_in)} only" if rule.only_in else None
-    return Card(
-        anchor=anchor(rule.id, rule.owner_id),
-        status="failed" if has_failed(rule) else rule.wordings[0].status,
-        title=" ".join(filter(None, (rule.number, name, *flags))) if name else "",
-        cost=_cost(rule),
-        facts=" · ".join(filter(None, (rule.category, rule.phase, rule.turn, limits))),
-        wordings=[_wording(rule, each, faction) for each in rule.wordings],
-        terms=[_term(rule, term, faction) for term in rule.terms if faction.users(term)],
-    )
+    if facts := " · ".join(filter(None, (rule.category, rule.phase, rule.turn, limits))):
+        yield f'<p class="facts">{escaped(facts)}</p>'
+    for wording in rule.wordings:
+        if wording.preferred:
+            yield from _wording(rule, wording, faction)
+        else:
+            whose = "The source’s" if rule.wordings[0].amendment else "Another"
+            yield f'<details class="other"><summary>{whose} wording ({wording.status})</summary>'
+            yield from (*_wording(rule, wording, faction), "</details>")
+    for term in rule.terms:
+        if faction.users(term):
+            yield _term(rule, term, own, faction)
+    if rule.weapons:
+        yield weapons_html(rule.weapons, rule.owner_id)
+    for example in rule.examples:
+        yield f'<p class="note"><b>Example:</b> {escape(example)}</p>'
+    for note in rule.notes:
+        yield f'<p class="note">{escape(note)}</p>'
+    yield "</article>\n"
+
+
+def _heading(rule: RuleRecord, own: str) -> str:
+    name, title = rule.name or rule.about, ""
+    if name:
+        title = " ".join(filter(None, (rule.number, name, *(f"({f.title()})" for f in rule.tags.flags))))
+    cost = f' <span class="cost">{cost}</span>' if (cost := _cost(rule)) else ""
+    return f'<h3><a href="#{own}">{escaped(title)}</a>{cost}</h3>' if title or cost else ""
 
 
 def _cost(rule: RuleRecord) -> str:
@@ -63,9 +61,10 @@ def _cost(rule: RuleRecord) -> str:
     return "" if rule.points is None else f"{rule.points} pts"
 
 
-def _wording(rule: RuleRecord, wording: Wording, faction: Faction) -> WordingCard:
+def _wording(rule: RuleRecord, wording: Wording, faction: Faction) -> Iterator[str]:
     ir_json = faction.ir_json(rule, wording)
     failures = failures_of(wording, ir_json, faction.stops(rule, wording)) if faction.has_text else []
+    # The others are the terms that cannot be linked in the text, by the address of their definition.
     links, others = [], {}
     for use in wording.term_uses:
         if use.term_id and use.defined_by != rule.id:
@@ -73,14 +72,36 @@ def _wording(rule: RuleRecord, wording: Wording, faction: Faction) -> WordingCar
             links += [TermLink(*span, address) for span in use.spans]
             if not (use.spans and wording.text):
                 others[address] = use.name
-    source = source_html(rule.id, wording, ir_json)
-    return WordingCard(wording, text_html(wording.text, failures, links), failures, source, others)
+    yield f'<div class="wording"><div class="text">{text_html(wording.text, failures, links)}</div>\n'
+    if others:
+        used = (f'<a class="term" href="{escape(to)}">{escape(name)}</a>' for to, name in others.items())
+        yield f'<p class="note">Uses {", ".join(used)}</p>'
+    if wording.amendment:
+        yield f'<p class="note"><b>Amended:</b> {escape(wording.amendment.reason)}</p>'
+    if failures:
+        yield from _reasons(failures)
+    yield f"{source_html(rule.id, wording, ir_json)}</div>\n"
 
 
-def _term(rule: RuleRecord, term: Term, faction: Faction) -> TermCard:
-    users = (
+def _reasons(failures: Sequence[Failure]) -> Iterator[str]:
+    shown = " open" if len(failures) <= _MOST_FAILURES_SHOWN_OPEN else ""
+    parts = f": {len(failures)} parts" if len(failures) > 1 else ""
+    yield f'<details class="reasons"{shown}><summary>Not compiled{parts}</summary><ol>\n'
+    for start, end, reason, words in failures:
+        quoted = f": <q>{escape(words)}</q>" if words else ""
+        yield f'<li data-span="{start},{end}">{escape(reason)}{quoted}</li>\n'
+    yield "</ol></details>\n"
+
+
+def _term(rule: RuleRecord, term: Term, own: str, faction: Faction) -> str:
+    users = sorted(
         (rule_title(each.name, each.kind, each.owner), faction.address(each.id))
         for each in faction.users(term)
     )
-    title = term.title_in(rule.name, rule.wordings[0].text)
-    return TermCard(anchor(term.id, rule.owner_id), title, sort_title(term.sort), sorted(users))
+    items = "".join(f'<li><a href="{escape(address)}">{escape(name)}</a></li>' for name, address in users)
+    return (
+        f'<div class="definition" id="{escape(anchor(term.id, rule.owner_id))}">'
+        f"<p><b>{escape(term.title_in(rule.name, rule.wordings[0].text))}</b> "
+        f'<span class="soft">({sort_title(term.sort)}), <a href="#{own}">defined above</a>, '
+        f"is used by {counted(len(users), 'other rule')}:</span></p>\n<ul>{items}</ul></div>\n"
+    )

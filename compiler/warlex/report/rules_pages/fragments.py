@@ -1,6 +1,6 @@
 """The pieces of HTML that a snapshot has tens of thousands of. A template writes them more slowly."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup, escape
 
@@ -20,14 +20,14 @@ def places_html(places: Iterable[Place]) -> Markup:
     return Markup("".join(_place(place, escape(place_title(place))) for place in places))
 
 
-def source_html(rule_id: str, wording: Wording, ir_json: str | None) -> Markup:
+def source_html(rule_id: str, wording: Wording, ir_json: str | None) -> str:
     """The fold under a wording, with its status, its places and its IR."""
-    status, titles = _repeated(wording.status), [escape(place_title(place)) for place in wording.provenance]
+    status, titles = escaped(wording.status), [escape(place_title(place)) for place in wording.provenance]
     # JSON that cannot end the script element that holds it.
     ir = ir_json and ir_json.replace("<", r"\u003c")
     script = f'<script type="application/json">{ir}</script>' if ir else ""
     places = "".join(map(_place, wording.provenance, titles))
-    return Markup(
+    return (
         f'<details class="inside"><summary><span class="badge {status}">{status}</span> '
         f'<span class="source">{titles[0] if titles else ""}</span> '
         f'<span class="opener">{"IR" if ir else "Source"}</span></summary>\n'
@@ -35,8 +35,15 @@ def source_html(rule_id: str, wording: Wording, ir_json: str | None) -> Markup:
     )
 
 
-def weapon_rows_html(weapons: Iterable[WeaponRecord], kind: str, owner_id: str | None) -> Markup:
-    return Markup("".join([_weapon_row(each, owner_id) for each in weapons if each.kind == kind]))
+def weapons_html(weapons: Sequence[WeaponRecord], owner_id: str | None) -> Markup:
+    """A table for each kind of weapon that there is."""
+    tables = (
+        f'<table class="weapons"><thead><tr><th>{kind} weapons</th><th>Range</th><th>A</th><th>{skill}</th>'
+        f"<th>S</th><th>AP</th><th>D</th></tr></thead><tbody>\n{rows}</tbody></table>\n"
+        for kind, skill in (("ranged", "BS"), ("melee", "WS"))
+        if (rows := "".join([_weapon_row(each, owner_id) for each in weapons if each.kind == kind]))
+    )
+    return Markup("".join(tables))
 
 
 def links_html(links: Iterable[Link], faction: Faction) -> list[Markup]:
@@ -53,17 +60,17 @@ def keywords_html(keywords: Iterable[Keyword], of_faction: bool) -> Markup:
 
 
 def _weapon_row(weapon: WeaponRecord, owner_id: str | None) -> str:
-    name = _repeated(weapon_title(weapon))
-    abilities = _repeated(", ".join(map(str, weapon.abilities)))
+    name = escaped(weapon_title(weapon))
+    abilities = escaped(", ".join(map(str, weapon.abilities)))
     abilities = abilities and f' <span class="abilities">[{abilities}]</span>'
-    cells = "</td><td>".join(map(_repeated, weapon_cells(weapon).values()))
-    own_anchor = _repeated(anchor(weapon.id, owner_id))
+    cells = "</td><td>".join(map(escaped, weapon_cells(weapon).values()))
+    own_anchor = escaped(anchor(weapon.id, owner_id))
     return f'<tr id="{own_anchor}"><th scope="row">{name}{abilities}</th><td>{cells}</td></tr>\n'
 
 
 def _link(link: Link, address: str | None) -> str:
-    name, limits = _repeated(link.name), link_limits(link)
-    name = f'<a href="{_repeated(address)}">{name}</a>' if address else name
+    name, limits = escaped(link.name), link_limits(link)
+    name = f'<a href="{escaped(address)}">{name}</a>' if address else name
     return f'{name} <span class="soft">({escape(limits)})</span>' if limits else name
 
 
@@ -75,9 +82,10 @@ def _keyword(name: str, *limits: str | None) -> str:
 
 def _place(place: Place, title: Markup) -> str:
     locator = f" <code>{escape(place.locator)}</code>" if place.locator and place.first_line else ""
-    return f"<p>{title}{locator}, SHA-256 <code>{_repeated(place.sha256[:_HASH_SHOWN])}</code></p>\n"
+    return f"<p>{title}{locator}, SHA-256 <code>{escaped(place.sha256[:_HASH_SHOWN])}</code></p>\n"
 
 
 @remembered(1 << 13)
-def _repeated(text: str) -> str:
+def escaped(text: str) -> str:
+    """For short texts, most of which come again."""
     return str(escape(text))

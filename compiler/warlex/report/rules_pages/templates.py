@@ -11,8 +11,8 @@ from jinja2 import Environment
 from warlex.diff.describe import kind_title
 from warlex.report.diff_anchors import owner_anchor
 from warlex.report.page import new_environment
-from warlex.report.rules_pages.cards import card
-from warlex.report.rules_pages.fragments import keywords_html, links_html, places_html, weapon_rows_html
+from warlex.report.rules_pages.cards import cards_html
+from warlex.report.rules_pages.fragments import keywords_html, links_html, places_html, weapons_html
 from warlex.report.stat_tables import model_cells, price_table, save_title
 from warlex.report.wording import counted
 from warlex.text.normalise import without_controls
@@ -32,7 +32,7 @@ def _environment() -> Environment:
     environment = new_environment()
     # Jinja calls a filter much more quickly than a function.
     environment.filters.update(
-        card=card,
+        cards=cards_html,
         counted=counted,
         keywords=keywords_html,
         kind_title=kind_title,
@@ -42,7 +42,7 @@ def _environment() -> Environment:
         places=places_html,
         price_table=price_table,
         save_title=save_title,
-        weapon_rows=weapon_rows_html,
+        weapons=weapons_html,
         plural_title=_plural_title,
     )
     return environment
