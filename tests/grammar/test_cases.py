@@ -2,7 +2,8 @@ import pytest
 
 from tests.grammar.cases import cases, rule_of
 from warlex.model.compiled import CompiledText
-from warlex.model.ir import Node, walk
+from warlex.model.ir import Node, dump, walk
+from warlex.model.ir.as_json import ir_from_json, ir_to_json
 from warlex.rules import parse_rule
 
 
@@ -25,6 +26,7 @@ def check_round_trip(rule, kind):
 def check_schema(rule):
     stored = rule.compiled.model_dump_json(warnings="error")
     assert CompiledText.model_validate_json(stored).ir == rule.ir
+    assert dump(ir_from_json(ir_to_json(rule.ir))) == dump(rule.ir)
 
 
 def check_spans(rule):

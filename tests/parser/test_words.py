@@ -22,6 +22,11 @@ def test_words(sentence, words):
     assert spelt(sentence) == words
 
 
+@pytest.mark.parametrize("name", ["Reed  Guard ", "MIRE WARDENS", "D", "Mk II hook", "Kâra", "Bog-oak", ""])
+def test_a_name_has_the_words_that_it_would_have_in_a_sentence(name):
+    assert " ".join(word_texts(name)) == spelt(name)
+
+
 @pytest.mark.parametrize(
     ("sentence", "words"),
     [

@@ -114,9 +114,11 @@ class SnapshotMaker:
         readings, workers = self._pending.take(key), options.workers
         (self._draft / PARTS).mkdir(exist_ok=True)
         part = PartWriter(self._draft / part_path(name), name, workers)
+        lines: dict[str, bytes] = {}
 
         def meanwhile(outline: SnapshotRecord) -> None:
-            part.add_outline(self._as_stored(outline))
+            part.add_outline(outline := self._as_stored(outline))
+            lines.update(export.datasheet_lines(outline))
             get_ready_for_reports()
 
         cached = self._rule_cache
@@ -126,7 +128,7 @@ class SnapshotMaker:
         modifiers = begin_flattening(snapshot, workers, on_disk=options.cache)
         snapshot = self._as_stored(snapshot)
         part.add_rules(snapshot)
-        written = export.write_snapshot(snapshot, self._draft, modifiers)
+        written = export.write_snapshot(snapshot, self._draft, modifiers, lines)
         part.finish(modifiers())
         return written
 

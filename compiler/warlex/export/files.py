@@ -48,12 +48,20 @@ class RulesFile(Record):
     diagnostics: tuple[Diagnostic, ...]
 
 
+def datasheet_lines(snapshot: SnapshotRecord) -> dict[str, bytes]:
+    """By id. They can be made before the rules are compiled."""
+    return {sheet.id: _line(sheet) for sheet in snapshot.datasheets}
+
+
 def write_snapshot(
-    snapshot: SnapshotRecord, folder: Path, modifiers: Callable[[], FlatJson] | None = None
+    snapshot: SnapshotRecord,
+    folder: Path,
+    modifiers: Callable[[], FlatJson] | None = None,
+    lines: dict[str, bytes] | None = None,
 ) -> SnapshotSummary:
     """Writes a snapshot's files under the output folder, and gives what the manifest says of it.
 
-    `modifiers` is called last, as they may still be under way.
+    `modifiers` is called last, as they may still be under way. `lines` is emptied as it is written.
     """
     files = _split(snapshot)
     stems = _file_stems(file.faction for file in files)
@@ -61,7 +69,7 @@ def write_snapshot(
     (folder / "json" / snapshot.id).mkdir(parents=True, exist_ok=True)
     for file in files:
         with (folder / paths[file.faction]).open("wb", _BUFFER_BYTES) as written:
-            written.writelines(_pieces(file))
+            written.writelines(_pieces(file, lines or {}))
     flat = modifiers() if modifiers else flat_json(snapshot_modifiers(snapshot))
     write_modifiers(snapshot, flat, paths, folder)
     return summarise(snapshot, paths)
@@ -133,14 +141,15 @@ def _file_stems(factions: Iterable[str | None]) -> dict[str | None, str]:
     return stems
 
 
-def _pieces(file: RulesFile) -> Iterator[bytes]:
+def _pieces(file: RulesFile, lines: dict[str, bytes]) -> Iterator[bytes]:
     """One record a line suits grep and diff, at a fraction of the size of indented IR."""
     for number, (name, value) in enumerate(file):
         yield (b",\n  %b: " if number else b"{\n  %b: ") % to_json(RulesFile.model_fields[name].alias or name)
         if value and isinstance(value, tuple):
             for position, record in enumerate(value):
                 yield b",\n    " if position else b"[\n    "
-                yield _line(record)
+                is_ready = name == "datasheets" and record.id in lines
+                yield lines.pop(record.id) if is_ready else _line(record)
             yield b"\n  ]"
         else:
             yield to_json(value)

@@ -11,7 +11,7 @@ _WIDE = dict.fromkeys(("utf_16", "utf_16_le", "utf_16_be"), "UTF-16")
 # Latin-1 serves for a mix of the other two, since UTF-8 has bytes that Windows-1252 lacks.
 _NARROW = {"utf_8": "UTF-8", "cp1252": "Windows-1252", "latin_1": "Windows-1252"}
 # ftfy takes a quarter of a second a megabyte, and has nothing to mend in text without one of these.
-_MAY_BE_GARBLED = re.compile("[\x80-\x9f]|[\xc2-\xf4][^\0-\x7f]")
+_MAY_BE_GARBLED = re.compile("[\x80-\x9f\xc2-\xf4](?:(?<=[\x80-\x9f])|[^\0-\x7f])")
 _NO_CHARACTER = re.compile("[\0-\x06\x81\x8d\x8f\x90\x9d]")
 _WORD = re.compile("[A-Za-z]{3}")
 _NOT_TEXT = "it is a binary file, or text that is not UTF-8; if it is text, save it as UTF-8"

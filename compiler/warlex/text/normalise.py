@@ -37,7 +37,7 @@ def one_line(text: str) -> str:
 
 def without_controls(text: str) -> str:
     """Text with its lines and tabs, but no escape or change of direction that could disguise what follows."""
-    return _CONTROLS_IN_A_PAGE.sub("", text)
+    return text if text.replace("\n", " ").isprintable() else _CONTROLS_IN_A_PAGE.sub("", text)
 
 
 def tidy(text: str) -> str:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count
+from operator import itemgetter
 
 from warlex.readers.export.layout import Layout, column_names, identify, other_game
 from warlex.readers.files import InputFile
@@ -156,8 +157,9 @@ def _unpadded(cells: list[str]) -> list[str]:
 def _one_row_a_line(lines: list[str], header: Header) -> list[Cells]:
     """The rows, if each line is a whole one with its closing bar. The longest tables are so."""
     rows = [line.split("|") for line in (lines if any(lines[-1:]) else lines[:-1])]
-    width = len(header.columns)
-    if header.columns[-1] or any(len(cells) != width or cells[-1] or not cells[0].strip() for cells in rows):
+    if header.columns[-1] or set(map(len, rows)) != {len(header.columns)}:
+        return []
+    if any(map(itemgetter(-1), rows)) or not all(map(str.strip, map(itemgetter(0), rows))):
         return []
     return list(zip(rows, count(header.line + 1), count(header.line + 1)))
 
