@@ -318,7 +318,7 @@ class Able(Node):
 
     To be able to `embark` `normally`, or within the transport that is being described, asks only whether that
     can carry it and has room, whatever the moment and the distance. To be able to `be_attached` is likewise
-    to be a Leader that can lead that unit.
+    to be a Leader that can lead that sort of unit, whether or not the army has one.
     """
 
     action: Doing
@@ -422,8 +422,9 @@ class Involving(Node):
 class Where(Node):
     """Where the moved or placed thing is or, for a unit that is added, what it is `containing`.
 
-    For setting up, a distance to keep from enemies replaces the one that its way of arriving asks for, and
-    a `provided` beside it is tested once the thing is placed.
+    For setting up, a distance to keep from enemies replaces the one that its way of arriving asks for, a
+    place that is offered replaces the area that it asks for, and a `provided` beside it is tested once the
+    thing is placed.
     """
 
     position: Condition

@@ -115,9 +115,10 @@ class Grant(Node):
 class SetState(Node):
     """The condition becomes true of the subject or, with `treated`, only counts as true.
 
-    It stays so until the enclosing `until` or `while` ends or, with neither, until some rule ends it.
-    Directly under a `when` that is a whole battle round, it ends with that round. Under no trigger, and in
-    no stratagem, it is true of whatever fits the subject at each moment, and only while that fits.
+    It stays so until the enclosing `until` or `while` ends or, with neither, until some rule ends it. One
+    that is set `besides` another thing's ends when that does. Directly under a `when` that is a whole battle
+    round, it ends with that round. Under no trigger, and in no stratagem, it is true of whatever fits the
+    subject at each moment, and only while that fits.
 
     A `did` is not a state: the deed counts as done now, and so only in this phase or turn. But what counts
     as having been destroyed does so for the rest of the battle.
@@ -195,14 +196,17 @@ class Act(Node):
     """The subject must, can or cannot do something.
 
     `must` and `can` are a step that happens now, by force or by choice. But where the subject would do that
-    anyway, or would but for what an `even_if` sets aside, they say how it does so, each time, for as long as
-    a standing effect would last there. `eligible` and `ineligible` only change whether it may be picked to do
-    it at the usual time. `only` forbids doing it in any other way, and so at all where its proviso fails.
-    `need_not` lifts a demand of the core rules or, for `other` rolls, of any rule.
+    anyway, or would but for what an `even_if`, an `as_if` or another of its details sets aside, they say how
+    it does so, each time, for as long as a standing effect would last there. `eligible` and `ineligible` only
+    change whether it may be picked to do it at the usual time. `only` forbids doing it in any other way, and
+    so at all where its proviso fails. But another rule's `can` for a `named` thing is an exception to it.
+    `need_not` lifts a demand of the core rules or, for `other` rolls and for what you `spend`, of any rule. A
+    cost that is lifted counts as paid.
 
-    To be `eligible` `even_if` it has already done so is leave for one more time. Where its details or its
-    trigger tell of something that would bar the action, `eligible` lifts that bar and no other. With a
-    `purpose`, `only` says nothing of doing it for other purposes.
+    To be `eligible` `even_if` it has already done so is leave for the next time only, whether or not that
+    needs it. Where its details, its trigger or a stratagem's `targets` tell of something that would bar the
+    action, `eligible` lifts that bar, whichever rule sets it, and no other. `ineligible` does not bar what
+    the same rule says `must` be done. With a `purpose`, `only` says nothing of doing it for other purposes.
     """
 
     subject: Thing
@@ -219,7 +223,8 @@ class LimitAct(Node):
     only those that this rule allows.
 
     With `cause`, the object's doings are counted whatever causes them. The subject causes none past the
-    limit. If the core rules call for one in the same step, the two are one, with the modifiers of both.
+    limit. If the core rules call for one in the same period, the two are one, at that time, with the
+    modifiers of both.
     """
 
     subject: Thing

@@ -46,21 +46,23 @@ class Scope(Node):
 class When(Scope):
     """Each time that any of the triggers is met.
 
-    A time and an event that must hold together are one `trigger`. A `when` inside another is armed each
-    time that it is reached, and is met then or later. It stays armed to the end of an `until` around it, for
-    as long as a `grant_rule` around it is had, or throughout an outer trigger that is only a whole period.
+    A time and an event that must hold together are one `trigger`. A `when` inside another is armed each time
+    that it is reached, and is met then or later. It stays armed to the end of an `until` around it, for as
+    long as a `grant_rule` around it is had, or throughout an outer trigger that is only a whole period.
     Otherwise it belongs to that one occasion. A timing is met once, at the first such time; one with
     `onwards` only tests the round. An event is met only as part of the outer event, or of the steps before
-    it, or of the outer timing. So `during` an `attack`, under "is selected to shoot", covers the attacks of
-    that activation and no later ones.
+    it, or of the outer timing, and never by the steps inside. So `during` an `attack`, under "is selected to
+    shoot", covers the attacks of that activation and no later ones.
 
     One that waits until `after` the attacks under way, or for the very moment at which an `until` around it
-    ends, is met then and not again, even if that `until` or an `on_attack` has ended. One that waits for a
-    `next` time stays armed until that comes. Under the start of a period, a `before` event only gives the
-    order: the effects happen once, at that start, ahead of any such event and whether or not one comes.
+    ends, is met then and not again, even if that `until`, a `while` or an `on_attack` has ended. Attacks are
+    under way from when their unit is selected to make them; with none, the wait is over at once. One that
+    waits for a `next` time stays armed until that comes. Under the start of a period, a `before` event only
+    gives the order: the effects happen once, at that start, ahead of any such event and whether or not one
+    comes.
 
-    Where the effects refer to `a` thing in a trigger's `condition` and several fit, they apply as they do
-    under an `if`.
+    Where the effects refer to `a` thing in a trigger's `condition`, or in its event's details, and several
+    fit, they apply as they do under an `if`.
     """
 
     triggers: tuple[Trigger, ...]
@@ -71,7 +73,8 @@ class When(Scope):
 class OnAttack(Scope):
     """For each attack `by` one thing `against` another that passes the filters. None is anyone.
 
-    A change to a model's weapons is spelt as the same change to its attacks.
+    A change to a model's weapons is spelt as the same change to its attacks. Until it is allocated, an attack
+    is `against` or `targeting` a model if its target unit contains that model.
     """
 
     by: Thing | None = None
@@ -112,6 +115,7 @@ class While(Scope):
     """For as long as the condition holds.
 
     Where the effects refer to `a` thing in the condition, they apply for each one that fits, while it does.
+    An `on_attack` inside covers the attacks whose targets were selected while it held.
     """
 
     condition: Condition
@@ -168,7 +172,8 @@ class May(Scope):
 
     You can choose to only if you can pay in full what the steps directly inside make you `spend` or
     `discard`, and if a `select` that opens them has something to pick for each selector that needs one. The
-    same goes for choosing an `option`, and for an act that `can` be done, with the steps that need it `done`.
+    same goes for using a stratagem, for choosing an `option`, and for an act that `can` be done, with the
+    steps that need it `done`.
     """
 
     by: Thing | None = None

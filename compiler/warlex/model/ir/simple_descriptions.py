@@ -25,10 +25,12 @@ class Ref(Node):
     that fits the selector, by itself, and its effects apply only to those that pass.
 
     For a thing in a condition, it is those that made the condition true. But `a` thing anywhere in a
-    stratagem's `when` or `targets` is just one: if several fit, you pick it as you use the stratagem.
+    stratagem's `when` or `targets`, or in the filters of one thing that a `select` picks, is just one: if
+    several fit, you pick it then.
 
     Of several alternatives with one label, it is the one that came about. If the optional step that picks it
-    was declined, it is nothing: a `group` is without it, and what is said of it does not happen.
+    was declined, it is nothing: a `group` is without it, and what is said of it does not happen. In one
+    alternative of a trigger, a ref to a selector in another is anything that fits that selector.
     """
 
     label: int
@@ -93,9 +95,9 @@ class State(Node):
 class Called(Node):
     """It has this name or, for a unit or marker, is in the state that a rule gives this name.
 
-    An ability is one of the set of this name. A terrain section is the part of the physical model that the
-    players know by this name, such as its roof: like a distance, that is a fact of the table. Without
-    `weapon`, a weapon has this word somewhere in its name.
+    An ability is one of the set of this name, or has it as a tag. A terrain section is the part of the
+    physical model that the players know by this name, such as its roof: like a distance, that is a fact of
+    the table. Without `weapon`, a weapon has this word somewhere in its name.
     """
 
     name: str

@@ -17,7 +17,8 @@ Quantifier = Literal[
 RoleName = Literal[
     "you", "your_opponent", "your_army", "your_opponents_army", "your_warlord",
     # `this_model` and `this_unit` own the rule, which is `this_ability`. `your_unit` or `your_model` is a
-    # stratagem's friendly target, or each of several. `this_weapon` is the one profile that has the rule.
+    # stratagem's friendly target, or each of several. `this_weapon` is the one profile that has the rule,
+    # in one copy of the weapon.
     "this_model", "this_unit", "this_ability", "your_unit", "your_model",
     # The parts of the attack, or attacks, that the enclosing scope is about.
     "that_attack", "those_attacks", "the_attacking_weapon", "the_attacking_model", "the_attacking_unit",
@@ -155,6 +156,7 @@ MannerName = Literal[
 
 RollName = Literal[
     "hit", "wound", "save", "armour_save", "invulnerable_save", "damage", "attacks", "advance", "charge",
+    # A `hazard` roll is a Hazardous test. In 11th edition, the core rules make the two terms one.
     "battle_shock", "leadership", "desperate_escape", "hazard", "psychic", "feel_no_pain", "deadly_demise",
     # The dice of the enclosing `roll_dice`; whichever of several rolls set off the trigger; any roll or test.
     "dice", "triggering", "any",
