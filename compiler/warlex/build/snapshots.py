@@ -121,8 +121,9 @@ class SnapshotMaker:
             lines.update(export.datasheet_lines(outline))
             get_ready_for_reports()
 
-        cached = self._rule_cache
-        snapshot = link_snapshot(*key, readings, on_progress, cached, amendments, workers, meanwhile)
+        snapshot = link_snapshot(
+            *key, readings, on_progress, self._rule_cache, amendments, workers, on_outline=meanwhile
+        )
         summary.add(snapshot)
         self._progress.writing(name)
         modifiers = begin_flattening(snapshot, workers, on_disk=options.cache)

@@ -91,8 +91,7 @@ class RuleCache:
         if len(new) >= FEWEST_RULES_TO_SHARE:
             self._workers.start()
         for number in range(_ROUNDS):
-            # With few new texts among many, a worker is done with them before this process is free.
-            size = min(_LARGEST_BATCH, len(waiting) // (_BATCHES_FOR_A_JOB * self._workers.jobs) + 1)
+            size = _batch_size(len(new), len(waiting), self._workers.jobs)
             batches = [slice(start, start + size) for start in range(0, len(new), size)]
             compile_batch = partial(_compile_batch, new, self._take_notes)
             results = self._workers.map(compile_batch, batches, from_the_end=True)
@@ -140,6 +139,11 @@ class RuleCache:
         self._current.setdefault(rule, []).append(_decoded(encoded, _lookups(encoded)))
         if self._shelf:
             self._shelf.add(rule, encoded)
+
+
+def _batch_size(new: int, in_all: int, jobs: int) -> int:
+    """A few new texts go to the workers in equal shares, since this process has all the rest to look up."""
+    return min(_LARGEST_BATCH, in_all // (_BATCHES_FOR_A_JOB * jobs) + 1, new // max(jobs - 1, 1) + 1)
 
 
 def _first_scopes(rules: Iterable[Scoped]) -> list[Scoped]:

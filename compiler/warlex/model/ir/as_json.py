@@ -93,7 +93,7 @@ def _kept(ir: RuleIR) -> _Kept:
 
 
 def _loaded(value: list[Any] | dict[str, Any]) -> Any:
-    """Undoes `dump`, without the checks, which take longer to set up than most compiles would use them."""
+    """Undoes `dump`, with no checks. Setting those up takes longer than most compiles spend here."""
     if isinstance(value, list):
         return tuple([_loaded(each) if type(each) in _NESTED else each for each in value])
     if record := _VALUES.get(value["kind"]):
