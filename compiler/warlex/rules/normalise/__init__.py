@@ -71,6 +71,7 @@ PASSES: tuple[Pass, ...] = (
     referents.removed_units_are_on_the_battlefield,
     referents.side_goes_without_saying,
     referents.far_units_are_on_the_battlefield,
+    referents.subject_said_again_is_the_same,
     doers.issuer_gives_the_order,
     doers.limit_is_on_enabling,
     doers.activated_by_you,

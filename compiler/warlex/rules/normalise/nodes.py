@@ -156,7 +156,10 @@ def merge_neighbours(node: Scope | RuleIR, merge: Callable[[Effect, Effect], Eff
 
 
 def is_same(first: Thing | None, second: Thing | None) -> bool:
-    """Whether two mentions are of one thing: the same role, or the same label."""
+    """Whether two mentions are of one thing: the same role, the same label, or all the same members."""
+    if isinstance(first, Group) and isinstance(second, Group):
+        alike = first.conjunction == second.conjunction == "and" and len(first.members) == len(second.members)
+        return alike and all(map(is_same, first.members, second.members))
     if isinstance(first, (Ref, Selector, Group)) and isinstance(second, Ref):
         return first.label == second.label
     return isinstance(first, (Role, UnitOf)) and first == second
@@ -192,10 +195,10 @@ def makes_a_move(action: object) -> bool:
 def crossed_by(effect: Effect) -> Thing | None:
     """What an effect gives leave to move through."""
     match effect:
-        case Act(
-            modality="can", action=Action(verb="move", details=[Involving(preposition="through") as way, *_])
-        ):
-            return way.thing
+        case Act(modality="can", action=Action(verb="move", details=details)):
+            for way in details:
+                if isinstance(way, Involving) and way.preposition == "through":
+                    return way.thing
     return None
 
 

@@ -6,7 +6,16 @@ from warlex.model.ir.edits import introduced_in, replaced
 from warlex.model.ir.scopes import Effect
 from warlex.rules.normalise.actions import is_into_reserves
 from warlex.rules.normalise.engine import node_pass
-from warlex.rules.normalise.nodes import THIS_MODEL, THIS_UNIT, YOU, crossed_by, is_same, noun_of, refers_to
+from warlex.rules.normalise.nodes import (
+    THIS_MODEL,
+    THIS_UNIT,
+    YOU,
+    crossed_by,
+    is_same,
+    map_bodies,
+    noun_of,
+    refers_to,
+)
 
 _THE_SAME = ir.Role(role="the_same")
 _BODYGUARD, _DESTROYED, _OTHER = (ir.State(state=state) for state in ("bodyguard", "destroyed", "other"))
@@ -236,21 +245,47 @@ def _is_far(part: Condition) -> bool:
 
 
 @node_pass
-def near_any_that_it_can_cross(node: ir.When) -> ir.When:
+def near_any_that_it_can_cross(node: ir.Scope | ir.RuleIR) -> ir.Node:
     """Leave to move through some models covers them all, and so does what is said of moving near them.
 
     Before: it can move through enemy models #1; when doing so, it cannot end that move engaged with #1
     After:  it can move through enemy models; when doing so, it cannot end that move engaged with enemy models
     """
-    match node.effects:
-        case [leave, ir.DoingSo() as how, *rest] if crossed := crossed_by(leave):
-            for them in crossed.members if isinstance(crossed, ir.Group) else (crossed,):
-                if not (isinstance(them, ir.Selector) and them.quantifier == "some" and them.label):
-                    continue
-                if not any(refers_to(node, at) for at in introduced_in(them.filters)):
-                    near = ir.Within(range="engagement_range", of=ir.Ref(label=them.label, noun=them.noun))
-                    # Only an enemy has an Engagement Range.
-                    side = () if _ENEMY in them.filters else (_ENEMY,)
-                    how = replaced(how, near, near.but(of=them.but(label=None, filters=side + them.filters)))
-            return node.but(effects=(leave, how, *rest))
-    return node
+    effects = node.effects
+    for at, leave in enumerate(node.effects):
+        if (crossed := crossed_by(leave)) is None:
+            continue
+        for them in crossed.members if isinstance(crossed, ir.Group) else (crossed,):
+            if not (isinstance(them, ir.Selector) and them.quantifier == "some" and them.label):
+                continue
+            if not any(refers_to(node, label) for label in introduced_in(them.filters)):
+                effects = (*effects[: at + 1], *(_near_any(them, later) for later in effects[at + 1 :]))
+    return node if effects == node.effects else node.but(effects=effects)
+
+
+def _near_any(them: ir.Selector, effect: Effect) -> Effect:
+    match effect:
+        case ir.DoingSo() | ir.Act(action=ir.Action(verb="move" | "end")):
+            near = ir.Within(range="engagement_range", of=ir.Ref(label=them.label or 0, noun=them.noun))
+            # Only an enemy has an Engagement Range.
+            side = () if _ENEMY in them.filters else (_ENEMY,)
+            return replaced(effect, near, near.but(of=them.but(label=None, filters=side + them.filters)))
+    return effect
+
+
+@node_pass
+def subject_said_again_is_the_same(node: ir.Scope | ir.RuleIR) -> ir.Node:
+    """Where a second deed of the same things speaks of what is theirs, it is that of the one that acts.
+
+    Before: BEAST models #1 take up the space of 2 models; BEAST models can embark where #1's unit can
+    After:  BEAST models #1 take up the space of 2 models; models #1 can embark where #1's unit can
+    """
+    return map_bodies(node, lambda body: (body[0], *map(_by_the_same, body, body[1:])))
+
+
+def _by_the_same(first: Effect, second: Effect) -> Effect:
+    match first, second:
+        case ir.Act(subject=ir.Selector(quantifier="all", label=int(label)) as them), ir.Act() as deed:
+            if deed.subject == them.but(label=None) and refers_to(deed.action, label):
+                return deed.but(subject=ir.Ref(label=label, noun=them.noun, span=deed.subject.span))
+    return second
