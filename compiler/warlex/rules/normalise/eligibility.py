@@ -18,8 +18,10 @@ from warlex.model.ir import (
     Otherwise,
     Proviso,
     Ref,
+    Relation,
     RuleIR,
     Scope,
+    Select,
     Selector,
     State,
     Timing,
@@ -30,7 +32,7 @@ from warlex.model.ir import (
     Within,
     walk,
 )
-from warlex.model.ir.descriptions import Doing, Thing
+from warlex.model.ir.descriptions import Condition, Doing, Thing
 from warlex.model.ir.scopes import Effect
 from warlex.rules.normalise.durations import is_lasting
 from warlex.rules.normalise.engine import node_pass
@@ -41,11 +43,13 @@ from warlex.rules.normalise.nodes import (
     Effects,
     alternatives,
     is_same,
+    map_bodies,
     replace_effects,
     span_over,
     until_end_of,
 )
 
+_RANGED = State(state="ranged")
 _BARRING_MOVES = (State(state="advance"), State(state="fall_back"))
 # What those moves rule out: shooting, declaring a charge, and starting or performing an action.
 _BARRED = ("shoot", "declare", "start", "perform")
@@ -231,20 +235,48 @@ def _eligible(scope: Scope, mover: Thing, moves: Doing | None, effects: Effects)
 
 
 @node_pass
-def targeted_though_engaged(node: While) -> While:
-    """Leave to shoot at a unit while it is engaged lifts that bar and no other.
+def targeted_though_engaged(node: Scope | RuleIR) -> Node:
+    """Leave to shoot at a unit while it is engaged, or that was picked for being so, lifts only that bar.
 
     Before: while a unit is engaged with this model, it can be targeted by ranged attacks
     After:  while a unit is engaged with this model, it can be targeted by ranged attacks even if engaged
     """
-    match node.condition, node.effects:
-        case Holds(subject=unit, predicate=said), [
-            Act(modality="can", action=Action(verb="be_targeted", details=[Involving() as by])) as leave,
-            *rest,
-        ] if is_same(unit, leave.subject) and State(state="ranged") in walk(by):
-            parts = said.conditions if isinstance(said, AllOf) else (said,)
-            if any(isinstance(part, Within) and part.range == "engagement_range" for part in parts):
-                engaged = Holds(subject=leave.subject, predicate=State(state="engaged"))
-                excuse = Proviso(proviso="even_if", condition=engaged, span=leave.span)
-                return node.but(effects=(leave.but(action=leave.action.but(details=(by, excuse))), *rest))
-    return node
+    match node:
+        case While(condition=Holds(subject=unit, predicate=said), effects=[leave, *rest]):
+            if _says_engaged(said.conditions if isinstance(said, AllOf) else (said,)):
+                return node.but(effects=(_even_if_engaged(unit, leave), *rest))
+    return map_bodies(node, lambda body: (body[0], *map(_though_picked_as_engaged, body, body[1:])))
+
+
+def _though_picked_as_engaged(step: Effect, later: Effect) -> Effect:
+    match step, later:
+        case Select(selected=Selector() as unit), Until() if _says_engaged(unit.filters):
+            return later.but(effects=tuple(_even_if_engaged(unit, leave) for leave in later.effects))
+    return later
+
+
+def _says_engaged(parts: tuple[Condition, ...]) -> bool:
+    return any(isinstance(part, Within) and part.range == "engagement_range" for part in parts)
+
+
+def _even_if_engaged(unit: Thing, leave: Effect) -> Effect:
+    if not (isinstance(leave, Act) and leave.modality == "can"):
+        return leave
+    match leave.action:
+        case Action(verb="be_targeted", details=[Involving() as by]) as action if _RANGED in walk(by):
+            target = leave.subject
+        case (
+            Action(
+                verb="make",
+                object=Selector(noun="attack", filters=[sort, Relation(relation="targeting", object=target)]),
+                details=[],
+            ) as action
+        ) if sort == _RANGED:
+            pass
+        case _:
+            return leave
+    if not is_same(unit, target):
+        return leave
+    engaged = Holds(subject=target, predicate=State(state="engaged"))
+    excuse = Proviso(proviso="even_if", condition=engaged, span=leave.span)
+    return leave.but(action=action.but(details=(*action.details, excuse)))
