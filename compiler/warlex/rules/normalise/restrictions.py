@@ -3,8 +3,17 @@
 from warlex.model import ir
 from warlex.model.ir.scopes import Effect
 from warlex.rules.normalise.engine import Context, node_pass, rule_pass
-from warlex.rules.normalise.nodes import THIS_RULE, YOU, Effects, makes_a_move, map_bodies, stated_noun
+from warlex.rules.normalise.nodes import (
+    THIS_RULE,
+    YOU,
+    Effects,
+    labelled,
+    makes_a_move,
+    map_bodies,
+    stated_noun,
+)
 
+_WITH_THIS_STRATAGEM = ir.Involving(preposition="with", thing=THIS_RULE)
 _SURGE = ir.Action(
     verb="make", object=ir.Selector(noun="move", quantifier="a", filters=(ir.State(state="surge"),))
 )
@@ -32,11 +41,43 @@ def _tied(ban: Effect, rule: ir.RuleIR) -> Effect:
         # Where a step selects too, the ban may be on that.
         selects = action.verb == "select" and any(isinstance(n, ir.Select) for n in ir.walk(rule.effects))
         if bare and not selects:
-            details = (ir.Involving(preposition="with", thing=THIS_RULE), *action.details)
+            details = (_WITH_THIS_STRATAGEM, *action.details)
             return ban.but(action=action.but(verb="target", details=details))
     if action == ir.Action(verb="be_returned") and isinstance(ban.subject, ir.Selector):
         returning = action.but(verb="return", object=ban.subject)
         return ban.but(subject=THIS_RULE, action=ir.Action(verb="be_used", purpose=returning, span=ban.span))
+    return ban
+
+
+@rule_pass
+def several_are_of_that_target(rule: ir.RuleIR, context: Context) -> ir.RuleIR:
+    """A ban on targeting several units counts those of the one target that can be so many, and no others.
+
+    Before: TARGET: Up to two BEAST units #1, and one enemy unit. You cannot target two units unless…
+    After:  TARGET: Up to two BEAST units #1, and one enemy unit. You cannot target two of units #1 unless…
+    """
+    several = [each for each in rule.targets if not (isinstance(each, ir.Selector) and each.count == 1)]
+    match several:
+        case [ir.Selector(noun="unit") as units] if len(rule.targets) > 1:
+            known, ref = labelled(units)
+            counted = rule.but(
+                targeting=tuple(_among(ref, ban) for ban in rule.targeting),
+                restrictions=tuple(_among(ref, ban) for ban in rule.restrictions),
+            )
+            if counted != rule:
+                return counted.but(targets=tuple(known if each is units else each for each in rule.targets))
+    return rule
+
+
+def _among(targets: ir.Ref, ban: Effect) -> Effect:
+    match ban:
+        case ir.Act(
+            action=ir.Action(
+                verb="target", object=ir.Selector(noun="unit", count=int(count), filters=[]) as units
+            ) as action
+        ) if count > 1 and _WITH_THIS_STRATAGEM in action.details:
+            among = ir.Relation(relation="among", object=targets.but(span=units.span), span=units.span)
+            return ban.but(action=action.but(object=units.but(filters=(among,))))
     return ban
 
 
