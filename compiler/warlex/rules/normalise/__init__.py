@@ -50,6 +50,7 @@ PASSES: tuple[Pass, ...] = (
     quantifiers.each_branch_picks,
     restrictions.ban_is_on_this_stratagem,
     restrictions.several_are_of_that_target,
+    steps.added_unit_is_new,
     # From here to the next comment, the passes look at one node and share one traversal.
     quantifiers.one_of_is_any,
     quantifiers.all_that_passed,

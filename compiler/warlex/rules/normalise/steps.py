@@ -4,15 +4,17 @@ from warlex.model import ir
 from warlex.model.ir.edits import introduced_in
 from warlex.model.ir.scopes import Effect
 from warlex.model.values import Dice
-from warlex.rules.normalise.engine import node_pass
+from warlex.rules.normalise.engine import Context, node_pass, rule_pass
 from warlex.rules.normalise.nodes import (
     THAT_ATTACK,
+    Around,
     Effects,
     is_same,
     labelled,
     makes_a_move,
     map_bodies,
     replace_effects,
+    rewritten,
     span_over,
     until_end_of,
 )
@@ -20,6 +22,8 @@ from warlex.rules.normalise.nodes import (
 _THOSE_WOUNDS = ir.Role(role="those_mortal_wounds")
 _THIS_PHASE = (ir.Trigger(timings=(ir.Timing(period="phase", which="current"),)),)
 _ONE_MODEL = ir.Selector(noun="model", quantifier="exactly", count=1)
+_NEW = ir.State(state="new")
+_TO_YOUR_ARMY = ir.Involving(preposition="to", thing=ir.Role(role="your_army"))
 
 
 @node_pass
@@ -87,6 +91,39 @@ def size_of_the_added_unit(node: ir.Scope | ir.RuleIR) -> ir.Node:
         return body
 
     return map_bodies(node, sized)
+
+
+@rule_pass
+def added_unit_is_new(rule: ir.RuleIR, context: Context) -> ir.RuleIR:
+    """A unit that is added in the battle, and is described only by what it is made of, did not exist before.
+
+    Before: at the end of the phase, add one BEAST unit containing one model to your army
+    After:  at the end of the phase, add one new BEAST unit containing one model to your army
+    """
+
+    def created(node: ir.Node, around: Around) -> ir.Node:
+        match node:
+            case ir.Act(action=ir.Action(verb="add", object=ir.Selector(noun="unit") as unit) as adding):
+                in_battle = context.stratagem or any(map(_is_in_the_battle, around))
+                if in_battle and _TO_YOUR_ARMY in adding.details and all(map(_is_make_up, unit.filters)):
+                    new = unit.but(filters=(_NEW.but(span=unit.span), *unit.filters))
+                    return node.but(action=adding.but(object=new))
+        return node
+
+    adds = any(isinstance(node, ir.Action) and node.verb == "add" for node in ir.walk(rule))
+    return rewritten(rule, created) if adds else rule
+
+
+def _is_in_the_battle(scope: ir.Node) -> bool:
+    return isinstance(scope, ir.When) and any(
+        (isinstance(part, ir.Timing) and part.period in ("phase", "turn", "battle_round"))
+        or (isinstance(part, ir.Action) and part.verb in ("destroy", "be_destroyed"))
+        for part in ir.walk(scope.triggers)
+    )
+
+
+def _is_make_up(part: ir.Node) -> bool:
+    return isinstance(part, ir.Keyword) or (isinstance(part, ir.Relation) and part.relation == "containing")
 
 
 @node_pass
