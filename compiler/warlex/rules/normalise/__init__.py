@@ -84,6 +84,7 @@ PASSES: tuple[Pass, ...] = (
     owners.attack_has_the_target,
     owners.unit_takes_the_state,
     owners.attacks_of_the_step,
+    owners.attacks_so_aimed,
     owners.ability_of_the_picked_weapon,
     owners.chosen_by_is_a_selection,
     owners.wargear_adds_its_weapon,

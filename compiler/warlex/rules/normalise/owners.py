@@ -198,6 +198,38 @@ def _for_each_attack(step: Effect, how: Effect) -> Effect:
 
 
 @node_pass
+def attacks_so_aimed(node: Scope | RuleIR) -> Node:
+    """How a model attacks when it targets some unit is not how it attacks any other.
+
+    Before: it can target an engaged unit #1; when doing so, each time it attacks, add 1 to the Hit roll
+    After:  it can target an engaged unit #1; when doing so, each time it attacks unit #1, add 1 to…
+    """
+
+    def aimed(body: Effects) -> Effects:
+        found = list(body)
+        for at in range(1, len(found)):
+            found[at - 1 : at + 1] = _against_that_target(found[at - 1], found[at])
+        return tuple(found)
+
+    return map_bodies(node, aimed)
+
+
+def _against_that_target(step: Effect, how: Effect) -> tuple[Effect, Effect]:
+    match step, how:
+        case Act(action=Action(verb="target", object=Selector() | Ref() as target) as aim), DoingSo():
+            target, ref = labelled(target) if isinstance(target, Selector) else (target, target)
+            effects = tuple(
+                part.but(against=ref.but(span=how.span))
+                if isinstance(part, OnAttack) and not part.against and is_same(step.subject, part.by)
+                else part
+                for part in how.effects
+            )
+            if effects != how.effects:
+                return step.but(action=aim.but(object=target)), how.but(effects=effects)
+    return step, how
+
+
+@node_pass
 def ability_of_the_picked_weapon(node: RuleIR) -> RuleIR:
     """After a model is picked for a weapon's ability, what is done for that ability is for that weapon's.
 
