@@ -198,6 +198,7 @@ PASSES: tuple[Pass, ...] = (
     limits.once_for_each,
     scopes.one_case_of_wounds,
     scopes.replacement_is_settled_first,
+    scopes.allowance_is_settled_first,
     triggers.first_time_in_the_limit,
     triggers.attacks_of_the_shooting_phase,
     triggers.asked_once_it_has_attacked,

@@ -1,11 +1,13 @@
 """Passes over the order and the sort of scopes: limits, choices and conditions."""
 
 from warlex.model.ir import (
+    Action,
     Characteristic,
     Despite,
     Does,
     Done,
     During,
+    Event,
     GrantRule,
     Heal,
     If,
@@ -15,9 +17,11 @@ from warlex.model.ir import (
     OnAttack,
     Otherwise,
     Part,
+    Role,
     Roll,
     RuleIR,
     Scope,
+    Trigger,
     Until,
     When,
     While,
@@ -26,7 +30,9 @@ from warlex.model.ir import (
 from warlex.model.ir.scopes import Effect, is_standing
 from warlex.rules.normalise.durations import is_lasting
 from warlex.rules.normalise.engine import Context, node_pass, rule_pass
-from warlex.rules.normalise.nodes import Effects, map_bodies
+from warlex.rules.normalise.nodes import PASSING_ROLES, Effects, map_bodies, replace_effects
+
+_DURING_THE_ATTACKS = (Trigger(events=(Event(moment="during", action=Action(verb="attack")),)),)
 
 
 @node_pass
@@ -151,3 +157,29 @@ def replacement_is_settled_first(node: Until) -> Node:
             if again.ends == node.ends:
                 return choice.but(usual=(node.but(effects=choice.usual),))
     return node
+
+
+@node_pass
+def allowance_is_settled_first(node: When) -> Node:
+    """A number of re-rolls is for all of a unit's attacks, so which number it has is settled before them.
+
+    Before: when it is selected to shoot, while it attacks: if it is engaged, re-roll two rolls; otherwise one
+    After:  when it is selected to shoot: if it is engaged, while it attacks, re-roll two rolls; otherwise…
+    """
+    return replace_effects(node, _cases_outside)
+
+
+def _cases_outside(scope: Effect) -> Effects:
+    match scope:
+        case When(effects=[If() as test, Otherwise() as other]) if scope.triggers == _DURING_THE_ATTACKS:
+            if _counts_rolls(test) and _counts_rolls(other) and not any(map(_varies, walk(test.condition))):
+                return tuple(case.but(effects=(scope.but(effects=case.effects),)) for case in (test, other))
+    return (scope,)
+
+
+def _counts_rolls(case: Scope) -> bool:
+    return any(isinstance(part, Roll) and part.count for part in walk(case.effects))
+
+
+def _varies(part: object) -> bool:
+    return isinstance(part, Roll | Does | Done) or (isinstance(part, Role) and part.role in PASSING_ROLES)
