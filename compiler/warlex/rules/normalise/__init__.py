@@ -179,6 +179,7 @@ PASSES: tuple[Pass, ...] = (
     attack_effects.weapons_as_attacks,
     attack_effects.target_is_of_each_attack,
     attack_effects.while_resolving_is_implied,
+    attack_effects.rolls_come_before_allocation,
     occasions.while_targeting_is_the_target,
     occasions.modifier_is_for_that_target,
     attacks.attack_within_an_attack,

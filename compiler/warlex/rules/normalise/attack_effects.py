@@ -17,6 +17,7 @@ from warlex.model.ir import (
     ModifyRoll,
     Node,
     OnAttack,
+    Otherwise,
     Relation,
     Reroll,
     Role,
@@ -40,6 +41,7 @@ from warlex.model.ir.vocabulary import OF_WEAPONS, RoleName, RollName
 from warlex.model.values import Dice
 from warlex.rules.normalise.engine import node_pass
 from warlex.rules.normalise.nodes import (
+    OWNERS,
     THAT_ATTACK,
     THE_WEAPON,
     merge_neighbours,
@@ -293,3 +295,21 @@ def penalty_for_shooting_engaged(node: While) -> Node:
         ) if shooter == roll.subject and made == _RANGED_ATTACKS:
             return ignored.but(cause=engaged, span=span_over(node, ignored))
     return node
+
+
+@node_pass
+def rolls_come_before_allocation(node: OnAttack) -> OnAttack:
+    """An attack has hit and wounded by the time it is allocated, so those rolls change as it is aimed.
+
+    Before: each time an attack is allocated to this model, subtract 1 from the Wound roll
+    After:  each time an attack targets this model, subtract 1 from the Wound roll
+    """
+    if node.allocated and node.against in OWNERS and all(map(_changes_an_early_roll, node.effects)):
+        return node if Role(role="the_wounded_model") in walk(node) else node.but(allocated=False)
+    return node
+
+
+def _changes_an_early_roll(effect: Effect) -> bool:
+    if isinstance(effect, If | Otherwise):
+        return all(map(_changes_an_early_roll, effect.effects))
+    return isinstance(effect, ModifyRoll | Reroll | RollCounts) and {*effect.roll.types} <= {"hit", "wound"}
