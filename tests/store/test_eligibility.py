@@ -120,6 +120,18 @@ def test_what_a_part_of_a_faction_cannot_tell_is_unknown(tmp_path):
         assert (crew.led_by, crew.stratagems, crew.enhancements) == (None, None, None)
 
 
+@pytest.mark.parametrize("listed", ["BEAST", "BEASTS"])
+def test_a_keyword_matches_in_either_number(tmp_path, listed):
+    records = [
+        unit("Bog Hounds", listed),
+        aimed("BAY", "One BEAST unit from your army."),
+        aimed("HOWL", "One BEASTS unit from your army."),
+    ]
+    whole = (Holding(what="datasheet", faction=FACTION),)
+    with load_corpus(write_corpus(tmp_path, link(reading("a.json", *records, holdings=whole)))) as corpus:
+        assert names(corpus.datasheet("Bog Hounds").stratagems) == ["BAY", "HOWL"]
+
+
 def test_the_views(corpus):
     sql = "SELECT leader, relation, unit, unit_id IS NULL, rule_id FROM v_leaders WHERE unit NOT LIKE 'Tank%'"
     assert corpus.query(sql) == [
