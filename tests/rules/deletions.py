@@ -12,6 +12,8 @@ from unittest import mock
 
 from warlex.lower.filler import filler_rows, places_of
 from warlex.lower.forest import Lowering
+from warlex.model.base import DEFINING_KINDS
+from warlex.model.ir import State, walk
 from warlex.parser.glr import Forest
 from warlex.rules import parse_rule
 from warlex.text.memory import forget
@@ -44,10 +46,18 @@ def _unnoticed(text, kind, names):
     for word in _WORD.finditer(text) if rule.meaning else ():
         if word.start() in filler or _REDUNDANT.search(_marked(text, word)):
             continue
+        if kind in DEFINING_KINDS and _is_kept_as_friendly(rule, word):
+            continue
         rest = text[word.end() :].removeprefix("-").removeprefix(" ")
         shorter = parse_rule(text[: word.start()] + rest, kind, context=names)
         if (shorter.meaning, shorter.diagnostics) == (rule.meaning, rule.diagnostics):
             yield _marked(text, word)
+
+
+def _is_kept_as_friendly(rule, word):
+    """An army's rule helps only its own units without saying so, so there the word need only reach the IR."""
+    sides = (node.span for node in walk(rule.ir) if node == State(state="friendly") and node.span)
+    return word[0].lower() == "friendly" and any(start <= word.start() < end for start, end in sides)
 
 
 def _filler(rule, places):
