@@ -13,7 +13,12 @@ from warlex.rules.bind.effects import Effects
 from warlex.rules.bind.frames import Frame, Note
 from warlex.rules.bind.mentions import Mention
 from warlex.rules.bind.placement import place
-from warlex.rules.bind.replacement import Placed, place_replacement, with_whole_replacements
+from warlex.rules.bind.replacement import (
+    Placed,
+    duration_after_the_test,
+    place_replacement,
+    with_whole_replacements,
+)
 from warlex.rules.bind.restating import apart_from_the_attack, dice_of_the_move, rules_out_a_choice
 from warlex.rules.bind.site import Site
 
@@ -161,6 +166,8 @@ class Binder:
         if "instead" in site.clause.marks:
             return place_replacement(site, frames, self.references.mentions)
         depth, rule = place(site)
+        if frames and isinstance(test := frames[0].scope, ir.If) and site.stands:
+            frames[0].duration = duration_after_the_test(site, depth, site.open[depth].body, test.condition)
         return Placed(depth, frames, rule)
 
     def _note(self, rule: str, words: syntax.Syntax, frame: Frame) -> None:

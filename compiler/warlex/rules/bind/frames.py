@@ -36,7 +36,7 @@ class Frame:
     taken: bool = False
     # What an "instead" replaces.
     usual: "list[Item]" = field(default_factory=list)
-    # The duration that an "instead" takes over from what it replaces.
+    # The duration that a later sentence takes over, so that its own condition is tested only once.
     duration: ir.Until | None = None
 
     @property

@@ -86,21 +86,21 @@ def place_replacement(site: Site, frames: list[Frame], mentions: list[Mention]) 
         condition = conditions[0] if len(conditions) == 1 else ir.AllOf(conditions=conditions)
         marker.scope = instead.but(condition=condition)
         _of_the_same_ones(site, marker.usual, condition, rest)
-        if not marked:
-            marker.duration = _duration_after_the_test(site, depth, usual, condition)
+        if not marked and not body:
+            marker.duration = duration_after_the_test(site, depth, usual, condition)
     for mention in mentions:
         if mention.home in tests or mention.home in site.open[depth + 1 :]:
             mention.home = marker
     return Placed(depth, [marker, *rest], "instead_of_the_like_effects")
 
 
-def _duration_after_the_test(site: Site, depth: int, usual: list[Item], test: ir.Node) -> ir.Until | None:
-    """In "Until X, A. If it is engaged, B instead", the question is asked once, before either starts."""
+def duration_after_the_test(site: Site, depth: int, earlier: list[Item], test: ir.Node) -> ir.Until | None:
+    """In "Until X, A. If it is engaged, B", with "instead" or not, that is asked once, before B starts."""
     until = site.open[depth].scope
     asked_now = site.clause.link == "stop" and isinstance(site.opener, ir.If) and not site.has_duration
-    if not (asked_now and isinstance(until, ir.Until)) or site.open[depth].body or site.min_depth >= depth:
+    if not (asked_now and isinstance(until, ir.Until)) or site.min_depth >= depth:
         return None
-    of_each = introduced_in(effects_of(usual)).keys() & {ref.label for ref in referred_to_in(test)}
+    of_each = introduced_in(effects_of(earlier)).keys() & {ref.label for ref in referred_to_in(test)}
     can_change = any(isinstance(part, ir.Within | ir.State | ir.Compare) for part in ir.walk(test))
     return until if can_change and not of_each else None
 
