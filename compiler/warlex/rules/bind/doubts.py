@@ -1,11 +1,12 @@
 """The ways in which two neighbouring clauses can be read in more than one way. Each refuses the sentence."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import pairwise
 
 from warlex.lower import syntax
 from warlex.model import ir
 from warlex.model.ir.scopes import is_standing
-from warlex.rules.bind.frames import Frame, scope_of
+from warlex.rules.bind.frames import Frame, Item, scope_of
 from warlex.rules.bind.pointers import is_generic
 from warlex.rules.bind.site import Site
 
@@ -70,6 +71,28 @@ def same_phase_may_be_of_either_part(site: Site, _: Frame) -> None:
         raise site.ambiguous("‘the same phase’ may be that of any part of the rule, or of only one")
 
 
+def leave_may_outreach_a_proviso(site: Site, parent: Frame) -> None:
+    """After "it can move but, unless it is a BEAST, must…", more leave may be for a BEAST too."""
+    if site.scopes or not site.stands:
+        return
+    for outer, frame in pairwise(site.open[: site.open.index(parent) + 1]):
+        proviso = isinstance(frame.scope, ir.If) and frame.midway and frame.sentence != site.sentence
+        if proviso and _given_leave(outer.body) & _given_leave(site.effects):
+            raise site.ambiguous("that leave may hold only under the condition before it, or in every case")
+
+
+def _given_leave(items: Iterable[Item]) -> set[ir.Node]:
+    return {act.subject for act in items if isinstance(act, ir.Act) and act.modality in ("can", "eligible")}
+
+
+def far_from_either_may_mean_both(site: Site, _: Frame) -> None:
+    """ "Not within 6" of A, or not within 12" of B" is often written for "near neither"."""
+    for part in ir.walk(tuple(site.scopes)):
+        match part:
+            case ir.AnyOf(conditions=[ir.Not(condition=ir.Within()), ir.Not(condition=ir.Within())]):
+                raise site.ambiguous("‘not within… or not within…’ may mean far from either, or from both")
+
+
 # Each is given the clause and the scope that it is about to join.
 DOUBTS: tuple[Callable[[Site, Frame], None], ...] = (
     permission_may_cover_both,
@@ -78,4 +101,6 @@ DOUBTS: tuple[Callable[[Site, Frame], None], ...] = (
     condition_may_be_about_each,
     doing_so_follows_no_step,
     same_phase_may_be_of_either_part,
+    leave_may_outreach_a_proviso,
+    far_from_either_may_mean_both,
 )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from warlex.model.ir import RuleIR
 from warlex.model.refusal import Refusal
 from warlex.rules.sentences import ParsedSentence
-from warlex.rules.verify import anchors
+from warlex.rules.verify import anchors, misprints
 from warlex.rules.verify.cues import cue_words_are_kept
 from warlex.rules.verify.invariants import CHECKS
 from warlex.rules.verify.names import names_are_kept
@@ -33,7 +33,7 @@ def verify(sentences: Sequence[ParsedSentence], ir: RuleIR) -> Verdict:
     tree = Tree(ir)
     standing = {position: sentence for position, sentence in enumerate(sentences) if not sentence.refusal}
     faults: dict[int, Refusal] = {}
-    for check in (*CHECKS, *anchors.CHECKS) if standing else ():
+    for check in (*CHECKS, *anchors.CHECKS, *misprints.CHECKS) if standing else ():
         for refusal in check(tree):
             faults.setdefault(_sentence_at_fault(refusal, standing), refusal)
     for position, sentence in standing.items():
