@@ -26,16 +26,6 @@ def cited_orders(words: list[Word]) -> Iterator[tuple[str, int, int]]:
                 yield joined(texts[start:end]), start, end
 
 
-def cited_rituals(words: list[Word]) -> Iterator[tuple[str, int, int]]:
-    """Each name that ends with its sort, as in "the Cinder Bolt Ritual". Its heading can be all capitals."""
-    for end in (at + 1 for at, word in enumerate(words) if word.written == "Ritual"):
-        start = end - 1
-        while start and words[start - 1].written.istitle() and not is_core_word(words[start - 1].text):
-            start -= 1
-        if 0 < start < end - 1 and words[start - 1].text == "the":
-            yield joined(tuple(word.text for word in words[start:end])), start, end
-
-
 def cited_states(words: list[Word]) -> Iterator[tuple[str, int, int]]:
     """Each state that is named with its source: "is singed by this model’s Cinders ability"."""
     texts = [word.text for word in words]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from warlex.model.names import Names
-from warlex.parser.cited import cited_orders, cited_rituals, cited_states
+from warlex.parser.cited import cited_orders, cited_states
 from warlex.parser.glr import Token
 from warlex.parser.known import FACTION_KEYWORDS, GAME_WORDS, KNOWN
 from warlex.parser.terms import Term, declare, defined_terms, granted_keywords
@@ -247,7 +247,7 @@ class Lexicon:
         known = {(token.start, token.end) for token in found if token.terminal == NAME}
         found += [
             Token(NAME, *cited)
-            for cited in (*cited_orders(words), *cited_rituals(words), *cited_states(words))
+            for cited in (*cited_orders(words), *cited_states(words))
             if cited[1:] not in known
         ]
         return [*found, *_capitals(words, found), *_shortened(texts, found), *self._verb_forms(texts, found)]

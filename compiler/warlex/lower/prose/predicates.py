@@ -379,16 +379,6 @@ def dated_detail(done: Condition, detail: Involving) -> Condition:
     return dated if did is done else negated(dated)
 
 
-def done_by_that_too(done: Condition, rule: Thing) -> Condition:
-    """In "was hit by an attack this phase (including the Cinder Ritual)", that rule counts as a cause too."""
-    match done, rule:
-        case Did(action=Action(details=[Involving(preposition="by") as cause]) as action), Named():
-            require(done.during is not None, "‘including’ belongs to the words just before it")
-            by_the_rule = action.but(details=(cause.but(thing=rule),))
-            return any_of(done, done.but(action=by_the_rule))
-    raise MisfitError("only a named rule can be included among the causes of a deed")
-
-
 def did_neither(first: Doing, second: Doing, during: Timing | None, *, words: list[Word]) -> Condition:
     return all_of(*(perfect(True, None, action, during, words=words) for action in (first, second)))
 
