@@ -164,8 +164,9 @@ def either_place(first: Condition, second: Condition) -> Modifier:
     return Modifier(condition=any_of(first, second))
 
 
-def one_disembarking() -> Thing:
-    return pointer_to("unit").but(filters=(State(state="disembark"),))
+def one_disembarking(nominal: Phrase) -> Thing:
+    require(nominal.noun == "unit" and not nominal.filters, "only a unit disembarks")
+    return pointer_to("unit").but(plural=nominal.plural, filters=(State(state="disembark"),))
 
 
 def marker_of_size(millimetres: int, name: str, noun: Phrase) -> Phrase:

@@ -79,8 +79,8 @@ class Tally(Node):
 class Keyword(Node):
     """It has this keyword, among its own or its faction keywords.
 
-    The name of a datasheet counts as one. So does that of a model, which the other sorts of model in its unit
-    do not have, even where the unit's keyword is that name in the plural.
+    It matches in either number, and the name of a datasheet counts as one. So does that of a model, which the
+    other sorts of model in its unit do not have, even where the unit's keyword is that name in the plural.
     """
 
     keyword: str

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import partial
 
-from warlex.parser.terms.candidates import Candidate, candidate, places
+from warlex.parser.terms.candidates import Candidate, candidate, is_used_by_its_owner, places
 from warlex.parser.terms.core import CORE_TERMS, in_core_words
 from warlex.parser.terms.declarations import DECLARING_RULES, heading
 from warlex.parser.terms.term import Phrase, Sort, Term
@@ -31,7 +31,8 @@ def declare(text: str, *, defining: bool) -> tuple[Term, ...]:
     """The terms that a text declares, in the order of their declarations.
 
     An army or detachment rule is `defining`: it declares capitalised terms for other rules to use. Any
-    other term must come twice in the text, once where it is given and once where it is used.
+    other term must come twice in the text, once where it is given and once where it is used, unless the
+    rule says that its owner can use it.
     """
     words = split_words(text.replace("\n", "."))
     texts = tuple(word.text for word in words)
@@ -45,7 +46,7 @@ def declare(text: str, *, defining: bool) -> tuple[Term, ...]:
     for phrase, where in found.items():
         # "It can make a Pounce move. To do so, …" defines the move without naming it again.
         is_a_move = _MOVE_DEFINED.match(" ".join(texts[where[0][1] : where[0][1] + 8]))
-        if counts[phrase] > 1 or is_a_move or (defining and _needs_no_repeat(words, where[0][0])):
+        if counts[phrase] > 1 or is_a_move or _needs_no_repeat(words, where[0][0], defining):
             terms.append(_declared([candidate(words, texts, *place) for place in where]))
     terms += (term for term in _whole_headings(text) if defining and term.words not in found)
     return _with_options(sorted(filter(None, terms), key=_start), text)
@@ -59,10 +60,8 @@ def defined_terms(text: str) -> tuple[Term, ...]:
     return DEFINED_TERMS[text]
 
 
-def _needs_no_repeat(words: list[Word], start: int) -> bool:
-    """It has a capital, or is something that a unit can use: "it can use its booster"."""
-    before = [word.text for word in words[max(0, start - 3) : start]]
-    return not words[start].written.islower() or before[::2] == ["can", "its"]
+def _needs_no_repeat(words: list[Word], start: int, defining: bool) -> bool:
+    return is_used_by_its_owner(words, start) or (defining and not words[start].written.islower())
 
 
 @remembered(1 << 11)

@@ -14,6 +14,7 @@ OWNERS = frozenset({"’s", "your", "its"})
 RULE_KINDS = frozenset({"stratagem", "stratagems", "enhancement", "enhancements"})
 
 _JOINERS = frozenset({"of", "the", "from", "for", "in", "to", "da", "’s"})
+_USES = ("can use its", "can use this model ’s", "can use this unit ’s")
 _SENTENCE_MARKS = frozenset(".:|-")
 # How far a declaring rule can look to each side.
 _CONTEXT = 24
@@ -34,7 +35,9 @@ def places(words: list[Word]) -> Iterator[tuple[int, int]]:
     end, previous = 0, "."
     for at, word in enumerate(words):
         if at >= end:
-            if word.written != word.text and _is_title(word):
+            if is_used_by_its_owner(words, at) and _noun_end(words, at) > at + 1:
+                end = _noun_end(words, at)
+            elif word.written != word.text and _is_title(word):
                 end = _capitalised_end(words, at, opens=previous in _SENTENCE_MARKS)
             elif previous in COPULAS and word.written.islower():
                 end = _state_end(words, at)
@@ -48,6 +51,13 @@ def places(words: list[Word]) -> Iterator[tuple[int, int]]:
                 yield at, end
         if previous not in COPULAS or word.text not in ("also", "now"):
             previous = word.text
+
+
+def is_used_by_its_owner(words: list[Word], at: int) -> bool:
+    """Whether the word starts the name in "it can use its booster", or "this model’s booster"."""
+    if not at or words[at - 1].text not in OWNERS:
+        return False
+    return " ".join(word.text for word in words[max(0, at - 5) : at]).endswith(_USES)
 
 
 def candidate(words: list[Word], texts: Phrase, start: int, end: int) -> Candidate:

@@ -113,6 +113,11 @@ class Actions(Things):
         )
 
     def _parts(self, action: syntax.Action, at: Position) -> ir.Action:
+        # Its own provisos can already speak of "that disembarking unit".
+        if action.verb == "disembark":
+            for mention in self.mentions:
+                if mention.referent == self._actor:
+                    mention.traits |= {ir.State(state="disembark")}
         return ir.Action(
             verb=action.verb,
             object=self.optional_thing(action.object, at),
@@ -147,10 +152,6 @@ class Actions(Things):
         if by_you and not at.nested and not self._in_event and (selects or not at.tested):
             known = [m for m in self.mentions if m.referent == handled and m.noun in ("unit", "model")]
             self.mentions += [replace(mention, topic=True) for mention in known[-1:]]
-        if action.verb == "disembark":
-            for mention in self.mentions:
-                if mention.referent == self._actor:
-                    mention.traits |= {ir.State(state="disembark")}
         if action.verb in ("destroy", "be_destroyed"):
             for mention in self.mentions:
                 if mention.referent == (handled if action.verb == "destroy" else self._actor):
