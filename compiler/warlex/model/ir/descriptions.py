@@ -404,7 +404,10 @@ class Action(Node):
 
 
 class Either(Node):
-    """Any one of these actions. Leave to do it is leave for one of them, and not for several."""
+    """Any one of these actions. Leave to do it is leave for one of them, and not for several.
+
+    You pick which when you come to do it, as the game's FAQ says of "eligible to shoot or declare a charge".
+    """
 
     actions: tuple[Action, ...]
 
@@ -422,9 +425,9 @@ class Involving(Node):
 class Where(Node):
     """Where the moved or placed thing is or, for a unit that is added, what it is `containing`.
 
-    For setting up, a distance to keep from enemies replaces the one that its way of arriving asks for, a
-    place that is offered replaces the area that it asks for, and a `provided` beside it is tested once the
-    thing is placed.
+    For setting up, a distance to keep from enemies replaces the one that its way of arriving asks for, leave
+    to be `within` a distance of something replaces the area that it asks for, and a `provided` beside it is
+    tested once the thing is placed. Leave to be `on_top_of` something only makes that a surface to stand on.
     """
 
     position: Condition
