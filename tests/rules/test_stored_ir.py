@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+from dataclasses import FrozenInstanceError, replace
 
 import pytest
 
@@ -49,3 +50,12 @@ def test_a_changed_copy_has_its_own_json_and_notes():
     changed = first.but(effects=())
     assert ir_to_json(changed) != ir_to_json(first)
     assert noted(changed, "size", lambda: 0) == 0
+
+
+def test_a_node_cannot_be_changed():
+    for node in (RULE, stored(), RULE.effects[0]):
+        with pytest.raises(FrozenInstanceError):
+            node.effects = ()
+        with pytest.raises(FrozenInstanceError):
+            del node.effects
+        assert replace(node, effects=()).effects == ()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import MISSING, dataclass, field, fields
+from dataclasses import MISSING, FrozenInstanceError, dataclass, field, fields
 from operator import is_not, itemgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeVar, dataclass_transform
 
@@ -38,7 +38,7 @@ class _Tagged:
         kind = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", cls.__name__).lower()
         cls.__annotations__ = {"kind": Literal[kind], **cls.__annotations__}
         cls.kind = kind  # type: ignore[attr-defined]
-        made: Any = dataclass(frozen=True, kw_only=True, init=False, eq=False, repr=False)(cls)
+        made: Any = dataclass(kw_only=True, init=False, eq=False, repr=False)(cls)
         cls._BLANK = {f.name: f.default for f in fields(made)}
         cls.DEFAULTS = {name: value for name, value in cls._BLANK.items() if name not in ("kind", "span")}
         cls._REQUIRED = {name for name, default in cls.DEFAULTS.items() if default is MISSING}
@@ -52,6 +52,12 @@ class _Tagged:
             wrong = (given.keys() - self._BLANK.keys()) | (self._REQUIRED - given.keys())
             raise TypeError(f"unknown or missing fields of {type(self).__name__}: {', '.join(sorted(wrong))}")
         _set(self, "__dict__", values)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise FrozenInstanceError(f"cannot assign to field {name!r}")
+
+    def __delattr__(self, name: str) -> None:
+        raise FrozenInstanceError(f"cannot delete field {name!r}")
 
     def __eq__(self, other: object) -> bool:
         compared = self._COMPARED

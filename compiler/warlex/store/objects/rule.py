@@ -12,15 +12,14 @@ from warlex.model import records
 from warlex.model.base import Mode, Place, RuleKind, Status
 from warlex.model.compiled import NameTags, Sentence
 from warlex.model.ir import RuleIR
-from warlex.modifiers import Modifier, RuleModifiers, modifiers_of
 from warlex.store import tables
 from warlex.store.lookup import Address
-from warlex.store.modifiers import stored_modifiers
 from warlex.store.objects.entry import Entry, Link, Reduced
 from warlex.store.objects.term import Term, TermUse
 from warlex.store.objects.weapon import Weapon
 
 if TYPE_CHECKING:
+    from warlex.modifiers import Modifier, RuleModifiers
     from warlex.store.objects.owners import Datasheet, Detachment
     from warlex.store.objects.snapshot import Faction
 
@@ -101,6 +100,10 @@ class Rule(Entry):
     @cached_property
     def flattened(self) -> RuleModifiers:
         """Its effects on attacks and characteristics as flat rows, with what those leave out."""
+        # Imported here, so that a program that wants no modifiers opens a corpus sooner.
+        from warlex.modifiers import modifiers_of
+        from warlex.store.modifiers import stored_modifiers
+
         return stored_modifiers(self._registry.database, self._row["key"], self.id) or modifiers_of(
             self.wordings[0], self.kind, rule_id=self.id, name=self.name, label=self.label
         )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from operator import methodcaller
-from typing import Any, Protocol, cast
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from pydantic import JsonValue
 
@@ -15,7 +15,6 @@ from warlex.model.base import Edition, Holding, RuleKind, Source
 from warlex.model.factions import faction_name
 from warlex.model.names import Names
 from warlex.model.records import SnapshotRecord
-from warlex.modifiers import Modifier
 from warlex.store import tables
 from warlex.store.database import Database
 from warlex.store.eligibility.attachments import LeaderPair, attachments
@@ -31,6 +30,9 @@ from warlex.store.origin import credit_for, data_version_of
 from warlex.store.registry import Registry
 from warlex.store.search import search
 from warlex.text.diagnostics import Diagnostic
+
+if TYPE_CHECKING:
+    from warlex.modifiers import Modifier
 
 _FACTIONS = """
 SELECT faction FROM datasheets WHERE snapshot = ?
