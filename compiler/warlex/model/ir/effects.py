@@ -198,10 +198,11 @@ class Act(Node):
     `must` and `can` are a step that happens now, by force or by choice. But where the subject would do that
     anyway, or would but for what an `even_if`, an `as_if` or another of its details sets aside, they say how
     it does so, each time, for as long as a standing effect would last there. That is always so of a unit's or
-    model's leave to `target`. `eligible` and `ineligible` only change whether it may be picked to do it at
-    the usual time. `only` forbids doing it in any other way, and so at all where its proviso fails. But
-    another rule's `can` for a `named` thing is an exception to it. `need_not` lifts a demand of the core
-    rules or, for `other` rolls and for what you `spend`, of any rule. A cost that is lifted counts as paid.
+    model's leave to `target`, and never of a plain `must` to make a test, which is a further one unless the
+    core rules merge them. `eligible` and `ineligible` only change whether it may be picked to do it at the
+    usual time. `only` forbids doing it in any other way, and so at all where its proviso fails. But another
+    rule's `can` for a `named` thing is an exception to it. `need_not` lifts a demand of the core rules or,
+    for `other` rolls and for what you `spend`, of any rule. A cost that is lifted counts as paid.
 
     To be `eligible` `even_if` it has already done so is leave for the next time only, whether or not that
     needs it. Where its details, its trigger or a stratagem's `targets` tell of something that would bar the

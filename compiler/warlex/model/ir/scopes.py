@@ -104,8 +104,8 @@ class If(Scope):
     """If the condition holds at this point.
 
     Where the effects refer to `a` thing in the condition and several fit, they apply for each of those in
-    turn. But if they open with a choice (`may`, `select` or an act that `can` be done), they apply once, for
-    one that you pick.
+    turn. But if they open with a choice (`may`, `select` or an act that `can` be done), alone or under an
+    `if`, they apply once, for one that you pick.
     """
 
     condition: Condition
