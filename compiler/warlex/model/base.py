@@ -1,6 +1,7 @@
 """What all records share."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -36,6 +37,7 @@ EQUIPMENT_KINDS: tuple[RuleKind, ...] = ("wargear_option", "composition", "loado
 DEFINING_KINDS: tuple[RuleKind, ...] = ("army_rule", "detachment_rule")
 
 _NO_FIELDS: set[str] = set()
+_set = object.__setattr__
 
 
 class Record(BaseModel):
@@ -45,7 +47,18 @@ class Record(BaseModel):
 
     def model_post_init(self, context: object) -> None:
         # Nothing here asks which fields were given, and a set of them for each record doubles its size.
-        object.__setattr__(self, "__pydantic_fields_set__", _NO_FIELDS)
+        _set(self, "__pydantic_fields_set__", _NO_FIELDS)
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        """Several times as quick as pydantic's own, since a record holds nothing but its fields."""
+        if deep:
+            return super().model_copy(update=update, deep=True)
+        copy = object.__new__(type(self))
+        _set(copy, "__dict__", {**self.__dict__, **(update or {})})
+        _set(copy, "__pydantic_fields_set__", _NO_FIELDS)
+        _set(copy, "__pydantic_extra__", None)
+        _set(copy, "__pydantic_private__", None)
+        return copy
 
 
 class Place(Record):

@@ -26,6 +26,8 @@ FEWEST_RULES_TO_SHARE = 1000
 _LARGEST_BATCH, _BATCHES_FOR_A_JOB = 150, 3
 # A text is compiled again in each scope where its names differ. After a few rounds, few are left.
 _ROUNDS = 3
+# A copy of this is quicker to make than a new record.
+_NO_TEXT = CompiledText.model_construct(text="", status="unparsed")
 _SENTENCES = TypeAdapter(tuple[Sentence, ...])
 
 
@@ -198,7 +200,7 @@ def _decoded(encoded: bytes, lookups: Lookups) -> CachedRule:
         ir_from_json(ir, notes),
         _SENTENCES.validate_python(fields["sentences"]),
     )
-    compiled = CompiledText.model_construct(**fields)
+    compiled = _NO_TEXT.model_copy(update=fields)
     return CachedRule(compiled, tuple(Diagnostic(**each) for each in diagnostics), lookups)
 
 

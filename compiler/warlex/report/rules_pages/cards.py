@@ -1,8 +1,9 @@
 """The card of one rule, as HTML. A snapshot has thousands, which a template writes more slowly."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from html import escape
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from warlex.model.records import RuleRecord, Term, Wording
 from warlex.report.rules_pages.addresses import anchor

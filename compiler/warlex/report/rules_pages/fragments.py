@@ -1,8 +1,9 @@
 """The pieces of HTML that a snapshot has tens of thousands of. A template writes them more slowly."""
 
 from collections.abc import Iterable, Sequence
+from html import escape
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from warlex.diff.profiles import weapon_title
 from warlex.model.base import Place
@@ -77,10 +78,10 @@ def _link(link: Link, address: str | None) -> str:
 @remembered(1 << 12)
 def _keyword(name: str, *limits: str | None) -> str:
     only = ", ".join(filter(None, limits))
-    return f'{escape(name)} <span class="soft">({escape(only)} only)</span>' if only else str(escape(name))
+    return f'{escape(name)} <span class="soft">({escape(only)} only)</span>' if only else escape(name)
 
 
-def _place(place: Place, title: Markup) -> str:
+def _place(place: Place, title: str) -> str:
     locator = f" <code>{escape(place.locator)}</code>" if place.locator and place.first_line else ""
     return f"<p>{title}{locator}, SHA-256 <code>{escaped(place.sha256[:_HASH_SHOWN])}</code></p>\n"
 
@@ -88,4 +89,4 @@ def _place(place: Place, title: Markup) -> str:
 @remembered(1 << 13)
 def escaped(text: str) -> str:
     """For short texts, most of which come again."""
-    return str(escape(text))
+    return escape(text)

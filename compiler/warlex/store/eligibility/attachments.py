@@ -108,17 +108,16 @@ def _of_abilities(
         if rule.kind != "ability" or whole is None or unit is None or b"be_attached" not in ir_to_json(whole):
             continue
         for who, usual in _stand_ins(whole):
-            for leader, each in by_faction[unit.faction]:
-                if _same_army(leader, unit):
-                    other = (
-                        candidate(each.unit_id)
-                        if each.unit_id
-                        else Candidate(unit, frozenset()).gaining([each.unit], True)
-                    )
-                    if fits(usual, other, whole) and fits(who, candidate(leader.id), whole):
-                        yield each.model_copy(
-                            update={"unit": unit.name, "unit_id": unit.id, "rule_id": rule.id}
-                        )
+            pairs = [each for leader, each in by_faction[unit.faction] if _same_army(leader, unit)]
+            # Many leaders share a unit, which is judged once.
+            units = {
+                (id, name): candidate(id) if id else Candidate(unit, frozenset()).gaining([name], True)
+                for id, name in {(each.unit_id, each.unit) for each in pairs}
+            }
+            usual_ones = {key for key, other in units.items() if fits(usual, other, whole)}
+            for each in pairs:
+                if (each.unit_id, each.unit) in usual_ones and fits(who, candidate(each.leader_id), whole):
+                    yield each.model_copy(update={"unit": unit.name, "unit_id": unit.id, "rule_id": rule.id})
 
 
 def _same_army(leader: DatasheetRecord, unit: DatasheetRecord) -> bool:
