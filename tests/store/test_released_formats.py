@@ -8,6 +8,7 @@ import pytest
 
 from warlex import attack_odds, diff_snapshots, load_corpus
 from warlex.export.files import json_of
+from warlex.report import write_reports
 
 RELEASED = sorted((Path(__file__).parents[1] / "fixtures").glob("format-*"))
 
@@ -60,3 +61,10 @@ def test_what_it_did_not_store_is_empty_or_worked_out(stored):
         assert [pair.leader for pair in guard.snapshot.attachments if pair.unit_id == guard.id] == [
             "Kiln Marshal"
         ]
+
+
+def test_its_reports_can_be_written(stored, tmp_path):
+    with load_corpus(stored) as corpus:
+        write_reports(corpus, tmp_path / "reports")
+    (page,) = (tmp_path / "reports/rules/10e").glob("unit-*-kiln-marshal.html")
+    assert "Kiln Marshal" in page.read_text(encoding="utf-8")

@@ -23,11 +23,6 @@ _RULES = """
 SELECT r.id, r.kind, r.faction, o.id FROM rules r LEFT JOIN records o ON o.key = r.owner_key
 WHERE r.snapshot = ?
 """
-_TERMS = """
-SELECT t.id, r.id, o.id FROM rules r JOIN terms t ON t.parent = r.key
-    LEFT JOIN records o ON o.key = r.owner_key
-WHERE r.snapshot = ?
-"""
 
 
 class SnapshotAddresses:
@@ -46,8 +41,9 @@ class SnapshotAddresses:
             faction_pages = self.faqs if kind in FAQ_KINDS else self.factions
             page = self.records[owner_id] if owner_id else faction_pages[faction]
             self.records[id] = f"{page}#{anchor(id, owner_id)}"
-        for id, rule_id, owner_id in corpus.checked_query(_TERMS, snapshot.id):
-            self.records[id] = f"{self.records[rule_id].partition('#')[0]}#{anchor(id, owner_id)}"
+        for term in snapshot.terms:
+            page = self.records[term.rule.id].partition("#")[0]
+            self.records[term.id] = f"{page}#{anchor(term.id, term.rule.owner_id)}"
 
     def _new_page(self, kind: str, name: str) -> str:
         """A file name that is its own, and safe on any system whatever the name holds."""

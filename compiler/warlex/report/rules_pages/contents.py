@@ -71,7 +71,8 @@ class Faction:
         for id, number, start, end, stop in corpus.checked_query(_STOPS, snapshot.id, name):
             self._stops[id, number][start, end] = stop
         self._users: dict[str, list[User]] = defaultdict(list)
-        for term_id, *user in corpus.checked_query(_USERS, snapshot.id, name):
+        # A corpus of the first release has no table of terms.
+        for term_id, *user in corpus.checked_query(_USERS, snapshot.id, name) if snapshot.terms else ():
             self._users[term_id].append(User(*user))
 
         sheets, detachments, rules = _read_records(corpus, snapshot, name)
