@@ -63,9 +63,10 @@ def identity(entry: Entry) -> tuple[str | None, ...]:
 
 
 def _digests(folder: Path, files: set[str]) -> dict[str, str]:
+    ordered = sorted(files)
     # Hashing needs no lock on the interpreter, so threads can share it.
     with ThreadPoolExecutor(_THREADS) as threads:
-        shares = (sorted(files)[start::_THREADS] for start in range(_THREADS))
+        shares = (ordered[start::_THREADS] for start in range(_THREADS))
         found = threads.map(lambda names: [(name, _digest(folder / name)) for name in names], shares)
         return dict(chain(*found))
 

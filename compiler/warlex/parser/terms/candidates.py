@@ -35,8 +35,8 @@ def places(words: list[Word]) -> Iterator[tuple[int, int]]:
     end, previous = 0, "."
     for at, word in enumerate(words):
         if at >= end:
-            if is_used_by_its_owner(words, at) and _noun_end(words, at) > at + 1:
-                end = _noun_end(words, at)
+            if is_used_by_its_owner(words, at) and (name_end := _noun_end(words, at)) > at + 1:
+                end = name_end
             elif word.written != word.text and _is_title(word):
                 end = _capitalised_end(words, at, opens=previous in _SENTENCE_MARKS)
             elif previous in COPULAS and word.written.islower():

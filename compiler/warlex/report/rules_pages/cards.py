@@ -20,12 +20,12 @@ def cards_html(rules: Iterable[RuleRecord], faction: Faction) -> Markup:
 
 
 def _card(rule: RuleRecord, faction: Faction) -> Iterator[str]:
-    own = escaped(anchor(rule.id, rule.owner_id))
+    own_anchor = escaped(anchor(rule.id, rule.owner_id))
     # What the page's filter sees.
     status = "failed" if has_failed(rule) else rule.wordings[0].status
     turn = f' data-turn="{escaped(rule.turn)}"' if rule.turn else ""
-    yield f'<article class="rule {rule.kind}" id="{own}" data-status="{status}"{turn}>\n'
-    yield _heading(rule, own)
+    yield f'<article class="rule {rule.kind}" id="{own_anchor}" data-status="{status}"{turn}>\n'
+    yield _heading(rule, own_anchor)
     limits = f"{', '.join(rule.only_in)} only" if rule.only_in else None
     if facts := " · ".join(filter(None, (rule.category, rule.phase, rule.turn, limits))):
         yield f'<p class="facts">{escaped(facts)}</p>'
@@ -38,7 +38,7 @@ def _card(rule: RuleRecord, faction: Faction) -> Iterator[str]:
             yield from (*_wording(rule, wording, faction), "</details>")
     for term in rule.terms:
         if faction.users(term):
-            yield _term(rule, term, own, faction)
+            yield _term(rule, term, own_anchor, faction)
     if rule.weapons:
         yield weapons_html(rule.weapons, rule.owner_id)
     for example in rule.examples:
@@ -48,12 +48,13 @@ def _card(rule: RuleRecord, faction: Faction) -> Iterator[str]:
     yield "</article>\n"
 
 
-def _heading(rule: RuleRecord, own: str) -> str:
+def _heading(rule: RuleRecord, own_anchor: str) -> str:
     name, title = rule.name or rule.about, ""
     if name:
         title = " ".join(filter(None, (rule.number, name, *(f"({f.title()})" for f in rule.tags.flags))))
-    cost = f' <span class="cost">{cost}</span>' if (cost := _cost(rule)) else ""
-    return f'<h3><a href="#{own}">{escaped(title)}</a>{cost}</h3>' if title or cost else ""
+    cost = _cost(rule)
+    badge = f' <span class="cost">{cost}</span>' if cost else ""
+    return f'<h3><a href="#{own_anchor}">{escaped(title)}</a>{badge}</h3>' if title or cost else ""
 
 
 def _cost(rule: RuleRecord) -> str:
@@ -94,7 +95,7 @@ def _reasons(failures: Sequence[Failure]) -> Iterator[str]:
     yield "</ol></details>\n"
 
 
-def _term(rule: RuleRecord, term: Term, own: str, faction: Faction) -> str:
+def _term(rule: RuleRecord, term: Term, own_anchor: str, faction: Faction) -> str:
     users = sorted(
         (rule_title(each.name, each.kind, each.owner), faction.address(each.id))
         for each in faction.users(term)
@@ -103,6 +104,6 @@ def _term(rule: RuleRecord, term: Term, own: str, faction: Faction) -> str:
     return (
         f'<div class="definition" id="{escape(anchor(term.id, rule.owner_id))}">'
         f"<p><b>{escape(term.title_in(rule.name, rule.wordings[0].text))}</b> "
-        f'<span class="soft">({sort_title(term.sort)}), <a href="#{own}">defined above</a>, '
+        f'<span class="soft">({sort_title(term.sort)}), <a href="#{own_anchor}">defined above</a>, '
         f"is used by {counted(len(users), 'other rule')}:</span></p>\n<ul>{items}</ul></div>\n"
     )

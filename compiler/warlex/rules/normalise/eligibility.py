@@ -42,8 +42,8 @@ from warlex.rules.normalise.nodes import (
     THIS_TURN,
     Effects,
     alternatives,
+    change_after_each_step,
     is_same,
-    map_bodies,
     replace_effects,
     span_over,
     until_end_of,
@@ -245,7 +245,7 @@ def targeted_though_engaged(node: Scope | RuleIR) -> Node:
         case While(condition=Holds(subject=unit, predicate=said), effects=[leave, *rest]):
             if _says_engaged(said.conditions if isinstance(said, AllOf) else (said,)):
                 return node.but(effects=(_even_if_engaged(unit, leave), *rest))
-    return map_bodies(node, lambda body: (body[0], *map(_though_picked_as_engaged, body, body[1:])))
+    return change_after_each_step(node, _though_picked_as_engaged)
 
 
 def _though_picked_as_engaged(step: Effect, later: Effect) -> Effect:

@@ -11,6 +11,7 @@ from warlex.rules.normalise.nodes import (
     THAT_MOVE,
     Effects,
     alternatives,
+    change_after_each_step,
     crossed_by,
     is_same,
     makes_a_move,
@@ -116,7 +117,7 @@ def shorter_only_when_crossing(node: ir.Scope | ir.RuleIR) -> ir.Node:
     Before: its models can move through Walls; when doing so, they can only move up to 5"
     After:  its models can move through Walls; if any of them does, they can all only move up to 5"
     """
-    return map_bodies(node, lambda body: (body[0], *map(_if_any_crosses, body, body[1:])))
+    return change_after_each_step(node, _if_any_crosses)
 
 
 def _if_any_crosses(leave: Effect, how: Effect) -> Effect:
@@ -144,7 +145,7 @@ def set_up_only_once(node: ir.Scope | ir.RuleIR) -> ir.Node:
     Before: it can disembark; if it does, it must be set up more than 9" away from all enemy models
     After:  it can disembark; when doing so, it must be set up more than 9" away from all enemy models
     """
-    return map_bodies(node, lambda body: (body[0], *map(_as_the_setting_up, body, body[1:])))
+    return change_after_each_step(node, _as_the_setting_up)
 
 
 def _as_the_setting_up(step: Effect, later: Effect) -> Effect:
@@ -182,7 +183,7 @@ def demise_is_part_of_the_loss(node: ir.Scope | ir.RuleIR) -> ir.Node:
     Before: this model is destroyed; instead of rolling for its Deadly Demise, roll one D6
     After:  this model is destroyed; when doing so, instead of rolling for its Deadly Demise, roll one D6
     """
-    return map_bodies(node, lambda body: (body[0], *map(_as_the_loss, body, body[1:])))
+    return change_after_each_step(node, _as_the_loss)
 
 
 def _as_the_loss(step: Effect, later: Effect) -> Effect:
@@ -237,7 +238,7 @@ def roll_is_how_the_move_is_made(node: ir.If | ir.When) -> ir.Node:
     Before: it can make a Lunge move; if it does, roll one D6: it can be moved up to the result
     After:  it can make a Lunge move; when doing so, roll one D6: it can be moved up to the result
     """
-    return map_bodies(node, lambda body: (body[0], *map(_as_the_move, body, body[1:])))
+    return change_after_each_step(node, _as_the_move)
 
 
 def _as_the_move(step: Effect, later: Effect) -> Effect:

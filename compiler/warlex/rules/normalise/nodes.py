@@ -140,6 +140,11 @@ def replace_effects(node: Scope | RuleIR, change: Callable[[Effect], Iterable[Ef
     return map_bodies(node, lambda body: [part for effect in body for part in change(effect)])
 
 
+def change_after_each_step(node: Scope | RuleIR, change: Callable[[Effect, Effect], Effect]) -> Node:
+    """The node with each effect but the first replaced by `change(the one before it, itself)`."""
+    return map_bodies(node, lambda body: (body[0], *map(change, body, body[1:])))
+
+
 def merge_neighbours(node: Scope | RuleIR, merge: Callable[[Effect, Effect], Effect | None]) -> Node:
     """The node with each two neighbouring effects replaced by what `merge` makes of them, if anything."""
 

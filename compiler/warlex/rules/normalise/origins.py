@@ -38,7 +38,15 @@ from warlex.model.ir import (
 from warlex.model.ir.descriptions import Condition, Thing
 from warlex.model.ir.scopes import Effect
 from warlex.rules.normalise.engine import Context, node_pass, rule_pass
-from warlex.rules.normalise.nodes import VISIBLE, YOU, Around, map_bodies, rewritten, span_over, with_children
+from warlex.rules.normalise.nodes import (
+    VISIBLE,
+    YOU,
+    Around,
+    change_after_each_step,
+    rewritten,
+    span_over,
+    with_children,
+)
 
 _Later = TypeVar("_Later", bound=Node)
 
@@ -124,7 +132,7 @@ def other_than_that_sort(node: Scope | RuleIR | AllOf) -> Node:
     if isinstance(node, AllOf):
         first, *rest = node.conditions
         return node.but(conditions=(first, *map(_contrasted, node.conditions, rest)))
-    return map_bodies(node, lambda body: (body[0], *map(_contrasted, body, body[1:])))
+    return change_after_each_step(node, _contrasted)
 
 
 def _contrasted(first: Node, later: _Later) -> _Later:
@@ -186,7 +194,7 @@ def other_than_the_active_one(node: Scope | RuleIR) -> Node:
     Before: the Ember Rite ability is active for your army; select one other Rite ability
     After:  the Ember Rite ability is active for your army; select one Rite ability that is not Ember Rite
     """
-    return map_bodies(node, lambda body: (body[0], *map(_besides_the_active_one, body, body[1:])))
+    return change_after_each_step(node, _besides_the_active_one)
 
 
 def _besides_the_active_one(first: Effect, second: Effect) -> Effect:

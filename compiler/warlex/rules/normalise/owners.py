@@ -40,6 +40,7 @@ from warlex.rules.normalise.nodes import (
     YOU,
     Around,
     Effects,
+    change_after_each_step,
     is_same,
     labelled,
     map_bodies,
@@ -180,7 +181,7 @@ def attacks_of_the_step(node: Scope | RuleIR) -> Node:
     Before: it can shoot; when doing so, worsen the Ballistic Skill of that attack by 1
     After:  it can shoot; when doing so, each time it attacks, worsen the Ballistic Skill of that attack by 1
     """
-    return map_bodies(node, lambda body: (body[0], *map(_for_each_attack, body, body[1:])))
+    return change_after_each_step(node, _for_each_attack)
 
 
 def _for_each_attack(step: Effect, how: Effect) -> Effect:

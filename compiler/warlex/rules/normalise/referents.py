@@ -10,9 +10,9 @@ from warlex.rules.normalise.nodes import (
     THIS_MODEL,
     THIS_UNIT,
     YOU,
+    change_after_each_step,
     crossed_by,
     is_same,
-    map_bodies,
     noun_of,
     refers_to,
 )
@@ -280,7 +280,7 @@ def subject_said_again_is_the_same(node: ir.Scope | ir.RuleIR) -> ir.Node:
     Before: BEAST models #1 take up the space of 2 models; BEAST models can embark where #1's unit can
     After:  BEAST models #1 take up the space of 2 models; models #1 can embark where #1's unit can
     """
-    return map_bodies(node, lambda body: (body[0], *map(_by_the_same, body, body[1:])))
+    return change_after_each_step(node, _by_the_same)
 
 
 def _by_the_same(first: Effect, second: Effect) -> Effect:

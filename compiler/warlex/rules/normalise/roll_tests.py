@@ -27,7 +27,14 @@ from warlex.model.ir import (
 from warlex.model.ir.edits import introduced_in
 from warlex.model.ir.scopes import Effect
 from warlex.rules.normalise.engine import node_pass
-from warlex.rules.normalise.nodes import Effects, labelled, map_bodies, refers_to, span_over
+from warlex.rules.normalise.nodes import (
+    Effects,
+    change_after_each_step,
+    labelled,
+    map_bodies,
+    refers_to,
+    span_over,
+)
 
 
 @node_pass
@@ -128,7 +135,7 @@ def replaced_roll_keeps_its_subject(node: Scope | RuleIR) -> Node:
     Before: do not roll for its Deadly Demise; instead, a Deadly Demise roll succeeds
     After:  do not roll for its Deadly Demise; instead, its Deadly Demise roll succeeds
     """
-    return map_bodies(node, lambda body: (body[0], *map(_of_the_same_roll, body, body[1:])))
+    return change_after_each_step(node, _of_the_same_roll)
 
 
 def _of_the_same_roll(first: Effect, second: Effect) -> Effect:
@@ -150,7 +157,7 @@ def only_the_roll_is_replaced(node: Scope | RuleIR) -> Node:
     Before: do not make an Advance roll; until the end of the phase, instead, add 6" to its Move
     After:  do not make an Advance roll; instead of making it, until the end of the phase, add 6" to its Move
     """
-    return map_bodies(node, lambda body: (body[0], *map(_in_place_of_the_roll, body, body[1:])))
+    return change_after_each_step(node, _in_place_of_the_roll)
 
 
 def _in_place_of_the_roll(first: Effect, second: Effect) -> Effect:

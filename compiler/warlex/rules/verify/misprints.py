@@ -1,13 +1,15 @@
 """Checks for rules whose letter is unlikely to be what is meant. Each reason gives both readings."""
 
 from collections.abc import Iterator
+from typing import get_args
 
 from warlex.model import ir
+from warlex.model.ir.vocabulary import Phase
 from warlex.model.refusal import Refusal
 from warlex.rules.verify.invariants import Check
 from warlex.rules.verify.tree import Tree
 
-_PHASES = ("command", "movement", "shooting", "charge", "fight")
+_PHASES = get_args(Phase)
 _PHASE_OF = {"shoot": "shooting", "declare": "charge"}
 _THIS_PHASE_ENDS = (ir.Trigger(timings=(ir.Timing(period="phase", moment="end", which="current"),)),)
 _THIS_ABILITY = ir.Role(role="this_ability")
