@@ -25,7 +25,7 @@ def compiled_texts(folder: str) -> dict[Key, str]:
         return {
             (rule.kind, wording.text): "\n".join(
                 [
-                    f"({rule.kind}: {rule.name})",
+                    f"({rule.kind}: {rule.name}{''.join(f' [{tag}]' for tag in rule.tags.flags)})",
                     f"TEXT: {wording.text}",
                     *tree_lines(dump(wording.ir, spans=False), 0),
                 ]
