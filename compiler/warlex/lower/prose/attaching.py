@@ -1,7 +1,7 @@
 """Lowers attaching.lark."""
 
 from warlex.lower.forest import require
-from warlex.lower.prose.actions import involving
+from warlex.lower.prose.details import involving
 from warlex.lower.syntax import Action, Condition, Modifier, Thing, walk
 
 

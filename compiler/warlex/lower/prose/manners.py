@@ -4,8 +4,9 @@ from warlex.lower.forest import MisfitError, amend, require
 from warlex.lower.prose._fit import is_counted, sorts_of
 from warlex.lower.prose._shared import GAP, SAME, THIS_ABILITY, YOU, Effects, alternatives
 from warlex.lower.prose._words import require_form
-from warlex.lower.prose.actions import detailed_passive, involving, verb, where
+from warlex.lower.prose.actions import verb
 from warlex.lower.prose.descriptions import relation
+from warlex.lower.prose.details import detailed_passive, involving, where
 from warlex.lower.prose.orders import change
 from warlex.lower.prose.outcomes import act, is_done, may_use
 from warlex.lower.prose.traits import gain

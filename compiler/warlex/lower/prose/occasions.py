@@ -3,8 +3,9 @@
 from warlex.lower.forest import amend, require
 from warlex.lower.prose._shared import THIS_ABILITY, Results, Timings, is_role, without_not
 from warlex.lower.prose._words import first_verb
-from warlex.lower.prose.actions import becomes, detailed_passive, involving, verb
+from warlex.lower.prose.actions import becomes, verb
 from warlex.lower.prose.conditions import holds
+from warlex.lower.prose.details import detailed_passive, involving
 from warlex.lower.prose.nouns import modified
 from warlex.lower.prose.scopes import in_timings, on_result, unless
 from warlex.lower.prose.sentences import linked, opened

@@ -15,9 +15,10 @@ from warlex.lower.prose._words import (
     require_participle,
     says_and,
 )
-from warlex.lower.prose.actions import detailed_passive, is_proviso, targeted_by
+from warlex.lower.prose.actions import targeted_by
 from warlex.lower.prose.conditions import all_of, any_of, negated
 from warlex.lower.prose.descriptions import relation
+from warlex.lower.prose.details import detailed_passive, is_proviso
 from warlex.lower.prose.nouns import possessed
 from warlex.lower.syntax import (
     Able,

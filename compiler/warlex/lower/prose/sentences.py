@@ -16,8 +16,8 @@ from warlex.lower.prose._closers import (
 )
 from warlex.lower.prose._shared import SAME, YOU, Bounds, Passages, Rolls, Sign, without_not
 from warlex.lower.prose._words import first_verb
-from warlex.lower.prose.actions import require_no_further_effect
 from warlex.lower.prose.clauses import marked, ordered
+from warlex.lower.prose.details import require_no_further_effect
 from warlex.lower.prose.lists import one_of
 from warlex.lower.prose.orders import change
 from warlex.lower.prose.rolls import roll_choice

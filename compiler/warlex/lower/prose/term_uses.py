@@ -2,9 +2,9 @@
 
 from warlex.lower.forest import MisfitError, amend, require
 from warlex.lower.prose._shared import FRIENDLY, YOU, Effects, NameList, conjuncts
-from warlex.lower.prose.actions import detailed_passive
 from warlex.lower.prose.conditions import any_of
 from warlex.lower.prose.descriptions import having
+from warlex.lower.prose.details import detailed_passive
 from warlex.lower.syntax import (
     Act,
     Action,

@@ -14,9 +14,10 @@ from warlex.lower.prose._shared import (
     is_relation,
     without_not,
 )
-from warlex.lower.prose.actions import detailed_passive, verb
+from warlex.lower.prose.actions import verb
 from warlex.lower.prose.clauses import ordered, said
 from warlex.lower.prose.conditions import all_of, any_of, negated
+from warlex.lower.prose.details import detailed_passive
 from warlex.lower.prose.nouns import modified
 from warlex.lower.prose.scopes import in_timings
 from warlex.lower.prose.sentences import linked
