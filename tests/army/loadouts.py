@@ -3,9 +3,10 @@
 from collections import Counter
 
 from warlex.army.checks.wargear import check_equipment
-from warlex.army.equipment.defaults import default_models, fits_size, holder_names, times
+from warlex.army.equipment.defaults import default_models, holder_names, times
 from warlex.army.formats.written import Entry, Line, WrittenList, WrittenUnit
 from warlex.army.muster import muster
+from warlex.play.table.loadouts import fits_size
 
 
 def singly(armoury, counts):
@@ -15,7 +16,7 @@ def singly(armoury, counts):
 
 
 def allowance(armoury, option, counts):
-    if not fits_size(option.size, counts):
+    if not fits_size(option.size, sum(counts.values())):
         return 0
     usual = 1 if option.every or option.holder.which == "this_unit" else sum(counts.values())
     return (option.holder.count or usual) * times(armoury, option.every, counts)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations, combinations_with_replacement, product
 
 from warlex.army.equipment.armoury import Armoury, Gear
-from warlex.army.equipment.defaults import Models, Wargear, fits_size, holder_names, times
+from warlex.army.equipment.defaults import Models, Wargear, holder_names, times
 from warlex.army.equipment.sizes import Counts
 from warlex.model.ir.equipment.wargear import (
     Carries,
@@ -22,6 +22,7 @@ from warlex.model.ir.equipment.wargear import (
     WeaponLimit,
     WeaponProviso,
 )
+from warlex.play.table.loadouts import fits_size
 
 # What the models of a unit share a number of: an option by its position, or one of its kits or items.
 Allowance = tuple[int, int | Gear | None]
@@ -65,7 +66,7 @@ class Outfitter:
         self.options = {
             at: option
             for at, (option, _) in enumerate(armoury.options)
-            if fits_size(option.size, counts) and times(armoury, option.every, counts)
+            if fits_size(option.size, sum(counts.values())) and times(armoury, option.every, counts)
         }
         changes = [change for option in self.options.values() for change in option.changes]
         self._kits = {id(kit): kit for change in changes for kit in change.kits}
@@ -140,7 +141,11 @@ class Outfitter:
                         yield (at, self._armoury.of(limit.item) if limit.item else id(kit)), self._most(limit)
 
     def _most(self, limit: ItemLimit) -> int:
-        if limit.unless and limit.then_most is not None and fits_size(limit.unless, self._counts):
+        if (
+            limit.unless
+            and limit.then_most is not None
+            and fits_size(limit.unless, sum(self._counts.values()))
+        ):
             return limit.then_most
         return limit.most * max(times(self._armoury, limit.every, self._counts), 1)
 

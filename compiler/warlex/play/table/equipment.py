@@ -12,6 +12,7 @@ from warlex.model.ir import Node, walk
 from warlex.model.ir.equipment.composition import Lineup, Loadout, ModelCount, UnitMaximum
 from warlex.model.ir.equipment.wargear import Holder, Item, WargearOption
 from warlex.model.records import ModelRecord, WeaponRecord
+from warlex.play.table.loadouts import default_items
 from warlex.play.table.setup import ModelSetup
 from warlex.play.table.units import name_key
 from warlex.store import Datasheet
@@ -61,25 +62,9 @@ class Equipment:
         """The smallest unit, or one of this size, before any option is taken."""
         names = [name for name, count in self._counts(size).items() for _ in range(count)]
         wargear: list[Counter[str]] = [Counter() for _ in names]
-        # A line about some models comes before one about all of them, which is then for the rest.
-        for loadout in sorted(
-            self.loadouts, key=lambda e: (e.additional, not e.holder.count, not e.holder.name)
-        ):
-            if loadout.size and not (loadout.size.least or 0) <= len(names) <= (
-                loadout.size.most or len(names)
-            ):
-                continue
-            holder = self._holder(loadout.holder)
-            fitting = (items for name, items in zip(names, wargear, strict=True) if holder in (None, name))
-            owners = [items for items in fitting if loadout.additional or not items]
-            if loadout.holder.which == "this_unit":
-                owners = wargear[:1]
-            elif loadout.holder.count:
-                owners = owners[
-                    : loadout.holder.count * (len(names) // loadout.every.count if loadout.every else 1)
-                ]
-            for items in owners:
-                items.update({item.name: item.count or 1 for item in loadout.items})
+        for index, item in default_items(self.loadouts, names, lambda name: [self._holder(name)]):
+            # The unit's own items go with its first model.
+            wargear[index or 0][item.name] += item.count or 1
         alike = Counter((name, tuple(items.items())) for name, items in zip(names, wargear, strict=True))
         return [ModelSetup(name, count, dict(items)) for (name, items), count in alike.items()]
 
@@ -160,19 +145,17 @@ class Equipment:
         names = [line.name for line in self._lines] or [self._name]
         return [ModelCount(name=name, least=int(size >= len(names)), most=size) for name in names]
 
-    def _model_named(self, holder: Holder) -> str | None:
+    def _model_named(self, holder: str) -> str:
         """The model of the composition that a holder names."""
-        if holder.name is None:
-            return None
         names = [entry.name for lineup in self.lineups for entry in lineup.models]
         known = {
             name_key(name): name for name in names or [line.name for line in self._lines] or [self._name]
         }
-        close = get_close_matches(name_key(holder.name), known, 1, _SAME_MODEL)
-        return known[close[0]] if close else holder.name
+        close = get_close_matches(name_key(holder), known, 1, _SAME_MODEL)
+        return known[close[0]] if close else holder
 
     def _most_holders(self, holder: Holder, size: int, every: int | None) -> int:
-        name = self._holder(holder)
+        name = holder.name and self._holder(holder.name)
         exact = holder.name and name_key(holder.name) == name_key(name or "")
         named = (sum(each.most for each in lineup.models if each.name == name) for lineup in self.lineups)
         models = min(size, max(named, default=size) or size) if exact else size
