@@ -58,7 +58,7 @@ class SkipStep(Node):
 
 
 class UnitLimit(Node):
-    """The most of these units that the army can include."""
+    """The most of these units that the army can include. It replaces their datasheet's own limit."""
 
     units: Thing
     most: Amount | ByBattleSize
@@ -96,7 +96,10 @@ class LostIfEmpty(Node):
 
 
 class UseMajority(Node):
-    """For wound rolls against the unit, its characteristic is the value that most of its models have."""
+    """For wound rolls against the unit, its characteristic is the value that most of its models have.
+
+    Under an `until`, they are counted once, as that starts.
+    """
 
     unit: Thing
     characteristic: CharacteristicName

@@ -21,7 +21,10 @@ class FromBook(Node):
 
 
 class FromChapter(Node):
-    """It belongs to the Chapter that has this keyword for its name. See `chapter_keyword`."""
+    """It belongs to the Chapter that has this keyword for its name. See `chapter_keyword`.
+
+    A unit with no such keyword of its own is drawn from the Chapter of its army.
+    """
 
     chapter: str
 

@@ -142,7 +142,7 @@ class Roll(Node):
     other: bool = False
     # Only the rolls that this rule calls for.
     own: bool = False
-    # Only the roll that is called for by the action spoken of just before it, in a condition or a trigger.
+    # Only the roll that is called for by the action spoken of beside it, in a condition, proviso or trigger.
     resulting: bool = False
     # The name of the other rule that rolls these dice, or that it gives to them.
     name: str | None = None
@@ -244,7 +244,8 @@ class Within(Node):
     vertical: int | None = None
     # It must also be visible to the same thing.
     visible: bool = False
-    # The distance that the core rules would use.
+    # The distance that this replaces, in the core rules or all through the rule that the trigger is about.
+    # The act is that same one, and no further one.
     instead_of: int | None = None
 
 
@@ -289,8 +290,9 @@ class Does(Node):
     whoever does this, each time that they do. Where it asks whether you `spend` something and no step has
     offered that, it is the offer: you can pay now to make it true. But `using` another rule, it only asks.
 
-    To `start_the_battle` somewhere, to `include` something in your army, and an army's `containing` it, are
-    true for the whole battle.
+    To `use` an ability or option is true for as long as the effects of that use last. To `start_the_battle`
+    somewhere, to `include` something in your army, and an army's `containing` it, are true for the whole
+    battle.
     """
 
     action: Doing
@@ -303,7 +305,8 @@ class Did(Node):
     With neither, it did so on this occasion, and earlier ones do not count. The occasion is the event that
     met the nearest trigger, with the attacks, charge or move that the event is part of, and the steps of this
     use of the rule so far. So "an attack that belongs to" the trigger's unit is one of those attacks. One
-    case is a state: to have lost wounds, with no time and no cause, is to have fewer than its Wounds now.
+    case is a state: to have lost wounds, with no time and no cause, is to have fewer than its Wounds now, and
+    they number the difference.
 
     To be selected at a time that recurs, with no `which`, is to be selected at the latest such time.
     """
@@ -315,6 +318,8 @@ class Did(Node):
 
 class Able(Node):
     """It is eligible or allowed to do this, or was so `during` that time.
+
+    Without `normally`, it is judged as if the effects that depend on it applied.
 
     To be able to `embark` `normally`, or within the transport that is being described, asks only whether that
     can carry it and has room, whatever the moment and the distance. To be able to `be_attached` is likewise
@@ -395,7 +400,8 @@ class Action(Node):
 
     verb: Verb
     object: Thing | None = None
-    # What it is selected for: "selected to shoot".
+    # What it is for: "selected to shoot". To `spend` something for a purpose is to do that too, once it is
+    # paid.
     purpose: Doing | None = None
     details: tuple[Detail, ...] = ()
 
@@ -425,9 +431,12 @@ class Involving(Node):
 class Where(Node):
     """Where the moved or placed thing is or, for a unit that is added, what it is `containing`.
 
-    For setting up, a distance to keep from enemies replaces the one that its way of arriving asks for, leave
-    to be `within` a distance of something replaces the area that it asks for, and a `provided` beside it is
-    tested once the thing is placed. Leave to be `on_top_of` something only makes that a surface to stand on.
+    A way of arriving asks for an area, and for a distance from enemies. For setting up, what this says of
+    enemies, such as a distance from them or being `engaged` or not, replaces only that distance. The area is
+    replaced by the manner `anywhere`, or by being `within` a distance of something else. Leave to be inside a
+    zone only lifts a ban on that zone, and leave to be `on_top_of` something only makes that a surface to
+    stand on. All that one rule demands holds together. A `provided` beside it is tested once the thing is
+    placed.
     """
 
     position: Condition
@@ -473,11 +482,13 @@ class InTurnOf(Node):
 
 
 class Event(Node):
-    """Someone does something. With `first_in`, only the first time in that period counts.
+    """Someone does something. With `first_in`, only the first time in that period counts, whichever of `a`
+    subject's things does it.
 
     In a `when` scope, a time that fails the trigger's timings or condition does not use up that first time,
     nor the next. A step under `when` a selection, removal or setting up happens is taken just after it. But a
-    ban, an option or an act that says how that is done applies to the deed itself.
+    ban, an option or an act that says how that is done applies to the deed itself, and a choice on which that
+    depends is made before it.
     """
 
     moment: EventMoment = "when"
@@ -488,7 +499,8 @@ class Event(Node):
     first_in: Period | None = None
     # Only the next such event counts.
     next_only: bool = False
-    # The effects come before this other event too, whether or not it comes. It sets no order between events.
+    # The effects come before this other event too, whether or not it comes. It sets no order between events,
+    # and that one then comes only if its own rule still calls for it.
     before: Event | None = None
 
 

@@ -22,7 +22,7 @@ class ModifyRoll(Node):
     roll: Roll
     operation: RollOperation
     amount: Amount | None
-    # The most that all the repeats of this modifier can come to.
+    # The most that all the repeats of this modifier can come to, for any one subject.
     maximum: int | None = None
 
 
@@ -58,7 +58,10 @@ class SetDice(Node):
 
 
 class RollCounts(Node):
-    """The rolls described count as this outcome; with `only`, no others do, whatever the skill."""
+    """The rolls described count as this outcome; with `only`, no others do, whatever the skill.
+
+    Where it is said of resolving another rule, it takes the place of that rule's own `roll_counts`.
+    """
 
     roll: Roll
     outcome: RollOutcome
@@ -77,7 +80,7 @@ class ModifyCharacteristic(Node):
     # This change takes the characteristic no further than these. A value already past one stays as it is.
     minimum: int | None = None
     maximum: int | None = None
-    # The most that all the repeats of this modifier can come to.
+    # The most that all the repeats of this modifier can come to, for any one subject.
     most_added: int | None = None
     # The value that the core rules would set it to, which they now do not.
     instead_of: int | None = None
@@ -99,7 +102,11 @@ class IgnoreModifiers(Node):
 
 
 class Grant(Node):
-    """The subject has an ability, keyword or benefit, loses it, or cannot have it."""
+    """The subject has an ability, keyword or benefit, loses it, or cannot have it.
+
+    Of a `gain` and a `lose` of one thing, the later undoes the earlier. A keyword that is given to the units
+    of a datasheet goes to all of that datasheet's models, and to no attached Leader.
+    """
 
     subject: Thing
     granted: Thing
@@ -115,13 +122,14 @@ class Grant(Node):
 class SetState(Node):
     """The condition becomes true of the subject or, with `treated`, only counts as true.
 
-    It stays so until the enclosing `until` or `while` ends or, with neither, until some rule ends it. One
-    that is set `besides` another thing's ends when that does. Directly under a `when` that is a whole battle
-    round, it ends with that round. Under no trigger, and in no stratagem, it is true of whatever fits the
-    subject at each moment, and only while that fits.
+    It stays so until the enclosing `until` or `while` ends or, with neither, until some rule ends it. With
+    neither, one that is set `besides` another thing's also ends when that does. Directly under a `when` that
+    is a whole battle round, it ends with that round. Under no trigger, and in no stratagem, it is true of
+    whatever fits the subject at each moment, and only while that fits.
 
-    A `did` is not a state: the deed counts as done now, and so only in this phase or turn. But what counts
-    as having been destroyed does so for the rest of the battle.
+    A `did` is not a state: the deed counts as done now, and so only in this phase or turn, though an option
+    that counts as performed has its usual effects. But what counts as having been destroyed does so for the
+    rest of the battle.
 
     Under `for_purposes`, a deed that is `treated` as another sets off those rules' triggers and `on_attack`s
     as that other would, once for each of the subject's things. What they put off until after the attacks
@@ -195,14 +203,15 @@ class Select(Node):
 class Act(Node):
     """The subject must, can or cannot do something.
 
-    `must` and `can` are a step that happens now, by force or by choice. But where the subject would do that
-    anyway, or would but for what an `even_if`, an `as_if` or another of its details sets aside, they say how
-    it does so, each time, for as long as a standing effect would last there. That is always so of a unit's or
-    model's leave to `target`, and never of a plain `must` to make a test, which is a further one unless the
-    core rules merge them. `eligible` and `ineligible` only change whether it may be picked to do it at the
-    usual time. `only` forbids doing it in any other way, and so at all where its proviso fails. But another
-    rule's `can` for a `named` thing is an exception to it. `need_not` lifts a demand of the core rules or,
-    for `other` rolls and for what you `spend`, of any rule. A cost that is lifted counts as paid.
+    `must` and `can` are a step that happens now, by force or by choice. That sets aside the action's usual
+    time, but not a range that it needs. But where the subject would do that anyway, or would but for what an
+    `even_if`, an `as_if` or another of its details sets aside, they say how it does so, each time, for as
+    long as a standing effect would last there. That is always so of a unit's or model's leave to `target`,
+    and never of a plain `must` to make a test, which is a further one unless the core rules merge them.
+    `eligible` and `ineligible` only change whether it may be picked to do it at the usual time. `only`
+    forbids doing it in any other way, and so at all where its proviso fails. But another rule's `can` for a
+    `named` thing is an exception to it. `need_not` lifts a demand of the core rules or, for `other` rolls and
+    for what you `spend`, of any rule. A cost that is lifted counts as paid.
 
     To be `eligible` `even_if` it has already done so is leave for the next time only, whether or not that
     needs it. Where its details, its trigger or a stratagem's `targets` tell of something that would bar the
@@ -236,7 +245,10 @@ class LimitAct(Node):
 
 
 class Require(Node):
-    """The step before this or, in `targeting`, the choice of target needs the condition to hold."""
+    """The step before this, or before an `if` that this opens, needs the condition to hold.
+
+    In `targeting` or `restrictions`, it is the choice of targets that needs it.
+    """
 
     condition: Condition
 

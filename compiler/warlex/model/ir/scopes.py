@@ -50,31 +50,37 @@ class When(Scope):
     that it is reached, and is met then or later. It stays armed to the end of an `until` around it, for as
     long as a `grant_rule` around it is had, or throughout an outer trigger that is only a whole period.
     Otherwise it belongs to that one occasion. A timing is met once, at the first such time; one with
-    `onwards` only tests the round. An event is met only as part of the outer event, or of the steps before
-    it, or of the outer timing, and never by the steps inside. So `during` an `attack`, under "is selected to
-    shoot", covers the attacks of that activation and no later ones.
+    `onwards` only tests the round. An event is met only as part of the outer event or of the attacks, move or
+    charge that that is in, or of the steps before it, or of the outer timing, and never by the steps inside.
+    So `during` an `attack`, under "is selected to shoot", covers the attacks of that activation and no later
+    ones.
 
     One that waits until `after` the attacks under way, or for the very moment at which an `until` around it
     ends, is met then and not again, even if that `until`, a `while` or an `on_attack` has ended. Attacks are
-    under way from when their unit is selected to make them; with none, the wait is over at once. One that
-    waits for a `next` time stays armed until that comes. Under the start of a period, a `before` event only
-    gives the order: the effects happen once, at that start, ahead of any such event and whether or not one
-    comes.
+    under way from when their unit is selected to make them; with none, the wait is over at once, unless it is
+    for `the_attacking_unit` or for attacks that an earlier step has put off. One that waits for a `next` time
+    stays armed until that comes. Under the start of a period, a `before` event only gives the order: the
+    effects happen once, at that start, ahead of any such event and whether or not one comes.
 
     Where the effects refer to `a` thing in a trigger's `condition`, or in its event's details, and several
     fit, they apply as they do under an `if`.
     """
 
     triggers: tuple[Trigger, ...]
-    # Only the first trigger to be met counts, and then none is waited for.
+    # All the triggers stay armed until one is met. Only that one counts.
     first_only: bool = False
 
 
 class OnAttack(Scope):
     """For each attack `by` one thing `against` another that passes the filters. None is anyone.
 
-    A change to a model's weapons is spelt as the same change to its attacks. Until it is allocated, an attack
-    is `against` or `targeting` a model if its target unit contains that model.
+    A change to a model's weapons is spelt as the same change to its attacks, so the weapons that would make
+    them have it too, before and after any attack. An Assault that is given here lets the unit shoot after
+    Advancing, a Range decides what it can target, and a Hazardous calls for the usual tests.
+
+    Until it is allocated, an attack is `against` or `targeting` a model if its target unit contains that
+    model. Unless this is `allocated`, what it or a condition inside it asks of the two units, such as their
+    distance, strength or number of models, is judged as the targets were selected.
     """
 
     by: Thing | None = None
@@ -115,7 +121,8 @@ class While(Scope):
     """For as long as the condition holds.
 
     Where the effects refer to `a` thing in the condition, they apply for each one that fits, while it does.
-    An `on_attack` inside covers the attacks whose targets were selected while it held.
+    An `on_attack` inside covers the attacks whose targets were selected while the condition was true, even
+    just before this rule was used.
     """
 
     condition: Condition
@@ -138,7 +145,8 @@ class ForPurposes(Scope):
 class InPlaceOf(Scope):
     """In place of doing this. If you decline an act inside that only `can` be done, this is done as usual.
 
-    In place of a roll, the action that it was for goes on, and a `roll_counts` gives its outcome unrolled.
+    It never replaces the steps inside it, and they happen even if the rule also bans what they replace. In
+    place of a roll, the action that it was for goes on, and a `roll_counts` gives its outcome unrolled.
     """
 
     action: Doing
@@ -152,7 +160,8 @@ class AsAResult(Scope):
     """Only as the outcome of the step just before this one or, with none, of the trigger's event.
 
     An act that `can` be done here is allowed at its own usual time, wherever that step would make it
-    possible. So a charge can be declared on the strength of the move that is to follow.
+    possible. So a charge can be declared on the strength of the move that is to follow, though a trigger
+    around this waits for that move.
     """
 
 
@@ -171,9 +180,9 @@ class May(Scope):
     owner. If several could, you pick one.
 
     You can choose to only if you can pay in full what the steps directly inside make you `spend` or
-    `discard`, and if a `select` that opens them has something to pick for each selector that needs one. The
-    same goes for using a stratagem, for choosing an `option`, and for an act that `can` be done, with the
-    steps that need it `done`.
+    `discard`, and if a `select` that opens them has something to pick for each selector that needs one. What
+    they open by removing from the battlefield must be on it. The same goes for using a stratagem, for
+    choosing an `option`, and for an act that `can` be done, with the steps that need it `done`.
     """
 
     by: Thing | None = None
@@ -183,7 +192,8 @@ class Limited(Scope):
     """No more often than the limit.
 
     A use is checked and counted as the first step inside is carried out or, where that step is leave to do
-    something later, as that is done. An occasion on which you decline a choice uses up nothing.
+    something later, as that is done. An occasion on which you decline a choice, even one inside an `option`,
+    uses up nothing.
 
     Steps that offer no choice are taken on each occasion until the limit is reached. But you pick the
     occasions where the limit is for the whole battle, unless they are the owner's destruction, and where the
@@ -207,14 +217,16 @@ class ForEach(Scope):
 class RollDice(Scope):
     """Rolls `number` of these dice, once for each of `per`. Inside are its modifiers and results.
 
-    Inside, a ref to `per` is the one that is rolled for. In a result, a `dice` roll is the result, after
-    modifiers.
+    Inside, a ref to `per` is the one that is rolled for. A `dice` roll is its result, after modifiers. Dice
+    that are rolled together are added up and modified once, unless they are read with `each`: then each is
+    modified.
     """
 
     dice: Dice
     number: Amount = 1
     per: Thing | None = None
     every: int = 1
+    # The most dice that are rolled in all.
     maximum: int | None = None
     psychic: bool = False
 
@@ -273,7 +285,8 @@ class Choose(Scope):
     # While this holds, `each` does not apply.
     each_unless: Condition | None = None
     # You can roll these dice instead of choosing, and must if `count` is 0. Each dice gives the option with
-    # its result, whatever `each` says. One that comes up twice, or is already active, applies only once.
+    # its result, whatever `each` says, and that counts as choosing it. One that comes up twice, or is already
+    # active, applies only once.
     dice: Dice | None = None
     # If this holds, you can re-roll any of those dice.
     reroll_if: Condition | None = None
@@ -310,14 +323,17 @@ class DefineOptions(Scope):
 
     An option applies to each unit or model that it is `active_for` or granted to, that is `affected_by` it,
     or that performs, uses or manifests it. Inside it, `this_unit` and `this_model` mean that one. An option
-    that is `active`, for nobody in particular, is active for your army.
+    that is `active`, for nobody in particular, is active for your army. Where the rule says which units gain
+    the options, one that is active for your army applies only to those. A model that is denied an option gets
+    none of its effects, though its unit does.
 
-    To `make` an `instance` of the set's name is a deed of its own, which uses none of the options.
-    An option that a rule activates and then sets `active_for` some units is active only as that step says.
+    To `make` an `instance` of the set's name is a deed of its own, which uses none of the options. An option
+    that a rule activates and then sets `active_for` some units is active only as that step says.
     """
 
     name: str | None = None
-    # Where this applies, the options join another rule's set of that name.
+    # Where this applies, the options can be picked from another rule's set of that name. Once picked, they
+    # last as its others do.
     extends: bool = False
 
 

@@ -30,7 +30,8 @@ class Ref(Node):
 
     Of several alternatives with one label, it is the one that came about. If the optional step that picks it
     was declined, it is nothing: a `group` is without it, and what is said of it does not happen. In one
-    alternative of a trigger, a ref to a selector in another is anything that fits that selector.
+    alternative of a trigger or an `any_of`, a ref to a selector in another is anything that fits that
+    selector.
     """
 
     label: int
@@ -79,8 +80,9 @@ class Tally(Node):
 class Keyword(Node):
     """It has this keyword, among its own or its faction keywords.
 
-    It matches in either number, and the name of a datasheet counts as one. So does that of a model, which the
-    other sorts of model in its unit do not have, even where the unit's keyword is that name in the plural.
+    The name of a datasheet counts as one, and all its models have it. So does the name of a model, which only
+    that sort of model has. A keyword matches in either number, but for where those two differ in nothing
+    else: BOG HOUNDS is then every model of the unit, and BOG HOUND leaves out its champion.
     """
 
     keyword: str
@@ -93,7 +95,7 @@ class State(Node):
 
 
 class Called(Node):
-    """It has this name or, for a unit or marker, is in the state that a rule gives this name.
+    """It has this name, or is in the state that a rule gives this name.
 
     An ability is one of the set of this name, or has it as a tag. A terrain section is the part of the
     physical model that the players know by this name, such as its roof: like a distance, that is a fact of
@@ -121,7 +123,8 @@ class Done(Node):
     """The nearest step before this one that can be declined, or can prove impossible, was carried out.
 
     Where that step stands, as a re-roll or leave to do something later does, what depends on it follows each
-    time that it is used.
+    time that it is used. Leave about a move, or about `some` attacks, is used at most once in that move or
+    activation.
     """
 
 

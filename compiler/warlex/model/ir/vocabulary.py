@@ -44,13 +44,17 @@ RoleName = Literal[
 StateName = Literal[
     "friendly", "enemy", "other", "additional", "different", "same", "closest", "eligible", "visible",
     "fully_visible", "hidden", "engaged", "battle_shocked", "destroyed", "embarked", "attached", "leader",
+    # A `leader` ability is one that applies while its owner is leading a unit.
     "bodyguard", "warlord", "below_half_strength", "at_half_strength", "below_starting_strength",
     "at_starting_strength", "in_unit_coherency", "within_the_maximum_distance", "unoccupied", "open",
+    # An objective is `secured` by your army, as with `secured_by`.
     "closed", "secured", "active", "successful", "failed", "lost", "aura", "chosen", "limited_in_range",
     "damaged", "dense", "light", "exposed",
     "in_hover_mode", "unlimited_in_distance",
+    # A `psychic` mortal wound counts as inflicted by a Psychic Attack.
     "ranged", "melee", "psychic", "normal", "advance", "fall_back", "charge", "pile_in", "consolidation",
     "ingress", "surge", "scout", "disembark",
+    # What is `expended` cannot be used until a rule says that it no longer is.
     "new", "last", "expended", "snap_shooting", "battle_shocked_by_other_means",
     "remaining",
     # It would be an eligible target, but for the one restriction that this rule lifts.
@@ -71,6 +75,7 @@ RelationName = Literal[
     # `belonging_to` is said of a weapon's bearer, an attack's maker, an ability's owner and a model's unit.
     "belonging_to", "among", "containing", "having", "equipped_with", "made_with", "targeting", "targeted_by",
     "leading", "led_by", "attached_to", "embarked_within", "visible_to", "fully_visible_to",
+    # The abilities `listed_in` a rule, or in an `instance` of it, are all that it offers, chosen or not.
     "controlled_by", "secured_by", "affected_by", "active_for", "inflicted_by", "listed_in",
     "given_by",
     "given_cover_by",
@@ -133,6 +138,7 @@ MannerName = Literal[
     "successfully", "in_one_straight_line",
     # Once more in a battle in which it has been done just once, though the usual limit is once.
     "for_a_second_time",
+    # A ban on doing something `again` spares the doing that this rule's own steps allow.
     "again", "next", "first", "in_full", "normally", "automatically", "separately", "anywhere",
     "ignoring_vertical_distance", "at_the_same_time",
     "as_if_they_were_not_there", "as_close_as_possible_to_where_it_was_destroyed", "using_snap_shooting",
