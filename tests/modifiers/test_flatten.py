@@ -48,6 +48,14 @@ def line(row):
     [
         (f"{ATTACKING}, subtract 1 from the Hit roll.", ["attack hit subtract 1: attacker.bearer"]),
         (
+            f"{ATTACKING} with a weapon that has the [MELTA 2] ability, add 1 to the Hit roll.",
+            ["attack hit add 1: attacker.bearer & weapon_ability=melta"],
+        ),
+        (
+            f'{ATTACKING} that targets a unit with the Scouts 7" ability, add 1 to the Hit roll.',
+            ["attack hit add 1: attacker.bearer & target.ability=scouts"],
+        ),
+        (
             "BEAST units from your army that are not embarked within a TRANSPORT have the Stealth ability.",
             ["defence stealth gain: target.keyword=BEAST"],
         ),

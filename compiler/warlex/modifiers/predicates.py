@@ -237,16 +237,15 @@ def _has(view: View, thing: ir.Node, body: Body | None) -> Formula:
         case ir.Group():
             return (every if thing.conjunction == "and" else some)(_has(view, m, body) for m in thing.members)
         case ir.Ability(ability=WeaponAbility() as wanted, owner=None) if not body:
-            return Fact(
-                "weapon_ability", value=str(wanted) if wanted.value or wanted.against else wanted.name
-            )
+            # The core rules ignore an ability's number when a rule asks who has it.
+            return Fact("weapon_ability", value=str(wanted) if wanted.against else wanted.name)
         case ir.Role(role="this_ability") if not body:
             return Fact("weapon_has_rule")
         case ir.Role(role="this_ability") if body:
             return view.is_friendly(body) and body.fact("bearers_unit" if body.whole else "bearer")
         case ir.Named(noun="keyword", owner=None) if body:
             return view.test(ir.Keyword(keyword=thing.name.upper()), body)
-        case ir.Ability(ability=CoreAbility(name=core, value=None), owner=None) if body:
+        case ir.Ability(ability=CoreAbility(name=core), owner=None) if body:
             return body.fact("ability", core)
     if (name := name_of(thing)) and understood(thing):
         return body.fact("ability", name) if body else Fact("weapon_ability", value=name)

@@ -29,6 +29,7 @@ from warlex.model.ir.base import Tree
 from warlex.model.ir.edits import replaced
 from warlex.rules.bind.entries import Entry
 from warlex.rules.bind.mentions import ENEMY, FRIENDLY
+from warlex.rules.bind.such_phrases import of_any_value
 
 _THAT_UNIT = pointer_to("unit")
 # Weapons get a label only if one is written, and no source writes any.
@@ -104,7 +105,7 @@ def _that_has_it_anyway(clause: Clause, earlier: list[Tree]) -> Clause | None:
             if any(not (isinstance(scope, While) and refers_back) for scope in grant.openers):
                 return None
             # Words that name the ability again keep their own span.
-            had = has.object if has.object == given else given
+            had = has.object if has.object == given else of_any_value(given)
             test = Holds(
                 subject=such.as_a(Anaphor), predicate=has.but(relation="given_otherwise", object=had)
             )

@@ -1,17 +1,20 @@
 """Spells out "such a unit" as any one of the units that the rule has just described."""
 
 from warlex.lower.syntax import (
+    Ability,
     Action,
     Anaphor,
     Clause,
     Event,
     ForEach,
+    Grant,
     Holds,
     If,
     Phrase,
     Relation,
     Role,
     SuchAOne,
+    Thing,
     Trigger,
     Until,
     Was,
@@ -21,6 +24,7 @@ from warlex.lower.syntax import (
 )
 from warlex.model.ir.base import SomeTree, Tree, map_children
 from warlex.model.refusal import RefusalError
+from warlex.model.values import WeaponAbility
 
 _THIS_RULE = Role(role="this_ability")
 _HAVING_THIS_RULE = Relation(relation="having", object=_THIS_RULE)
@@ -41,6 +45,8 @@ class SuchPhrases:
         self._under_own_duration = False
         # Those that set off a trigger.
         self._set_off: list[Phrase] = []
+        # The abilities, keywords and benefits that have been given.
+        self._given: list[Thing] = []
 
     def forget(self) -> None:
         self._phrases = []
@@ -59,6 +65,7 @@ class SuchPhrases:
         if isinstance(node, Clause) and any(isinstance(opener, Until) for opener in node.openers):
             self._for_a_time += self._phrases[-len(phrases) :]
         if not any(isinstance(part, SuchAOne) for part in found):
+            self._given += [part.granted for part in found if isinstance(part, Grant)]
             return node
         # Under a duration of its own, "such a move" is any like it, and not the one being made.
         self._under_own_duration = any(
@@ -81,12 +88,17 @@ class SuchPhrases:
                     each = ForEach(
                         things=earlier[0].but(plural=False, bare=False, label=_EACH), span=such.span
                     )
-                    had = Was(
-                        condition=_of_that_ability(test.predicate), at=_BEFORE_THIS_RULE, span=test.span
-                    )
+                    has = _of_that_ability(test.predicate, self._ability_given())
+                    had = Was(condition=has, at=_BEFORE_THIS_RULE, span=test.span)
                     asked = test.but(subject=_pointer(such), predicate=had)
                     return node.but(openers=(each, opener.but(condition=asked), *rest))
         return node
+
+    def _ability_given(self) -> Thing:
+        match self._given:
+            case [given] if (any_value := of_any_value(given)) != given:
+                return any_value
+        return pointer_to("ability")
 
     def _before(self, such: SuchAOne) -> list[Phrase]:
         start = such.span[0] if such.span else 0
@@ -150,11 +162,17 @@ def _can_be_said_again(phrase: Phrase) -> bool:
     return phrase.plural and pointers <= {"your"}
 
 
-def _of_that_ability(node: SomeTree) -> SomeTree:
+def of_any_value(given: Thing) -> Thing:
+    """The core rules ignore an ability’s number when a rule asks who has it."""
+    if isinstance(given, Ability) and isinstance(own := given.ability, WeaponAbility) and not own.against:
+        return given.but(ability=WeaponAbility(name=own.name))
+    return given
+
+
+def _of_that_ability(node: SomeTree, ability: Thing) -> SomeTree:
     """The ability that a weapon "already has" is the one just given, even if it is called "this ability"."""
-    return map_children(
-        node, lambda part: pointer_to("ability") if part == _THIS_RULE else _of_that_ability(part)
-    )
+    pointers = _THIS_RULE, pointer_to("ability")
+    return map_children(node, lambda part: ability if part in pointers else _of_that_ability(part, ability))
 
 
 def _is_asked_of_each(test: Holds) -> bool:
