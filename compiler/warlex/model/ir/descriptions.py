@@ -183,7 +183,10 @@ class Count(Node):
 
 
 class Half(Node):
-    """Half of an amount. Where the rule gives no rounding, the core rules round up."""
+    """Half of an amount. Where the rule gives no rounding, the core rules round up.
+
+    Nothing is `at_least` half of a `count` of no things.
+    """
 
     amount: Amount
     rounding: Literal["up", "down"] | None = None
@@ -435,8 +438,8 @@ class Where(Node):
     enemies, such as a distance from them or being `engaged` or not, replaces only that distance. The area is
     replaced by the manner `anywhere`, or by being `within` a distance of something else. Leave to be inside a
     zone only lifts a ban on that zone, and leave to be `on_top_of` something only makes that a surface to
-    stand on. All that one rule demands holds together. A `provided` beside it is tested once the thing is
-    placed.
+    stand on. All that one rule demands holds together. A `provided` beside it is tested of the chosen place,
+    leaving aside the thing itself and its own abilities.
     """
 
     position: Condition

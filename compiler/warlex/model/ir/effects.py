@@ -165,6 +165,7 @@ class Heal(Node):
 
     subject: Thing
     amount: Amount | None
+    # The amount is a cap, and no choice: it regains that many, or all that it has lost.
     up_to: bool = False
     # It adds to what the trigger heals.
     additional: bool = False
@@ -216,7 +217,8 @@ class Act(Node):
     To be `eligible` `even_if` it has already done so is leave for the next time only, whether or not that
     needs it. Where its details, its trigger or a stratagem's `targets` tell of something that would bar the
     action, `eligible` lifts that bar, whichever rule sets it, and no other. `ineligible` does not bar what
-    the same rule says `must` be done. With a `purpose`, `only` says nothing of doing it for other purposes.
+    the same rule says `must` be done. `cannot` beats another rule's `must`, which then lapses. With a
+    `purpose`, `only` says nothing of doing it for other purposes.
     """
 
     subject: Thing

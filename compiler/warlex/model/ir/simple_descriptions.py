@@ -114,7 +114,7 @@ class BattleSize(Node):
 
 
 class DetachmentFrom(Node):
-    """Your army uses a detachment that is printed in the Codex of this faction."""
+    """Your army uses a detachment that is printed in the Codex of this faction, or in its Faction Pack."""
 
     codex: str
 
