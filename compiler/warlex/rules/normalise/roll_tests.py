@@ -5,11 +5,14 @@ from warlex.model.ir import (
     Action,
     Does,
     DoingSo,
+    Event,
     ForEach,
     Holds,
     If,
     InPlaceOf,
     Instead,
+    May,
+    ModifyCharacteristic,
     ModifyRoll,
     Node,
     Otherwise,
@@ -21,7 +24,9 @@ from warlex.model.ir import (
     RuleIR,
     Scope,
     Selector,
+    Trigger,
     Until,
+    When,
     walk,
 )
 from warlex.model.ir.edits import introduced_in
@@ -155,17 +160,40 @@ def only_the_roll_is_replaced(node: Scope | RuleIR) -> Node:
     """After a roll is left out, "instead" is in place of that roll, and not of the action that needs it.
 
     Before: do not make an Advance roll; until the end of the phase, instead, add 6" to its Move
-    After:  do not make an Advance roll; instead of making it, until the end of the phase, add 6" to its Move
+    After:  instead of making an Advance roll, until the end of the phase, add 6" to its Move
     """
-    return change_after_each_step(node, _in_place_of_the_roll)
+    return map_bodies(node, _in_place_of_the_roll)
 
 
-def _in_place_of_the_roll(first: Effect, second: Effect) -> Effect:
-    match first:
-        case Act(modality="cannot", action=Action(verb="make", object=Roll()) as roll):
-            if not introduced_in(roll) and (effects := _replacement(second)):
-                return InPlaceOf(action=roll, effects=effects, span=span_over(first, second, *effects))
-    return second
+def _in_place_of_the_roll(body: Effects) -> Effects:
+    for at in range(1, len(body)):
+        match body[at - 1]:
+            case Act(modality="cannot", action=Action(verb="make", object=Roll()) as roll) as ban:
+                if not (effects := _in_its_place(body[at], roll)):
+                    continue
+                both = InPlaceOf(action=roll, effects=effects, span=span_over(ban, body[at], *effects))
+                if not any(map(_can_be_declined, effects)):
+                    return (*body[: at - 1], both, *body[at + 1 :])
+                # To decline would bring the roll back, so the ban stays.
+                if not (introduced_in(roll) or isinstance(body[at], InPlaceOf)):
+                    return (*body[:at], both, *body[at + 1 :])
+    return body
+
+
+def _can_be_declined(effect: Effect) -> bool:
+    return isinstance(effect, May) or (isinstance(effect, Act) and effect.modality == "can")
+
+
+def _in_its_place(effect: Effect, roll: Action) -> Effects | None:
+    match effect, roll.object:
+        case InPlaceOf(), _ if effect.action == roll:
+            return effect.effects
+        case Until(effects=[ModifyCharacteristic(characteristic="move", operation="add")]), Roll(
+            types=["advance"]
+        ):
+            # The roll would have been added to the Move, so this replaces it with no "instead".
+            return (effect,)
+    return _replacement(effect)
 
 
 def _replacement(effect: Effect) -> Effects | None:
@@ -177,6 +205,9 @@ def _replacement(effect: Effect) -> Effects | None:
             return (effect.but(usual=plain),)
         case Until(effects=[first, *rest]) if plain := _replacement(first):
             return (effect.but(effects=(*plain, *rest), span=span_over(effect, first)),)
+        case When(triggers=[Trigger(events=[Event(moment="during")])], effects=[only]):
+            if plain := _replacement(only):
+                return (effect.but(effects=plain, span=span_over(effect, only)),)
     return None
 
 

@@ -110,9 +110,12 @@ def _permits(node: Node) -> bool:
             return node.optional
         case DefineOptions():
             return node.extends
-        case SetRoll():
+        case Despite():
+            # It takes the place of "you can use this Stratagem on that unit even though…".
+            return not node.effects
+        case SetRoll(roll=roll) | InPlaceOf(action=Action(object=Roll() as roll)):
             # "The distance it can be moved" only names the roll.
-            return node.roll.types == ("distance",)
+            return roll.types == ("distance",)
         case Grant():
             return node.granted == Named(name="FLY", noun="keyword")
         case ModifyCharacteristic():
@@ -134,6 +137,9 @@ def _negates(node: Node) -> bool:
             )
             return limited or node.modality in ("cannot", "ineligible", "need_not")
         case Exempt() | Otherwise():
+            return True
+        case InPlaceOf(action=Action(verb="make", object=Roll())):
+            # It takes the place of "do not make that roll".
             return True
         case InTurnOf():
             # It takes the place of "that move does not prevent…".
