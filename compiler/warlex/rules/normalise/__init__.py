@@ -51,6 +51,7 @@ PASSES: tuple[Pass, ...] = (
     quantifiers.each_branch_picks,
     restrictions.ban_is_on_this_stratagem,
     restrictions.several_are_of_that_target,
+    restrictions.demand_is_on_the_targets,
     steps.added_unit_is_new,
     # From here to the next comment, the passes look at one node and share one traversal.
     quantifiers.one_of_is_any,
@@ -129,6 +130,7 @@ PASSES: tuple[Pass, ...] = (
     restrictions.each_name_is_a_stratagem,
     restrictions.ban_is_on_this_surge,
     restrictions.ban_on_embarking_covers_the_move,
+    restrictions.leave_to_use_it_is_no_step,
     steps.each_has_its_own_dice,
     steps.wounds_are_described_as_they_fall,
     steps.move_is_owed_in_the_phase,

@@ -10,6 +10,7 @@ from warlex.model.ir import (
     Does,
     DoingSo,
     During,
+    Group,
     Holds,
     Involving,
     May,
@@ -18,10 +19,12 @@ from warlex.model.ir import (
     Proviso,
     Ref,
     Relation,
+    Require,
     Role,
     Roll,
     RuleIR,
     Scope,
+    Select,
     Selector,
     SetState,
     SuchThat,
@@ -31,6 +34,7 @@ from warlex.model.ir import (
     When,
     walk,
 )
+from warlex.model.ir.descriptions import members_of
 from warlex.model.ir.scopes import Effect
 from warlex.model.ir.vocabulary import Period, Verb
 from warlex.rules.normalise.engine import Context, node_pass, rule_pass
@@ -58,6 +62,9 @@ _YOU_CONTROLLED_IT = SuchThat(
 )
 _TARGETED_WITH_THIS = Did(
     action=Action(verb="be_targeted", details=(Involving(preposition="by", thing=THIS_RULE),))
+)
+_SELECTED_FOR_THIS = Did(
+    action=Action(verb="be_selected", details=(Involving(preposition="for", thing=THIS_RULE),))
 )
 _JUST_DESTROYED = Did(action=Action(verb="be_destroyed"), just=True)
 _YOURS = (Role(role="your_unit"), Role(role="your_model"))
@@ -94,15 +101,46 @@ def targeted_unit_is_the_target(ir: RuleIR, context: Context) -> RuleIR:
     Before: RESTRICTIONS: A unit that has been targeted with this Stratagem cannot shoot this turn.
     After:  RESTRICTIONS: Your unit cannot shoot this turn.
     """
-    if len(ir.targets) != 1 or list(context.roles.values()) != [Role(role="your_unit")]:
+    if len(ir.targets) != 1 or not ir.restrictions:
         return ir
+    if list(context.roles.values()) != [Role(role="your_unit")]:
+        return _demanded_of_the_targets(ir)
 
     def by_role(node: Node) -> Node:
-        if isinstance(node, Selector) and (node.noun, node.filters) == ("unit", (_TARGETED_WITH_THIS,)):
-            return node if node.label else Role(role="your_unit", span=node.span)
+        if isinstance(node, Selector) and _is_a_target(node, ir):
+            return Role(role="your_unit", span=node.span)
         return with_children(node, by_role)
 
     return ir.but(restrictions=tuple(map(by_role, ir.restrictions)))
+
+
+def _is_a_target(units: Selector, ir: RuleIR) -> bool:
+    if units.noun != "unit" or units.label:
+        return False
+    if units.filters == (_SELECTED_FOR_THIS,):
+        # Where a step selects too, it may be what that picks.
+        return not any(isinstance(part, Select) for part in walk(ir.effects))
+    return units.filters == (_TARGETED_WITH_THIS,)
+
+
+def _demanded_of_the_targets(ir: RuleIR) -> RuleIR:
+    """A demand is checked before the use, when no unit has been targeted yet."""
+    (targets,) = ir.targets
+    if not isinstance(targets, Selector | Group) or any(
+        stated_noun(m) != "unit" for m in members_of(targets)
+    ):
+        return ir
+    known, ref = labelled(targets)
+
+    def of_them(demand: Effect) -> Effect:
+        match demand:
+            case Require(condition=Holds(subject=Selector(quantifier="all") as units) as test):
+                if _is_a_target(units, ir):
+                    return demand.but(condition=test.but(subject=ref.but(noun="unit", span=units.span)))
+        return demand
+
+    demands = tuple(map(of_them, ir.restrictions))
+    return ir if demands == ir.restrictions else ir.but(targets=(known,), restrictions=demands)
 
 
 @rule_pass

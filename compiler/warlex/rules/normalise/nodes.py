@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from itertools import count
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from warlex.model.ir import (
     Act,
@@ -44,6 +44,7 @@ Effects = tuple[Effect, ...]
 # The nodes around one, the outermost first.
 Around = tuple[Node, ...]
 _Parent = TypeVar("_Parent", bound=Node)
+_Described = TypeVar("_Described", bound=Selector | Group)
 
 # Above any label that a text or the binder gives. The last pass numbers all labels afresh.
 _NEW_LABELS = count(10**6)
@@ -170,10 +171,11 @@ def is_same(first: Thing | None, second: Thing | None) -> bool:
     return isinstance(first, (Role, UnitOf)) and first == second
 
 
-def labelled(thing: Selector) -> tuple[Selector, Ref]:
+def labelled(thing: _Described) -> tuple[_Described, Ref]:
     """The description with a label, and a reference to it."""
     label = thing.label or next(_NEW_LABELS)
-    return thing.but(label=label), Ref(label=label, noun=thing.noun, span=thing.span)
+    noun = thing.noun if isinstance(thing, Selector) else None
+    return cast(_Described, thing.but(label=label)), Ref(label=label, noun=noun, span=thing.span)
 
 
 def refers_to(node: Node, label: int | None) -> bool:

@@ -1,6 +1,7 @@
 """Passes that tie a rule's bans to the use, or the step, that they govern."""
 
 from warlex.model import ir
+from warlex.model.ir.edits import referred_to_in
 from warlex.model.ir.scopes import Effect
 from warlex.rules.normalise.engine import Context, node_pass, rule_pass
 from warlex.rules.normalise.nodes import (
@@ -10,6 +11,7 @@ from warlex.rules.normalise.nodes import (
     labelled,
     makes_a_move,
     map_bodies,
+    span_over,
     stated_noun,
 )
 
@@ -47,6 +49,23 @@ def _tied(ban: Effect, rule: ir.RuleIR) -> Effect:
         returning = action.but(verb="return", object=ban.subject)
         return ban.but(subject=THIS_RULE, action=ir.Action(verb="be_used", purpose=returning, span=ban.span))
     return ban
+
+
+@rule_pass
+def demand_is_on_the_targets(rule: ir.RuleIR, context: Context) -> ir.RuleIR:
+    """What the restrictions demand of the targets is needed for choosing them.
+
+    Before: TARGET: Up to two units #1. RESTRICTIONS: Units #1 must be unengaged.
+    After:  TARGET: Up to two units #1. Units #1 must be unengaged.
+    """
+    demands = tuple(each for each in rule.restrictions if isinstance(each, ir.Require))
+    if not (demands and rule.targets):
+        return rule
+    others = tuple(each for each in rule.restrictions if not isinstance(each, ir.Require))
+    later = {n.label for n in ir.walk((*rule.effects, *others)) if isinstance(n, ir.Selector | ir.Group)}
+    if any(ref.label in later for demand in demands for ref in referred_to_in(demand)):
+        return rule
+    return rule.but(targeting=(*rule.targeting, *demands), restrictions=others)
 
 
 @rule_pass
@@ -166,3 +185,35 @@ def ban_is_on_this_surge(node: ir.RuleIR) -> ir.RuleIR:
 def _gives_a_surge(rule: ir.RuleIR) -> bool:
     offers = (part.action for part in ir.walk(rule) if isinstance(part, ir.Act) and part.modality == "can")
     return any(isinstance(action, ir.Action) and action.but(details=()) == _SURGE for action in offers)
+
+
+@node_pass
+def leave_to_use_it_is_no_step(node: ir.RuleIR) -> ir.RuleIR:
+    """Leave to use a stratagem on its target in spite of something is no further use of it.
+
+    Before: TARGET: One unit. You can use this Stratagem on that unit even though it was just destroyed.
+    After:  TARGET: One unit. Even if it was just destroyed.
+    """
+    return node.but(targeting=tuple(map(_as_an_excuse, node.targeting))) if node.targeting else node
+
+
+def _as_an_excuse(leave: Effect) -> Effect:
+    match leave:
+        case ir.May(
+            by=None,
+            effects=[
+                ir.Act(
+                    modality="must",
+                    action=ir.Action(
+                        verb="use",
+                        object=ir.Role(role="this_ability"),
+                        details=[
+                            ir.Involving(preposition="on", thing=ir.Role() | ir.Ref()),
+                            ir.Proviso(proviso="even_if") as excuse,
+                        ],
+                    ),
+                ) as use
+            ],
+        ):
+            return ir.Despite(condition=excuse.condition, span=span_over(leave, use))
+    return leave
