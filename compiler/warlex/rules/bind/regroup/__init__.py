@@ -51,6 +51,7 @@ OF_ONE: tuple[Callable[[Effect], Effects | None], ...] = (
 )
 OF_TWO: tuple[Callable[[Effect, Effect], Effects | None], ...] = (
     selections.ban_narrows_the_selection,
+    selections.demand_stands_beside_the_selection,
     selections.question_about_the_selection,
     steps.how_the_step_is_taken,
     steps.leave_is_for_the_setting_up,

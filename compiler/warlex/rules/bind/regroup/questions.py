@@ -28,8 +28,20 @@ def possibility_is_asked_first(scope: Effect) -> Effects | None:
         ):
             for at, step in enumerate(steps):
                 if isinstance(step, ir.Act) and (step.subject, step.modality, verb_of(step)) == unable:
-                    return (scope.but(effects=(*steps[:at], test, *steps[at:])),)
+                    return (scope.but(effects=(*steps[:at], _as_demanded(test, step), *steps[at:])),)
     return None
+
+
+def _as_demanded(test: ir.If, step: ir.Act) -> ir.If:
+    """The question is whether that demand can be met, so it is of the same sort of thing."""
+    asked = next(part.action for part in ir.walk(test.condition) if isinstance(part, ir.Able))
+    match asked, step.action:
+        case ir.Action(object=ir.Selector() as some), ir.Action(object=ir.Selector() as demanded):
+            plain = some.filters and not any(map(introduced_in, demanded.filters))
+            if plain and all(part in demanded.filters for part in some.filters):
+                alike = some.but(filters=demanded.filters)
+                return test.but(condition=replaced(test.condition, some, alike))
+    return test
 
 
 def _unable(test: ir.If) -> tuple[ir.Node, str, str] | None:

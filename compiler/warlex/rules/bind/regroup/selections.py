@@ -48,6 +48,18 @@ def later_ban_narrows_it_too(scope: Effect) -> Effects | None:
     return None
 
 
+def demand_stands_beside_the_selection(first: Effect, second: Effect) -> Effects | None:
+    """In "select one unit (if it is the Fight phase, it must be engaged)", the demand is on that step."""
+    match first, second:
+        case ir.Select(), ir.If(condition=case, effects=[ir.Require() as demand]):
+            if ir.Done() not in ir.walk(case):
+                other = case.condition if isinstance(case, ir.Not) else ir.Not(condition=case, span=case.span)
+                span = span_over(second, case, demand)
+                either = ir.AnyOf(conditions=(other, demand.condition), span=span)
+                return first, demand.but(condition=either, span=span)
+    return None
+
+
 def question_about_the_selection(first: Effect, second: Effect) -> Effects | None:
     """After a selection, "if you select a BEAST unit" asks about the unit selected."""
     match first, second:
