@@ -200,6 +200,7 @@ PASSES: tuple[Pass, ...] = (
     scopes.excuse_waits_with_its_step,
     limits.one_user_for_the_army,
     limits.once_for_each,
+    limits.each_copy_gives_one_more,
     scopes.one_case_of_wounds,
     scopes.replacement_is_settled_first,
     scopes.allowance_is_settled_first,

@@ -1,9 +1,33 @@
 """Passes over what a limit counts."""
 
-from warlex.model.ir import ForEach, Limited, May, Node, Reroll, RuleIR, Selector, State, When, While, walk
+from warlex.model.ir import (
+    Act,
+    Action,
+    ForEach,
+    Holds,
+    LimitAct,
+    Limited,
+    May,
+    Node,
+    Reroll,
+    RuleIR,
+    Selector,
+    State,
+    When,
+    While,
+    walk,
+)
 from warlex.model.ir.scopes import Effect
 from warlex.rules.normalise.engine import node_pass
-from warlex.rules.normalise.nodes import HAS_THIS_ABILITY, Effects, replace_effects
+from warlex.rules.normalise.nodes import (
+    HAS_THIS_ABILITY,
+    OWNERS,
+    Effects,
+    is_same,
+    merge_neighbours,
+    replace_effects,
+    span_over,
+)
 
 
 @node_pass
@@ -58,3 +82,33 @@ def _one_limit_each(effect: Effect) -> Effects:
     if not single or any(isinstance(part, Selector) and part.label for part in walk(effect)):
         return (effect,)
     return tuple(effect.but(effects=(reroll,)) for reroll in effect.effects)
+
+
+@node_pass
+def each_copy_gives_one_more(node: RuleIR | While) -> Node:
+    """Leave to do something an additional time is counted for each copy of the rule, so the copies add up.
+
+    Before: it can perform an additional Rite; it can only perform an additional Rite once per phase
+    After:  once per phase, it can perform an additional Rite
+    """
+    match node:
+        case While(condition=Holds(subject=Selector(quantifier="a") as unit) as test, effects=[leave, bar]):
+            if isinstance(bar, LimitAct) and is_same(unit, bar.subject) and _gives_one_more(leave, bar):
+                limit = bar.limit.but(for_each=unit.but(quantifier="all"))
+                held = node.but(condition=test.but(subject=bar.subject.but(span=unit.span)), effects=(leave,))
+                return Limited(limit=limit, effects=(held,), span=span_over(node, bar))
+    return merge_neighbours(node, _with_the_owners_count)
+
+
+def _with_the_owners_count(leave: Effect, bar: Effect) -> Limited | None:
+    if isinstance(bar, LimitAct) and bar.subject in OWNERS and _gives_one_more(leave, bar):
+        return Limited(limit=bar.limit, effects=(leave,), span=span_over(leave, bar))
+    return None
+
+
+def _gives_one_more(leave: Effect, bar: LimitAct) -> bool:
+    match leave:
+        case Act(modality="can", action=Action(object=Selector() as more)) if not bar.lifted:
+            alike = (leave.subject, leave.action) == (bar.subject, bar.action)
+            return alike and State(state="additional") in more.filters
+    return False

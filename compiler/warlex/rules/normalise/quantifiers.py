@@ -41,6 +41,8 @@ from warlex.model.ir.edits import replaced
 from warlex.rules.normalise.engine import Context, node_pass, rule_pass
 from warlex.rules.normalise.nodes import (
     HAS_THIS_ABILITY,
+    THIS_RULE,
+    YOU,
     Around,
     is_same,
     labelled,
@@ -52,6 +54,8 @@ from warlex.rules.normalise.nodes import (
 _Part = TypeVar("_Part", bound=Node)
 
 _OTHER, _DIFFERENT, _SAME = State(state="other"), State(state="different"), State(state="same")
+_PERFORM_THIS = Action(verb="perform", object=THIS_RULE)
+_YOUR_UNITS = Selector(noun="unit", quantifier="all", filters=(State(state="friendly"),))
 _AMONG_THEMSELVES = Relation(relation="among", object=Role(role="the_same"))
 
 
@@ -163,13 +167,15 @@ def all_near_the_same_one(node: Holds) -> Holds:
 
 @node_pass
 def limit_is_for_each(node: LimitAct) -> LimitAct:
-    """A limit on "a" unit is counted for each one.
+    """A limit on "a" unit is counted for each one. So is yours "per unit" on what units perform.
 
     Before: a unit cannot be selected for this ability more than once per turn
     After:  each unit can only be selected for this ability once per turn
     """
     if isinstance(node.subject, Selector) and node.subject.quantifier == "a" and not node.subject.label:
         return node.but(subject=node.subject.but(quantifier="all"))
+    if node.limit.per == "unit" and (node.subject, node.action) == (YOU, _PERFORM_THIS):
+        return node.but(subject=_YOUR_UNITS, limit=node.limit.but(per=None))
     return node
 
 
