@@ -39,6 +39,7 @@ from warlex.rules.normalise.nodes import (
 )
 
 _FROM_THE_BATTLEFIELD = (Involving(preposition="from", thing=Role(role="the_battlefield")),)
+_ACTIVATES = Action(verb="activate")
 _ATTACKS = (Role(role="those_attacks"), Selector(noun="attack", quantifier="some"))
 
 
@@ -146,13 +147,13 @@ def _speaks_of(proviso: Proviso, ban: Act) -> bool:
 
 
 @node_pass
-def activates_by_itself(node: Event) -> Event:
+def activates_by_itself(node: Event | Act) -> Node:
     """A rule that activates is activated.
 
     Before: when a unit's Ember Rites activate
     After:  when a unit's Ember Rites are activated
     """
-    if node.action == Action(verb="activate"):
+    if node.action == _ACTIVATES:
         return node.but(action=node.action.but(verb="be_activated"))
     return node
 

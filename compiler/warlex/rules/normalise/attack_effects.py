@@ -279,21 +279,23 @@ def _asked_in_each_attack(effect: Effect) -> list[Effect]:
 
 @node_pass
 def penalty_for_shooting_engaged(node: While) -> Node:
-    """The penalty for making ranged attacks while engaged is the one for being engaged.
+    """The penalty for making ranged attacks while engaged is the one for being engaged, in those attacks.
 
     Before: it does not suffer the penalty to its Hit rolls for making ranged attacks while it is engaged
-    After:  it does not suffer the penalty to its Hit rolls for being engaged
+    After:  when making ranged attacks, it does not suffer the penalty to its Hit rolls for being engaged
     """
     match node.condition, node.effects:
         case (
             Holds(subject=shooter, predicate=State(state="engaged") as engaged),
             [
                 IgnoreModifiers(
-                    rolls=[roll], cause=Does(action=Action(verb="make", object=made, details=[]))
+                    rolls=[roll], cause=Does(action=Action(verb="make", object=made, details=[]) as shooting)
                 ) as ignored
             ],
         ) if shooter == roll.subject and made == _RANGED_ATTACKS:
-            return ignored.but(cause=engaged, span=span_over(node, ignored))
+            span = span_over(node, ignored)
+            during = Trigger(events=(Event(moment="during", action=shooting, span=shooting.span),))
+            return When(triggers=(during,), effects=(ignored.but(cause=engaged, span=span),), span=span)
     return node
 
 

@@ -1,10 +1,14 @@
 """Passes over distance and visibility."""
 
 from warlex.model.ir import (
+    Act,
+    Action,
     AllOf,
     AnyOf,
+    Distance,
     Exists,
     Holds,
+    Instead,
     Node,
     Not,
     Ref,
@@ -164,3 +168,24 @@ def _rank(thing: Thing) -> int | None:
         counted = thing.quantifier in ("a", "some", "no", "at_least", "more_than")
         return 4 if counted and thing.noun in _BODIES and not thing.label else None
     return 1 if thing in _ATTACKERS else 2 if thing == THE_TARGET else 3 if thing in OWNERS else None
+
+
+@node_pass
+def replaces_the_same_distance(node: Instead) -> Instead:
+    """A distance that replaces one that is instead of the usual one is instead of that too.
+
+    Before: it can move up to 4" instead of up to 3" or, if it is engaged, up to 6" instead
+    After:  it can move up to 4" instead of up to 3" or, if it is engaged, up to 6" instead of up to 3"
+    """
+    match node.usual, node.effects:
+        case (
+            [Act(action=Action(details=[Distance() as usual]) as first)],
+            [
+                Act(
+                    action=Action(details=[Distance(instead_of=None, additional=False) as other]) as move
+                ) as step
+            ],
+        ) if first.verb == move.verb:
+            details = (other.but(instead_of=usual.instead_of),)
+            return node.but(effects=(step.but(action=move.but(details=details)),))
+    return node

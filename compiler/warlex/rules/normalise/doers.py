@@ -77,3 +77,24 @@ def removed_by_anyone(node: ir.Event) -> ir.Event:
         case ir.Event(subject=None, action=ir.Action(verb="remove", object=removed) as action) if removed:
             return node.but(subject=removed, action=action.but(verb="be_removed", object=None))
     return node
+
+
+@node_pass
+def target_is_the_stratagems(node: ir.When) -> ir.When:
+    """What you target as you use a stratagem, you target with that stratagem.
+
+    Before: when you target this unit with the Ash Volley Stratagem, you can target a unit within 9"
+    After:  when you target this unit with the Ash Volley Stratagem, you can target a unit within 9" with it
+    """
+    match node.triggers, node.effects:
+        case (
+            [
+                ir.Trigger(
+                    events=[ir.Event(action=ir.Action(verb="target", details=[ir.Involving() as means]))]
+                )
+            ],
+            [ir.May(effects=[ir.Act(action=ir.Action(verb="target", details=[]) as aim) as step]) as offer],
+        ) if step.subject == YOU and isinstance(means.thing, ir.Named) and means.thing.noun == "stratagem":
+            aimed = step.but(action=aim.but(details=(means,)))
+            return node.but(effects=(offer.but(effects=(aimed,)),))
+    return node

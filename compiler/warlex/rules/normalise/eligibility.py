@@ -188,6 +188,13 @@ def eligible_after_moving(node: Scope | RuleIR) -> Node:
 
 def _as_eligibility(scope: Effect, *, standing: bool) -> Effects | None:
     match scope:
+        case Act(
+            modality="can", action=Action(verb="disembark", details=[Involving(thing=Selector() as ride)])
+        ):
+            # With no moment of its own, leave to get out of a transport that has moved so lifts that bar.
+            deeds = (part for part in ride.filters if isinstance(part, Did))
+            if standing and any(deed.during in (None, THIS_TURN) and _moves(deed.action) for deed in deeds):
+                return (scope.but(modality="eligible"),)
         case If() if not standing and not all(map(is_lasting, scope.effects)):
             # At some moment, "if it Advanced, it can shoot" is leave to shoot there and then.
             return None

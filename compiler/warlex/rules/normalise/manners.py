@@ -9,6 +9,7 @@ from warlex.rules.normalise.nodes import (
     DESTROYED,
     IN_THIS_MOVE,
     THAT_MOVE,
+    YOU,
     Effects,
     alternatives,
     change_after_each_step,
@@ -249,3 +250,38 @@ def _as_the_move(step: Effect, later: Effect) -> Effect:
         ) if any(isinstance(part, ir.Act) and _is_a_move(part) for part in roll.effects):
             return ir.DoingSo(effects=(roll,), span=span_over(later, done))
     return later
+
+
+@node_pass
+def cost_is_lifted(node: ir.Scope | ir.RuleIR) -> ir.Node:
+    """What is done without spending something is free, and it is you who would have paid.
+
+    Before: it can fight without spending a Cinder token
+    After:  it can fight; when doing so, you need not spend a Cinder token
+    """
+    return map_bodies(node, _with_costs_lifted)
+
+
+def _with_costs_lifted(body: Effects) -> Effects:
+    for at, step in enumerate(body):
+        if not (isinstance(step, ir.Act) and isinstance(action := step.action, ir.Action)):
+            continue
+        for detail in action.details:
+            if step.modality in ("can", "must", "eligible") and (cost := _unpaid(detail)):
+                free = ir.Act(subject=YOU, modality="need_not", action=cost, span=detail.span)
+                how, rest = ir.DoingSo(effects=(free,), span=detail.span), body[at + 1 :]
+                if rest and isinstance(more := rest[0], ir.DoingSo):
+                    how, rest = how.but(effects=(free, *more.effects), span=span_over(how, more)), rest[1:]
+                plain = action.but(details=tuple(d for d in action.details if d is not detail))
+                return (*body[:at], step.but(action=plain), how, *rest)
+    return body
+
+
+def _unpaid(detail: ir.Node) -> ir.Action | None:
+    match detail:
+        case ir.Proviso(
+            proviso="even_if",
+            condition=ir.Holds(predicate=ir.Not(condition=ir.Does(action=ir.Action(verb="spend") as cost))),
+        ):
+            return cost
+    return None
