@@ -1,7 +1,9 @@
 """Passes that say whose units are meant, in a rule that belongs to no unit."""
 
 from warlex.model import ir
+from warlex.model.ir.army_conditions import FromChapter
 from warlex.model.ir.descriptions import Condition, Thing
+from warlex.model.ir.edits import introduced_in
 from warlex.rules.normalise.engine import Context, rule_pass
 from warlex.rules.normalise.nodes import OWNERS, THAT_ATTACK, Around, refers_to, rewritten
 
@@ -14,13 +16,14 @@ _DRAWBACKS = ("hazardous", "one shot")
 def army_helps_its_own(rule: ir.RuleIR, context: Context) -> ir.RuleIR:
     """What an army's or a detachment's rule only helps is its own, though the words give it no side.
 
+    So is a unit in a state that the rule gives only to its own, since other armies' rules use the same names.
+
     Before: ranged weapons equipped by BEAST models have [ASSAULT]
     After:  ranged weapons equipped by friendly BEAST models have [ASSAULT]
     """
     if context.owned:
         return rule
-    # A state that the rule gives is had by whomever it gives it to.
-    given = {node.state for node in ir.walk(rule) if isinstance(node, ir.SetState)}
+    givings = [node for node in ir.walk(rule) if isinstance(node, ir.SetState)]
 
     def sided(node: ir.Node, _: Around) -> ir.Node:
         found = _whom_it_is_about(node)
@@ -29,7 +32,12 @@ def army_helps_its_own(rule: ir.RuleIR, context: Context) -> ir.RuleIR:
         bodies, said = found
         if bodies.noun not in ("unit", "model", None) or not said or not all(map(_is_a_sort, said)):
             return node
-        if not given.isdisjoint(said) or not _only_helps(node, bodies, attacking=False):
+        # A state that the rule gives is had by whomever it gives it to.
+        if holders := [giving.subject for giving in givings if giving.state in said]:
+            yours = not bodies.filters and all(_is_yours(holder, rule) for holder in holders)
+        else:
+            yours = _only_helps(node, bodies, attacking=False)
+        if not yours:
             return node
         own = bodies.but(filters=(*bodies.filters, _FRIENDLY.but(span=bodies.span)))
         return rewritten(node, lambda part, _: own if part is bodies else part)
@@ -55,6 +63,16 @@ def _whom_it_is_about(node: ir.Node) -> tuple[ir.Selector, tuple[Condition, ...]
     return None
 
 
+def _is_yours(thing: Thing | None, rule: ir.RuleIR) -> bool:
+    match thing:
+        case ir.Ref():
+            return _is_yours(introduced_in(rule).get(thing.label), rule)
+        case ir.Selector(filters=filters):
+            wholes = (f.object for f in filters if isinstance(f, ir.Relation) and f.relation == "among")
+            return _FRIENDLY in filters or any(_is_yours(whole, rule) for whole in wholes)
+    return False
+
+
 def _is_a_sort(part: Condition) -> bool:
     """True for a description that either army's units could fit, and that ties them to nothing else."""
     match part:
@@ -64,7 +82,7 @@ def _is_a_sort(part: Condition) -> bool:
             return _is_a_sort(part.condition)
         case ir.Relation(relation="having", object=ir.Ability()) | ir.Keyword() | ir.Called():
             return True
-    return False
+    return isinstance(part, FromChapter)
 
 
 def _only_helps(effect: ir.Node, bodies: ir.Selector, *, attacking: bool) -> bool:
@@ -90,8 +108,10 @@ def _only_helps(effect: ir.Node, bodies: ir.Selector, *, attacking: bool) -> boo
             return all(_only_helps(inner, bodies, attacking=attacking) for inner in rest)
         case ir.Grant(operation="gain", granted=ir.Ability(ability=ability)):
             return is_theirs(effect.subject) and ability.name not in _DRAWBACKS
-        case ir.Grant(operation="gain", granted=ir.Named(noun="keyword", name="FLY")):
-            return is_theirs(effect.subject)
+        case ir.Grant(operation="gain", granted=ir.Named(noun="keyword", name=name)):
+            # A Chapter's keywords are given as its own army is mustered.
+            mustered = any(isinstance(part, FromChapter) for part in bodies.filters)
+            return is_theirs(effect.subject) and (name == "FLY" or mustered)
         case ir.ModifyCharacteristic(operation=operation):
             more = operation == "add" and effect.characteristic in _BETTER_IF_HIGHER
             return is_theirs(effect.subject) and (more or operation == "improve")
