@@ -2,6 +2,7 @@
 
 from warlex.model.ir import (
     Action,
+    Characteristic,
     Did,
     Does,
     Event,
@@ -67,14 +68,20 @@ def own_attack_is_implied(node: Roll | ModifyCharacteristic | Grant | SetState |
     After:  add 1 to the Hit roll and to that attack's Strength
     """
     if isinstance(node, IgnoreModifiers):
-        own = (THAT_ATTACK, THE_WEAPON)
         parts = tuple(
-            part.but(subject=None) if part.subject in own else part for part in node.characteristics
+            part.but(subject=None) if _is_of_the_attack(part) else part for part in node.characteristics
         )
         return node.but(characteristics=parts)
     if isinstance(node, Roll):
         return node.but(subject=None) if node.subject in (THAT_ATTACK, THE_WEAPON) else node
     return node.but(subject=THAT_ATTACK) if node.subject == THE_WEAPON else node
+
+
+def _is_of_the_attack(part: Characteristic) -> bool:
+    """A model has no Ballistic Skill but that of the weapon that it attacks with."""
+    if part.subject == Role(role="the_attacking_model"):
+        return part.characteristic in OF_WEAPONS
+    return part.subject in (THAT_ATTACK, THE_WEAPON)
 
 
 @node_pass

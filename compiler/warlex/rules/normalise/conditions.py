@@ -11,6 +11,7 @@ from warlex.model.ir import (
     Did,
     Does,
     Done,
+    Exists,
     Group,
     Holds,
     If,
@@ -128,10 +129,14 @@ def _flattened(conditions: Iterable[Condition], sort: type[AnyOf | AllOf]) -> tu
 def negate_the_predicate(node: Not) -> Node:
     """Where a statement is about one known thing, its negation goes on the predicate.
 
+    To deny that there are none of some things is to say that there are some.
+
     Before: not {this unit is engaged}
     After:  this unit is not engaged
     """
-    inner = node.condition
+    match inner := node.condition:
+        case Exists(things=Selector(quantifier="no") as none):
+            return inner.but(things=none.but(quantifier="some"), span=node.span)
     if isinstance(inner, Holds) and not isinstance(inner.subject, Selector | Group):
         return inner.but(predicate=node.but(condition=inner.predicate), span=node.span)
     return node

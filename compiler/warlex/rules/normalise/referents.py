@@ -88,6 +88,15 @@ def _as_meant(part: Condition, things: ir.Selector) -> Condition:
             near = part.but(of=_THE_SAME.but(span=part.span))
             test = ir.Holds(subject=body, predicate=near, span=part.span)
             return ir.SuchThat(condition=test, span=part.span)
+        case "objective_marker", ir.State(state="friendly"):
+            # "Your Ember objective markers" have that name for your army, whoever controls them.
+            if any(isinstance(other, ir.Called) for other in things.filters):
+                army = ir.Role(role="your_army", span=part.span)
+                return ir.Relation(relation="belonging_to", object=army, span=part.span)
+        case _, ir.Relation(relation="among", object=ir.Selector(quantifier="some" | "all") as whole):
+            # Any of your markers is any marker of yours, so "another" has only one thing to be set against.
+            if things.quantifier in ("a", "some") and whole.noun == things.noun and not whole.label:
+                return ir.AllOf(conditions=whole.filters, span=part.span) if whole.filters else part
         case _, ir.SuchThat(condition=ir.Holds() as test) if things.count:
             if test.predicate == _ABLE_TO_EMBARK:
                 return ir.Relation(relation="with_room_for", object=test.subject, span=part.span)
