@@ -1,9 +1,12 @@
 """Passes that part what the player does from what a unit or model does."""
 
 from warlex.model import ir
+from warlex.model.ir.descriptions import Thing
 from warlex.model.ir.scopes import Effect
 from warlex.rules.normalise.engine import node_pass
 from warlex.rules.normalise.nodes import A_UNIT, YOU, Around, labelled, rewritten
+
+_ELIGIBLE = ir.State(state="eligible")
 
 
 @node_pass
@@ -46,10 +49,36 @@ def limit_is_on_enabling(node: ir.RuleIR) -> ir.RuleIR:
                 return part.but(action=ir.Action(verb="enable", object=A_UNIT, purpose=deed, span=deed.span))
         return part
 
-    if not any(isinstance(effect, ir.DefineOptions) for effect in node.effects):
-        return node
-    enables = any(isinstance(part, ir.Action) and part.verb == "enable" for part in ir.walk(node.effects))
-    return rewritten(node, enabling) if enables else node
+    return rewritten(node, enabling) if _enabled_by(node) else node
+
+
+def _enabled_by(rule: ir.RuleIR) -> list[Thing | None]:
+    """Whom a rule lets you enable to perform its options."""
+    if not any(isinstance(effect, ir.DefineOptions) for effect in rule.effects):
+        return []
+    deeds = (part for part in ir.walk(rule.effects) if isinstance(part, ir.Action))
+    return [deed.object for deed in deeds if deed.verb == "enable"]
+
+
+@node_pass
+def enabled_unit_takes_the_step(node: ir.RuleIR) -> ir.RuleIR:
+    """The eligible unit of an option's step is the one that you enabled, and is not picked or tested again.
+
+    Before: enable the relevant eligible unit to perform a Feint; Low Feint: one eligible unit can move
+    After:  …; Low Feint: one unit that is the performer can move
+    """
+
+    def performing(part: ir.Node, around: Around) -> ir.Node:
+        match part, around[-1]:
+            case ir.Act(subject=ir.Selector(count=1) as unit), ir.Option(when=when):
+                if _ELIGIBLE in unit.filters and _ELIGIBLE not in ir.walk(when):
+                    rest = (each for each in unit.filters if each != _ELIGIBLE)
+                    it = ir.Is(thing=ir.Role(role="the_performer", span=unit.span), span=unit.span)
+                    return part.but(subject=unit.but(filters=(*rest, it)))
+        return part
+
+    tested = any(_ELIGIBLE in ir.walk(unit) for unit in _enabled_by(node))
+    return rewritten(node, performing) if tested else node
 
 
 @node_pass

@@ -26,18 +26,22 @@ from warlex.model.ir import (
     OnAttack,
     Ref,
     Relation,
+    Reroll,
     Role,
+    Roll,
     RuleIR,
     Select,
     Selector,
     SetState,
     State,
+    Until,
     When,
     While,
     Within,
     walk,
 )
 from warlex.model.ir.edits import replaced
+from warlex.model.ir.scopes import Effect
 from warlex.rules.normalise.engine import Context, node_pass, rule_pass
 from warlex.rules.normalise.nodes import (
     HAS_THIS_ABILITY,
@@ -362,3 +366,24 @@ def near_any_user(ir: RuleIR, context: Context) -> RuleIR:
 
     # This comes after the limit has been made the army's, which the word "one" shows.
     return rewritten(ir, any_user) if any(isinstance(effect, Limited | When) for effect in ir.effects) else ir
+
+
+@node_pass
+def lasting_reroll_is_for_each(node: Until) -> Until:
+    """Leave for a time to re-roll the dice of "a" weapon is leave for each weapon.
+
+    Before: until the end of the phase, you can re-roll the number of attacks that a weapon of this unit makes
+    After:  until the end of the phase, you can re-roll the number of attacks that each of its weapons makes
+    """
+    return node.but(effects=tuple(map(_for_each_weapon, node.effects)))
+
+
+def _for_each_weapon(effect: Effect) -> Effect:
+    match effect:
+        case When():
+            return effect.but(effects=tuple(map(_for_each_weapon, effect.effects)))
+        case Reroll(
+            roll=Roll(count=None, subject=Selector(noun="weapon", quantifier="a", label=None) as one)
+        ):
+            return effect.but(roll=effect.roll.but(subject=one.but(quantifier="all")))
+    return effect

@@ -1,6 +1,7 @@
-"""Passes that give an end to a state that a rule leaves without one."""
+"""Passes that say what a rule leaves unsaid of a state: when it ends, whose it is and what it changes."""
 
 from collections.abc import Iterator
+from typing import TypeGuard
 
 from warlex.model.ir import (
     Action,
@@ -9,15 +10,19 @@ from warlex.model.ir import (
     Event,
     Holds,
     Involving,
+    ModifyCharacteristic,
     Named,
     Node,
     OnAttack,
+    Ref,
     Relation,
+    Role,
     RuleIR,
     Scope,
     Selector,
     SetState,
     State,
+    SuchThat,
     Timing,
     Trigger,
     Until,
@@ -25,6 +30,7 @@ from warlex.model.ir import (
     While,
     walk,
 )
+from warlex.model.ir.descriptions import Condition, Thing
 from warlex.model.ir.scopes import Effect
 from warlex.model.ir.vocabulary import Period, Phase
 from warlex.rules.normalise.durations import with_ends
@@ -32,6 +38,7 @@ from warlex.rules.normalise.engine import Context, node_pass, rule_pass
 from warlex.rules.normalise.nodes import Effects, is_same, noun_of, with_children
 
 _Phases = frozenset[Phase | None]
+_SHOCKED = State(state="battle_shocked")
 _ISSUED = Action(verb="be_issued", object=Selector(noun="order", quantifier="a"))
 
 
@@ -127,3 +134,58 @@ def order_lasts_with_the_other(node: When) -> Node:
             also = given.but(besides=given.besides or others.but(quantifier="all", filters=filters[:1]))
             return While(condition=condition, effects=(also,), span=node.span)
     return node
+
+
+@node_pass
+def active_for_its_holder(node: SetState) -> SetState:
+    """A unit's abilities take effect for that unit, and not for the army.
+
+    Before: all Ember abilities that unit #1 has are active
+    After:  all Ember abilities that unit #1 has are active for unit #1
+    """
+    match node:
+        case SetState(state=State(state="active") as active, subject=Selector(noun="ability") as abilities):
+            if holder := next(filter(None, map(_holder, abilities.filters)), None):
+                unit = holder.but(span=active.span)
+                return node.but(state=Relation(relation="active_for", object=unit, span=active.span))
+    return node
+
+
+def _holder(part: Condition) -> Thing | None:
+    """The known unit that has some abilities, itself or through its Leader and Bodyguard."""
+    match part:
+        case (
+            SuchThat(condition=Holds(subject=unit, predicate=Relation(relation="having")))
+            | Relation(
+                relation="belonging_to", object=Selector(filters=[*_, Relation(relation="in", object=unit)])
+            )
+            | Relation(relation="belonging_to", object=unit)
+        ) if isinstance(unit, Ref | Role) and noun_of(unit) == "unit":
+            return unit
+    return None
+
+
+@node_pass
+def control_despite_the_shock(node: ModifyCharacteristic | While) -> Node:
+    """An Objective Control that is set for Battle-shocked models takes the place of the core rules' 0.
+
+    Before: Battle-shocked BEAST models have an Objective Control characteristic of 1
+    After:  Battle-shocked BEAST models have an Objective Control characteristic of 1, instead of 0
+    """
+    match node:
+        case ModifyCharacteristic(subject=Selector() as models) if _sets_control(node):
+            return node.but(instead_of=0) if _SHOCKED in models.filters else node
+        case While(condition=Holds(subject=unit, predicate=State(state="battle_shocked"))):
+            effects = (
+                step.but(instead_of=0) if _sets_control(step) and is_same(unit, step.subject) else step
+                for step in node.effects
+            )
+            return node.but(effects=tuple(effects))
+    return node
+
+
+def _sets_control(effect: Node) -> TypeGuard[ModifyCharacteristic]:
+    match effect:
+        case ModifyCharacteristic(characteristic="objective_control", operation="set", instead_of=None):
+            return True
+    return False
