@@ -166,7 +166,12 @@ def can_so_often(subject: Thing, action: Doing, period: Period, *, words: list[W
 def only_while(rules: Thing, holder: Thing, condition: Condition) -> Clause:
     if not (isinstance(condition, Holds) and is_pronoun(condition.subject)) or noun_in(rules) not in RULES:
         raise MisfitError("‘only apply to … while’ must be said of rules, and ask about their holder")
-    otherwise = While(condition=Holds(subject=holder, predicate=negated(condition.predicate)))
+    lacking: Condition = negated(condition.predicate)
+    if isinstance(condition.predicate, Called):
+        # An Attached unit takes a named state as one, and its Leader and Bodyguard keep their rules by that.
+        whole = Phrase(noun="unit", quantifier="a", filters=(State(state="attached"), condition.predicate))
+        lacking = all_of(lacking, negated(Relation(relation="in", object=whole)))
+    otherwise = While(condition=Holds(subject=holder, predicate=lacking))
     inactive = negated(Relation(relation="active_for", object=pointer_to("unit")))
     return Clause(openers=(otherwise,), effects=(SetState(subject=rules, state=inactive),))
 

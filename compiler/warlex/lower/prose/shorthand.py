@@ -15,6 +15,7 @@ from warlex.lower.prose._shared import (
     Sign,
     conjuncts,
 )
+from warlex.lower.prose.actions import becomes
 from warlex.lower.prose.clauses import ordered, said
 from warlex.lower.prose.conditions import all_of, any_of, holds, negated
 from warlex.lower.prose.descriptions import relation
@@ -328,7 +329,7 @@ def and_vice_versa(sentence: Sentence) -> Sentence:
 
 def _takes_over(gainer: Phrase, loser: Phrase, lead: Called, lag: Called) -> Sentence:
     """The sides keep their places until the next handover, even if one of them has no units left."""
-    event = Event(subject=gainer, action=Action(verb="be", object=Named(name=lead.name)))
+    event = Event(subject=gainer, action=becomes(lead))
     when = When(triggers=(Trigger(events=(event,)),), span=lead.span)
     return tuple(
         said(side, (SetState(subject=GAP, state=state, span=lead.span),)).but(openers=(when,))

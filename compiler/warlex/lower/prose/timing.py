@@ -1,10 +1,12 @@
 """Lowers timing.lark."""
 
+from itertools import pairwise
 from typing import Literal
 
 from warlex.lower.forest import MisfitError, amend, require
 from warlex.lower.prose._shared import ENEMY, FRIENDLY, YOU, Timings, alternatives, is_relation, without_not
 from warlex.lower.prose._words import first_verb, forms_at, require_form, require_present
+from warlex.lower.prose.actions import becomes
 from warlex.lower.prose.conditions import during, negated
 from warlex.lower.prose.rolls import roll_choice
 from warlex.lower.syntax import (
@@ -22,6 +24,7 @@ from warlex.lower.syntax import (
     Involving,
     Limit,
     Manner,
+    Named,
     Phrase,
     Proviso,
     Role,
@@ -176,7 +179,18 @@ def event_of(subject: Thing, action: Doing, *, words: list[Word]) -> Events:
     if isinstance(action, Action) and action.verb == "be_set_up" and "back" in (word.text for word in words):
         # It is met by a return, and by no other arrival.
         action = amend(action, details=(*action.details, Manner(manner="again")))
+    match action:
+        case Action(verb="be", object=Named(noun=None, owner=None) as name) if _follows_become(name, words):
+            action = amend(action, object=becomes(Called(name=name.name, span=name.span)).object)
     return _events("when", subject, action)
+
+
+def _follows_become(name: Named, words: list[Word]) -> bool:
+    """With no "the" or "your" before it, as in "becomes Kindled", a name is that of a state."""
+    return any(
+        verb.text in ("become", "becomes") and name.name.startswith(after.text)
+        for verb, after in pairwise(words)
+    )
 
 
 def finished_event(subject: Thing, action: Doing, *, words: list[Word]) -> Events:

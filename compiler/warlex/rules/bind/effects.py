@@ -10,7 +10,7 @@ from warlex.model.ir.base import SomeTree, map_children
 from warlex.model.ir.descriptions import Condition, Doing, Thing
 from warlex.model.ir.scopes import Effect
 from warlex.model.ir.verbs import VERBS
-from warlex.model.ir.vocabulary import OF_WEAPONS
+from warlex.model.ir.vocabulary import OF_WEAPONS, Quantifier
 from warlex.model.refusal import RefusalError
 from warlex.model.values import Dice, WeaponAbility
 from warlex.rules.bind.actions import is_it
@@ -27,6 +27,7 @@ from warlex.rules.bind.mentions import (
     YOU,
     Mention,
 )
+from warlex.rules.bind.suited import owner_behind_the_roll
 
 _TESTED = Position(tested=True)
 _SaidOfSomeone = (
@@ -145,6 +146,40 @@ class Effects(Conditions):
             cause=self.optional_condition(node.cause),
         )
 
+    def _doer(self, subject: Thing, act: syntax.Act) -> Thing:
+        """Models issue Orders, so where "your WARDEN" does, it is that model in the WARDEN unit."""
+        if not (isinstance(act.action, syntax.Action) and act.action.verb == "issue"):
+            return subject
+        words = self.subject.words if isinstance(act.subject, syntax.Gap) else act.subject
+        match words, subject:
+            case syntax.Anaphor(noun=None, filters=[ir.Keyword() as sort], plural=plural), ir.Ref(
+                noun="unit"
+            ):
+                inside = ir.Relation(relation="in", object=subject, span=sort.span)
+                how_many: Quantifier = "all" if plural else "the"
+                return ir.Selector(noun="model", quantifier=how_many, filters=(sort, inside), span=sort.span)
+        return subject
+
+    def _others_like(self, one: Thing, others: syntax.Thing | None, at: Position) -> Thing | None:
+        """In "that Hymn, in addition to any other", the others are Hymns too."""
+        bound = self.optional_thing(others, at)
+        if not (isinstance(bound, ir.Selector) and bound.noun == "instance"):
+            return bound
+        mention = self._last_mention_of(one)
+        names = [trait for trait in mention.traits if isinstance(trait, ir.Called)] if mention else []
+        if len(names) != 1 or any(isinstance(part, ir.Called) for part in bound.filters):
+            return bound
+        return bound.but(filters=(*bound.filters[:1], names[0].but(span=bound.span), *bound.filters[1:]))
+
+    def _in_place_of_the_old(self, given: ir.SetState) -> ir.SetState:
+        """A unit that is picked as the "new" quarry takes that title from the old one."""
+        match given:
+            case ir.SetState(state=ir.Is(thing=ir.Named() as title), instead_of=None, besides=None):
+                picked = self._last_mention_of(given.subject)
+                if picked and ir.State(state="new") in picked.traits:
+                    return given.but(instead_of=title)
+        return given
+
     def _said_of(self, subject: Thing, node: _SaidOfSomeone) -> Effect:
         match node:
             case syntax.Act():
@@ -153,28 +188,30 @@ class Effects(Conditions):
                 if node.modality == "cannot" and subject == YOU and _selects(action):
                     # What you cannot select is not what "that unit" goes on to mean.
                     del self.mentions[before:]
-                return node.as_a(ir.Act, subject=subject, action=action)
+                return node.as_a(ir.Act, subject=self._doer(subject, node), action=action)
             case syntax.ModifyCharacteristic():
                 amount = self.optional_amount(node.amount)
                 return node.as_a(ir.ModifyCharacteristic, subject=subject, amount=amount)
             case syntax.Grant():
+                granted = self.thing(node.granted, _TESTED)
                 return node.as_a(
                     ir.Grant,
                     subject=subject,
-                    granted=self.thing(node.granted, _TESTED),
+                    granted=granted,
                     against=self.optional_thing(node.against, _TESTED),
                     instead_of=self.optional_thing(node.instead_of, _TESTED),
-                    besides=self.optional_thing(node.besides, _TESTED),
+                    besides=self._others_like(granted, node.besides, _TESTED),
                 )
             case syntax.SetState():
                 self._note_the_state_rolled(subject, node.state)
-                return node.as_a(
+                given = node.as_a(
                     ir.SetState,
                     subject=subject,
                     state=self.condition(node.state),
-                    instead_of=self.optional_thing(node.instead_of),
-                    besides=self.optional_thing(node.besides),
+                    instead_of=self._others_like(subject, node.instead_of, PLAIN),
+                    besides=self._others_like(subject, node.besides, PLAIN),
                 )
+                return self._in_place_of_the_old(given)
             case syntax.MortalWounds():
                 bound = node.as_a(ir.MortalWounds, subject=subject, amount=self.amount(node.amount))
                 self._offer_mortal_wounds()
@@ -431,6 +468,9 @@ class Effects(Conditions):
                     raise RefusalError("ambiguous_reference", reason, scope.span)
                 self._note("a_friend_uses_your_ability", scope.span, friends[-1].referent)
                 self.mentions.append(replace(friends[-1], topic=True))
+            elif owner := owner_behind_the_roll(users, self.visible):
+                self._note("owner_behind_the_roll", scope.span, owner.referent)
+                self.mentions.append(replace(owner, topic=True))
         by = self.optional_thing(scope.by, TOPIC)
         one_user = isinstance(by, ir.Selector) and by.count == 1 and by.noun in UNITS_AND_MODELS
         if by and one_user and self.owned and not any(mention.is_owner for mention in self.mentions):

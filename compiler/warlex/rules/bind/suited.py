@@ -7,7 +7,7 @@ from warlex.model import ir
 from warlex.model.ir.base import Tree
 from warlex.model.refusal import RefusalError
 from warlex.rules.bind.frames import Frame
-from warlex.rules.bind.mentions import DESTROYED, ENEMY, Mention
+from warlex.rules.bind.mentions import DESTROYED, ENEMY, THIS_UNIT, Mention
 
 _STRENGTHS = ("below_half_strength", "at_half_strength", "below_starting_strength", "at_starting_strength")
 _OF_A_UNIT = ("battle_shocked", *_STRENGTHS)
@@ -31,6 +31,17 @@ def better_suited(said: Tree, mentions: Sequence[Mention], scopes: Sequence[Fram
         return None
     # After "return one destroyed model to this unit", only the unit can be Below Half-strength.
     return next((m for m in reversed(units) if m.side != "enemy" and last.side != "enemy"), None)
+
+
+def owner_behind_the_roll(bodies: Sequence[Mention], scopes: Sequence[Frame]) -> Mention | None:
+    """In "before rolling for a model in this unit, it can use this ability", the unit is what has that."""
+    triggers = tuple(frame.written for frame in scopes if isinstance(frame.written, syntax.When))
+    rolled_for = (part.subject for part in ir.walk(triggers) if isinstance(part, syntax.Roll))
+    inside = (syntax.Relation(relation="in", object=THIS_UNIT),)
+    if not any(isinstance(model, syntax.Phrase) and model.filters == inside for model in rolled_for):
+        return None
+    alone = len({mention.referent for mention in bodies if mention.is_labelled}) == 1
+    return next((mention for mention in bodies if alone and mention.referent == THIS_UNIT), None)
 
 
 def asks_of_the_attack(said: Tree, scopes: Sequence[Frame]) -> bool:

@@ -171,6 +171,9 @@ class Things(Pointers):
                 place = self._last_mention_of(relation.object)
                 side = place.side if place else None
         if among := next((part.object for part in relations if part.relation == "among"), None):
+            if noun is None and isinstance(among, ir.Ref):
+                # One "of them" is a unit if they are units, though its models have the same keywords.
+                selector = selector.but(noun=among.noun)
             if at.nested and (noun == "attack" or phrase.plural):
                 return selector.but(label=phrase.label)
             if whole := self._last_mention_of(among):
