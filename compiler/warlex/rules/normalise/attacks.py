@@ -32,6 +32,7 @@ from warlex.model.ir import (
     walk,
 )
 from warlex.model.ir.descriptions import Condition, Detail, Thing
+from warlex.model.ir.edits import introduced_in
 from warlex.model.ir.scopes import Effect
 from warlex.model.ir.sorts import HARM
 from warlex.model.ir.vocabulary import RoleName
@@ -43,8 +44,10 @@ from warlex.rules.normalise.nodes import (
     THE_TARGET,
     THIS_TURN,
     Effects,
+    alternatives,
     is_same,
     merge_neighbours,
+    replace_effects,
     span_over,
 )
 
@@ -259,13 +262,14 @@ def _covers(inner: OnAttack, outer: OnAttack) -> bool:
 
 @node_pass
 def condition_around_the_attack(node: OnAttack) -> Node:
-    """A condition that is not about the attack goes outside it.
+    """A condition that is not about the attack goes outside it, unless it waits for the allocation.
 
     Before: each time it attacks, if this unit is engaged, add 1 to the Hit roll
     After:  while this unit is engaged, each time it attacks, add 1 to the Hit roll
     """
     match node.effects:
-        case [If() as test] if not any(map(_needs_the_attack, walk(test.condition))):
+        # The attacks that were allocated before this one may have changed the answer.
+        case [If() as test] if not (node.allocated or any(map(_needs_the_attack, walk(test.condition)))):
             attack = node.but(effects=test.effects)
             return While(condition=test.condition, effects=(attack,), span=span_over(node, test))
     return node
@@ -280,10 +284,35 @@ def _needs_the_attack(part: object) -> bool:
         case Benefit():
             return part.benefit == "cover"
         case Did():
-            return part.during is None
+            return part.during is None or part.during.period == "use" or _is_a_running_total(part)
         case Selector():
             return bool(part.label) or part.noun in HARM
     return isinstance(part, Ref | Roll | Does | Done) or part in _SEEN_FROM_THE_ATTACKER
+
+
+@node_pass
+def running_total_is_asked_of_each_attack(node: Scope | RuleIR) -> Node:
+    """What attacks inflict or score mounts up after their targets are selected, so each attack asks again.
+
+    Before: while it has not inflicted 4 wounds this turn, each time it attacks, add 1 to the Hit roll
+    After:  each time it attacks, if it has not inflicted 4 wounds this turn, add 1 to the Hit roll
+    """
+    return replace_effects(node, with_the_total_inside) if While in map(type, node.effects) else node
+
+
+def with_the_total_inside(scope: Effect) -> Effects:
+    if not (isinstance(scope, While) and any(map(_is_a_running_total, walk(scope.condition)))):
+        return (scope,)
+    attacks = [effect for effect in scope.effects if isinstance(effect, OnAttack)]
+    if len(attacks) < len(scope.effects) or introduced_in(scope.condition):
+        return (scope,)
+    return tuple(one.but(effects=(scope.as_a(If, effects=one.effects),)) for one in attacks)
+
+
+def _is_a_running_total(part: object) -> bool:
+    return isinstance(part, Did) and any(
+        deed.verb in ("inflict", "score") for deed in alternatives(part.action)
+    )
 
 
 @node_pass

@@ -57,6 +57,7 @@ from warlex.rules.normalise.engine import Context, rule_pass
 from warlex.rules.normalise.nodes import (
     ATTACKING,
     PASSING_ROLES,
+    THE_ONE_ATTACKING,
     YOU,
     Effects,
     alternatives,
@@ -216,7 +217,7 @@ def _steps_after_attacks(body: Effects) -> Iterator[When]:
             case When(triggers=[Trigger(events=[Event(moment="after", first_in=None) as event])]):
                 anyone = isinstance(event.subject, Selector) and event.subject.quantifier != "the"
                 attacks = {action.verb for action in alternatives(event.action)} <= ATTACKING | {"resolve"}
-                if attacks and event.subject and not (anyone or event.next_only):
+                if attacks and event.subject and not (anyone or event.next_only or _is_under_way(event)):
                     yield effect
             case _ if isinstance(effect, _AT_ONCE):
                 yield from _steps_after_attacks(effect.effects)
@@ -269,5 +270,12 @@ def _can_recur(event: Event) -> bool:
     """False for "when you use this Stratagem", "when it ends that move", "while doing so" and the like."""
     if event.first_in or event.next_only or event.moment == "during" or event.subject is None:
         return False
+    if _is_under_way(event):
+        return False
     roles = (part for part in walk(event.action) if isinstance(part, Role))
     return not any(role.role in PASSING_ROLES or role == _THIS_STRATAGEM for role in roles)
+
+
+def _is_under_way(event: Event) -> bool:
+    """A wait for the unit that is attacking ends with its attacks, and at once if no unit is."""
+    return event.moment == "after" and event.subject == THE_ONE_ATTACKING

@@ -41,6 +41,7 @@ from warlex.rules.normalise.engine import Context, node_pass, rule_pass
 from warlex.rules.normalise.nodes import (
     ARRIVING,
     ATTACKING,
+    THE_ONE_ATTACKING,
     THIS_RULE,
     YOU,
     Around,
@@ -70,7 +71,6 @@ _JUST_DESTROYED = Did(action=Action(verb="be_destroyed"), just=True)
 _YOURS = (Role(role="your_unit"), Role(role="your_model"))
 _DESTROYED_YOURS = {yours.role: Did(action=Action(verb="destroy", object=yours)) for yours in _YOURS}
 _THE_ATTACKER = Role(role="the_attacking_unit")
-_ATTACKS = Does(action=Action(verb="attack"))
 _DOES_SO = Does(action=Action(verb="do_so"))
 # What these leave behind is still there in later turns.
 _FOR_GOOD: frozenset[Verb] = frozenset(
@@ -159,7 +159,7 @@ def destroyer_of_the_target(ir: RuleIR, context: Context) -> RuleIR:
 
     def dated(node: Node, around: Around) -> Node:
         if node == _THE_ATTACKER and one_target and not _is_in_an_attack(around):
-            return Selector(noun="unit", quantifier="the", filters=(_ATTACKS,), span=node.span)
+            return THE_ONE_ATTACKING.but(span=node.span)
         return node.but(just=True) if node in _DESTROYED_YOURS.values() else node
 
     return rewritten(ir, dated)
@@ -185,25 +185,37 @@ def deed_has_its_time(ir: RuleIR, context: Context) -> RuleIR:
     """
 
     def dated(node: Node, around: Around) -> Node:
-        if not is_undated(node) or not isinstance(node, Did):
+        if not isinstance(node, Did) or node.during:
+            return node
+        if context.stratagem and _asks_later_what_was_paid(ir, node, around):
+            return node.but(during=_this("use"), just=False)
+        if node.just:
             return node
         if context.stratagem and any(THIS_RULE in _involved(action) for action in alternatives(node.action)):
             return node.but(during=_this("use"))
-        if context.stratagem and _asks_later_what_was_paid(ir, node, around):
-            return node.but(during=_this("use"))
         return _with_its_time(node, around)
 
-    return rewritten(ir, dated) if any(map(is_undated, walk(ir))) else ir
+    return rewritten(ir, dated) if any(map(_may_need_a_time, walk(ir))) else ir
+
+
+def _may_need_a_time(node: object) -> bool:
+    return isinstance(node, Did) and (is_undated(node) or (node.just and _is_a_payment(node)))
+
+
+def _is_a_payment(did: Did) -> bool:
+    return all(action.verb in ("spend", "discard") for action in alternatives(did.action))
 
 
 def _asks_later_what_was_paid(ir: RuleIR, did: Did, around: Around) -> bool:
-    """Under a later trigger, "if you discarded one" is still about the stratagem's own offer."""
-    offers = (step for effect in ir.effects if isinstance(effect, May) for step in effect.effects)
+    """At a later trigger or attack, "if you discarded one" is still about the stratagem's own payment."""
+    if not (_is_a_payment(did) and any(isinstance(node, When | OnAttack | Until) for node in around)):
+        return False
+    offers = (step for e in ir.effects for step in (e.effects if isinstance(e, May) else (e,)))
     offered = {
         action.verb for step in offers if isinstance(step, Act) for action in alternatives(step.action)
     }
     asked = {action.verb for action in alternatives(did.action)}
-    return asked <= offered & {"spend", "discard"} and any(isinstance(node, When) for node in around)
+    return asked <= offered - verbs_of_the_triggers(around)
 
 
 def _with_its_time(did: Did, around: Around) -> Did:

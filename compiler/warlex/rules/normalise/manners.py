@@ -1,7 +1,7 @@
 """Passes that make part of a step the later words that say how it is carried out."""
 
 from warlex.model import ir
-from warlex.model.ir.descriptions import Thing
+from warlex.model.ir.descriptions import Condition, Thing
 from warlex.model.ir.edits import introduced_in, referred_to_in
 from warlex.model.ir.scopes import Effect
 from warlex.rules.normalise.engine import node_pass
@@ -284,4 +284,34 @@ def _unpaid(detail: ir.Node) -> ir.Action | None:
             condition=ir.Holds(predicate=ir.Not(condition=ir.Does(action=ir.Action(verb="spend") as cost))),
         ):
             return cost
+    return None
+
+
+@node_pass
+def place_is_a_proviso(node: ir.If) -> ir.Node:
+    """Leave to be set up somewhere is needed to place a unit, so it cannot wait until the place is known.
+
+    Before: if it is set up within 6" of this model, it can be set up more than 3" from all enemy models
+    After:  it can be set up more than 3" from all enemy models, provided that it is within 6" of this model
+    """
+    match node.effects:
+        case [ir.Act(modality="can", action=ir.Action(verb="be_set_up") as action) as leave]:
+            placed = any(isinstance(detail, ir.Where) for detail in action.details)
+            if placed and (place := _place_asked_of(leave.subject, node.condition)):
+                terms = ir.Proviso(proviso="provided", condition=place, span=node.span)
+                return leave.but(action=action.but(details=(*action.details, terms)))
+    return node
+
+
+def _place_asked_of(unit: Thing, test: Condition) -> Condition | None:
+    """The test as one of where the unit is. None unless all that it asks is where the unit is set up."""
+    match test:
+        case ir.Holds() if is_same(test.subject, unit):
+            place = _place_asked_of(unit, test.predicate)
+            return place and test.but(predicate=place)
+        case ir.AnyOf() | ir.AllOf():
+            places = tuple(_place_asked_of(unit, part) for part in test.conditions)
+            return test.but(conditions=places) if all(places) else None
+        case ir.Does(action=ir.Action(verb="be_set_up", details=[ir.Where(position=position)])):
+            return position
     return None

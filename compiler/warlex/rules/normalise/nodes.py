@@ -9,6 +9,7 @@ from warlex.model.ir import (
     Action,
     AsAResult,
     Called,
+    Does,
     DoingSo,
     Done,
     Either,
@@ -67,6 +68,7 @@ DESTROYED = State(state="destroyed")
 A_UNIT = Selector(noun="unit", quantifier="a")
 THIS_MODEL, THIS_UNIT = Role(role="this_model"), Role(role="this_unit")
 THE_TARGET = Role(role="the_target")
+THE_ONE_ATTACKING = Selector(noun="unit", quantifier="the", filters=(Does(action=Action(verb="attack")),))
 THE_WEAPON = Role(role="the_attacking_weapon")
 # The roles that stand for a part of one attack, move or use, and mean nothing once that is over.
 PASSING_ROLES: frozenset[RoleName] = frozenset({

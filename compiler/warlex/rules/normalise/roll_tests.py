@@ -3,6 +3,7 @@
 from warlex.model.ir import (
     Act,
     Action,
+    AllOf,
     Does,
     DoingSo,
     Event,
@@ -57,6 +58,8 @@ def _with_modifiers_inside(body: Effects) -> Effects:
         if test := _test_of(effect):
             end = _end_of_test(body, at, test)
             steps = body[at + 1 : end]
+            if (own := tuple(_asked_of_the_taker(step, effect, test) for step in steps)) != steps:
+                return (*body[: at + 1], *own, *body[end:])
             if loose := [step for step in steps if _modifies(step, test)]:
                 said = [step for step in steps if isinstance(step, DoingSo)]
                 inside = (*(part for step in said for part in step.effects), *loose)
@@ -64,6 +67,28 @@ def _with_modifiers_inside(body: Effects) -> Effects:
                 doing_so = DoingSo(effects=inside, span=span_over(*said, *loose))
                 return (*body[: at + 1], doing_so, *outcomes, *body[end:])
     return body
+
+
+def _asked_of_the_taker(how: Effect, step: Effect, test: Roll) -> Effect:
+    """In "when doing so, if a BEAST unit was hit, subtract 1 from its test", that is the unit that tests."""
+    match step, how:
+        case (
+            Act(subject=Ref(noun=noun) as taker),
+            DoingSo(
+                effects=[
+                    If(
+                        condition=Holds(subject=Selector(quantifier="a", label=int()) as anyone) as asked,
+                        effects=[ModifyRoll(roll=Roll(subject=Ref() as whose) as roll) as change],
+                    ) as case
+                ]
+            ),
+        ) if (anyone.noun, anyone.label, roll.types) == (noun, whose.label, test.types):
+            if not refers_to(asked, anyone.label):
+                said = AllOf(conditions=(*anyone.filters, asked.predicate), span=asked.span)
+                asked = asked.but(subject=taker.but(span=anyone.span), predicate=said)
+                change = change.but(roll=roll.but(subject=None))
+                return how.but(effects=(case.but(condition=asked, effects=(change,)),))
+    return how
 
 
 @node_pass

@@ -28,6 +28,7 @@ from warlex.model.ir import (
     walk,
 )
 from warlex.model.ir.scopes import Effect, is_standing
+from warlex.rules.normalise.attacks import with_the_total_inside
 from warlex.rules.normalise.durations import is_lasting
 from warlex.rules.normalise.engine import Context, node_pass, rule_pass
 from warlex.rules.normalise.nodes import PASSING_ROLES, Effects, map_bodies, replace_effects
@@ -95,14 +96,18 @@ def opening_if_is_while(ir: RuleIR, context: Context) -> RuleIR:
     Before: if this unit is engaged, it has Stealth
     After:  while this unit is engaged, it has Stealth
     """
-    return ir if context.stratagem else ir.but(effects=tuple(map(_continuous, ir.effects)))
+    return ir if context.stratagem else ir.but(effects=_all_continuous(ir.effects))
+
+
+def _all_continuous(body: Effects) -> Effects:
+    return tuple(part for effect in body for part in with_the_total_inside(_continuous(effect)))
 
 
 def _continuous(effect: Effect) -> Effect:
     if isinstance(effect, If) and is_standing(effect) and not isinstance(effect.condition, Done):
         effect = While(condition=effect.condition, effects=effect.effects, span=effect.span)
     if isinstance(effect, Part | While | GrantRule):
-        return effect.but(effects=tuple(map(_continuous, effect.effects)))
+        return effect.but(effects=_all_continuous(effect.effects))
     return effect
 
 

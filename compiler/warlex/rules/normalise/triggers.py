@@ -12,6 +12,7 @@ from warlex.model.ir import (
     GrantRule,
     Holds,
     If,
+    Instead,
     Limit,
     Limited,
     Node,
@@ -25,6 +26,7 @@ from warlex.model.ir import (
     Timing,
     Trigger,
     Until,
+    Was,
     When,
     While,
     walk,
@@ -182,6 +184,46 @@ def _event(condition: Condition, *, states: bool) -> Event | None:
         case Holds(subject=subject, predicate=Does(action=action)):
             if all(part.verb in (*_HAPPENINGS, "be") for part in alternatives(action)):
                 return Event(subject=subject, action=action, span=condition.span)
+    return None
+
+
+@node_pass
+def duration_starts_with_its_cause(node: RuleIR) -> RuleIR:
+    """A duration needs a moment at which to start. With no trigger, it is the one that its condition names.
+
+    Before: if this unit was engaged at the start of the battle, until the end of the battle, it has Stealth
+    After:  at the start of the battle, if this unit is engaged, until the end of the battle, it has Stealth
+    """
+    return node if node.when or node.targets else node.but(effects=_all_started(node.effects))
+
+
+def _all_started(body: Effects) -> Effects:
+    # "Otherwise" needs the test before it to stay a test.
+    return body if any(map(leans_on_the_step_before, body)) else tuple(map(_started, body))
+
+
+def _started(effect: Effect) -> Effect:
+    match effect:
+        case While() | Part():
+            return effect.but(effects=_all_started(effect.effects))
+        case If(condition=Holds() as test, effects=[Until()]):
+            return _at_its_moment(test, effect) or effect
+        case Instead(condition=Holds() as test, effects=[Until()]) if when := _at_its_moment(test, effect):
+            return effect.but(condition=None, effects=(when,))
+    return effect
+
+
+def _at_its_moment(test: Holds, scope: If | Instead) -> When | None:
+    span = scope.span
+    match test.predicate:
+        case Was(at=Trigger(events=[], timings=[Timing(period="battle", moment="start")]) as start) as was:
+            then = If(condition=test.but(predicate=was.condition), effects=scope.effects, span=span)
+            return When(triggers=(start,), effects=(then,), span=span)
+        case Did(action=Action() as deed, during=Timing(phase=str(), which=None, moment=None) as phase):
+            if deed.verb in _HAPPENINGS:
+                event = Event(subject=test.subject, action=deed, span=span)
+                trigger = Trigger(timings=(phase,), events=(event,), span=span)
+                return When(triggers=(trigger,), effects=scope.effects, span=span)
     return None
 
 
