@@ -22,6 +22,7 @@ from warlex.lower.syntax import (
     Modifier,
     Phrase,
     Relation,
+    State,
     SuchThat,
     Thing,
     Timing,
@@ -78,7 +79,8 @@ def sharing_a_keyword(other: Thing, keywords: NameList) -> Modifier:
         all_of(keyword, SuchThat(condition=Holds(subject=other, predicate=keyword)))
         for keyword in (Keyword(keyword=name) for name in keywords.names)
     )
-    return Modifier(condition=any_of(*both), relative=True)
+    # Nothing shares a keyword with itself.
+    return Modifier(condition=all_of(State(state="other"), any_of(*both)), relative=True)
 
 
 def aimed_among_others(target: Thing) -> Modifier:

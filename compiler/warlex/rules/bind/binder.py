@@ -319,7 +319,9 @@ class Binder:
             on_an_occasion = site.in_stratagem or site.deepest(ir.When)
             lasting = lasting and not (on_an_occasion and any(map(_offers_a_step, body[-count:])))
             if lasting and not site.deepest(ir.Until) and len(frames) == 1:
-                if any(end.condition for end in closer.scope.ends) and not clause.set_off:
+                # Keeping an objective marker has an end of its own, whether or not a comma comes before it.
+                set_off = clause.set_off and not (clause.parted and any(map(_keeps_control, site.effects)))
+                if any(end.condition for end in closer.scope.ends) and not set_off:
                     if clause.parted:
                         return
                     # An end that waits for something to change may speak of the last effect alone.
@@ -339,6 +341,11 @@ class Binder:
             )
             if not (apart or (modifies and isinstance(previous.effects[-1], syntax.Act))):
                 raise site.ambiguous("the condition at the end may cover one effect or both")
+
+
+def _keeps_control(effect: Effect) -> bool:
+    state = effect.state if isinstance(effect, ir.SetState) else None
+    return isinstance(state, ir.Relation) and state.relation == "controlled_by"
 
 
 def _is_an_event(frame: Frame) -> bool:

@@ -38,6 +38,8 @@ OF_ONE: tuple[Callable[[Effect], Effects | None], ...] = (
     moments.later_deed_is_awaited,
     selections.later_ban_narrows_it_too,
     offers.nothing_is_given_up_unless_chosen,
+    offers.one_offer_for_all_the_options,
+    offers.selection_is_for_one_stratagem,
     offers.one_end_of_the_move,
     offers.limit_is_said_once,
     offers.leave_to_disembark_stands,

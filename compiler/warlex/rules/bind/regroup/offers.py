@@ -3,7 +3,7 @@
 from warlex.model import ir
 from warlex.model.ir.base import span_over
 from warlex.model.ir.definitions import NoEffect
-from warlex.model.ir.edits import introduced_in, replaced
+from warlex.model.ir.edits import introduced_in, referred_to_in, replaced
 from warlex.model.ir.scopes import Effect
 from warlex.rules.bind.mentions import YOU, referent_of
 from warlex.rules.bind.regroup.shared import Effects, is_during, verb_of
@@ -23,6 +23,43 @@ def nothing_is_given_up_unless_chosen(scope: Effect) -> Effects | None:
                 # The first choice gives it up, whatever comes of the second.
                 effects = (scope.but(effects=(NoEffect(span=choice.span),)), *choice.effects)
             return (choice.but(effects=effects, span=span_over(scope, choice)),)
+    return None
+
+
+def one_offer_for_all_the_options(scope: Effect) -> Effects | None:
+    """In "you can: - A. - Or: B", what can be declined is the whole choice, which then uses up no limit."""
+    if not isinstance(scope, ir.Choose) or scope != ir.Choose(effects=scope.effects) or not scope.effects:
+        return None
+    options, offers = [], []
+    for option in scope.effects:
+        match option:
+            case ir.Option(name=None, extra_cp=0, effects=[ir.May(by=None) as offer]):
+                options.append(option.but(effects=offer.effects))
+                offers.append(offer)
+            case _:
+                return None
+    return (ir.May(effects=(scope.but(effects=tuple(options)),), span=span_over(*offers)),)
+
+
+def selection_is_for_one_stratagem(scope: Effect) -> Effects | None:
+    """ "You can select a unit. It can be targeted with a Stratagem. If it does…" is one use, and no leave."""
+    match scope:
+        case ir.May(
+            effects=[
+                ir.Select() as pick,
+                ir.Act(
+                    modality="can",
+                    action=ir.Action(
+                        verb="be_targeted",
+                        details=[ir.Involving(thing=ir.Selector(noun="stratagem", quantifier="a")) as by],
+                    ) as targeted,
+                ) as leave,
+                ir.If(condition=ir.Done(), effects=then),
+            ]
+        ) if any(ref.label in introduced_in(pick) for ref in referred_to_in(leave.subject)):
+            aim = targeted.but(verb="target", object=leave.subject, details=(by.but(preposition="with"),))
+            step = leave.but(subject=YOU.but(span=leave.span), modality="must", action=aim)
+            return (scope.but(effects=(pick, step, *then), span=span_over(scope, *scope.effects)),)
     return None
 
 
