@@ -322,7 +322,8 @@ class Did(Node):
 class Able(Node):
     """It is eligible or allowed to do this, or was so `during` that time.
 
-    Without `normally`, it is judged as if the effects that depend on it applied.
+    Without `normally`, it is judged as if the effects that depend on it applied. Just before a step that
+    `must` do that action, it asks whether that step can be carried out.
 
     To be able to `embark` `normally`, or within the transport that is being described, asks only whether that
     can carry it and has room, whatever the moment and the distance. To be able to `be_attached` is likewise

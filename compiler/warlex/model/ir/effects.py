@@ -218,7 +218,8 @@ class Act(Node):
     needs it. Where its details, its trigger or a stratagem's `targets` tell of something that would bar the
     action, `eligible` lifts that bar, whichever rule sets it, and no other. `ineligible` does not bar what
     the same rule says `must` be done. `cannot` beats another rule's `must`, which then lapses. With a
-    `purpose`, `only` says nothing of doing it for other purposes.
+    `purpose`, `only` and `cannot` say nothing of doing it for other purposes: a stratagem that cannot be used
+    to return some units can still be used, and leaves them out.
     """
 
     subject: Thing

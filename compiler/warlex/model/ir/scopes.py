@@ -58,9 +58,10 @@ class When(Scope):
     One that waits until `after` the attacks under way, or for the very moment at which an `until` around it
     ends, is met then and not again, even if that `until`, a `while` or an `on_attack` has ended. Attacks are
     under way from when their unit is selected to make them; with none, the wait is over at once, unless it is
-    for `the_attacking_unit` or for attacks that an earlier step has put off. One that waits for a `next` time
-    stays armed until that comes. Under the start of a period, a `before` event only gives the order: the
-    effects happen once, at that start, ahead of any such event and whether or not one comes.
+    for `the_attacking_unit` or for attacks that an earlier step has put off. So is a stratagem's wait for
+    `the` unit that `does` `attack`, though it is in no other `when`. One that waits for a `next` time stays
+    armed until that comes. Under the start of a period, a `before` event only gives the order: the effects
+    happen once, at that start, ahead of any such event and whether or not one comes.
 
     Where the effects refer to `a` thing in a trigger's `condition`, or in its event's details, and several
     fit, they apply as they do under an `if`.
@@ -80,7 +81,8 @@ class OnAttack(Scope):
 
     Until it is allocated, an attack is `against` or `targeting` a model if its target unit contains that
     model. Unless this is `allocated`, what it or a condition inside it asks of the two units, such as their
-    distance, strength or number of models, is judged as the targets were selected.
+    distance, strength or number of models, is judged as the targets were selected. Any other `if` inside is
+    tested for each attack, after the earlier ones are resolved.
     """
 
     by: Thing | None = None
@@ -146,7 +148,8 @@ class InPlaceOf(Scope):
     """In place of doing this. If you decline an act inside that only `can` be done, this is done as usual.
 
     It never replaces the steps inside it, and they happen even if the rule also bans what they replace. In
-    place of a roll, the action that it was for goes on, and a `roll_counts` gives its outcome unrolled.
+    place of a roll, they come at the time of that roll, which is not made. The action that it was for goes
+    on, and a `roll_counts` gives its outcome unrolled.
     """
 
     action: Doing
@@ -193,7 +196,7 @@ class Limited(Scope):
 
     A use is checked and counted as the first step inside is carried out or, where that step is leave to do
     something later, as that is done. An occasion on which you decline a choice, even one inside an `option`,
-    uses up nothing.
+    uses up nothing, nor does an option that does nothing.
 
     Steps that offer no choice are taken on each occasion until the limit is reached. But you pick the
     occasions where the limit is for the whole battle, unless they are the owner's destruction, and where the

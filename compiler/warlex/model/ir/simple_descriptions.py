@@ -122,9 +122,9 @@ class DetachmentFrom(Node):
 class Done(Node):
     """The nearest step before this one that can be declined, or can prove impossible, was carried out.
 
-    Where that step stands, as a re-roll or leave to do something later does, what depends on it follows each
-    time that it is used. Leave about a move, or about `some` attacks, is used at most once in that move or
-    activation.
+    Where that step stands, as a re-roll, an `eligible` or other leave to do something later does, what
+    depends on it follows each time that it is used. Leave about a move, or about `some` attacks, is used at
+    most once in that move or activation.
     """
 
 
