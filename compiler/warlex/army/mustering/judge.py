@@ -131,7 +131,7 @@ class Judge:
                     False if unit.wargear_checked else None
                 )
             case FromChapter(chapter=chapter):
-                return fold(unit.chapter or "") == fold(chapter)
+                return fold(unit.chapter or self.army.header.chapter or "") == fold(chapter)
             case PricedUnder(factions=factions):
                 return fold(unit.chapter or self.army.header.chapter or "") in map(fold, factions)
             case SameDatasheet() if clause.owner:
