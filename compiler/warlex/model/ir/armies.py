@@ -58,7 +58,10 @@ class SkipStep(Node):
 
 
 class UnitLimit(Node):
-    """The most of these units that the army can include. It replaces their datasheet's own limit."""
+    """The most of these units that the army can include.
+
+    Where they are those of one datasheet, it replaces that datasheet's own limit. Otherwise both hold.
+    """
 
     units: Thing
     most: Amount | ByBattleSize
@@ -98,7 +101,7 @@ class LostIfEmpty(Node):
 class UseMajority(Node):
     """For wound rolls against the unit, its characteristic is the value that most of its models have.
 
-    Under an `until`, they are counted once, as that starts.
+    They are counted as the targets are selected, once for all of the attacking unit's attacks.
     """
 
     unit: Thing
@@ -108,7 +111,10 @@ class UseMajority(Node):
 
 
 class PointsLimit(Node):
-    """The most points that these units of the army can cost together."""
+    """The most points that these units of the army can cost together.
+
+    A ref stands for all that this rule has let you include, at whatever time.
+    """
 
     units: Thing
     points: int | ByBattleSize | Hole

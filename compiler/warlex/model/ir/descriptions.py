@@ -291,11 +291,12 @@ class Does(Node):
 
     What depends on it waits until that is known, as for a Critical Hit. In a standing effect, it describes
     whoever does this, each time that they do. Where it asks whether you `spend` something and no step has
-    offered that, it is the offer: you can pay now to make it true. But `using` another rule, it only asks.
+    offered that, it is the offer: you can pay now to make it true. Where it asks what you select, you
+    likewise pick now. But `using` another rule, it only asks.
 
     To `use` an ability or option is true for as long as the effects of that use last. To `start_the_battle`
     somewhere, to `include` something in your army, and an army's `containing` it, are true for the whole
-    battle.
+    battle, and in the steps before it once they are settled.
     """
 
     action: Doing
@@ -433,7 +434,7 @@ class Involving(Node):
 
 
 class Where(Node):
-    """Where the moved or placed thing is or, for a unit that is added, what it is `containing`.
+    """Where the moved or placed thing is or, for a unit that is added, what it is like.
 
     A way of arriving asks for an area, and for a distance from enemies. For setting up, what this says of
     enemies, such as a distance from them or being `engaged` or not, replaces only that distance. The area is

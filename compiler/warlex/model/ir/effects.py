@@ -190,10 +190,11 @@ class AtRandom(Node):
 class Select(Node):
     """You, or the player named, select something that later effects refer to.
 
-    Under a trigger `during` another rule's selection, it is a way to make that selection, even one that the
-    other rule bars. It is a further one, from what that rule offers, only if what it picks is `additional`.
-    It cannot pick what its later steps would take past a `limit_act`. Of `all` attacks, it picks their sort.
-    If there is nothing to pick, no dice is rolled whose results speak of what was picked.
+    Under a trigger `during` another rule's selection, or with a selector's `instead_of`, it is a way to make
+    that selection, even one that the other rule bars. It is a further one, from what that rule offers, only
+    if what it picks is `additional`. It cannot pick what its later steps would take past a `limit_act`. Of
+    `all` attacks, it picks their sort. If there is nothing to pick, no dice is rolled whose results speak of
+    what was picked.
     """
 
     selected: Thing
@@ -207,12 +208,15 @@ class Act(Node):
     `must` and `can` are a step that happens now, by force or by choice. That sets aside the action's usual
     time, but not a range that it needs. But where the subject would do that anyway, or would but for what an
     `even_if`, an `as_if` or another of its details sets aside, they say how it does so, each time, for as
-    long as a standing effect would last there. That is always so of a unit's or model's leave to `target`,
-    and never of a plain `must` to make a test, which is a further one unless the core rules merge them.
-    `eligible` and `ineligible` only change whether it may be picked to do it at the usual time. `only`
-    forbids doing it in any other way, and so at all where its proviso fails. But another rule's `can` for a
-    `named` thing is an exception to it. `need_not` lifts a demand of the core rules or, for `other` rolls and
-    for what you `spend`, of any rule. A cost that is lifted counts as paid.
+    long as a standing effect would last there. An `as_if` that only names a time leaves it a step, as does a
+    `next` time or a test of `done` for a `must`. It always says how for a unit's or model's leave to
+    `target`, or for the deed that set off the trigger, and never for a plain `must` to make a test, which is
+    a further one unless the core rules merge them. Of several subjects, each `can` or declines by itself.
+    `eligible` and `ineligible` only change whether it may be picked to do it at the usual time, in the way
+    that any `as_if` gives. `only` forbids doing it in any other way, and so at all where its proviso fails.
+    But another rule's `can` for a `named` thing is an exception to it. `need_not` lifts a demand of the core
+    rules or, for `other` rolls and for what you `spend`, of any rule. A cost that is lifted counts as paid.
+    After a step that makes a test, `need_not` puts that test before the `other` ones that are due.
 
     To be `eligible` `even_if` it has already done so is leave for the next time only, whether or not that
     needs it. Where its details, its trigger or a stratagem's `targets` tell of something that would bar the

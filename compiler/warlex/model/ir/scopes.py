@@ -81,8 +81,9 @@ class OnAttack(Scope):
 
     Until it is allocated, an attack is `against` or `targeting` a model if its target unit contains that
     model. Unless this is `allocated`, what it or a condition inside it asks of the two units, such as their
-    distance, strength or number of models, is judged as the targets were selected. Any other `if` inside is
-    tested for each attack, after the earlier ones are resolved.
+    distance, strength or number of models, is judged as the targets were selected. Any other `if` inside,
+    such as one on what a unit `did`, is tested for each attack, after the earlier ones are resolved. A ban or
+    an `only` on what is targeted binds as the targets are selected.
     """
 
     by: Thing | None = None
@@ -147,9 +148,9 @@ class ForPurposes(Scope):
 class InPlaceOf(Scope):
     """In place of doing this. If you decline an act inside that only `can` be done, this is done as usual.
 
-    It never replaces the steps inside it, and they happen even if the rule also bans what they replace. In
-    place of a roll, they come at the time of that roll, which is not made. The action that it was for goes
-    on, and a `roll_counts` gives its outcome unrolled.
+    It never replaces the steps inside it, and they happen even if the rule also bans what they replace, or
+    has just taken its subject off the battlefield. In place of a roll, they come at the time of that roll,
+    which is not made. The action that it was for goes on, and a `roll_counts` gives its outcome unrolled.
     """
 
     action: Doing

@@ -97,9 +97,9 @@ class State(Node):
 class Called(Node):
     """It has this name, or is in the state that a rule gives this name.
 
-    An ability is one of the set of this name, or has it as a tag. A terrain section is the part of the
-    physical model that the players know by this name, such as its roof: like a distance, that is a fact of
-    the table. Without `weapon`, a weapon has this word somewhere in its name.
+    An ability or enhancement is one of the set of this name, or has it as a tag. A terrain section is the
+    part of the physical model that the players know by this name, such as its roof: like a distance, that is
+    a fact of the table. Without `weapon`, a weapon has this word somewhere in its name.
     """
 
     name: str
@@ -124,7 +124,7 @@ class Done(Node):
 
     Where that step stands, as a re-roll, an `eligible` or other leave to do something later does, what
     depends on it follows each time that it is used. Leave about a move, or about `some` attacks, is used at
-    most once in that move or activation.
+    most once in that move or activation. It is used whenever its action is done as described, needed or not.
     """
 
 

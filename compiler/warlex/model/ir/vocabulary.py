@@ -127,6 +127,7 @@ Preposition = Literal[
     "towards",
     # With these too, though the core rules would not allow that.
     "even_with",
+    # The action's object or place replaces this one in the trigger's deed, which is otherwise unchanged.
     "instead_of",
     # The action needs no range: it is allowed however far from this its other things are.
     "regardless_of_the_distance_to",
@@ -138,7 +139,7 @@ MannerName = Literal[
     "successfully", "in_one_straight_line",
     # Once more in a battle in which it has been done just once, though the usual limit is once.
     "for_a_second_time",
-    # A ban on doing something `again` spares the doing that this rule's own steps allow.
+    # A ban on doing something `again` spares only the one doing that this use of the rule is for.
     "again", "next", "first", "in_full", "normally", "automatically", "separately", "anywhere",
     "ignoring_vertical_distance", "at_the_same_time",
     "as_if_they_were_not_there", "as_close_as_possible_to_where_it_was_destroyed", "using_snap_shooting",
