@@ -208,7 +208,7 @@ def _as_an_excuse(leave: Effect) -> Effect:
                         verb="use",
                         object=ir.Role(role="this_ability"),
                         details=[
-                            ir.Involving(preposition="on", thing=ir.Role() | ir.Ref()),
+                            ir.Involving(preposition="on", thing=ir.Role() | ir.Ref() | ir.UnitOf()),
                             ir.Proviso(proviso="even_if") as excuse,
                         ],
                     ),
