@@ -323,8 +323,8 @@ class Did(Node):
 class Able(Node):
     """It is eligible or allowed to do this, or was so `during` that time.
 
-    Without `normally`, it is judged as if the effects that depend on it applied. Just before a step that
-    `must` do that action, it asks whether that step can be carried out.
+    Without `normally` or a `not`, it is judged as if the effects that depend on it applied. Just before a
+    step that `must` do that action, it asks whether that step can be carried out.
 
     To be able to `embark` `normally`, or within the transport that is being described, asks only whether that
     can carry it and has room, whatever the moment and the distance. To be able to `be_attached` is likewise
@@ -438,10 +438,10 @@ class Where(Node):
 
     A way of arriving asks for an area, and for a distance from enemies. For setting up, what this says of
     enemies, such as a distance from them or being `engaged` or not, replaces only that distance. The area is
-    replaced by the manner `anywhere`, or by being `within` a distance of something else. Leave to be inside a
-    zone only lifts a ban on that zone, and leave to be `on_top_of` something only makes that a surface to
-    stand on. All that one rule demands holds together. A `provided` beside it is tested of the chosen place,
-    leaving aside the thing itself and its own abilities.
+    replaced by the manner `anywhere`, or by being `within` a distance of something that is no enemy and no
+    part of it. Leave to be inside a zone only lifts a ban on that zone, and leave to be `on_top_of` something
+    only makes that a surface to stand on. All that one rule demands holds together. A `provided` beside it is
+    tested of the chosen place, leaving aside the thing itself and its own abilities.
     """
 
     position: Condition
@@ -475,7 +475,7 @@ class Proviso(Node):
 
 
 class InTurnOf(Node):
-    """In a turn in which the same subject did this.
+    """In a turn in which the same subject did this. Of two options that it performs, either can come first.
 
     It also spells "that move does not prevent", since a unit’s Movement phase gives it only one such move.
     """

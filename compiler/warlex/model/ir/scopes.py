@@ -58,10 +58,11 @@ class When(Scope):
     One that waits until `after` the attacks under way, or for the very moment at which an `until` around it
     ends, is met then and not again, even if that `until`, a `while` or an `on_attack` has ended. Attacks are
     under way from when their unit is selected to make them; with none, the wait is over at once, unless it is
-    for `the_attacking_unit` or for attacks that an earlier step has put off. So is a stratagem's wait for
-    `the` unit that `does` `attack`, though it is in no other `when`. One that waits for a `next` time stays
-    armed until that comes. Under the start of a period, a `before` event only gives the order: the effects
-    happen once, at that start, ahead of any such event and whether or not one comes.
+    for `the_attacking_unit` or for attacks that an earlier step has put off. A stratagem's wait for `the`
+    unit that `does` `attack` is one for the attacks under way, though it is in no other `when`. One that
+    waits for a `next` time stays armed until that comes. Under the start of a period, a `before` event only
+    gives the order: the effects happen once, at that start, ahead of any such event and whether or not one
+    comes.
 
     Where the effects refer to `a` thing in a trigger's `condition`, or in its event's details, and several
     fit, they apply as they do under an `if`.
@@ -75,9 +76,10 @@ class When(Scope):
 class OnAttack(Scope):
     """For each attack `by` one thing `against` another that passes the filters. None is anyone.
 
-    A change to a model's weapons is spelt as the same change to its attacks, so the weapons that would make
-    them have it too, before and after any attack. An Assault that is given here lets the unit shoot after
-    Advancing, a Range decides what it can target, and a Hazardous calls for the usual tests.
+    A change to a model's weapons is spelt as the same change to its attacks, so unless a roll decides it, the
+    weapons that would make them have it too, before and after any attack. An Assault that is given here lets
+    the unit shoot after Advancing, a Range decides what it can target, and a Hazardous calls for the usual
+    tests.
 
     Until it is allocated, an attack is `against` or `targeting` a model if its target unit contains that
     model. Unless this is `allocated`, what it or a condition inside it asks of the two units, such as their
@@ -196,8 +198,8 @@ class Limited(Scope):
     """No more often than the limit.
 
     A use is checked and counted as the first step inside is carried out or, where that step is leave to do
-    something later, as that is done. An occasion on which you decline a choice, even one inside an `option`,
-    uses up nothing, nor does an option that does nothing.
+    something later, as that is done. An occasion on which you decline the opening choice, even inside an
+    `option`, uses up nothing, nor does an option that does nothing.
 
     Steps that offer no choice are taken on each occasion until the limit is reached. But you pick the
     occasions where the limit is for the whole battle, unless they are the owner's destruction, and where the

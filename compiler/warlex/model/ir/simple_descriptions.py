@@ -80,9 +80,10 @@ class Tally(Node):
 class Keyword(Node):
     """It has this keyword, among its own or its faction keywords.
 
-    The name of a datasheet counts as one, and all its models have it. So does the name of a model, which only
-    that sort of model has. A keyword matches in either number, but for where those two differ in nothing
-    else: BOG HOUNDS is then every model of the unit, and BOG HOUND leaves out its champion.
+    The name of a datasheet counts as one, and all its models have it, unless one sort of them has exactly
+    that name. So does the name of a model, which only that sort of model has. A keyword matches in either
+    number, but for where those two differ in nothing else: BOG HOUNDS is then every model of the unit, and
+    BOG HOUND leaves out its champion.
     """
 
     keyword: str

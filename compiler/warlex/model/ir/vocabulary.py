@@ -17,8 +17,9 @@ Quantifier = Literal[
 RoleName = Literal[
     "you", "your_opponent", "your_army", "your_opponents_army", "your_warlord",
     # `this_model` and `this_unit` own the rule, which is `this_ability`. `your_unit` or `your_model` is a
-    # stratagem's friendly target, or each of several. `this_weapon` is the one profile that has the rule,
-    # in one copy of the weapon.
+    # stratagem's friendly target, or each of several. `this_weapon` is the one profile that has the rule, in
+    # one copy of the weapon. In an Attached unit, `this_unit` is the whole, except where it is `leading` or
+    # being attached.
     "this_model", "this_unit", "this_ability", "your_unit", "your_model",
     # The parts of the attack, or attacks, that the enclosing scope is about.
     "that_attack", "those_attacks", "the_attacking_weapon", "the_attacking_model", "the_attacking_unit",
