@@ -323,7 +323,7 @@ class Did(Node):
 class Able(Node):
     """It is eligible or allowed to do this, or was so `during` that time.
 
-    Without `normally` or a `not`, it is judged as if the effects that depend on it applied. Just before a
+    Whether a move can end somewhere is judged with any further distance that depends on it. Just before a
     step that `must` do that action, it asks whether that step can be carried out.
 
     To be able to `embark` `normally`, or within the transport that is being described, asks only whether that
@@ -405,8 +405,8 @@ class Action(Node):
 
     verb: Verb
     object: Thing | None = None
-    # What it is for: "selected to shoot". To `spend` something for a purpose is to do that too, once it is
-    # paid.
+    # What it is for: "selected to shoot". To `spend` something, or `use` dice, for a purpose is to do that
+    # too, with only what that needs.
     purpose: Doing | None = None
     details: tuple[Detail, ...] = ()
 

@@ -255,8 +255,9 @@ class DoingSo(Scope):
     """How the step just before this one is carried out.
 
     It is part of that step, and not a later one. It applies each time that the step is done, and a ref to the
-    step's subject is the one that does it. After leave to `move` `through` or `over` things, it is of the
-    whole move, whether or not any are crossed, unless it speaks of those that are.
+    step's subject is the one that does it. With no such ref, it applies once for all the models of a unit
+    that move together. After leave to `move` `through` or `over` things, it is of the whole move, whether or
+    not any are crossed, unless it speaks of those that are.
     """
 
 
