@@ -13,7 +13,6 @@ from warlex.model.ir import (
     Role,
     RuleIR,
     Selector,
-    State,
     walk,
 )
 from warlex.model.ir.armies import UnitLimit
@@ -21,7 +20,7 @@ from warlex.model.ir.army_conditions import FromChapter
 from warlex.model.ir.scopes import Effect
 from warlex.model.ir.vocabulary import Modality
 from warlex.rules.normalise.engine import node_pass
-from warlex.rules.normalise.nodes import Effects, replace_effects, span_over
+from warlex.rules.normalise.nodes import FRIENDLY, Effects, replace_effects, span_over
 
 _BE_THE_WARLORD = Action(verb="be", object=Role(role="your_warlord"))
 
@@ -107,7 +106,7 @@ def _as_a_limit(node: Effect, modality: Modality) -> UnitLimit | None:
                 details=[],
             ),
         ) if node.modality == modality:
-            filters = tuple(part for part in units.filters if part != State(state="friendly"))
+            filters = tuple(part for part in units.filters if part != FRIENDLY)
             counted = units.but(quantifier="all", count=None, filters=filters)
             return UnitLimit(units=counted, most=most, span=node.span)
     return None

@@ -39,6 +39,7 @@ from warlex.model.ir.vocabulary import RoleName
 from warlex.rules.normalise.engine import node_pass
 from warlex.rules.normalise.nodes import (
     A_UNIT,
+    FRIENDLY,
     PASSING_ROLES,
     THAT_ATTACK,
     THE_TARGET,
@@ -52,7 +53,6 @@ from warlex.rules.normalise.nodes import (
 )
 
 _ENEMY = State(state="enemy")
-_FRIENDLY = State(state="friendly")
 _SEEN_FROM_THE_ATTACKER = tuple(State(state=name) for name in ("visible", "closest", "eligible", "other"))
 _WHEN_RESOLVED = (Trigger(events=(Event(subject=THAT_ATTACK, action=Action(verb="be_resolved")),)),)
 _IN_OVERWATCH = (Trigger(events=(Event(moment="during", action=Action(verb="fire_overwatch")),)),)
@@ -114,7 +114,7 @@ def _is_picked_from_all_units(target: Selector) -> bool:
 def _is_own(thing: Thing | None) -> bool:
     if isinstance(thing, Role):
         return thing.role in _OWN_ROLES
-    return isinstance(thing, Selector) and _FRIENDLY in thing.filters
+    return isinstance(thing, Selector) and FRIENDLY in thing.filters
 
 
 @node_pass

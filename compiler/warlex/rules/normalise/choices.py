@@ -22,7 +22,6 @@ from warlex.model.ir import (
     Scope,
     Select,
     Selector,
-    State,
     Timing,
     While,
 )
@@ -32,6 +31,7 @@ from warlex.model.ir.scopes import Effect
 from warlex.rules.normalise.actions import is_into_reserves
 from warlex.rules.normalise.engine import node_pass
 from warlex.rules.normalise.nodes import (
+    FRIENDLY,
     HAS_THIS_ABILITY,
     OWNERS,
     YOU,
@@ -177,7 +177,7 @@ def option_reaches_its_units(node: Option) -> Option:
 
 def _by_those_with_the_ability(effect: Effect) -> Effect:
     match effect:
-        case OnAttack(by=Selector() as by) if State(state="friendly") in by.filters:
+        case OnAttack(by=Selector() as by) if FRIENDLY in by.filters:
             if HAS_THIS_ABILITY not in by.filters:
                 return effect.but(by=by.but(filters=(*by.filters, HAS_THIS_ABILITY)))
     return effect

@@ -20,6 +20,7 @@ from warlex.model.ir import (
 from warlex.model.ir.scopes import Effect
 from warlex.rules.normalise.engine import node_pass
 from warlex.rules.normalise.nodes import (
+    FRIENDLY,
     HAS_THIS_ABILITY,
     OWNERS,
     Effects,
@@ -45,7 +46,7 @@ def one_user_for_the_army(node: Limited) -> Limited:
 def _names_one_user(node: object) -> bool:
     match node:
         case May(by=Selector(count=1) as one):
-            return State(state="friendly") in one.filters
+            return FRIENDLY in one.filters
         case Selector(count=1):
             return HAS_THIS_ABILITY in node.filters
     return False

@@ -39,6 +39,7 @@ from warlex.model.ir.descriptions import Condition, Thing
 from warlex.model.ir.scopes import Effect
 from warlex.rules.normalise.engine import Context, node_pass, rule_pass
 from warlex.rules.normalise.nodes import (
+    FRIENDLY,
     VISIBLE,
     YOU,
     Around,
@@ -105,7 +106,7 @@ def _user(around: Around) -> Ref | None:
     for node in reversed(around):
         events = [e for trigger in node.triggers for e in trigger.events] if isinstance(node, When) else []
         for unit in [node.things] if isinstance(node, ForEach) else [event.subject for event in events]:
-            if isinstance(unit, Selector) and unit.label and State(state="friendly") in unit.filters:
+            if isinstance(unit, Selector) and unit.label and FRIENDLY in unit.filters:
                 return Ref(label=unit.label, noun=unit.noun)
     return None
 

@@ -44,6 +44,7 @@ from warlex.model.ir.edits import replaced
 from warlex.model.ir.scopes import Effect
 from warlex.rules.normalise.engine import Context, node_pass, rule_pass
 from warlex.rules.normalise.nodes import (
+    FRIENDLY,
     HAS_THIS_ABILITY,
     THIS_RULE,
     YOU,
@@ -59,7 +60,7 @@ _Part = TypeVar("_Part", bound=Node)
 
 _OTHER, _DIFFERENT, _SAME = State(state="other"), State(state="different"), State(state="same")
 _PERFORM_THIS = Action(verb="perform", object=THIS_RULE)
-_YOUR_UNITS = Selector(noun="unit", quantifier="all", filters=(State(state="friendly"),))
+_YOUR_UNITS = Selector(noun="unit", quantifier="all", filters=(FRIENDLY,))
 _AMONG_THEMSELVES = Relation(relation="among", object=Role(role="the_same"))
 
 

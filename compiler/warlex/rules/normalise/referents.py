@@ -7,6 +7,7 @@ from warlex.model.ir.scopes import Effect
 from warlex.rules.normalise.actions import is_into_reserves
 from warlex.rules.normalise.engine import node_pass
 from warlex.rules.normalise.nodes import (
+    FRIENDLY,
     THIS_MODEL,
     THIS_UNIT,
     YOU,
@@ -21,7 +22,7 @@ _THE_SAME = ir.Role(role="the_same")
 _BODYGUARD, _DESTROYED, _OTHER = (ir.State(state=state) for state in ("bodyguard", "destroyed", "other"))
 _ABLE_TO_EMBARK = ir.Able(action=ir.Action(verb="embark", object=_THE_SAME))
 _ON_THE_BATTLEFIELD = ir.Relation(relation="in", object=ir.Role(role="the_battlefield"))
-_FRIENDLY, _ENEMY = ir.State(state="friendly"), ir.State(state="enemy")
+_ENEMY = ir.State(state="enemy")
 _BE_YOUR_WARLORD = ir.Action(verb="be", object=ir.Role(role="your_warlord"))
 _BODIES = ("unit", "model")
 _TESTS = (("battle_shock",), ("leadership",))
@@ -226,7 +227,7 @@ def side_goes_without_saying(node: ir.When | ir.RuleIR) -> ir.Node:
             return node
     if not yours or not all(isinstance(part, ir.Keyword) for part in model.filters):
         return node
-    return replaced(node, model, model.but(filters=(_FRIENDLY.but(span=model.span), *model.filters)))
+    return replaced(node, model, model.but(filters=(FRIENDLY.but(span=model.span), *model.filters)))
 
 
 def _issues(deed: ir.Node) -> bool:

@@ -5,9 +5,8 @@ from warlex.model.ir.army_conditions import FromChapter
 from warlex.model.ir.descriptions import Condition, Thing
 from warlex.model.ir.edits import introduced_in
 from warlex.rules.normalise.engine import Context, rule_pass
-from warlex.rules.normalise.nodes import OWNERS, THAT_ATTACK, Around, refers_to, rewritten
+from warlex.rules.normalise.nodes import FRIENDLY, OWNERS, THAT_ATTACK, Around, refers_to, rewritten
 
-_FRIENDLY = ir.State(state="friendly")
 _BETTER_IF_HIGHER = ("move", "toughness", "wounds", "objective_control", "attacks", "strength", "damage")
 _DRAWBACKS = ("hazardous", "one shot")
 
@@ -39,7 +38,7 @@ def army_helps_its_own(rule: ir.RuleIR, context: Context) -> ir.RuleIR:
             yours = _only_helps(node, bodies, attacking=False)
         if not yours:
             return node
-        own = bodies.but(filters=(*bodies.filters, _FRIENDLY.but(span=bodies.span)))
+        own = bodies.but(filters=(*bodies.filters, FRIENDLY.but(span=bodies.span)))
         return rewritten(node, lambda part, _: own if part is bodies else part)
 
     return rewritten(rule, sided)
@@ -69,7 +68,7 @@ def _is_yours(thing: Thing | None, rule: ir.RuleIR) -> bool:
             return _is_yours(introduced_in(rule).get(thing.label), rule)
         case ir.Selector(filters=filters):
             wholes = (f.object for f in filters if isinstance(f, ir.Relation) and f.relation == "among")
-            return _FRIENDLY in filters or any(_is_yours(whole, rule) for whole in wholes)
+            return FRIENDLY in filters or any(_is_yours(whole, rule) for whole in wholes)
     return False
 
 
@@ -96,7 +95,7 @@ def _only_helps(effect: ir.Node, bodies: ir.Selector, *, attacking: bool) -> boo
     match effect:
         case ir.OnAttack():
             # Whoever attacks your units is an enemy.
-            on_yours = effect.against in OWNERS or _FRIENDLY in getattr(effect.against, "filters", ())
+            on_yours = effect.against in OWNERS or FRIENDLY in getattr(effect.against, "filters", ())
             if on_yours or not is_theirs(effect.by):
                 return False
             return all(_only_helps(inner, bodies, attacking=True) for inner in effect.effects)
