@@ -9,7 +9,6 @@ from warlex.rules.bind.after_attacks import asked_after_the_attacks
 from warlex.rules.bind.completion import completed
 from warlex.rules.bind.discourse import TOPIC, Subject
 from warlex.rules.bind.doubts import DOUBTS
-from warlex.rules.bind.effects import Effects
 from warlex.rules.bind.frames import Frame, Note
 from warlex.rules.bind.mentions import Mention
 from warlex.rules.bind.placement import place
@@ -20,6 +19,7 @@ from warlex.rules.bind.replacement import (
     with_whole_replacements,
 )
 from warlex.rules.bind.restating import apart_from_the_attack, dice_of_the_move, rules_out_a_choice
+from warlex.rules.bind.scope_words import ScopeWords
 from warlex.rules.bind.site import Site
 
 # A scope written after its effect can still introduce what the effect refers to.
@@ -35,7 +35,7 @@ class Binder:
     """Takes one rule's sentences in order. Each block of a stratagem has a tree of its own."""
 
     def __init__(self, *, stratagem: bool, owned: bool) -> None:
-        self.references = Effects(owned=owned)
+        self.references = ScopeWords(owned=owned)
         self.references.in_stratagem = stratagem
         self.roots: dict[str, Frame] = {}
         self._stratagem = stratagem

@@ -40,6 +40,7 @@ class Position(NamedTuple):
 
 
 PLAIN, TOPIC, NESTED = Position(), Position(topic=True), Position(nested=True)
+TESTED = Position(tested=True)
 
 
 @dataclass
